@@ -1,0 +1,1 @@
+//! Turns asset files into plain data for the kineo game engine.

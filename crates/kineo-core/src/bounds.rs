@@ -1,0 +1,38 @@
+//! Boxes along the axes.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The corner with the least x, y and z.
+    pub min: Vec3,
+    /// The corner with the greatest x, y and z.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The smallest box around some points, if there are any.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Bounds> {
+        points.into_iter().map(|point| Bounds { min: point, max: point }).reduce(Bounds::union)
+    }
+
+    /// The smallest box around both boxes.
+    #[inline]
+    pub fn union(self, other: Bounds) -> Bounds {
+        Bounds { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The middle of the box.
+    #[inline]
+    pub fn center(self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Width, height and depth.
+    #[inline]
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+}

@@ -1,0 +1,156 @@
+//! Things that a game asks the host to do once.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{ImageData, MeshData, Sound};
+
+/// One thing for the host to do, once. What must stay true belongs in the Scene instead.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Command {
+    /// Ends the run, after the rest of this list and one more `view`. A window ignores it from
+    /// `init`.
+    Quit,
+    /// See [`Command::load`].
+    #[non_exhaustive]
+    Load {
+        /// The Pack's name.
+        pack: String,
+        /// What it holds.
+        assets: Vec<Asset>,
+    },
+    /// See [`Command::preload`].
+    #[non_exhaustive]
+    Preload {
+        /// The Pack's name.
+        pack: String,
+        /// What it will hold.
+        assets: Vec<Asset>,
+    },
+    /// See [`Command::unload`].
+    #[non_exhaustive]
+    Unload {
+        /// The Pack's name.
+        pack: String,
+    },
+    /// Sounds once. It waits for the next `view`, and is heard from that Scene's camera.
+    Play(Play),
+}
+
+impl Command {
+    /// Loads `assets` as a Pack named `pack`, and calls `Game::loaded` before the next Command.
+    pub fn load(
+        pack: impl Into<String>,
+        assets: impl IntoIterator<Item = impl Into<Asset>>,
+    ) -> Command {
+        Command::Load { pack: pack.into(), assets: assets.into_iter().map(Into::into).collect() }
+    }
+
+    /// Decodes `assets` in the background, so that a later [`Command::load`] of the same Pack
+    /// takes no time. `Input::progress` tells how far it is.
+    pub fn preload(
+        pack: impl Into<String>,
+        assets: impl IntoIterator<Item = impl Into<Asset>>,
+    ) -> Command {
+        Command::Preload { pack: pack.into(), assets: assets.into_iter().map(Into::into).collect() }
+    }
+
+    /// Drops a loaded or preloading Pack, and frees the assets that no other Pack holds.
+    pub fn unload(pack: impl Into<String>) -> Command {
+        Command::Unload { pack: pack.into() }
+    }
+
+    /// Plays a sound once, flat and at full gain.
+    pub fn play(sound: Sound) -> Command {
+        Command::Play(Play::new(sound))
+    }
+}
+
+/// One item of a Pack: a file, given by its name as a string, or something that the game made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asset {
+    name: String,
+    origin: Origin,
+}
+
+/// Where an [`Asset`]'s contents come from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// The file of that name.
+    File,
+    /// The game's own triangles.
+    Mesh(Arc<MeshData>),
+    /// The game's own pixels.
+    Image(Arc<ImageData>),
+}
+
+impl Asset {
+    /// A mesh made by the game, to be drawn as `Mesh::named(name)`.
+    pub fn mesh(name: impl Into<String>, data: MeshData) -> Asset {
+        Asset { name: name.into(), origin: Origin::Mesh(Arc::new(data)) }
+    }
+
+    /// An image made by the game, to be shown as `Image::named(name)`.
+    pub fn image(name: impl Into<String>, data: ImageData) -> Asset {
+        Asset { name: name.into(), origin: Origin::Image(Arc::new(data)) }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// Where an asset's contents come from.
+pub fn origin(asset: &Asset) -> &Origin {
+    &asset.origin
+}
+
+impl<Name: AsRef<str>> From<Name> for Asset {
+    fn from(name: Name) -> Self {
+        Asset { name: name.as_ref().into(), origin: Origin::File }
+    }
+}
+
+/// A sound to play once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Play {
+    sound: Sound,
+    gain: f32,
+    pos: Option<Vec3>,
+}
+
+impl Play {
+    /// The sound, flat and at full gain.
+    pub fn new(sound: Sound) -> Play {
+        Play { sound, gain: 1.0, pos: None }
+    }
+
+    /// Multiplies the sound's samples. Default: 1.
+    pub fn with_gain(self, gain: f32) -> Self {
+        Play { gain, ..self }
+    }
+
+    /// Places the sound in the world.
+    pub fn with_pos(self, pos: Vec3) -> Self {
+        Play { pos: Some(pos), ..self }
+    }
+
+    /// Which sound.
+    pub fn sound(&self) -> Sound {
+        self.sound
+    }
+
+    /// What its samples are multiplied by.
+    pub fn gain(&self) -> f32 {
+        self.gain
+    }
+
+    /// Its place in the world, unless it is flat.
+    pub fn pos(&self) -> Option<Vec3> {
+        self.pos
+    }
+}

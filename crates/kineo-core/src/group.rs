@@ -1,0 +1,132 @@
+//! The Node that carries other Nodes.
+
+use std::mem;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::id::hash_name;
+use crate::{Id, Node, Pose};
+
+/// A Pose that its children are local to. Groups nest, up to 256 deep, and have no scale.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// Pairs it with its earlier self. Unique among a Scene's Groups, or [`Id::NONE`]; a Draw
+    /// may have the same id.
+    pub id: Id,
+    /// Where it is. Default: the origin.
+    pub pos: Vec3,
+    /// How it is turned; its front is +z. Default: not at all.
+    pub rot: Quat,
+    /// The Nodes that it carries.
+    pub children: Vec<Node>,
+    cut: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    joint: Option<Joint>,
+}
+
+/// The joint that a Group hangs from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Joint {
+    /// The Draw whose mesh has the joint.
+    pub draw: Id,
+    /// The hash of the joint's name.
+    pub name: u64,
+}
+
+/// The joint that a Group hangs from, if any.
+#[inline]
+pub fn joint(group: &Group) -> Option<Joint> {
+    group.joint
+}
+
+impl Group {
+    /// An empty Group at the origin.
+    #[inline]
+    pub fn new(id: impl Into<Id>) -> Group {
+        let (pos, rot) = (Vec3::ZERO, Quat::IDENTITY);
+        Group { id: id.into(), pos, rot, children: Vec::new(), cut: false, joint: None }
+    }
+
+    /// Sets `pos`.
+    #[inline]
+    pub fn with_pos(mut self, pos: Vec3) -> Self {
+        self.pos = pos;
+        self
+    }
+
+    /// Sets `rot`.
+    #[inline]
+    pub fn with_rot(mut self, rot: Quat) -> Self {
+        self.rot = rot;
+        self
+    }
+
+    /// Sets `pos` and `rot`.
+    #[inline]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        self.with_pos(pose.pos).with_rot(pose.rot)
+    }
+
+    /// Marks it as having jumped in this step, so that it shows at its new place at once.
+    #[inline]
+    pub fn with_cut(mut self, cut: bool) -> Self {
+        self.cut = cut;
+        self
+    }
+
+    /// Hangs it from a joint, or any other named node, of an animated Draw: a sword in a hand.
+    /// Its Pose is then local to that joint. The Draw must be in the same list as this Group.
+    pub fn with_joint(mut self, draw: impl Into<Id>, joint: &str) -> Self {
+        self.joint = Some(Joint { draw: draw.into(), name: hash_name(joint) });
+        self
+    }
+
+    /// Adds a child.
+    #[inline]
+    pub fn with(mut self, node: impl Into<Node>) -> Self {
+        self.children.push(node.into());
+        self
+    }
+
+    /// Adds children, reserving room for them at once. An `Option` adds one or none.
+    #[inline]
+    pub fn with_all(mut self, nodes: impl IntoIterator<Item = impl Into<Node>>) -> Self {
+        self.children.extend(nodes.into_iter().map(Into::into));
+        self
+    }
+
+    /// `pos` and `rot`.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.pos, self.rot)
+    }
+
+    /// Whether it jumped in this step.
+    #[inline]
+    pub fn cut(&self) -> bool {
+        self.cut
+    }
+}
+
+/// Frees nested Groups in a loop: the compiler's recursion would overflow the stack on a Scene
+/// that is nested far past the limit.
+impl Drop for Group {
+    fn drop(&mut self) {
+        let mut lists = Vec::new();
+        let mut list = mem::take(&mut self.children);
+        loop {
+            for node in &mut list {
+                if let Node::Group(group) = node
+                    && group.children.iter().any(|child| matches!(child, Node::Group(_)))
+                {
+                    lists.push(mem::take(&mut group.children));
+                }
+            }
+            match lists.pop() {
+                Some(next) => list = next,
+                None => return,
+            }
+        }
+    }
+}

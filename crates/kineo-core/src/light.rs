@@ -1,0 +1,138 @@
+//! The Node that lights others.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, Pose};
+
+/// How a [`Light`] spreads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LightKind {
+    /// Evenly, from everywhere.
+    Ambient,
+    /// In one direction, from far away.
+    Directional,
+    /// From a point, in all directions.
+    Point,
+    /// From a point, in a cone.
+    Spot,
+}
+
+/// A source of light. Its colour carries its intensity, and may exceed 1.
+///
+/// A Light has no id and is not interpolated; put it in a Group to move it smoothly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    kind: LightKind,
+    color: Color,
+    pos: Vec3,
+    dir: Vec3,
+    range: f32,
+    cone: (f32, f32),
+    shadow: bool,
+}
+
+impl Light {
+    /// Light from everywhere: a surface shows its own colour times this one. Only a Scene's
+    /// first Ambient is used.
+    pub fn ambient(color: Color) -> Light {
+        let (pos, dir) = (Vec3::ZERO, Vec3::ZERO);
+        Light {
+            kind: LightKind::Ambient,
+            color,
+            pos,
+            dir,
+            range: 0.0,
+            cone: (0.0, 0.0),
+            shadow: false,
+        }
+    }
+
+    /// Light that travels along `dir`. Head-on, an intensity of π makes white matte about 1.
+    pub fn directional(dir: Vec3, color: Color) -> Light {
+        Light { kind: LightKind::Directional, dir, ..Light::ambient(color) }
+    }
+
+    /// A [`Light::directional`] with `shadow` on.
+    pub fn sun(dir: Vec3, color: Color) -> Light {
+        Light::directional(dir, color).with_shadow(true)
+    }
+
+    /// Light from `pos`. At a distance d it is as strong as a Directional of this colour times
+    /// clamp(1 − (d / `range`)², 0, 1)² / d².
+    pub fn point(pos: Vec3, color: Color, range: f32) -> Light {
+        Light { kind: LightKind::Point, pos, range, ..Light::ambient(color) }
+    }
+
+    /// A [`Light::point`] that shines only in a cone around `dir`; see [`Light::with_cone`].
+    pub fn spot(pos: Vec3, dir: Vec3, color: Color, range: f32) -> Light {
+        Light { kind: LightKind::Spot, dir, cone: (0.4, 0.6), ..Light::point(pos, color, range) }
+    }
+
+    /// A Spot is at full strength within `inner` radians of its axis, and dark past `outer`,
+    /// which is at most π/2. Default: 0.4 and 0.6.
+    pub fn with_cone(self, inner: f32, outer: f32) -> Self {
+        Light { cone: (inner, outer), ..self }
+    }
+
+    /// Whether it asks to cast shadows. Default: false.
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        Light { shadow, ..self }
+    }
+
+    /// Sets its colour and intensity.
+    pub fn with_color(self, color: Color) -> Self {
+        Light { color, ..self }
+    }
+
+    /// How it spreads.
+    pub fn kind(&self) -> LightKind {
+        self.kind
+    }
+
+    /// Its colour and intensity.
+    pub fn color(&self) -> Color {
+        self.color
+    }
+
+    /// Where a Point or Spot is; zero for the others.
+    pub fn pos(&self) -> Vec3 {
+        self.pos
+    }
+
+    /// The way that a Directional's or Spot's light travels; zero for the others.
+    pub fn dir(&self) -> Vec3 {
+        self.dir
+    }
+
+    /// How far a Point or Spot reaches; zero for the others.
+    pub fn range(&self) -> f32 {
+        self.range
+    }
+
+    /// A Spot's inner and outer angles from its axis, in radians.
+    pub fn cone(&self) -> (f32, f32) {
+        self.cone
+    }
+
+    /// Whether it asks to cast shadows.
+    pub fn shadow(&self) -> bool {
+        self.shadow
+    }
+}
+
+/// The Light as it stands under a parent with this Pose.
+pub fn placed(light: &Light, parent: Pose) -> Light {
+    let pos = match light.kind {
+        LightKind::Ambient | LightKind::Directional => light.pos,
+        LightKind::Point | LightKind::Spot => parent.pos + parent.rot * light.pos,
+    };
+    Light { pos, dir: parent.rot * light.dir, ..*light }
+}
+
+/// Whether no value is NaN or infinite.
+pub fn is_finite(light: &Light) -> bool {
+    let numbers = Vec3::new(light.range, light.cone.0, light.cone.1);
+    light.color.is_finite() && light.pos.is_finite() && light.dir.is_finite() && numbers.is_finite()
+}

@@ -1,0 +1,114 @@
+//! A Draw's changes to the surfaces of its mesh.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, Image};
+
+/// What a surface's alpha does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AlphaMode {
+    /// Nothing: the surface is solid.
+    #[default]
+    Opaque,
+    /// The surface is cut away where its alpha is below this value, as for leaves.
+    Mask(f32),
+    /// The surface is mixed with what is behind it, as for glass.
+    Blend,
+}
+
+/// Changes to the surfaces of one Draw, in glTF's metallic-roughness model. Whatever is left
+/// unset stays as the mesh has it.
+///
+/// Draws that differ only in `metallic`, `roughness` and `emissive` are still drawn together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Material {
+    metallic: Option<f32>,
+    roughness: Option<f32>,
+    emissive: Option<Color>,
+    texture: Option<Image>,
+    alpha_mode: Option<AlphaMode>,
+    unlit: Option<bool>,
+    double_sided: Option<bool>,
+}
+
+impl Material {
+    /// 0 for paint, stone or skin, 1 for bare metal. The built-in meshes have 0.
+    pub fn with_metallic(self, metallic: f32) -> Self {
+        Material { metallic: Some(metallic), ..self }
+    }
+
+    /// 0 for a mirror, 1 for matte. The built-in meshes have 1.
+    pub fn with_roughness(self, roughness: f32) -> Self {
+        Material { roughness: Some(roughness), ..self }
+    }
+
+    /// The light that the surface gives off; it may exceed 1. It lights nothing else.
+    pub fn with_emissive(self, emissive: Color) -> Self {
+        Material { emissive: Some(emissive), ..self }
+    }
+
+    /// The image that colours the surface, repeating, in place of the mesh's own.
+    pub fn with_texture(self, texture: Image) -> Self {
+        Material { texture: Some(texture), ..self }
+    }
+
+    /// What the surface's alpha does.
+    pub fn with_alpha_mode(self, alpha_mode: AlphaMode) -> Self {
+        Material { alpha_mode: Some(alpha_mode), ..self }
+    }
+
+    /// Whether the surface shows its own colour whatever the lights.
+    pub fn with_unlit(self, unlit: bool) -> Self {
+        Material { unlit: Some(unlit), ..self }
+    }
+
+    /// Whether the backs of triangles are drawn too.
+    pub fn with_double_sided(self, double_sided: bool) -> Self {
+        Material { double_sided: Some(double_sided), ..self }
+    }
+
+    /// How metallic the surface is, if set.
+    pub fn metallic(&self) -> Option<f32> {
+        self.metallic
+    }
+
+    /// How rough the surface is, if set.
+    pub fn roughness(&self) -> Option<f32> {
+        self.roughness
+    }
+
+    /// The light that it gives off, if set.
+    pub fn emissive(&self) -> Option<Color> {
+        self.emissive
+    }
+
+    /// The image that colours it, if set.
+    pub fn texture(&self) -> Option<Image> {
+        self.texture
+    }
+
+    /// What its alpha does, if set.
+    pub fn alpha_mode(&self) -> Option<AlphaMode> {
+        self.alpha_mode
+    }
+
+    /// Whether it ignores the lights, if set.
+    pub fn unlit(&self) -> Option<bool> {
+        self.unlit
+    }
+
+    /// Whether its back is drawn, if set.
+    pub fn double_sided(&self) -> Option<bool> {
+        self.double_sided
+    }
+}
+
+/// Whether no number that is set is NaN or infinite.
+pub fn is_finite(material: &Material) -> bool {
+    material.metallic.is_none_or(f32::is_finite)
+        && material.roughness.is_none_or(f32::is_finite)
+        && material.emissive.is_none_or(Color::is_finite)
+        && !matches!(material.alpha_mode, Some(AlphaMode::Mask(cutoff)) if !cutoff.is_finite())
+}

@@ -1,0 +1,207 @@
+//! What `view` returns.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Bloom, Camera, Color, Cursor, Draw, Fog, Group, Light, Sky, ToneMap, Ui, WindowSettings,
+};
+
+/// How deep Groups, and UI panels, may nest.
+pub const MAX_DEPTH: usize = 256;
+
+/// How many Nodes one Scene may hold.
+pub const MAX_NODES: usize = 16_000_000;
+
+/// One item of a Scene's tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Node {
+    /// A mesh.
+    Draw(Draw),
+    /// A light.
+    Light(Light),
+    /// More Nodes, under a Pose.
+    Group(Group),
+}
+
+// `view` writes every moving Node at each step, so this size is most of a step's cost.
+const _: () = assert!(size_of::<Node>() <= 96);
+
+impl From<Draw> for Node {
+    #[inline]
+    fn from(draw: Draw) -> Self {
+        Node::Draw(draw)
+    }
+}
+
+impl From<Light> for Node {
+    #[inline]
+    fn from(light: Light) -> Self {
+        Node::Light(light)
+    }
+}
+
+impl From<Group> for Node {
+    #[inline]
+    fn from(group: Group) -> Self {
+        Node::Group(group)
+    }
+}
+
+/// All that is to be seen after one step, as a plain value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// The world. The order matters only for Lights, and to break ties.
+    pub nodes: Vec<Node>,
+    /// What is drawn over the world, later items on top. Each is placed by its anchor.
+    pub ui: Vec<Ui>,
+    /// The background. Default: none.
+    pub sky: Sky,
+    /// The background where there is no sky; it is tone mapped like the rest. Default: black.
+    pub clear_color: Color,
+    /// Haze. Default: none.
+    pub fog: Option<Fog>,
+    /// Glow. Default: none.
+    pub bloom: Option<Bloom>,
+    /// Multiplies all light before the tone map. Default: 1.
+    pub exposure: f32,
+    /// How light is fitted to the display. Default: Khronos PBR Neutral.
+    pub tone_map: ToneMap,
+    /// What the mouse pointer does. Default: free.
+    pub cursor: Cursor,
+    /// Changes to the window. Default: none.
+    pub window: WindowSettings,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Scene::new(Camera::default())
+    }
+}
+
+impl Scene {
+    /// An empty, unlit Scene.
+    pub fn new(camera: Camera) -> Scene {
+        Scene {
+            camera,
+            nodes: Vec::new(),
+            ui: Vec::new(),
+            sky: Sky::NONE,
+            clear_color: Color::BLACK,
+            fog: None,
+            bloom: None,
+            exposure: 1.0,
+            tone_map: ToneMap::default(),
+            cursor: Cursor::default(),
+            window: WindowSettings::default(),
+        }
+    }
+
+    /// Adds a Node.
+    #[inline]
+    pub fn with(mut self, node: impl Into<Node>) -> Self {
+        self.nodes.push(node.into());
+        self
+    }
+
+    /// Adds Nodes, reserving room for them at once. An `Option` adds one or none.
+    #[inline]
+    pub fn with_all(mut self, nodes: impl IntoIterator<Item = impl Into<Node>>) -> Self {
+        let nodes = nodes.into_iter();
+        // The spare places keep a few more `with` calls from moving a long list.
+        self.nodes.reserve(nodes.size_hint().0.saturating_add(16));
+        self.nodes.extend(nodes.map(Into::into));
+        self
+    }
+
+    /// Adds to `ui`.
+    pub fn with_ui(mut self, ui: Ui) -> Self {
+        self.ui.push(ui);
+        self
+    }
+
+    /// Sets `sky`.
+    pub fn with_sky(self, sky: Sky) -> Self {
+        Scene { sky, ..self }
+    }
+
+    /// Sets `clear_color`.
+    pub fn with_clear_color(self, clear_color: Color) -> Self {
+        Scene { clear_color, ..self }
+    }
+
+    /// Sets `fog`.
+    pub fn with_fog(self, fog: Fog) -> Self {
+        Scene { fog: Some(fog), ..self }
+    }
+
+    /// Sets `bloom`.
+    pub fn with_bloom(self, bloom: Bloom) -> Self {
+        Scene { bloom: Some(bloom), ..self }
+    }
+
+    /// Sets `exposure`.
+    pub fn with_exposure(self, exposure: f32) -> Self {
+        Scene { exposure, ..self }
+    }
+
+    /// Sets `tone_map`.
+    pub fn with_tone_map(self, tone_map: ToneMap) -> Self {
+        Scene { tone_map, ..self }
+    }
+
+    /// Sets `cursor`.
+    pub fn with_cursor(self, cursor: Cursor) -> Self {
+        Scene { cursor, ..self }
+    }
+
+    /// Sets `window`.
+    pub fn with_window(self, window: WindowSettings) -> Self {
+        Scene { window, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, Vec3};
+
+    use super::*;
+    use crate::{Animation, Id, Mesh};
+
+    fn sample() -> Scene {
+        let fox = Draw::new(1, Mesh::named("fox.glb")).with_animation(Animation::new("Run", 0.5));
+        Scene::default()
+            .with(Light::ambient(Color::WHITE))
+            .with(Group::new(1).with_pos(Vec3::X).with(fox))
+            .with_all(None::<Draw>)
+            .with_ui(Ui::text("score"))
+    }
+
+    #[test]
+    fn a_scene_can_be_matched_with_slice_patterns() {
+        let scene = sample();
+        let [Node::Light(_), Node::Group(group)] = &scene.nodes[..] else { panic!("{scene:?}") };
+        assert!(matches!(&group.children[..], [Node::Draw(fox)] if fox.id == Id::from(1)));
+    }
+
+    #[test]
+    fn a_scene_survives_serde() {
+        let text = serde_json::to_string(&sample()).unwrap();
+        assert_eq!(serde_json::from_str::<Scene>(&text).unwrap(), sample());
+    }
+
+    #[test]
+    fn a_rare_field_set_to_its_default_changes_nothing() {
+        assert_eq!(Draw::default().with_scale_rot(Quat::IDENTITY), Draw::default());
+    }
+
+    #[test]
+    fn a_tree_nested_far_past_the_limit_is_freed_without_overflowing_the_stack() {
+        let deep = (0..200_000).fold(Group::new(0), |inner, _| Group::new(0).with(inner));
+        assert_eq!(deep.children.len(), 1);
+    }
+}

@@ -1,0 +1,297 @@
+//! Panels, text and images that are drawn over the world.
+
+use std::mem;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, Font, Image};
+
+/// A place in the window, or in a parent panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each name says where it is")]
+pub enum Anchor {
+    #[default]
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Center,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+/// Where things go along one axis of the room that they have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Align {
+    /// To the left or the top.
+    #[default]
+    Start,
+    /// To the middle.
+    Center,
+    /// To the right or the bottom.
+    End,
+    /// Over all of it: across a panel its children stretch, along it they spread out, and lines
+    /// of text are justified.
+    Fill,
+}
+
+/// A panel, a text or an image, laid out by flexbox. All lengths are logical pixels.
+///
+/// Each is a box that is as large as its contents unless told otherwise, and any of them can
+/// have padding, a background and a border. Text settings on a panel pass down to the texts in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ui(Element);
+
+/// What a [`Ui`] holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Element {
+    /// What it is.
+    pub content: Content,
+    /// Its box.
+    pub style: Style,
+    /// Its text settings, and its descendants'.
+    pub text: TextStyle,
+    /// What is laid out inside it.
+    pub children: Vec<Ui>,
+}
+
+/// What a [`Ui`] is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    /// See [`Ui::row`].
+    Row,
+    /// See [`Ui::column`].
+    Column,
+    /// See [`Ui::text`].
+    Text(String),
+    /// See [`Ui::image`].
+    Image(Image),
+}
+
+/// The box of a [`Ui`]. Each field is described at its `with_…` method there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs)]
+pub struct Style {
+    pub anchor: Option<Anchor>,
+    pub fill: bool,
+    pub width: Option<f32>,
+    pub height: Option<f32>,
+    pub max_width: Option<f32>,
+    pub grow: f32,
+    /// Left and right, then top and bottom.
+    pub margin: (f32, f32),
+    /// Left and right, then top and bottom.
+    pub padding: (f32, f32),
+    pub gap: f32,
+    pub align: Align,
+    pub justify: Align,
+    pub background: Option<Color>,
+    pub border: Option<(f32, Color)>,
+    pub corner_radius: f32,
+    pub tint: Color,
+    pub nine_slice: Option<f32>,
+}
+
+/// The text settings of a [`Ui`]; `None` takes the parent's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs)]
+pub struct TextStyle {
+    pub font: Option<Font>,
+    pub size: Option<f32>,
+    pub color: Option<Color>,
+    pub align: Option<Align>,
+}
+
+/// What a Ui holds.
+pub fn element(ui: &Ui) -> &Element {
+    &ui.0
+}
+
+impl Ui {
+    fn new(content: Content) -> Ui {
+        Ui(Element {
+            content,
+            style: Style::default(),
+            text: TextStyle::default(),
+            children: Vec::new(),
+        })
+    }
+
+    fn styled(mut self, change: impl FnOnce(&mut Style)) -> Self {
+        change(&mut self.0.style);
+        self
+    }
+
+    /// A panel whose children run from left to right.
+    pub fn row() -> Ui {
+        Ui::new(Content::Row)
+    }
+
+    /// A panel whose children run from top to bottom.
+    pub fn column() -> Ui {
+        Ui::new(Content::Column)
+    }
+
+    /// Unicode text, which wraps where it runs out of room and at each `\n`.
+    pub fn text(text: impl Into<String>) -> Ui {
+        Ui::new(Content::Text(text.into()))
+    }
+
+    /// An image, a logical pixel for each texel. Given one side, it keeps its shape. Its children
+    /// run from top to bottom, over it.
+    pub fn image(image: Image) -> Ui {
+        Ui::new(Content::Image(image))
+    }
+
+    /// Adds a child.
+    pub fn with(self, child: Ui) -> Self {
+        self.with_all([child])
+    }
+
+    /// Adds children. An `Option` adds one or none.
+    pub fn with_all(mut self, children: impl IntoIterator<Item = Ui>) -> Self {
+        self.0.children.extend(children);
+        self
+    }
+
+    /// Pins it to a place in the window, or in its parent, where it then takes no room from its
+    /// siblings. An item of `Scene::ui` is at the top left by default.
+    pub fn with_anchor(self, anchor: Anchor) -> Self {
+        self.styled(|style| style.anchor = Some(anchor))
+    }
+
+    /// Makes it cover the window, or its parent, less its margin. Default: false.
+    pub fn with_fill(self, fill: bool) -> Self {
+        self.styled(|style| style.fill = fill)
+    }
+
+    /// Its width, with padding and border. Default: that of its contents.
+    pub fn with_width(self, width: f32) -> Self {
+        self.styled(|style| style.width = Some(width))
+    }
+
+    /// Its height, with padding and border. Default: that of its contents.
+    pub fn with_height(self, height: f32) -> Self {
+        self.styled(|style| style.height = Some(height))
+    }
+
+    /// The width past which it does not grow, and its text wraps.
+    pub fn with_max_width(self, max_width: f32) -> Self {
+        self.styled(|style| style.max_width = Some(max_width))
+    }
+
+    /// Its share of the room left over along its parent. Default: 0.
+    pub fn with_grow(self, grow: f32) -> Self {
+        self.styled(|style| style.grow = grow)
+    }
+
+    /// Room outside it: `x` to the left and right, `y` above and below. Default: 0.
+    pub fn with_margin(self, x: f32, y: f32) -> Self {
+        self.styled(|style| style.margin = (x, y))
+    }
+
+    /// Room inside its border: `x` to the left and right, `y` above and below. Default: 0.
+    pub fn with_padding(self, x: f32, y: f32) -> Self {
+        self.styled(|style| style.padding = (x, y))
+    }
+
+    /// Room between its children. Default: 0.
+    pub fn with_gap(self, gap: f32) -> Self {
+        self.styled(|style| style.gap = gap)
+    }
+
+    /// Where its children go across the way that they run. Default: `Start`.
+    pub fn with_align(self, align: Align) -> Self {
+        self.styled(|style| style.align = align)
+    }
+
+    /// Where its children go along the way that they run. Default: `Start`.
+    pub fn with_justify(self, justify: Align) -> Self {
+        self.styled(|style| style.justify = justify)
+    }
+
+    /// The colour of its box. Default: none.
+    pub fn with_background(self, color: Color) -> Self {
+        self.styled(|style| style.background = Some(color))
+    }
+
+    /// A line just inside its edge. Default: none.
+    pub fn with_border(self, width: f32, color: Color) -> Self {
+        self.styled(|style| style.border = Some((width, color)))
+    }
+
+    /// Rounds its corners. Default: 0.
+    pub fn with_corner_radius(self, radius: f32) -> Self {
+        self.styled(|style| style.corner_radius = radius)
+    }
+
+    /// Multiplies its colours and those of all inside it; a low alpha fades them. Default: white.
+    pub fn with_tint(self, tint: Color) -> Self {
+        self.styled(|style| style.tint = tint)
+    }
+
+    /// Makes an image a frame for its children: the outer `edge` texels keep their size, and only
+    /// the middle stretches.
+    pub fn with_nine_slice(self, edge: f32) -> Self {
+        self.styled(|style| style.nine_slice = Some(edge))
+    }
+
+    /// A font from a Pack. Characters that it lacks come from the other loaded fonts, or from the
+    /// built-in one, which is the default.
+    pub fn with_font(mut self, font: Font) -> Self {
+        self.0.text.font = Some(font);
+        self
+    }
+
+    /// The size of text. Default: 20.
+    pub fn with_font_size(mut self, size: f32) -> Self {
+        self.0.text.size = Some(size);
+        self
+    }
+
+    /// The colour of text. Default: white.
+    pub fn with_text_color(mut self, color: Color) -> Self {
+        self.0.text.color = Some(color);
+        self
+    }
+
+    /// Where the lines of a text go in its box. Default: `Start`.
+    pub fn with_text_align(mut self, align: Align) -> Self {
+        self.0.text.align = Some(align);
+        self
+    }
+
+    /// Every text in it, in order, for tests.
+    pub fn texts(&self) -> Vec<&str> {
+        let (mut texts, mut pending) = (Vec::new(), vec![self]);
+        while let Some(Ui(element)) = pending.pop() {
+            if let Content::Text(text) = &element.content {
+                texts.push(text.as_str());
+            }
+            pending.extend(element.children.iter().rev());
+        }
+        texts
+    }
+}
+
+/// An empty column.
+impl Default for Ui {
+    fn default() -> Self {
+        Ui::column()
+    }
+}
+
+/// Frees nested panels in a loop, for the reason that `Group` does.
+impl Drop for Element {
+    fn drop(&mut self) {
+        let mut pending = mem::take(&mut self.children);
+        while let Some(Ui(mut element)) = pending.pop() {
+            pending.append(&mut element.children);
+        }
+    }
+}

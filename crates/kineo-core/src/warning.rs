@@ -1,0 +1,77 @@
+//! Faults that the host reports once and survives.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Something wrong that did not stop the game. Displayed, it names the thing and the fix.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    code: String,
+    message: String,
+}
+
+impl Warning {
+    /// The kind of fault, such as `"duplicate-draw-id"`. Codes never change; messages may.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "warning[{}]: {}", self.code, self.message)
+    }
+}
+
+/// How many causes of one kind are told. A million broken Nodes must not fill memory or the
+/// terminal.
+const MOST_PER_CODE: usize = 100;
+
+/// The warnings of one run, each cause once.
+#[derive(Clone, Debug, Default)]
+pub struct Warnings {
+    told: BTreeMap<&'static str, BTreeSet<u64>>,
+    all: Vec<Warning>,
+}
+
+impl Warnings {
+    /// Adds a warning, unless this `code` was already given for this `cause`: an id, a hashed
+    /// name, or 0 where the code says it all.
+    #[cold]
+    pub fn warn(&mut self, code: &'static str, cause: u64, message: impl FnOnce() -> String) {
+        let told = self.told.entry(code).or_default();
+        if told.len() == MOST_PER_CODE || !told.insert(cause) {
+            return;
+        }
+        let mut message = message();
+        if told.len() == MOST_PER_CODE {
+            message += " (Further warnings of this kind are left out.)";
+        }
+        self.all.push(Warning { code: code.into(), message });
+    }
+
+    /// All warnings so far, oldest first.
+    pub fn all(&self) -> &[Warning] {
+        &self.all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cause_is_told_once_and_a_flood_is_cut_short() {
+        let mut warnings = Warnings::default();
+        for cause in (0..1000).flat_map(|cause| [cause, cause]) {
+            warnings.warn("flood", cause, || format!("cause {cause}"));
+        }
+        warnings.warn("other", 0, || "still told".into());
+        assert_eq!(warnings.all().len(), 101);
+        assert_eq!(warnings.all()[1].to_string(), "warning[flood]: cause 1");
+        assert!(warnings.all()[99].to_string().contains("left out"));
+        assert_eq!(warnings.all()[100].code(), "other");
+    }
+}

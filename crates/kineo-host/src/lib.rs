@@ -1,0 +1,1 @@
+//! The kineo game engine's loop, window and headless runs.

@@ -1,0 +1,1 @@
+//! Draws the kineo game engine's Frames with wgpu.

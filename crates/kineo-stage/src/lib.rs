@@ -1,0 +1,1 @@
+//! Turns two Scenes into a Frame for the kineo game engine.

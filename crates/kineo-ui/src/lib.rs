@@ -1,0 +1,1 @@
+//! Lays out the kineo game engine's UI as quads.
