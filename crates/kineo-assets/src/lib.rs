@@ -1,1 +1,41 @@
 //! Turns asset files into plain data for the kineo game engine.
+//!
+//! A [`Source`] holds the files, and a [`Library`] loads them by Pack. What comes out is checked
+//! and ready to use: [`MeshAsset`]s, which [`Posed`] animates, [`Texture`]s and [`FontFile`]s.
+//! Nothing here touches a GPU.
+
+mod assemble;
+mod builtin;
+pub mod clip;
+mod decode;
+mod extent;
+mod fault;
+mod font;
+mod geometry;
+mod info;
+mod job;
+mod library;
+mod made;
+mod mipmap;
+pub mod model;
+mod picture;
+mod posed;
+mod reach;
+mod source;
+mod subtree;
+pub mod text;
+pub mod texture;
+mod transform;
+
+pub use clip::ClipData;
+pub use decode::Format;
+pub use font::FontFile;
+pub use library::Library;
+pub use model::{
+    Filter, Influence, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler, Skin,
+    Surface, Topology, Vertex, VertexDetail, Wrap,
+};
+pub use posed::Posed;
+pub use source::Source;
+pub use texture::{Encoding, Texture};
+pub use transform::Transform;

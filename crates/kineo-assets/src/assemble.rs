@@ -1,0 +1,55 @@
+//! Completes a [`MeshAsset`] with all that follows from its nodes, parts and clips.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+use kineo_core::id::hash_name;
+
+use crate::model::{MeshAsset, MeshNode, Part, Primitive};
+use crate::posed::Posed;
+use crate::reach::reach;
+
+/// Fills in the nodes' `matrix` and `moves`, the parts' `matrix`, `names`, `bounds` and `reach`.
+pub(crate) fn complete(mut mesh: MeshAsset) -> MeshAsset {
+    mesh.nodes.iter_mut().for_each(|node| node.moves = false);
+    for track in mesh.clips.iter().flat_map(|clip| &clip.tracks) {
+        mesh.nodes[track.node as usize].moves |= track.moves_node();
+    }
+    for at in 0..mesh.nodes.len() {
+        let parent = mesh.nodes[at].parent.map(|parent| &mesh.nodes[parent as usize]);
+        let (above, moves) = parent.map_or((mesh.origin, false), |it| (it.matrix, it.moves));
+        let node = &mut mesh.nodes[at];
+        node.matrix = above * node.rest.matrix();
+        node.moves |= moves;
+    }
+    for part in &mut mesh.parts {
+        let matrix = mesh.nodes[part.node as usize].matrix;
+        part.matrix = part.instance.map_or(matrix, |instance| matrix * instance);
+    }
+
+    let named = mesh.nodes.iter().zip(0..).filter(|(node, _)| !node.name.is_empty());
+    mesh.names = named.map(|(node, at)| (hash_name(&node.name), at)).collect();
+    mesh.names.sort_unstable();
+    mesh.names.dedup_by_key(|&mut (hash, _)| hash);
+
+    mesh.bounds = mesh.tight_bounds(&Posed::rest(&mesh));
+    mesh.reach = reach(&mesh);
+    mesh
+}
+
+/// A mesh of one primitive, on one node at the origin.
+pub(crate) fn lone(primitive: Primitive) -> MeshAsset {
+    let part = Part {
+        primitive: Arc::new(primitive),
+        node: 0,
+        instance: None,
+        matrix: Affine3A::IDENTITY,
+        skin: None,
+        first_weight: 0,
+    };
+    complete(MeshAsset {
+        nodes: vec![MeshNode::default()],
+        parts: vec![part],
+        ..Default::default()
+    })
+}

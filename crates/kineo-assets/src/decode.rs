@@ -1,0 +1,142 @@
+//! Turns one asset into plain data, with the decoder that its name calls for.
+
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+
+use foldhash::HashMap;
+use kineo_core::Image;
+use kineo_core::command::Origin;
+use kineo_core::manifest::{Entry, image_info};
+
+use crate::fault::{Fault, Flaws, Result};
+use crate::font::FontFile;
+use crate::info::mesh_entry;
+use crate::model::MeshAsset;
+use crate::picture::Picture;
+use crate::source::{Source, path};
+use crate::texture::{Encoding, Texture};
+use crate::{builtin, font, made, text};
+
+/// What a file is loaded as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `.gltf` and `.glb`.
+    Model,
+    /// `.png`, `.jpg`, `.jpeg`, `.webp` and `.hdr`.
+    Image,
+    /// `.ttf`, `.otf` and `.ttc`.
+    Font,
+    /// Any other file.
+    Data,
+}
+
+impl Format {
+    /// The format of a file of this name, by its extension in any letter case.
+    pub fn of(name: &str) -> Format {
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        match extension.to_ascii_lowercase().as_str() {
+            "gltf" | "glb" => Format::Model,
+            "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
+            "ttf" | "otf" | "ttc" => Format::Font,
+            _ => Format::Data,
+        }
+    }
+
+    /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
+    pub fn split_node(name: &str) -> (&str, Option<&str>) {
+        let mut marks = name.match_indices('#').map(|(at, _)| at);
+        match marks.find(|&at| Format::of(&name[..at]) == Format::Model) {
+            Some(at) => (&name[..at], Some(&name[at + 1..])),
+            None => (name, None),
+        }
+    }
+}
+
+pub(crate) enum Content {
+    Mesh(Arc<MeshAsset>),
+    Image(Arc<Texture>),
+    Font(Arc<FontFile>),
+    /// The Manifest's entry holds it all.
+    Data,
+}
+
+pub(crate) struct Decoded {
+    pub content: Content,
+    pub entry: Entry,
+    pub flaws: Flaws,
+}
+
+/// What all the threads that decode share.
+pub(crate) struct Decoder {
+    pub source: Source,
+    pub fallback_image: LazyLock<Arc<Texture>>,
+    textures: Mutex<HashMap<(String, Encoding), TextureSlot>>,
+}
+
+/// Locked while its texture is decoded, so that others who want it wait instead of repeating that.
+type TextureSlot = Arc<Mutex<Weak<Texture>>>;
+
+/// Locks what a panic cannot leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Decoder {
+    pub fn new(source: Source) -> Decoder {
+        let fallback_image: LazyLock<_> = LazyLock::new(|| Arc::new(builtin::fallback_image()));
+        Decoder { source, fallback_image, textures: Mutex::default() }
+    }
+
+    pub fn decode(&self, name: &str, origin: &Origin) -> Result<Decoded> {
+        if name.starts_with("kineo:") {
+            return Err(Fault::unsupported("names that start with kineo: are kept for built-ins"));
+        }
+        let decoded = |content, entry| Decoded { content, entry, flaws: Flaws::default() };
+        let mesh = |mesh: MeshAsset| {
+            let entry = mesh_entry(name, &mesh);
+            decoded(Content::Mesh(Arc::new(mesh)), entry)
+        };
+        let image = |texture: Arc<Texture>| {
+            let entry = Entry::Image(image_info(Image::named(name), texture.size));
+            decoded(Content::Image(texture), entry)
+        };
+        let path = match origin {
+            Origin::Mesh(data) => return Ok(mesh(made::mesh(data)?)),
+            Origin::Image(data) => return Ok(image(Arc::new(made::image(name, data)?))),
+            Origin::File => path::normal(name)?,
+        };
+        Ok(match Format::of(name) {
+            Format::Image => image(self.texture(&path, Encoding::Srgb)?),
+            Format::Font => {
+                let font = font::decode(name, self.source.read(&path)?)?;
+                decoded(Content::Font(Arc::new(font)), Entry::Font)
+            }
+            Format::Model | Format::Data => {
+                let bytes = self.source.read(&path)?;
+                let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
+                let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));
+                decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))
+            }
+        })
+    }
+
+    /// The image file at `path`. All who hold it at the same time share one copy.
+    pub fn texture(&self, path: &str, encoding: Encoding) -> Result<Arc<Texture>> {
+        let slot = lock(&self.textures).entry((path.into(), encoding)).or_default().clone();
+        // Nothing below may use rayon: a thread that waits there takes up other work, which might
+        // want this very lock.
+        let mut slot = lock(&slot);
+        if let Some(texture) = slot.upgrade() {
+            return Ok(texture);
+        }
+        let bytes = self.source.read(path)?;
+        let texture = Arc::new(Picture::open(&bytes)?.decode(path, encoding)?);
+        *slot = Arc::downgrade(&texture);
+        Ok(texture)
+    }
+
+    /// Forgets the textures that nothing holds or is decoding.
+    pub fn sweep(&self) {
+        lock(&self.textures)
+            .retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).strong_count() > 0);
+    }
+}

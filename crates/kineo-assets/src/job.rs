@@ -1,0 +1,80 @@
+//! The decoding of one asset, done once by whichever thread gets to it first.
+
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use kineo_core::command::Origin;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::decode::{Decoded, Decoder};
+use crate::fault::{Fault, Result};
+
+pub(crate) struct Job {
+    pub name: String,
+    pub origin: Origin,
+    claimed: AtomicBool,
+    outcome: OnceLock<Result<Decoded>>,
+}
+
+impl Job {
+    pub fn new(name: &str, origin: &Origin) -> Arc<Job> {
+        let (claimed, outcome) = Default::default();
+        Arc::new(Job { name: name.into(), origin: origin.clone(), claimed, outcome })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.outcome.get().is_some()
+    }
+
+    /// Waits for the thread that has claimed it.
+    pub fn outcome(&self) -> &Result<Decoded> {
+        self.outcome.wait()
+    }
+
+    /// Never waits for another thread: pools whose workers wait for each other's could deadlock.
+    fn run(&self, decoder: &Decoder) {
+        if self.claimed.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        // A decoder that panics on a bad file must neither stop the game nor leave a Load waiting.
+        let outcome = catch_unwind(AssertUnwindSafe(|| decoder.decode(&self.name, &self.origin)));
+        let crashed =
+            |_| Err(Fault::malformed("its decoder crashed; the file is probably garbled"));
+        self.outcome.get_or_init(|| outcome.unwrap_or_else(crashed));
+    }
+}
+
+/// Does the jobs that nobody has started, on all cores, and waits for the others.
+pub(crate) fn finish(jobs: &[Arc<Job>], decoder: &Decoder) {
+    let undone: Vec<&Job> = jobs.iter().map(Arc::as_ref).filter(|job| !job.is_done()).collect();
+    undone.par_iter().with_max_len(1).for_each(|job| job.run(decoder));
+    for job in undone {
+        job.outcome();
+    }
+}
+
+/// Threads of their own for Preloads, started on first use. Frames use rayon's global pool, and
+/// would stall behind a large texture there.
+#[derive(Default)]
+pub(crate) struct Background(OnceLock<Option<ThreadPool>>);
+
+impl Background {
+    /// Queues a job. If it is dropped before its turn comes, it is never started.
+    pub fn start(&self, job: &Arc<Job>, decoder: &Arc<Decoder>) {
+        let pool = self.0.get_or_init(|| {
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            let builder = ThreadPoolBuilder::new().num_threads(cores.div_ceil(2));
+            builder.thread_name(|at| format!("kineo-preload-{at}")).build().ok()
+        });
+        let Some(pool) = pool else { return job.run(decoder) };
+        let (job, decoder) = (Arc::downgrade(job), decoder.clone());
+        pool.spawn_fifo(move || {
+            if let Some(job) = job.upgrade() {
+                job.run(&decoder);
+            }
+        });
+    }
+}

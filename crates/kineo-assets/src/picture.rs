@@ -1,0 +1,129 @@
+//! Decodes PNG, JPEG, WebP and Radiance HDR files, known by their contents whatever their names.
+
+use std::io::Cursor;
+
+use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::{DynamicImage, ImageDecoder, ImageError};
+use kineo_core::AssetErrorKind;
+
+use crate::fault::{Fault, MOST_BYTES, Result};
+use crate::mipmap::{half_texel, with_mipmaps};
+use crate::texture::{Encoding, Texture};
+
+const LONGEST_SIDE: u32 = 16_384;
+
+/// An image whose header has been read and checked, and whose pixels have not.
+pub(crate) struct Picture<'a> {
+    decoder: Box<dyn ImageDecoder + 'a>,
+    format: &'static str,
+}
+
+impl<'a> Picture<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Picture<'a>> {
+        fn boxed<'a>(decoder: impl ImageDecoder + 'a) -> Box<dyn ImageDecoder + 'a> {
+            Box::new(decoder)
+        }
+        let reader = Cursor::new(bytes);
+        // The middle number is the most pixels that a byte of the format can stand for: for PNG
+        // one bit each, deflated 1,032 to 1. Lossless WebP has no such bound.
+        let (format, density, decoder) = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => ("PNG", 8 * 1032, PngDecoder::new(reader).map(boxed)),
+            [0xff, 0xd8, ..] if !jpeg_ends(bytes) => {
+                return Err(Fault::malformed("the JPEG image is cut short"));
+            }
+            [0xff, 0xd8, ..] => ("JPEG", 1024, JpegDecoder::new(reader).map(boxed)),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
+                ("WebP", u64::MAX, WebPDecoder::new(reader).map(boxed))
+            }
+            [b'#', b'?', ..] => ("HDR", 2048, HdrDecoder::new_nonstrict(reader).map(boxed)),
+            _ => return Err(unknown_format(bytes)),
+        };
+        let decoder = decoder.map_err(|error| broken(format, &error))?;
+        let (width, height) = decoder.dimensions();
+        check_size((width, height))?;
+        if u64::from(width * height) > density.saturating_mul(bytes.len() as u64) {
+            return Err(Fault::malformed(format!(
+                "the {format} image declares {width} × {height} pixels, which its {} bytes cannot hold",
+                bytes.len()
+            )));
+        }
+        if decoder.total_bytes() > MOST_BYTES {
+            return Err(Fault::past_limit("the image unpacks to"));
+        }
+        Ok(Picture { decoder, format })
+    }
+
+    /// How many bytes its pixels take once they are decoded.
+    pub fn unpacked_bytes(&self) -> u64 {
+        let (width, height) = self.decoder.dimensions();
+        self.decoder.total_bytes().max(u64::from(width * height) * 4)
+    }
+
+    /// An HDR image is [`Encoding::Half`], whatever `encoding` is.
+    pub fn decode(self, name: &str, encoding: Encoding) -> Result<Texture> {
+        let size = self.decoder.dimensions();
+        let decoded = DynamicImage::from_decoder(self.decoder);
+        let (encoding, texels) = match decoded.map_err(|error| broken(self.format, &error))? {
+            DynamicImage::ImageRgb32F(pixels) => {
+                let pixels = pixels.as_chunks::<3>().0.iter();
+                let texels: Vec<_> = pixels.map(|&[r, g, b]| half_texel([r, g, b, 1.0])).collect();
+                (Encoding::Half, texels.into_flattened())
+            }
+            pixels => (encoding, pixels.into_rgba8().into_raw()),
+        };
+        Ok(with_mipmaps(name, size, encoding, texels))
+    }
+}
+
+pub(crate) fn check_size((width, height): (u32, u32)) -> Result<()> {
+    let size = format!("the image is {width} × {height} pixels");
+    if width.max(height) > LONGEST_SIDE {
+        let cause = format!("{size}, and the limit is {LONGEST_SIDE} a side; scale it down");
+        return Err(Fault::new(AssetErrorKind::TooLarge, cause));
+    }
+    if width.min(height) == 0 {
+        return Err(Fault::malformed(format!("{size}, and needs at least one")));
+    }
+    Ok(())
+}
+
+/// Whether an end marker follows the first scan. The decoder would fill in a cut file with gray.
+fn jpeg_ends(bytes: &[u8]) -> bool {
+    // Segments are skipped whole, since a thumbnail in one has an end marker of its own.
+    let mut rest = &bytes[2..];
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != 0xda
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+}
+
+fn broken(format: &str, error: &ImageError) -> Fault {
+    let detail = std::error::Error::source(error).map_or(error.to_string(), |it| it.to_string());
+    let detail = detail.trim();
+    match error {
+        ImageError::Unsupported(_) => Fault::unsupported(format!("the {format} image: {detail}")),
+        ImageError::IoError(_) => Fault::malformed(format!("the {format} image is cut short")),
+        _ => Fault::malformed(format!("the {format} image is cut short or garbled: {detail}")),
+    }
+}
+
+fn unknown_format(bytes: &[u8]) -> Fault {
+    let others: [(&[u8], &str); 8] = [
+        (b"GIF8", "GIF"),
+        (b"BM", "BMP"),
+        (b"\xabKTX", "KTX"),
+        (b"DDS ", "DDS"),
+        (b"II*\0", "TIFF"),
+        (b"MM\0*", "TIFF"),
+        (b"8BPS", "Photoshop"),
+        (b"v/1\x01", "OpenEXR"),
+    ];
+    match others.iter().find(|(start, _)| bytes.starts_with(start)) {
+        Some((_, format)) => Fault::unsupported(format!(
+            "the image is in {format} format; save it as PNG, JPEG, WebP or HDR"
+        )),
+        None => Fault::malformed("it is not a PNG, JPEG, WebP or HDR image"),
+    }
+}

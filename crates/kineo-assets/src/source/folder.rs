@@ -1,0 +1,123 @@
+//! A folder of assets. Names are matched against its listings, never by the file system, which
+//! on Windows and macOS would accept a wrong letter case.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+use kineo_core::AssetErrorKind;
+
+use super::{not_found, path, read_within_limit, unreadable, wrong_case};
+use crate::decode::lock;
+use crate::fault::{Fault, Result};
+
+#[derive(Debug)]
+pub(super) struct Folder {
+    root: PathBuf,
+    /// The root with its links followed, if nothing may leave it.
+    fence: Option<PathBuf>,
+    listings: Mutex<HashMap<PathBuf, Arc<BTreeSet<String>>>>,
+}
+
+impl Folder {
+    pub fn confined(root: &Path) -> io::Result<Folder> {
+        fs::read_dir(root)?;
+        Ok(Folder { fence: Some(root.canonicalize()?), ..Folder::loose(root) })
+    }
+
+    pub fn loose(root: &Path) -> Folder {
+        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+        let root = std::path::absolute(root).unwrap_or_else(|_| root.into());
+        Folder { root, fence: None, listings: Mutex::default() }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        // Each folder comes with the real paths of those above it, to catch a link back up.
+        let mut folders = vec![(String::new(), Vec::from_iter(self.fence.clone()))];
+        while let Some((prefix, above)) = folders.pop() {
+            for entry in fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten() {
+                let file_name = entry.file_name();
+                let Some(name) = file_name.to_str().filter(|it| !it.starts_with('.')) else {
+                    continue;
+                };
+                if entry.file_type().is_ok_and(|kind| kind.is_file()) {
+                    names.push(format!("{prefix}{name}"));
+                } else if let Ok(real) = self.follow(&entry.path()) {
+                    if real.is_file() {
+                        names.push(format!("{prefix}{name}"));
+                    } else if self.fence.is_some() && !above.contains(&real) {
+                        folders.push((
+                            format!("{prefix}{name}/"),
+                            [above.clone(), vec![real]].concat(),
+                        ));
+                    }
+                }
+            }
+        }
+        names
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
+        if self.fence.is_some() && path::leaves(path) {
+            return Err(path::outside());
+        }
+        let mut place = self.root.clone();
+        let mut actual = Vec::new();
+        for part in path.split('/') {
+            let part = self.spelling(&place, part).ok_or_else(|| not_found(&self.root))?;
+            place.push(&part);
+            actual.push(part);
+        }
+        if actual.join("/") != path {
+            return Err(wrong_case(&actual.join("/")));
+        }
+        let place = self.follow(&place)?;
+        // Opening a pipe or a device could block for ever.
+        if !place.is_file() {
+            let what = if place.is_dir() { "a folder" } else { "a pipe or a device" };
+            return Err(Fault::new(AssetErrorKind::NotFound, format!("it is {what}, not a file")));
+        }
+        let file = File::open(place).map_err(unreadable)?;
+        let length = file.metadata().map_err(unreadable)?.len();
+        read_within_limit(file, length, length)
+    }
+
+    fn follow(&self, place: &Path) -> Result<PathBuf> {
+        let real = place.canonicalize().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => not_found(&self.root),
+            _ => unreadable(error),
+        })?;
+        if self.fence.as_ref().is_some_and(|fence| !real.starts_with(fence)) {
+            return Err(path::outside().at("a symbolic link"));
+        }
+        Ok(real)
+    }
+
+    /// How `folder` spells `name`, which it may have in another letter case.
+    fn spelling(&self, folder: &Path, name: &str) -> Option<String> {
+        let known = lock(&self.listings).get(folder).cloned();
+        if name == ".." || known.is_some_and(|listing| listing.contains(name)) {
+            return Some(name.into());
+        }
+        let entries = match fs::read_dir(folder) {
+            Ok(entries) => entries.flatten(),
+            // Its files may still be readable; if not, opening one gives the reason.
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                return Some(name.into());
+            }
+            Err(_) => return None,
+        };
+        let listing: BTreeSet<_> =
+            entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+        let lower = name.to_lowercase();
+        let found =
+            listing.get(name).or_else(|| listing.iter().find(|it| it.to_lowercase() == lower));
+        let found = found.cloned();
+        lock(&self.listings).insert(folder.into(), Arc::new(listing));
+        found
+    }
+}

@@ -1,0 +1,25 @@
+//! Decoded images, with their mipmaps.
+
+/// What a [`Texture`]'s bytes mean. Each has red, green, blue and straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// A byte a channel, colours in sRGB.
+    Srgb,
+    /// A byte a channel, linear: normals, roughness and other data.
+    Linear,
+    /// A finite half float a channel, linear.
+    Half,
+}
+
+/// An image, ready to upload.
+#[derive(Debug)]
+pub struct Texture {
+    /// The asset that it came from, for messages.
+    pub name: String,
+    /// Width and height of the first level, each from 1 to 16,384.
+    pub size: (u32, u32),
+    /// What the bytes mean.
+    pub encoding: Encoding,
+    /// Each level's rows from the top, unpadded. Sides halve, rounding down, until both are 1.
+    pub levels: Vec<Vec<u8>>,
+}
