@@ -26,12 +26,12 @@ pub enum Anchor {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Align {
-    /// To the left or the top.
+    /// To the left or the top. Lines of right-to-left text start at the right.
     #[default]
     Start,
     /// To the middle.
     Center,
-    /// To the right or the bottom.
+    /// To the right or the bottom. Lines of right-to-left text end at the left.
     End,
     /// Over all of it: across a panel its children stretch, along it they spread out, and lines
     /// of text are justified.
@@ -42,6 +42,7 @@ pub enum Align {
 ///
 /// Each is a box that is as large as its contents unless told otherwise, and any of them can
 /// have padding, a background and a border. Text settings on a panel pass down to the texts in it.
+/// A negative length counts as 0, unless it is a margin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ui(Element);
 
@@ -137,7 +138,8 @@ impl Ui {
         Ui::new(Content::Column)
     }
 
-    /// Unicode text, which wraps where it runs out of room and at each `\n`.
+    /// Unicode text, which wraps where it runs out of room and at each `\n`. Its children run from
+    /// top to bottom, over it.
     pub fn text(text: impl Into<String>) -> Ui {
         Ui::new(Content::Text(text.into()))
     }
@@ -159,13 +161,14 @@ impl Ui {
         self
     }
 
-    /// Pins it to a place in the window, or in its parent, where it then takes no room from its
-    /// siblings. An item of `Scene::ui` is at the top left by default.
+    /// Pins it to a place in the window, or inside its parent's border, where it then takes no
+    /// room from its siblings. An item of `Scene::ui` is at the top left by default.
     pub fn with_anchor(self, anchor: Anchor) -> Self {
         self.styled(|style| style.anchor = Some(anchor))
     }
 
-    /// Makes it cover the window, or its parent, less its margin. Default: false.
+    /// Makes it cover the window, or its parent inside the border, less its margin. A side that
+    /// has a length keeps it, and is placed by the anchor. Default: false.
     pub fn with_fill(self, fill: bool) -> Self {
         self.styled(|style| style.fill = fill)
     }
@@ -236,19 +239,19 @@ impl Ui {
     }
 
     /// Makes an image a frame for its children: the outer `edge` texels keep their size, and only
-    /// the middle stretches.
+    /// the middle stretches. It is as large as its children, with at least `edge` for padding.
     pub fn with_nine_slice(self, edge: f32) -> Self {
         self.styled(|style| style.nine_slice = Some(edge))
     }
 
-    /// A font from a Pack. Characters that it lacks come from the other loaded fonts, or from the
-    /// built-in one, which is the default.
+    /// A font from a Pack. Characters that it lacks come from the other loaded fonts in order
+    /// of name, or else from the built-in one, which is the default.
     pub fn with_font(mut self, font: Font) -> Self {
         self.0.text.font = Some(font);
         self
     }
 
-    /// The size of text. Default: 20.
+    /// The size of text; its lines are 1.2 times as high. Default: 20.
     pub fn with_font_size(mut self, size: f32) -> Self {
         self.0.text.size = Some(size);
         self

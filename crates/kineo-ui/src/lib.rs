@@ -1,1 +1,25 @@
-//! Lays out the kineo game engine's UI as quads.
+//! Lays out the kineo game engine's UI as quads. It uses no GPU, files, threads or system fonts.
+//!
+//! A [`Painter`] takes `Scene::ui` through these modules to a [`Canvas`]:
+//!
+//! 1. `tree` copies it to a flat list, leaves out what is broken, and tells whether it changed.
+//! 2. `item` turns each element into physical pixels, with its image or its shaped `text`.
+//! 3. `layout` gives each item its rectangle.
+//! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`.
+
+mod atlas;
+mod canvas;
+mod draw;
+mod fonts;
+mod glyphs;
+mod item;
+mod layout;
+mod painter;
+mod raster;
+mod rect;
+mod text;
+mod tree;
+
+pub use atlas::Atlas;
+pub use canvas::{Canvas, Quad, Run};
+pub use painter::Painter;

@@ -1,0 +1,195 @@
+//! Makes the quads of items that are laid out, and leaves out those that would not show.
+
+use std::mem;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4, vec2};
+use kineo_assets::Texture;
+
+use crate::glyphs::Glyphs;
+use crate::item::{Item, Look};
+use crate::layout::Layout;
+use crate::rect::Rect;
+use crate::text::{Glyph, Texts};
+use crate::{Canvas, Quad, Run};
+
+/// How far a glyph is taken to reach from its origin, in font sizes, before its picture is known.
+const REACH: f32 = 4.0;
+
+/// The next Canvas in the making, and buffers to reuse.
+#[derive(Default)]
+pub struct Drawing {
+    window: Rect,
+    /// The glyphs in or near the window, and which of them each item has.
+    glyphs: Vec<Glyph>,
+    glyphs_of: Vec<Range<usize>>,
+    quads: Vec<Quad>,
+    runs: Vec<Run>,
+}
+
+impl Drawing {
+    /// Begins a drawing, and gives the glyphs that it will need.
+    pub fn start(
+        &mut self,
+        items: &[Item],
+        layout: &Layout,
+        window: Rect,
+        texts: &mut Texts,
+    ) -> &[Glyph] {
+        self.window = window;
+        self.glyphs.clear();
+        self.glyphs_of.clear();
+        for (index, item) in items.iter().enumerate() {
+            let first = self.glyphs.len();
+            if let Look::Text { id, color } = item.look
+                && color.w > 0.0
+            {
+                let rect = layout.rect(index);
+                let origin = rect.shrunk(item.inset).snapped().min;
+                let width = (layout.size(index).x - 2.0 * item.inset.x).max(0.0);
+                let glyphs = texts.glyphs(id, width).iter();
+                let glyphs = glyphs.map(|glyph| Glyph { pen: origin + glyph.pen, ..*glyph });
+                self.glyphs.extend(glyphs.filter(|glyph| {
+                    let reach = glyph.key.size() * REACH;
+                    window.overlaps(Rect { min: glyph.pen - reach, max: glyph.pen + reach })
+                }));
+            }
+            self.glyphs_of.push(first..self.glyphs.len());
+        }
+        &self.glyphs
+    }
+
+    /// Makes the quads, and gives them to `canvas` unless it has the same ones.
+    pub fn finish(
+        &mut self,
+        items: &[Item],
+        layout: &Layout,
+        glyphs: &Glyphs,
+        canvas: &mut Canvas,
+    ) {
+        for (index, item) in items.iter().enumerate() {
+            let rect = layout.rect(index);
+            self.add_box(item, rect.snapped());
+            match &item.look {
+                Look::Panel => {}
+                Look::Text { color, .. } => self.add_text(index, *color, item.tint, glyphs),
+                Look::Image { texture, .. } => {
+                    let rect = rect.shrunk(item.inset).snapped();
+                    let radius = (item.radius - item.inset.min_element()).max(0.0);
+                    let texels = Rect::new(Vec2::ZERO, size_in_texels(texture));
+                    self.add_image(texture, rect, texels, item.tint, radius);
+                }
+                Look::NineSlice { texture, texels, edge, .. } => {
+                    let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
+                    self.add_nine_slice(texture, rect, *texels, *edge, item.tint);
+                }
+            }
+        }
+        if self.quads != canvas.quads || self.runs != canvas.runs {
+            mem::swap(&mut self.quads, &mut canvas.quads);
+            mem::swap(&mut self.runs, &mut canvas.runs);
+            canvas.revision += 1;
+        }
+        self.quads.clear();
+        self.runs.clear();
+    }
+
+    fn add_box(&mut self, item: &Item, rect: Rect) {
+        let border_color = if item.border > 0.0 { item.border_color } else { item.background };
+        if item.background.w == 0.0 && border_color.w == 0.0 {
+            return;
+        }
+        // A clear middle takes the border's hue, or blending the two would leave a dark fringe.
+        let color =
+            if item.background.w > 0.0 { item.background } else { border_color.with_w(0.0) };
+        let half = rect.size().min_element() / 2.0;
+        let quad = Quad {
+            color: color.into(),
+            border_color: border_color.into(),
+            radius: item.radius.min(half),
+            border: item.border.min(half.ceil()),
+            kind: Quad::BOX,
+            ..Quad::default()
+        };
+        self.add(rect, quad, None);
+    }
+
+    fn add_text(&mut self, index: usize, color: Vec4, tint: Vec4, glyphs: &Glyphs) {
+        for at in self.glyphs_of[index].clone() {
+            let Glyph { key, pen } = self.glyphs[at];
+            let Some(stamp) = glyphs.stamp(key) else { continue };
+            // An emoji fades with its text, but keeps its own colours.
+            let (kind, color) = match stamp.has_color {
+                true => (Quad::COLOR_GLYPH, tint.with_w(color.w).into()),
+                false => (Quad::GLYPH, color.into()),
+            };
+            let quad = Quad { uv: stamp.texels.to_array(), color, kind, ..Quad::default() };
+            self.add(Rect::new(pen + stamp.offset, stamp.texels.size()), quad, None);
+        }
+    }
+
+    fn add_image(
+        &mut self,
+        image: &Arc<Texture>,
+        rect: Rect,
+        texels: Rect,
+        tint: Vec4,
+        radius: f32,
+    ) {
+        if tint.w > 0.0 {
+            let quad = Quad {
+                uv: texels.to_array(),
+                color: tint.into(),
+                radius: radius.min(rect.size().min_element() / 2.0),
+                kind: Quad::IMAGE,
+                ..Quad::default()
+            };
+            self.add(rect, quad, Some(image));
+        }
+    }
+
+    fn add_nine_slice(
+        &mut self,
+        image: &Arc<Texture>,
+        rect: Rect,
+        texels: f32,
+        edge: f32,
+        tint: Vec4,
+    ) {
+        let cuts = |outer: Rect, inner: Rect| [outer.min, inner.min, inner.max, outer.max];
+        let cell = |cuts: [Vec2; 4], x: usize, y: usize| Rect {
+            min: vec2(cuts[x].x, cuts[y].y),
+            max: vec2(cuts[x + 1].x, cuts[y + 1].y),
+        };
+        let whole = Rect::new(Vec2::ZERO, size_in_texels(image));
+        let from = cuts(whole, whole.shrunk(Vec2::splat(texels)));
+        let to = cuts(rect, rect.shrunk(Vec2::splat(edge)).snapped());
+        for y in 0..3 {
+            for x in 0..3 {
+                self.add_image(image, cell(to, x, y), cell(from, x, y), tint, 0.0);
+            }
+        }
+    }
+
+    fn add(&mut self, rect: Rect, quad: Quad, image: Option<&Arc<Texture>>) {
+        if !rect.overlaps(self.window) {
+            return;
+        }
+        let index = self.quads.len() as u32;
+        self.quads.push(Quad { rect: rect.to_array(), ..quad });
+        match self.runs.last_mut() {
+            Some(run) if run.image.as_ref().zip(image).is_none_or(|(a, b)| Arc::ptr_eq(a, b)) => {
+                run.quads.end += 1;
+                if run.image.is_none() {
+                    run.image = image.cloned();
+                }
+            }
+            _ => self.runs.push(Run { quads: index..index + 1, image: image.cloned() }),
+        }
+    }
+}
+
+fn size_in_texels(texture: &Texture) -> Vec2 {
+    vec2(texture.size.0 as f32, texture.size.1 as f32)
+}

@@ -1,0 +1,368 @@
+//! Gives each item its rectangle, in time that grows in step with their number.
+//!
+//! taffy shares out the room inside one panel at a time. Left to measure the children too, it
+//! lays out each subtree many times over, which deep nesting multiplies. But here no width depends
+//! on a height that layout finds. So widths are summed up from the leaves beforehand, and taffy's
+//! questions are answered from those and from one remembered height an item.
+
+use std::iter::Copied;
+use std::slice;
+
+use glam::{Vec2, vec2};
+use kineo_core::{Align, Anchor};
+use taffy::{
+    AlignItems, AvailableSpace, Dimension, FlexDirection, JustifyContent, LayoutFlexboxContainer,
+    LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentage, LengthPercentageAuto, Line,
+    NodeId, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
+    compute_flexbox_layout,
+};
+
+use crate::item::{Item, Look};
+use crate::rect::Rect;
+use crate::text::Texts;
+
+/// How wide something can be, from narrowest to widest.
+#[derive(Clone, Copy, Default)]
+pub struct Widths {
+    /// With words broken where they can be.
+    pub least: f32,
+    /// With text wrapped between words only.
+    pub wrapped: f32,
+    /// With no text wrapped.
+    pub full: f32,
+}
+
+impl Widths {
+    fn fixed(width: f32) -> Widths {
+        Widths { least: width, wrapped: width, full: width }
+    }
+
+    fn map(self, change: impl Fn(f32) -> f32) -> Widths {
+        self.zip(self, |width, _| change(width))
+    }
+
+    fn zip(self, other: Widths, join: impl Fn(f32, f32) -> f32) -> Widths {
+        Widths {
+            least: join(self.least, other.least),
+            wrapped: join(self.wrapped, other.wrapped),
+            full: join(self.full, other.full),
+        }
+    }
+
+    fn fit(self, room: f32) -> f32 {
+        self.full.min(room).max(self.least)
+    }
+}
+
+/// What is known of one item.
+#[derive(Clone, Default)]
+struct Slot {
+    /// Where its children that are not anchored start in `Layout::children`, and how many.
+    first_child: usize,
+    child_count: usize,
+    widths: Widths,
+    /// The last width that was asked about, and the height that it gives.
+    measured: Option<Vec2>,
+    corner: Vec2,
+    size: Vec2,
+}
+
+/// The rectangles of the items, and buffers to reuse.
+#[derive(Default)]
+pub struct Layout {
+    slots: Vec<Slot>,
+    children: Vec<NodeId>,
+}
+
+impl Layout {
+    /// An item's box, with its border. It is not snapped to pixels.
+    pub fn rect(&self, index: usize) -> Rect {
+        Rect::new(self.slots[index].corner, self.slots[index].size)
+    }
+
+    /// The size that an item was measured at, which its rectangle's may miss by a rounding error.
+    pub fn size(&self, index: usize) -> Vec2 {
+        self.slots[index].size
+    }
+
+    pub fn arrange(&mut self, items: &[Item], window: Rect, texts: &mut Texts) {
+        self.list_children(items);
+        let mut solver = Solver { layout: self, items, texts };
+        for index in (0..items.len()).rev() {
+            solver.layout.slots[index].widths = solver.widths(index);
+        }
+        for (index, item) in items.iter().enumerate() {
+            if let Some(anchor) = item.anchor {
+                let inside = |at| solver.layout.rect(at).shrunk(Vec2::splat(items[at].border));
+                solver.pin(index, anchor, item.parent.map_or(window, inside));
+            }
+            if solver.layout.slots[index].child_count > 0 {
+                let size = solver.layout.size(index);
+                solver.flex(index, RunMode::PerformLayout, size.x, Some(size.y));
+            }
+        }
+    }
+
+    fn list_children(&mut self, items: &[Item]) {
+        let flowing = items.iter().enumerate().filter(|(_, item)| item.anchor.is_none());
+        let flowing = flowing.filter_map(|(index, item)| Some((index, item.parent?)));
+        self.slots.clear();
+        self.slots.resize(items.len(), Slot::default());
+        for (_, parent) in flowing.clone() {
+            self.slots[parent].child_count += 1;
+        }
+        // Each list is filled from its end, which leaves `first_child` at its start.
+        let mut end = 0;
+        for slot in &mut self.slots {
+            end += slot.child_count;
+            slot.first_child = end;
+        }
+        self.children.resize(end, NodeId::new(0));
+        for (index, parent) in flowing.rev() {
+            self.slots[parent].first_child -= 1;
+            self.children[self.slots[parent].first_child] = index.into();
+        }
+    }
+
+    fn children(&self, index: usize) -> &[NodeId] {
+        let slot = &self.slots[index];
+        &self.children[slot.first_child..][..slot.child_count]
+    }
+}
+
+struct Solver<'a> {
+    layout: &'a mut Layout,
+    items: &'a [Item],
+    texts: &'a mut Texts,
+}
+
+impl Solver<'_> {
+    /// An item's widths, from its children's.
+    fn widths(&self, index: usize) -> Widths {
+        let item = &self.items[index];
+        let children = self.layout.children(index);
+        let outer = children.iter().map(|&child| {
+            let margins = 2.0 * self.items[usize::from(child)].margin.x;
+            self.layout.slots[usize::from(child)].widths.map(|width| width + margins)
+        });
+        let of_children = if item.is_row {
+            let gaps = Widths::fixed(item.gap * children.len().saturating_sub(1) as f32);
+            let sum = outer.fold(gaps, |sum, child| sum.zip(child, |a, b| a + b));
+            // A row does not squeeze its children enough to break their words.
+            Widths { least: sum.wrapped, ..sum }
+        } else {
+            outer.fold(Widths::default(), |widest, child| widest.zip(child, f32::max))
+        };
+        let own =
+            match &item.look {
+                Look::Text { id, .. } => self.texts.widths(*id),
+                Look::Image { size, .. } => Widths::fixed(item.height.map_or(size.x, |height| {
+                    (height - 2.0 * item.inset.y).max(0.0) * size.x / size.y
+                })),
+                Look::NineSlice { size, edge, .. } if children.is_empty() => {
+                    Widths::fixed((size.x - 2.0 * edge).max(0.0))
+                }
+                Look::NineSlice { .. } | Look::Panel => Widths::default(),
+            };
+        let of_contents = own.zip(of_children, f32::max).map(|width| width + 2.0 * item.inset.x);
+        item.width.map_or(of_contents, Widths::fixed).map(|width| bound_width(item, width))
+    }
+
+    /// An item's height if it is `width` wide.
+    fn height(&mut self, index: usize, width: f32) -> f32 {
+        let (item, slot) = (&self.items[index], &self.layout.slots[index]);
+        let insets = 2.0 * item.inset;
+        if let Some(height) = item.height {
+            return height.max(insets.y);
+        }
+        if let Some(measured) = slot.measured.filter(|measured| measured.x == width) {
+            return measured.y;
+        }
+        let (inner_width, has_children) = ((width - insets.x).max(0.0), slot.child_count > 0);
+        let own = match &item.look {
+            Look::Text { id, .. } => self.texts.height(*id, inner_width),
+            Look::Image { size, .. } => inner_width * size.y / size.x,
+            Look::NineSlice { size, edge, .. } if !has_children => (size.y - 2.0 * edge).max(0.0),
+            Look::NineSlice { .. } | Look::Panel => 0.0,
+        };
+        let mut height = own + insets.y;
+        if has_children {
+            height = height.max(self.flex(index, RunMode::ComputeSize, width, None).height);
+        }
+        self.layout.slots[index].measured = Some(vec2(width, height));
+        height
+    }
+
+    /// Places an anchored item in `area`.
+    fn pin(&mut self, index: usize, anchor: Anchor, area: Rect) {
+        let item = &self.items[index];
+        let room = area.size() - 2.0 * item.margin;
+        let width = match item.width {
+            None if item.fill => bound_width(item, room.x),
+            _ => self.layout.slots[index].widths.fit(room.x),
+        };
+        let height = match item.height {
+            None if item.fill => room.y.max(2.0 * item.inset.y),
+            _ => self.height(index, width),
+        };
+        let size = vec2(width, height);
+        let slot = &mut self.layout.slots[index];
+        slot.corner = area.min + item.margin + (room - size) * share_before(anchor);
+        slot.size = size;
+    }
+
+    /// Has taffy measure or place an item's children.
+    fn flex(&mut self, index: usize, mode: RunMode, width: f32, height: Option<f32>) -> Size<f32> {
+        let input = LayoutInput {
+            run_mode: mode,
+            sizing_mode: SizingMode::ContentSize,
+            axis: if height.is_some() { RequestedAxis::Both } else { RequestedAxis::Vertical },
+            known_dimensions: Size { width: Some(width), height },
+            known_dimensions_are_definite: Size { width: true, height: true },
+            parent_size: Size::NONE,
+            available_space: Size {
+                width: AvailableSpace::Definite(width),
+                height: AvailableSpace::MaxContent,
+            },
+            vertical_margins_are_collapsible: Line::FALSE,
+        };
+        compute_flexbox_layout(self, index.into(), input).size
+    }
+}
+
+fn bound_width(item: &Item, width: f32) -> f32 {
+    item.max_width.map_or(width, |most| width.min(most)).max(2.0 * item.inset.x)
+}
+
+/// How much of the spare room lies to the left of an anchored item, and above it.
+fn share_before(anchor: Anchor) -> Vec2 {
+    match anchor {
+        Anchor::TopLeft => vec2(0.0, 0.0),
+        Anchor::Top => vec2(0.5, 0.0),
+        Anchor::TopRight => vec2(1.0, 0.0),
+        Anchor::Left => vec2(0.0, 0.5),
+        Anchor::Center => vec2(0.5, 0.5),
+        Anchor::Right => vec2(1.0, 0.5),
+        Anchor::BottomLeft => vec2(0.0, 1.0),
+        Anchor::Bottom => vec2(0.5, 1.0),
+        Anchor::BottomRight => vec2(1.0, 1.0),
+    }
+}
+
+fn sides<T>(lengths: Vec2, length: fn(f32) -> T) -> taffy::Rect<T> {
+    let Vec2 { x, y } = lengths;
+    taffy::Rect { left: length(x), right: length(x), top: length(y), bottom: length(y) }
+}
+
+impl TraversePartialTree for Solver<'_> {
+    type ChildIter<'a>
+        = Copied<slice::Iter<'a, NodeId>>
+    where
+        Self: 'a;
+
+    fn child_ids(&self, parent: NodeId) -> Self::ChildIter<'_> {
+        self.layout.children(parent.into()).iter().copied()
+    }
+
+    fn child_count(&self, parent: NodeId) -> usize {
+        self.layout.children(parent.into()).len()
+    }
+
+    fn get_child_id(&self, parent: NodeId, index: usize) -> NodeId {
+        self.layout.children(parent.into())[index]
+    }
+}
+
+impl LayoutPartialTree for Solver<'_> {
+    type CoreContainerStyle<'a>
+        = Style
+    where
+        Self: 'a;
+    type CustomIdent = String;
+
+    fn get_core_container_style(&self, node: NodeId) -> Style {
+        self.get_flexbox_container_style(node)
+    }
+
+    fn set_unrounded_layout(&mut self, node: NodeId, layout: &taffy::Layout) {
+        let index = usize::from(node);
+        let origin = self.items[index].parent.map_or(Vec2::ZERO, |at| self.layout.rect(at).min);
+        let slot = &mut self.layout.slots[index];
+        slot.corner = origin + vec2(layout.location.x, layout.location.y);
+        slot.size = vec2(layout.size.width, layout.size.height);
+    }
+
+    /// Only measures the child. Its own children are placed when `arrange` comes to it.
+    fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
+        let widths = self.layout.slots[usize::from(node)].widths;
+        let width = input.known_dimensions.width.unwrap_or(match input.available_space.width {
+            AvailableSpace::Definite(room) => widths.fit(room),
+            AvailableSpace::MinContent => widths.wrapped,
+            AvailableSpace::MaxContent => widths.full,
+        });
+        let height = input.known_dimensions.height.unwrap_or_else(|| match input.axis {
+            RequestedAxis::Horizontal => 0.0,
+            RequestedAxis::Vertical | RequestedAxis::Both => self.height(node.into(), width),
+        });
+        LayoutOutput::from_outer_size(Size { width, height })
+    }
+}
+
+impl LayoutFlexboxContainer for Solver<'_> {
+    type FlexboxContainerStyle<'a>
+        = Style
+    where
+        Self: 'a;
+    type FlexboxItemStyle<'a>
+        = Style
+    where
+        Self: 'a;
+
+    fn get_flexbox_container_style(&self, node: NodeId) -> Style {
+        let item = &self.items[usize::from(node)];
+        let gap = LengthPercentage::length(item.gap);
+        Style {
+            flex_direction: if item.is_row { FlexDirection::Row } else { FlexDirection::Column },
+            padding: sides(item.inset, LengthPercentage::length),
+            gap: Size { width: gap, height: gap },
+            align_items: match item.align {
+                Align::Center => AlignItems::CENTER,
+                Align::End => AlignItems::END,
+                Align::Fill => AlignItems::STRETCH,
+                _ => AlignItems::START,
+            },
+            justify_content: match item.justify {
+                Align::Center => JustifyContent::CENTER,
+                Align::End => JustifyContent::END,
+                Align::Fill => JustifyContent::SPACE_BETWEEN,
+                _ => JustifyContent::START,
+            },
+            ..Style::DEFAULT
+        }
+    }
+
+    fn get_flexbox_child_style(&self, node: NodeId) -> Style {
+        let item = &self.items[usize::from(node)];
+        let widths = self.layout.slots[usize::from(node)].widths;
+        let in_row = item.parent.is_some_and(|parent| self.items[parent].is_row);
+        let dimension = |side: Option<f32>| side.map_or(Dimension::auto(), Dimension::length);
+        let (auto, length) = (LengthPercentageAuto::auto(), LengthPercentageAuto::length);
+        Style {
+            size: Size {
+                width: dimension(item.width.map(|_| widths.full)),
+                height: dimension(item.height),
+            },
+            min_size: Size {
+                width: length(if in_row { widths.wrapped } else { widths.least }),
+                height: length(0.0),
+            },
+            max_size: Size { width: item.max_width.map_or(auto, length), height: auto },
+            margin: sides(item.margin, length),
+            padding: sides(item.inset, LengthPercentage::length),
+            flex_grow: item.grow,
+            // Text can give up width by wrapping, but nothing can give up height.
+            flex_shrink: if in_row { 1.0 } else { 0.0 },
+            ..Style::DEFAULT
+        }
+    }
+}

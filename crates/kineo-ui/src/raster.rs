@@ -1,0 +1,141 @@
+//! Turns one glyph of a font into pixels.
+
+use glam::{Vec2, vec2};
+use parley::FontData;
+use swash::scale::image::{Content, Image};
+use swash::scale::{Render, ScaleContext, Source, StrikeWith};
+use swash::zeno::Vector;
+use swash::{CacheKey, FontRef};
+
+use crate::atlas::MAX_PICTURE;
+
+/// How many places a glyph can have within a pixel, from left to right. With fewer the spacing of
+/// small text is uneven; each one more is another copy in the atlas.
+pub const SUBPIXELS: f32 = 4.0;
+
+/// Above this size, in pixels, a fraction of a pixel does not show: glyphs get one picture each,
+/// and no hinting.
+const LARGE: f32 = 96.0;
+
+/// How many times a font's bitmap may be enlarged.
+const MAX_ENLARGEMENT: f32 = 16.0;
+
+/// One face of a font file, at one setting of its variations.
+pub struct Face {
+    font: FontData,
+    variations: Vec<i16>,
+    key: CacheKey,
+}
+
+impl Face {
+    /// The index in `faces` of the face that a run was shaped with.
+    pub fn find_or_add(faces: &mut Vec<Face>, run: &parley::Run<'_, ()>) -> u32 {
+        let variations = || run.normalized_coords().iter().map(|coord| coord.to_bits());
+        let is_same = |face: &Face| {
+            face.font == *run.font() && face.variations.iter().copied().eq(variations())
+        };
+        faces.iter().position(is_same).unwrap_or_else(|| {
+            let (font, variations) = (run.font().clone(), variations().collect());
+            faces.push(Face { font, variations, key: CacheKey::new() });
+            faces.len() - 1
+        }) as u32
+    }
+
+    fn font(&self) -> Option<FontRef<'_>> {
+        let font = FontRef::from_index(self.font.data.data(), self.font.index as usize)?;
+        Some(FontRef { key: self.key, ..font })
+    }
+}
+
+/// All that a glyph's picture depends on. Keys sort by size first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GlyphKey {
+    /// The bits of a positive `f32`, which sort as it does.
+    size: u32,
+    face: u32,
+    id: u16,
+    subpixel: u16,
+}
+
+impl GlyphKey {
+    /// `fraction` is how far into its pixel the glyph starts.
+    pub fn new(face: u32, id: u16, size: f32, fraction: f32) -> GlyphKey {
+        let subpixel = if size > LARGE { 0 } else { (fraction * SUBPIXELS) as u16 };
+        GlyphKey { size: size.to_bits(), face, id, subpixel }
+    }
+
+    /// The font size, in physical pixels.
+    pub fn size(self) -> f32 {
+        f32::from_bits(self.size)
+    }
+}
+
+/// A glyph's pixels.
+pub struct Picture {
+    /// From the glyph's origin to the picture's top left corner.
+    pub offset: Vec2,
+    pub size: (u32, u32),
+    /// Rows from the top, in sRGB with straight alpha. They are white unless `has_color`.
+    pub pixels: Vec<[u8; 4]>,
+    pub has_color: bool,
+}
+
+/// A glyph that no atlas could hold.
+pub struct TooLarge;
+
+/// Draws a glyph. It gives `None` for one with nothing to show, such as a space.
+pub fn rasterize(
+    context: &mut ScaleContext,
+    faces: &[Face],
+    key: GlyphKey,
+) -> Result<Option<Picture>, TooLarge> {
+    let (face, size) = (&faces[key.face as usize], key.size());
+    let Some(font) = face.font() else { return Ok(None) };
+    let builder = context.builder(font).size(size).normalized_coords(&face.variations);
+    let mut scaler = builder.hint(size <= LARGE).build();
+
+    // Rendering allocates whatever the font asks for, so that is looked at first.
+    let outline = scaler.scale_color_outline(key.id).or_else(|| scaler.scale_outline(key.id));
+    let bounds = outline.map(|outline| outline.bounds()).unwrap_or_default();
+    let strike = font.color_strikes().find_by_nearest_ppem(size as u16, key.id);
+    if bounds.width().max(bounds.height()) > MAX_PICTURE as f32
+        || strike.is_some_and(|strike| size > f32::from(strike.ppem()) * MAX_ENLARGEMENT)
+    {
+        return Err(TooLarge);
+    }
+
+    let sources =
+        [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
+    let image = Render::new(&sources)
+        .offset(Vector::new(f32::from(key.subpixel) / SUBPIXELS, 0.0))
+        .default_color([255; 4])
+        .render(&mut scaler, key.id);
+    match image.and_then(picture) {
+        Some(picture) if picture.size.0.max(picture.size.1) > MAX_PICTURE => Err(TooLarge),
+        picture => Ok(picture),
+    }
+}
+
+fn picture(image: Image) -> Option<Picture> {
+    let has_color = image.content == Content::Color;
+    let colors = image.data.as_chunks::<4>().0.iter().copied();
+    let pixels: Vec<[u8; 4]> = match image.source {
+        // Layers are blended onto nothing, which leaves them multiplied by their alpha.
+        Source::ColorOutline(_) => colors.map(with_straight_alpha).collect(),
+        _ if has_color => colors.collect(),
+        _ => image.data.iter().map(|&coverage| [255, 255, 255, coverage]).collect(),
+    };
+    let place = image.placement;
+    let is_whole = pixels.len() as u64 == u64::from(place.width) * u64::from(place.height);
+    (is_whole && pixels.iter().any(|pixel| pixel[3] > 0)).then(|| Picture {
+        offset: vec2(place.left as f32, -(place.top as f32)),
+        size: (place.width, place.height),
+        pixels,
+        has_color,
+    })
+}
+
+fn with_straight_alpha([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let divide = |channel| (u32::from(channel) * 255 / u32::from(a.max(1))).min(255) as u8;
+    [divide(r), divide(g), divide(b), a]
+}

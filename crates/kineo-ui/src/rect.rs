@@ -1,0 +1,41 @@
+//! Rectangles in physical pixels, with +y down.
+
+use glam::Vec2;
+
+/// The room between a top left and a bottom right corner.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    pub fn new(min: Vec2, size: Vec2) -> Rect {
+        Rect { min, max: min + size }
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// Moves each edge inwards, but not past the middle.
+    pub fn shrunk(self, by: Vec2) -> Rect {
+        let by = by.min(self.size() / 2.0);
+        Rect { min: self.min + by, max: self.max - by }
+    }
+
+    /// Moves each edge to the nearest whole pixel. Edges are rounded, and not sizes, so that
+    /// neighbours neither overlap nor leave a gap; halves go one way on both sides of zero.
+    pub fn snapped(self) -> Rect {
+        Rect { min: (self.min + 0.5).floor(), max: (self.max + 0.5).floor() }
+    }
+
+    /// Whether the two have some area in common.
+    pub fn overlaps(self, other: Rect) -> bool {
+        self.min.max(other.min).cmplt(self.max.min(other.max)).all()
+    }
+
+    pub fn to_array(self) -> [f32; 4] {
+        [self.min.x, self.min.y, self.max.x, self.max.y]
+    }
+}

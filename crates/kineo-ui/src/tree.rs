@@ -1,0 +1,162 @@
+//! A flat copy of the last UI, less what is not finite or nests too deep.
+//!
+//! Cloning or comparing a `Ui` recurses as deep as it nests. This copy is made and compared in
+//! one loop, which stops at the limit.
+
+use std::fmt::Write;
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use kineo_core::scene::MAX_DEPTH;
+use kineo_core::ui::{Content, Element, Style, TextStyle, element};
+use kineo_core::{Color, Ui, Warnings};
+
+/// An element without its children. All its numbers are finite.
+pub struct Entry {
+    /// The index of its parent, which comes before it.
+    pub parent: Option<usize>,
+    pub content: Content,
+    pub style: Style,
+    pub text: TextStyle,
+}
+
+/// The entries of a UI, in painting order.
+#[derive(Default)]
+pub struct Tree {
+    entries: Vec<Entry>,
+}
+
+/// A list of siblings that is being read.
+struct Level<'a> {
+    siblings: &'a [Ui],
+    /// How many of them have been taken.
+    taken: usize,
+    parent: Option<usize>,
+}
+
+impl Tree {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Makes this a copy of `ui`, and tells whether that changed it.
+    pub fn update(&mut self, ui: &[Ui], warnings: &mut Warnings) -> bool {
+        if ui.is_empty() && self.entries.is_empty() {
+            return false;
+        }
+        let (mut changed, mut count) = (false, 0);
+        let mut levels = vec![Level { siblings: ui, taken: 0, parent: None }];
+        while let Some(level) = levels.last_mut() {
+            let Some(element) = level.siblings.get(level.taken).map(element) else {
+                levels.pop();
+                continue;
+            };
+            level.taken += 1;
+            let parent = level.parent;
+            if !self.holds(count, parent, element) {
+                if let Some(setting) = not_finite(element) {
+                    warn_not_finite(&levels, setting, warnings);
+                    continue;
+                }
+                self.set(count, parent, element);
+                changed = true;
+            }
+            if !element.children.is_empty() {
+                if levels.len() < MAX_DEPTH {
+                    let siblings = &element.children;
+                    levels.push(Level { siblings, taken: 0, parent: Some(count) });
+                } else {
+                    warn_too_deep(levels[0].taken - 1, warnings);
+                }
+            }
+            count += 1;
+        }
+        changed |= count < self.entries.len();
+        self.entries.truncate(count);
+        changed
+    }
+
+    fn holds(&self, index: usize, parent: Option<usize>, element: &Element) -> bool {
+        self.entries.get(index).is_some_and(|entry| {
+            entry.parent == parent
+                && entry.content == element.content
+                && entry.style == element.style
+                && entry.text == element.text
+        })
+    }
+
+    fn set(&mut self, index: usize, parent: Option<usize>, element: &Element) {
+        let Element { content, style, text, children: _ } = element;
+        let entry = Entry { parent, content: content.clone(), style: style.clone(), text: *text };
+        match self.entries.get_mut(index) {
+            Some(old) => *old = entry,
+            None => self.entries.push(entry),
+        }
+    }
+}
+
+/// The name of the first setting that is NaN or infinite.
+fn not_finite(element: &Element) -> Option<&'static str> {
+    // Naming every field makes a new one a compile error here.
+    let Style {
+        anchor: _,
+        fill: _,
+        width,
+        height,
+        max_width,
+        grow,
+        margin,
+        padding,
+        gap,
+        align: _,
+        justify: _,
+        background,
+        border,
+        corner_radius,
+        tint,
+        nine_slice,
+    } = element.style;
+    let TextStyle { font: _, size, color, align: _ } = element.text;
+    let settings = [
+        ("width", width.is_none_or(f32::is_finite)),
+        ("height", height.is_none_or(f32::is_finite)),
+        ("max_width", max_width.is_none_or(f32::is_finite)),
+        ("grow", grow.is_finite()),
+        ("margin", margin.0.is_finite() && margin.1.is_finite()),
+        ("padding", padding.0.is_finite() && padding.1.is_finite()),
+        ("gap", gap.is_finite()),
+        ("background", background.is_none_or(Color::is_finite)),
+        ("border", border.is_none_or(|(width, color)| width.is_finite() && color.is_finite())),
+        ("corner_radius", corner_radius.is_finite()),
+        ("tint", tint.is_finite()),
+        ("nine_slice", nine_slice.is_none_or(f32::is_finite)),
+        ("font_size", size.is_none_or(f32::is_finite)),
+        ("text_color", color.is_none_or(Color::is_finite)),
+    ];
+    settings.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+}
+
+#[cold]
+fn warn_not_finite(levels: &[Level], setting: &str, warnings: &mut Warnings) {
+    let indices: Vec<usize> = levels.iter().map(|level| level.taken - 1).collect();
+    warnings.warn("not-finite", FixedState::default().hash_one(&indices), || {
+        let mut path = format!("ui[{}]", indices[0]);
+        for index in &indices[1..] {
+            let _ = write!(path, ".children[{index}]");
+        }
+        format!(
+            "{path} has a NaN or infinite value, so it and its children are left out. Check what \
+             is passed to its `with_{setting}`."
+        )
+    });
+}
+
+#[cold]
+fn warn_too_deep(root: usize, warnings: &mut Warnings) {
+    warnings.warn("too-deep", FixedState::default().hash_one(("ui", root)), || {
+        format!(
+            "ui[{root}] nests past the limit of {MAX_DEPTH} levels, and what is deeper is left \
+             out. Put elements side by side in one panel, not each inside the last."
+        )
+    });
+}
