@@ -1,9 +1,9 @@
-//! Gives each item its rectangle, in time that grows in step with their number.
+//! Gives each item its rectangle, in linear time and without recursion.
 //!
 //! taffy shares out the room inside one panel at a time. Left to measure the children too, it
-//! lays out each subtree many times over, which deep nesting multiplies. But here no width depends
-//! on a height that layout finds. So widths are summed up from the leaves beforehand, and taffy's
-//! questions are answered from those and from one remembered height an item.
+//! lays out each subtree many times over, on a stack as deep as the nesting. But here no width
+//! depends on a height that layout finds, so four loops over the list do: the widths that items
+//! can have go up the tree, their widths down, their heights up, and their places down.
 
 use std::iter::Copied;
 use std::slice;
@@ -61,8 +61,6 @@ struct Slot {
     first_child: usize,
     child_count: usize,
     widths: Widths,
-    /// The last width that was asked about, and the height that it gives.
-    measured: Option<Vec2>,
     corner: Vec2,
     size: Vec2,
 }
@@ -91,15 +89,15 @@ impl Layout {
         for index in (0..items.len()).rev() {
             solver.layout.slots[index].widths = solver.widths(index);
         }
-        for (index, item) in items.iter().enumerate() {
-            if let Some(anchor) = item.anchor {
-                let inside = |at| solver.layout.rect(at).shrunk(Vec2::splat(items[at].border));
-                solver.pin(index, anchor, item.parent.map_or(window, inside));
-            }
-            if solver.layout.slots[index].child_count > 0 {
-                let size = solver.layout.size(index);
-                solver.flex(index, RunMode::PerformLayout, size.x, Some(size.y));
-            }
+        // With heights still unknown, only the widths come out right.
+        for index in 0..items.len() {
+            solver.place(index, window);
+        }
+        for index in (0..items.len()).rev() {
+            solver.layout.slots[index].size.y = solver.height(index);
+        }
+        for index in 0..items.len() {
+            solver.place(index, window);
         }
     }
 
@@ -168,15 +166,12 @@ impl Solver<'_> {
         item.width.map_or(of_contents, Widths::fixed).map(|width| bound_width(item, width))
     }
 
-    /// An item's height if it is `width` wide.
-    fn height(&mut self, index: usize, width: f32) -> f32 {
+    /// An item's height, from its width and its children's heights.
+    fn height(&mut self, index: usize) -> f32 {
         let (item, slot) = (&self.items[index], &self.layout.slots[index]);
-        let insets = 2.0 * item.inset;
+        let (width, insets) = (slot.size.x, 2.0 * item.inset);
         if let Some(height) = item.height {
             return height.max(insets.y);
-        }
-        if let Some(measured) = slot.measured.filter(|measured| measured.x == width) {
-            return measured.y;
         }
         let (inner_width, has_children) = ((width - insets.x).max(0.0), slot.child_count > 0);
         let own = match &item.look {
@@ -189,8 +184,20 @@ impl Solver<'_> {
         if has_children {
             height = height.max(self.flex(index, RunMode::ComputeSize, width, None).height);
         }
-        self.layout.slots[index].measured = Some(vec2(width, height));
         height
+    }
+
+    /// Places an item if it is anchored, and then the children that are not.
+    fn place(&mut self, index: usize, window: Rect) {
+        let item = &self.items[index];
+        if let Some(anchor) = item.anchor {
+            let inside = |at| self.layout.rect(at).shrunk(Vec2::splat(self.items[at].border));
+            self.pin(index, anchor, item.parent.map_or(window, inside));
+        }
+        let Slot { child_count, size, .. } = self.layout.slots[index];
+        if child_count > 0 {
+            self.flex(index, RunMode::PerformLayout, size.x, Some(size.y));
+        }
     }
 
     /// Places an anchored item in `area`.
@@ -203,7 +210,7 @@ impl Solver<'_> {
         };
         let height = match item.height {
             None if item.fill => room.y.max(2.0 * item.inset.y),
-            _ => self.height(index, width),
+            _ => self.layout.size(index).y,
         };
         let size = vec2(width, height);
         let slot = &mut self.layout.slots[index];
@@ -292,18 +299,15 @@ impl LayoutPartialTree for Solver<'_> {
         slot.size = vec2(layout.size.width, layout.size.height);
     }
 
-    /// Only measures the child. Its own children are placed when `arrange` comes to it.
+    /// Answers from what `arrange` has found so far, and never descends.
     fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let widths = self.layout.slots[usize::from(node)].widths;
+        let Slot { widths, size, .. } = self.layout.slots[usize::from(node)];
         let width = input.known_dimensions.width.unwrap_or(match input.available_space.width {
             AvailableSpace::Definite(room) => widths.fit(room),
             AvailableSpace::MinContent => widths.wrapped,
             AvailableSpace::MaxContent => widths.full,
         });
-        let height = input.known_dimensions.height.unwrap_or_else(|| match input.axis {
-            RequestedAxis::Horizontal => 0.0,
-            RequestedAxis::Vertical | RequestedAxis::Both => self.height(node.into(), width),
-        });
+        let height = input.known_dimensions.height.unwrap_or(size.y);
         LayoutOutput::from_outer_size(Size { width, height })
     }
 }

@@ -8,6 +8,7 @@
 //! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`.
 
 mod atlas;
+mod bitmap;
 mod canvas;
 mod draw;
 mod fonts;

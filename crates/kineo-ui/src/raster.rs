@@ -3,11 +3,12 @@
 use glam::{Vec2, vec2};
 use parley::FontData;
 use swash::scale::image::{Content, Image};
-use swash::scale::{Render, ScaleContext, Source, StrikeWith};
+use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Vector;
 use swash::{CacheKey, FontRef};
 
 use crate::atlas::MAX_PICTURE;
+use crate::bitmap;
 
 /// How many places a glyph can have within a pixel, from left to right. With fewer the spacing of
 /// small text is uneven; each one more is another copy in the atlas.
@@ -16,9 +17,6 @@ pub const SUBPIXELS: f32 = 4.0;
 /// Above this size, in pixels, a fraction of a pixel does not show: glyphs get one picture each,
 /// and no hinting.
 const LARGE: f32 = 96.0;
-
-/// How many times a font's bitmap may be enlarged.
-const MAX_ENLARGEMENT: f32 = 16.0;
 
 /// One face of a font file, at one setting of its variations.
 pub struct Face {
@@ -90,6 +88,9 @@ pub fn rasterize(
     key: GlyphKey,
 ) -> Result<Option<Picture>, TooLarge> {
     let (face, size) = (&faces[key.face as usize], key.size());
+    if let Some(picture) = bitmap::picture(&face.font, key.id, size)? {
+        return Ok(Some(picture));
+    }
     let Some(font) = face.font() else { return Ok(None) };
     let builder = context.builder(font).size(size).normalized_coords(&face.variations);
     let mut scaler = builder.hint(size <= LARGE).build();
@@ -97,16 +98,11 @@ pub fn rasterize(
     // Rendering allocates whatever the font asks for, so that is looked at first.
     let outline = scaler.scale_color_outline(key.id).or_else(|| scaler.scale_outline(key.id));
     let bounds = outline.map(|outline| outline.bounds()).unwrap_or_default();
-    let strike = font.color_strikes().find_by_nearest_ppem(size as u16, key.id);
-    if bounds.width().max(bounds.height()) > MAX_PICTURE as f32
-        || strike.is_some_and(|strike| size > f32::from(strike.ppem()) * MAX_ENLARGEMENT)
-    {
+    if bounds.width().max(bounds.height()) > MAX_PICTURE as f32 {
         return Err(TooLarge);
     }
 
-    let sources =
-        [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
-    let image = Render::new(&sources)
+    let image = Render::new(&[Source::ColorOutline(0), Source::Outline])
         .offset(Vector::new(f32::from(key.subpixel) / SUBPIXELS, 0.0))
         .default_color([255; 4])
         .render(&mut scaler, key.id);
@@ -118,12 +114,11 @@ pub fn rasterize(
 
 fn picture(image: Image) -> Option<Picture> {
     let has_color = image.content == Content::Color;
-    let colors = image.data.as_chunks::<4>().0.iter().copied();
-    let pixels: Vec<[u8; 4]> = match image.source {
+    let pixels: Vec<[u8; 4]> = if has_color {
         // Layers are blended onto nothing, which leaves them multiplied by their alpha.
-        Source::ColorOutline(_) => colors.map(with_straight_alpha).collect(),
-        _ if has_color => colors.collect(),
-        _ => image.data.iter().map(|&coverage| [255, 255, 255, coverage]).collect(),
+        image.data.as_chunks().0.iter().copied().map(with_straight_alpha).collect()
+    } else {
+        image.data.iter().map(|&coverage| [255, 255, 255, coverage]).collect()
     };
     let place = image.placement;
     let is_whole = pixels.len() as u64 == u64::from(place.width) * u64::from(place.height);
@@ -135,7 +130,7 @@ fn picture(image: Image) -> Option<Picture> {
     })
 }
 
-fn with_straight_alpha([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+pub fn with_straight_alpha([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let divide = |channel| (u32::from(channel) * 255 / u32::from(a.max(1))).min(255) as u8;
     [divide(r), divide(g), divide(b), a]
 }

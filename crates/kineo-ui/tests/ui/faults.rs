@@ -74,7 +74,7 @@ fn extreme_values_give_only_finite_quads() {
 }
 
 fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
-    thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+    thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
 }
 
 /// Rows and columns in turn, each with a padding of 1, around a text on the last level.
