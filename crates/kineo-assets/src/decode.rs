@@ -14,7 +14,7 @@ use crate::model::MeshAsset;
 use crate::picture::Picture;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, made, text};
+use crate::{builtin, font, gltf, made, text};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,11 @@ impl Decoder {
                 let font = font::decode(name, self.source.read(&path)?)?;
                 decoded(Content::Font(Arc::new(font)), Entry::Font)
             }
-            Format::Model | Format::Data => {
+            Format::Model => {
+                let (model, flaws) = gltf::load(self, name, &path)?;
+                Decoded { flaws, ..mesh(model) }
+            }
+            Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
                 let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));

@@ -1,5 +1,6 @@
 //! Vertices on their way to becoming a [`Primitive`]: normals are made or mended here.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -117,19 +118,17 @@ impl Geometry {
 
     fn joint_bounds(&self) -> Vec<(u32, Bounds)> {
         let sets = self.influences.len() / self.vertices.len();
-        let mut boxes: Vec<Option<Bounds>> = Vec::new();
+        let mut boxes = BTreeMap::new();
         for (at, influence) in self.influences.iter().enumerate() {
             let pos = self.vertices[at / sets].pos;
             let point = Bounds { min: pos, max: pos };
             let pulls = influence.joints.into_iter().zip(influence.weights);
-            for joint in pulls.filter(|pull| pull.1 > 0.0).map(|pull| pull.0 as usize) {
-                if boxes.len() <= joint {
-                    boxes.resize(joint + 1, None);
-                }
-                boxes[joint] = Some(boxes[joint].map_or(point, |bounds| bounds.union(point)));
+            for (joint, _) in pulls.filter(|&(_, weight)| weight > 0.0) {
+                let bounds = boxes.entry(joint).or_insert(point);
+                *bounds = bounds.union(point);
             }
         }
-        (0..).zip(boxes).filter_map(|(joint, bounds)| Some((joint, bounds?))).collect()
+        boxes.into_iter().collect()
     }
 }
 

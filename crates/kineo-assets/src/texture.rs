@@ -1,7 +1,7 @@
 //! Decoded images, with their mipmaps.
 
 /// What a [`Texture`]'s bytes mean. Each has red, green, blue and straight alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Encoding {
     /// A byte a channel, colours in sRGB.
     Srgb,
