@@ -1,0 +1,38 @@
+//! The `kineo` command.
+//!
+//! It exits with 0 for success, 1 for a fault in the input or the run, and 2 for wrong usage.
+//! Results go to stdout; messages and progress bars go to stderr.
+
+mod check;
+mod report;
+mod subject;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tools for the kineo game engine.
+#[derive(Parser)]
+#[command(name = "kineo", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Load files or folders as a game would, and report each fault
+    Check(check::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::run(&arguments),
+    };
+    outcome.unwrap_or_else(|message| {
+        // If stderr is closed too, the exit code is all that is left to tell it with.
+        writeln!(io::stderr(), "error: {message}").ok();
+        ExitCode::FAILURE
+    })
+}

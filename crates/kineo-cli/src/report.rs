@@ -1,0 +1,67 @@
+//! What `kineo check` found in one file, as JSON or as text.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub path: String,
+    pub ok: bool,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub model: Option<ModelFacts>,
+    /// What it was loaded as, if not as a model.
+    #[serde(skip)]
+    pub summary: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct ModelFacts {
+    pub triangles: u64,
+    pub bounds: Corners,
+    pub clips: Vec<ClipFacts>,
+}
+
+#[derive(Serialize)]
+pub struct Corners {
+    pub min: [f32; 3],
+    pub max: [f32; 3],
+}
+
+#[derive(Serialize)]
+pub struct ClipFacts {
+    pub name: String,
+    pub duration: f32,
+}
+
+impl Report {
+    pub fn new(path: String, errors: Vec<String>, warnings: Vec<String>) -> Report {
+        Report { path, ok: errors.is_empty(), errors, warnings, model: None, summary: None }
+    }
+}
+
+/// `count` and a noun that takes an s in the plural.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:6} {}", if self.ok { "ok" } else { "FAILED" }, self.path)?;
+        if let Some(ModelFacts { triangles, bounds, clips }) = &self.model {
+            let (triangles, clips) =
+                (counted(*triangles, "triangle"), counted(clips.len() as u64, "clip"));
+            // Adding zero turns −0 into 0.
+            let short =
+                |corner: [f32; 3]| corner.map(|it| (f64::from(it) * 1e4).round() / 1e4 + 0.0);
+            let ([x0, y0, z0], [x1, y1, z1]) = (short(bounds.min), short(bounds.max));
+            write!(f, ": {triangles}, {clips}, from ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1})")?;
+        } else if let Some(summary) = &self.summary {
+            write!(f, ": {summary}")?;
+        }
+        self.errors.iter().try_for_each(|error| write!(f, "\n       error: {error}"))?;
+        self.warnings.iter().try_for_each(|warning| write!(f, "\n       {warning}"))
+    }
+}
