@@ -1,0 +1,143 @@
+//! One thread's share of a Scene's Draws: bounds them, culls them and packs what may be seen.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use glam::Vec3;
+use kineo_assets::Library;
+use kineo_core::{Bounds, Pose};
+
+use crate::cull::Spheres;
+use crate::pack::Meshes;
+use crate::pairing::UNPAIRED;
+use crate::set::Found;
+use crate::view::Test;
+use crate::world::Pair;
+
+/// The Draws in a chunk. Its arrays then fit a core's own cache.
+pub const CHUNK: usize = 4096;
+
+/// Neighbouring Draws with one parent. They are culled in its space, so their spheres are never
+/// transformed.
+struct Run {
+    list: u32,
+    draws: Range<usize>,
+    /// The sphere around all of theirs.
+    center: Vec3,
+    radius: f32,
+}
+
+/// Up to [`CHUNK`] neighbouring Draws.
+#[derive(Default)]
+pub struct Chunk {
+    first: usize,
+    /// For each Draw, a sphere in its parent's space that holds it throughout the step.
+    spheres: Spheres,
+    runs: Vec<Run>,
+    /// For each Draw, its range among the packed parts, once a view has needed them.
+    parts: Vec<Option<(u32, u32)>>,
+    candidates: Vec<u32>,
+    pub found: Found,
+}
+
+/// One moment between two Scenes.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub pair: Pair<'a>,
+    pub alpha: f32,
+    /// Each list's world Pose.
+    pub poses: &'a [Pose],
+    pub library: &'a Library,
+    pub simd: Level,
+}
+
+impl Chunk {
+    /// Takes up the Draws from `first` on, and bounds them.
+    pub fn bound(&mut self, first: usize, pair: &Pair) {
+        let all = &pair.current.flat.draws;
+        let draws = &all[first..all.len().min(first + CHUNK)];
+        let earlier = &pair.previous.flat.draws[..];
+        self.first = first;
+        self.spheres.fill(draws.iter().zip(&pair.draw_partners[first..]).map(
+            |(draw, &partner)| {
+                let before = if partner == UNPAIRED { draw } else { &earlier[partner as usize] };
+                let radius = draw.reach
+                    * if before.stretch > draw.stretch { before.stretch } else { draw.stretch };
+                let way = (before.pos - draw.pos) * 0.5;
+                if partner != UNPAIRED && !pair.same_parent(before.slot.list, draw.slot.list) {
+                    // It travels in world space, which this sphere cannot follow.
+                    return (draw.pos, f32::INFINITY);
+                }
+                (draw.pos + way, radius + way.abs().element_sum())
+            },
+        ));
+
+        self.runs.clear();
+        let mut start = 0;
+        for run in draws.chunk_by(|a, b| a.slot.list == b.slot.list) {
+            let draws = start..start + run.len();
+            let bounds = self.spheres.bounds(draws.clone());
+            let radius = bounds.size().length() * 0.5;
+            let center = if radius.is_finite() { bounds.center() } else { Vec3::ZERO };
+            start = draws.end;
+            self.runs.push(Run { list: run[0].slot.list, draws, center, radius });
+        }
+    }
+
+    /// A box around its Draws in the world.
+    pub fn bounds(&self, moment: &Moment) -> Option<Bounds> {
+        let around =
+            |center: Vec3, radius: f32| Bounds { min: center - radius, max: center + radius };
+        let boxes = self.runs.iter().filter_map(|run| {
+            if run.radius.is_finite() {
+                let parent = moment.poses[run.list as usize];
+                return Some(around(parent.pos + parent.rot * run.center, run.radius));
+            }
+            let boxes = run.draws.clone().map(|at| {
+                let shown = moment.pair.draw(self.first + at, moment.poses, moment.alpha);
+                let reach = moment.pair.current.flat.draws[self.first + at].reach;
+                around(shown.pose.pos, reach * shown.scale.abs().max_element())
+            });
+            boxes.reduce(Bounds::union)
+        });
+        boxes.reduce(Bounds::union)
+    }
+
+    /// Finds what each view sees.
+    pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
+        self.found.reset(tests.len());
+        self.parts.clear();
+        self.parts.resize(self.runs.last().map_or(0, |run| run.draws.end), None);
+        let mut meshes = Meshes::new(moment.library);
+        let Found { packer, sets } = &mut self.found;
+        for (test, set) in tests.iter().zip(sets) {
+            self.candidates.clear();
+            for run in &self.runs {
+                let parent = moment.poses[run.list as usize];
+                if test.volume.meets_sphere(parent.pos + parent.rot * run.center, run.radius) {
+                    let volume = test.volume.local_to(parent);
+                    self.spheres.cull(
+                        moment.simd,
+                        run.draws.clone(),
+                        &volume,
+                        &mut self.candidates,
+                    );
+                }
+            }
+            for &at in &self.candidates {
+                let (start, end) = *self.parts[at as usize].get_or_insert_with(|| {
+                    let (index, start) = (self.first + at as usize, packer.parts.len());
+                    packer.pack(
+                        &moment.pair.draw(index, moment.poses, moment.alpha),
+                        index as u32,
+                        &mut meshes,
+                    );
+                    (start as u32, packer.parts.len() as u32)
+                });
+                for part in &packer.parts[start as usize..end as usize] {
+                    set.admit(part, packer, test);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What must be equal for two parts to share an instanced draw.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use kineo_assets::Primitive;
+use kineo_core::Image;
+
+/// What a surface's own alpha does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Alpha {
+    /// Nothing.
+    Ignored,
+    /// It cuts holes.
+    Cuts,
+    /// It is the surface's opacity.
+    Blends,
+}
+
+/// The switches of a [`Kind`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State {
+    /// What the surface's own alpha does.
+    pub alpha: Alpha,
+    /// Whether it is mixed with what is behind it, for its own alpha or its tint's.
+    pub blended: bool,
+    /// Whether it ignores the lights.
+    pub unlit: bool,
+    /// Whether its back is drawn.
+    pub double_sided: bool,
+    /// Whether its transform turns its triangles inside out.
+    pub mirrored: bool,
+    /// Whether its records have joints.
+    pub skinned: bool,
+}
+
+/// The geometry, surface and switches of one instanced draw.
+#[derive(Clone, Debug)]
+pub struct Kind {
+    /// The geometry and its surface.
+    pub primitive: Arc<Primitive>,
+    /// Stands in for the surface's base colour map.
+    pub texture: Option<Image>,
+    /// The switches.
+    pub state: State,
+}
+
+type Key = (usize, Option<Image>, State);
+
+/// Numbers Kinds in the order in which they are first met.
+#[derive(Default)]
+pub struct Kinds {
+    pub list: Vec<Kind>,
+    numbers: HashMap<Key, u32>,
+    last: Option<(Key, u32)>,
+}
+
+impl Kinds {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.numbers.clear();
+        self.last = None;
+    }
+
+    #[inline]
+    pub fn number(
+        &mut self,
+        primitive: &Arc<Primitive>,
+        texture: Option<Image>,
+        state: State,
+    ) -> u32 {
+        let key = (Arc::as_ptr(primitive).addr(), texture, state);
+        match self.last {
+            Some((last, number)) if last == key => number,
+            _ => {
+                let number = *self.numbers.entry(key).or_insert_with(|| {
+                    self.list.push(Kind { primitive: primitive.clone(), texture, state });
+                    self.list.len() as u32 - 1
+                });
+                self.last = Some((key, number));
+                number
+            }
+        }
+    }
+
+    /// The number of a Kind that was met elsewhere.
+    pub fn adopt(&mut self, kind: &Kind) -> u32 {
+        self.number(&kind.primitive, kind.texture, kind.state)
+    }
+}

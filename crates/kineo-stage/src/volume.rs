@@ -1,0 +1,57 @@
+//! The convex regions that views see, and the plain tests against them.
+
+use glam::{Affine3A, Vec3, Vec4};
+use kineo_core::Pose;
+
+/// The space inside six planes. Each is an inward unit normal and an offset, so that a point's
+/// distance inside it is `normal · point + offset`.
+#[derive(Clone, Copy, Debug)]
+pub struct Volume {
+    pub planes: [Vec4; 6],
+}
+
+impl Volume {
+    /// A plane that all of space is inside, for a side that is open.
+    pub const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
+
+    /// The same region, where this one is given in the local space of `pose`.
+    pub fn placed(&self, pose: Pose) -> Volume {
+        let planes = self.planes.map(|plane| {
+            let normal = pose.rot * plane.truncate();
+            normal.extend(plane.w - normal.dot(pose.pos))
+        });
+        Volume { planes }
+    }
+
+    /// The same region, in the local space of `pose`.
+    #[inline]
+    pub fn local_to(&self, pose: Pose) -> Volume {
+        let back = glam::Mat3::from_quat(pose.rot.conjugate());
+        let planes =
+            self.planes.map(|plane| (back * plane.truncate()).extend(distance(plane, pose.pos)));
+        Volume { planes }
+    }
+
+    /// Whether a sphere is not wholly outside any plane.
+    #[inline]
+    pub fn meets_sphere(&self, center: Vec3, radius: f32) -> bool {
+        !self.planes.iter().any(|plane| distance(*plane, center) < -radius)
+    }
+
+    /// Whether a transformed box, given by its centre and half its size, is not wholly outside
+    /// any plane.
+    #[inline]
+    pub fn meets_box(&self, matrix: &Affine3A, center: Vec3, half: Vec3) -> bool {
+        let center = matrix.transform_point3(center);
+        !self.planes.iter().any(|plane| {
+            let inside = distance(*plane, center);
+            inside < 0.0
+                && inside < -(matrix.matrix3.transpose() * plane.truncate()).abs().dot(half)
+        })
+    }
+}
+
+#[inline]
+pub fn distance(plane: Vec4, point: Vec3) -> f32 {
+    plane.truncate().dot(point) + plane.w
+}

@@ -1,0 +1,231 @@
+//! Interpolation: where each Group and Draw stands at one moment between two steps.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use kineo_assets::{Library, Posed};
+use kineo_core::pose::{shorter_arc, unit};
+use kineo_core::{Animation, Draw, Id, Pose, Scene, Warnings, animation, draw};
+
+use crate::flat::Flat;
+use crate::pairing::UNPAIRED;
+
+/// A Scene, with its arrays.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub scene: &'a Scene,
+    pub flat: &'a Flat,
+}
+
+/// Two Scenes, and which of their Nodes are partners.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub previous: Side<'a>,
+    pub current: Side<'a>,
+    pub draw_partners: &'a [u32],
+    pub list_partners: &'a [u32],
+}
+
+/// A Draw as a frame shows it.
+pub struct Shown<'a> {
+    /// The current Draw, for all that is not interpolated.
+    pub draw: &'a Draw,
+    pub pose: Pose,
+    pub scale: Vec3,
+    pub scale_rot: Quat,
+    /// Its partner, and how far the frame is from that.
+    before: Option<(&'a Draw, f32)>,
+}
+
+impl<'a> Shown<'a> {
+    /// A Draw without a partner, under a parent with this Pose.
+    #[inline]
+    pub fn still(draw: &'a Draw, parent: Pose) -> Shown<'a> {
+        let pose = parent.compose(local_pose(draw));
+        Shown { draw, pose, scale: draw.scale, scale_rot: unit(draw.scale_rot()), before: None }
+    }
+
+    /// T·R·F·S·F⁻¹.
+    #[inline]
+    pub fn matrix(&self) -> Affine3A {
+        if self.scale_rot == Quat::IDENTITY {
+            return Affine3A::from_scale_rotation_translation(
+                self.scale,
+                self.pose.rot,
+                self.pose.pos,
+            );
+        }
+        let axes = Mat3::from_quat(self.scale_rot);
+        let stretch = axes * Mat3::from_diagonal(self.scale) * axes.transpose();
+        Affine3A::from_mat3_translation(Mat3::from_quat(self.pose.rot) * stretch, self.pose.pos)
+    }
+
+    pub fn animation(&self) -> Animation {
+        match (
+            self.before.and_then(|(before, alpha)| Some((draw::rare(before)?, alpha))),
+            draw::rare(self.draw),
+        ) {
+            (Some((before, alpha)), Some(now)) => {
+                animation::between(&before.animation, &now.animation, alpha)
+            }
+            _ => self.draw.animation(),
+        }
+    }
+}
+
+#[inline]
+fn local_pose(draw: &Draw) -> Pose {
+    Pose::new(draw.pos, unit(draw.rot))
+}
+
+/// Exact at both ends, and for a value that has not changed.
+#[inline]
+pub fn lerp(from: Vec3, to: Vec3, alpha: f32) -> Vec3 {
+    if from == to { to } else { from * (1.0 - alpha) + to * alpha }
+}
+
+#[inline]
+fn blend(from: Pose, to: Pose, alpha: f32) -> Pose {
+    Pose::new(lerp(from.pos, to.pos, alpha), shorter_arc(from.rot, to.rot, alpha))
+}
+
+impl<'a> Pair<'a> {
+    /// Whether a Node that was in one list and is now in another kept its parent.
+    #[inline]
+    pub fn same_parent(&self, previous_list: u32, list: u32) -> bool {
+        self.previous.flat.lists[previous_list as usize].owner
+            == self.current.flat.lists[list as usize].owner
+    }
+
+    /// The world Pose of a Node that went from one list and local Pose to another.
+    #[inline]
+    fn place(&self, from: (u32, Pose), to: (u32, Pose), poses: &[Pose], alpha: f32) -> Pose {
+        if !self.same_parent(from.0, to.0) {
+            let from = self.previous.flat.exact_pose(from.0).compose(from.1);
+            return blend(from, self.current.flat.exact_pose(to.0).compose(to.1), alpha);
+        }
+        let local = blend(from.1, to.1, alpha);
+        if to.0 == 0 { local } else { poses[to.0 as usize].compose(local) }
+    }
+
+    /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
+    #[inline]
+    pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Shown<'a> {
+        let slot = self.current.flat.draws[index].slot;
+        let draw = self.current.flat.draw(self.current.scene, slot);
+        let partner = self.draw_partners[index];
+        if partner == UNPAIRED || draw.cut() {
+            return Shown::still(draw, poses[slot.list as usize]);
+        }
+        let old_slot = self.previous.flat.draws[partner as usize].slot;
+        let before = self.previous.flat.draw(self.previous.scene, old_slot);
+        // A mirror image is not reached by shrinking through nothing.
+        let flipped = (before.scale * draw.scale).min_element() < 0.0;
+        Shown {
+            draw,
+            pose: self.place(
+                (old_slot.list, local_pose(before)),
+                (slot.list, local_pose(draw)),
+                poses,
+                alpha,
+            ),
+            scale: if flipped { draw.scale } else { lerp(before.scale, draw.scale, alpha) },
+            scale_rot: shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+            before: Some((before, alpha)),
+        }
+    }
+
+    /// Fills `poses` with each list's world Pose.
+    pub fn place_lists(
+        &self,
+        hangers: &[Hanger],
+        library: &Library,
+        alpha: f32,
+        poses: &mut Vec<Pose>,
+    ) {
+        poses.clear();
+        poses.push(Pose::IDENTITY);
+        let mut hangers = hangers.iter().peekable();
+        let mut posed = Posed::default();
+        for (index, list) in self.current.flat.lists.iter().enumerate().skip(1) {
+            let partner = self.list_partners[index];
+            let before = (partner != UNPAIRED && !list.cut)
+                .then(|| &self.previous.flat.lists[partner as usize]);
+            let pose = if let Some(hanger) = hangers.next_if(|hanger| hanger.list == index as u32) {
+                // Local Poses compare only if the Group hung from the same joint before.
+                let before = before.filter(|_| hanger.hung_before);
+                let local = before.map_or(list.pose, |before| blend(before.pose, list.pose, alpha));
+                joint_pose(&self.draw(hanger.draw, poses, alpha), hanger.node, library, &mut posed)
+                    .compose(local)
+            } else if let Some(before) =
+                before.filter(|_| self.previous.flat.joint_of(partner).is_none())
+            {
+                self.place(
+                    (before.slot.list, before.pose),
+                    (list.slot.list, list.pose),
+                    poses,
+                    alpha,
+                )
+            } else {
+                poses[list.slot.list as usize].compose(list.pose)
+            };
+            poses.push(pose);
+        }
+    }
+
+    /// Finds the Draw and the node that each Group on a joint hangs from, and warns of those
+    /// that have none.
+    pub fn hangers(&self, library: &Library, warnings: &mut Warnings) -> Vec<Hanger> {
+        let flat = self.current.flat;
+        if flat.joints.is_empty() {
+            return Vec::new();
+        }
+        let wanted = flat.joints.iter().map(|(_, joint)| (joint.draw, None));
+        let mut draws: foldhash::HashMap<Id, Option<usize>> = wanted.collect();
+        for (index, id) in flat.draw_ids.iter().enumerate().filter(|(_, id)| **id != Id::NONE) {
+            draws.entry(*id).and_modify(|found| *found = Some(index));
+        }
+        let hangers = flat.joints.iter().filter_map(|&(list, joint)| {
+            let slot = flat.lists[list as usize].slot;
+            let mut warn = |fault: &str| {
+                warnings.warn("unknown-joint", joint.name ^ u64::from(joint.draw), || {
+                    format!(
+                        "the Group at {} hangs from the Draw {:?}, {fault}",
+                        flat.path(slot),
+                        joint.draw
+                    )
+                });
+            };
+            let Some(draw) =
+                draws[&joint.draw].filter(|draw| flat.draws[*draw].slot.list == slot.list)
+            else {
+                warn("which is not in the same list; put them side by side");
+                return None;
+            };
+            let asset = library.mesh(flat.draw(self.current.scene, flat.draws[draw].slot).mesh)?;
+            let Some(node) = asset.node_named(joint.name) else {
+                warn("whose mesh has no node of that name; MeshInfo::nodes lists them");
+                return None;
+            };
+            let hung_before =
+                self.previous.flat.joint_of(self.list_partners[list as usize]) == Some(joint);
+            Some(Hanger { list, draw, node, hung_before })
+        });
+        hangers.collect()
+    }
+}
+
+/// A Group that hangs from a joint.
+pub struct Hanger {
+    list: u32,
+    draw: usize,
+    node: u32,
+    hung_before: bool,
+}
+
+/// The world Pose of one node of an animated Draw. Scale moves it, but is not passed on.
+fn joint_pose(shown: &Shown, node: u32, library: &Library, posed: &mut Posed) -> Pose {
+    let Some(asset) = library.mesh(shown.draw.mesh) else { return shown.pose };
+    posed.evaluate(asset, &shown.animation());
+    let (_, rot, pos) =
+        (shown.matrix() * posed.nodes[node as usize]).to_scale_rotation_translation();
+    Pose::new(pos, if rot.is_finite() { unit(rot) } else { shown.pose.rot })
+}
