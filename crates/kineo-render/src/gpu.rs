@@ -1,0 +1,132 @@
+//! Finds a GPU, and reports its faults as values.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{env, fmt};
+
+/// Why nothing could be drawn.
+#[derive(Clone, Debug)]
+pub struct GpuError(pub(crate) String);
+
+impl fmt::Display for GpuError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for GpuError {}
+
+impl GpuError {
+    pub(crate) fn no_gpu(cause: impl fmt::Display) -> GpuError {
+        let driver = if cfg!(target_os = "linux") {
+            "a Vulkan driver (mesa-vulkan-drivers on Debian and Ubuntu, which also draws without a GPU)"
+        } else {
+            "your graphics card's driver"
+        };
+        GpuError(format!(
+            "no GPU can be used ({cause}). Install {driver}, or use --headless without --screenshot"
+        ))
+    }
+}
+
+/// A device and its queue.
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub limits: wgpu::Limits,
+    lost: Arc<AtomicBool>,
+    /// The first error since it was last asked for. wgpu would otherwise panic.
+    fault: Arc<Mutex<Option<String>>>,
+}
+
+/// The process's one instance: Vulkan's loader does not survive several being made and dropped
+/// at once, as the threads of a test run would.
+pub fn instance() -> Result<&'static wgpu::Instance, GpuError> {
+    static INSTANCE: OnceLock<Result<wgpu::Instance, GpuError>> = OnceLock::new();
+    let made = INSTANCE.get_or_init(|| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.flags = wgpu::InstanceFlags::empty().with_env();
+        descriptor.backends = match env::var("KINEO_BACKEND").unwrap_or_default().as_str() {
+            "" => wgpu::Backends::PRIMARY,
+            "vulkan" => wgpu::Backends::VULKAN,
+            "metal" => wgpu::Backends::METAL,
+            "dx12" => wgpu::Backends::DX12,
+            "noop" => wgpu::Backends::NOOP,
+            other => {
+                return Err(GpuError(format!(
+                    "KINEO_BACKEND is {other:?}, but must be vulkan, metal, dx12 or noop"
+                )));
+            }
+        };
+        descriptor.backend_options.noop.enable = descriptor.backends == wgpu::Backends::NOOP;
+        Ok(wgpu::Instance::new(descriptor))
+    });
+    made.as_ref().map_err(GpuError::clone)
+}
+
+impl Gpu {
+    /// The fastest GPU that can draw to `surface`.
+    pub fn open(surface: Option<&wgpu::Surface>) -> Result<Gpu, GpuError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance()?.request_adapter(&options))
+            .map_err(|_| GpuError::no_gpu("no driver offers one"))?;
+        let limits = adapter.limits();
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features()
+                & wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
+            required_limits: limits.clone(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::no_gpu)?;
+
+        let (lost, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
+        let flag = lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        let first = fault.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            first
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert_with(|| error.to_string());
+        }));
+        Ok(Gpu { adapter, device, queue, limits, lost, fault })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    /// The first thing that went wrong since the last call.
+    pub fn check(&self) -> Result<(), GpuError> {
+        let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner).take();
+        fault.map_or(Ok(()), |fault| Err(GpuError(format!("the GPU could not draw: {fault}"))))
+    }
+
+    /// Waits for all that has been submitted.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        let done = self.device.poll(wgpu::PollType::wait_indefinitely());
+        done.map(drop).map_err(|error| GpuError(format!("the GPU did not finish: {error}")))
+    }
+
+    /// The most samples, up to `asked`, that all these formats can have.
+    pub fn samples(&self, asked: u32, formats: &[wgpu::TextureFormat]) -> u32 {
+        let features = self.device.features();
+        let can = |count: u32, format: &wgpu::TextureFormat| {
+            let known =
+                match features.contains(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+                    true => self.adapter.get_texture_format_features(*format),
+                    false => format.guaranteed_format_features(features),
+                };
+            known.flags.sample_count_supported(count)
+        };
+        let mut counts = [8, 4, 2].into_iter().filter(|count| *count <= asked);
+        counts.find(|count| formats.iter().all(|format| can(*count, format))).unwrap_or(1)
+    }
+}

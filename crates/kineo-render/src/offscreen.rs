@@ -1,0 +1,123 @@
+//! Draws without a window, and reads the picture back.
+
+use kineo_core::Warnings;
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+
+use crate::gpu::{Gpu, GpuError};
+use crate::passes::texture;
+use crate::renderer::{Counts, Picture, Renderer};
+
+/// A picture in the GPU's memory.
+pub struct Offscreen {
+    renderer: Renderer,
+    target: Option<wgpu::TextureView>,
+}
+
+impl Offscreen {
+    /// Opens a GPU.
+    pub fn new() -> Result<Offscreen, GpuError> {
+        Ok(Offscreen { renderer: Renderer::new(Gpu::open(None)?), target: None })
+    }
+
+    /// Draws a picture of `size` pixels, and waits for it.
+    pub fn draw(
+        &mut self,
+        picture: Picture,
+        size: (u32, u32),
+        warnings: &mut Warnings,
+    ) -> Result<Counts, GpuError> {
+        if self.renderer.gpu.is_lost() {
+            *self = Offscreen::new()?;
+        }
+        let gpu = &self.renderer.gpu;
+        let most = gpu.limits.max_texture_dimension_2d;
+        if size.0.min(size.1) == 0 || size.0.max(size.1) > most {
+            return Err(GpuError(format!(
+                "a picture of {}×{} cannot be drawn: each side must be from 1 to {most}",
+                size.0, size.1
+            )));
+        }
+        self.target.take_if(|target| (target.texture().width(), target.texture().height()) != size);
+        let target = self.target.get_or_insert_with(|| {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+            gpu.view(&wgpu::TextureDescriptor {
+                usage,
+                ..texture("picture", size, TextureFormat::Rgba8UnormSrgb)
+            })
+        });
+        let counts = self.renderer.draw(picture, target, warnings)?;
+        self.renderer.gpu.wait().map(|()| counts)
+    }
+
+    /// The last picture's sRGB pixels, in rows from the top.
+    pub fn read(&self) -> Result<Vec<[u8; 4]>, GpuError> {
+        let gpu = &self.renderer.gpu;
+        let Some(texture) = self.target.as_ref().map(wgpu::TextureView::texture) else {
+            return Ok(Vec::new());
+        };
+        let stride = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("pixels"),
+            size: u64::from(stride) * u64::from(texture.height()),
+            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check()?;
+        // A failure to map shows again below, as a range that cannot be had.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.wait()?;
+        let bytes = buffer
+            .get_mapped_range(..)
+            .map_err(|error| GpuError(format!("the picture could not be read back: {error}")))?;
+        let rows = bytes
+            .chunks(stride as usize)
+            .flat_map(|row| &row.as_chunks::<4>().0[..texture.width() as usize]);
+        Ok(rows.copied().collect())
+    }
+
+    /// The bytes that the driver has been asked for and not given back, where it can tell.
+    pub fn allocated(&self) -> Option<u64> {
+        self.renderer
+            .gpu
+            .device
+            .generate_allocator_report()
+            .map(|report| report.total_allocated_bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo_assets::Library;
+    use kineo_core::{Color, Launch, Scene, ToneMap};
+    use kineo_stage::Stage;
+
+    use super::*;
+
+    #[test]
+    fn a_lost_device_is_replaced() {
+        let (library, warnings) = (Library::default(), &mut Warnings::default());
+        let scene = Scene::default()
+            .with_clear_color(Color::rgb(0.0, 1.0, 0.0))
+            .with_tone_map(ToneMap::None);
+        let mut stage = Stage::new(&Launch::default(), scene);
+        let frame = stage.frame(1.0, (2, 1), &library, warnings);
+        let picture = Picture { frame, canvas: &Default::default(), library: &library, msaa: 1 };
+        let mut offscreen = Offscreen::new().unwrap();
+        offscreen.draw(picture, (2, 1), warnings).unwrap();
+
+        offscreen.renderer.gpu.device.destroy();
+        offscreen.renderer.gpu.wait().ok();
+        assert!(offscreen.renderer.gpu.is_lost());
+        offscreen.draw(picture, (2, 1), warnings).unwrap();
+        assert_eq!(offscreen.read().unwrap(), [[0, 255, 0, 255]; 2]);
+    }
+}

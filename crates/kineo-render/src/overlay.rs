@@ -1,0 +1,102 @@
+//! Draws the UI's quads over the finished picture.
+
+use foldhash::HashMap;
+use kineo_ui::{Atlas, Canvas, Quad};
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
+
+use crate::buffers::Growing;
+use crate::gpu::Gpu;
+use crate::passes::{Recording, Simple, texture};
+
+/// The GPU's copy of a Canvas.
+pub struct Overlay {
+    pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
+    quads: Growing,
+    revision: Option<u64>,
+    atlas: Option<(TextureView, u64)>,
+}
+
+impl Overlay {
+    pub fn new(gpu: &Gpu) -> Overlay {
+        let quads = Growing::new(gpu, "quads", BufferUsages::VERTEX);
+        Overlay { pipelines: HashMap::default(), quads, revision: None, atlas: None }
+    }
+
+    pub fn draw(&mut self, recording: &mut Recording, canvas: &Canvas, picture: &TextureView) {
+        if canvas.quads.is_empty() {
+            return;
+        }
+        let gpu = recording.gpu;
+        if self.revision.replace(canvas.revision) != Some(canvas.revision) {
+            recording.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
+        }
+        let atlas = self.atlas(recording, &canvas.atlas);
+        let format = picture.texture().format().add_srgb_suffix();
+        let pipeline = self.pipelines.entry(format).or_insert_with(|| {
+            let module = gpu.shader("overlay", &[include_str!("shaders/overlay.wgsl")]);
+            let attributes = &wgpu::vertex_attr_array![
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x2, 5 => Uint32
+            ];
+            let step_mode = wgpu::VertexStepMode::Instance;
+            let buffer = Some(wgpu::VertexBufferLayout { array_stride: size_of::<Quad>() as u64, step_mode, attributes });
+            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            Simple { buffer, blend, ..Simple::new(&module, "fragment", format) }.build(gpu)
+        });
+
+        let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
+        let size = [picture.texture().width() as f32, picture.texture().height() as f32];
+        let runs = canvas.runs.iter().map(|run| {
+            let (image, (width, height)) = match &run.image {
+                Some(image) => {
+                    (recording.store.texture(gpu, image, recording.warnings), image.size)
+                }
+                None => (recording.store.white.clone(), (1, 1)),
+            };
+            let uniform = recording.uniform([size[0], size[1], width as f32, height as f32]);
+            let views = [&atlas, &image].map(BindingResource::TextureView);
+            (
+                gpu.bind(
+                    &layout,
+                    [uniform.binding(), BindingResource::Sampler(&sampler)]
+                        .into_iter()
+                        .chain(views),
+                ),
+                run.quads.clone(),
+            )
+        });
+        let runs: Vec<_> = runs.collect();
+        recording.counts.draw_calls += runs.len();
+        let mut pass = recording.flat_pass("overlay", picture, wgpu::LoadOp::Load);
+        pass.set_pipeline(pipeline);
+        pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
+        for (bindings, quads) in runs {
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.draw(0..4, quads);
+        }
+    }
+
+    fn atlas(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
+        let (gpu, side) = (recording.gpu, atlas.side);
+        let view = match self.atlas.take() {
+            _ if side == 0 => return recording.store.white.clone(),
+            Some((view, revision)) if revision == atlas.revision => {
+                return self.atlas.insert((view, revision)).0.clone();
+            }
+            Some((view, _)) if view.texture().width() == side => view,
+            _ => gpu.view(&wgpu::TextureDescriptor {
+                usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+                ..texture("glyphs", (side, side), TextureFormat::Rgba8UnormSrgb)
+            }),
+        };
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..Default::default() };
+        gpu.queue.write_texture(
+            view.texture().as_image_copy(),
+            atlas.pixels.as_flattened(),
+            layout,
+            view.texture().size(),
+        );
+        recording.counts.uploaded += size_of_val(&atlas.pixels[..]) as u64;
+        self.atlas.insert((view, atlas.revision)).0.clone()
+    }
+}

@@ -1,0 +1,327 @@
+//! The GPU's copies of geometry, textures and surfaces. Each lives as long as its original.
+
+use std::sync::{Arc, Weak};
+
+use foldhash::HashMap;
+use kineo_assets::{Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap};
+use kineo_core::{AlphaMode, Warnings};
+use wgpu::util::{DeviceExt, TextureDataOrder};
+use wgpu::{
+    BindingResource, BufferUsages, ShaderStages, TextureFormat, TextureUsages, TextureView,
+};
+
+use crate::gpu::Gpu;
+use crate::passes::{binding, texture};
+
+/// Copies, found by their originals' addresses. The `Weak` keeps an address from being reused.
+struct Cache<Original, Copy>(HashMap<usize, (Weak<Original>, Copy)>);
+
+impl<Original, Copy> Cache<Original, Copy> {
+    fn new() -> Self {
+        Cache(HashMap::default())
+    }
+
+    fn get(&mut self, original: &Arc<Original>, make: impl FnOnce() -> Copy) -> &mut Copy {
+        let entry = self.0.entry(Arc::as_ptr(original).addr());
+        &mut entry.or_insert_with(|| (Arc::downgrade(original), make())).1
+    }
+
+    fn sweep(&mut self) {
+        self.0.retain(|_, (original, _)| original.strong_count() > 0);
+    }
+}
+
+/// A primitive's buffers.
+#[derive(Clone)]
+pub struct Geometry {
+    pub vertices: wgpu::Buffer,
+    pub details: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    /// Its joints' pulls and its morph targets, laid out as `instance.wgsl` says.
+    pub deform: wgpu::BindGroup,
+}
+
+/// All the GPU's copies of assets.
+pub struct Store {
+    pub surface_layout: wgpu::BindGroupLayout,
+    pub deform_layout: wgpu::BindGroupLayout,
+    /// One white texel, for maps that are absent.
+    pub white: TextureView,
+    /// The bytes sent since this was last taken.
+    pub uploaded: u64,
+    rigid: wgpu::BindGroup,
+    geometries: Cache<Primitive, Option<Geometry>>,
+    textures: Cache<Texture, TextureView>,
+    /// By the address of the texture that stands in for the base colour map, or 0.
+    surfaces: Cache<Surface, HashMap<usize, wgpu::BindGroup>>,
+    samplers: HashMap<Sampler, wgpu::Sampler>,
+    revision: Option<u64>,
+}
+
+fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some(label),
+        contents,
+        usage,
+    })
+}
+
+impl Store {
+    pub fn new(gpu: &Gpu) -> Store {
+        let mut bindings = vec![(ShaderStages::FRAGMENT, binding::UNIFORM)];
+        bindings.extend(
+            [[binding::TEXTURE, binding::SAMPLER]; 5]
+                .as_flattened()
+                .iter()
+                .map(|ty| (ShaderStages::FRAGMENT, *ty)),
+        );
+        let deform_layout = gpu.layout("deform", &[(ShaderStages::VERTEX, binding::STORAGE)]);
+        let rigid = filled(gpu, "rigid", &[0; 32], BufferUsages::STORAGE);
+        let white = Texture {
+            name: "white".into(),
+            size: (1, 1),
+            encoding: Encoding::Linear,
+            levels: vec![vec![255; 4]],
+        };
+        Store {
+            surface_layout: gpu.layout("surface", &bindings),
+            white: upload(gpu, &[&white], &mut 0, &mut Warnings::default())
+                .create_view(&Default::default()),
+            uploaded: 0,
+            rigid: gpu.bind(&deform_layout, [rigid.as_entire_binding()]),
+            deform_layout,
+            geometries: Cache::new(),
+            textures: Cache::new(),
+            surfaces: Cache::new(),
+            samplers: HashMap::default(),
+            revision: None,
+        }
+    }
+
+    /// After a Load or an Unload, frees what is gone and uploads what is new. The frame that
+    /// first shows an asset then has nothing to wait for.
+    pub fn follow(&mut self, gpu: &Gpu, library: &Library, warnings: &mut Warnings) {
+        if self.revision.replace(library.revision()) == Some(library.revision()) {
+            return;
+        }
+        self.geometries.sweep();
+        self.textures.sweep();
+        self.surfaces.sweep();
+        let textures = &self.textures.0;
+        for (_, variants) in self.surfaces.0.values_mut() {
+            variants.retain(|address, _| *address == 0 || textures.contains_key(address));
+        }
+        for part in library.meshes().flat_map(|mesh| &mesh.parts) {
+            self.geometry(gpu, &part.primitive, warnings);
+            self.surface(gpu, &part.primitive.surface, None, warnings);
+        }
+        for image in library.images() {
+            self.texture(gpu, image, warnings);
+        }
+    }
+
+    /// `None`, with a warning, if it is more than the GPU can hold in one buffer.
+    pub fn geometry(
+        &mut self,
+        gpu: &Gpu,
+        primitive: &Arc<Primitive>,
+        warnings: &mut Warnings,
+    ) -> Option<Geometry> {
+        let made = self.geometries.get(primitive, || {
+            let deform = deform_words(primitive);
+            let parts: [&[u8]; 4] = [
+                bytemuck::cast_slice(&primitive.vertices),
+                bytemuck::cast_slice(&primitive.details),
+                bytemuck::cast_slice(&primitive.indices),
+                bytemuck::cast_slice(&deform),
+            ];
+            let sizes = parts.map(|part| part.len() as u64);
+            if sizes.iter().any(|size| *size > gpu.limits.max_buffer_size) || sizes[3] > gpu.limits.max_storage_buffer_binding_size {
+                warnings.warn("gpu-limit", primitive.vertices.len() as u64, || {
+                    format!("a mesh part of {} vertices is too large for this GPU and is not drawn; split it", primitive.vertices.len())
+                });
+                return None;
+            }
+            self.uploaded += sizes.iter().sum::<u64>();
+            let deformed = || gpu.bind(&self.deform_layout, [filled(gpu, "deform", parts[3], BufferUsages::STORAGE).as_entire_binding()]);
+            Some(Geometry {
+                vertices: filled(gpu, "vertices", parts[0], BufferUsages::VERTEX),
+                details: filled(gpu, "details", parts[1], BufferUsages::VERTEX),
+                indices: filled(gpu, "indices", parts[2], BufferUsages::INDEX),
+                deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
+            })
+        });
+        made.clone()
+    }
+
+    pub fn texture(
+        &mut self,
+        gpu: &Gpu,
+        texture: &Arc<Texture>,
+        warnings: &mut Warnings,
+    ) -> TextureView {
+        let make = || {
+            upload(gpu, &[texture], &mut self.uploaded, warnings).create_view(&Default::default())
+        };
+        self.textures.get(texture, make).clone()
+    }
+
+    pub fn sampler(&mut self, gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
+        let wrap = |wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        };
+        let filter = |filter| {
+            if filter == Filter::Linear {
+                wgpu::FilterMode::Linear
+            } else {
+                wgpu::FilterMode::Nearest
+            }
+        };
+        let make = || {
+            let smooth = Sampler { wrap: sampler.wrap, ..Sampler::default() } == sampler;
+            // Software renderers filter anisotropically at many times the cost, and coarsely.
+            let hardware = gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: wrap(sampler.wrap[0]),
+                address_mode_v: wrap(sampler.wrap[1]),
+                mag_filter: filter(sampler.magnify),
+                min_filter: filter(sampler.minify),
+                mipmap_filter: match sampler.mipmap {
+                    Filter::Linear if !sampler.no_mipmaps => wgpu::MipmapFilterMode::Linear,
+                    _ => wgpu::MipmapFilterMode::Nearest,
+                },
+                // Above 0, so that the minifying filter is still chosen where it applies.
+                lod_max_clamp: if sampler.no_mipmaps { 0.25 } else { 32.0 },
+                anisotropy_clamp: if smooth && hardware { 8 } else { 1 },
+                ..Default::default()
+            })
+        };
+        self.samplers.entry(sampler).or_insert_with(make).clone()
+    }
+
+    /// A smooth sampler that does not repeat.
+    pub fn clamped(&mut self, gpu: &Gpu) -> wgpu::Sampler {
+        self.sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() })
+    }
+
+    /// The bindings of a surface, perhaps with another base colour map.
+    pub fn surface(
+        &mut self,
+        gpu: &Gpu,
+        surface: &Arc<Surface>,
+        base: Option<&Arc<Texture>>,
+        warnings: &mut Warnings,
+    ) -> wgpu::BindGroup {
+        let variant = base.map_or(0, |base| Arc::as_ptr(base).addr());
+        if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&variant) {
+            return bindings.clone();
+        }
+        let mut maps = surface.maps.clone();
+        if let Some(texture) = base.cloned() {
+            maps[0] = Some(match maps[0].take() {
+                Some(map) => Map { texture, ..map },
+                None => Map {
+                    texture,
+                    sampler: Sampler::default(),
+                    uv_set: 0,
+                    uv_transform: glam::Affine2::IDENTITY,
+                },
+            });
+        }
+        let uniform = filled(
+            gpu,
+            "surface",
+            bytemuck::cast_slice(&surface_rows(surface, &maps)),
+            BufferUsages::UNIFORM,
+        );
+        let bound = maps.map(|map| match map {
+            Some(map) => {
+                (self.texture(gpu, &map.texture, warnings), self.sampler(gpu, map.sampler))
+            }
+            None => (self.white.clone(), self.sampler(gpu, Sampler::default())),
+        });
+        let pairs = bound.iter().flat_map(|(view, sampler)| {
+            [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+        });
+        let bindings =
+            gpu.bind(&self.surface_layout, [uniform.as_entire_binding()].into_iter().chain(pairs));
+        self.surfaces.get(surface, HashMap::default).insert(variant, bindings.clone());
+        bindings
+    }
+}
+
+/// The `Material` of `surface.wgsl`.
+fn surface_rows(surface: &Surface, maps: &[Option<Map>; 5]) -> Vec<[f32; 4]> {
+    let cutoff = if let AlphaMode::Mask(cutoff) = surface.alpha_mode { cutoff } else { 0.5 };
+    let mut rows = vec![
+        surface.base_color.to_array(),
+        surface.emissive.with_alpha(cutoff).to_array(),
+        [surface.metallic, surface.roughness, surface.normal_scale, surface.occlusion_strength],
+    ];
+    for map in maps {
+        let (transform, set) =
+            map.as_ref().map_or((glam::Affine2::IDENTITY, 0), |map| (map.uv_transform, map.uv_set));
+        rows.push(transform.matrix2.to_cols_array());
+        rows.push([
+            transform.translation.x,
+            transform.translation.y,
+            set as f32,
+            f32::from(map.is_some()),
+        ]);
+    }
+    rows
+}
+
+fn deform_words(primitive: &Primitive) -> Vec<u32> {
+    if primitive.influences.is_empty() && primitive.targets.is_empty() {
+        return Vec::new();
+    }
+    let vertices = primitive.vertices.len();
+    let counts = [vertices, primitive.influences.len() / vertices, primitive.targets.len(), 0];
+    let mut words = counts.map(|count| count as u32).to_vec();
+    words.extend_from_slice(bytemuck::cast_slice(&primitive.influences));
+    for target in &primitive.targets {
+        words.extend_from_slice(bytemuck::cast_slice(&target.deltas));
+    }
+    words
+}
+
+/// Makes a texture with a layer for each of `layers`, which are of one size and encoding. Levels
+/// that are too large for the GPU are left out.
+pub fn upload(
+    gpu: &Gpu,
+    layers: &[&Texture],
+    uploaded: &mut u64,
+    warnings: &mut Warnings,
+) -> wgpu::Texture {
+    let Texture { name, size: (width, height), encoding, levels } = layers[0];
+    let most = gpu.limits.max_texture_dimension_2d;
+    let skipped = (0..).find(|level| width.max(height) >> level <= most).unwrap_or(0);
+    if skipped > 0 {
+        warnings.warn("image-scaled", kineo_core::id::hash_name(name), || {
+            format!("{name} is {width}×{height} and is scaled down: this GPU takes a side of {most} at most")
+        });
+    }
+    let format = match encoding {
+        Encoding::Srgb => TextureFormat::Rgba8UnormSrgb,
+        Encoding::Linear => TextureFormat::Rgba8Unorm,
+        Encoding::Half => TextureFormat::Rgba16Float,
+    };
+    let mut descriptor =
+        texture(name, ((width >> skipped).max(1), (height >> skipped).max(1)), format);
+    descriptor.size.depth_or_array_layers = layers.len() as u32;
+    descriptor.mip_level_count = (levels.len() - skipped) as u32;
+    descriptor.usage = TextureUsages::TEXTURE_BINDING;
+    let levels: Vec<&[u8]> =
+        layers.iter().flat_map(|layer| &layer.levels[skipped..]).map(Vec::as_slice).collect();
+    let bytes = levels.concat();
+    *uploaded += bytes.len() as u64;
+    gpu.device.create_texture_with_data(
+        &gpu.queue,
+        &descriptor,
+        TextureDataOrder::LayerMajor,
+        &bytes,
+    )
+}
