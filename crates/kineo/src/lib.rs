@@ -1,1 +1,80 @@
 //! A 2D and 3D game engine in which a game is five pure calls over one value.
+//!
+//! Implement [`Game`] for your Model, and hand it to [`run`]. `view` returns a [`Scene`], a plain
+//! value; the host pairs it with the last one, interpolates, culls and draws. [`testing`] runs
+//! the same game without a window.
+//!
+//! Units: +y is up, the axes are right-handed, time is in seconds, angles are in radians, and
+//! colours are linear.
+//!
+//! ```no_run
+//! use kineo::prelude::*;
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[derive(Clone, Serialize, Deserialize)]
+//! struct Spinner {
+//!     angle: f32,
+//! }
+//!
+//! impl Game for Spinner {
+//!     fn init(_: &Config) -> (Self, Vec<Command>) {
+//!         (Spinner { angle: 0.0 }, vec![])
+//!     }
+//!
+//!     fn step(&mut self, _: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
+//!         self.angle += dt;
+//!         vec![]
+//!     }
+//!
+//!     fn view(&self) -> Scene {
+//!         Scene::new(Camera::look_at(vec3(0.0, 1.5, 3.0), Vec3::ZERO))
+//!             .with(Light::sun(vec3(-1.0, -2.0, -1.5), Color::gray(3.0)))
+//!             .with(Draw::new(1, Mesh::CUBE).with_rot(Quat::from_rotation_y(self.angle)))
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     kineo::run::<Spinner>()
+//! }
+//! ```
+
+pub mod math;
+
+pub use kineo_core::{
+    Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
+    Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Draw, Fog, Font, Game,
+    Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, LightKind, Manifest,
+    Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, QueryResults, Ray,
+    Rng, Scene, Sky, Sound, ToneMap, Ui, Warning, WindowSettings,
+};
+#[cfg(feature = "host")]
+pub use kineo_host::{Error, ErrorKind};
+
+/// All that most games need, in one import.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::math::{Quat, Vec2, Vec3, vec2, vec3};
+    #[doc(no_inline)]
+    pub use crate::{
+        Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
+        Color, Command, Config, Cursor, Draw, Fog, Font, Game, Group, Id, Image, ImageData, Input,
+        Key, Launch, Light, Manifest, Material, Mesh, MeshData, MouseButton, Node, Play, Pose,
+        QueryResults, Ray, Rng, Scene, Sky, Sound, ToneMap, Ui, WindowSettings,
+    };
+}
+
+/// Runs games and draws Scenes in tests, without a window.
+#[cfg(feature = "host")]
+pub mod testing {
+    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_stage::inspect::{Frame, View};
+}
+
+/// Runs a game as the command line says: in a window, or with `--headless` without one.
+///
+/// Call it once, from `main`. The exit code is 0 for success, 1 for a fault in the input or the
+/// run, and 2 for wrong usage.
+#[cfg(feature = "host")]
+pub fn run<G: Game>() -> std::process::ExitCode {
+    kineo_host::run(kineo_host::Entry::of::<G>())
+}

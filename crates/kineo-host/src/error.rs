@@ -1,0 +1,51 @@
+//! Why a run stopped.
+
+use std::fmt;
+
+/// The kind of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value of the game's Launch is out of range.
+    Launch,
+    /// The assets folder or zip cannot be opened.
+    Assets,
+    /// An input script cannot be read.
+    Script,
+    /// No window can be opened.
+    Display,
+    /// No GPU can be opened, or it could not draw.
+    Gpu,
+    /// A result cannot be written.
+    Output,
+}
+
+/// A fault that stops a run. Displayed, it says what went wrong and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
+        Error { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn gpu(error: kineo_render::GpuError) -> Error {
+        Error::new(ErrorKind::Gpu, error)
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,51 @@
+//! The command line that every game has.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Parser};
+use kineo_core::launch::check_size;
+
+/// A game made with kineo.
+#[derive(Clone, Debug, Default, Parser)]
+#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input"]).multiple(true)))]
+pub struct Flags {
+    /// Run without a window or devices, as fast as possible; needs --steps or --input
+    #[arg(long, requires = "end")]
+    pub headless: bool,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// The game's seed [default: random in a window, 0 headless]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The size of the window or the picture, such as 1280x720
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<(u32, u32)>,
+    /// The assets folder or zip [default: assets/ beside the program or its Cargo.toml]
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
+    /// Play the keys and mouse from a script
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Write the last Scene's picture
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Write the last Model
+    #[arg(long, value_name = "FILE.json")]
+    pub dump_model: Option<PathBuf>,
+    /// Print timings and counts at exit
+    #[arg(long)]
+    pub stats: bool,
+    /// The game's own arguments
+    #[arg(last = true)]
+    pub args: Vec<String>,
+}
+
+/// Reads a size such as `1280x720`.
+pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    let size = sides.ok_or_else(|| format!("expected a size such as 1280x720, found {text:?}"))?;
+    check_size(size).map(|()| size)
+}

@@ -1,0 +1,18 @@
+//! Runs steps as fast as they go, with no window and no devices.
+
+use glam::vec2;
+
+use crate::events::Events;
+use crate::flags::Flags;
+use crate::host::Host;
+use crate::script::Script;
+
+/// Runs until the game quits, or else for `--steps`, or else to the script's end.
+pub fn play(host: &mut Host, flags: &Flags, mut script: Script) {
+    let (width, height) = flags.size.unwrap_or(host.launch.size());
+    let mut events = Events::new(vec2(width as f32, height as f32));
+    while !host.is_over() && flags.steps.map_or(!script.is_over(), |steps| host.steps < steps) {
+        host.run_steps(1, &mut events, &mut script);
+        host.print_warnings();
+    }
+}

@@ -1,0 +1,116 @@
+//! A whole run: from the command line to the exit code.
+
+use std::fmt::Display;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use kineo_assets::{Library, Source};
+use kineo_core::Config;
+
+use crate::error::{Error, ErrorKind};
+use crate::flags::Flags;
+use crate::host::{Host, Pace};
+use crate::program::Entry;
+use crate::script::Script;
+use crate::{headless, output, window};
+
+/// Reads the command line and runs a game as it says.
+pub fn run(entry: Entry) -> ExitCode {
+    match Flags::try_parse() {
+        Ok(flags) => exit_code(start(entry, &flags).and_then(|host| play(host, &flags))),
+        Err(usage) => {
+            let _ = usage.print();
+            ExitCode::from(usage.exit_code() as u8)
+        }
+    }
+}
+
+/// Prints a fault, if there is one, and gives the exit code that goes with it.
+pub fn exit_code(result: Result<(), impl Display>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let _ = writeln!(io::stderr(), "error: {error}");
+    ExitCode::FAILURE
+}
+
+/// The assets in `folder`, or else wherever the game keeps them.
+pub(crate) fn assets(folder: Option<&Path>) -> Result<Source, Error> {
+    folder
+        .map_or_else(Source::find, Source::open)
+        .map_err(|fault| Error::new(ErrorKind::Assets, fault))
+}
+
+fn seed(flags: &Flags) -> u64 {
+    // The standard library keys each of its hashers from the system's randomness.
+    flags.seed.unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) })
+}
+
+fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
+    let source = assets(flags.assets.as_deref())?;
+    let config =
+        Config::default().with_seed(seed(flags)).with_args(&flags.args).with_assets(source.names());
+    Host::start(
+        entry,
+        &config,
+        Library::new(source),
+        if flags.headless { Pace::Exact } else { Pace::Live },
+    )
+}
+
+/// Runs a started game to its end, and writes the results that the flags ask for.
+pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
+    host.print_warnings();
+    flags.dump_model.iter().chain(&flags.screenshot).try_for_each(|path| output::check(path))?;
+    let script = flags
+        .input
+        .as_ref()
+        .map(|path| Script::read(path, host.launch.step_hz()))
+        .transpose()?
+        .unwrap_or_default();
+    if flags.stats {
+        host.timings.start();
+    }
+    if flags.headless {
+        headless::play(&mut host, flags, script);
+    } else {
+        window::play(&mut host, flags, script)?;
+    }
+    let written = write_results(&mut host, flags);
+    host.print_warnings();
+    written
+}
+
+fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
+    if let Some(path) = &flags.dump_model {
+        let json = host.model_json().map_err(|error| {
+            output::fault(path, format_args!("JSON cannot hold this Model: {error}"))
+        })?;
+        output::write(path, (json + "\n").as_bytes())?;
+    }
+    if let Some(path) = &flags.screenshot {
+        let size = flags.size.unwrap_or_else(|| host.settings(None).size);
+        host.screenshot(1.0, size)?.save(path)?;
+    }
+    if flags.stats {
+        let _ = io::stdout().write_all(host.timings.report(host.last_frame).as_bytes());
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_seed_is_random_in_a_window_and_zero_headless_unless_it_is_set() {
+        let seed_of = |line: &str| seed(&Flags::parse_from(line.split(' ')));
+        assert_ne!(seed_of("game"), seed_of("game"));
+        assert_eq!(
+            ["game --headless --steps 1", "game --seed 9", "game --headless --steps 1 --seed 9"]
+                .map(seed_of),
+            [0, 9, 9]
+        );
+    }
+}

@@ -1,0 +1,287 @@
+//! Reads the text of `--input`: what a player does, a line at a time.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use glam::vec2;
+use kineo_core::{Button, Key, MouseButton};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
+use serde::de::value::{Error as ValueError, StrDeserializer};
+
+use crate::error::{Error, ErrorKind};
+use crate::events::{Event, Events};
+use crate::flags::parse_size;
+
+const VERSION: &str = "1";
+
+/// More steps than this, 96 days at the default rate, are taken for a slip of the pen.
+const MOST_STEPS: f64 = 1e9;
+
+/// Events, each with the step that it comes before.
+#[derive(Debug, Default)]
+pub struct Script {
+    events: VecDeque<(u64, Event)>,
+    /// The steps that it takes.
+    length: u64,
+    fed: u64,
+}
+
+impl Script {
+    pub fn read(path: &Path, step_hz: u32) -> Result<Script, Error> {
+        let fault =
+            |cause: String| Error::new(ErrorKind::Script, format!("{}: {cause}", path.display()));
+        let bytes = std::fs::read(path).map_err(|error| fault(error.to_string()))?;
+        Script::parse(
+            &kineo_assets::text::decode(&bytes).map_err(fault)?,
+            &path.display().to_string(),
+            step_hz,
+        )
+    }
+
+    /// `name` is what errors call the text.
+    pub fn parse(text: &str, name: &str, step_hz: u32) -> Result<Script, Error> {
+        let mut reader = Reader { script: Script::default(), now: 0, step_hz };
+        let text = text.replace("\r\n", "\n");
+        for (index, line) in text.split(['\n', '\r']).enumerate() {
+            let fault =
+                |cause| Error::new(ErrorKind::Script, format!("{name}:{}: {cause}", index + 1));
+            reader.line(line.trim_start_matches('\u{feff}').trim()).map_err(fault)?;
+        }
+        Ok(Script { length: reader.script.length.max(reader.now), ..reader.script })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.fed >= self.length
+    }
+
+    /// Hands over the events of the next step.
+    pub fn feed(&mut self, events: &mut Events) {
+        self.feed_due(events);
+        self.fed += 1;
+    }
+
+    /// Hands over the events that are due, such as the release that ends a last `hold`.
+    pub fn feed_due(&mut self, events: &mut Events) {
+        while let Some((_, event)) = self.events.pop_front_if(|(step, _)| *step <= self.fed) {
+            events.push(event);
+        }
+    }
+}
+
+struct Reader {
+    script: Script,
+    now: u64,
+    step_hz: u32,
+}
+
+impl Reader {
+    fn line(&mut self, line: &str) -> Result<(), String> {
+        let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        if verb.eq_ignore_ascii_case("text") {
+            // Only `text` takes its line as it stands, with any `#`.
+            self.add(Event::Text(rest.trim_start().into()));
+            return Ok(());
+        }
+        let words: Vec<&str> = line.split('#').next().unwrap_or("").split_whitespace().collect();
+        let Some((verb, words)) = words.split_first() else { return Ok(()) };
+        match (verb.to_lowercase().as_str(), words) {
+            ("version", [VERSION]) => {}
+            ("version", [other]) => {
+                return Err(format!(
+                    "this is a script of version {other}, and only {VERSION} is known; update kineo"
+                ));
+            }
+            ("wait", [length]) => self.now += self.steps(length)?,
+            ("tap", [_, ..]) => self.hold(words, 1)?,
+            ("hold", [buttons @ .., word, length])
+                if !buttons.is_empty() && word.eq_ignore_ascii_case("for") =>
+            {
+                self.hold(buttons, self.steps(length)?)?;
+            }
+            ("down", [_, ..]) => {
+                buttons(words)?.into_iter().for_each(|button| self.add(Event::Down(button)))
+            }
+            ("up", [_, ..]) => {
+                buttons(words)?.into_iter().for_each(|button| self.add(Event::Up(button)))
+            }
+            ("pointer", [x, y]) => self.add(Event::Pointer(vec2(number(x)?, number(y)?))),
+            ("motion", [x, y]) => self.add(Event::Motion(vec2(number(x)?, number(y)?))),
+            ("wheel", [x, y]) => self.add(Event::Wheel(vec2(number(x)?, number(y)?))),
+            ("size", [size]) => {
+                let (width, height) = parse_size(size)?;
+                self.add(Event::Size(vec2(width as f32, height as f32)));
+            }
+            ("focus", []) => self.add(Event::Focus(true)),
+            ("blur", []) => self.add(Event::Focus(false)),
+            ("close", []) => self.add(Event::Close),
+            (verb, _) => return Err(usage(verb, line)),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, event: Event) {
+        self.script.events.push_back((self.now, event));
+        self.script.length = self.now + 1;
+    }
+
+    fn hold(&mut self, names: &[&str], steps: u64) -> Result<(), String> {
+        let buttons = buttons(names)?;
+        buttons.iter().for_each(|button| self.add(Event::Down(*button)));
+        self.now += steps;
+        self.script.events.extend(buttons.into_iter().map(|button| (self.now, Event::Up(button))));
+        Ok(())
+    }
+
+    fn steps(&self, word: &str) -> Result<u64, String> {
+        let steps = match word.strip_suffix(['s', 'S']) {
+            Some(seconds) => seconds
+                .parse::<f64>()
+                .ok()
+                .map(|seconds| (seconds * f64::from(self.step_hz)).round()),
+            None => word.parse::<u64>().ok().map(|steps| steps as f64),
+        };
+        match steps.filter(|steps| *steps >= 0.0) {
+            Some(steps) if self.now as f64 + steps <= MOST_STEPS => Ok(steps as u64),
+            Some(_) => Err(format!("{word} takes the script past the limit of {MOST_STEPS} steps")),
+            None => Err(format!(
+                "expected a whole number of steps, or seconds such as 0.5s, found {word:?}"
+            )),
+        }
+    }
+}
+
+fn usage(verb: &str, line: &str) -> String {
+    let forms = [
+        "wait 30",
+        "tap Space",
+        "hold W for 0.5s",
+        "down W",
+        "up W",
+        "pointer 480 270",
+        "motion 10 0",
+        "wheel 0 1",
+        "text hello",
+        "size 960x540",
+        "focus",
+        "blur",
+        "close",
+        "version 1",
+    ];
+    let first_word = |form: &'static str| form.split(' ').next().unwrap_or(form);
+    match forms.into_iter().find(|form| first_word(form) == verb) {
+        Some(form) => format!("expected a line like {form:?}, found {line:?}"),
+        None => format!("expected one of {}, found {verb:?}", forms.map(first_word).join(", ")),
+    }
+}
+
+fn number(word: &str) -> Result<f32, String> {
+    word.parse()
+        .ok()
+        .filter(|number: &f32| number.is_finite())
+        .ok_or_else(|| format!("expected a number, found {word:?}"))
+}
+
+fn buttons(names: &[&str]) -> Result<Vec<Button>, String> {
+    let unknown = |name| {
+        format!(
+            "{name:?} is no key or mouse button; they are named like W, Digit1, Space, Up, ShiftLeft and MouseLeft"
+        )
+    };
+    names.iter().map(|name| button(name).ok_or_else(|| unknown(name))).collect()
+}
+
+/// The names are those of the enums, in any letter case.
+fn button(name: &str) -> Option<Button> {
+    fn variant<'a, T: Deserialize<'a>>(name: &str) -> Option<T> {
+        // The enums' names are one or two capitalised words.
+        let lower = name.to_ascii_lowercase();
+        let capitalised = |second: usize| -> String {
+            let upper = |(at, letter): (usize, char)| {
+                if at == 0 || at == second { letter.to_ascii_uppercase() } else { letter }
+            };
+            lower.chars().enumerate().map(upper).collect()
+        };
+        (0..lower.len().min(16)).map(capitalised).find_map(|name| {
+            let deserializer: StrDeserializer<ValueError> = name.as_str().into_deserializer();
+            T::deserialize(deserializer).ok()
+        })
+    }
+    match name.to_ascii_lowercase().strip_prefix("mouse") {
+        Some(rest) => variant::<MouseButton>(rest).map(Button::from),
+        None => variant::<Key>(name).map(Button::from),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+    use kineo_core::Input;
+
+    use super::*;
+
+    fn inputs(text: &str) -> Vec<Input> {
+        let (mut script, mut events) =
+            (Script::parse(text, "keys.txt", 10).unwrap(), Events::new(vec2(960.0, 540.0)));
+        let next = || {
+            (!script.is_over()).then(|| {
+                script.feed(&mut events);
+                events.take(1)
+            })
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    #[test]
+    fn a_script_of_version_1_plays_as_it_always_has() {
+        let none = Input::default;
+        let there = || none().with_pointer(vec2(10.0, 20.5)).with_window_size(vec2(64.0, 48.0));
+        let expected = [
+            none(),
+            none().with_pressed(Key::W).with_pressed(Key::ShiftLeft),
+            none().with_held(Key::W).with_held(Key::ShiftLeft),
+            none().with_released(Key::W).with_released(Key::ShiftLeft).with_pressed(Key::Space),
+            there().with_released(Key::Space).with_pressed(MouseButton::Left).with_pressed(Key::A),
+            there()
+                .with_released(MouseButton::Left)
+                .with_held(Key::A)
+                .with_mouse_motion(Vec2::X * 3.0)
+                .with_wheel(-Vec2::Y)
+                .with_text("no. #1"),
+            there().with_released(Key::A).with_focused(false),
+            there().with_closing(true),
+        ];
+        assert_eq!(inputs(include_str!("../fixtures/input-1.txt")), expected);
+    }
+
+    #[test]
+    fn case_line_ends_and_spacing_do_not_matter() {
+        let clean = inputs("hold ShiftLeft MouseRight for 2\nwait 1\n");
+        for text in [
+            "\u{feff}HOLD shiftleft mouseright FOR 2\r\n\twait  1 # rest\r\n",
+            "hold\tSHIFTLEFT MouseRight for 0.2s\rwait 1",
+        ] {
+            assert_eq!(inputs(text), clean);
+        }
+    }
+
+    #[test]
+    fn a_fault_names_the_file_the_line_and_the_cause() {
+        for (line, cause) in [
+            ("jump", "expected one of wait, tap"),
+            ("tap Spacebar", "\"Spacebar\" is no key"),
+            ("hold W 30", "expected a line like \"hold W for 0.5s\""),
+            ("wait -1s", "expected a whole number of steps"),
+            ("wait 1.5", "expected a whole number of steps"),
+            ("wait 1e30s", "1e30s takes the script past the limit"),
+            ("pointer 1 NaN", "expected a number, found \"NaN\""),
+            ("size 0x5", "width is 0"),
+            ("version 2", "this is a script of version 2"),
+        ] {
+            let message = Script::parse(&format!("wait 1\n\n{line}"), "keys.txt", 120)
+                .unwrap_err()
+                .to_string();
+            assert!(message.starts_with(&format!("keys.txt:3: {cause}")), "{message}");
+        }
+    }
+}

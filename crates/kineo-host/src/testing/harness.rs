@@ -1,0 +1,121 @@
+//! Runs a game one step at a time.
+
+use std::marker::PhantomData;
+use std::path::Path;
+
+use glam::vec2;
+use kineo_assets::Library;
+use kineo_core::{Camera, Config, Game, Input, Play, Scene, Warning};
+use kineo_stage::inspect::{Frame, inspect};
+
+use crate::error::Error;
+use crate::events::Events;
+use crate::host::{Host, Pace};
+use crate::picture::Picture;
+use crate::program::Entry;
+use crate::run::assets;
+use crate::script::Script;
+use crate::stats::Stats;
+
+/// Runs a game in a test, through the same loop as a window does. It needs no display, and a GPU
+/// only for pictures.
+pub struct Harness<G> {
+    host: Host,
+    /// What scripts have left held down, and where they left the pointer.
+    events: Events,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Harness<G> {
+    /// Calls `launch`, `init`, its Commands and the first `view`. Assets come from the game's own
+    /// folder, whose names `config` gets unless it has some.
+    ///
+    /// # Panics
+    /// Where [`Harness::open`] would give an error.
+    #[track_caller]
+    pub fn new(config: Config) -> Self {
+        match Self::start(config, None) {
+            Ok(harness) => harness,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// As [`Harness::new`], with the assets of another folder or zip. It fails if that cannot be
+    /// opened, or a value of the Launch is out of range.
+    pub fn open(config: Config, assets: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::start(config, Some(assets.as_ref()))
+    }
+
+    fn start(config: Config, folder: Option<&Path>) -> Result<Self, Error> {
+        let source = assets(folder)?;
+        let config =
+            if config.assets().is_empty() { config.with_assets(source.names()) } else { config };
+        let host = Host::start(Entry::of::<G>(), &config, Library::new(source), Pace::Exact)?;
+        let (width, height) = host.launch.size();
+        Ok(Harness {
+            host,
+            events: Events::new(vec2(width as f32, height as f32)),
+            game: PhantomData,
+        })
+    }
+
+    /// Calls `step` with exactly this Input, then its Commands and `view`. Once the game has
+    /// quit it does nothing.
+    pub fn step(&mut self, input: Input) {
+        self.host.step(input);
+    }
+
+    /// Plays a script in the form that `--input` takes, such as `"hold W for 0.5s\ntap Space"`.
+    /// What one script leaves down, the next finds down.
+    pub fn play(&mut self, script: &str) -> Result<(), Error> {
+        let mut script = Script::parse(script, "script", self.host.launch.step_hz())?;
+        while !script.is_over() && !self.has_quit() {
+            self.host.run_steps(1, &mut self.events, &mut script);
+        }
+        script.feed_due(&mut self.events);
+        Ok(())
+    }
+
+    /// The Model.
+    pub fn model(&self) -> &G {
+        self.host.model().downcast_ref().expect("the host was started with this game")
+    }
+
+    /// The latest Scene.
+    pub fn scene(&self) -> &Scene {
+        self.host.stage.scene()
+    }
+
+    /// Whether the game has quit, or had its closing step.
+    pub fn has_quit(&self) -> bool {
+        self.host.is_over()
+    }
+
+    /// All warnings so far.
+    pub fn warnings(&self) -> &[Warning] {
+        self.host.warnings.all()
+    }
+
+    /// The sounds that the latest step started, each with the camera that hears it.
+    pub fn plays(&self) -> &[(Play, Camera)] {
+        &self.host.plays
+    }
+
+    /// The Frame a fraction `alpha` of the way from the Scene before the latest to the latest, in
+    /// a view of the window's size.
+    pub fn frame(&mut self, alpha: f32) -> Frame {
+        let size = self.host.settings(None).size;
+        inspect(&mut self.host.stage, alpha, size, &self.host.library, &mut self.host.warnings)
+    }
+
+    /// The latest Scene's picture.
+    pub fn screenshot(&mut self, width: u32, height: u32) -> Result<Picture, Error> {
+        self.host.screenshot(1.0, (width, height))
+    }
+
+    /// Draws the frame at `alpha` off screen and waits for it, without reading it back: for
+    /// benchmarks, and for tests of what a frame costs.
+    pub fn draw(&mut self, alpha: f32, width: u32, height: u32) -> Result<Stats, Error> {
+        self.host.draw(alpha, (width, height))
+    }
+}

@@ -1,0 +1,41 @@
+//! What games are tested with.
+
+mod harness;
+
+use std::sync::{Mutex, PoisonError};
+
+use kineo_assets::Library;
+use kineo_core::{Launch, Scene, Warnings};
+use kineo_render::Offscreen;
+use kineo_stage::Stage;
+use kineo_ui::Painter;
+
+pub use self::harness::Harness;
+use crate::error::Error;
+pub use crate::picture::Picture;
+pub use crate::stats::Stats;
+
+/// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a
+/// GPU, for which a software one such as lavapipe will do.
+pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> {
+    // Opening a GPU and compiling its shaders would be nearly all of each call.
+    static SHARED: Mutex<Option<(Offscreen, Library, Painter)>> = Mutex::new(None);
+    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (offscreen, library, painter) = match &mut *shared {
+        Some(shared) => shared,
+        none => none.insert((
+            Offscreen::new().map_err(Error::gpu)?,
+            Library::default(),
+            Painter::default(),
+        )),
+    };
+    let (launch, size, warnings) = (Launch::default(), (width, height), &mut Warnings::default());
+    let msaa = scene.window.msaa().unwrap_or(launch.msaa());
+    let mut stage = Stage::new(&launch, scene.clone());
+    let canvas = painter.paint(&scene.ui, size, 1.0, library, warnings);
+    let frame = stage.frame(1.0, size, library, warnings);
+    offscreen
+        .draw(kineo_render::Picture { frame, canvas, library, msaa }, size, warnings)
+        .map_err(Error::gpu)?;
+    Ok(Picture { size, pixels: offscreen.read().map_err(Error::gpu)? })
+}

@@ -1,0 +1,13 @@
+//! The engine as a game's author meets it: through the `kineo` crate alone.
+
+mod calls;
+mod first_program;
+mod lighting;
+mod look;
+mod materials;
+mod overlay;
+mod packs;
+mod pixels;
+mod skinning;
+mod sky;
+mod stills;
