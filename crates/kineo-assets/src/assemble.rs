@@ -37,6 +37,13 @@ pub(crate) fn complete(mut mesh: MeshAsset) -> MeshAsset {
     mesh
 }
 
+/// The first node of a completed mesh whose transform, or that of one of its parts, overflowed.
+pub(crate) fn overflowed(mesh: &MeshAsset) -> Option<u32> {
+    let nodes = (0..).zip(&mesh.nodes).map(|(at, node)| (at, node.matrix));
+    let mut matrices = nodes.chain(mesh.parts.iter().map(|part| (part.node, part.matrix)));
+    matrices.find(|(_, matrix)| !matrix.is_finite()).map(|(node, _)| node)
+}
+
 /// A mesh of one primitive, on one node at the origin.
 pub(crate) fn lone(primitive: Primitive) -> MeshAsset {
     let part = Part {

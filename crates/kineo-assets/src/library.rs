@@ -230,7 +230,7 @@ impl Library {
         self.held.keys().map(|name| Font::named(name)).filter_map(|id| Some((id, self.font(id)?)))
     }
 
-    /// The meshes that Packs loaded, by name. A file's nodes share its primitives, and are left out.
+    /// The meshes that Packs loaded, by name; not a file's nodes, which share its primitives.
     pub fn meshes(&self) -> impl Iterator<Item = &Arc<MeshAsset>> {
         self.held.values().filter_map(|(job, _)| match job.outcome() {
             Ok(Decoded { content: Content::Mesh(mesh), .. }) => Some(mesh),

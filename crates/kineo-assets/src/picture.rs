@@ -43,7 +43,8 @@ impl<'a> Picture<'a> {
         check_size((width, height))?;
         if u64::from(width * height) > density.saturating_mul(bytes.len() as u64) {
             return Err(Fault::malformed(format!(
-                "the {format} image declares {width} × {height} pixels, which its {} bytes cannot hold",
+                "the {format} image declares {width} × {height} pixels, \
+                 which its {} bytes cannot hold",
                 bytes.len()
             )));
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::Affine3A;
 
-use crate::assemble::complete;
+use crate::assemble::{complete, overflowed};
 use crate::clip::{ClipData, Keys, Track};
 use crate::model::{MeshAsset, MeshNode, Part, Skin};
 use crate::transform::Transform;
@@ -84,7 +84,10 @@ pub(crate) fn subtree(whole: &MeshAsset, root: u32) -> MeshAsset {
         let tracks = tracks.iter().filter_map(new_track).collect();
         mesh.clips.push(ClipData { name: clip.name.clone(), tracks, ..*clip });
     }
-    complete(mesh)
+    // A node of absurd size may fit in 32-bit numbers only while its own scale shrinks it.
+    let measurable =
+        |mesh: &MeshAsset| overflowed(mesh).is_none() && mesh.bounds.size().is_finite();
+    Some(complete(mesh)).filter(measurable).unwrap_or_default()
 }
 
 /// The nodes `inside`, sorted. If any of `joints` is not among them, then also those joints and

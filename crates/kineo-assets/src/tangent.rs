@@ -1,27 +1,34 @@
 //! MikkTSpace tangents, which are the ones that normal maps are baked against.
 
 use bevy_mikktspace::TangentSpace;
-use glam::Vec3;
+use foldhash::HashMap;
+use glam::{Vec2, Vec3};
 
 use crate::geometry::Geometry;
 use crate::model::VertexDetail;
 
+/// The generator recurses round a point, and its time is quadratic in the triangles that meet
+/// there. Tens of thousands, as on a finely divided disc, would overflow the stack.
+const MOST_AROUND_A_POINT: u8 = 128;
+
 /// The triangles as the generator sees them, and the tangent of each of their corners.
 struct Corners<'a> {
     geometry: &'a Geometry,
+    /// Where the indices of each triangle start.
+    faces: &'a [usize],
     uv_set: usize,
     tangents: Vec<[f32; 4]>,
 }
 
 impl Corners<'_> {
     fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.geometry.indices[3 * face + corner] as usize
+        self.geometry.indices[self.faces[face] + corner] as usize
     }
 }
 
 impl bevy_mikktspace::Geometry for Corners<'_> {
     fn num_faces(&self) -> usize {
-        self.geometry.indices.len() / 3
+        self.faces.len()
     }
 
     fn num_vertices_of_face(&self, _: usize) -> usize {
@@ -61,15 +68,16 @@ impl Geometry {
     /// Gives triangles tangents along a set of coordinates. A vertex whose triangles disagree,
     /// as on the seam of a mirrored map, is split.
     pub fn generate_tangents(&mut self, uv_set: usize) {
-        let tangents = vec![[0.0; 4]; self.indices.len()];
-        let mut corners = Corners { geometry: self, uv_set, tangents };
+        let (faces, awkward) = self.sort_faces();
+        let tangents = vec![[0.0; 4]; 3 * faces.len()];
+        let mut corners = Corners { geometry: self, faces: &faces, uv_set, tangents };
         // The error type has no values, and a corner that is passed over is mended below.
         bevy_mikktspace::generate_tangents(&mut corners).ok();
         let tangents = corners.tangents;
 
         let sets = self.influences.len() / self.vertices.len();
-        let mut copies = foldhash::HashMap::default();
-        for (corner, tangent) in tangents.into_iter().enumerate() {
+        let mut copies = HashMap::default();
+        for (corner, tangent) in faces.iter().flat_map(|&face| face..face + 3).zip(tangents) {
             let at = self.indices[corner] as usize;
             let tangent = usable(tangent, self.vertices[at].normal);
             let detail = &mut self.details[at];
@@ -85,6 +93,53 @@ impl Geometry {
                 self.vertices.len() as u32 - 1
             });
             self.indices[corner] = *copy;
+        }
+        awkward.into_iter().flatten().for_each(|face| self.fill_in_tangents(face, uv_set));
+    }
+
+    fn corners(&self, face: usize) -> [usize; 3] {
+        [0, 1, 2].map(|corner| self.indices[face + corner] as usize)
+    }
+
+    /// The triangles that the generator can take, and those that it is slow on: first the crowded
+    /// ones, then those with two corners in one place, which have no tangent of their own.
+    fn sort_faces(&self) -> (Vec<usize>, [Vec<usize>; 2]) {
+        let mut numbers = HashMap::default();
+        let points = Vec::from_iter(self.vertices.iter().enumerate().map(|(at, vertex)| {
+            // Adding zero turns −0 into 0.
+            *numbers.entry((vertex.pos + 0.0).to_array().map(f32::to_bits)).or_insert(at)
+        }));
+        let mut around = vec![0; points.len()];
+        let (mut taken, mut crowded, mut collapsed) = (Vec::new(), Vec::new(), Vec::new());
+        for face in (0..self.indices.len()).step_by(3) {
+            let [a, b, c] = self.corners(face).map(|vertex| points[vertex]);
+            if a == b || b == c || c == a {
+                collapsed.push(face);
+            } else if [a, b, c].iter().any(|&point| around[point] == MOST_AROUND_A_POINT) {
+                crowded.push(face);
+            } else {
+                [a, b, c].iter().for_each(|&point| around[point] += 1);
+                taken.push(face);
+            }
+        }
+        (taken, [crowded, collapsed])
+    }
+
+    /// Gives a triangle's own tangent to those of its vertices that have none.
+    fn fill_in_tangents(&mut self, face: usize, uv_set: usize) {
+        let corners = self.corners(face);
+        let [a, b, c] = corners.map(|at| self.vertices[at].pos);
+        let [from, one, other] = corners.map(|at| Vec2::from(self.details[at].uvs[uv_set]));
+        // Solves b − a = one.x T + one.y B and c − a = other.x T + other.y B for T's direction.
+        let (one, other) = (one - from, other - from);
+        let sign = one.perp_dot(other).signum();
+        let along = ((b - a) * other.y - (c - a) * one.y) * sign;
+        for at in corners {
+            let normal = self.vertices[at].normal;
+            if self.details[at].tangent[3] == 0.0 {
+                let tangent = along.reject_from_normalized(normal).extend(-sign);
+                self.details[at].tangent = usable(tangent.into(), normal);
+            }
         }
     }
 }

@@ -26,16 +26,15 @@ const DEEPEST_NESTING: usize = 1024;
 /// The document, and the binary chunk if the file is a GLB that has one.
 pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json =
-        text::decode(json).map_err(|cause| match json.iter().take(8).any(|&it| it == b'{') {
-            true => Fault::malformed(cause),
-            false => Fault::malformed("it is not glTF: it starts with neither `{` nor `glTF`"),
-        })?;
+    // Past any byte-order mark, spaces, and the zeros of UTF-16.
+    match json.iter().find(|byte| byte.is_ascii_graphic()) {
+        None => return Err(Fault::malformed("the file is empty")),
+        Some(b'{' | b'/') => {}
+        _ => return Err(Fault::malformed("it is not glTF: it starts with neither `{` nor `glTF`")),
+    }
+    let json = text::decode(json).map_err(Fault::malformed)?;
     // Some exporters pad a GLB's JSON with zeros rather than spaces.
     let json = json.trim_end_matches('\0');
-    if json.trim().is_empty() {
-        return Err(Fault::malformed("the file is empty"));
-    }
     check_nesting(json)?;
     let document = parse(json)?;
     check_version(document.asset.as_ref())?;
@@ -144,6 +143,8 @@ fn syntax(json: &str, path: &str, error: &serde_json::Error) -> Fault {
         "a merge conflict is not resolved".into()
     } else if error.is_syntax() && (after.starts_with("//") || after.starts_with("/*")) {
         "glTF allows no comments".into()
+    } else if error.is_syntax() && (after.starts_with("NaN") || after.starts_with("Infinity")) {
+        "glTF allows no NaN or Infinity".into()
     } else if let Some((found, _)) = message.split_once(", expected struct ") {
         format!("{found}, expected an object")
     } else {

@@ -22,7 +22,7 @@ use kineo_core::id::hash_name;
 
 use self::file::File;
 use self::hierarchy::Hierarchy;
-use crate::assemble::complete;
+use crate::assemble::{complete, overflowed};
 use crate::decode::Decoder;
 use crate::fault::{Fault, Flaws, Result};
 use crate::model::MeshAsset;
@@ -46,12 +46,11 @@ fn read(file: &File) -> Result<MeshAsset> {
     mesh.clips = animation::read(file, &hierarchy, &mesh)?;
     let mesh = complete(mesh);
 
-    let overflow = "its transform, with those above it, is too large for a 32-bit number";
-    let nodes = (0..).zip(&mesh.nodes).map(|(at, node)| (at, node.matrix));
-    let mut matrices = nodes.chain(mesh.parts.iter().map(|part| (part.node, part.matrix)));
-    if let Some((node, _)) = matrices.find(|(_, matrix)| !matrix.is_finite()) {
-        let node = hierarchy.order[node as usize];
-        return Err(Fault::malformed(format!("nodes[{node}]: {overflow}")));
+    if let Some(node) = overflowed(&mesh) {
+        return Err(Fault::malformed(format!(
+            "nodes[{}]: its transform, with those above it, is too large for 32-bit numbers",
+            hierarchy.order[node as usize]
+        )));
     }
     if !mesh.bounds.size().is_finite() {
         return Err(Fault::malformed("the scene is too large to measure with 32-bit numbers"));

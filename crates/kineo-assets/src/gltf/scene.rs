@@ -75,7 +75,8 @@ fn check_joint(file: &File, mesh: usize, joint: u32, skin: usize) -> Result<()> 
     let count = file.document.skins[skin].joints.len();
     if joint as usize >= count {
         return Err(Fault::malformed(format!(
-            "skins[{skin}].joints: it has {count}, so joint {joint} of meshes[{mesh}] is out of range"
+            "skins[{skin}].joints: it has {count}, \
+             so joint {joint} of meshes[{mesh}] is out of range"
         )));
     }
     Ok(())

@@ -28,7 +28,7 @@ impl Archive {
         let length = opened.metadata().map_err(|error| error.to_string())?.len();
         let reader = Reader::new(Place { file: Arc::new(Mutex::new(opened)), at: 0 });
         let zip = ZipArchive::new(reader)
-            .map_err(|error| format!("it is not a sound zip file ({error})"))?;
+            .map_err(|error| format!("it is not a valid zip file ({error})"))?;
 
         let mut files = BTreeMap::new();
         for (index, name) in zip.file_names().enumerate() {

@@ -12,7 +12,12 @@ use crate::{corpus, kineo};
 /// seconds, and whose buffer is in a folder beside the model's.
 fn game() -> TempDir {
     let floats: [f32; 17] = [0., 0., 0., 1., 0., 0., 0., 1., 0., 0., 2., 0., 0., 0., 4., 0., 0.];
-    let accessor = |offset: u32, count: u32, shape: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": shape});
+    let accessor = |offset: u32, count: u32, shape: &str| {
+        json!({
+            "bufferView": 0, "byteOffset": offset, "componentType": 5126,
+            "count": count, "type": shape,
+        })
+    };
     let model = json!({
         "asset": {"version": "2.0"},
         "buffers": [{"uri": "../data/ship.bin", "byteLength": 68}],
@@ -208,7 +213,7 @@ fn corners(bounds: &Value) -> [[f64; 3]; 2] {
 /// Whether two boxes agree within a thousandth of the expected one's diagonal.
 fn same_bounds(found: &Value, expected: &Value) -> bool {
     let (found, [min, max]) = (corners(found), corners(expected));
-    let diagonal = (0..3).map(|axis| (max[axis] - min[axis]).powi(2)).sum::<f64>().sqrt();
+    let diagonal = (0..3).map(|axis| max[axis] - min[axis]).map(|it| it * it).sum::<f64>().sqrt();
     let mut pairs = found.as_flattened().iter().zip(min.iter().chain(&max));
     pairs.all(|(found, expected)| (found - expected).abs() <= diagonal / 1000.0)
 }
