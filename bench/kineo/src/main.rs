@@ -12,11 +12,16 @@ use kineo::testing::Harness;
 use kineo::{Config, Game, Input};
 use serde::{Deserialize, Serialize};
 
+use crate::scenes::{Drift, Hierarchy};
+
 #[derive(Clone, Copy, ValueEnum)]
 enum Scene {
     Moving,
     Hierarchy,
+    Static,
+    Big,
     Churn,
+    Shadows,
 }
 
 /// Times whole frames of kineo: step, view, pairing, interpolation, culling and submitting.
@@ -52,9 +57,10 @@ struct Measured {
     kineo_visible: usize,
 }
 
-fn measure<G: Game>(count: u32, flags: &Flags) -> Result<Measured, kineo::Error> {
+fn measure<G: Game>(count: u32, name: &str, flags: &Flags) -> Result<Measured, kineo::Error> {
     let count = (f64::from(count) * flags.scale) as usize;
-    let mut game = Harness::<G>::new(Config::default().with_seed(1).with_args([count.to_string()]));
+    let mut game =
+        Harness::<G>::new(Config::default().with_seed(1).with_args([&count.to_string(), name]));
     let (mut times, mut kineo_visible) = (Vec::new(), 0);
     let warm_up = flags.frames.div_ceil(10);
     for _ in 0..warm_up + flags.frames {
@@ -78,9 +84,12 @@ fn peak_memory() -> Option<f64> {
 
 fn one_run(scene: Scene, flags: &Flags) -> Result<Measured, kineo::Error> {
     match scene {
-        Scene::Moving => measure::<scenes::Moving<false>>(100_000, flags),
-        Scene::Hierarchy => measure::<scenes::Hierarchy>(10_000, flags),
-        Scene::Churn => measure::<scenes::Moving<true>>(100_000, flags),
+        Scene::Moving => measure::<Drift>(100_000, "moving", flags),
+        Scene::Static => measure::<Drift>(100_000, "static", flags),
+        Scene::Big => measure::<Drift>(1_000_000, "big", flags),
+        Scene::Shadows => measure::<Drift>(100_000, "shadows", flags),
+        Scene::Hierarchy => measure::<Hierarchy>(10_000, "hierarchy", flags),
+        Scene::Churn => measure::<Drift>(100_000, "churn", flags),
     }
 }
 

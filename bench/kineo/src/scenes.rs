@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 const HALF_SIDE: f32 = 500.0;
 
-/// The number of objects, which is the game's one argument.
+/// The number of objects, which is the game's first argument.
 fn count(config: &Config) -> usize {
     config.args().first().and_then(|count| count.parse().ok()).unwrap_or(0)
 }
@@ -20,10 +20,10 @@ fn plain_launch() -> Launch {
     Launch::default().with_size(640, 360).with_msaa(1).with_step_hz(60)
 }
 
-fn empty_scene(time: f32) -> Scene {
+fn empty_scene(time: f32, shadow: bool) -> Scene {
     let ahead = Quat::from_rotation_y(time * 0.1) * Vec3::NEG_Z;
     Scene::new(Camera::look_at(Vec3::ZERO, ahead))
-        .with(Light::directional(vec3(-1.0, -2.0, -1.5), Color::gray(3.0)))
+        .with(Light::directional(vec3(-1.0, -2.0, -1.5), Color::gray(3.0)).with_shadow(shadow))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,17 +43,20 @@ impl Body {
     }
 }
 
-/// Cubes that all drift. With `CHURN`, 1% of them are removed and added at random places in the
-/// list at each step.
+/// Cubes that drift, and cubes that never move. The game's second argument names the variant.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Moving<const CHURN: bool> {
+pub struct Drift {
     time: f32,
+    still: Option<Shared>,
     bodies: Vec<Body>,
+    shadows: bool,
+    churns: bool,
     rng: Rng,
     next_id: u64,
 }
 
-impl<const CHURN: bool> Moving<CHURN> {
+impl Drift {
+    /// Removes 1% of the bodies, and adds as many, at random places in the list.
     fn churn(&mut self) {
         let count = self.bodies.len();
         let mut places = |most: usize| {
@@ -79,28 +82,43 @@ impl<const CHURN: bool> Moving<CHURN> {
     }
 }
 
-impl<const CHURN: bool> Game for Moving<CHURN> {
+impl Game for Drift {
     fn launch(_: &Config) -> Launch {
         plain_launch()
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let (mut rng, next_id) = (Rng::new(config.seed()), count(config) as u64);
-        let bodies = (0..next_id).map(|id| Body::new(id, &mut rng)).collect();
-        (Moving { time: 0.0, bodies, rng, next_id }, vec![])
+        let (mut rng, count, name) = (
+            Rng::new(config.seed()),
+            count(config) as u64,
+            config.args().get(1).map(String::as_str),
+        );
+        let moving = match name {
+            Some("static") => 0,
+            Some("big") => count / 100,
+            _ => count,
+        };
+        let bodies = (0..moving).map(|id| Body::new(id, &mut rng)).collect();
+        let scenery = (moving..count)
+            .map(|_| Draw::new(Id::NONE, Mesh::CUBE).with_pos(random_vector(&mut rng, HALF_SIDE)));
+        let still = (moving < count).then(|| Shared::new(scenery));
+        let (shadows, churns) = (name == Some("shadows"), name == Some("churn"));
+        (Drift { time: 0.0, still, bodies, shadows, churns, rng, next_id: moving }, vec![])
     }
 
     fn step(&mut self, _: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
         self.time += dt;
         self.bodies.iter_mut().for_each(|body| body.pos += body.velocity * dt);
-        if CHURN {
+        if self.churns {
             self.churn();
         }
         vec![]
     }
 
     fn view(&self) -> Scene {
-        empty_scene(self.time).with_all(self.bodies.iter().map(Body::draw))
+        empty_scene(self.time, self.shadows)
+            .with_all(self.still.clone())
+            .with_all(self.bodies.iter().map(Body::draw))
     }
 }
 
@@ -144,7 +162,7 @@ impl Game for Hierarchy {
     }
 
     fn view(&self) -> Scene {
-        empty_scene(self.time).with_all(self.hubs.iter().enumerate().map(|(id, hub)| {
+        empty_scene(self.time, false).with_all(self.hubs.iter().enumerate().map(|(id, hub)| {
             let cube = |(at, pos): (usize, &Vec3)| {
                 Draw::new((id * 11 + at) as u64, Mesh::CUBE).with_pos(*pos)
             };

@@ -12,9 +12,10 @@ use crate::font::FontFile;
 use crate::info::mesh_entry;
 use crate::model::MeshAsset;
 use crate::picture::Picture;
+use crate::shader::ShaderFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, text};
+use crate::{builtin, font, gltf, made, shader, text};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum Format {
     Image,
     /// `.ttf`, `.otf` and `.ttc`.
     Font,
+    /// `.wgsl`.
+    Shader,
     /// Any other file.
     Data,
 }
@@ -37,6 +40,7 @@ impl Format {
             "gltf" | "glb" => Format::Model,
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
+            "wgsl" => Format::Shader,
             _ => Format::Data,
         }
     }
@@ -55,6 +59,7 @@ pub(crate) enum Content {
     Mesh(Arc<MeshAsset>),
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
+    Shader(Arc<ShaderFile>),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -99,9 +104,16 @@ impl Decoder {
             let entry = Entry::Image(image_info(Image::named(name), texture.size));
             decoded(Content::Image(texture), entry)
         };
+        let shader = |text: &str| {
+            Ok(decoded(Content::Shader(Arc::new(shader::check(name, text)?)), Entry::Shader))
+        };
         let path = match origin {
             Origin::Mesh(data) => return Ok(mesh(made::mesh(data)?)),
             Origin::Image(data) => return Ok(image(Arc::new(made::image(name, data)?))),
+            Origin::Target(width, height) => {
+                return Ok(image(Arc::new(made::target(name, (*width, *height))?)));
+            }
+            Origin::Shader(text) => return shader(text),
             Origin::File => path::normal(name)?,
         };
         Ok(match Format::of(name) {
@@ -109,6 +121,9 @@ impl Decoder {
             Format::Font => {
                 let font = font::decode(name, self.source.read(&path)?)?;
                 decoded(Content::Font(Arc::new(font)), Entry::Font)
+            }
+            Format::Shader => {
+                shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
             }
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;

@@ -2,22 +2,35 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 use kineo_core::Bounds;
+use kineo_core::bounds::placed_box;
 
 use crate::model::{MeshAsset, Part};
 use crate::posed::Posed;
 
+fn widened(bounds: Bounds, by: Bounds) -> Bounds {
+    Bounds { min: bounds.min + by.min, max: bounds.max + by.max }
+}
+
 impl Part {
+    /// The box around what its morph targets add to a vertex in this pose.
+    fn morph(&self, posed: &Posed) -> Bounds {
+        let targets = self.primitive.targets.iter().zip(self.weights_in(posed));
+        targets.fold(Bounds::default(), |sum, (target, &weight)| {
+            let (one, other) = (target.bounds.min * weight, target.bounds.max * weight);
+            widened(sum, Bounds { min: one.min(other), max: one.max(other) })
+        })
+    }
+
+    /// A box in its primitive's space that holds it with this pose's morph weights.
+    pub fn morphed_bounds(&self, posed: &Posed) -> Bounds {
+        widened(self.primitive.bounds, self.morph(posed))
+    }
+
     /// A box in the model's space that holds it in this pose. It may be loose, and costs a box
     /// for each joint and morph target, however many vertices there are.
     pub fn bounds_in(&self, mesh: &MeshAsset, posed: &Posed) -> Bounds {
-        let mut morph = Bounds::default();
-        for (target, &weight) in self.primitive.targets.iter().zip(self.weights_in(posed)) {
-            let (one, other) = (target.bounds.min * weight, target.bounds.max * weight);
-            morph = Bounds { min: morph.min + one.min(other), max: morph.max + one.max(other) };
-        }
-        let place = |matrix: Affine3A, bounds: Bounds| {
-            moved(&matrix, Bounds { min: bounds.min + morph.min, max: bounds.max + morph.max })
-        };
+        let morph = self.morph(posed);
+        let place = |matrix: Affine3A, bounds: Bounds| placed_box(&matrix, widened(bounds, morph));
         let bounds = match self.skin {
             None => place(self.matrix_in(posed), self.primitive.bounds),
             // A skinned vertex is an average of the places where its joints would each put it.
@@ -67,7 +80,7 @@ impl Part {
         let along_an_axis =
             |row| matrix.matrix3.row(row).cmpne(Vec3A::ZERO).bitmask().count_ones() <= 1;
         if rigid && (0..3).all(along_an_axis) {
-            return moved(&matrix, self.primitive.bounds);
+            return placed_box(&matrix, self.primitive.bounds);
         }
         Bounds::around(self.points(mesh, posed)).unwrap_or_default()
     }
@@ -104,12 +117,4 @@ impl MeshAsset {
         }
         tight
     }
-}
-
-/// The smallest box around a transformed box.
-#[inline]
-pub(crate) fn moved(matrix: &Affine3A, bounds: Bounds) -> Bounds {
-    let center = matrix.transform_point3(bounds.center());
-    let half = matrix.matrix3.abs() * (bounds.size() * 0.5);
-    Bounds { min: center - half, max: center + half }
 }

@@ -101,8 +101,9 @@ impl Geometry {
             let bounds = Bounds::around(deltas.iter().map(|delta| delta[0])).unwrap_or_default();
             MorphTarget { deltas, bounds }
         });
-        Primitive {
+        let whole = Primitive {
             topology,
+            levels: Vec::new(),
             colored: self.details.iter().any(|detail| detail.color != VertexDetail::PLAIN.color),
             indices: self.indices,
             vertices: self.vertices,
@@ -113,7 +114,8 @@ impl Geometry {
             radius,
             joint_bounds,
             surface,
-        }
+        };
+        Primitive { levels: crate::levels::generate(&whole), ..whole }
     }
 
     fn joint_bounds(&self) -> Vec<(u32, Bounds)> {

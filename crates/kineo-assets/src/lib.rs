@@ -15,6 +15,7 @@ mod geometry;
 mod gltf;
 mod info;
 mod job;
+mod levels;
 mod library;
 mod made;
 mod mipmap;
@@ -22,6 +23,7 @@ pub mod model;
 mod picture;
 mod posed;
 mod reach;
+mod shader;
 mod source;
 mod subtree;
 mod tangent;
@@ -34,10 +36,11 @@ pub use decode::Format;
 pub use font::FontFile;
 pub use library::Library;
 pub use model::{
-    Filter, Influence, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler, Skin,
-    Surface, Topology, Vertex, VertexDetail, Wrap,
+    Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
+    Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
 };
 pub use posed::Posed;
+pub use shader::ShaderFile;
 pub use source::Source;
 pub use texture::{Encoding, Texture};
 pub use transform::Transform;

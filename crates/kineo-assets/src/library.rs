@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
 use kineo_core::manifest::{Entry, manifest};
-use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Warnings};
+use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Warnings};
 
 use crate::builtin;
 use crate::decode::{Content, Decoded, Decoder, Format};
@@ -17,6 +17,7 @@ use crate::font::FontFile;
 use crate::info::mesh_entry;
 use crate::job::{Background, Job, finish};
 use crate::model::MeshAsset;
+use crate::shader::ShaderFile;
 use crate::source::Source;
 use crate::subtree::subtree;
 use crate::texture::Texture;
@@ -35,6 +36,7 @@ pub struct Library {
     meshes: HashMap<Mesh, MeshSlot>,
     images: HashMap<Image, Arc<Texture>>,
     fonts: HashMap<Font, Arc<FontFile>>,
+    shaders: HashMap<Shader, Arc<ShaderFile>>,
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
     named: HashMap<u64, String>,
@@ -77,6 +79,7 @@ impl Library {
             meshes: HashMap::default(),
             images: HashMap::default(),
             fonts: HashMap::default(),
+            shaders: HashMap::default(),
             failures: HashMap::default(),
             named: HashMap::default(),
             listed: OnceLock::new(),
@@ -220,6 +223,11 @@ impl Library {
         &self.decoder.fallback_image
     }
 
+    /// A loaded shader.
+    pub fn shader(&self, id: Shader) -> Option<&Arc<ShaderFile>> {
+        self.shaders.get(&id)
+    }
+
     /// A loaded font.
     pub fn font(&self, id: Font) -> Option<&Arc<FontFile>> {
         self.fonts.get(&id)
@@ -310,6 +318,9 @@ impl Library {
             Content::Font(font) => {
                 self.fonts.insert(Font::named(name), font.clone());
             }
+            Content::Shader(shader) => {
+                self.shaders.insert(Shader::named(name), shader.clone());
+            }
             Content::Data => {}
         }
     }
@@ -331,6 +342,7 @@ impl Library {
         }
         self.images.remove(&Image::named(name));
         self.fonts.remove(&Font::named(name));
+        self.shaders.remove(&Shader::named(name));
     }
 
     /// What the Manifest says of an asset whose file is held.
@@ -351,7 +363,7 @@ impl Library {
 fn split(asset: &Asset) -> (&str, Option<&str>) {
     match origin(asset) {
         Origin::File => Format::split_node(asset.name()),
-        Origin::Mesh(_) | Origin::Image(_) => (asset.name(), None),
+        _ => (asset.name(), None),
     }
 }
 

@@ -75,3 +75,8 @@ pub(crate) fn image(name: &str, data: &ImageData) -> Result<Texture> {
     }
     Ok(with_mipmaps(name, data.size(), Encoding::Srgb, data.pixels().as_flattened().to_vec()))
 }
+
+pub(crate) fn target(name: &str, size: (u32, u32)) -> Result<Texture> {
+    check_size(size)?;
+    Ok(Texture { name: name.into(), size, encoding: Encoding::Srgb, levels: Vec::new() })
+}

@@ -111,6 +111,8 @@ pub struct Primitive {
     pub topology: Topology,
     /// Never empty, and a whole number of points, lines or triangles.
     pub indices: Vec<u32>,
+    /// Coarser lists of indices, the finest first.
+    pub levels: Vec<Level>,
     /// The vertices.
     pub vertices: Vec<Vertex>,
     /// One for each vertex.
@@ -130,6 +132,20 @@ pub struct Primitive {
     pub joint_bounds: Vec<(u32, Bounds)>,
     /// How it is shaded.
     pub surface: Arc<Surface>,
+}
+
+impl Primitive {
+    /// The most levels of detail, counting the whole primitive as one.
+    pub const MOST_LEVELS: usize = 8;
+}
+
+/// A coarser form of a [`Primitive`].
+#[derive(Debug)]
+pub struct Level {
+    /// Its triangles, of the primitive's own vertices.
+    pub indices: Vec<u32>,
+    /// About how far it strays from the whole, in the primitive's units.
+    pub error: f32,
 }
 
 /// What every pass needs of a vertex.

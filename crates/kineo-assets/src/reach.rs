@@ -5,9 +5,10 @@
 
 use glam::{Affine3A, Vec3};
 use kineo_core::Bounds;
+use kineo_core::bounds::placed_box;
 
 use crate::clip::Keys;
-use crate::extent::moved;
+
 use crate::model::{MeshAsset, Part};
 
 /// A bound on a transform: it takes a point at distance d no further than `offset + gain × d`.
@@ -100,7 +101,7 @@ fn part_reach(mesh: &MeshAsset, part: &Part, nodes: &[Stretch], weights: &[f32])
             still => (Stretch { offset: 0.0, gain: 1.0 }, still.matrix * inner),
         };
         let stretch = Stretch::of(&inner);
-        let unmorphed = furthest(moved(&inner, bounds)).min(stretch.apply(primitive.radius));
+        let unmorphed = furthest(placed_box(&inner, bounds)).min(stretch.apply(primitive.radius));
         outer.apply(unmorphed + stretch.gain * morph).min(f32::MAX)
     };
     let Some(skin) = part.skin else {

@@ -21,5 +21,6 @@ pub struct Texture {
     /// What the bytes mean.
     pub encoding: Encoding,
     /// Each level's rows from the top, unpadded. Sides halve, rounding down, until both are 1.
+    /// An image that cameras draw to has none: its texels are on the GPU alone.
     pub levels: Vec<Vec<u8>>,
 }

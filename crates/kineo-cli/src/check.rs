@@ -196,6 +196,7 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
             manifest.image(name).map(|it| it.size()).map(|(w, h)| format!("an image of {w} × {h}"))
         }
         Format::Font => manifest.error(name).is_none().then(|| "a font".into()),
+        Format::Shader => manifest.error(name).is_none().then(|| "a shader".into()),
         Format::Data => {
             manifest.bytes(name).map(|it| format!("data, {}", counted(it.len() as u64, "byte")))
         }

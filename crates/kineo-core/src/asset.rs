@@ -50,6 +50,10 @@ asset_id! {
     Font
 }
 asset_id! {
+    /// A surface written in WGSL, from a `.wgsl` file or from `Asset::shader`.
+    Shader
+}
+asset_id! {
     /// A sound.
     Sound
 }

@@ -1,6 +1,6 @@
 //! Boxes along the axes.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A box along the axes.
@@ -35,4 +35,12 @@ impl Bounds {
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
+}
+
+/// The box along the axes around a transformed one.
+#[inline]
+pub fn placed_box(matrix: &Affine3A, bounds: Bounds) -> Bounds {
+    let (center, half) =
+        (matrix.transform_point3(bounds.center()), matrix.matrix3.abs() * (bounds.size() * 0.5));
+    Bounds { min: center - half, max: center + half }
 }

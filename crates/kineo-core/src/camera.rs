@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::Pose;
+use crate::{Bounds, Image, Pose};
 
 /// A half-line, such as the one under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct Camera {
     far: Option<f32>,
     layers: u32,
     cut: bool,
+    viewport: (Vec2, Vec2),
+    image: Option<Image>,
 }
 
 /// Looks at the origin from 5 along +z.
@@ -56,6 +58,8 @@ impl Camera {
             far: None,
             layers: u32::MAX,
             cut: false,
+            viewport: (Vec2::ZERO, Vec2::ONE),
+            image: None,
         }
     }
 
@@ -97,6 +101,33 @@ impl Camera {
     /// Marks it as having jumped in this step, so that the new view shows at once.
     pub fn with_cut(self, cut: bool) -> Self {
         Camera { cut, ..self }
+    }
+
+    /// The part of the window, or of its image, that it draws to: the top left corner and the size,
+    /// as fractions. Default: all of it.
+    pub fn with_viewport(self, corner: Vec2, size: Vec2) -> Self {
+        Camera { viewport: (corner, size), ..self }
+    }
+
+    /// Draws to an image made by `Asset::target` instead of to the window. Such cameras draw
+    /// before the others, so the image is up to date wherever those show it.
+    pub fn with_image(self, image: Image) -> Self {
+        Camera { image: Some(image), ..self }
+    }
+
+    /// The top left corner and the size of what it draws to, as fractions.
+    pub fn viewport(&self) -> (Vec2, Vec2) {
+        self.viewport
+    }
+
+    /// The image that it draws to, if not the window.
+    pub fn image(&self) -> Option<Image> {
+        self.image
+    }
+
+    /// A box around the camera itself, out to its near plane.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.eye - self.near.abs(), max: self.eye + self.near.abs() }
     }
 
     /// Where it is.
@@ -147,8 +178,9 @@ impl Camera {
     /// The ray through a pixel: `camera.ray(input.pointer(), input.window_size())`.
     pub fn ray(&self, pointer: Vec2, window_size: Vec2) -> Ray {
         let pose = orientation(self).0;
-        let unit = (pointer / window_size * 2.0 - 1.0) * vec2(1.0, -1.0);
-        let across = unit * half_extent(self, window_size.x / window_size.y);
+        let (corner, size) = (self.viewport.0 * window_size, self.viewport.1 * window_size);
+        let unit = ((pointer - corner) / size * 2.0 - 1.0) * vec2(1.0, -1.0);
+        let across = unit * half_extent(self, size.x / size.y);
         match self.orthographic {
             Some(_) => Ray { origin: self.eye + pose.rot * across.extend(0.0), dir: -pose.front() },
             None => Ray { origin: self.eye, dir: pose.rot * across.extend(-1.0).normalize() },
@@ -159,9 +191,10 @@ impl Camera {
     /// behind the camera.
     pub fn to_screen(&self, point: Vec3, window_size: Vec2) -> Option<Vec2> {
         let local = orientation(self).0.rot.conjugate() * (point - self.eye);
+        let (corner, size) = (self.viewport.0 * window_size, self.viewport.1 * window_size);
         let depth = if self.orthographic.is_some() { 1.0 } else { -local.z };
-        let unit = local.truncate() / (half_extent(self, window_size.x / window_size.y) * depth);
-        (local.z < 0.0).then(|| (unit * vec2(1.0, -1.0) + 1.0) * 0.5 * window_size)
+        let unit = local.truncate() / (half_extent(self, size.x / size.y) * depth);
+        (local.z < 0.0).then(|| corner + (unit * vec2(1.0, -1.0) + 1.0) * 0.5 * size)
     }
 }
 
@@ -191,6 +224,12 @@ pub fn orientation(camera: &Camera) -> (Pose, bool) {
 /// The camera with another eye and target.
 pub fn moved(camera: &Camera, eye: Vec3, target: Vec3) -> Camera {
     Camera { eye, target, ..*camera }
+}
+
+/// The camera with the default field of view and planes.
+pub fn with_default_lens(camera: &Camera) -> Camera {
+    let Camera { fov_y, orthographic, near, far, .. } = Camera::default();
+    Camera { fov_y, orthographic, near, far, ..*camera }
 }
 
 #[cfg(test)]
@@ -225,7 +264,11 @@ mod tests {
     #[test]
     fn a_point_on_a_pixels_ray_shows_at_that_pixel() {
         let camera = Camera::look_at(vec3(3.0, 4.0, -2.0), vec3(0.0, 1.0, 1.0));
-        for camera in [camera, camera.with_orthographic(7.0)] {
+        for camera in [
+            camera,
+            camera.with_orthographic(7.0),
+            camera.with_viewport(vec2(0.1, 0.5), vec2(0.3, 0.5)),
+        ] {
             let ray = camera.ray(vec2(30.0, 80.0), WINDOW);
             let pixel = camera.to_screen(ray.at(6.0), WINDOW).unwrap();
             assert!(pixel.abs_diff_eq(vec2(30.0, 80.0), 1e-3), "{pixel}");

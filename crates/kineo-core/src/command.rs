@@ -85,6 +85,10 @@ pub enum Origin {
     Mesh(Arc<MeshData>),
     /// The game's own pixels.
     Image(Arc<ImageData>),
+    /// An image of this size for a camera to draw to.
+    Target(u32, u32),
+    /// The game's own WGSL.
+    Shader(Arc<str>),
 }
 
 impl Asset {
@@ -96,6 +100,16 @@ impl Asset {
     /// An image made by the game, to be shown as `Image::named(name)`.
     pub fn image(name: impl Into<String>, data: ImageData) -> Asset {
         Asset { name: name.into(), origin: Origin::Image(Arc::new(data)) }
+    }
+
+    /// An image for a camera to draw to, with `Camera::with_image`. It is transparent until then.
+    pub fn target(name: impl Into<String>, width: u32, height: u32) -> Asset {
+        Asset { name: name.into(), origin: Origin::Target(width, height) }
+    }
+
+    /// WGSL that is part of the program, as an add-on's is, to be used as `Shader::named(name)`.
+    pub fn shader(name: impl Into<String>, source: &str) -> Asset {
+        Asset { name: name.into(), origin: Origin::Shader(source.into()) }
     }
 
     /// Its name.

@@ -43,6 +43,8 @@ pub struct Rare {
     pub animation: Animation,
     /// See [`Draw::with_material`].
     pub material: Material,
+    /// See [`Draw::with_level`]; the nearest first.
+    pub levels: Vec<(f32, Option<Mesh>)>,
 }
 
 impl Default for Rare {
@@ -52,6 +54,7 @@ impl Default for Rare {
             overlay: Color::TRANSPARENT,
             animation: Animation::default(),
             material: Material::default(),
+            levels: Vec::new(),
         }
     }
 }
@@ -151,6 +154,16 @@ impl Draw {
         self.with_rare(|rare| rare.material = material)
     }
 
+    /// Adds a level of detail of your own: from `distance` on it shows `mesh` instead, or nothing
+    /// for `None`. The distance is for a scale of 1 and a field of view of 60°; a larger Draw, or
+    /// a narrower view, switches further away.
+    pub fn with_level(self, distance: f32, mesh: impl Into<Option<Mesh>>) -> Self {
+        self.with_rare(|rare| {
+            let at = rare.levels.partition_point(|(nearer, _)| *nearer <= distance);
+            rare.levels.insert(at, (distance, mesh.into()));
+        })
+    }
+
     fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
         let mut rare = self.rare.take().unwrap_or_default();
         change(&mut rare);
@@ -196,6 +209,11 @@ impl Draw {
     /// Its animation pose.
     pub fn animation(&self) -> Animation {
         rare(self).map(|rare| rare.animation.clone()).unwrap_or_default()
+    }
+
+    /// Its own levels of detail, the nearest first.
+    pub fn levels(&self) -> &[(f32, Option<Mesh>)] {
+        rare(self).map_or(&[], |rare| &rare.levels)
     }
 
     /// Its changes to the mesh's surfaces.

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::id::hash_name;
+use crate::shared::last_hold;
 use crate::{Id, Node, Pose};
 
 /// A Pose that its children are local to. Groups nest, up to 256 deep, and have no scale.
@@ -109,24 +110,30 @@ impl Group {
     }
 }
 
-/// Frees nested Groups in a loop: the compiler's recursion would overflow the stack on a Scene
-/// that is nested far past the limit.
 impl Drop for Group {
     fn drop(&mut self) {
-        let mut lists = Vec::new();
-        let mut list = mem::take(&mut self.children);
-        loop {
-            for node in &mut list {
-                if let Node::Group(group) = node
-                    && group.children.iter().any(|child| matches!(child, Node::Group(_)))
-                {
-                    lists.push(mem::take(&mut group.children));
+        dismantle(mem::take(&mut self.children));
+    }
+}
+
+/// Frees nested Nodes in a loop: the compiler's recursion would overflow the stack on a Scene that
+/// is nested far past the limit.
+pub(crate) fn dismantle(mut list: Vec<Node>) {
+    let nests = |node: &Node| matches!(node, Node::Group(_) | Node::Shared(_));
+    let mut lists = Vec::new();
+    loop {
+        for node in &mut list {
+            match node {
+                Node::Group(group) if group.children.iter().any(nests) => {
+                    lists.push(mem::take(&mut group.children))
                 }
+                Node::Shared(shared) => lists.extend(last_hold(shared)),
+                _ => {}
             }
-            match lists.pop() {
-                Some(next) => list = next,
-                None => return,
-            }
+        }
+        match lists.pop() {
+            Some(next) => list = next,
+            None => return,
         }
     }
 }

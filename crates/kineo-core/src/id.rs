@@ -34,6 +34,18 @@ impl Id {
         Id((family_bits(family) as u64) << 32 | index as u64)
     }
 
+    /// What this id becomes inside a Shared that has this scope. [`Id::NONE`] stays as it is, and
+    /// as a scope it changes nothing.
+    #[inline]
+    pub fn in_scope(self, scope: impl Into<Id>) -> Id {
+        let scope = scope.into();
+        if self == Id::NONE || scope == Id::NONE {
+            return self;
+        }
+        let mix = |bits| crate::Rng::new(bits).next_u64();
+        Id(mix(mix(scope.0) ^ self.0) | 1 << 63)
+    }
+
     /// The index that [`Id::new`] was given, if this id belongs to `family`.
     pub const fn index_in(self, family: &str) -> Option<u32> {
         if (self.0 >> 32) as u32 == family_bits(family) { Some(self.0 as u32) } else { None }

@@ -137,7 +137,7 @@ pub fn validate(launch: &Launch) -> Result<(), String> {
         check_size(launch.size)?;
         check_msaa(launch.msaa)?;
         check_range("step_hz", launch.step_hz, 1..=1000)?;
-        check_range("shadow_map_size", launch.shadow_map_size, 256..=8192)?;
+        check_shadow_map_size(launch.shadow_map_size)?;
         check_range("group_capacity", launch.group_capacity, 0..=1 << 24)?;
         check_range("light_capacity", launch.light_capacity, 0..=65_536)
     };
@@ -156,6 +156,11 @@ pub fn check_msaa(msaa: u32) -> Result<(), String> {
         1 | 2 | 4 | 8 => Ok(()),
         _ => Err(format!("msaa is {msaa}, but must be 1, 2, 4 or 8")),
     }
+}
+
+/// Checks the side of a shadow map.
+pub fn check_shadow_map_size(size: u32) -> Result<(), String> {
+    check_range("shadow_map_size", size, 256..=8192)
 }
 
 fn check_range(field: &str, value: u32, range: RangeInclusive<u32>) -> Result<(), String> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Pose};
+use crate::{Bounds, Color, Pose};
 
 /// How a [`Light`] spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ pub struct Light {
     range: f32,
     cone: (f32, f32),
     shadow: bool,
+    paraboloid: bool,
 }
 
 impl Light {
@@ -46,6 +47,7 @@ impl Light {
             range: 0.0,
             cone: (0.0, 0.0),
             shadow: false,
+            paraboloid: false,
         }
     }
 
@@ -54,7 +56,8 @@ impl Light {
         Light { kind: LightKind::Directional, dir, ..Light::ambient(color) }
     }
 
-    /// A [`Light::directional`] with `shadow` on.
+    /// A [`Light::directional`] with `shadow` on. The earliest in a Scene is its Sun, the only
+    /// Directional that casts shadows.
     pub fn sun(dir: Vec3, color: Color) -> Light {
         Light::directional(dir, color).with_shadow(true)
     }
@@ -76,9 +79,16 @@ impl Light {
         Light { cone: (inner, outer), ..self }
     }
 
-    /// Whether it asks to cast shadows. Default: false.
+    /// Whether it casts shadows. Default: false.
     pub fn with_shadow(self, shadow: bool) -> Self {
         Light { shadow, ..self }
+    }
+
+    /// Draws a Point's shadows in two hemispheres rather than on the six faces of a cube. That is
+    /// cheaper, but bends straight edges wrongly unless the casters' triangles are small.
+    /// Default: false.
+    pub fn with_paraboloid(self, paraboloid: bool) -> Self {
+        Light { paraboloid, ..self }
     }
 
     /// Sets its colour and intensity.
@@ -106,6 +116,18 @@ impl Light {
         self.dir
     }
 
+    /// Whether a Point's shadows are drawn in two hemispheres.
+    pub fn paraboloid(&self) -> bool {
+        self.paraboloid
+    }
+
+    /// A box around all that a Point or Spot lights; the others have no end.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let (center, radius) = sphere(self);
+        let ranged = matches!(self.kind, LightKind::Point | LightKind::Spot);
+        ranged.then_some(Bounds { min: center - radius, max: center + radius })
+    }
+
     /// How far a Point or Spot reaches; zero for the others.
     pub fn range(&self) -> f32 {
         self.range
@@ -116,10 +138,26 @@ impl Light {
         self.cone
     }
 
-    /// Whether it asks to cast shadows.
+    /// Whether it casts shadows.
     pub fn shadow(&self) -> bool {
         self.shadow
     }
+}
+
+/// A Spot's outer angle, kept to its range.
+pub fn outer_angle(light: &Light) -> f32 {
+    light.cone.1.clamp(0.0, std::f32::consts::FRAC_PI_2)
+}
+
+/// The smallest sphere around all that a Point or Spot lights.
+pub fn sphere(light: &Light) -> (Vec3, f32) {
+    if light.kind != LightKind::Spot {
+        return (light.pos, light.range);
+    }
+    let (sine, cosine) = libm::sincosf(outer_angle(light));
+    // A wide cone is held by the sphere around its rim, a narrow one by that through its tip too.
+    let (along, radius) = if sine > cosine { (cosine, sine) } else { (0.5 / cosine, 0.5 / cosine) };
+    (light.pos + light.dir.normalize_or_zero() * (along * light.range), radius * light.range)
 }
 
 /// The Light as it stands under a parent with this Pose.

@@ -24,6 +24,8 @@ pub enum Entry {
     Image(ImageInfo),
     /// A font.
     Font,
+    /// A shader.
+    Shader,
     /// Any other file, with its contents, and its text if it is text.
     Data(Arc<[u8]>, Option<Arc<str>>),
     /// An asset that could not be loaded.
@@ -36,7 +38,8 @@ pub fn manifest(entries: BTreeMap<String, Entry>) -> Manifest {
 }
 
 impl Manifest {
-    /// The names of all the Pack's assets, failed ones too, sorted.
+    /// The names of all the Pack's assets, failed ones too, sorted. An image that a model
+    /// has lost is listed as `"model.glb#images[N]"`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
     }
@@ -57,7 +60,7 @@ impl Manifest {
         }
     }
 
-    /// The contents of a data file: one that is not a model, an image, a font or a sound.
+    /// The contents of a data file: one that is not a model, an image, a font or a shader.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
             Entry::Data(bytes, _) => Some(bytes),
@@ -73,7 +76,8 @@ impl Manifest {
         }
     }
 
-    /// Why an asset failed, if it did.
+    /// Why an asset failed, if it did. A model that has only lost an image has an error too, and
+    /// is still drawn.
     pub fn error(&self, name: &str) -> Option<&AssetError> {
         self.errors().find(|error| error.name == name)
     }

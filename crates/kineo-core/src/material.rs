@@ -1,8 +1,9 @@
 //! A Draw's changes to the surfaces of its mesh.
 
+use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Image};
+use crate::{Color, Image, Shader};
 
 /// What a surface's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +21,8 @@ pub enum AlphaMode {
 /// Changes to the surfaces of one Draw, in glTF's metallic-roughness model. Whatever is left
 /// unset stays as the mesh has it.
 ///
-/// Draws that differ only in `metallic`, `roughness` and `emissive` are still drawn together.
+/// Draws that differ only in `metallic`, `roughness`, `emissive` and `params` are still drawn
+/// together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Material {
@@ -31,6 +33,9 @@ pub struct Material {
     alpha_mode: Option<AlphaMode>,
     unlit: Option<bool>,
     double_sided: Option<bool>,
+    shader: Option<Shader>,
+    params: [Vec4; 4],
+    displacement: f32,
 }
 
 impl Material {
@@ -67,6 +72,42 @@ impl Material {
     /// Whether the backs of triangles are drawn too.
     pub fn with_double_sided(self, double_sided: bool) -> Self {
         Material { double_sided: Some(double_sided), ..self }
+    }
+
+    /// WGSL that changes the surface at each pixel, and may move the vertices. One that is not
+    /// loaded, or has an error, draws magenta.
+    pub fn with_shader(self, shader: Shader) -> Self {
+        Material { shader: Some(shader), ..self }
+    }
+
+    /// Up to four vectors for the shader, which reads them as `point.params`. Default: zeros.
+    pub fn with_params<const N: usize>(self, params: [Vec4; N]) -> Self {
+        const { assert!(N <= 4, "a Material has four params at most") };
+        Material {
+            params: std::array::from_fn(|at| params.get(at).copied().unwrap_or_default()),
+            ..self
+        }
+    }
+
+    /// The furthest that the shader moves a vertex, in world units, so that culling allows for
+    /// it. Default: 0.
+    pub fn with_displacement(self, displacement: f32) -> Self {
+        Material { displacement, ..self }
+    }
+
+    /// Its shader, if set.
+    pub fn shader(&self) -> Option<Shader> {
+        self.shader
+    }
+
+    /// What the shader is given.
+    pub fn params(&self) -> [Vec4; 4] {
+        self.params
+    }
+
+    /// The furthest that the shader moves a vertex.
+    pub fn displacement(&self) -> f32 {
+        self.displacement
     }
 
     /// How metallic the surface is, if set.
@@ -110,5 +151,7 @@ pub fn is_finite(material: &Material) -> bool {
     material.metallic.is_none_or(f32::is_finite)
         && material.roughness.is_none_or(f32::is_finite)
         && material.emissive.is_none_or(Color::is_finite)
+        && material.params.iter().all(|param| param.is_finite())
+        && material.displacement.is_finite()
         && !matches!(material.alpha_mode, Some(AlphaMode::Mask(cutoff)) if !cutoff.is_finite())
 }

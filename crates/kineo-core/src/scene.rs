@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Camera, Color, Cursor, Draw, Fog, Group, Light, Sky, ToneMap, Ui, WindowSettings,
+    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
+    Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -22,10 +23,28 @@ pub enum Node {
     Light(Light),
     /// More Nodes, under a Pose.
     Group(Group),
+    /// More Nodes, which do not change.
+    Shared(Shared),
+    /// A kind of Node from outside the engine.
+    Custom(CustomNode),
 }
 
 // `view` writes every moving Node at each step, so this size is most of a step's cost.
 const _: () = assert!(size_of::<Node>() <= 96);
+
+impl Node {
+    /// Whether it is a Custom node of the kind `T`.
+    #[inline]
+    pub fn is<T: Custom>(&self) -> bool {
+        matches!(self, Node::Custom(node) if node.is::<T>())
+    }
+
+    /// Its value, if it is a Custom node of the kind `T`.
+    #[inline]
+    pub fn cast<T: Custom>(&self) -> Option<&T> {
+        if let Node::Custom(node) = self { node.cast() } else { None }
+    }
+}
 
 impl From<Draw> for Node {
     #[inline]
@@ -48,6 +67,20 @@ impl From<Group> for Node {
     }
 }
 
+impl From<Shared> for Node {
+    #[inline]
+    fn from(shared: Shared) -> Self {
+        Node::Shared(shared)
+    }
+}
+
+impl From<CustomNode> for Node {
+    #[inline]
+    fn from(node: CustomNode) -> Self {
+        Node::Custom(node)
+    }
+}
+
 /// All that is to be seen after one step, as a plain value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,6 +88,9 @@ impl From<Group> for Node {
 pub struct Scene {
     /// Where it is seen from.
     pub camera: Camera,
+    /// Further cameras, for split screen and for images. They pair by their place in this list,
+    /// and later ones are drawn over earlier ones.
+    pub more_cameras: Vec<Camera>,
     /// The world. The order matters only for Lights, and to break ties.
     pub nodes: Vec<Node>,
     /// What is drawn over the world, later items on top. Each is placed by its anchor.
@@ -75,6 +111,14 @@ pub struct Scene {
     pub cursor: Cursor,
     /// Changes to the window. Default: none.
     pub window: WindowSettings,
+    /// Shadows, levels of detail and culling.
+    pub quality: Quality,
+    /// How fast the time of shaders and Custom nodes runs; 0 pauses it. Default: 1.
+    pub time_scale: f32,
+    /// The game's own debug lines, in world space. They are not interpolated.
+    pub lines: Vec<Line>,
+    /// What the host shows of its own workings. Default: nothing.
+    pub debug: Vec<DebugView>,
 }
 
 impl Default for Scene {
@@ -98,6 +142,11 @@ impl Scene {
             tone_map: ToneMap::default(),
             cursor: Cursor::default(),
             window: WindowSettings::default(),
+            more_cameras: Vec::new(),
+            quality: Quality::default(),
+            time_scale: 1.0,
+            lines: Vec::new(),
+            debug: Vec::new(),
         }
     }
 
@@ -116,6 +165,34 @@ impl Scene {
         self.nodes.reserve(nodes.size_hint().0.saturating_add(16));
         self.nodes.extend(nodes.map(Into::into));
         self
+    }
+
+    /// Adds to `more_cameras`.
+    pub fn with_camera(mut self, camera: Camera) -> Self {
+        self.more_cameras.push(camera);
+        self
+    }
+
+    /// Adds to `lines`.
+    pub fn with_lines(mut self, lines: impl IntoIterator<Item = Line>) -> Self {
+        self.lines.extend(lines);
+        self
+    }
+
+    /// Adds to `debug`.
+    pub fn with_debug(mut self, views: impl IntoIterator<Item = DebugView>) -> Self {
+        self.debug.extend(views);
+        self
+    }
+
+    /// Sets `quality`.
+    pub fn with_quality(self, quality: Quality) -> Self {
+        Scene { quality, ..self }
+    }
+
+    /// Sets `time_scale`.
+    pub fn with_time_scale(self, time_scale: f32) -> Self {
+        Scene { time_scale, ..self }
     }
 
     /// Adds to `ui`.
@@ -203,5 +280,7 @@ mod tests {
     fn a_tree_nested_far_past_the_limit_is_freed_without_overflowing_the_stack() {
         let deep = (0..200_000).fold(Group::new(0), |inner, _| Group::new(0).with(inner));
         assert_eq!(deep.children.len(), 1);
+        let deep = (0..200_000).fold(Shared::default(), |inner, _| Shared::new([inner]));
+        assert_eq!(deep.nodes().len(), 1);
     }
 }

@@ -1,11 +1,12 @@
 //! The loop: the five calls in their order, and the Commands between them.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::io::Write;
 
 use kineo_assets::Library;
 use kineo_core::launch::{check_msaa, check_size, validate};
-use kineo_core::{Camera, Command, Config, Input, Launch, Play, QueryResults, Warnings};
+use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
 use kineo_render::{GpuError, Offscreen};
 use kineo_stage::Stage;
 use kineo_ui::Painter;
@@ -151,10 +152,11 @@ impl Host {
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
-        // A window looks only at the Scenes that it shows. Without one, every fault is told.
-        if self.pace == Pace::Exact {
+        // A window looks only at the first Scene and those that it shows. Without one, every fault is told.
+        if self.pace == Pace::Exact || self.steps == 0 {
             self.timings.time(Phase::Stage, || self.stage.check(&self.library, &mut self.warnings));
-        } else if !self.plays.is_empty() {
+        }
+        if self.pace == Pace::Live && !self.plays.is_empty() {
             self.warnings.warn("no-audio", 0, || {
                 "sounds are not heard: this version of kineo has no audio output".into()
             });
@@ -213,8 +215,13 @@ impl Host {
     ) -> Result<Option<Stats>, Error> {
         let msaa = self.settings(None).msaa;
         let Host { stage, painter, library, warnings, timings, .. } = self;
-        let canvas = timings
-            .time(Phase::Ui, || painter.paint(&stage.scene().ui, size, scale, library, warnings));
+        let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
+        if let Some(stats) =
+            self.last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
+        {
+            ui.to_mut().push(stats.panel());
+        }
+        let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
         let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
         let picture = kineo_render::Picture { frame, canvas, library, msaa };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
@@ -236,6 +243,10 @@ impl Host {
 
     /// The picture of a frame.
     pub(crate) fn screenshot(&mut self, alpha: f32, size: (u32, u32)) -> Result<Picture, Error> {
+        if self.stage.scene().debug.contains(&DebugView::Counts) {
+            // The counts that a frame shows are those of the one before.
+            self.draw(alpha, size)?;
+        }
         self.draw(alpha, size)?;
         let pixels =
             self.offscreen.as_ref().map_or(Ok(Vec::new()), Offscreen::read).map_err(Error::gpu)?;

@@ -1,7 +1,9 @@
 //! How long each phase takes, and how much a frame does.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::time::Instant;
+
+use kineo_core::{Align, Anchor, Color, Ui};
 
 /// How much one frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +13,15 @@ pub struct Stats {
 }
 
 impl Stats {
+    pub(crate) fn panel(&self) -> Ui {
+        Ui::text(self.to_string())
+            .with_anchor(Anchor::TopRight)
+            .with_padding(8.0, 6.0)
+            .with_font_size(13.0)
+            .with_text_align(Align::End)
+            .with_background(Color::BLACK.with_alpha(0.8))
+    }
+
     /// The Draws in the Scene.
     pub fn draws(&self) -> usize {
         self.stage.draws
@@ -21,6 +32,21 @@ impl Stats {
         self.stage.visible
     }
 
+    /// Those of them that occlusion left out.
+    pub fn occluded(&self) -> usize {
+        self.render.occluded
+    }
+
+    /// The parts drawn into shadows, counted once for each cascade, Point and Spot.
+    pub fn casters(&self) -> usize {
+        self.stage.casters
+    }
+
+    /// The Nodes that were looked at to take the Scene in. An unchanged Shared counts as one.
+    pub fn nodes_taken_in(&self) -> usize {
+        self.stage.taken_in
+    }
+
     /// The instanced draws sent to the GPU, for meshes and UI.
     pub fn draw_calls(&self) -> usize {
         self.render.draw_calls
@@ -29,6 +55,25 @@ impl Stats {
     /// The bytes sent to the GPU.
     pub fn uploaded_bytes(&self) -> u64 {
         self.render.uploaded
+    }
+
+    /// Those of them that were the contents of a Shared, which are sent once.
+    pub fn shared_bytes(&self) -> u64 {
+        self.render.shared_uploaded
+    }
+}
+
+/// A line for each count.
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Draws: {}", self.draws())?;
+        writeln!(f, "Nodes taken in: {}", self.nodes_taken_in())?;
+        writeln!(f, "parts in view: {}", self.visible())?;
+        writeln!(f, "occluded: {}", self.occluded())?;
+        writeln!(f, "shadow casters: {}", self.casters())?;
+        writeln!(f, "draw calls: {}", self.draw_calls())?;
+        writeln!(f, "bytes uploaded: {}", self.uploaded_bytes())?;
+        write!(f, "of them Shared: {}", self.shared_bytes())
     }
 }
 
@@ -82,12 +127,7 @@ impl Timings {
             );
         }
         if let Some(stats) = last_frame {
-            let (draws, visible, calls, bytes) =
-                (stats.draws(), stats.visible(), stats.draw_calls(), stats.uploaded_bytes());
-            let _ = writeln!(
-                text,
-                "last frame: {draws} Draws, {visible} parts in view, {calls} draw calls, {bytes} bytes uploaded"
-            );
+            let _ = writeln!(text, "\nThe last frame\n{stats}");
         }
         text
     }

@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 use crate::gpu::Gpu;
 
 fn buffer(gpu: &Gpu, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
-    let usage = usage | BufferUsages::COPY_DST;
+    let usage = usage | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
     gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size,

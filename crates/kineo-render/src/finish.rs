@@ -38,12 +38,15 @@ impl Finish {
         Finish { module, tone_maps: HashMap::default(), blurs: None }
     }
 
+    /// Writes to `pixels` of `picture`: left, top, width and height.
     pub fn draw(
         &mut self,
         recording: &mut Recording,
         look: &Look,
         targets: &Targets,
         picture: &TextureView,
+        pixels: [u32; 4],
+        load: LoadOp<wgpu::Color>,
     ) {
         let gpu = recording.gpu;
         let glow = look
@@ -75,7 +78,9 @@ impl Finish {
             layout,
             [uniform.binding(), BindingResource::Sampler(&sampler)].into_iter().chain(views),
         );
-        let mut pass = recording.flat_pass("tone map", picture, LoadOp::Clear(wgpu::Color::BLACK));
+        let mut pass = recording.flat_pass("tone map", picture, load);
+        let [left, top, width, height] = pixels.map(|pixels| pixels as f32);
+        pass.set_viewport(left, top, width, height, 0.0, 1.0);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);

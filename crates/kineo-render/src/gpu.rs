@@ -60,6 +60,8 @@ pub fn instance() -> Result<&'static wgpu::Instance, GpuError> {
             }
         };
         descriptor.backend_options.noop.enable = descriptor.backends == wgpu::Backends::NOOP;
+        // It claims every feature, and then no use for any format.
+        descriptor.backend_options.noop.features = Some(wgpu::Features::empty());
         Ok(wgpu::Instance::new(descriptor))
     });
     made.as_ref().map_err(GpuError::clone)

@@ -2,27 +2,36 @@
 //!
 //! It decides nothing about what is seen; the stage has done that. All that it keeps is a cache
 //! of what the Frame and the Library hold, so a lost device is mended by making a new
-//! `Renderer`. Each camera takes these passes:
+//! `Renderer`. The first two passes run once, the rest for each camera:
 //!
 //! | Pass | Reads | Writes |
 //! |---|---|---|
 //! | `sky` capture, when the sky changes | the sky's images | the cubes that light from it |
-//! | `color` | instances, lights, those cubes | linear HDR colour and depth, with MSAA |
+//! | `depth`, for Points and Spots | instances | their shadow maps |
+//! | `depth`, for the Sun | instances | its cascades |
+//! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
+//! | `color`, ending with `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
 //! | `finish` | the HDR colour | the bloom chain, then the tone-mapped picture |
 //!
 //! Last, `overlay` draws the UI over the picture.
 
 mod buffers;
 mod color;
+mod depth;
 mod finish;
 mod gpu;
+mod instances;
+mod lines;
 mod meshes;
+mod occlusion;
 mod offscreen;
 mod overlay;
 mod passes;
+mod pipelines;
 mod renderer;
 mod sky;
 mod store;
+mod view;
 mod window;
 
 pub use gpu::GpuError;

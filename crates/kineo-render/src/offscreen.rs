@@ -46,7 +46,8 @@ impl Offscreen {
             })
         });
         let counts = self.renderer.draw(picture, target, warnings)?;
-        self.renderer.gpu.wait().map(|()| counts)
+        self.renderer.gpu.wait()?;
+        Ok(Counts { occluded: self.renderer.occluded(), ..counts })
     }
 
     /// The last picture's sRGB pixels, in rows from the top.

@@ -117,6 +117,21 @@ impl<'a> Simple<'a> {
     }
 }
 
+/// One draw without vertex buffers, ready to be recorded.
+pub struct Plain {
+    pub pipeline: wgpu::RenderPipeline,
+    pub bindings: wgpu::BindGroup,
+    pub vertices: u32,
+}
+
+impl Plain {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.draw(0..self.vertices, 0..1);
+    }
+}
+
 /// The nearer wins, and the later of two at one depth.
 pub fn depth_state(write: bool) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {
@@ -240,4 +255,10 @@ pub mod binding {
     pub const TEXTURE: BindingType = texture(TextureViewDimension::D2);
     pub const CUBE: BindingType = texture(TextureViewDimension::Cube);
     pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    pub const COMPARISON: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+    pub const DEPTH_ARRAY: BindingType = BindingType::Texture {
+        sample_type: TextureSampleType::Depth,
+        view_dimension: TextureViewDimension::D2Array,
+        multisampled: false,
+    };
 }

@@ -4,16 +4,19 @@ use std::mem;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
-use kineo_stage::Frame;
+use kineo_stage::{Frame, Target};
 use kineo_ui::Canvas;
 
 use crate::buffers::Scratch;
-use crate::color::{ColorPass, Targets};
+use crate::color::{ColorPass, Inputs, Targets};
+use crate::depth::DepthPass;
 use crate::finish::Finish;
 use crate::gpu::{Gpu, GpuError};
 use crate::meshes::Meshes;
+use crate::occlusion::Occluder;
 use crate::overlay::Overlay;
 use crate::passes::{DEPTH, HDR, Recording};
+use crate::pipelines::Pipelines;
 use crate::sky::Sky;
 use crate::store::Store;
 
@@ -37,6 +40,10 @@ pub struct Counts {
     pub draw_calls: usize,
     /// The bytes sent, assets included.
     pub uploaded: u64,
+    /// Those of them that were the records of a Shared.
+    pub shared_uploaded: u64,
+    /// The parts in view that occlusion left out, in the latest frame that the GPU has finished.
+    pub occluded: usize,
 }
 
 /// The passes, and the caches that they keep on one device.
@@ -49,19 +56,28 @@ pub struct Renderer {
     color: ColorPass,
     finish: Finish,
     overlay: Overlay,
-    targets: Option<Targets>,
+    depth: DepthPass,
+    /// For each size that a camera has.
+    targets: Vec<Targets>,
+    /// For each camera.
+    occluders: Vec<Option<Occluder>>,
 }
 
 impl Renderer {
     pub(crate) fn new(gpu: Gpu) -> Renderer {
-        let (store, color) = (Store::new(&gpu), ColorPass::new(&gpu));
+        let (store, color, depth) = (Store::new(&gpu), ColorPass::new(&gpu), DepthPass::new(&gpu));
         Renderer {
             scratch: Scratch::default(),
-            meshes: Meshes::new(&gpu, &store, &color.view_layout),
+            meshes: Meshes::new(
+                &gpu,
+                Pipelines::new(&gpu, &store, &color.view_layout, &depth.view_layout),
+            ),
             sky: Sky::new(&gpu),
             finish: Finish::new(&gpu),
             overlay: Overlay::new(&gpu),
-            targets: None,
+            targets: Vec::new(),
+            occluders: Vec::new(),
+            depth,
             store,
             color,
             gpu,
@@ -84,6 +100,7 @@ impl Renderer {
             });
         }
         self.store.follow(gpu, library, warnings);
+        self.meshes.pipelines.sweep();
         let mut recording = Recording {
             gpu,
             encoder: gpu.device.create_command_encoder(&Default::default()),
@@ -95,18 +112,77 @@ impl Renderer {
         self.meshes.prepare(&mut recording, frame, library, samples);
         self.sky.prepare(&mut recording, &frame.look);
 
-        let size = (target.texture().width(), target.texture().height());
-        self.targets.take_if(|targets| (targets.size, targets.samples) != (size, samples));
-        let targets = self.targets.get_or_insert_with(|| Targets::new(gpu, size, samples));
-        for view in &frame.cameras {
-            self.color.draw(&mut recording, frame, view, targets, &self.meshes, &mut self.sky);
-            self.finish.draw(&mut recording, &frame.look, targets, target);
+        self.depth.draw_local(&mut recording, frame, &self.meshes);
+
+        let mut cameras: Vec<_> = frame
+            .cameras
+            .iter()
+            .enumerate()
+            .filter_map(|(index, view)| Some((index, view, view.target.as_ref()?)))
+            .collect();
+        cameras.retain(|(_, _, to)| fits(gpu, to, recording.warnings));
+        cameras.sort_by_key(|(_, _, to)| to.image.is_none());
+        self.targets.retain(|targets| {
+            targets.samples == samples && cameras.iter().any(|(_, _, to)| to.size() == targets.size)
+        });
+        self.occluders.resize_with(
+            if frame.look.quality.occlusion() { frame.cameras.len() } else { 0 },
+            || None,
+        );
+        let mut clear = Some(wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        for (index, view, to) in cameras {
+            let size = to.size();
+            let at =
+                self.targets.iter().position(|targets| targets.size == size).unwrap_or_else(|| {
+                    self.targets.push(Targets::new(gpu, size, samples));
+                    self.targets.len() - 1
+                });
+            let occluder = self.occluders.get_mut(index).map(|occluder| {
+                occluder.take_if(|occluder| occluder.size() != size);
+                occluder.get_or_insert_with(|| Occluder::new(gpu, size))
+            });
+            self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
+            let inputs =
+                Inputs { meshes: &self.meshes, shadows: &self.depth, sky: &mut self.sky, occluder };
+            self.color.draw(&mut recording, frame, view, &self.targets[at], inputs);
+            let (picture, load) = match &to.image {
+                Some(image) => (&recording.store.texture(gpu, image, recording.warnings), None),
+                None => (target, clear.take()),
+            };
+            self.finish.draw(
+                &mut recording,
+                &frame.look,
+                &self.targets[at],
+                picture,
+                to.pixels,
+                load.unwrap_or(wgpu::LoadOp::Load),
+            );
+        }
+        if let Some(clear) = clear {
+            recording.flat_pass("clear", target, clear);
         }
         self.overlay.draw(&mut recording, canvas, target);
 
         let Recording { encoder, mut counts, .. } = recording;
         counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.store.uploaded);
         gpu.queue.submit([encoder.finish()]);
-        gpu.check().map(|()| counts)
+        gpu.check().map(|()| Counts { occluded: self.occluded(), ..counts })
     }
+
+    pub(crate) fn occluded(&mut self) -> usize {
+        self.occluders.iter_mut().flatten().map(Occluder::hidden).sum()
+    }
+}
+
+/// Whether the GPU can hold the image that a camera draws to; warns if not.
+fn fits(gpu: &Gpu, target: &Target, warnings: &mut Warnings) -> bool {
+    let most = gpu.limits.max_texture_dimension_2d;
+    let Some(image) = target.image.as_ref().filter(|image| image.size.0.max(image.size.1) > most)
+    else {
+        return true;
+    };
+    warnings.warn("gpu-limit", kineo_core::id::hash_name(&image.name), || {
+        format!("no camera can draw to {}: this GPU takes a side of {most} at most", image.name)
+    });
+    false
 }

@@ -12,10 +12,11 @@ use kineo_core::Color;
 use kineo_stage::{Backdrop, Lens, Look};
 use wgpu::{BindingResource, TextureUsages, TextureView, TextureViewDimension};
 
-use crate::color::{Targets, rgb};
+use crate::color::Targets;
 use crate::gpu::Gpu;
-use crate::passes::{HDR, Recording, Simple, level, texture};
+use crate::passes::{HDR, Plain, Recording, Simple, level, texture};
 use crate::store::upload;
+use crate::view::rgb;
 
 /// The specular cube's levels, for roughness from 0 to 1 in even steps.
 const ROUGHNESS_LEVELS: u32 = 6;
@@ -173,7 +174,7 @@ impl Sky {
         look: &Look,
         lens: &Lens,
         targets: &Targets,
-    ) -> Option<(wgpu::RenderPipeline, wgpu::BindGroup)> {
+    ) -> Option<Plain> {
         let (source, gpu) = (self.source.as_ref()?, recording.gpu);
         let pipeline = self.backgrounds.entry(targets.samples).or_insert_with(|| {
             let files = [
@@ -194,16 +195,14 @@ impl Sky {
         let ray_from_clip = turn * Mat4::from_scale(half.extend(-1.0));
         let pixel_angle = 2.0 * half.y / targets.size.1 as f32;
         let layout = pipeline.get_bind_group_layout(0);
-        Some((
-            pipeline.clone(),
-            source.bind(
-                recording,
-                &layout,
-                ray_from_clip,
-                look.sky.brightness().max(0.0),
-                pixel_angle,
-            ),
-        ))
+        let bindings = source.bind(
+            recording,
+            &layout,
+            ray_from_clip,
+            look.sky.brightness().max(0.0),
+            pixel_angle,
+        );
+        Some(Plain { pipeline: pipeline.clone(), bindings, vertices: 3 })
     }
 
     fn capture(&self, recording: &mut Recording, source: &Source) -> (TextureView, TextureView) {

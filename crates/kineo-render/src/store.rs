@@ -1,5 +1,6 @@
 //! The GPU's copies of geometry, textures and surfaces. Each lives as long as its original.
 
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
@@ -14,19 +15,19 @@ use crate::gpu::Gpu;
 use crate::passes::{binding, texture};
 
 /// Copies, found by their originals' addresses. The `Weak` keeps an address from being reused.
-struct Cache<Original, Copy>(HashMap<usize, (Weak<Original>, Copy)>);
+pub struct Cache<Original, Copy>(HashMap<usize, (Weak<Original>, Copy)>);
 
 impl<Original, Copy> Cache<Original, Copy> {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Cache(HashMap::default())
     }
 
-    fn get(&mut self, original: &Arc<Original>, make: impl FnOnce() -> Copy) -> &mut Copy {
+    pub fn get(&mut self, original: &Arc<Original>, make: impl FnOnce() -> Copy) -> &mut Copy {
         let entry = self.0.entry(Arc::as_ptr(original).addr());
         &mut entry.or_insert_with(|| (Arc::downgrade(original), make())).1
     }
 
-    fn sweep(&mut self) {
+    pub fn sweep(&mut self) {
         self.0.retain(|_, (original, _)| original.strong_count() > 0);
     }
 }
@@ -37,6 +38,8 @@ pub struct Geometry {
     pub vertices: wgpu::Buffer,
     pub details: wgpu::Buffer,
     pub indices: wgpu::Buffer,
+    /// The range of `indices` for the whole, and for each level of detail.
+    pub levels: Arc<[Range<u32>]>,
     /// Its joints' pulls and its morph targets, laid out as `instance.wgsl` says.
     pub deform: wgpu::BindGroup,
 }
@@ -129,10 +132,17 @@ impl Store {
     ) -> Option<Geometry> {
         let made = self.geometries.get(primitive, || {
             let deform = deform_words(primitive);
+            let lists = [&primitive.indices].into_iter().chain(primitive.levels.iter().map(|level| &level.indices));
+            let mut indices: Vec<u32> = Vec::new();
+            let levels = lists.map(|list| {
+                indices.extend(list);
+                (indices.len() - list.len()) as u32..indices.len() as u32
+            });
+            let levels = levels.collect();
             let parts: [&[u8]; 4] = [
                 bytemuck::cast_slice(&primitive.vertices),
                 bytemuck::cast_slice(&primitive.details),
-                bytemuck::cast_slice(&primitive.indices),
+                bytemuck::cast_slice(&indices),
                 bytemuck::cast_slice(&deform),
             ];
             let sizes = parts.map(|part| part.len() as u64);
@@ -148,6 +158,7 @@ impl Store {
                 vertices: filled(gpu, "vertices", parts[0], BufferUsages::VERTEX),
                 details: filled(gpu, "details", parts[1], BufferUsages::VERTEX),
                 indices: filled(gpu, "indices", parts[2], BufferUsages::INDEX),
+levels,
                 deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
             })
         });
@@ -311,6 +322,10 @@ pub fn upload(
     };
     let mut descriptor =
         texture(name, ((width >> skipped).max(1), (height >> skipped).max(1)), format);
+    if levels.is_empty() {
+        // A camera will draw it.
+        return gpu.device.create_texture(&descriptor);
+    }
     descriptor.size.depth_or_array_layers = layers.len() as u32;
     descriptor.mip_level_count = (levels.len() - skipped) as u32;
     descriptor.usage = TextureUsages::TEXTURE_BINDING;

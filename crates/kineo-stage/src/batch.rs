@@ -1,8 +1,13 @@
 //! Merges what the jobs found into each view's instanced draws.
 
+use kineo_core::Pose;
+
+use crate::chunk::Moment;
 use crate::frame::{Batch, Batches, Frame};
 use crate::kind::Kinds;
-use crate::set::{Found, Seen};
+use crate::pack::{Row, matrix_rows};
+use crate::set::{Blended, Found, Owners, Seen, slot, unslot};
+use crate::volume::pose_matrix;
 
 /// The buffers that merging takes.
 #[derive(Default)]
@@ -12,34 +17,46 @@ pub struct Batcher {
     numbers: Vec<u32>,
     /// For each job, where its part of `numbers` and its rows start.
     starts: Vec<(usize, u32)>,
-    /// The frame's Kinds, sorted so that those which share a pipeline are neighbours.
-    order: Vec<u32>,
+    /// For each use of a Shared, where its Index's rows start and the row of its matrix.
+    uses: Vec<[u32; 2]>,
+    use_rows: Vec<Row>,
+    /// For each slot, its count and then its place in the entries. All are 0 between views.
     cursors: Vec<u32>,
-    blended: Vec<(f32, Seen)>,
+    used_slots: Vec<u32>,
+    blended: Vec<(Blended, [u32; 2])>,
 }
 
 impl Batcher {
-    /// Moves the jobs' rows into the Frame, and numbers their Kinds.
-    pub fn begin<'a>(&mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+    /// Numbers the jobs' Kinds, and lays their rows out from the Frame's `rows_start`.
+    pub fn begin<'a>(
+        &mut self,
+        jobs: impl Iterator<Item = &'a Found>,
+        moment: &Moment,
+        frame: &mut Frame,
+    ) {
+        self.use_rows.clear();
+        self.uses.clear();
+        for used in &moment.pair.current.flat.uses {
+            let (pose, mut row) = (moment.poses[used.list as usize], 0);
+            if pose != Pose::IDENTITY {
+                row = frame.rows_start + self.use_rows.len() as u32;
+                self.use_rows.extend(matrix_rows(&pose_matrix(pose)));
+            }
+            self.uses.push([used.index.start(), row]);
+        }
+
         self.kinds.clear();
         self.numbers.clear();
         self.starts.clear();
-        let mut rows = 0;
-        for (index, found) in jobs.enumerate() {
+        let mut rows = frame.rows_start + self.use_rows.len() as u32;
+        for found in jobs {
             self.starts.push((self.numbers.len(), rows));
             self.numbers.extend(found.packer.kinds.list.iter().map(|kind| self.kinds.adopt(kind)));
             rows += found.packer.rows.len() as u32;
-            if index == frame.rows.len() {
-                frame.rows.push(Vec::new());
-            }
-            std::mem::swap(&mut frame.rows[index], &mut found.packer.rows);
         }
-        frame.rows.truncate(self.starts.len());
         frame.entries.clear();
         frame.kinds.clone_from(&self.kinds.list);
-        self.order.clear();
-        self.order.extend(0..frame.kinds.len() as u32);
-        self.order.sort_unstable_by_key(|kind| (frame.kinds[*kind as usize].state, *kind));
+        self.cursors.resize(slot(frame.kinds.len() as u32, 0) as usize, 0);
     }
 
     /// Sorts one view's parts into Batches, and appends their instances to `entries`.
@@ -47,62 +64,76 @@ impl Batcher {
         &mut self,
         view: usize,
         jobs: impl Iterator<Item = &'a Found> + Clone,
-        entries: &mut Vec<u32>,
+        entries: &mut Vec<[u32; 2]>,
         batches: &mut Batches,
     ) {
-        let sets = jobs.zip(&self.starts).map(|(found, &(numbers, rows))| {
-            let numbers = &self.numbers[numbers..];
-            let global = move |seen: &Seen| Seen {
-                kind: numbers[seen.kind as usize],
-                record: seen.record + rows,
-                ..*seen
+        let Batcher { kinds, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
+        let sets = jobs.zip(&*starts).map(|(found, &(first, rows))| {
+            let (numbers, uses) = (&numbers[first..], &uses[..]);
+            let frame_slot =
+                move |seen: &Seen| slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1);
+            let entry = move |seen: &Seen| {
+                let [start, matrix] = if found.owners == Owners::Uses {
+                    uses[seen.owner as usize]
+                } else {
+                    [rows, 0]
+                };
+                [start + seen.record, matrix]
             };
-            (&found.sets[view], global)
+            (&found.sets[view], frame_slot, entry)
         });
+        let batch =
+            |slot: u32, entries| Batch { kind: unslot(slot).0, level: unslot(slot).1, entries };
 
-        // A counting sort, which keeps the Scene's order within each Kind.
-        self.cursors.clear();
-        self.cursors.resize(self.order.len(), 0);
-        for (set, global) in sets.clone() {
-            for run in set.opaque.chunk_by(|a, b| a.kind == b.kind) {
-                self.cursors[global(&run[0]).kind as usize] += run.len() as u32;
+        // A counting sort, with the Kinds that share a pipeline side by side.
+        for (set, frame_slot, _) in sets.clone() {
+            for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
+                let slot = frame_slot(&run[0]);
+                used_slots.extend((cursors[slot as usize] == 0).then_some(slot));
+                cursors[slot as usize] += run.len() as u32;
             }
         }
+        used_slots.sort_unstable_by_key(|slot| (kinds.list[unslot(*slot).0 as usize].state, *slot));
         batches.opaque.clear();
         let mut end = entries.len() as u32;
-        for &kind in &self.order {
-            let count = std::mem::replace(&mut self.cursors[kind as usize], end);
-            batches.opaque.extend((count > 0).then_some(Batch { kind, entries: end..end + count }));
+        for &slot in used_slots.iter() {
+            let count = std::mem::replace(&mut cursors[slot as usize], end);
+            batches.opaque.push(batch(slot, end..end + count));
             end += count;
         }
-        entries.resize(end as usize, 0);
-        self.blended.clear();
-        for (set, global) in sets {
-            for run in set.opaque.chunk_by(|a, b| a.kind == b.kind) {
-                let cursor = &mut self.cursors[global(&run[0]).kind as usize];
-                for (entry, seen) in entries[*cursor as usize..].iter_mut().zip(run) {
-                    *entry = global(seen).record;
-                }
+        entries.resize(end as usize, [0; 2]);
+        blended.clear();
+        for (set, frame_slot, entry) in sets {
+            for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
+                let cursor = &mut cursors[frame_slot(&run[0]) as usize];
+                entries[*cursor as usize..]
+                    .iter_mut()
+                    .zip(run)
+                    .for_each(|(place, seen)| *place = entry(seen));
                 *cursor += run.len() as u32;
             }
-            self.blended.extend(set.blended.iter().map(|(depth, seen)| (*depth, global(seen))));
+            let renumbered = |part: &Blended| Blended {
+                seen: Seen { slot: frame_slot(&part.seen), ..part.seen },
+                ..*part
+            };
+            blended.extend(set.blended.iter().map(|part| (renumbered(part), entry(&part.seen))));
         }
+        used_slots.drain(..).for_each(|slot| cursors[slot as usize] = 0);
 
-        back_to_front(&mut self.blended);
+        blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
-        for run in self.blended.chunk_by(|a, b| a.1.kind == b.1.kind) {
+        for run in blended.chunk_by(|a, b| a.0.seen.slot == b.0.seen.slot) {
             let start = entries.len() as u32;
-            entries.extend(run.iter().map(|(_, seen)| seen.record));
-            batches
-                .blended
-                .push(Batch { kind: run[0].1.kind, entries: start..entries.len() as u32 });
+            entries.extend(run.iter().map(|(_, entry)| entry));
+            batches.blended.push(batch(run[0].0.seen.slot, start..entries.len() as u32));
         }
     }
-}
 
-/// Sorts parts by falling depth, and by their place in the Scene where depths are equal.
-pub fn back_to_front(parts: &mut [(f32, Seen)]) {
-    parts.sort_unstable_by(|(a_depth, a), (b_depth, b)| {
-        b_depth.total_cmp(a_depth).then((a.draw, a.record).cmp(&(b.draw, b.record)))
-    });
+    /// Hands the rows over to the Frame, and takes its old buffers for the next one.
+    pub fn finish<'a>(&'a mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+        frame.rows.resize_with(self.starts.len() + 1, Vec::new);
+        let blocks =
+            [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.packer.rows));
+        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| std::mem::swap(taken, block));
+    }
 }

@@ -5,29 +5,29 @@ use std::ops::Range;
 use fearless_simd::Level;
 use glam::Vec3;
 use kineo_assets::Library;
+use kineo_core::bounds::placed_box;
 use kineo_core::{Bounds, Pose};
 
 use crate::cull::Spheres;
 use crate::pack::Meshes;
 use crate::pairing::UNPAIRED;
-use crate::set::Found;
+use crate::set::{Found, Offer, Owners};
 use crate::view::Test;
+use crate::volume::pose_matrix;
 use crate::world::Pair;
-
-/// The Draws in a chunk. Its arrays then fit a core's own cache.
-pub const CHUNK: usize = 4096;
 
 /// Neighbouring Draws with one parent. They are culled in its space, so their spheres are never
 /// transformed.
 struct Run {
     list: u32,
     draws: Range<usize>,
-    /// The sphere around all of theirs.
+    /// The box around all their spheres, and the sphere around that.
+    bounds: Bounds,
     center: Vec3,
     radius: f32,
 }
 
-/// Up to [`CHUNK`] neighbouring Draws.
+/// Neighbouring Draws.
 #[derive(Default)]
 pub struct Chunk {
     first: usize,
@@ -45,6 +45,8 @@ pub struct Chunk {
 pub struct Moment<'a> {
     pub pair: Pair<'a>,
     pub alpha: f32,
+    /// The seconds that shaders see.
+    pub time: f32,
     /// Each list's world Pose.
     pub poses: &'a [Pose],
     pub library: &'a Library,
@@ -52,10 +54,10 @@ pub struct Moment<'a> {
 }
 
 impl Chunk {
-    /// Takes up the Draws from `first` on, and bounds them.
-    pub fn bound(&mut self, first: usize, pair: &Pair) {
+    /// Takes up to `length` Draws from `first` on, and bounds them.
+    pub fn bound(&mut self, first: usize, length: usize, pair: &Pair) {
         let all = &pair.current.flat.draws;
-        let draws = &all[first..all.len().min(first + CHUNK)];
+        let draws = &all[first..all.len().min(first + length)];
         let earlier = &pair.previous.flat.draws[..];
         self.first = first;
         self.spheres.fill(draws.iter().zip(&pair.draw_partners[first..]).map(
@@ -80,7 +82,7 @@ impl Chunk {
             let radius = bounds.size().length() * 0.5;
             let center = if radius.is_finite() { bounds.center() } else { Vec3::ZERO };
             start = draws.end;
-            self.runs.push(Run { list: run[0].slot.list, draws, center, radius });
+            self.runs.push(Run { list: run[0].slot.list, draws, bounds, center, radius });
         }
     }
 
@@ -90,8 +92,7 @@ impl Chunk {
             |center: Vec3, radius: f32| Bounds { min: center - radius, max: center + radius };
         let boxes = self.runs.iter().filter_map(|run| {
             if run.radius.is_finite() {
-                let parent = moment.poses[run.list as usize];
-                return Some(around(parent.pos + parent.rot * run.center, run.radius));
+                return Some(placed_box(&pose_matrix(moment.poses[run.list as usize]), run.bounds));
             }
             let boxes = run.draws.clone().map(|at| {
                 let shown = moment.pair.draw(self.first + at, moment.poses, moment.alpha);
@@ -105,12 +106,12 @@ impl Chunk {
 
     /// Finds what each view sees.
     pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
-        self.found.reset(tests.len());
+        self.found.reset(Owners::Draws, tests.len());
         self.parts.clear();
         self.parts.resize(self.runs.last().map_or(0, |run| run.draws.end), None);
         let mut meshes = Meshes::new(moment.library);
-        let Found { packer, sets } = &mut self.found;
-        for (test, set) in tests.iter().zip(sets) {
+        let Found { packer, sets, .. } = &mut self.found;
+        for (test, set) in tests.iter().zip(sets).filter(|(test, _)| test.layers != 0) {
             self.candidates.clear();
             for run in &self.runs {
                 let parent = moment.poses[run.list as usize];
@@ -134,9 +135,9 @@ impl Chunk {
                     );
                     (start as u32, packer.parts.len() as u32)
                 });
-                for part in &packer.parts[start as usize..end as usize] {
-                    set.admit(part, packer, test);
-                }
+                let owner = self.first as u32 + at;
+                let offer = Offer { packer, test, owner, order: [owner, u32::MAX] };
+                (start..end).for_each(|part| set.admit(&offer, part, false, |kind| kind));
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Sorts the lights that have a range into cells of the view, so that a pixel visits only those
 //! that may reach it.
 
-use glam::{Vec2, Vec3};
-use kineo_core::{Light, LightKind};
+use glam::Vec2;
+use kineo_core::{Light, light};
 
 use crate::view::Lens;
 
@@ -29,17 +29,6 @@ pub struct Clusters {
     spans: Vec<(u32, u32, [u32; 2], [u32; 2])>,
 }
 
-/// The smallest sphere around all that a Point or Spot lights.
-pub fn sphere_of(light: &Light) -> (Vec3, f32) {
-    if light.kind() != LightKind::Spot {
-        return (light.pos(), light.range());
-    }
-    let (sine, cosine) = libm::sincosf(light.cone().1.clamp(0.0, std::f32::consts::FRAC_PI_2));
-    // A wide cone is held by the sphere around its rim, a narrow one by that through its tip too.
-    let (along, radius) = if sine > cosine { (cosine, sine) } else { (0.5 / cosine, 0.5 / cosine) };
-    (light.pos() + light.dir().normalize() * (along * light.range()), radius * light.range())
-}
-
 impl Clusters {
     pub(crate) fn assign<'a>(
         &mut self,
@@ -47,7 +36,7 @@ impl Clusters {
         lights: impl Iterator<Item = &'a Light> + Clone,
     ) {
         let spheres = lights.map(|light| {
-            let (center, radius) = sphere_of(light);
+            let (center, radius) = light::sphere(light);
             let local = lens.pose.rot.conjugate() * (center - lens.pose.pos);
             (local.truncate(), -local.z, radius)
         });

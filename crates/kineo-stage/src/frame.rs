@@ -1,10 +1,13 @@
 //! What the stage hands to the renderer.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use kineo_core::{Camera, Color, Light};
+use kineo_assets::Texture;
+use kineo_core::{Camera, Color, Light, LightKind, Line, Pass};
 
 use crate::clusters::Clusters;
+use crate::index::Index;
 use crate::kind::Kind;
 use crate::look::Look;
 use crate::pack::Row;
@@ -15,18 +18,35 @@ use crate::view::Lens;
 pub struct Frame {
     /// How far it is from the previous Scene to the current one, from 0 to 1.
     pub alpha: f32,
-    /// The blocks of the instance buffer, to be laid end to end.
+    /// The seconds that shaders see.
+    pub time: f32,
+    /// The rows of the instance buffer that last from frame to frame. While they are the same,
+    /// so is this allocation.
+    pub residents: Arc<[Arc<Index>]>,
+    /// Where the rows of this frame alone start.
+    pub rows_start: u32,
+    /// Those rows, in blocks to be laid end to end.
     pub rows: Vec<Vec<Row>>,
-    /// For each instance of each Batch, where its record starts in that buffer.
-    pub entries: Vec<u32>,
+    /// For each instance of each Batch, the row of its record, and the row of the matrix that
+    /// places its Shared, or 0.
+    pub entries: Vec<[u32; 2]>,
     /// What the Batches draw.
     pub kinds: Vec<Kind>,
     /// What each camera sees.
     pub cameras: Vec<CameraView>,
+    /// Each camera's cascades, and then the shadows of Points and Spots. Those have the layers of
+    /// one texture, in this order.
+    pub shadows: Vec<ShadowView>,
     /// The first Ambient's colour, or black.
     pub ambient: Color,
     /// The Directionals, in world space.
     pub directionals: Vec<Light>,
+    /// Which of them casts shadows.
+    pub sun: Option<usize>,
+    /// Whether the Scene has any Point or Spot, in view or not.
+    pub local_lights: bool,
+    /// Whether any of those casts shadows.
+    pub local_shadows: bool,
     /// The settings for the whole picture.
     pub look: Look,
     /// How much there was to do.
@@ -40,20 +60,72 @@ pub struct CameraView {
     pub camera: Camera,
     /// Its projection.
     pub lens: Lens,
+    /// What it draws to; `None` if that has no pixels.
+    pub target: Option<Target>,
     /// The parts that it sees.
     pub batches: Batches,
     /// The Points that reach into it, in world space.
-    pub point_lights: Vec<Light>,
+    pub point_lights: Vec<(Light, Option<LightShadow>)>,
     /// The Spots that reach into it, in world space.
-    pub spot_lights: Vec<Light>,
+    pub spot_lights: Vec<(Light, Option<LightShadow>)>,
     /// Where those lights reach; they are numbered with the Points first.
     pub clusters: Clusters,
+    /// The places of the Sun's maps for it in [`Frame::shadows`], the nearest first.
+    pub cascades: Range<usize>,
+    /// What its Debug pass draws.
+    pub lines: Vec<Line>,
+}
+
+impl CameraView {
+    pub(crate) fn lights_of(&mut self, kind: LightKind) -> &mut Vec<(Light, Option<LightShadow>)> {
+        if kind == LightKind::Point { &mut self.point_lights } else { &mut self.spot_lights }
+    }
+}
+
+/// The pixels that a camera draws to.
+pub struct Target {
+    /// The image that they are in, if not the window.
+    pub image: Option<Arc<Texture>>,
+    /// Left, top, width and height.
+    pub pixels: [u32; 4],
+}
+
+impl Target {
+    /// Width and height.
+    pub fn size(&self) -> (u32, u32) {
+        (self.pixels[2], self.pixels[3])
+    }
+}
+
+/// Where a Point's or Spot's shadow is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LightShadow {
+    /// The layer of its first face.
+    pub layer: u32,
+    /// 1 for a cone, 2 for hemispheres and 6 for a cube.
+    pub faces: u32,
+    /// How dark it is, from 0 to 1: it fades out at the shadow distance.
+    pub strength: f32,
+}
+
+/// The casters of one cascade, Point or Spot.
+pub struct ShadowView {
+    /// The light, in world space.
+    pub light: Light,
+    /// How its maps are drawn.
+    pub pass: Pass,
+    /// Its maps. A cube's look along +x, −x, +y, −y, +z and −z, and hemispheres up and down.
+    pub faces: Vec<Lens>,
+    /// For a cascade, the camera's depths at which it starts and ends.
+    pub depths: (f32, f32),
+    /// Its casters, all in `opaque`.
+    pub batches: Batches,
 }
 
 /// The instanced draws of one view.
 #[derive(Default)]
 pub struct Batches {
-    /// One for each Kind.
+    /// One for each Kind and level. Their entries are end to end.
     pub opaque: Vec<Batch>,
     /// From back to front.
     pub blended: Vec<Batch>,
@@ -64,6 +136,8 @@ pub struct Batches {
 pub struct Batch {
     /// Its place in [`Frame::kinds`].
     pub kind: u32,
+    /// 0 for the whole primitive, and then its levels of detail.
+    pub level: u32,
     /// Its instances' places in [`Frame::entries`].
     pub entries: Range<u32>,
 }
@@ -71,10 +145,12 @@ pub struct Batch {
 /// The sizes of one frame's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// The Draws in the Scene.
+    /// The Draws in the Scene, with those in each Shared.
     pub draws: usize,
+    /// The Nodes that were looked at to take the current Scene in.
+    pub taken_in: usize,
     /// The parts that cameras see.
     pub visible: usize,
-    /// The instanced draws.
-    pub batches: usize,
+    /// The parts that shadow views see.
+    pub casters: usize,
 }

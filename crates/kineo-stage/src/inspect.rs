@@ -2,31 +2,55 @@
 
 use foldhash::{HashMap, HashSet};
 use kineo_assets::Library;
-use kineo_core::{Camera, Draw, Id, Launch, Light, Pose, Scene, Warning, Warnings, light};
+use kineo_core::{
+    Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Warning, Warnings, light,
+};
 
-use crate::batch::back_to_front;
-use crate::set::Seen;
+use crate::frame::{Batches, LightShadow};
+use crate::scenes::Contents;
+use crate::set::{Found, Owners, Seen};
 use crate::stage::Stage;
+use crate::volume::Side;
+use crate::world::Pair;
 
 /// What the host would draw at one moment between two Scenes. Making one needs no GPU.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     draws: HashMap<Id, Draw>,
     groups: HashMap<Id, Pose>,
+    customs: HashMap<Id, Pose>,
     lights: Vec<Light>,
     views: Vec<View>,
+    shadows: Vec<ShadowView>,
     warnings: Vec<Warning>,
 }
 
-/// What one camera sees of a [`Frame`].
+/// What one camera sees of a [`Frame`]. What occlusion hides is still listed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     camera: Camera,
-    opaque: Vec<Id>,
-    blended: Vec<Id>,
+    seen: Sight,
     point_lights: Vec<Light>,
     spot_lights: Vec<Light>,
+    cameras: Vec<usize>,
+    lines: Vec<Line>,
+}
+
+/// What casts into one of the Sun's cascades, or into the shadow of one Point or Spot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShadowView {
+    light: Light,
+    pass: Pass,
+    seen: Sight,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Sight {
+    opaque: Vec<Id>,
+    blended: Vec<Id>,
+    customs: Vec<Id>,
     batches: usize,
+    triangles: usize,
 }
 
 impl Frame {
@@ -51,14 +75,33 @@ impl Frame {
         self.groups.get(&id.into()).copied()
     }
 
+    /// The interpolated world Pose of the first Custom node with this id.
+    pub fn custom(&self, id: impl Into<Id>) -> Option<Pose> {
+        self.customs.get(&id.into()).copied()
+    }
+
     /// The Lights that are used, in world space: the Ambient, then the others in order.
     pub fn lights(&self) -> &[Light] {
         &self.lights
     }
 
-    /// What each camera sees.
+    /// What each camera sees: the Scene's, its further ones, then those of Custom nodes.
     pub fn views(&self) -> &[View] {
         &self.views
+    }
+
+    /// The places in [`Frame::views`] of those that see a Draw or a Custom node with this id.
+    pub fn seen_in(&self, id: impl Into<Id>) -> Vec<usize> {
+        let id = id.into();
+        let sees = |seen: &Sight| {
+            [&seen.opaque, &seen.blended, &seen.customs].iter().any(|ids| ids.contains(&id))
+        };
+        (0..self.views.len()).filter(|view| sees(&self.views[*view].seen)).collect()
+    }
+
+    /// The Sun's cascades for each camera, then the shadows of Points and Spots, nearest first.
+    pub fn shadows(&self) -> &[ShadowView] {
+        &self.shadows
     }
 
     /// All warnings up to this Frame.
@@ -73,14 +116,14 @@ impl View {
         self.camera
     }
 
-    /// The Draws of which a solid part is in view, in the Scene's order.
+    /// The Draws and Custom nodes of which a solid part is in view, in the Scene's order.
     pub fn opaque(&self) -> &[Id] {
-        &self.opaque
+        &self.seen.opaque
     }
 
-    /// The Draws of which a see-through part is in view, from back to front.
+    /// Those of which a see-through part is in view, from back to front.
     pub fn blended(&self) -> &[Id] {
-        &self.blended
+        &self.seen.blended
     }
 
     /// The Points that reach into view, in world space.
@@ -93,9 +136,76 @@ impl View {
         &self.spot_lights
     }
 
+    /// The places in [`Frame::views`] of the other cameras whose bounds are in view.
+    pub fn cameras(&self) -> &[usize] {
+        &self.cameras
+    }
+
+    /// What its Debug pass draws.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
     /// How many instanced draws it takes.
     pub fn batches(&self) -> usize {
-        self.batches
+        self.seen.batches
+    }
+
+    /// How many triangles it draws, at the levels of detail that it chose.
+    pub fn triangles(&self) -> usize {
+        self.seen.triangles
+    }
+}
+
+impl ShadowView {
+    /// The light, in world space.
+    pub fn light(&self) -> Light {
+        self.light
+    }
+
+    /// The pass that draws it.
+    pub fn pass(&self) -> Pass {
+        self.pass
+    }
+
+    /// The Draws and Custom nodes that cast into it, in the Scene's order.
+    pub fn casters(&self) -> &[Id] {
+        &self.seen.opaque
+    }
+
+    /// How many triangles it draws to each of its maps.
+    pub fn triangles(&self) -> usize {
+        self.seen.triangles
+    }
+}
+
+impl Frame {
+    /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
+    fn add(&mut self, pair: Pair, poses: &[Pose], alpha: f32, parent: Pose) -> Vec<Id> {
+        let flat = pair.current.flat;
+        for (list, pose) in flat.lists.iter().zip(poses) {
+            if let Some(id) = list.owner.filter(|id| *id != Id::NONE) {
+                self.groups.entry(id).or_insert(parent.compose(*pose));
+            }
+        }
+        let ids = flat.draw_ids.iter().enumerate().map(|(index, &id)| {
+            if id == Id::NONE {
+                // It may be a repeat, which pairs by none.
+                return flat.draw(pair.current.tree, flat.draws[index].slot).id;
+            }
+            self.draws.entry(id).or_insert_with(|| {
+                let shown = pair.draw(index, poses, alpha);
+                let mut draw = shown
+                    .draw
+                    .clone()
+                    .with_pose(parent.compose(shown.pose))
+                    .with_scale(shown.scale);
+                draw.id = id;
+                draw.with_scale_rot(shown.scale_rot).with_animation(shown.animation())
+            });
+            id
+        });
+        ids.collect()
     }
 }
 
@@ -108,49 +218,101 @@ pub fn inspect(
     warnings: &mut Warnings,
 ) -> Frame {
     let alpha = stage.frame(alpha, size, library, warnings).alpha;
-    let pair = stage.scenes.pair();
-    let flat = pair.current.flat;
-
-    let mut draws = HashMap::default();
-    for (index, id) in flat.draw_ids.iter().enumerate().filter(|(_, id)| **id != Id::NONE) {
-        let shown = pair.draw(index, &stage.poses, alpha);
-        let draw = shown.draw.clone().with_pose(shown.pose).with_scale(shown.scale);
-        draws.insert(*id, draw.with_scale_rot(shown.scale_rot).with_animation(shown.animation()));
-    }
-    let mut groups = HashMap::default();
-    for (list, pose) in flat.lists.iter().zip(&stage.poses) {
-        if let Some(id) = list.owner.filter(|id| *id != Id::NONE) {
-            groups.entry(id).or_insert(*pose);
-        }
-    }
-    let placed =
-        flat.lights.iter().map(|(list, local)| light::placed(local, stage.poses[*list as usize]));
-
-    let ids = |parts: &mut dyn Iterator<Item = &Seen>| {
-        let mut listed = HashSet::default();
-        let firsts = parts.filter(|seen| listed.insert(seen.draw));
-        firsts
-            .map(|seen| flat.draw(pair.current.scene, flat.draws[seen.draw as usize].slot).id)
-            .collect()
-    };
-    let views = stage.frame.cameras.iter().enumerate().map(|(index, view)| {
-        let sets = stage.chunks.iter().map(|chunk| &chunk.found.sets[index]);
-        let mut blended: Vec<_> = sets.clone().flat_map(|set| &set.blended).copied().collect();
-        back_to_front(&mut blended);
-        View {
-            camera: view.camera,
-            opaque: ids(&mut sets.flat_map(|set| &set.opaque)),
-            blended: ids(&mut blended.iter().map(|(_, seen)| seen)),
-            point_lights: view.point_lights.clone(),
-            spot_lights: view.spot_lights.clone(),
-            batches: view.batches.opaque.len() + view.batches.blended.len(),
-        }
-    });
-    Frame {
-        draws,
-        groups,
-        lights: flat.ambient.into_iter().chain(placed).collect(),
-        views: views.collect(),
+    let Stage { scenes, poses, jobs, frame: made, views, .. } = &*stage;
+    let flat = scenes.pair().current.flat;
+    let lights =
+        flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
+    let mut frame = Frame {
+        draws: HashMap::default(),
+        groups: HashMap::default(),
+        customs: flat
+            .customs
+            .iter()
+            .rev()
+            .filter(|custom| custom.id != Id::NONE)
+            .map(|custom| (custom.id, poses[custom.list as usize]))
+            .collect(),
+        lights: flat.ambient.into_iter().chain(lights).collect(),
+        views: Vec::new(),
+        shadows: Vec::new(),
         warnings: warnings.all().to_vec(),
+    };
+    let draw_ids = frame.add(scenes.pair(), poses, alpha, Pose::IDENTITY);
+    let use_ids = flat.uses.iter().map(|used| {
+        let contents =
+            Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
+        frame.add(contents.pair(), &contents.poses, 1.0, poses[used.list as usize])
+    });
+    let use_ids: Vec<_> = use_ids.collect();
+
+    // A part's Node: its place in the Scene's order, and its id.
+    let node_of = |found: &Found, seen: &Seen| {
+        let owner = seen.owner as usize;
+        match found.owners {
+            Owners::Draws => (([seen.owner, u32::MAX], 0), draw_ids[owner]),
+            Owners::Customs => ((flat.customs[owner].order, 0), flat.customs[owner].id),
+            Owners::Uses => {
+                let draw = flat.uses[owner].index.packer.parts[seen.part as usize].draw;
+                ((flat.uses[owner].order, draw), use_ids[owner][draw as usize])
+            }
+        }
+    };
+    let sight = |view: usize, batches: &Batches| {
+        let once_each = |nodes: &mut dyn Iterator<Item = (_, Id)>| {
+            let mut listed = HashSet::default();
+            nodes.filter(|(place, _)| listed.insert(*place)).map(|(_, id)| id).collect()
+        };
+        let (mut opaque, mut blended) = (Vec::new(), Vec::new());
+        for found in jobs.found() {
+            opaque.extend(found.sets[view].opaque.iter().map(|seen| node_of(found, seen)));
+            blended.extend(
+                found.sets[view].blended.iter().map(|part| (part, node_of(found, &part.seen))),
+            );
+        }
+        opaque.sort_unstable();
+        blended.sort_unstable_by(|a, b| a.0.compare(b.0));
+        let customs = flat
+            .customs
+            .iter()
+            .zip(&jobs.customs.placed)
+            .filter(|(_, placed)| jobs.customs.views_of(placed).contains(&view));
+        let all = batches.opaque.iter().chain(&batches.blended);
+        Sight {
+            opaque: once_each(&mut opaque.into_iter()),
+            blended: once_each(&mut blended.into_iter().map(|(_, node)| node)),
+            customs: customs.map(|(custom, _)| custom.id).collect(),
+            batches: all.clone().count(),
+            triangles: all
+                .map(|batch| {
+                    made.kinds[batch.kind as usize].triangles(batch.level) * batch.entries.len()
+                })
+                .sum(),
+        }
+    };
+
+    let bare =
+        |lights: &[(Light, Option<LightShadow>)]| lights.iter().map(|(light, _)| *light).collect();
+    for (index, view) in made.cameras.iter().enumerate() {
+        let in_view = |other: &usize| {
+            *other != index
+                && views.tests[index].volume.side_of(made.cameras[*other].camera.bounds())
+                    != Side::Outside
+        };
+        frame.views.push(View {
+            camera: view.camera,
+            seen: sight(index, &view.batches),
+            point_lights: bare(&view.point_lights),
+            spot_lights: bare(&view.spot_lights),
+            cameras: (0..made.cameras.len()).filter(in_view).collect(),
+            lines: view.lines.clone(),
+        });
     }
+    for (index, shadow) in (made.cameras.len()..).zip(&made.shadows) {
+        frame.shadows.push(ShadowView {
+            light: shadow.light,
+            pass: shadow.pass,
+            seen: sight(index, &shadow.batches),
+        });
+    }
+    frame
 }

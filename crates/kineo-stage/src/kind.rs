@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::Primitive;
-use kineo_core::Image;
+use kineo_assets::{Primitive, Topology};
+use kineo_core::{Image, Shader};
 
 /// What a surface's own alpha does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +32,8 @@ pub struct State {
     pub mirrored: bool,
     /// Whether its records have joints.
     pub skinned: bool,
+    /// The game's own WGSL for it.
+    pub shader: Option<Shader>,
 }
 
 /// The geometry, surface and switches of one instanced draw.
@@ -43,6 +45,15 @@ pub struct Kind {
     pub texture: Option<Image>,
     /// The switches.
     pub state: State,
+}
+
+impl Kind {
+    pub(crate) fn triangles(&self, level: u32) -> usize {
+        let Primitive { topology, indices, levels, .. } = &*self.primitive;
+        let indices =
+            level.checked_sub(1).map_or(indices, |coarser| &levels[coarser as usize].indices);
+        if *topology == Topology::Triangles { indices.len() / 3 } else { 0 }
+    }
 }
 
 type Key = (usize, Option<Image>, State);

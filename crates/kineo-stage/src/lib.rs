@@ -1,27 +1,40 @@
 //! Turns the last two Scenes into a [`Frame`]: what to draw, where, and in which order.
 //!
-//! It uses no GPU. The work is in two halves:
+//! It uses no GPU. The work comes at three rates:
 //!
-//! - Once for each Scene that a frame shows: `flat` takes it into arrays, `pairing` finds each
-//!   Node's partner, and `chunk` bounds each Draw over the whole step.
-//! - Once for each frame: `world` interpolates the Groups, `view` sets up what is looked
-//!   through, `cull` finds the Draws that may be seen, `pack` interpolates only those and writes
-//!   their records, and `batch` sorts them into instanced draws.
+//! - Once for each Shared: `index` packs its Draws and builds an `octree` over them.
+//! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, `pairing` finds
+//!   each Node's partner, and `chunk` bounds each Draw over the whole step.
+//! - Once for each frame: `world` interpolates the Groups, and `views` sets up the cameras and
+//!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
+//!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
+//!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
 
 mod batch;
+mod cameras;
 mod chunk;
 mod clusters;
 mod cull;
+mod customs;
+mod debug;
+mod faults;
 mod flat;
 mod frame;
+mod index;
 pub mod inspect;
+mod intake;
 mod kind;
 mod look;
+mod octree;
 mod pack;
 mod pairing;
+mod scenes;
+mod search;
 mod set;
+mod shadows;
 mod stage;
 mod view;
+mod views;
 mod volume;
 mod world;
 
@@ -29,9 +42,11 @@ mod world;
 mod tests;
 
 pub use clusters::Clusters;
-pub use frame::{Batch, Batches, CameraView, Counts, Frame};
+pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowView, Target};
+pub use index::Index;
 pub use kind::{Alpha, Kind, State};
 pub use look::{Backdrop, Look};
 pub use pack::Row;
+pub use shadows::{CASCADE_OVERLAP, CASCADES};
 pub use stage::Stage;
 pub use view::Lens;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use kineo_assets::{Library, Texture};
+use kineo_assets::Texture;
+use kineo_core::launch::check_shadow_map_size;
 use kineo_core::look::{Falloff, falloff};
 use kineo_core::sky::{Source, source};
-use kineo_core::{Bloom, Color, Fog, Image, Scene, Sky, ToneMap, Warnings};
+use kineo_core::{Bloom, Color, Fog, Image, Launch, Quality, Scene, Sky, ToneMap};
 
-use crate::flat::warn_unknown;
+use crate::faults::Checker;
 
 /// What the sky is made of.
 #[derive(Clone, Debug, Default)]
@@ -34,17 +35,33 @@ pub struct Look {
     pub bloom: Option<Bloom>,
     pub exposure: f32,
     pub tone_map: ToneMap,
+    pub quality: Quality,
+    /// The side of the Sun's maps.
+    pub shadow_map_size: u32,
 }
 
 impl Look {
+    /// The side of the maps of Points and Spots.
+    pub fn local_map_size(&self) -> u32 {
+        self.shadow_map_size / 4
+    }
+
     /// The Scene's settings, with the default in place of each that is broken.
-    pub(crate) fn of(scene: &Scene, library: &Library, warnings: &mut Warnings) -> Look {
+    pub(crate) fn of(scene: &Scene, launch: &Launch, checker: &mut Checker) -> Look {
+        let shadow_map_size = scene.quality.shadow_map_size().filter(|size| {
+            let warn = |fault| {
+                checker
+                    .warnings
+                    .warn("quality", 0, || format!("Scene.quality: {fault}, so it is ignored"))
+            };
+            check_shadow_map_size(*size).map_err(warn).is_ok()
+        });
         let mut sound = |field: &str, numbers: &[f32], colors: &[Color]| {
             let finite = numbers.iter().all(|n| n.is_finite())
                 && colors.iter().all(|color| color.is_finite());
             if !finite {
-                warnings.warn("not-finite", kineo_core::id::hash_name(field), || {
-                    format!("the Scene's {field} is NaN or infinite, so the default is used")
+                checker.warnings.warn("not-finite", kineo_core::id::hash_name(field), || {
+                    format!("the Scene's {field} is NaN or infinite, so it is left out or has its default")
                 });
             }
             finite
@@ -55,6 +72,21 @@ impl Look {
             sound("sky", &[sky.brightness(), sky.light(), sky.rotation()], &colors)
         });
         let sky = sky.unwrap_or_default();
+        sound("time_scale", &[scene.time_scale], &[]);
+        let quality = Some(scene.quality).filter(|quality| {
+            sound(
+                "quality",
+                &[quality.detail_tolerance(), quality.shadow_distance().unwrap_or(0.0)],
+                &[],
+            )
+        });
+        if scene
+            .lines
+            .iter()
+            .any(|line| !(line.ends()[0] + line.ends()[1]).is_finite() || !line.color().is_finite())
+        {
+            sound("line", &[f32::NAN], &[]);
+        }
         Look {
             clear_color: if sound("clear_color", &[], &[scene.clear_color]) {
                 scene.clear_color
@@ -74,18 +106,24 @@ impl Look {
                 1.0
             },
             tone_map: scene.tone_map,
-            backdrop: backdrop(&sky, library, warnings),
+            quality: quality.unwrap_or_default(),
+            shadow_map_size: shadow_map_size.unwrap_or(launch.shadow_map_size()),
+            backdrop: backdrop(&sky, checker),
             sky,
         }
     }
 }
 
-fn backdrop(sky: &Sky, library: &Library, warnings: &mut Warnings) -> Backdrop {
+fn backdrop(sky: &Sky, checker: &mut Checker) -> Backdrop {
+    let library = checker.library;
     let mut texture = |image: Image| {
-        let found = library.image(image).unwrap_or_else(|| {
-            warn_unknown("unknown-image", image.into(), || "the sky".into(), library, warnings);
-            library.fallback_image()
-        });
+        let found = library
+            .image(image)
+            .filter(|texture| !texture.levels.is_empty())
+            .unwrap_or_else(|| {
+                checker.unknown("unknown-image", image.into(), || "the sky".into());
+                library.fallback_image()
+            });
         found.clone()
     };
     match source(sky) {
@@ -100,7 +138,7 @@ fn backdrop(sky: &Sky, library: &Library, warnings: &mut Warnings) -> Backdrop {
             else {
                 return Backdrop::Cube(faces);
             };
-            warnings.warn("sky-faces", images[0].into(), || {
+            checker.warnings.warn("sky-faces", images[0].into(), || {
                 format!(
                     "the sky's faces must be squares of one size and format, and {} is not",
                     odd.name

@@ -6,15 +6,17 @@
 //! | Rows | Content |
 //! |---|---|
 //! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
-//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset |
+//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset; then the shader's four params, if it has a shader |
 //! | joints | 3 rows of each joint's matrix |
 
 use glam::{Affine3A, Vec3};
 use kineo_assets::{Library, MeshAsset, Part, Posed};
+use kineo_core::bounds::placed_box;
 use kineo_core::draw::Rare;
 use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh, draw};
 
 use crate::kind::{Alpha, Kinds, State};
+use crate::view::Viewer;
 use crate::world::Shown;
 
 /// Sixteen bytes of the GPU's instance buffer.
@@ -32,7 +34,40 @@ pub struct Packed {
     /// Its Draw's number, as the caller counts them.
     pub draw: u32,
     pub layers: u32,
+    /// Its place among the Packer's details, if what is drawn depends on the distance.
+    detail: u32,
     pub blended: bool,
+    pub casts: bool,
+}
+
+const NO_DETAIL: u32 = u32::MAX;
+
+/// What a part's level of detail is chosen by.
+#[derive(Clone, Copy)]
+struct Detail {
+    /// The sphere that the distance is measured to, and the scale that it is divided by.
+    center: Vec3,
+    radius: f32,
+    stretch: f32,
+    /// For a level that the game gave, the distances at which it is shown. Otherwise the
+    /// primitive's own levels are chosen from.
+    shown: Option<(f32, f32)>,
+}
+
+impl Detail {
+    fn around(matrix: &Affine3A, bounds: Bounds) -> Detail {
+        let stretch = axis_lengths(matrix).max_element();
+        Detail {
+            center: matrix.transform_point3(bounds.center()),
+            radius: bounds.size().length() * 0.5 * stretch,
+            stretch,
+            shown: None,
+        }
+    }
+}
+
+fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
+    Vec3::new(matrix3.x_axis.length(), matrix3.y_axis.length(), matrix3.z_axis.length())
 }
 
 /// Packed Draws.
@@ -41,6 +76,7 @@ pub struct Packer {
     pub rows: Vec<Row>,
     pub parts: Vec<Packed>,
     pub kinds: Kinds,
+    details: Vec<Detail>,
     posed: Posed,
     /// Where each skin's joints start, for the Draw in hand.
     skins: Vec<Option<u32>>,
@@ -71,6 +107,7 @@ impl Packer {
         self.rows.clear();
         self.parts.clear();
         self.kinds.clear();
+        self.details.clear();
     }
 
     /// The matrix of a record.
@@ -82,10 +119,63 @@ impl Packer {
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
     }
 
-    /// Appends the parts of a Draw.
+    /// The box along the axes around a part.
+    pub fn bounds(&self, part: &Packed) -> Bounds {
+        placed_box(
+            &self.matrix(part.record),
+            Bounds { min: part.center - part.half, max: part.center + part.half },
+        )
+    }
+
+    /// The level of detail at which a part is drawn, if it is at all.
+    #[inline]
+    pub fn level(&self, part: &Packed, viewer: &Viewer) -> Option<u32> {
+        let Some(detail) = self.details.get(part.detail as usize) else { return Some(0) };
+        let distance = viewer.distance(detail.center, detail.radius) / detail.stretch;
+        if let Some((from, to)) = detail.shown {
+            return (from <= distance && distance < to).then_some(0);
+        }
+        let levels = &self.kinds.list[part.kind as usize].primitive.levels;
+        Some(levels.iter().take_while(|level| level.error < distance * viewer.tolerance).count()
+            as u32)
+    }
+
+    /// Appends the parts of a Draw, and of each level that the game gave it.
     #[inline]
     pub fn pack(&mut self, shown: &Shown, number: u32, meshes: &mut Meshes) {
-        let (asset, tint, rare) = match meshes.get(shown.draw.mesh) {
+        let levels = shown.draw.levels();
+        if levels.is_empty() {
+            return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
+        }
+        let bounds = meshes.get(shown.draw.mesh).unwrap_or(meshes.library.fallback_mesh()).bounds;
+        let whole = Detail::around(&shown.matrix(), bounds);
+        let starts =
+            [(f32::NEG_INFINITY, Some(shown.draw.mesh))].into_iter().chain(levels.iter().copied());
+        for ((from, mesh), to) in
+            starts.zip(levels.iter().map(|(distance, _)| *distance).chain([f32::INFINITY]))
+        {
+            mesh.inspect(|mesh| {
+                self.pack_mesh(
+                    shown,
+                    *mesh,
+                    Some(Detail { shown: Some((from, to)), ..whole }),
+                    number,
+                    meshes,
+                )
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn pack_mesh(
+        &mut self,
+        shown: &Shown,
+        mesh: Mesh,
+        given: Option<Detail>,
+        number: u32,
+        meshes: &mut Meshes,
+    ) {
+        let (asset, tint, rare) = match meshes.get(mesh) {
             Some(asset) => (asset, shown.draw.tint, draw::rare(shown.draw)),
             None => (&**meshes.library.fallback_mesh(), Color::WHITE, None),
         };
@@ -95,6 +185,7 @@ impl Packer {
         let matrix = shown.matrix();
         let extras = rare.and_then(|rare| self.pack_extras(rare));
         let material = rare.map(|rare| &rare.material);
+        let displacement = material.map_or(0.0, |material| material.displacement().abs());
         let animated = !asset.clips.is_empty()
             && rare.is_some_and(|rare| rare.animation != Default::default());
         let posed = animated || !asset.skins.is_empty() || !asset.weights.is_empty();
@@ -103,7 +194,7 @@ impl Packer {
         for part in &asset.parts {
             let (local, bounds) = match (part.skin, skinned_bounds) {
                 (Some(_), Some(bounds)) => (&Affine3A::IDENTITY, bounds),
-                _ if posed => (&part.matrix_in(&self.posed), self.morphed_bounds(part)),
+                _ if posed => (&part.matrix_in(&self.posed), part.morphed_bounds(&self.posed)),
                 _ => (&part.matrix, part.primitive.bounds),
             };
             let matrix = if *local == Affine3A::IDENTITY { matrix } else { matrix * *local };
@@ -125,6 +216,19 @@ impl Packer {
             if !part.primitive.targets.is_empty() {
                 self.pack_weights(part);
             }
+            // A level's error says nothing of vertices that a shader moves.
+            let generated = !part.primitive.levels.is_empty() && displacement == 0.0;
+            let detail = given
+                .or_else(|| generated.then(|| Detail::around(&matrix, bounds)))
+                .map_or(NO_DETAIL, |detail| {
+                    self.details.push(detail);
+                    self.details.len() as u32 - 1
+                });
+            let margin = if displacement > 0.0 {
+                displacement / axis_lengths(&matrix).max(Vec3::splat(1e-6))
+            } else {
+                Vec3::ZERO
+            };
             self.parts.push(Packed {
                 record,
                 kind: self.kinds.number(
@@ -133,10 +237,12 @@ impl Packer {
                     state,
                 ),
                 center: bounds.center(),
-                half: bounds.size() * 0.5,
+                half: bounds.size() * 0.5 + margin,
                 draw: number,
                 layers: shown.draw.layers(),
+                detail,
                 blended: state.blended,
+                casts: shown.draw.shadow(),
             });
         }
     }
@@ -149,18 +255,6 @@ impl Packer {
         self.skins.resize(asset.skins.len(), None);
         let skinned = asset.parts.iter().filter(|part| part.skin.is_some());
         skinned.map(|part| part.bounds_in(asset, &self.posed)).reduce(Bounds::union)
-    }
-
-    fn weights(&self, part: &Part) -> &[f32] {
-        &self.posed.weights[part.first_weight as usize..][..part.primitive.targets.len()]
-    }
-
-    fn morphed_bounds(&self, part: &Part) -> Bounds {
-        let targets = part.primitive.targets.iter().zip(self.weights(part));
-        targets.fold(part.primitive.bounds, |bounds, (target, weight)| {
-            let (a, b) = (target.bounds.min * *weight, target.bounds.max * *weight);
-            Bounds { min: bounds.min + a.min(b), max: bounds.max + a.max(b) }
-        })
     }
 
     /// A skinned part is mirrored with its joints, of which one speaks for all.
@@ -176,8 +270,7 @@ impl Packer {
 
     #[inline(never)]
     fn pack_weights(&mut self, part: &Part) {
-        let weights =
-            &self.posed.weights[part.first_weight as usize..][..part.primitive.targets.len()];
+        let weights = part.weights_in(&self.posed);
         let row =
             |four: &[f32]| [0, 1, 2, 3].map(|at| four.get(at).map_or(0, |weight| weight.to_bits()));
         self.rows.extend(weights.chunks(4).map(row));
@@ -213,6 +306,9 @@ impl Packer {
         ];
         let first = self.rows.len() as u32;
         self.rows.extend(rows.map(|row| row.map(f32::to_bits)));
+        if material.shader().is_some() {
+            self.rows.extend(material.params().map(|param| param.to_array().map(f32::to_bits)));
+        }
         Some(first)
     }
 }
@@ -232,6 +328,7 @@ fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) 
         double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
         mirrored,
         skinned: part.skin.is_some(),
+        shader: material.and_then(Material::shader),
     }
 }
 

@@ -1,61 +1,135 @@
-//! What one job found that one view sees.
+//! What one job found that each view sees.
 
+use kineo_assets::Primitive;
+
+use crate::flat::Order;
 use crate::pack::{Packed, Packer};
 use crate::view::Test;
+
+const LEVELS: u32 = Primitive::MOST_LEVELS as u32;
 
 /// A part that a view sees.
 #[derive(Clone, Copy)]
 pub struct Seen {
-    /// Its Kind, as its job numbers them.
-    pub kind: u32,
-    /// Its record, among its job's rows.
+    /// Its Kind, as its job numbers them, and its level of detail.
+    pub slot: u32,
+    /// Its record, among its Packer's rows.
     pub record: u32,
-    /// Its Draw's place in the Scene.
-    pub draw: u32,
+    /// Its place among its Packer's parts.
+    pub part: u32,
+    /// The place of its Draw, use of a Shared or Custom node in the Scene's arrays.
+    pub owner: u32,
+}
+
+/// The slot of a Kind at a level of detail.
+pub fn slot(kind: u32, level: u32) -> u32 {
+    kind * LEVELS + level
+}
+
+/// The Kind and the level of detail of a slot.
+pub fn unslot(slot: u32) -> (u32, u32) {
+    (slot / LEVELS, slot % LEVELS)
+}
+
+/// A part that is mixed with what is behind it.
+#[derive(Clone, Copy)]
+pub struct Blended {
+    pub seen: Seen,
+    /// The depth of its centre.
+    pub depth: f32,
+    pub order: Order,
+}
+
+impl Blended {
+    /// From back to front, and in the Scene's order where depths are equal.
+    pub fn compare(&self, other: &Blended) -> std::cmp::Ordering {
+        other
+            .depth
+            .total_cmp(&self.depth)
+            .then((self.order, self.seen.record).cmp(&(other.order, other.seen.record)))
+    }
 }
 
 /// The parts that a view sees, in two buckets.
 #[derive(Default)]
 pub struct Set {
     pub opaque: Vec<Seen>,
-    /// Each with the depth of its centre.
-    pub blended: Vec<(f32, Seen)>,
+    pub blended: Vec<Blended>,
+}
+
+/// Parts that are offered to a view, and whose they are.
+pub struct Offer<'a> {
+    pub packer: &'a Packer,
+    /// In the Packer's space.
+    pub test: &'a Test,
+    pub owner: u32,
+    pub order: Order,
 }
 
 impl Set {
-    pub fn clear(&mut self) {
-        self.opaque.clear();
-        self.blended.clear();
-    }
-
-    /// Adds a part, if the view sees it.
-    #[inline]
-    pub fn admit(&mut self, part: &Packed, packer: &Packer, test: &Test) {
-        let matrix = packer.matrix(part.record);
-        if part.layers & test.layers == 0 || !test.volume.meets_box(&matrix, part.center, part.half)
+    /// Adds a part if the view sees it. `inside` says that it is known to be in the view's
+    /// volume, and `number` gives the job's number for one of the Packer's Kinds.
+    #[inline(always)]
+    pub fn admit(
+        &mut self,
+        offer: &Offer,
+        part: u32,
+        inside: bool,
+        number: impl FnOnce(u32) -> u32,
+    ) {
+        let Offer { packer, test, owner, order } = *offer;
+        let packed: &Packed = &packer.parts[part as usize];
+        let wanted = if test.casts() { packed.casts } else { packed.layers & test.layers != 0 };
+        if !wanted
+            || !(inside
+                || test.volume.meets_box(&packer.matrix(packed.record), packed.center, packed.half))
         {
             return;
         }
-        let seen = Seen { kind: part.kind, record: part.record, draw: part.draw };
-        if part.blended {
-            self.blended.push((test.depth(matrix.transform_point3(part.center)), seen));
+        let Some(level) = packer.level(packed, &test.viewer) else { return };
+        let seen =
+            Seen { slot: slot(number(packed.kind), level), record: packed.record, part, owner };
+        if packed.blended && !test.casts() {
+            let depth =
+                test.viewer.depth(packer.matrix(packed.record).transform_point3(packed.center));
+            self.blended.push(Blended { seen, depth, order });
         } else {
             self.opaque.push(seen);
         }
     }
+
+    /// Both buckets.
+    pub fn all(&self) -> impl Iterator<Item = &Seen> {
+        self.opaque.iter().chain(self.blended.iter().map(|blended| &blended.seen))
+    }
+}
+
+/// What a job's parts belong to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Owners {
+    #[default]
+    Draws,
+    /// Their records are in each use's Index; the job's own Packer only numbers their Kinds.
+    Uses,
+    Customs,
 }
 
 /// All that one job found: its records, and a Set for each view.
 #[derive(Default)]
 pub struct Found {
+    pub owners: Owners,
     pub packer: Packer,
     pub sets: Vec<Set>,
 }
 
 impl Found {
-    pub fn reset(&mut self, views: usize) {
+    pub fn reset(&mut self, owners: Owners, views: usize) {
+        self.owners = owners;
         self.packer.clear();
         self.sets.resize_with(views, Set::default);
-        self.sets.iter_mut().for_each(Set::clear);
+        for set in &mut self.sets {
+            set.opaque.clear();
+            set.blended.clear();
+        }
     }
 }

@@ -1,110 +1,69 @@
-//! Keeps the last two Scenes, and runs the stage's steps over them in order.
+//! Runs the stage's steps in order, and keeps their buffers.
 
 use std::mem;
 
 use fearless_simd::Level;
 use kineo_assets::Library;
-use kineo_core::{Bounds, Color, Id, Launch, LightKind, Pose, Scene, Warnings, light};
+use kineo_core::bounds::placed_box;
+use kineo_core::{Bounds, Launch, Pose, Scene, Warnings};
 use rayon::prelude::*;
 
 use crate::batch::Batcher;
-use crate::chunk::{CHUNK, Chunk, Moment};
-use crate::clusters::sphere_of;
-use crate::flat::{Flat, Slot};
-use crate::frame::{CameraView, Counts, Frame};
+use crate::chunk::{Chunk, Moment};
+use crate::customs::Customs;
+use crate::faults::Checker;
+use crate::flat::Flat;
+use crate::frame::{Counts, Frame};
+use crate::index::Indexes;
 use crate::look::Look;
-use crate::pairing::Pairing;
-use crate::view::{Lens, Test, camera_between, check_camera};
-use crate::world::{Hanger, Pair, Side};
+use crate::scenes::Scenes;
+use crate::search::{Search, share_out};
+use crate::set::Found;
+use crate::views::Views;
+use crate::volume::pose_matrix;
+use crate::world::Hanger;
+use crate::{cameras, debug};
 
-/// With fewer Draws than this, waking other threads costs more than they save.
-const THREADS_FROM: usize = 4 * CHUNK;
+/// The most Draws in a chunk. Its arrays then fit a core's own cache.
+const CHUNK: usize = 4096;
 
-/// A Scene, and its arrays once they have been made.
+/// With fewer jobs than this, waking other threads costs more than they save.
+const THREADS_FROM: usize = 5;
+
+/// The jobs that find what the views see.
 #[derive(Default)]
-struct Held {
-    scene: Scene,
-    flat: Flat,
-    taken_in: bool,
+pub(crate) struct Jobs {
+    chunks: Vec<Chunk>,
+    searches: Vec<Search>,
+    pub customs: Customs,
 }
 
-/// The last two Scenes, and what is known of them.
-#[derive(Default)]
-pub(crate) struct Scenes {
-    previous: Held,
-    current: Held,
-    /// Whether `previous` holds a Scene. The first Scene has no partners, which shows it as
-    /// pairing it with itself would.
-    two: bool,
-    draws: Pairing,
-    lists: Pairing,
-}
-
-impl Scenes {
-    pub(crate) fn pair(&self) -> Pair<'_> {
-        let previous = if self.two { &self.previous } else { &self.current };
-        Pair {
-            previous: Side { scene: &previous.scene, flat: &previous.flat },
-            current: Side { scene: &self.current.scene, flat: &self.current.flat },
-            draw_partners: &self.draws.partners,
-            list_partners: &self.lists.partners,
-        }
+impl Jobs {
+    pub fn found(&self) -> impl Iterator<Item = &Found> + Clone {
+        let searches = self.searches.iter().map(|search| &search.found);
+        searches.chain(self.chunks.iter().map(|chunk| &chunk.found)).chain([&self.customs.found])
     }
 
-    fn take_in(&mut self, launch: &Launch, library: &Library, warnings: &mut Warnings) {
-        if self.two && !self.previous.taken_in {
-            // What is wrong in a Scene that is only interpolated from may have been mended since,
-            // as when it showed an asset that has now been unloaded.
-            let unheard = &mut Warnings::default();
-            self.previous.flat.take_in(&self.previous.scene, launch, library, unheard);
-            // The arrays of an older Scene are still at hand, and mostly have the same ids.
-            pair(
-                &self.current.flat,
-                &mut self.previous.flat,
-                &mut self.draws,
-                &mut self.lists,
-                unheard,
-            );
-            self.previous.taken_in = true;
-        }
-        self.current.flat.take_in(&self.current.scene, launch, library, warnings);
-        pair(
-            &self.previous.flat,
-            &mut self.current.flat,
-            &mut self.draws,
-            &mut self.lists,
-            warnings,
-        );
-        self.current.taken_in = true;
+    fn found_mut(&mut self) -> impl Iterator<Item = &mut Found> {
+        let searches = self.searches.iter_mut().map(|search| &mut search.found);
+        searches
+            .chain(self.chunks.iter_mut().map(|chunk| &mut chunk.found))
+            .chain([&mut self.customs.found])
     }
-}
 
-/// Pairs Draws and Groups, and warns of the ids that `current` repeats.
-fn pair(
-    previous: &Flat,
-    current: &mut Flat,
-    draws: &mut Pairing,
-    lists: &mut Pairing,
-    warnings: &mut Warnings,
-) {
-    let (mut draw_ids, mut list_ids) =
-        (mem::take(&mut current.draw_ids), mem::take(&mut current.list_ids));
-    let mut warn = |code, kind: &str, id: Id, slot: Slot| {
-        warnings.warn(code, id.into(), || {
-            format!(
-                "the {kind} at {} repeats {id:?}, and only the first is interpolated; give each \
-                 its own id, or Id::NONE if it never moves",
-                current.path(slot)
-            )
+    /// A box around all that is drawn.
+    fn bounds(&self, moment: &Moment) -> Option<Bounds> {
+        let uses = moment.pair.current.flat.uses.iter().filter_map(|used| {
+            Some(placed_box(
+                &pose_matrix(moment.poses[used.list as usize]),
+                used.index.octree.cells.first()?.bounds,
+            ))
         });
-    };
-    draws.pair(&previous.draw_ids, &mut draw_ids, |at, id| {
-        warn("duplicate-draw-id", "Draw", id, current.draws[at].slot)
-    });
-    lists.pair(&previous.list_ids, &mut list_ids, |at, id| {
-        warn("duplicate-group-id", "Group", id, current.lists[at].slot)
-    });
-    (current.draw_ids, current.list_ids) = (draw_ids, list_ids);
+        let chunks = self.chunks.iter().filter_map(|chunk| chunk.bounds(moment));
+        let all = chunks.chain(uses).chain(self.customs.bounds()).reduce(Bounds::union)?;
+        let most = glam::Vec3::splat(1e15);
+        Some(Bounds { min: all.min.max(-most).min(most), max: all.max.min(most).max(-most) })
+    }
 }
 
 /// Makes Frames from the last two Scenes that it was given.
@@ -112,50 +71,41 @@ pub struct Stage {
     launch: Launch,
     simd: Level,
     pub(crate) scenes: Scenes,
+    indexes: Indexes,
     /// The Library's revision when the current Scene was taken in.
     revision: u64,
     hangers: Vec<Hanger>,
-    /// Whether `chunks` are those of the current Scene.
-    bounded: bool,
-    pub(crate) chunks: Vec<Chunk>,
+    /// Whether the jobs have been given their shares of the current Scene.
+    shared_out: bool,
+    pub(crate) jobs: Jobs,
     pub(crate) poses: Vec<Pose>,
-    tests: Vec<Test>,
+    pub(crate) views: Views,
     batcher: Batcher,
     pub(crate) frame: Frame,
 }
 
 impl Stage {
-    /// A Stage that shows `first`, with the capacities of `launch`.
+    /// A Stage that shows `first`, with the step rate and the capacities of `launch`.
     pub fn new(launch: &Launch, first: Scene) -> Stage {
         Stage {
             launch: launch.clone(),
             simd: Level::new(),
-            scenes: Scenes {
-                current: Held { scene: first, ..Held::default() },
-                ..Scenes::default()
-            },
+            scenes: Scenes::new(first),
+            indexes: Indexes::default(),
             revision: 0,
             hangers: Vec::new(),
-            bounded: false,
-            chunks: Vec::new(),
+            shared_out: false,
+            jobs: Jobs::default(),
             poses: Vec::new(),
-            tests: Vec::new(),
+            views: Views::default(),
             batcher: Batcher::default(),
             frame: Frame::default(),
         }
     }
 
-    /// Makes the next Scene the current one. It is not looked at until a frame needs it.
-    ///
-    /// The oldest Scene is dropped before `view` is called, so that the new one takes over its
-    /// memory while that is still in the cache.
+    /// Makes the Scene that `view` gives the current one. It is not looked at until a frame needs it.
     pub fn advance(&mut self, view: impl FnOnce() -> Scene) {
-        let scenes = &mut self.scenes;
-        scenes.previous.scene = Scene::default();
-        scenes.previous.scene = view();
-        scenes.previous.taken_in = false;
-        mem::swap(&mut scenes.previous, &mut scenes.current);
-        scenes.two = true;
+        self.scenes.advance(1.0 / f64::from(self.launch.step_hz()), view);
     }
 
     /// The current Scene.
@@ -165,19 +115,23 @@ impl Stage {
 
     /// Takes in the current Scene, if that has not been done, and warns of its faults.
     pub fn check(&mut self, library: &Library, warnings: &mut Warnings) {
-        if self.scenes.current.taken_in && self.revision == library.revision() {
+        let assets_changed =
+            mem::replace(&mut self.revision, library.revision()) != library.revision();
+        if self.scenes.current.taken_in && !assets_changed {
             return;
         }
-        self.revision = library.revision();
-        self.bounded = false;
-        self.scenes.take_in(&self.launch, library, warnings);
-        self.hangers = self.scenes.pair().hangers(library, warnings);
-        check_camera(&self.scene().camera, warnings);
-        self.frame.look = Look::of(self.scene(), library, warnings);
+        self.shared_out = false;
+        self.indexes.sweep(assets_changed.then_some(library));
+        self.scenes.take_in(&self.launch, &mut self.indexes, library, warnings);
+        let (pair, scene) = (self.scenes.pair(), &self.scenes.current.scene);
+        self.hangers = pair.hangers(library, warnings);
+        let checker = &mut Checker { library, warnings };
+        cameras::check(scene, pair.current.flat.cameras.iter().map(|(_, camera)| camera), checker);
+        self.frame.look = Look::of(scene, &self.launch, checker);
     }
 
     /// The Frame a fraction `alpha` of the way from the previous Scene to the current one, for a
-    /// picture of `size` pixels.
+    /// window of `size` pixels.
     pub fn frame(
         &mut self,
         alpha: f32,
@@ -186,75 +140,68 @@ impl Stage {
         warnings: &mut Warnings,
     ) -> &Frame {
         self.check(library, warnings);
-        let alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
-        let pair = self.scenes.pair();
-        let draws = pair.current.flat.draws.len();
-        let threaded = draws >= THREADS_FROM;
-        if !mem::replace(&mut self.bounded, true) {
-            self.chunks.resize_with(draws.div_ceil(CHUNK), Chunk::default);
-            each(&mut self.chunks, threaded, |index, chunk| chunk.bound(index * CHUNK, &pair));
+        let Stage { scenes, jobs, frame, views, batcher, .. } = self;
+        let (pair, checker) = (scenes.pair(), &mut Checker { library, warnings });
+        let flat = pair.current.flat;
+        if !mem::replace(&mut self.shared_out, true) {
+            let length = chunk_length(flat);
+            jobs.chunks.resize_with(flat.draws.len().div_ceil(length), Chunk::default);
+            each(&mut jobs.chunks, |index, chunk| chunk.bound(index * length, length, &pair));
+            share_out(&flat.uses, &mut jobs.searches);
         }
-        pair.place_lists(&self.hangers, library, alpha, &mut self.poses);
-        let moment = Moment { pair, alpha, poses: &self.poses, library, simd: self.simd };
 
-        let frame = &mut self.frame;
-        frame.alpha = alpha;
-        frame.cameras.resize_with(1, CameraView::default);
-        let view = &mut frame.cameras[0];
-        view.camera =
-            camera_between(&pair.previous.scene.camera, &pair.current.scene.camera, alpha);
-        let content =
-            || self.chunks.iter().filter_map(|chunk| chunk.bounds(&moment)).reduce(Bounds::union);
-        view.lens = Lens::of(&view.camera, size.0.max(1) as f32 / size.1.max(1) as f32, content);
-        self.tests.clear();
-        self.tests.push(Test::new(&view.lens, view.camera.layers()));
-        gather_lights(&moment, &self.tests, frame);
+        frame.alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
+        frame.time = (scenes.previous().time
+            + (scenes.current.time - scenes.previous().time) * f64::from(frame.alpha))
+            as f32;
+        pair.place_lists(&self.hangers, library, frame.alpha, &mut self.poses);
+        let moment = &Moment {
+            pair,
+            alpha: frame.alpha,
+            time: frame.time,
+            poses: &self.poses,
+            library,
+            simd: self.simd,
+        };
+        jobs.customs.place(moment, checker);
+        views.set_up(frame, scenes, moment, size, || jobs.bounds(moment), checker);
 
-        each(&mut self.chunks, threaded, |_, chunk| chunk.find(&moment, &self.tests));
-        self.batcher.begin(self.chunks.iter_mut().map(|chunk| &mut chunk.found), frame);
+        let tests = &views.tests[..];
+        each(&mut jobs.searches, |_, search| search.find(moment, tests));
+        each(&mut jobs.chunks, |_, chunk| chunk.find(moment, tests));
+        jobs.customs.find(moment, tests, checker);
+        debug::draw(frame, &scenes.current.scene, moment, tests, jobs.found(), &jobs.customs);
+
+        (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());
+        batcher.begin(jobs.found(), moment, frame);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            let jobs = self.chunks.iter().map(|chunk| &chunk.found);
-            self.batcher.merge(index, jobs, &mut frame.entries, &mut view.batches);
+            batcher.merge(index, jobs.found(), &mut frame.entries, &mut view.batches);
         }
-        let batches =
-            frame.cameras.iter().map(|view| view.batches.opaque.len() + view.batches.blended.len());
-        frame.counts = Counts { draws, visible: frame.entries.len(), batches: batches.sum() };
+        let visible = frame.entries.len();
+        for (index, shadow) in (frame.cameras.len()..).zip(&mut frame.shadows) {
+            batcher.merge(index, jobs.found(), &mut frame.entries, &mut shadow.batches);
+        }
+        batcher.finish(jobs.found_mut(), frame);
+        let draws = flat.draws.len() + flat.uses.iter().map(|used| used.index.draws).sum::<usize>();
+        frame.counts = Counts {
+            draws,
+            taken_in: flat.visited,
+            visible,
+            casters: frame.entries.len() - visible,
+        };
         frame
     }
 }
 
-fn each<T: Send>(jobs: &mut [T], threaded: bool, work: impl Fn(usize, &mut T) + Sync) {
-    if threaded {
+/// Posing a character costs as much as hundreds of plain Draws, so a crowd gets short chunks.
+fn chunk_length(flat: &Flat) -> usize {
+    (flat.draws.len() * 32 / flat.animated.max(1)).clamp(32, CHUNK)
+}
+
+fn each<T: Send>(jobs: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    if jobs.len() >= THREADS_FROM {
         jobs.par_iter_mut().enumerate().for_each(|(index, job)| work(index, job));
     } else {
         jobs.iter_mut().enumerate().for_each(|(index, job)| work(index, job));
-    }
-}
-
-/// Places the Lights, and gives each camera those that reach into its view.
-fn gather_lights(moment: &Moment, tests: &[Test], frame: &mut Frame) {
-    let flat = moment.pair.current.flat;
-    frame.ambient = flat.ambient.map_or(Color::BLACK, |ambient| ambient.color());
-    frame.directionals.clear();
-    for view in &mut frame.cameras {
-        view.point_lights.clear();
-        view.spot_lights.clear();
-    }
-    for (list, local) in &flat.lights {
-        let light = light::placed(local, moment.poses[*list as usize]);
-        if light.kind() == LightKind::Directional {
-            frame.directionals.push(light);
-            continue;
-        }
-        let (center, radius) = sphere_of(&light);
-        for (view, test) in frame.cameras.iter_mut().zip(tests) {
-            if test.volume.meets_sphere(center, radius) {
-                let point = light.kind() == LightKind::Point;
-                (if point { &mut view.point_lights } else { &mut view.spot_lights }).push(light);
-            }
-        }
-    }
-    for view in &mut frame.cameras {
-        view.clusters.assign(&view.lens, view.point_lights.iter().chain(&view.spot_lights));
     }
 }

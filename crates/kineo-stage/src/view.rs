@@ -1,31 +1,80 @@
-//! What a frame is looked at through: the interpolated camera, its projection and its volume.
-
-use std::f32::consts::PI;
+//! What a frame is looked at through: projections, and the tests that they make.
 
 use glam::{Mat4, Vec2, Vec3, Vec4, vec3, vec4};
-use kineo_core::{Bounds, Camera, Pose, Warnings, camera};
+use kineo_core::{Bounds, Pass, Pose};
 
 use crate::volume::Volume;
-use crate::world::lerp;
 
-/// What decides whether a view sees a part.
+/// The tangent of half the field of view that distances are scaled to: 60°.
+const PLAIN_SLOPE: f32 = 0.577_350_3;
+
+/// What decides whether a view sees a part, and how finely.
 #[derive(Clone, Copy)]
 pub struct Test {
     pub volume: Volume,
+    /// 0 for a view that draws nothing.
     pub layers: u32,
-    eye: Vec3,
-    forward: Vec3,
+    pub pass: Pass,
+    pub viewer: Viewer,
 }
 
 impl Test {
-    pub fn new(lens: &Lens, layers: u32) -> Test {
-        Test { volume: lens.volume(), layers, eye: lens.pose.pos, forward: -lens.pose.front() }
+    /// Whether it looks for what casts a shadow.
+    #[inline]
+    pub fn casts(&self) -> bool {
+        self.pass != Pass::Color
+    }
+
+    /// The same test, in the local space of `pose`.
+    pub fn local_to(&self, pose: Pose) -> Test {
+        let back = pose.rot.conjugate();
+        let viewer = Viewer {
+            eye: back * (self.viewer.eye - pose.pos),
+            forward: back * self.viewer.forward,
+            ..self.viewer
+        };
+        Test { volume: self.volume.local_to(pose), viewer, ..*self }
+    }
+}
+
+/// What depths and levels of detail are measured from.
+#[derive(Clone, Copy)]
+pub struct Viewer {
+    eye: Vec3,
+    forward: Vec3,
+    orthographic: bool,
+    /// How much wider than 60° it sees.
+    spread: f32,
+    /// The error that a level may have for each unit of [`Viewer::distance`].
+    pub tolerance: f32,
+}
+
+impl Viewer {
+    /// Of a picture that is `height` pixels tall, and may be off by `tolerance` of them.
+    pub fn new(lens: &Lens, height: u32, tolerance: f32) -> Viewer {
+        Viewer {
+            eye: lens.pose.pos,
+            forward: -lens.pose.front(),
+            orthographic: lens.orthographic,
+            spread: lens.half.y / PLAIN_SLOPE,
+            tolerance: tolerance * 2.0 * PLAIN_SLOPE / height as f32,
+        }
     }
 
     /// How far in front of the eye a point is.
     #[inline]
     pub fn depth(&self, point: Vec3) -> f32 {
         self.forward.dot(point - self.eye)
+    }
+
+    /// The distance at which a 60° camera would see the near side of a sphere as large as this does.
+    #[inline]
+    pub fn distance(&self, center: Vec3, radius: f32) -> f32 {
+        if self.orthographic {
+            self.spread
+        } else {
+            (center.distance_squared(self.eye).sqrt() - radius).max(0.0) * self.spread
+        }
     }
 }
 
@@ -45,25 +94,6 @@ pub struct Lens {
 }
 
 impl Lens {
-    /// A camera's Lens. `content` gives the box around all that is drawn: an orthographic camera
-    /// needs a far plane, and gets one behind everything.
-    pub(crate) fn of(
-        camera: &Camera,
-        aspect: f32,
-        content: impl FnOnce() -> Option<Bounds>,
-    ) -> Lens {
-        let orthographic = camera.orthographic().is_some();
-        let far = match camera.far() {
-            Some(far) => far,
-            None if orthographic => {
-                reach_from(camera.eye(), content()).max(camera.near() + 1.0) * 1.01
-            }
-            None => f32::INFINITY,
-        };
-        let (pose, half) = (camera::orientation(camera).0, camera::half_extent(camera, aspect));
-        Lens { pose, half, orthographic, near: camera.near(), far }
-    }
-
     /// From its own space to clip space. Depth is 1 at the near plane and 0 at the far one, which
     /// spreads a float's precision evenly over the distance.
     pub fn projection(&self) -> Mat4 {
@@ -100,6 +130,22 @@ impl Lens {
         ];
         Volume { planes }.placed(self.pose)
     }
+
+    /// The world corners of what it sees between two depths, in the order of [`corners`].
+    pub(crate) fn corners(&self, from: f32, to: f32) -> [Vec3; 8] {
+        corners(Bounds { min: vec3(-1.0, -1.0, from), max: vec3(1.0, 1.0, to) }).map(|corner| {
+            let across =
+                corner.truncate() * self.half * if self.orthographic { 1.0 } else { corner.z };
+            self.pose.pos + self.pose.rot * across.extend(-corner.z)
+        })
+    }
+}
+
+/// A box's corners. Bits 0, 1 and 2 of the index are set for the greater x, y and z.
+pub fn corners(Bounds { min, max }: Bounds) -> [Vec3; 8] {
+    std::array::from_fn(|at| {
+        Vec3::select(glam::BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), max, min)
+    })
 }
 
 /// The distance from `eye` to the furthest corner of `content`, kept to what a float can square.
@@ -107,62 +153,4 @@ pub fn reach_from(eye: Vec3, content: Option<Bounds>) -> f32 {
     content.map_or(0.0, |bounds| {
         (bounds.min - eye).abs().max((bounds.max - eye).abs()).length().min(1e15)
     })
-}
-
-/// The camera at one moment, with all that is unusable in it replaced.
-pub fn camera_between(previous: &Camera, current: &Camera, alpha: f32) -> Camera {
-    let placed = |camera: &Camera| {
-        camera.eye().is_finite() && camera.target().is_finite() && camera.up().is_finite()
-    };
-    let (from, to) = match (placed(previous), placed(current)) {
-        (true, true) if !current.cut() => (previous, current),
-        (_, true) => (current, current),
-        (true, false) => (previous, previous),
-        (false, false) => (&Camera::default(), &Camera::default()),
-    };
-    let lens = if lens_fault(current).is_some() {
-        Camera::default().with_layers(current.layers())
-    } else {
-        *current
-    };
-    camera::moved(&lens, lerp(from.eye(), to.eye(), alpha), lerp(from.target(), to.target(), alpha))
-        .with_up(lerp(from.up(), to.up(), alpha))
-}
-
-fn lens_fault(camera: &Camera) -> Option<&'static str> {
-    let positive = |value: f32| value.is_finite() && value > 1e-9;
-    match camera.orthographic() {
-        Some(height) if !positive(height) => Some("its orthographic height must be above 0"),
-        Some(_) if !camera.near().is_finite() => Some("its near plane must be finite"),
-        None if !(positive(camera.fov_y()) && camera.fov_y() < PI) => {
-            Some("its fov_y must be between 0 and π; it is in radians")
-        }
-        None if !positive(camera.near()) => Some("its near plane must be above 0"),
-        _ if camera.far().is_some_and(|far| !positive(far - camera.near())) => {
-            Some("its far plane must be finite and beyond the near one")
-        }
-        _ => None,
-    }
-}
-
-/// Warns of all that [`camera_between`] has to replace.
-pub fn check_camera(camera: &Camera, warnings: &mut Warnings) {
-    if !(camera.eye().is_finite() && camera.target().is_finite() && camera.up().is_finite()) {
-        warnings.warn("not-finite", 0, || {
-            "the camera's eye, target or up is NaN or infinite, so another is used; look for a division by zero".into()
-        });
-    } else if camera.eye() == camera.target() {
-        warnings.warn("camera-target", 0, || {
-            "the camera's target is its eye, so it looks along −z; move them apart".into()
-        });
-    } else if !camera::orientation(camera).1 {
-        warnings.warn("camera-up", 0, || {
-            "the camera's up is zero or along its view, so an axis is used; set one with Camera::with_up".into()
-        });
-    }
-    if let Some(fault) = lens_fault(camera) {
-        warnings.warn("camera-lens", kineo_core::id::hash_name(fault), || {
-            format!("the camera has the default lens instead of its own: {fault}")
-        });
-    }
 }

@@ -1,13 +1,21 @@
 //! The convex regions that views see, and the plain tests against them.
 
 use glam::{Affine3A, Vec3, Vec4};
-use kineo_core::Pose;
+use kineo_core::{Bounds, Pose};
 
 /// The space inside six planes. Each is an inward unit normal and an offset, so that a point's
 /// distance inside it is `normal · point + offset`.
 #[derive(Clone, Copy, Debug)]
 pub struct Volume {
     pub planes: [Vec4; 6],
+}
+
+/// Where a box is, with respect to a [`Volume`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Outside,
+    Across,
+    Inside,
 }
 
 impl Volume {
@@ -38,6 +46,19 @@ impl Volume {
         !self.planes.iter().any(|plane| distance(*plane, center) < -radius)
     }
 
+    #[inline]
+    pub fn side_of(&self, bounds: Bounds) -> Side {
+        let (center, half, mut side) = (bounds.center(), bounds.size() * 0.5, Side::Inside);
+        for plane in self.planes {
+            let (inside, reach) = (distance(plane, center), plane.truncate().abs().dot(half));
+            if inside < -reach {
+                return Side::Outside;
+            }
+            side = if inside >= reach { side } else { Side::Across };
+        }
+        side
+    }
+
     /// Whether a transformed box, given by its centre and half its size, is not wholly outside
     /// any plane.
     #[inline]
@@ -52,6 +73,11 @@ impl Volume {
 }
 
 #[inline]
-pub fn distance(plane: Vec4, point: Vec3) -> f32 {
+fn distance(plane: Vec4, point: Vec3) -> f32 {
     plane.truncate().dot(point) + plane.w
+}
+
+#[inline]
+pub fn pose_matrix(pose: Pose) -> Affine3A {
+    Affine3A::from_rotation_translation(pose.rot, pose.pos)
 }

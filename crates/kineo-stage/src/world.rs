@@ -3,15 +3,15 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use kineo_assets::{Library, Posed};
 use kineo_core::pose::{shorter_arc, unit};
-use kineo_core::{Animation, Draw, Id, Pose, Scene, Warnings, animation, draw};
+use kineo_core::{Animation, Draw, Id, Node, Pose, Warnings, animation, draw};
 
-use crate::flat::Flat;
+use crate::flat::{Flat, Partners};
 use crate::pairing::UNPAIRED;
 
-/// A Scene, with its arrays.
+/// A Scene's Nodes, with their arrays.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
-    pub scene: &'a Scene,
+    pub tree: &'a [Node],
     pub flat: &'a Flat,
 }
 
@@ -88,6 +88,15 @@ fn blend(from: Pose, to: Pose, alpha: f32) -> Pose {
 }
 
 impl<'a> Pair<'a> {
+    pub fn new(previous: Side<'a>, current: Side<'a>, partners: &'a Partners) -> Self {
+        Pair {
+            previous,
+            current,
+            draw_partners: &partners.draws.partners,
+            list_partners: &partners.lists.partners,
+        }
+    }
+
     /// Whether a Node that was in one list and is now in another kept its parent.
     #[inline]
     pub fn same_parent(&self, previous_list: u32, list: u32) -> bool {
@@ -110,13 +119,13 @@ impl<'a> Pair<'a> {
     #[inline]
     pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Shown<'a> {
         let slot = self.current.flat.draws[index].slot;
-        let draw = self.current.flat.draw(self.current.scene, slot);
+        let draw = self.current.flat.draw(self.current.tree, slot);
         let partner = self.draw_partners[index];
         if partner == UNPAIRED || draw.cut() {
             return Shown::still(draw, poses[slot.list as usize]);
         }
         let old_slot = self.previous.flat.draws[partner as usize].slot;
-        let before = self.previous.flat.draw(self.previous.scene, old_slot);
+        let before = self.previous.flat.draw(self.previous.tree, old_slot);
         // A mirror image is not reached by shrinking through nothing.
         let flipped = (before.scale * draw.scale).min_element() < 0.0;
         Shown {
@@ -200,7 +209,7 @@ impl<'a> Pair<'a> {
                 warn("which is not in the same list; put them side by side");
                 return None;
             };
-            let asset = library.mesh(flat.draw(self.current.scene, flat.draws[draw].slot).mesh)?;
+            let asset = library.mesh(flat.draw(self.current.tree, flat.draws[draw].slot).mesh)?;
             let Some(node) = asset.node_named(joint.name) else {
                 warn("whose mesh has no node of that name; MeshInfo::nodes lists them");
                 return None;

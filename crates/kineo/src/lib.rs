@@ -42,10 +42,11 @@ pub mod math;
 
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
-    Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Draw, Fog, Font, Game,
-    Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, LightKind, Manifest,
-    Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, QueryResults, Ray,
-    Rng, Scene, Sky, Sound, ToneMap, Ui, Warning, WindowSettings,
+    Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
+    DebugView, Draw, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch,
+    Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton, Node,
+    NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
+    Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -57,9 +58,10 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
-        Color, Command, Config, Cursor, Draw, Fog, Font, Game, Group, Id, Image, ImageData, Input,
-        Key, Launch, Light, Manifest, Material, Mesh, MeshData, MouseButton, Node, Play, Pose,
-        QueryResults, Ray, Rng, Scene, Sky, Sound, ToneMap, Ui, WindowSettings,
+        Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Font, Game,
+        Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material, Mesh,
+        MeshData, MouseButton, Node, Play, Pose, Quality, QueryResults, Ray, Rng, Scene, Shader,
+        Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
 }
 
@@ -67,7 +69,7 @@ pub mod prelude {
 #[cfg(feature = "host")]
 pub mod testing {
     pub use kineo_host::testing::{Harness, Picture, Stats, render};
-    pub use kineo_stage::inspect::{Frame, View};
+    pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 
 /// Runs a game as the command line says: in a window, or with `--headless` without one.

@@ -3,14 +3,14 @@
 override UNLIT: bool;
 
 @fragment
-fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let surface = surface_at(in, front);
-    if CUTS && is_cut_away(in, surface) {
+fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let here = surface_at(in, front);
+    if CUTS && is_cut_away(in, here) {
         discard;
     }
-    var color = surface.color;
+    var color = here.color;
     if !UNLIT {
-        color = lit(surface, in.pixel.xy, in.position);
+        color = lit(here, in.pixel.xy, in.position, unit_or_zero(in.normal) * select(-1.0, 1.0, front));
     }
     // More than a half float holds would become infinite, and spread through the bloom.
     color = clamp(color, vec3f(), vec3f(6e4));
@@ -18,8 +18,8 @@ fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) ve
         let overlay = row(in.extras - 1u);
         color = mix(color, overlay.rgb, overlay.a);
     }
-    let away = distance(in.position, view.eye.xyz);
+    let away = distance(in.position, view.lens.eye);
     let fog = max(saturate((away - view.fog.x) * view.fog.y), 1.0 - exp(-away * view.fog.z));
     color = mix(color, view.fog_color.rgb, fog * view.fog_color.a);
-    return vec4f(clamp(color, vec3f(), vec3f(6e4)), in.tint.a * select(1.0, saturate(surface.alpha), BLENDS));
+    return vec4f(clamp(color, vec3f(), vec3f(6e4)), opacity(in, here));
 }

@@ -1,10 +1,7 @@
 // Takes a vertex to the world: morph targets, then joints, then its instance's matrix.
-// The layout of `rows` is described in the stage's `pack.rs`.
 
 override SKINNED: bool;
 override MORPHED: bool;
-
-@group(0) @binding(1) var<storage> rows: array<vec4u>;
 
 struct Deform {
     vertices: u32,
@@ -31,22 +28,17 @@ struct Instance {
     extras: u32,
 }
 
-fn row(at: u32) -> vec4f {
-    return bitcast<vec4f>(rows[at]);
-}
-
-// Its columns are the rows of the transform, so it is multiplied from the left.
-fn matrix_at(at: u32) -> mat3x4f {
-    return mat3x4f(row(at), row(at + 1u), row(at + 2u));
-}
-
 fn deform_vector(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(deform.words[at], deform.words[at + 1u], deform.words[at + 2u]));
 }
 
+// The inverse transpose, times the determinant.
+fn cofactors_of(m: mat3x4f) -> mat3x3f {
+    return mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+}
+
 fn transformed(vertex: Vertex, m: mat3x4f) -> Vertex {
-    // The cofactors are the inverse transpose times the determinant, of which only the sign matters.
-    let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+    let cofactors = cofactors_of(m);
     let handedness = select(1.0, -1.0, dot(m[0].xyz, cofactors[0]) < 0.0);
     return Vertex(
         vec4f(vertex.position, 1.0) * m,
@@ -84,7 +76,8 @@ fn skin_matrix(index: u32, joints: u32) -> mat3x4f {
     return sum;
 }
 
-fn in_world(rest: Vertex, index: u32, record: u32) -> Vertex {
+fn in_world(rest: Vertex, index: u32, entry: vec2u) -> Vertex {
+    let record = entry.x;
     var vertex = rest;
     if MORPHED {
         vertex = morphed(vertex, index, record + 4u);
@@ -92,7 +85,7 @@ fn in_world(rest: Vertex, index: u32, record: u32) -> Vertex {
     if SKINNED {
         vertex = transformed(vertex, skin_matrix(index, record - rows[record + 3u].w));
     }
-    return transformed(vertex, matrix_at(record));
+    return transformed(vertex, matrix_of(entry));
 }
 
 fn instance_at(record: u32) -> Instance {

@@ -4,6 +4,9 @@ override BASE_MAP: bool;
 override ALL_MAPS: bool;
 override CUTS: bool;
 override BLENDS: bool;
+// Whether the game has given `surface` and `displace`.
+override CUSTOM: bool;
+override PARABOLOID: bool;
 
 struct Map {
     // The two columns of the transform of its coordinates.
@@ -45,16 +48,7 @@ struct Fragment {
     @location(4) vertex_color: vec4f,
     @location(5) @interpolate(flat) tint: vec4f,
     @location(6) @interpolate(flat) extras: u32,
-}
-
-struct Surface {
-    color: vec3f,
-    alpha: f32,
-    normal: vec3f,
-    metallic: f32,
-    roughness: f32,
-    emissive: vec3f,
-    occlusion: f32,
+    @location(7) @interpolate(flat) entry: vec2u,
 }
 
 fn uv_for(map: Map, uvs: vec4f) -> vec2f {
@@ -63,13 +57,13 @@ fn uv_for(map: Map, uvs: vec4f) -> vec2f {
 
 fn surface_at(in: Fragment, front: bool) -> Surface {
     var color = material.color;
-    var surface = Surface(vec3f(), 1.0, unit_or_zero(in.normal), material.metallic, material.roughness, material.emissive, 1.0);
+    var here = Surface(vec3f(), 1.0, unit_or_zero(in.normal), material.metallic, material.roughness, material.emissive, 1.0);
     if in.extras != 0u {
         let emissive = row(in.extras);
         let changes = row(in.extras + 1u);
-        surface.emissive = select(surface.emissive, emissive.rgb, emissive.a > 0.0);
-        surface.metallic = select(surface.metallic, changes.x, changes.x >= 0.0);
-        surface.roughness = select(surface.roughness, changes.y, changes.y >= 0.0);
+        here.emissive = select(here.emissive, emissive.rgb, emissive.a > 0.0);
+        here.metallic = select(here.metallic, changes.x, changes.x >= 0.0);
+        here.roughness = select(here.roughness, changes.y, changes.y >= 0.0);
     }
     if BASE_MAP {
         // With MSAA a pixel's centre can lie outside its triangle, and the colour out of range.
@@ -79,56 +73,79 @@ fn surface_at(in: Fragment, front: bool) -> Surface {
         let metal = textureSample(metal_map, metal_sampler, uv_for(material.maps[1], in.uvs));
         let bump = textureSample(normal_map, normal_sampler, uv_for(material.maps[2], in.uvs)).xyz * 2.0 - 1.0;
         let occlusion = textureSample(occlusion_map, occlusion_sampler, uv_for(material.maps[3], in.uvs)).r;
-        surface.emissive *= textureSample(emissive_map, emissive_sampler, uv_for(material.maps[4], in.uvs)).rgb;
-        surface.metallic *= metal.b;
-        surface.roughness *= metal.g;
-        surface.occlusion = mix(1.0, occlusion, material.occlusion_strength);
+        here.emissive *= textureSample(emissive_map, emissive_sampler, uv_for(material.maps[4], in.uvs)).rgb;
+        here.metallic *= metal.b;
+        here.roughness *= metal.g;
+        here.occlusion = mix(1.0, occlusion, material.occlusion_strength);
         if material.maps[2].present > 0.5 {
             let tangent = unit_or_zero(in.tangent.xyz);
-            let across = tangent * bump.x + cross(surface.normal, tangent) * (in.tangent.w * bump.y);
-            surface.normal = unit_or_zero(across * material.normal_scale + surface.normal * bump.z);
+            let across = tangent * bump.x + cross(here.normal, tangent) * (in.tangent.w * bump.y);
+            here.normal = unit_or_zero(across * material.normal_scale + here.normal * bump.z);
         }
     }
-    surface.color = color.rgb * in.tint.rgb;
-    surface.alpha = color.a;
-    surface.normal *= select(-1.0, 1.0, front);
-    return surface;
+    here.color = color.rgb * in.tint.rgb;
+    here.alpha = color.a;
+    here.normal *= select(-1.0, 1.0, front);
+    if CUSTOM {
+        here = surface(point_at(in.position, here.normal, in.uvs.xy, in.entry, in.extras), here);
+        here.normal = unit_or_zero(here.normal);
+        here.metallic = saturate(here.metallic);
+        here.roughness = saturate(here.roughness);
+    }
+    return here;
 }
 
-fn is_cut_away(in: Fragment, surface: Surface) -> bool {
+fn point_at(position: vec3f, normal: vec3f, uv: vec2f, entry: vec2u, extras: u32) -> Point {
+    let matrix = matrix_of(entry);
+    let origin = vec4f(0.0, 0.0, 0.0, 1.0) * matrix;
+    let cofactors = cofactors_of(matrix);
+    let local = cofactors * (position - origin) / dot(matrix[0].xyz, cofactors[0]);
+    let params = array(row(extras + 2u), row(extras + 3u), row(extras + 4u), row(extras + 5u));
+    return Point(position, normal, local, origin, uv, to_eye_from(position), view.time, params);
+}
+
+fn opacity(in: Fragment, here: Surface) -> f32 {
+    return in.tint.a * select(1.0, saturate(here.alpha), BLENDS);
+}
+
+fn is_cut_away(in: Fragment, here: Surface) -> bool {
     var cutoff = material.cutoff;
     if in.extras != 0u && row(in.extras + 1u).z >= 0.0 {
         cutoff = row(in.extras + 1u).z;
     }
-    return surface.alpha < cutoff;
+    return here.alpha < cutoff;
 }
 
-fn fragment_of(vertex: Vertex, instance: Instance, uvs: vec4f, color: vec4f) -> Fragment {
-    let pixel = view.clip_from_offset * vec4f(vertex.position - view.eye.xyz, 1.0);
-    return Fragment(pixel, vertex.position, vertex.normal, vertex.tangent, uvs, color, instance.tint, instance.extras);
+fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f) -> Fragment {
+    let vertex = in_world(rest, index, entry);
+    let instance = instance_at(entry.x);
+    var position = vertex.position;
+    if CUSTOM {
+        position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
+    }
+    let pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
+    return Fragment(pixel, position, vertex.normal, vertex.tangent, uvs, color, instance.tint, instance.extras, entry);
 }
 
 @vertex
 fn plain_vertex(
     @builtin(vertex_index) index: u32,
-    @location(0) record: u32,
+    @location(0) entry: vec2u,
     @location(1) position: vec3f,
     @location(2) normal: vec3f,
 ) -> Fragment {
-    let vertex = in_world(Vertex(position, normal, vec4f()), index, record);
-    return fragment_of(vertex, instance_at(record), vec4f(), vec4f(1.0));
+    return fragment_of(Vertex(position, normal, vec4f()), index, entry, vec4f(), vec4f(1.0));
 }
 
 @vertex
 fn detailed_vertex(
     @builtin(vertex_index) index: u32,
-    @location(0) record: u32,
+    @location(0) entry: vec2u,
     @location(1) position: vec3f,
     @location(2) normal: vec3f,
     @location(3) uvs: vec4f,
     @location(4) tangent: vec4f,
     @location(5) color: vec4f,
 ) -> Fragment {
-    let vertex = in_world(Vertex(position, normal, tangent), index, record);
-    return fragment_of(vertex, instance_at(record), uvs, color);
+    return fragment_of(Vertex(position, normal, tangent), index, entry, uvs, color);
 }

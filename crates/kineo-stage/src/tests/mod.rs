@@ -1,8 +1,11 @@
 //! The stage's behaviour, seen through the Frame that tests read.
 
+mod customs;
 mod interpolation;
 mod lights;
 mod reference;
+mod shared;
+mod views;
 mod visibility;
 
 use kineo_assets::Library;

@@ -86,7 +86,7 @@ impl Reference<'_> {
 }
 
 /// How far a cube's corners reach inside the side of the view that it is most outside of.
-fn reach_into_view(draw: &Draw, camera: &Camera) -> f32 {
+pub fn reach_into_view(draw: &Draw, camera: &Camera) -> f32 {
     let back = (camera.eye() - camera.target()).normalize();
     let right = Vec3::Y.cross(back).normalize();
     let model = Mat4::from_scale_rotation_translation(draw.scale, draw.rot, draw.pos);
@@ -108,17 +108,17 @@ fn reach_into_view(draw: &Draw, camera: &Camera) -> f32 {
     most.into_iter().fold(f32::MAX, f32::min)
 }
 
-struct Maker {
-    rng: Rng,
-    ids: usize,
+pub struct Maker {
+    pub rng: Rng,
+    pub ids: usize,
 }
 
 impl Maker {
-    fn vector(&mut self, size: f32) -> Vec3 {
+    pub fn vector(&mut self, size: f32) -> Vec3 {
         vec3(self.rng.range(-size..size), self.rng.range(-size..size), self.rng.range(-size..size))
     }
 
-    fn node(&mut self, depth: u32) -> Node {
+    pub fn node(&mut self, depth: u32) -> Node {
         let id =
             if self.rng.chance(0.1) { Id::NONE } else { Id::from(self.rng.below(self.ids) as u64) };
         let pose = Pose::new(self.vector(12.0), Quat::from_scaled_axis(self.vector(2.0)));
@@ -130,7 +130,7 @@ impl Maker {
     }
 
     /// Moves, removes, adds, shuffles and re-parents; `loose` holds Nodes on their way elsewhere.
-    fn change(&mut self, nodes: &mut Vec<Node>, rate: f32, loose: &mut Vec<Node>) {
+    pub fn change(&mut self, nodes: &mut Vec<Node>, rate: f32, loose: &mut Vec<Node>) {
         for node in nodes.iter_mut() {
             let (step, turn, cut) =
                 (self.vector(3.0), Quat::from_scaled_axis(self.vector(0.5)), self.rng.chance(0.03));
@@ -216,10 +216,10 @@ fn compare(seed: u64, top_nodes: usize, steps: usize) -> usize {
 impl Stage {
     /// The places in the Scene of the solid Draws that a view saw in the last Frame.
     fn seen(&self, view: usize) -> impl Iterator<Item = usize> {
-        self.chunks
-            .iter()
-            .flat_map(move |chunk| &chunk.found.sets[view].opaque)
-            .map(|seen| seen.draw as usize)
+        self.jobs
+            .found()
+            .flat_map(move |found| &found.sets[view].opaque)
+            .map(|seen| seen.owner as usize)
     }
 }
 

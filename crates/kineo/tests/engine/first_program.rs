@@ -54,10 +54,14 @@ fn space_turns_the_moon() {
 
 #[test]
 fn scenes_are_testable_without_a_game() {
+    let rocks = Shared::new(
+        (0..100).map(|i| Draw::new(Id::NONE, Mesh::CUBE).with_pos(vec3(i as f32, 0.0, 50.0))),
+    );
     let at = |x: f32| {
         Scene::new(Camera::look_at(vec3(0.0, 0.0, 5.0), Vec3::ZERO))
             .with(Light::directional(Vec3::NEG_Z, Color::WHITE))
             .with(Light::point(vec3(0.0, 2.0, 2.0), Color::WHITE, 10.0))
+            .with(rocks.clone())
             .with_all([Draw::new(1, Mesh::CUBE).with_pos(Vec3::X * x)])
     };
     let frame = Frame::between(&at(0.0), &at(1.0), 0.25); // no GPU

@@ -1,6 +1,8 @@
 //! The engine as a game's author meets it: through the `kineo` crate alone.
 
 mod calls;
+mod cameras;
+mod culling;
 mod first_program;
 mod lighting;
 mod look;
@@ -8,6 +10,9 @@ mod materials;
 mod overlay;
 mod packs;
 mod pixels;
+mod shaders;
+mod shadows;
+mod shared;
 mod skinning;
 mod sky;
 mod stills;

@@ -1,0 +1,74 @@
+//! The GPU's instance buffer: each Shared's rows, sent once, and then the rows of this frame.
+
+use std::sync::Arc;
+
+use kineo_stage::{Frame, Index, Row};
+use wgpu::BufferUsages;
+
+use crate::buffers::Growing;
+use crate::gpu::Gpu;
+use crate::passes::Recording;
+
+const ROW: u64 = size_of::<Row>() as u64;
+
+pub struct Instances {
+    pub rows: Growing,
+    pub entries: Growing,
+    /// Those whose rows are in the buffer.
+    residents: Arc<[Arc<Index>]>,
+    /// A copy of what is in `entries`, which need not be sent again while the view is still.
+    sent_entries: Vec<[u32; 2]>,
+}
+
+impl Instances {
+    pub fn new(gpu: &Gpu) -> Instances {
+        Instances {
+            rows: Growing::new(gpu, "rows", BufferUsages::STORAGE),
+            entries: Growing::new(gpu, "entries", BufferUsages::VERTEX | BufferUsages::STORAGE),
+            residents: Arc::default(),
+            sent_entries: Vec::new(),
+        }
+    }
+
+    /// Sends what the GPU does not have yet.
+    pub fn send(&mut self, recording: &mut Recording, frame: &Frame) {
+        let Recording { gpu, warnings, counts, .. } = recording;
+        let start = u64::from(frame.rows_start) * ROW;
+        let size = start + frame.rows.iter().map(|block| block.len() as u64 * ROW).sum::<u64>();
+        let old = self.rows.buffer.clone();
+        if self.rows.reserve(gpu, size) && !self.residents.is_empty() {
+            // Submitted at once, so that it comes before this frame's writes.
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            encoder.copy_buffer_to_buffer(&old, 0, &self.rows.buffer, 0, old.size());
+            gpu.queue.submit([encoder.finish()]);
+        }
+        if !Arc::ptr_eq(&self.residents, &frame.residents) {
+            let sent: foldhash::HashSet<_> = self.residents.iter().map(Arc::as_ptr).collect();
+            for index in frame.residents.iter().filter(|index| !sent.contains(&Arc::as_ptr(index)))
+            {
+                let rows = [bytemuck::cast_slice(index.rows())].into_iter();
+                counts.shared_uploaded +=
+                    self.rows.write(gpu, u64::from(index.start()) * ROW, rows);
+            }
+            counts.uploaded += counts.shared_uploaded;
+            self.residents = frame.residents.clone();
+        }
+        counts.uploaded +=
+            self.rows.write(gpu, start, frame.rows.iter().map(|block| bytemuck::cast_slice(block)));
+        if self.sent_entries != frame.entries {
+            counts.uploaded += self.entries.fill(gpu, &frame.entries);
+            self.sent_entries.clone_from(&frame.entries);
+        }
+        if size > self.rows.buffer.size() || !self.holds(frame.entries.len() as u32) {
+            warnings.warn("gpu-limit", 0, || {
+                let most = gpu.limits.max_storage_buffer_binding_size >> 20;
+                format!("the instances take more than the {most} MiB that this GPU can bind, so some are not drawn")
+            });
+        }
+    }
+
+    /// Whether the entries up to `end` fitted.
+    pub fn holds(&self, end: u32) -> bool {
+        u64::from(end) * size_of::<[u32; 2]>() as u64 <= self.entries.buffer.size()
+    }
+}

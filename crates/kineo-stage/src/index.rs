@@ -1,0 +1,162 @@
+//! What is kept of a Shared for as long as the game keeps it: its records, packed once, and an
+//! octree over them.
+
+use std::sync::{Arc, Weak};
+
+use foldhash::HashMap;
+use kineo_assets::{Library, MeshAsset};
+use kineo_core::shared::allocation;
+use kineo_core::{Bounds, CustomNode, Id, Light, Mesh, Node, Shared, light};
+
+use crate::faults::Checker;
+use crate::octree::Octree;
+use crate::pack::{Meshes, Packer, Row};
+use crate::scenes::Contents;
+
+/// The contents of one Shared, in its own space.
+pub struct Index {
+    /// The parts are in the octree's order.
+    pub(crate) packer: Packer,
+    pub(crate) octree: Octree,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) customs: Vec<CustomNode>,
+    pub(crate) nodes: usize,
+    pub(crate) draws: usize,
+    /// What each of its meshes was when it was packed.
+    meshes: HashMap<Mesh, Option<Arc<MeshAsset>>>,
+    start: u32,
+}
+
+impl Index {
+    fn new(shared: &Shared, checker: &mut Checker) -> Index {
+        let library = checker.library;
+        let contents = Contents::of(shared, Id::NONE, library, checker.warnings);
+        let (pair, flat, poses) = (contents.pair(), &contents.flat, &contents.poses);
+        let (mut packer, mut lookup, mut meshes) =
+            (Packer::default(), Meshes::new(library), HashMap::default());
+        packer.rows.reserve_exact(flat.draws.len() * 4);
+        packer.parts.reserve_exact(flat.draws.len());
+        for index in 0..flat.draws.len() {
+            let shown = pair.draw(index, poses, 1.0);
+            for mesh in
+                shown.draw.levels().iter().filter_map(|(_, mesh)| *mesh).chain([shown.draw.mesh])
+            {
+                meshes.entry(mesh).or_insert_with(|| library.mesh(mesh).cloned());
+            }
+            packer.pack(&shown, index as u32, &mut lookup);
+        }
+        packer.rows.shrink_to_fit();
+
+        let boxes: Vec<Bounds> = packer.parts.iter().map(|part| packer.bounds(part)).collect();
+        let (octree, order) = Octree::new(&boxes);
+        packer.parts = order.into_iter().map(|index| packer.parts[index as usize]).collect();
+
+        let lights =
+            flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
+        // Nothing in a whole Shared has moved, so its Custom nodes need no partners.
+        let customs = flat.customs.iter().map(|custom| {
+            let mut node =
+                custom.node.clone().with_pose(poses[custom.list as usize]).with_cut(true);
+            node.id = custom.id;
+            node
+        });
+        Index {
+            packer,
+            octree,
+            lights: flat.ambient.into_iter().chain(lights).collect(),
+            customs: customs.collect(),
+            nodes: flat.visited,
+            draws: flat.draws.len(),
+            meshes,
+            start: 0,
+        }
+    }
+
+    /// Where its rows stay in the GPU's instance buffer.
+    pub fn start(&self) -> u32 {
+        self.start
+    }
+
+    /// Its records.
+    pub fn rows(&self) -> &[Row] {
+        &self.packer.rows
+    }
+
+    fn end(&self) -> u32 {
+        self.start + self.rows().len() as u32
+    }
+}
+
+/// The Indexes of all the Shareds that are alive, and their places in the instance buffer.
+#[derive(Default)]
+pub struct Indexes {
+    /// By the address of the allocation, which the `Weak` keeps from being reused.
+    by_address: HashMap<usize, (Weak<Vec<Node>>, Arc<Index>)>,
+    /// The rows below `end` that no Index has.
+    gaps: Vec<(u32, u32)>,
+    /// Row 0 is never given out, so that it can stand for none.
+    end: u32,
+    /// All the Indexes, unless they have changed since.
+    listed: Option<Arc<[Arc<Index>]>>,
+}
+
+impl Indexes {
+    /// Also tells whether it had to be built.
+    pub fn get(&mut self, shared: &Shared, checker: &mut Checker) -> (Arc<Index>, bool) {
+        let address = Arc::as_ptr(allocation(shared)).addr();
+        if let Some((_, index)) = self.by_address.get(&address) {
+            return (index.clone(), false);
+        }
+        let mut index = Index::new(shared, checker);
+        let length = index.rows().len() as u32;
+        index.start = match self.gaps.iter_mut().find(|(start, end)| end - start >= length) {
+            Some((start, _)) => std::mem::replace(start, *start + length),
+            None => self.end(),
+        };
+        self.end = self.end.max(index.end());
+        self.listed = None;
+        let index = Arc::new(index);
+        self.by_address.insert(address, (Arc::downgrade(allocation(shared)), index.clone()));
+        (index, true)
+    }
+
+    /// Drops those whose Shared is gone, and those whose meshes are not what they were if `changed`
+    /// gives a Library that has changed.
+    pub fn sweep(&mut self, changed: Option<&Library>) {
+        let current = |index: &Index, library: &Library| {
+            index.meshes.iter().all(|(mesh, packed)| {
+                packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
+            })
+        };
+        let before = self.by_address.len();
+        self.by_address.retain(|_, (nodes, index)| {
+            nodes.strong_count() > 0 && changed.is_none_or(|library| current(index, library))
+        });
+        if self.by_address.len() == before {
+            return;
+        }
+        let mut taken: Vec<_> =
+            self.by_address.values().map(|(_, index)| (index.start, index.end())).collect();
+        taken.sort_unstable();
+        (self.end, self.listed) = (1, None);
+        self.gaps.clear();
+        for (start, end) in taken {
+            self.gaps.extend((start > self.end).then_some((self.end, start)));
+            self.end = self.end.max(end);
+        }
+    }
+
+    /// The first row after them all.
+    pub fn end(&self) -> u32 {
+        self.end.max(1)
+    }
+
+    /// All of them. It is the same allocation for as long as they are the same.
+    pub fn list(&mut self) -> Arc<[Arc<Index>]> {
+        self.listed
+            .get_or_insert_with(|| {
+                self.by_address.values().map(|(_, index)| index.clone()).collect()
+            })
+            .clone()
+    }
+}

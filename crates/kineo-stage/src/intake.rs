@@ -1,0 +1,298 @@
+//! Walks a tree of Nodes into a [`Flat`], leaving out what is broken or past a limit.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use kineo_core::custom::abilities;
+use kineo_core::group::Joint;
+use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
+use kineo_core::shared::allocation;
+use kineo_core::{
+    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, draw, group, light,
+    pose,
+};
+
+use crate::faults::Checker;
+use crate::flat::{Flat, FlatCustom, FlatDraw, List, Order, Slot, Use, UseKey};
+use crate::index::Indexes;
+
+/// Custom nodes pair among the Groups, in this scope.
+const CUSTOM_SCOPE: Id = Id::new("kineo.custom", 0);
+
+/// How a tree is taken in.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    /// What paths in warnings start with.
+    pub root: &'static str,
+    pub scope: Id,
+    pub group_capacity: u32,
+    pub light_capacity: u32,
+    /// Whether a use of a Shared is left whole.
+    pub keeps: &'a dyn Fn(&UseKey) -> bool,
+}
+
+/// Replaces `flat` by the arrays of `tree`. Without `indexes` they are fit for pairing and for
+/// placing, and leave out what is in a whole Shared and what Custom nodes can do.
+pub fn take_in(
+    flat: &mut Flat,
+    tree: &[Node],
+    rules: Rules,
+    indexes: Option<&mut Indexes>,
+    checker: Checker,
+) {
+    flat.clear(rules.root);
+    let last_mesh = (Mesh::CUBE, checker.library.mesh(Mesh::CUBE).map_or(0.0, |cube| cube.reach));
+    let mut intake = Intake {
+        flat,
+        scope: rules.scope,
+        rules,
+        indexes,
+        checker,
+        last_mesh,
+        paired_groups: 0,
+        nodes: 0,
+    };
+    intake.list(tree, 0, 0);
+}
+
+struct Intake<'a, 'b, 'c> {
+    flat: &'a mut Flat,
+    rules: Rules<'b>,
+    indexes: Option<&'a mut Indexes>,
+    checker: Checker<'c>,
+    scope: Id,
+    /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
+    last_mesh: (Mesh, f32),
+    paired_groups: u32,
+    /// The Nodes so far, with those in each whole Shared.
+    nodes: usize,
+}
+
+impl Intake<'_, '_, '_> {
+    /// How many of `count` more Nodes are within the limit.
+    fn make_room(&mut self, count: usize) -> usize {
+        let room = count.min(MAX_NODES - self.nodes);
+        if room < count {
+            self.checker.warnings.warn("too-many-nodes", 0, || {
+                format!(
+                    "the Scene has more than the limit of {MAX_NODES} Nodes; the rest are left out"
+                )
+            });
+        }
+        self.nodes += room;
+        room
+    }
+
+    fn list(&mut self, nodes: &[Node], list: u32, depth: usize) {
+        let nodes = &nodes[..self.make_room(nodes.len())];
+        self.flat.visited += nodes.len();
+        for (child, node) in (0..).zip(nodes) {
+            let slot = Slot { list, child };
+            match node {
+                Node::Draw(draw) => self.draw(draw, slot),
+                Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => self.too_deep(),
+                Node::Group(group) => self.group(group, slot, depth + 1),
+                Node::Shared(shared) => self.shared(shared, slot, depth + 1),
+                Node::Light(light) => self.light(light, list, slot),
+                Node::Custom(node) => self.custom(node, node.id.in_scope(self.scope), slot),
+                _ => {}
+            }
+        }
+    }
+
+    #[cold]
+    fn too_deep(&mut self) {
+        let inside = self.flat.lists.last().and_then(|list| list.owner).unwrap_or_default();
+        self.checker.warnings.warn("too-deep", 0, || {
+            format!("Nodes nest past the limit of {MAX_DEPTH} levels in the Group {inside:?}; the deeper ones are left out")
+        });
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, draw: &Draw, slot: Slot) {
+        let tint = Quat::from_array(draw.tint.to_array());
+        let plain =
+            all_finite(draw.rot + tint, draw.pos + draw.scale) && draw::rare(draw).is_none();
+        let stretch = greatest(draw.scale.abs());
+        let (stretch, reach) = match plain && draw.mesh == self.last_mesh.0 {
+            true => (stretch, self.last_mesh.1),
+            false => match self.measure(draw, stretch, slot) {
+                Some(measures) => measures,
+                None => return,
+            },
+        };
+        self.flat.draws.push(FlatDraw { slot, pos: draw.pos, stretch, reach });
+        self.flat.draw_ids.push(draw.id.in_scope(self.scope));
+    }
+
+    /// Checks a Draw closely, and gives its stretch and reach unless it cannot be drawn.
+    #[inline(never)]
+    fn measure(&mut self, draw: &Draw, stretch: f32, slot: Slot) -> Option<(f32, f32)> {
+        let flat = &*self.flat;
+        let place = &|| flat.path(slot);
+        if !self.checker.draw(draw, place) {
+            return None;
+        }
+        if draw.mesh != self.last_mesh.0 {
+            self.last_mesh = (draw.mesh, self.checker.reach(draw.mesh, draw.id, place));
+        }
+        let Some(rare) = draw::rare(draw) else { return Some((stretch, self.last_mesh.1)) };
+        let coarser = rare.levels.iter().filter_map(|(_, mesh)| *mesh);
+        let reach = coarser
+            .map(|mesh| self.checker.reach(mesh, draw.id, place))
+            .fold(self.last_mesh.1, f32::max);
+        self.flat.animated += usize::from(rare.animation.clip().is_some());
+        let stretch = stretch.max(1e-6);
+        Some((stretch, reach + rare.material.displacement().abs() / stretch))
+    }
+
+    /// Whether a Pose is finite; warns if not.
+    fn check_pose(&mut self, kind: &str, id: Id, pose: Pose, slot: Slot) -> bool {
+        let sound = pose.pos.is_finite() && pose.rot.is_finite();
+        if !sound {
+            let field = if pose.pos.is_finite() { "rot" } else { "pos" };
+            self.checker.not_finite(kind, id, field, &|| self.flat.path(slot));
+        }
+        sound
+    }
+
+    fn add_list(&mut self, list: List, pairs_by: Id) -> u32 {
+        self.flat
+            .lists
+            .push(List { pose: Pose::new(list.pose.pos, pose::unit(list.pose.rot)), ..list });
+        self.flat.list_ids.push(pairs_by);
+        self.flat.lists.len() as u32 - 1
+    }
+
+    fn group(&mut self, group: &Group, slot: Slot, depth: usize) {
+        if !self.check_pose("Group", group.id, group.pose(), slot) {
+            return;
+        }
+        let capacity = self.rules.group_capacity;
+        self.paired_groups += u32::from(group.id != Id::NONE);
+        let pairs = self.paired_groups <= capacity;
+        if !pairs {
+            self.checker.warnings.warn("group-capacity", 0, || {
+                format!(
+                    "the Scene has more than {capacity} Groups with ids, and the rest are not \
+                     interpolated; raise Launch::with_group_capacity"
+                )
+            });
+        }
+        let id = group.id.in_scope(self.scope);
+        let list = List { slot, owner: Some(id), pose: group.pose(), cut: group.cut() };
+        let list = self.add_list(list, if pairs { id } else { Id::NONE });
+        if let Some(joint) = group::joint(group) {
+            self.flat.joints.push((list, Joint { draw: joint.draw.in_scope(self.scope), ..joint }));
+        }
+        self.list(&group.children, list, depth);
+    }
+
+    fn order(&self) -> Order {
+        [self.flat.draws.len(), self.flat.uses.len() + self.flat.customs.len()]
+            .map(|count| count as u32)
+    }
+
+    #[inline(never)]
+    fn shared(&mut self, shared: &Shared, slot: Slot, depth: usize) {
+        let scope = if shared.scope() == Id::NONE {
+            self.scope
+        } else {
+            shared.scope().in_scope(self.scope)
+        };
+        let owner = self.flat.lists[slot.list as usize].owner;
+        let key = (Arc::as_ptr(allocation(shared)).addr(), scope, owner);
+        let whole = (self.rules.keeps)(&key);
+        self.flat.met.insert(key, whole);
+        if !whole {
+            let list =
+                self.add_list(List { slot, owner, pose: Pose::IDENTITY, cut: false }, Id::NONE);
+            let outer = std::mem::replace(&mut self.scope, scope);
+            self.list(shared.nodes(), list, depth);
+            self.scope = outer;
+            return;
+        }
+        let Some(indexes) = &mut self.indexes else { return };
+        let (index, built) = indexes.get(shared, &mut self.checker);
+        self.flat.visited += if built { index.nodes } else { 0 };
+        if self.make_room(index.nodes) < index.nodes {
+            return;
+        }
+        index.lights.iter().for_each(|light| self.light(light, slot.list, slot));
+        index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
+        let order = self.order();
+        self.flat.uses.push(Use {
+            list: slot.list,
+            order,
+            shared: shared.clone().with_scope(scope),
+            index,
+        });
+    }
+
+    #[inline(never)]
+    fn custom(&mut self, node: &CustomNode, id: Id, slot: Slot) {
+        if !self.check_pose("Custom node", node.id, node.pose(), slot) {
+            return;
+        }
+        let list = self.add_list(
+            List { slot, owner: None, pose: node.pose(), cut: node.cut() },
+            id.in_scope(CUSTOM_SCOPE),
+        );
+        let order = self.order();
+        self.flat.customs.push(FlatCustom { list, order, id, node: node.clone() });
+        if self.indexes.is_some() {
+            abilities(node).light().inspect(|light| self.light(light, list, slot));
+            self.flat.cameras.extend(abilities(node).camera().map(|camera| (list, camera)));
+        }
+    }
+
+    #[inline(never)]
+    fn light(&mut self, light: &Light, list: u32, slot: Slot) {
+        if !light::is_finite(light) {
+            return self
+                .checker
+                .not_finite("Light", Id::NONE, "colour or shape", &|| self.flat.path(slot));
+        }
+        let kind = light.kind();
+        let aimed = matches!(kind, LightKind::Directional | LightKind::Spot);
+        let ranged = matches!(kind, LightKind::Point | LightKind::Spot);
+        let (code, fault) = if aimed && light.dir().try_normalize().is_none() {
+            ("light-without-direction", "has a zero dir; give it the way that its light travels")
+        } else if ranged && light.range() <= 0.0 {
+            (
+                "light-without-range",
+                "has a range of 0 or less; give it the distance that it reaches",
+            )
+        } else if kind == LightKind::Ambient {
+            if self.flat.ambient.is_none() {
+                self.flat.ambient = Some(*light);
+                return;
+            }
+            ("extra-ambient", "is not the Scene's first; add the colours into one")
+        } else if self.flat.lights.len() < self.rules.light_capacity as usize {
+            return self.flat.lights.push((list, *light));
+        } else {
+            (
+                "light-capacity",
+                "is past the capacity, like all after it; raise Launch::with_light_capacity",
+            )
+        };
+        self.checker.warnings.warn(code, 0, || {
+            format!("the {kind:?} Light at {} is left out: it {fault}", self.flat.path(slot))
+        });
+    }
+}
+
+/// Tests seven numbers at once: a sum is finite only if its terms are. It may also overflow, so
+/// `false` calls for a closer look.
+#[inline(always)]
+fn all_finite(four: Quat, three: Vec3) -> bool {
+    ((four.x + four.y) + (four.z + four.w) + (three.x + three.y + three.z)).is_finite()
+}
+
+/// Without the care for NaN that makes `f32::max` several instructions.
+#[inline(always)]
+fn greatest(v: Vec3) -> f32 {
+    let of_two = if v.x > v.y { v.x } else { v.y };
+    if of_two > v.z { of_two } else { v.z }
+}

@@ -1,0 +1,94 @@
+//! One thread's share of the search through the octrees of a Scene's Shareds.
+
+use std::sync::Arc;
+
+use kineo_core::Pose;
+
+use crate::chunk::Moment;
+use crate::flat::Use;
+use crate::set::{Found, Offer, Owners};
+use crate::view::Test;
+
+/// A job takes cells until they hold about this many parts.
+const SHARE: usize = 1 << 16;
+
+/// Looking at a use costs about as much as this many parts, most of which are never touched.
+const USE_COST: usize = 64;
+
+const UNNUMBERED: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Search {
+    /// Each is a use and a cell of its octree.
+    cells: Vec<(u32, u32)>,
+    /// The job's number for each Kind of the Index in hand.
+    numbers: Vec<u32>,
+    spare: Vec<u32>,
+    pub found: Found,
+}
+
+/// Shares the uses out among as many jobs as they need.
+pub fn share_out(uses: &[Use], jobs: &mut Vec<Search>) {
+    jobs.iter_mut().for_each(|job| job.cells.clear());
+    let (mut count, mut load) = (0, SHARE);
+    for (owner, used) in (0..).zip(uses) {
+        let cells = &used.index.octree.cells;
+        let Some(root) = cells.first() else { continue };
+        for cell in if root.items.len() > SHARE && !root.children.is_empty() {
+            root.children.clone()
+        } else {
+            0..1
+        } {
+            if load >= SHARE {
+                (count, load) = (count + 1, 0);
+                jobs.resize_with(jobs.len().max(count), Search::default);
+            }
+            jobs[count - 1].cells.push((owner, cell));
+            load += USE_COST + cells[cell as usize].items.len();
+        }
+    }
+    jobs.truncate(count);
+}
+
+impl Search {
+    /// Finds what each view sees.
+    pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
+        self.found.reset(Owners::Uses, tests.len());
+        let Found { packer: own, sets, .. } = &mut self.found;
+        let mut numbered = None;
+        for &(owner, cell) in &self.cells {
+            let Use { list, order, index, .. } = &moment.pair.current.flat.uses[owner as usize];
+            let (pose, packer) = (moment.poses[*list as usize], &index.packer);
+            if numbered.replace(Arc::as_ptr(index)) != Some(Arc::as_ptr(index)) {
+                self.numbers.clear();
+                self.numbers.resize(packer.kinds.list.len(), UNNUMBERED);
+            }
+            let bounds = index.octree.cells[cell as usize].bounds;
+            let (center, radius) =
+                (pose.pos + pose.rot * bounds.center(), bounds.size().length() * 0.5);
+            for (test, set) in tests
+                .iter()
+                .zip(&mut *sets)
+                .filter(|(test, _)| test.volume.meets_sphere(center, radius))
+            {
+                let test = &if pose == Pose::IDENTITY { *test } else { test.local_to(pose) };
+                let offer = Offer { packer, test, owner, order: *order };
+                index.octree.items_in(
+                    cell,
+                    &test.volume,
+                    moment.simd,
+                    &mut self.spare,
+                    |part, inside| {
+                        set.admit(&offer, part, inside, |kind| {
+                            let number = &mut self.numbers[kind as usize];
+                            if *number == UNNUMBERED {
+                                *number = own.kinds.adopt(&packer.kinds.list[kind as usize]);
+                            }
+                            *number
+                        });
+                    },
+                );
+            }
+        }
+    }
+}
