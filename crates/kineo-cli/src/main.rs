@@ -6,6 +6,7 @@
 mod check;
 mod report;
 mod subject;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,11 +25,14 @@ struct Arguments {
 enum Command {
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
+    /// Show a model, framed and lit, in a window or as a screenshot
+    View(view::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::View(arguments) => view::run(&arguments),
     };
     outcome.unwrap_or_else(|message| {
         // If stderr is closed too, the exit code is all that is left to tell it with.
