@@ -1,0 +1,57 @@
+//! Makes the art in this repository: `cargo run --bin kineo-art` writes every file again.
+//!
+//! The files are committed, and come out the same on every machine. `shape`, `raster` and `noise`
+//! are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
+
+mod examples;
+mod gltf;
+mod noise;
+mod raster;
+mod shape;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{fs, io};
+
+/// A file's name in its assets folder, and what makes its contents.
+type Recipe = (&'static str, fn() -> Vec<u8>);
+
+/// Each assets folder, from the repository's root, with its files.
+const FOLDERS: [(&str, &[Recipe]); 1] = [("examples/assets", examples::FILES)];
+
+fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    FOLDERS.into_iter().flat_map(move |(folder, recipes)| {
+        let folder = root.join(folder);
+        recipes.iter().map(move |(name, make)| (folder.join(name), make()))
+    })
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)
+}
+
+fn main() -> ExitCode {
+    for (path, bytes) in files() {
+        if let Err(error) = write(&path, &bytes) {
+            eprintln!("error: {}: cannot be written: {error}", path.display());
+            return ExitCode::FAILURE;
+        }
+        println!("{:>8} bytes  {}", bytes.len(), path.display());
+    }
+    ExitCode::SUCCESS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_committed_files_are_what_the_generator_makes() {
+        for (path, bytes) in files() {
+            let same = fs::read(&path).is_ok_and(|committed| committed == bytes);
+            assert!(same, "{} is stale; run `cargo run --bin kineo-art`", path.display());
+        }
+    }
+}
