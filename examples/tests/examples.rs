@@ -1,0 +1,82 @@
+//! Plays every example without a window, as a player would who tries all its keys.
+
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const HERE: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Each key is tapped twice, so that a switch ends as it began.
+const KEYS: &str = "\
+wait 0.6s
+hold W Left Up for 0.3s
+hold W ShiftLeft Right Down for 0.3s
+tap Space Digit1 Digit2 Digit3 Digit4 B C F S T
+wait 0.6s
+tap Space Digit1 Digit2 Digit3 Digit4 B C F S T
+wait 0.6s
+";
+
+fn names() -> Vec<String> {
+    let files = fs::read_dir(HERE).unwrap().map(|file| file.unwrap().file_name());
+    files.filter_map(|file| Some(file.to_str()?.strip_suffix(".rs")?.to_owned())).collect()
+}
+
+/// Runs an example to the end of `script`, sees that it gives no warning, and writes `output`.
+fn play(name: &str, script: &str, (flag, output): (&str, &str), rest: &[&str]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("keys.txt"), script).unwrap();
+    let program =
+        Path::new(env!("CARGO_BIN_EXE_spinner")).with_file_name(format!("{name}{EXE_SUFFIX}"));
+    let run = Command::new(program)
+        .current_dir(folder.path())
+        .env("CARGO_MANIFEST_DIR", HERE)
+        .args(["--headless", "--input", "keys.txt", "--size", "480x270", flag, output])
+        .args(rest)
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.success() && !said.contains("warning["), "{name}: {said}");
+    fs::read(folder.path().join(output)).unwrap()
+}
+
+#[test]
+fn every_example_plays_without_a_warning_and_shows_something() {
+    let manifest = fs::read_to_string(Path::new(HERE).join("Cargo.toml")).unwrap();
+    assert!(!names().is_empty());
+    for name in names() {
+        assert!(manifest.contains(&format!("\"{name}.rs\"")), "{name}.rs needs a [[bin]]");
+        let png = play(&name, KEYS, ("--screenshot", "picture.png"), &[]);
+        let picture = image::load_from_memory(&png).unwrap().into_rgb8();
+        // The middle, since the line of help at an edge would show in an empty Scene too.
+        let middle = image::imageops::crop_imm(&picture, 120, 90, 240, 90).to_image();
+        let mut counts = BTreeMap::new();
+        middle.pixels().for_each(|pixel| *counts.entry(pixel.0).or_insert(0) += 1);
+        let commonest = counts.values().max().unwrap();
+        assert!(counts.len() > 20 && *commonest < 240 * 90 * 9 / 10, "{name} is blank");
+    }
+}
+
+fn hits_twice(arguments: &[&str]) -> bool {
+    let script =
+        "hold W for 0.5s\nhold W ShiftLeft for 0.5s\ntap Space\nwait 2s\ntap Space\nwait 2s";
+    let model = play("animation", script, ("--dump-model", "model.json"), arguments);
+    String::from_utf8(model).unwrap().contains("\"hits\": 2")
+}
+
+#[test]
+fn each_of_the_foxs_attacks_lands_once() {
+    assert!(hits_twice(&[]));
+}
+
+#[test]
+fn the_animation_example_takes_another_character_and_sky() {
+    let corpus = format!("{HERE}/../../shared/corpus");
+    if !Path::new(&corpus).is_dir() {
+        return println!("skipped: there is no corpus at {corpus}");
+    }
+    let (knight, sky) = ("kits/kaykit-knight/Knight.glb", "env/dresden_square_1k.hdr");
+    assert!(hits_twice(&["--assets", &corpus, "--", knight, sky]));
+}
