@@ -59,7 +59,7 @@ impl Game for Arm {
                 part(Mesh::CUBE, LINK / 2.0, vec3(0.25, LINK, 0.25), 0xffb030),
             ]
         };
-        // The crate keeps its id when it changes parents, so it does not jump.
+        // The crate keeps its id when it changes parents, so it is still interpolated.
         let load =
             Draw::new(1, Mesh::CUBE).with_scale(Vec3::splat(0.5)).with_tint(Color::hex(0x40b0a0));
         let held = self.dropped.is_none().then(|| load.clone());

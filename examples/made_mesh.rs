@@ -22,7 +22,7 @@ impl Land {
         });
         let height = |uv: Vec2| {
             let hills = waves.iter().map(|(way, phase)| sin(way.dot(uv) + phase) / way.length());
-            (1.0 + 2.0 * hills.sum::<f32>() - 6.0 * uv.distance_squared(Vec2::splat(0.5))).max(0.0)
+            (1.0 + 2.0 * hills.sum::<f32>() - 7.5 * uv.distance_squared(Vec2::splat(0.5))).max(0.0)
         };
         let grid = |side: u32| {
             (0..side * side)

@@ -67,7 +67,7 @@ impl Orbit {
         Camera::follow(self.target, self.rot() * Vec3::Z * self.distance())
             .with_up(self.rot() * Vec3::Y)
             .with_fov_y(FOV_Y)
-            .with_near(self.distance() / 100.0)
+            .with_near((self.distance() / 100.0).max(1e-8))
     }
 }
 

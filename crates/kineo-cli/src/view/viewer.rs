@@ -90,7 +90,7 @@ impl Viewer {
             .with_font_size(14.0)
             .with(Ui::text(format!("{name}: {}", counted(*triangles, "triangle"))))
             .with_all((!clips.is_empty()).then(|| Ui::text(pose)))
-            .with(Ui::text(keys.join("   ")).with_font_size(12.0).with_text_color(Color::gray(0.6)))
+            .with(Ui::text(keys.join("\n")).with_font_size(12.0).with_text_color(Color::gray(0.6)))
     }
 }
 

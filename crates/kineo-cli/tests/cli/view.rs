@@ -233,7 +233,7 @@ fn the_milk_truck_is_long_and_white_with_a_blue_and_green_badge() {
 #[test]
 fn kenneys_models_have_their_shapes_and_their_colours_from_the_kits_palette() {
     let Some(corpus) = corpus() else { return };
-    let (models, sky) = (corpus.join("kits/kenney-3d-platformer/models"), backdrop("0,0"));
+    let models = corpus.join("kits/kenney-3d-platformer/models");
     let palette = image::open(models.join("Textures/colormap.png")).unwrap().into_rgb8();
     // Gray light changes a colour's brightness, and the tone map its grayness, but not its hue.
     let hue = |[r, g, b]: [f32; 3]| glam::vec2(2.0 * r - g - b, (g - b) * 3_f32.sqrt());
@@ -241,13 +241,14 @@ fn kenneys_models_have_their_shapes_and_their_colours_from_the_kits_palette() {
     let hues: Vec<_> = swatches.iter().map(|it| hue(it.map(f32::from))).collect();
     let (orange, green) = (hue([255.0, 140.0, 60.0]), hue([60.0, 200.0, 130.0]));
     let kit = [
-        ("brick.glb", 1.0, orange),
-        ("coin.glb", 0.415 / 0.417, orange),
-        ("grass.glb", 0.511 / 0.309, green),
+        ("brick.glb", "0,0", 1.0, orange),
+        ("coin.glb", "0,0", 0.415 / 0.417, orange),
+        ("platform-grass-large-round.glb", "0,90", 1.0, green),
     ];
-    for (name, expected_shape, main_hue) in kit {
-        let (shape, colors) = outline(&screenshot(&models, &[name, "--from", "0,0"]), &sky);
-        assert!((shape / expected_shape - 1.0).abs() < 0.12, "{name}: {shape}");
+    for (name, from, expected_shape, main_hue) in kit {
+        let (shape, colors) =
+            outline(&screenshot(&models, &[name, "--from", from]), &backdrop(from));
+        assert!((shape / expected_shape - 1.0).abs() < 0.03, "{name}: {shape}");
         assert!(share(&colors, |it| hue(it).angle_to(main_hue).abs() < 0.35) > 0.7, "{name}");
         let in_palette = |color| hues.iter().any(|it| it.angle_to(hue(color)).abs() < 0.08);
         assert!(share(&colors, in_palette) > 0.9, "{name}");
