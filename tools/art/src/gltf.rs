@@ -98,9 +98,9 @@ impl Gltf {
         });
         if let Some((Color { r, g, b, .. }, intensity, range)) = node.light {
             value["extensions"] = json!({"KHR_lights_punctual": {"light": self.lights.len()}});
-            self.lights.push(
-                json!({"type": "point", "color": [r, g, b], "intensity": intensity, "range": range}),
-            );
+            self.lights.push(json!({
+                "type": "point", "color": [r, g, b], "intensity": intensity, "range": range,
+            }));
         }
         let index = self.push("nodes", value);
         match node.parent {

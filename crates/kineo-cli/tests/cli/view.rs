@@ -30,7 +30,10 @@ fn square(node: Value) -> Value {
         }],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
-            {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 2, "type": "SCALAR"},
+            {
+                "bufferView": 0, "byteOffset": 48, "componentType": 5126,
+                "count": 2, "type": "SCALAR",
+            },
             {"bufferView": 0, "byteOffset": 56, "componentType": 5126, "count": 2, "type": "VEC3"},
         ],
         "bufferViews": [{"buffer": 0, "byteLength": 80}],
