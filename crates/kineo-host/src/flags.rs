@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
 use kineo_core::launch::check_size;
 
@@ -13,10 +14,10 @@ pub struct Flags {
     #[arg(long, requires = "end")]
     pub headless: bool,
     /// Stop after this many steps
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub steps: Option<u64>,
     /// The game's seed [default: random in a window, 0 headless]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// The size of the window or the picture, such as 1280x720
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -28,7 +29,7 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Write the last Scene's picture
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
     pub screenshot: Option<PathBuf>,
     /// Write the last Model
     #[arg(long, value_name = "FILE.json")]
@@ -48,4 +49,14 @@ pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
         .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
     let size = sides.ok_or_else(|| format!("expected a size such as 1280x720, found {text:?}"))?;
     check_size(size).map(|()| size)
+}
+
+/// Refuses a name that promises another format. One with no extension may be a pipe.
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    match path.extension() {
+        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
+            Err("the picture is a PNG; end its name with .png")
+        }
+        _ => Ok(path),
+    }
 }

@@ -191,7 +191,7 @@ fn buttons(names: &[&str]) -> Result<Vec<Button>, String> {
     names.iter().map(|name| button(name).ok_or_else(|| unknown(name))).collect()
 }
 
-/// The names are those of the enums, in any letter case.
+/// The names are those of the enums, or what is printed on some keys, in any letter case.
 fn button(name: &str) -> Option<Button> {
     fn variant<'a, T: Deserialize<'a>>(name: &str) -> Option<T> {
         // The enums' names are one or two capitalised words.
@@ -207,10 +207,20 @@ fn button(name: &str) -> Option<Button> {
             T::deserialize(deserializer).ok()
         })
     }
-    match name.to_ascii_lowercase().strip_prefix("mouse") {
-        Some(rest) => variant::<MouseButton>(rest).map(Button::from),
-        None => variant::<Key>(name).map(Button::from),
+    let lower = name.to_ascii_lowercase();
+    if let Some(rest) = lower.strip_prefix("mouse") {
+        return variant::<MouseButton>(rest).map(Button::from);
     }
+    let key = match lower.as_str() {
+        "esc" => Key::Escape,
+        "return" => Key::Enter,
+        "shift" => Key::ShiftLeft,
+        "ctrl" => Key::ControlLeft,
+        "alt" => Key::AltLeft,
+        _ if name.parse::<u8>().is_ok() => variant(&format!("digit{name}"))?,
+        _ => variant(name)?,
+    };
+    Some(key.into())
 }
 
 #[cfg(test)]
@@ -263,6 +273,14 @@ mod tests {
         ] {
             assert_eq!(inputs(text), clean);
         }
+    }
+
+    #[test]
+    fn keys_can_be_called_what_is_printed_on_them() {
+        assert_eq!(
+            inputs("tap 2 Esc Return Shift Ctrl Alt"),
+            inputs("tap Digit2 Escape Enter ShiftLeft ControlLeft AltLeft")
+        );
     }
 
     #[test]

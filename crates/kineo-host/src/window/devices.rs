@@ -43,11 +43,12 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
             let position = position.to_logical::<f32>(scale);
             events.push(Event::Pointer(vec2(position.x, position.y)));
         }
+        // winit's +x moves the content to the right, which is a wheel tilted to the left.
         WindowEvent::MouseWheel { delta, .. } => events.push(Event::Wheel(match delta {
-            MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
+            MouseScrollDelta::LineDelta(x, y) => vec2(-x, y),
             MouseScrollDelta::PixelDelta(pixels) => {
                 let pixels = pixels.to_logical::<f32>(scale);
-                vec2(pixels.x, pixels.y) / PIXELS_PER_NOTCH
+                vec2(-pixels.x, pixels.y) / PIXELS_PER_NOTCH
             }
         })),
         _ => {}

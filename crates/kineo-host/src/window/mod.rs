@@ -1,6 +1,7 @@
 //! Runs a game in a window, paced by the clock.
 
 mod devices;
+mod x11;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
+use self::x11::X11;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind};
 use crate::events::{Event, Events};
@@ -113,6 +115,7 @@ struct Open {
     focused: bool,
     /// Whether the last frame could not be shown.
     hidden: bool,
+    x11: Option<X11>,
 }
 
 fn logical((width, height): (u32, u32)) -> LogicalSize<u32> {
@@ -166,9 +169,17 @@ impl App<'_> {
             event_loop.create_window(attributes).map_err(|error| no_display(&cause_of(error)))?,
         );
         let screen = Screen::new(window.clone()).map_err(Error::gpu)?;
-        let pixels = window.inner_size();
-        let open =
-            Open { screen, window, pixels, settings, cursor: None, focused: true, hidden: false };
+        let (pixels, x11) = (window.inner_size(), X11::of(&window));
+        let open = Open {
+            screen,
+            window,
+            pixels,
+            settings,
+            cursor: None,
+            focused: true,
+            hidden: false,
+            x11,
+        };
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
         self.events.push(open.size());
         self.open = Some(open);
@@ -250,13 +261,18 @@ impl ApplicationHandler for App<'_> {
                 open.focused = focused;
                 self.events.push(Event::Focus(focused));
             }
+            WindowEvent::Occluded(false) => open.x11.iter().for_each(X11::take_focus_if_unmanaged),
+            WindowEvent::MouseWheel { .. } if !open.x11.as_ref().is_none_or(X11::admits_wheel) => {}
             event => devices::report(event, open.window.scale_factor(), &mut self.events),
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta: (x, y) } = event
-            && self.open.as_ref().is_some_and(|open| open.focused)
+        let Some(open) = &mut self.open else { return };
+        let grabbed = open.cursor == Some(Cursor::Locked);
+        if open.x11.as_mut().is_none_or(|x11| x11.admits(&event, grabbed))
+            && open.focused
+            && let DeviceEvent::MouseMotion { delta: (x, y) } = event
         {
             self.events.push(Event::Motion(vec2(x as f32, y as f32)));
         }

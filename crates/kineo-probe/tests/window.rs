@@ -1,0 +1,232 @@
+//! The keyboard, the mouse and the window, through a real X server.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use kineo::prelude::{Input, Key, MouseButton, Vec2, vec2};
+use kineo_probe::{Desktop, wait_for};
+
+const ORANGE: [u8; 3] = [255, 128, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+
+fn probe() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_probe"))
+}
+
+/// Starts the probe, and waits until it hears keys.
+fn start(probe: &mut Command) -> Desktop {
+    let desktop = Desktop::run(probe);
+    desktop.wait_for_focus();
+    act(&desktop, "mousemove 1 1");
+    desktop
+}
+
+/// The Inputs up to and with the first that passes.
+fn until(desktop: &Desktop, passes: impl Fn(&Input) -> bool) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    while !inputs.last().is_some_and(&passes) {
+        inputs.push(serde_json::from_str(&desktop.line()).unwrap());
+    }
+    inputs
+}
+
+/// All the Inputs that come of these xdotool words: a key sent after them marks their end.
+fn act(desktop: &Desktop, words: &str) -> Vec<Input> {
+    desktop.xdotool(words);
+    desktop.xdotool("key F12");
+    until(desktop, |input| input.released(Key::F12))
+}
+
+/// All the motion so far. It is shared out over a frame's steps, so some may follow the first mark.
+fn motion(desktop: &Desktop) -> Vec2 {
+    (0..2).flat_map(|_| act(desktop, "key F11")).map(|input| input.mouse_motion()).sum()
+}
+
+fn count(inputs: &[Input], passes: impl Fn(&Input) -> bool) -> usize {
+    inputs.iter().filter(|input| passes(input)).count()
+}
+
+fn wait_for_color(desktop: &Desktop, (x, y): (i16, i16), color: [u8; 3]) {
+    let near = |shown: [u8; 3]| (0..3).all(|at| shown[at].abs_diff(color[at]) <= 1);
+    wait_for("the colour", || near(desktop.pixel(x, y)).then_some(()));
+}
+
+#[track_caller]
+fn assert_ends_well(desktop: &mut Desktop) {
+    let (status, stderr) = desktop.end();
+    assert!(status.success() && !stderr.contains("panicked"), "{status}: {stderr}");
+}
+
+#[test]
+fn the_window_has_the_title_and_size_of_the_launch_and_shows_the_scene_in_srgb() {
+    let desktop = start(&mut probe());
+    assert_eq!((desktop.title().as_str(), desktop.size()), ("probe", (160, 120)));
+    wait_for_color(&desktop, (159, 119), ORANGE);
+}
+
+#[test]
+fn the_size_flag_sizes_the_window() {
+    let desktop = Desktop::run(probe().args(["--size", "90x70"]));
+    assert_eq!(until(&desktop, |_| true)[0].window_size(), vec2(90.0, 70.0));
+    assert_eq!(desktop.size(), (90, 70));
+}
+
+#[test]
+fn each_tap_is_one_press_and_one_release() {
+    let inputs = act(&start(&mut probe()), "key --delay 0 a a a Left KP_Enter");
+    for (key, taps) in [(Key::A, 3), (Key::Left, 1), (Key::NumpadEnter, 1)] {
+        assert_eq!(count(&inputs, |input| input.pressed(key)), taps, "{key:?}");
+        assert_eq!(count(&inputs, |input| input.released(key)), taps, "{key:?}");
+    }
+}
+
+#[test]
+fn typed_text_has_shifted_characters_and_no_control_keys() {
+    let inputs = act(&start(&mut probe()), "key shift+h i Return BackSpace space shift+1 Escape");
+    assert_eq!(inputs.iter().map(Input::text).collect::<String>(), "Hi !");
+}
+
+#[test]
+fn key_repeat_types_but_is_no_press() {
+    let desktop = start(&mut probe());
+    desktop.xdotool("keydown a");
+    let inputs: Vec<_> =
+        (0..3).flat_map(|_| until(&desktop, |it| it.text().contains('a'))).collect();
+    assert_eq!(count(&inputs, |input| input.pressed(Key::A)), 1);
+    assert_eq!(count(&inputs, |input| input.released(Key::A)), 0);
+    assert!(inputs.last().unwrap().held(Key::A));
+}
+
+#[test]
+fn the_pointer_and_the_size_are_in_logical_pixels() {
+    let desktop = start(probe().env("WINIT_X11_SCALE_FACTOR", "2"));
+    let input = act(&desktop, "mousemove 101 60").pop().unwrap();
+    assert_eq!((input.pointer(), input.window_size()), (vec2(50.5, 30.0), vec2(160.0, 120.0)));
+    assert_eq!(desktop.size(), (320, 240));
+    wait_for_color(&desktop, (319, 239), ORANGE);
+}
+
+#[test]
+fn each_mouse_button_is_pressed_held_and_released() {
+    use MouseButton::*;
+    let desktop = start(&mut probe());
+    for (number, button) in [(1, Left), (2, Middle), (3, Right), (8, Back), (9, Forward)] {
+        let down = act(&desktop, &format!("mousedown {number}"));
+        assert_eq!(count(&down, |input| input.pressed(button)), 1, "{button:?}");
+        assert!(down.last().unwrap().held(button));
+        let up = act(&desktop, &format!("mouseup {number}"));
+        assert_eq!(count(&up, |input| input.released(button)), 1, "{button:?}");
+    }
+}
+
+#[test]
+fn a_click_of_the_wheel_is_one_notch() {
+    let desktop = start(&mut probe());
+    for (words, notches) in
+        [("click 4", Vec2::Y), ("click 5 click 5", -2.0 * Vec2::Y), ("click 7", Vec2::X)]
+    {
+        assert_eq!(act(&desktop, words).iter().map(Input::wheel).sum::<Vec2>(), notches, "{words}");
+    }
+}
+
+#[test]
+fn mouse_motion_adds_up_with_a_button_held_or_not() {
+    let desktop = start(&mut probe());
+    desktop.xdotool("mousemove_relative 5 2 mousedown 1 mousemove_relative 5 2 mouseup 1");
+    assert_eq!(motion(&desktop), vec2(10.0, 4.0));
+}
+
+#[test]
+fn losing_focus_releases_everything() {
+    let desktop = start(&mut probe());
+    act(&desktop, "keydown w mousedown 1");
+    desktop.blur();
+    let input = until(&desktop, |input| !input.focused()).pop().unwrap();
+    assert!(input.released(Key::W) && input.released(MouseButton::Left) && !input.held(Key::W));
+    desktop.xdotool("keyup w mouseup 1 windowfocus WINDOW");
+    assert_eq!(count(&until(&desktop, Input::focused), |input| input.pressed(Key::W)), 0);
+}
+
+#[test]
+fn a_locked_cursor_stays_in_the_window_while_motion_goes_on() {
+    let desktop = start(&mut probe());
+    let escapes = || {
+        desktop.xdotool("mousemove 600 600");
+        desktop.pointer() == (600, 600)
+    };
+    desktop.xdotool("key F1");
+    wait_for("the lock", || (!escapes()).then_some(()));
+    act(&desktop, "mousemove 80 60");
+    desktop.xdotool("mousemove_relative 300 0 mousemove_relative 300 0 mousemove_relative 0 20");
+    assert_eq!(motion(&desktop), vec2(600.0, 20.0));
+    assert!(desktop.pointer().0 < 160);
+
+    desktop.blur();
+    wait_for("the lock to go with the focus", || escapes().then_some(()));
+    desktop.xdotool("windowfocus WINDOW");
+    wait_for("the lock to come back", || (!escapes()).then_some(()));
+    desktop.xdotool("key F2");
+    wait_for("the cursor to be free", || escapes().then_some(()));
+}
+
+#[test]
+fn the_scene_resizes_the_window_once_and_the_player_still_can() {
+    let desktop = start(&mut probe());
+    desktop.xdotool("key F3");
+    until(&desktop, |input| input.window_size() == vec2(200.0, 100.0));
+    wait_for_color(&desktop, (199, 99), ORANGE);
+    desktop.xdotool("windowsize WINDOW 300 200 key F4 F5");
+    until(&desktop, |input| input.window_size() == vec2(300.0, 200.0));
+    wait_for_color(&desktop, (299, 199), GREEN);
+    assert_eq!(desktop.size(), (300, 200));
+}
+
+#[test]
+fn a_window_of_one_pixel_is_survived() {
+    let mut desktop = start(&mut probe());
+    desktop.xdotool("windowsize WINDOW 1 1");
+    until(&desktop, |input| input.window_size() == Vec2::ONE);
+    desktop.xdotool("key F5");
+    wait_for_color(&desktop, (0, 0), GREEN);
+    desktop.xdotool("windowsize WINDOW 64 64");
+    wait_for_color(&desktop, (63, 63), GREEN);
+    desktop.close();
+    assert_ends_well(&mut desktop);
+}
+
+#[test]
+fn the_game_goes_on_while_its_window_is_unmapped_and_is_drawn_when_it_is_back() {
+    let desktop = start(&mut probe());
+    desktop.xdotool("windowunmap --sync WINDOW");
+    until(&desktop, |input| !input.focused());
+    desktop.xdotool("windowmap --sync WINDOW");
+    desktop.wait_for_focus();
+    desktop.xdotool("key F5");
+    wait_for_color(&desktop, (80, 60), GREEN);
+}
+
+#[test]
+fn closing_runs_one_last_step() {
+    for close in [Desktop::close, Desktop::destroy] {
+        let mut desktop = start(&mut probe());
+        close(&desktop);
+        assert_ends_well(&mut desktop);
+        until(&desktop, Input::closing);
+    }
+}
+
+#[test]
+fn a_quit_command_ends_the_run_and_escape_does_not() {
+    let mut desktop = start(&mut probe());
+    act(&desktop, "key Escape");
+    desktop.xdotool("key F6");
+    assert_ends_well(&mut desktop);
+}
+
+#[test]
+fn a_lost_display_is_a_fault_and_no_panic() {
+    let mut desktop = start(&mut probe());
+    desktop.unplug();
+    let (status, stderr) = desktop.end();
+    assert!(status.code() == Some(1) && !stderr.contains("panicked"), "{status}: {stderr}");
+}

@@ -1,0 +1,158 @@
+//! The score, the menus, and the keys that work just now.
+
+use kineo::prelude::*;
+
+use crate::court::Side;
+use crate::{Mode, Phase, Pong, WINNING_SCORE};
+
+const DIM: Color = Color::rgb(0.38, 0.41, 0.6);
+const INK: Color = Color::rgb(0.005, 0.005, 0.018);
+
+struct Hud<'a> {
+    pong: &'a Pong,
+    /// Lengths are written for a window of 960×540, and multiplied by this.
+    unit: f32,
+}
+
+pub fn panels(pong: &Pong) -> Vec<Ui> {
+    // In sixteenths, so that dragging the window's edge does not make new glyphs for each pixel.
+    let unit = ((pong.window / vec2(960.0, 540.0)).min_element() * 16.0).floor().max(4.0) / 16.0;
+    let hud = Hud { pong, unit };
+    let heading = if pong.phase == Phase::Title { hud.title() } else { hud.score() };
+    let mut panels = vec![
+        heading.with_anchor(Anchor::Top).with_margin(0.0, 14.0 * unit),
+        hud.controls().with_anchor(Anchor::Bottom).with_margin(0.0, 14.0 * unit),
+    ];
+    if pong.phase == Phase::Title {
+        panels.push(hud.menu().with_anchor(Anchor::Bottom).with_margin(0.0, 50.0 * unit));
+    }
+    panels.extend(hud.prompt().map(|prompt| prompt.with_anchor(Anchor::Center)));
+    panels
+}
+
+impl Hud<'_> {
+    fn text(&self, text: impl Into<String>, size: f32, color: Color) -> Ui {
+        Ui::text(text).with_font_size(size * self.unit).with_text_color(color)
+    }
+
+    fn row(&self, gap: f32) -> Ui {
+        Ui::row().with_align(Align::Center).with_gap(gap * self.unit)
+    }
+
+    fn boxed(&self, ui: Ui, padding: Vec2, radius: f32, border: Color) -> Ui {
+        ui.with_padding(padding.x * self.unit, padding.y * self.unit)
+            .with_corner_radius(radius * self.unit)
+            .with_border(self.unit, border)
+            .with_background(INK)
+    }
+
+    /// Key caps, and what they do.
+    fn hint(&self, keys: &[&str], action: &str, color: Color) -> Ui {
+        let cap = |key: &&str| {
+            self.boxed(self.text(*key, 14.0, Color::WHITE), vec2(7.0, 3.0), 5.0, color)
+        };
+        let action = self.text(action, 16.0, color).with_margin(4.0 * self.unit, 0.0);
+        self.row(4.0).with_all(keys.iter().map(cap)).with(action)
+    }
+
+    fn card(&self, lines: impl IntoIterator<Item = Ui>) -> Ui {
+        let column = Ui::column().with_align(Align::Center).with_gap(12.0 * self.unit);
+        self.boxed(column.with_all(lines), vec2(22.0, 14.0), 14.0, DIM.with_alpha(0.3))
+    }
+
+    fn name(&self, side: Side) -> &'static str {
+        match (self.pong.mode, side) {
+            (Mode::Computer, Side::Left) => "You",
+            (Mode::Computer, Side::Right) => "Computer",
+            (Mode::TwoPlayers, Side::Left) => "Blue",
+            (Mode::TwoPlayers, Side::Right) => "Orange",
+        }
+    }
+
+    fn title(&self) -> Ui {
+        let colors = [Side::Left.color(), Color::WHITE, Color::WHITE, Side::Right.color()];
+        let letters = "PONG".chars().zip(colors);
+        self.row(16.0).with_all(letters.map(|(letter, color)| self.text(letter, 68.0, color)))
+    }
+
+    fn score(&self) -> Ui {
+        let points = |side: Side| {
+            let flash = self.pong.effects.goal_flash[side.other()];
+            Ui::column()
+                .with_align(Align::Center)
+                .with_width(110.0 * self.unit)
+                .with(self.text(
+                    self.pong.score[side].to_string(),
+                    54.0,
+                    side.color().lerp(Color::WHITE, flash),
+                ))
+                .with(self.text(self.name(side), 14.0, side.color()))
+        };
+        let goal = self.text(format!("first to {WINNING_SCORE}"), 14.0, DIM);
+        self.row(8.0).with(points(Side::Left)).with(goal).with(points(Side::Right))
+    }
+
+    fn controls(&self) -> Ui {
+        let (left, right) = (Side::Left.color(), Side::Right.color());
+        let moves = match self.pong.mode {
+            Mode::Computer => {
+                [self.hint(&["W", "S"], "or", left), self.hint(&["↑", "↓"], "move", left)]
+            }
+            Mode::TwoPlayers => [
+                self.hint(&["W", "S"], "left paddle", left),
+                self.hint(&["↑", "↓"], "right paddle", right),
+            ],
+        };
+        let graphics =
+            self.hint(&["G"], if self.pong.fancy { "plain look" } else { "finer look" }, DIM);
+        let escape = match self.pong.phase {
+            Phase::Title => self.hint(&["Esc"], "quit", DIM),
+            Phase::Won(_) => self.hint(&["Esc"], "menu", DIM),
+            _ => self.hint(&["P"], "pause", DIM),
+        };
+        self.row(24.0).with(self.row(4.0).with_all(moves)).with(graphics).with(escape)
+    }
+
+    fn menu(&self) -> Ui {
+        let option = |mode, key, label| {
+            let color = if self.pong.mode == mode { Color::WHITE } else { DIM };
+            let border =
+                if self.pong.mode == mode { Side::Left.color() } else { Color::TRANSPARENT };
+            self.boxed(self.hint(&[key], label, color), vec2(10.0, 8.0), 9.0, border)
+        };
+        let options = [
+            option(Mode::Computer, "1", "One player"),
+            option(Mode::TwoPlayers, "2", "Two players"),
+        ];
+        let keys =
+            [self.hint(&["←", "→"], "choose", DIM), self.hint(&["Space"], "play", Color::WHITE)];
+        let row = self.row(14.0).with_all(options).with_all(keys);
+        self.boxed(row, vec2(12.0, 8.0), 14.0, DIM.with_alpha(0.3))
+    }
+
+    fn prompt(&self) -> Option<Ui> {
+        let pong = self.pong;
+        let space = |action, color| self.hint(&["Space"], action, color);
+        match pong.phase {
+            _ if pong.paused => {
+                let keys = [space("resume", Color::WHITE), self.hint(&["Q"], "menu", DIM)];
+                Some(
+                    self.card([
+                        self.text("Paused", 38.0, Color::WHITE),
+                        self.row(18.0).with_all(keys),
+                    ]),
+                )
+            }
+            Phase::Serve(side) if pong.computers[side].is_none() => {
+                Some(self.card([space("serve", side.color())]))
+            }
+            Phase::Title | Phase::Serve(_) | Phase::Rally => None,
+            Phase::Won(side) => {
+                let verb =
+                    if (pong.mode, side) == (Mode::Computer, Side::Left) { "win" } else { "wins" };
+                let news = self.text(format!("{} {verb}!", self.name(side)), 38.0, side.color());
+                Some(self.card([news, space("rematch", Color::WHITE)]))
+            }
+        }
+    }
+}

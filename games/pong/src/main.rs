@@ -1,0 +1,5 @@
+//! Plays pong.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<pong::Pong>()
+}
