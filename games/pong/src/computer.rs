@@ -10,8 +10,8 @@ use crate::paddle::Paddle;
 /// Its share of a person's top speed.
 const PACE: f32 = 0.62;
 /// The most that it misjudges the ball by, for each unit a second of the ball's speed. It starts
-/// to miss at a speed of about 12, the fourth hit of a rally.
-const ERROR_PER_SPEED: f32 = 0.11;
+/// to miss at a speed of about 10, the second hit of a rally.
+const ERROR_PER_SPEED: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Computer {

@@ -10,13 +10,13 @@ const INK: Color = Color::rgb(0.005, 0.005, 0.018);
 
 struct Hud<'a> {
     pong: &'a Pong,
-    /// Lengths are written for a window of 960×540, and multiplied by this.
+    /// Lengths are written for a window 540 high, and multiplied by this.
     unit: f32,
 }
 
 pub fn panels(pong: &Pong) -> Vec<Ui> {
     // In sixteenths, so that dragging the window's edge does not make new glyphs for each pixel.
-    let unit = ((pong.window / vec2(960.0, 540.0)).min_element() * 16.0).floor().max(4.0) / 16.0;
+    let unit = ((pong.window / vec2(680.0, 540.0)).min_element() * 16.0).floor().max(4.0) / 16.0;
     let hud = Hud { pong, unit };
     let heading = if pong.phase == Phase::Title { hud.title() } else { hud.score() };
     let mut panels = vec![
