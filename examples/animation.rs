@@ -60,7 +60,7 @@ impl Game for Yard {
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
-        self.heading += (f32::from(input.held(Key::A)) - f32::from(input.held(Key::D))) * 3.0 * dt;
+        self.heading += input.axis(Key::D, Key::A) * 3.0 * dt;
         self.flash = (self.flash - 4.0 * dt).max(0.0);
         if let Some([idle, walk, run, attack]) = &self.clips {
             let attacking = self.animator.is_playing(attack.id()) && !self.animator.finished();

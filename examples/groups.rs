@@ -35,9 +35,8 @@ impl Game for Arm {
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
-        let axis = |less, more| f32::from(input.held(more)) - f32::from(input.held(less));
-        self.turn += axis(Key::Left, Key::Right) * 2.0 * dt;
-        self.bend = (self.bend + axis(Key::Up, Key::Down) * dt).clamp(0.0, 1.6);
+        self.turn += input.axis(Key::Left, Key::Right) * 2.0 * dt;
+        self.bend = (self.bend + input.axis(Key::Up, Key::Down) * dt).clamp(0.0, 1.6);
         if input.pressed(Key::Space) {
             let grip = self.poses().into_iter().fold(Pose::IDENTITY, Pose::compose);
             self.dropped = self.dropped.is_none().then_some(grip);

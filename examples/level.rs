@@ -14,11 +14,6 @@ struct Level {
     score: u32,
 }
 
-/// Extras are JSON text. With more than one property, read them with `serde_json`.
-fn value_in(extras: &str) -> Option<u32> {
-    extras.split_once("\"value\":")?.1.trim_matches([' ', '}']).parse().ok()
-}
-
 impl Game for Level {
     fn launch(_: &Config) -> Launch {
         Launch::default().with_title("level")
@@ -37,7 +32,7 @@ impl Game for Level {
             let (Some(mesh), None) = (node.mesh(), node.parent()) else { continue };
             let draw = Draw::new(id, mesh).with_pose(node.pose()).with_scale(node.scale());
             if node.name().starts_with("Coin") {
-                self.coins.push((draw, node.extras().and_then(value_in).unwrap_or(1)));
+                self.coins.push((draw, node.extra("value").unwrap_or(1)));
             } else {
                 self.scenery.push(draw.into());
             }
@@ -45,8 +40,7 @@ impl Game for Level {
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
-        let axis = |less, more| f32::from(input.held(more)) - f32::from(input.held(less));
-        let way = vec3(axis(Key::Left, Key::Right), 0.0, axis(Key::Up, Key::Down));
+        let way = vec3(input.axis(Key::Left, Key::Right), 0.0, input.axis(Key::Up, Key::Down));
         if let Some(way) = way.try_normalize() {
             let facing = Quat::from_rotation_y(kineo::math::atan2(way.x, way.z));
             self.player.rot = self.player.rot.rotate_towards(facing, 12.0 * dt);

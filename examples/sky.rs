@@ -25,7 +25,7 @@ impl Game for Avenue {
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
-        self.heading += (f32::from(input.held(Key::Left)) - f32::from(input.held(Key::Right))) * dt;
+        self.heading += input.axis(Key::Right, Key::Left) * dt;
         self.dusk ^= input.pressed(Key::S);
         self.fog ^= input.pressed(Key::F);
         self.bloom ^= input.pressed(Key::B);

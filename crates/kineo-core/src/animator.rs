@@ -125,6 +125,16 @@ impl Animator {
         }
     }
 
+    /// Seconds into the current clip.
+    pub fn time(&self) -> f32 {
+        self.current.time
+    }
+
+    /// The length of the current clip in seconds.
+    pub fn duration(&self) -> f32 {
+        self.current.duration
+    }
+
     /// Whether a clip started by [`Animator::play_once`] has reached its end.
     pub fn finished(&self) -> bool {
         self.current.clip.is_some()

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::id::hash_name;
 use crate::{Animation, Color, Id, Material, Mesh, Pose};
 
 /// A mesh, placed in its parent Group or in the world.
@@ -45,6 +46,8 @@ pub struct Rare {
     pub material: Material,
     /// See [`Draw::with_level`]; the nearest first.
     pub levels: Vec<(f32, Option<Mesh>)>,
+    /// See [`Draw::with_hidden`]; the hashes of the names.
+    pub hidden: Vec<u64>,
 }
 
 impl Default for Rare {
@@ -55,6 +58,7 @@ impl Default for Rare {
             animation: Animation::default(),
             material: Material::default(),
             levels: Vec::new(),
+            hidden: Vec::new(),
         }
     }
 }
@@ -161,6 +165,14 @@ impl Draw {
         self.with_rare(|rare| {
             let at = rare.levels.partition_point(|(nearer, _)| *nearer <= distance);
             rare.levels.insert(at, (distance, mesh.into()));
+        })
+    }
+
+    /// Leaves out the mesh's nodes of these names, with their children: the weapons that a
+    /// character is not carrying.
+    pub fn with_hidden(self, nodes: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.with_rare(|rare| {
+            rare.hidden.extend(nodes.into_iter().map(|name| hash_name(name.as_ref())))
         })
     }
 

@@ -63,6 +63,11 @@ impl Input {
         self.released.contains(&button.into())
     }
 
+    /// −1 while only `less` is held, 1 while only `more` is, and otherwise 0.
+    pub fn axis(&self, less: impl Into<Button>, more: impl Into<Button>) -> f32 {
+        f32::from(self.held(more)) - f32::from(self.held(less))
+    }
+
     /// Every button that went down since the last step, for "press any key".
     pub fn presses(&self) -> impl Iterator<Item = Button> + '_ {
         self.pressed.iter().copied()

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, Clip, Image, Light, Mesh, Pose};
@@ -248,6 +249,12 @@ impl NodeInfo {
     /// Its `extras` as JSON text: Blender's custom properties.
     pub fn extras(&self) -> Option<&str> {
         self.0.extras.as_deref()
+    }
+
+    /// One of its `extras`, if it has that key and the value is a `T`.
+    pub fn extra<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        T::deserialize(serde_json::from_str::<serde_json::Value>(self.extras()?).ok()?.get(key)?)
+            .ok()
     }
 }
 

@@ -195,9 +195,9 @@ impl Scene {
         Scene { time_scale, ..self }
     }
 
-    /// Adds to `ui`.
-    pub fn with_ui(mut self, ui: Ui) -> Self {
-        self.ui.push(ui);
+    /// Adds to `ui`. An `Option` adds one or none.
+    pub fn with_ui(mut self, ui: impl Into<Option<Ui>>) -> Self {
+        self.ui.extend(ui.into());
         self
     }
 
@@ -212,13 +212,13 @@ impl Scene {
     }
 
     /// Sets `fog`.
-    pub fn with_fog(self, fog: Fog) -> Self {
-        Scene { fog: Some(fog), ..self }
+    pub fn with_fog(self, fog: impl Into<Option<Fog>>) -> Self {
+        Scene { fog: fog.into(), ..self }
     }
 
     /// Sets `bloom`.
-    pub fn with_bloom(self, bloom: Bloom) -> Self {
-        Scene { bloom: Some(bloom), ..self }
+    pub fn with_bloom(self, bloom: impl Into<Option<Bloom>>) -> Self {
+        Scene { bloom: bloom.into(), ..self }
     }
 
     /// Sets `exposure`.

@@ -53,6 +53,8 @@ struct Key {
     topology: Topology,
     maps: Maps,
     morphed: bool,
+    /// Whether a light may see it at another level of detail than the camera does.
+    levelled: bool,
     lighting: Lighting,
 }
 
@@ -85,6 +87,7 @@ impl Key {
             topology: primitive.topology,
             maps,
             morphed: !primitive.targets.is_empty(),
+            levelled: lighting.local_shadows && !primitive.levels.is_empty(),
             lighting,
         }
     }
@@ -230,7 +233,7 @@ fn build(
     layout: &wgpu::PipelineLayout,
     key: Key,
 ) -> wgpu::RenderPipeline {
-    let Key { pass, state, topology, maps, morphed, lighting } = key;
+    let Key { pass, state, topology, maps, morphed, levelled, lighting } = key;
     let constants = [
         ("BASE_MAP", maps != Maps::Plain),
         ("ALL_MAPS", maps == Maps::All),
@@ -239,6 +242,7 @@ fn build(
         ("UNLIT", state.unlit),
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
+        ("LEVELLED", levelled),
         ("CUSTOM", state.shader.is_some()),
         ("PARABOLOID", pass == Pass::DepthParaboloid),
         ("SKY_LIGHT", lighting.sky),

@@ -90,7 +90,7 @@ impl GpuView {
                 clusters.grid[0] as f32 / size.0 as f32,
                 clusters.grid[1] as f32 / size.1 as f32,
                 size.1 as f32,
-                0.0,
+                frame.look.quality.detail_tolerance().max(0.0),
             ),
             slices: Vec3::new(clusters.start, clusters.rate, clusters.slices_per_doubling),
             sun: frame.sun.filter(|_| !cascades.is_empty()).map_or(u32::MAX, |sun| sun as u32),

@@ -30,6 +30,14 @@ impl Checker<'_> {
         {
             self.unknown("unknown-shader", shader.into(), user);
         }
+        let lacks = |name: &&u64| {
+            self.library.mesh(draw.mesh).is_some_and(|asset| asset.node_named(**name).is_none())
+        };
+        if let Some(name) = rare.hidden.iter().find(lacks) {
+            self.warnings.warn("unknown-node", name ^ u64::from(draw.mesh), || {
+                format!("{} hides a node that its mesh lacks; MeshInfo::nodes lists them", user())
+            });
+        }
         let fades = animation::fades(&rare.animation).iter().map(|fade| fade.clip);
         for clip in fades.chain([rare.animation.clip()]).flatten() {
             let Some(asset) =

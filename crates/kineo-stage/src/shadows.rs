@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_3;
 
 use glam::{Quat, Vec2, Vec3};
 use kineo_core::light::outer_angle;
-use kineo_core::{Bounds, Light, LightKind, Pass, Pose};
+use kineo_core::{Bounds, Camera, Light, LightKind, Pass, Pose};
 
 use crate::view::{Lens, corners, reach_from};
 use crate::volume::Volume;
@@ -31,14 +31,25 @@ fn facing(dir: Vec3) -> Quat {
     Quat::from_rotation_arc(Vec3::NEG_Z, dir.normalize_or(Vec3::NEG_Z))
 }
 
-/// The depths at which a camera's cascades start and end.
+/// How far the Sun's shadow goes from a camera: as far as the Scene `asked`, or past all the
+/// `content`.
 ///
-/// They are rounded coarsely, and in perspective do not depend on where the camera looks: a map
-/// whose scale changed from frame to frame would shimmer.
-fn splits(camera: &Lens, content: Bounds, distance: Option<f32>) -> [f32; CASCADES + 1] {
-    let eye = camera.pose.pos;
-    let reach = libm::exp2f(libm::log2f(reach_from(eye, Some(content)).max(1e-3)).ceil());
-    let end = distance.unwrap_or(reach).min(camera.far).max(camera.near + 1e-3);
+/// This and the splits are rounded coarsely, and in perspective do not depend on where the camera
+/// looks: a map whose scale changed from frame to frame would shimmer.
+pub fn distance(camera: &Camera, asked: Option<f32>, content: Bounds) -> f32 {
+    // The last cascade fades out, which must not show unless the Scene asks for it.
+    let reach = libm::exp2f(
+        libm::log2f((reach_from(camera.eye(), Some(content)) / (1.0 - CASCADE_OVERLAP)).max(1e-3))
+            .ceil(),
+    );
+
+    let far = camera.far().map_or(f32::MAX, |far| far / (1.0 - CASCADE_OVERLAP));
+    asked.unwrap_or(reach).min(far).min(1e15)
+}
+
+/// The depths at which a camera's cascades start and end.
+fn splits(camera: &Lens, content: Bounds, distance: f32) -> [f32; CASCADES + 1] {
+    let (eye, end) = (camera.pose.pos, distance.max(camera.near + 1e-3));
     let nearest = match camera.orthographic {
         true => corners(content)
             .map(|corner| camera.pose.front().dot(eye - corner))
@@ -67,12 +78,12 @@ fn splits(camera: &Lens, content: Bounds, distance: Option<f32>) -> [f32; CASCAD
     })
 }
 
-/// The Sun's maps of `side` texels for one camera, out to `distance` or past all the `content`.
+/// The Sun's maps of `side` texels for one camera, out to `distance`.
 pub fn cascades(
     camera: &Lens,
     dir: Vec3,
     content: Bounds,
-    distance: Option<f32>,
+    distance: f32,
     side: u32,
 ) -> [Cascade; CASCADES] {
     let (splits, rot) = (splits(camera, content, distance), facing(dir));

@@ -149,11 +149,12 @@ impl Views {
                 frame.sun.filter(|_| camera.layers != 0).map(|sun| frame.directionals[sun])
                 && let Some(content) = content()
             {
+                let distance = shadows::distance(&view.camera, quality.shadow_distance(), content);
                 for cascade in shadows::cascades(
                     &view.lens,
                     sun.dir(),
                     content,
-                    quality.shadow_distance(),
+                    distance,
                     frame.look.shadow_map_size,
                 ) {
                     let shadow = next_shadow(&mut frame.shadows, count, sun, Pass::Depth);

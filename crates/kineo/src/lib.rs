@@ -58,10 +58,10 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
-        Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Font, Game,
-        Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material, Mesh,
-        MeshData, MouseButton, Node, Play, Pose, Quality, QueryResults, Ray, Rng, Scene, Shader,
-        Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
+        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Font,
+        Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material,
+        Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
+        Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
 }
 

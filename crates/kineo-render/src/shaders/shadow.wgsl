@@ -1,5 +1,7 @@
 // How much of a light reaches a point, by its shadow maps.
 
+override LEVELLED: bool;
+
 // A surface is tested this far off itself, along its normal, for each unit of a texel's width.
 // The filter reads texels up to 2.1 away, where a surface at an angle θ to the light is higher by
 // 2.1 tan θ; and a step along the normal rises by 1 / cos θ. A bias in depth alone would have to
@@ -37,11 +39,17 @@ fn sun_reaches(position: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
 }
 
 fn light_reaches(light: Light, position: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
-    // No texel spans more than this angle: a flat map's are widest in its middle, and a
-    // hemisphere's are twice as wide there.
+    // No texel here spans more than this angle. A flat map's are widest in its middle; a
+    // hemisphere's are as wide as that at its rim, and twice as wide at its pole.
     let half_height = shadow_lenses[4u + light.layer].half_height;
-    let angle = select(2.0, 4.0, light.faces == 2u) * half_height / f32(textureDimensions(local_maps).x);
-    let lifted = position + lift(normal, to_light) * angle * distance(position, light.pos);
+    let angle = select(1.0, 1.0 + abs(to_light.y), light.faces == 2u) * 2.0 * half_height / f32(textureDimensions(local_maps).x);
+    let texel = angle * distance(position, light.pos);
+    var lifted = position + lift(normal, to_light) * texel;
+    if LEVELLED {
+        // The light's level of detail may stand proud of the camera's by both their errors.
+        let pixel = 2.0 * view.lens.half_height / view.tiles.z * select(depth_of(position), 1.0, view.lens.orthographic > 0.5);
+        lifted += normal * (pixel + texel) * view.tiles.w;
+    }
 
     let offset = lifted - light.pos;
     let size = abs(offset);

@@ -82,6 +82,26 @@ fn a_surface_does_not_shadow_itself_at_any_angle_or_distance() {
 }
 
 #[test]
+fn a_surface_is_not_shadowed_by_its_own_finer_level_of_detail() {
+    for light in lamps(vec3(0.3, 0.4, 2.0), Color::gray(4.0)) {
+        for distance in [3.0, 12.0, 30.0] {
+            let scene = Scene::new(Camera::look_at(Vec3::Z * distance, Vec3::ZERO))
+                .with(light)
+                .with(Draw::new(1, Mesh::SPHERE));
+            let [shadowed, plain] =
+                [&scene, &unshadowed(&scene)].map(|scene| render(scene, 300, 300).unwrap());
+            let lit = |at: &usize| plain.pixels()[*at][0] > 100;
+            assert!(
+                (0..90_000)
+                    .filter(lit)
+                    .all(|at| plain.pixels()[at][0] - shadowed.pixels()[at][0] < 4),
+                "{light:?} at {distance}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_shadow_starts_at_its_casters_foot() {
     let post =
         Draw::new(1, Mesh::CUBE).with_pos(vec3(-0.01, 0.2, 0.0)).with_scale(vec3(0.02, 0.4, 1.0));
@@ -94,7 +114,11 @@ fn a_shadow_starts_at_its_casters_foot() {
         let picture =
             render(&from_above(2.0).with(light).with(floor()).with(post.clone()), 200, 200)
                 .unwrap();
-        assert_eq!([100, 101, 110].map(|x| picture.pixel(x, 100)[0]), [0; 3], "{light:?}");
+        // Under 1% of the light, in the very first pixel.
+        assert!(
+            [100, 101, 110].iter().all(|x| f32::from(picture.pixel(*x, 100)[0]) < srgb(0.01)),
+            "{light:?}"
+        );
         assert!(picture.pixel(95, 100)[0] > 100 && picture.pixel(160, 100)[0] > 100);
     }
 }

@@ -78,6 +78,26 @@ fn characters_in_different_poses_share_their_instanced_draws() {
 }
 
 #[test]
+fn hidden_nodes_are_left_out_with_their_children() {
+    let Some(corpus) = stills::corpus() else { return };
+    let mut run = stills::open(&corpus, [KNIGHT]);
+    let mut parts = |hidden: &[&str]| {
+        stills::show(
+            &mut run,
+            &Scene::default().with(Draw::new(1, Mesh::named(KNIGHT)).with_hidden(hidden)),
+        );
+        run.draw(1.0, 16, 16).unwrap().visible()
+    };
+    // The right hand holds two swords; the left a third, and four shields.
+    let all = parts(&[]);
+    assert_eq!(
+        [parts(&["2H_Sword"]), parts(&["handslot.l", "2H_Sword"]), parts(&["typo"])],
+        [all - 1, all - 6, all]
+    );
+    assert_eq!(run.warnings()[0].code(), "unknown-node");
+}
+
+#[test]
 fn a_group_hangs_from_a_joint_through_its_draws_pose_and_scale() {
     let folder = tempfile::tempdir().unwrap();
     let half_turn = std::f32::consts::FRAC_1_SQRT_2;
