@@ -60,8 +60,9 @@ pub fn instance() -> Result<&'static wgpu::Instance, GpuError> {
             }
         };
         descriptor.backend_options.noop.enable = descriptor.backends == wgpu::Backends::NOOP;
-        // It claims every feature, and then no use for any format.
+        // Left to itself it claims features and limits that the rest of wgpu cannot work with.
         descriptor.backend_options.noop.features = Some(wgpu::Features::empty());
+        descriptor.backend_options.noop.limits = Some(wgpu::Limits::default());
         Ok(wgpu::Instance::new(descriptor))
     });
     made.as_ref().map_err(GpuError::clone)

@@ -84,21 +84,16 @@ impl Offscreen {
             .flat_map(|row| &row.as_chunks::<4>().0[..texture.width() as usize]);
         Ok(rows.copied().collect())
     }
-
-    /// The bytes that the driver has been asked for and not given back, where it can tell.
-    pub fn allocated(&self) -> Option<u64> {
-        self.renderer
-            .gpu
-            .device
-            .generate_allocator_report()
-            .map(|report| report.total_allocated_bytes)
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
     use kineo_assets::Library;
-    use kineo_core::{Color, Launch, Scene, ToneMap};
+    use kineo_core::{
+        Asset, Color, Draw, Id, Image, ImageData, Launch, Material, Mesh, MeshData, Scene, Shared,
+        Sky, ToneMap,
+    };
     use kineo_stage::Stage;
 
     use super::*;
@@ -120,5 +115,41 @@ mod tests {
         assert!(offscreen.renderer.gpu.is_lost());
         offscreen.draw(picture, (2, 1), warnings).unwrap();
         assert_eq!(offscreen.read().unwrap(), [[0, 255, 0, 255]; 2]);
+    }
+
+    #[test]
+    fn a_thousand_loads_and_unloads_leave_the_gpus_memory_where_it_began() {
+        let (mut library, warnings) = (Library::default(), &mut Warnings::default());
+        let triangle = MeshData::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![0, 1, 2]);
+        let pixels = ImageData::new(64, 64, vec![[200; 4]; 64 * 64]);
+        let assets = [Asset::mesh("sail", triangle), Asset::image("cloth", pixels)];
+        let cloth = Material::default().with_texture(Image::named("cloth"));
+        let draws = [Mesh::named("sail"), Mesh::CUBE]
+            .map(|mesh| Draw::new(Id::NONE, mesh).with_material(cloth));
+        let sky = Sky::image(Image::named("cloth"));
+        let scene = Scene::default().with_sky(sky).with_all(draws.clone()).with(Shared::new(draws));
+        let (mut stage, mut offscreen) =
+            (Stage::new(&Launch::default(), scene), Offscreen::new().unwrap());
+
+        let mut allocated = |library: &Library, warnings: &mut Warnings| {
+            let frame = stage.frame(1.0, (4, 4), library, warnings);
+            let picture = Picture { frame, canvas: &Default::default(), library, msaa: 1 };
+            offscreen.draw(picture, (4, 4), warnings).unwrap();
+            offscreen
+                .renderer
+                .gpu
+                .device
+                .generate_allocator_report()
+                .map(|report| report.total_allocated_bytes)
+        };
+        let Some(before) = allocated(&library, warnings) else {
+            return eprintln!("skipped: this GPU does not count its memory");
+        };
+        for _ in 0..1000 {
+            library.load("boat", &assets, warnings);
+            assert!(allocated(&library, warnings) > Some(before + 64 * 64 * 4));
+            library.unload("boat", warnings);
+            assert_eq!(allocated(&library, warnings), Some(before));
+        }
     }
 }

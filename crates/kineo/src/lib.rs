@@ -38,6 +38,8 @@
 //! }
 //! ```
 
+#[cfg(doctest)]
+mod manual;
 pub mod math;
 
 pub use kineo_core::{

@@ -1,0 +1,25 @@
+//! Has the code in the README and the manual compiled and run as doctests.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {
+        $(
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $name {}
+        )*
+    };
+}
+
+pages! {
+    readme "README.md"
+    animation "docs/animation.md"
+    assets "docs/assets.md"
+    extending "docs/extending.md"
+    games "docs/games.md"
+    input "docs/input.md"
+    lighting "docs/lighting.md"
+    scenes "docs/scenes.md"
+    shadows "docs/shadows.md"
+    testing "docs/testing.md"
+    ui "docs/ui.md"
+    visibility "docs/visibility.md"
+}
