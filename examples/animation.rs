@@ -1,6 +1,7 @@
 //! An Animator fades between clips and tells when a blow lands, and a sword hangs from a joint.
 //!
-//! To try another character and sky: `scripts/run animation --assets DIR -- MODEL SKY`.
+//! To try another character and sky: `scripts/run animation --assets DIR -- MODEL SKY`. Any
+//! further arguments name nodes of the model to hide, such as spare weapons.
 
 use kineo::ClipInfo;
 use kineo::prelude::*;
@@ -13,6 +14,7 @@ const HAND: &str = "Hand.R";
 struct Yard {
     model: String,
     sky: String,
+    hidden: Vec<String>,
     /// What makes the model 1.4 tall.
     scale: f32,
     armed: bool,
@@ -35,6 +37,7 @@ impl Game for Yard {
         let yard = Yard {
             model: arg(0, "fox.glb"),
             sky: arg(1, "sky.hdr"),
+            hidden: config.args().iter().skip(2).cloned().collect(),
             scale: 1.0,
             heading: 1.0,
             ..Yard::default()
@@ -81,6 +84,7 @@ impl Game for Yard {
     fn view(&self) -> Scene {
         let hero = Draw::new(HERO, Mesh::named(&self.model))
             .with_scale(Vec3::splat(self.scale))
+            .with_hidden(&self.hidden)
             .with_animation(self.animator.animation());
         let sword =
             Group::new(2).with_joint(HERO, HAND).with(Draw::new(2, Mesh::named("sword.glb")));

@@ -20,8 +20,11 @@ wait 0.6s
 ";
 
 fn names() -> Vec<String> {
-    let files = fs::read_dir(HERE).unwrap().map(|file| file.unwrap().file_name());
-    files.filter_map(|file| Some(file.to_str()?.strip_suffix(".rs")?.to_owned())).collect()
+    let paths = fs::read_dir(HERE).unwrap().map(|file| file.unwrap().path());
+    paths
+        .filter(|path| path.extension() == Some("rs".as_ref()) || path.join("main.rs").is_file())
+        .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
+        .collect()
 }
 
 /// Runs an example to the end of `script`, sees that it gives no warning, and writes `output`.
@@ -47,8 +50,9 @@ fn every_example_plays_without_a_warning_and_shows_something() {
     let manifest = fs::read_to_string(Path::new(HERE).join("Cargo.toml")).unwrap();
     assert!(!names().is_empty());
     for name in names() {
-        assert!(manifest.contains(&format!("\"{name}.rs\"")), "{name}.rs needs a [[bin]]");
-        let png = play(&name, KEYS, ("--screenshot", "picture.png"), &[]);
+        assert!(manifest.contains(&format!("name = \"{name}\"")), "{name} needs a [[bin]]");
+        let small: &[&str] = if name == "city" { &["--", "4"] } else { &[] };
+        let png = play(&name, KEYS, ("--screenshot", "picture.png"), small);
         let picture = image::load_from_memory(&png).unwrap().into_rgb8();
         // The middle, since the line of help at an edge would show in an empty Scene too.
         let middle = image::imageops::crop_imm(&picture, 120, 90, 240, 90).to_image();
@@ -78,5 +82,5 @@ fn the_animation_example_takes_another_character_and_sky() {
         return println!("skipped: there is no corpus at {corpus}");
     }
     let (knight, sky) = ("kits/kaykit-knight/Knight.glb", "env/dresden_square_1k.hdr");
-    assert!(hits_twice(&["--assets", &corpus, "--", knight, sky]));
+    assert!(hits_twice(&["--assets", &corpus, "--", knight, sky, "2H_Sword", "Spike_Shield"]));
 }
