@@ -1,6 +1,6 @@
 //! Builds a glTF file and packs it as a GLB.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Mat4, Quat, Vec3};
 use kineo_core::{Bounds, Color};
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::shape::{Corner, Shape};
 
+const SIGNED_BYTES: u32 = 5120;
 const BYTES: u32 = 5121;
 const SHORTS: u32 = 5123;
 const FLOATS: u32 = 5126;
@@ -19,13 +20,16 @@ pub struct Material {
     pub roughness: f32,
     pub emissive: Option<Color>,
     pub maps: Option<Maps>,
+    pub unlit: bool,
 }
 
 impl Material {
     pub const MATTE: Material = Material::new(0.0, 0.85);
+    pub const UNLIT: Material =
+        Material { metallic: 0.0, roughness: 1.0, emissive: None, maps: None, unlit: true };
 
     pub const fn new(metallic: f32, roughness: f32) -> Material {
-        Material { metallic, roughness, emissive: None, maps: None }
+        Material { metallic, roughness, emissive: None, maps: None, unlit: false }
     }
 }
 
@@ -49,6 +53,8 @@ pub struct Node {
     /// A point light's colour, intensity and range.
     pub light: Option<(Color, f32, f32)>,
     pub extras: Option<Value>,
+    /// The mesh is drawn with each of these places, turns and scales, if there are any.
+    pub instances: Vec<(Vec3, Quat, f32)>,
 }
 
 /// One node's keys in a clip, evenly spread over it.
@@ -64,9 +70,15 @@ pub struct Gltf {
     roots: Vec<usize>,
     lights: Vec<Value>,
     binary: Vec<u8>,
+    compact: bool,
 }
 
 impl Gltf {
+    /// A file whose normals and colours are bytes, which makes it a third smaller.
+    pub fn compact() -> Gltf {
+        Gltf { compact: true, ..Gltf::default() }
+    }
+
     /// A file of one mesh, in a node of this name.
     pub fn lone(name: &str, parts: &[(Shape, Material)]) -> Vec<u8> {
         let mut gltf = Gltf::default();
@@ -101,6 +113,14 @@ impl Gltf {
             self.lights.push(json!({
                 "type": "point", "color": [r, g, b], "intensity": intensity, "range": range,
             }));
+        }
+        if !node.instances.is_empty() {
+            let all = || node.instances.iter();
+            value["extensions"]["EXT_mesh_gpu_instancing"] = json!({"attributes": {
+                "TRANSLATION": self.floats("VEC3", all().map(|it| it.0.to_array())),
+                "ROTATION": self.floats("VEC4", all().map(|it| it.1.to_array())),
+                "SCALE": self.floats("VEC3", all().map(|it| [it.2; 3])),
+            }});
         }
         let index = self.push("nodes", value);
         match node.parent {
@@ -151,15 +171,15 @@ impl Gltf {
         let mut document = json!(self.lists);
         document["asset"] = json!({"version": "2.0", "generator": "kineo-art"});
         document["scene"] = 0.into();
-        let mut used = Vec::new();
         if !self.lights.is_empty() {
             document["extensions"] = json!({"KHR_lights_punctual": {"lights": self.lights}});
-            used.push("KHR_lights_punctual");
         }
-        if self.lists.get("materials").into_iter().flatten().any(|it| it["extensions"].is_object())
-        {
-            used.push("KHR_materials_emissive_strength");
-        }
+        let extensions =
+            self.lists.values().flatten().filter_map(|it| it["extensions"].as_object());
+        let required = self.compact.then_some(["KHR_mesh_quantization"]);
+        let named = extensions.flat_map(|it| it.keys()).map(String::as_str);
+        let used: BTreeSet<&str> = named.chain(required.into_iter().flatten()).collect();
+        document["extensionsRequired"] = json!(required);
         document["extensionsUsed"] = json!(Some(used).filter(|used| !used.is_empty()));
         drop_nulls(&mut document);
 
@@ -178,11 +198,15 @@ impl Gltf {
         let positions = self.floats("VEC3", corners.iter().map(|it| it.pos.to_array()));
         let mut attributes = json!({
             "POSITION": self.set_range(positions, json!(bounds.min), json!(bounds.max)),
-            "NORMAL": self.floats("VEC3", corners.iter().map(|it| it.normal.to_array())),
+            "NORMAL": self.normals(&corners),
         });
         if textured {
             let uvs = self.floats("VEC2", corners.iter().map(|it| it.uv.to_array()));
             attributes["TEXCOORD_0"] = uvs.into();
+        } else if self.compact {
+            let byte = |value: f32| (value * 255.0).round() as u8;
+            let colors = corners.iter().map(|it| it.color.to_array().map(byte));
+            attributes["COLOR_0"] = self.accessor("VEC4", BYTES, true, colors).into();
         } else {
             let short = |value: f32| ((value * 65535.0).round() as u16).to_le_bytes();
             let colors = corners.iter().map(|it| it.color.to_array().map(short).concat());
@@ -198,6 +222,20 @@ impl Gltf {
         json!({"attributes": attributes, "indices": indices, "material": self.material(material)})
     }
 
+    fn normals(&mut self, corners: &[Corner]) -> usize {
+        if !self.compact {
+            return self.floats("VEC3", corners.iter().map(|it| it.normal.to_array()));
+        }
+        // Each is padded, as glTF wants vertices to start at multiples of four bytes.
+        let bytes = |it: &Corner| {
+            (it.normal * 127.0).round().extend(0.0).to_array().map(|it| it as i8 as u8)
+        };
+        let accessor = self.accessor("VEC3", SIGNED_BYTES, true, corners.iter().map(bytes));
+        let views = self.lists.entry("bufferViews").or_default();
+        views.last_mut().expect("the accessor has a view")["byteStride"] = 4.into();
+        accessor
+    }
+
     fn material(&mut self, material: &Material) -> usize {
         let mut value = json!({"pbrMetallicRoughness": {
             "metallicFactor": material.metallic,
@@ -208,6 +246,9 @@ impl Gltf {
             value["emissiveFactor"] = json!([r / strength, g / strength, b / strength]);
             value["extensions"] =
                 json!({"KHR_materials_emissive_strength": {"emissiveStrength": strength}});
+        }
+        if material.unlit {
+            value["extensions"]["KHR_materials_unlit"] = json!({});
         }
         if let Some(maps) = &material.maps {
             value["normalTexture"] = self.texture(&maps.normal);

@@ -1,13 +1,15 @@
 //! Makes the art in this repository: `cargo run --bin kineo-art` writes every file again.
 //!
-//! The files are committed, and come out the same on every machine. `shape`, `raster` and `noise`
-//! are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
+//! The files are committed, and come out the same on every machine. `shape`, `raster`, `noise`
+//! and `synth` are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
 
 mod examples;
 mod gltf;
+mod islands;
 mod noise;
 mod raster;
 mod shape;
+mod synth;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,11 +19,12 @@ use std::{fs, io};
 type Recipe = (&'static str, fn() -> Vec<u8>);
 
 /// Each assets folder, from the repository's root, with its files.
-const FOLDERS: [(&str, &[Recipe]); 1] = [("examples/assets", examples::FILES)];
+const FOLDERS: &[(&str, &[Recipe])] =
+    &[("examples/assets", examples::FILES), ("games/islands/assets", islands::FILES)];
 
 fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    FOLDERS.into_iter().flat_map(move |(folder, recipes)| {
+    FOLDERS.iter().flat_map(move |(folder, recipes)| {
         let folder = root.join(folder);
         recipes.iter().map(move |(name, make)| (folder.join(name), make()))
     })

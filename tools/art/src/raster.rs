@@ -9,7 +9,7 @@ use kineo_core::color::linear_to_srgb;
 /// Linear values, in rows from the top.
 pub struct Raster {
     size: (u32, u32),
-    pixels: Vec<Vec3>,
+    pixels: Vec<Color>,
 }
 
 impl Raster {
@@ -18,7 +18,21 @@ impl Raster {
         let size = vec2(width as f32, height as f32);
         let middles = (0..width * height).map(|at| vec2((at % width) as f32, (at / width) as f32));
         let colors = middles.map(|pixel| paint((pixel + 0.5) / size));
-        Raster { size: (width, height), pixels: colors.map(|it| vec3(it.r, it.g, it.b)).collect() }
+        Raster { size: (width, height), pixels: colors.collect() }
+    }
+
+    /// Paints over the box between two corners, which wraps round the sides. `paint` is also given
+    /// the colour that was there.
+    pub fn repaint(&mut self, min: Vec2, max: Vec2, paint: impl Fn(Vec2, Color) -> Color) {
+        let (width, height) = (self.size.0 as i32, self.size.1 as i32);
+        let size = vec2(width as f32, height as f32);
+        let (min, max) = ((min * size).floor(), (max * size).ceil());
+        for y in (min.y as i32).max(0)..(max.y as i32).min(height) {
+            for x in min.x as i32..max.x as i32 {
+                let pixel = &mut self.pixels[(y * width + x.rem_euclid(width)) as usize];
+                *pixel = paint((vec2(x as f32, y as f32) + 0.5) / size, *pixel);
+            }
+        }
     }
 
     /// A normal map of the relief that `height` gives, in the unit of the image's side.
@@ -33,7 +47,7 @@ impl Raster {
         })
     }
 
-    /// A PNG of colours, in sRGB.
+    /// A PNG of colours, in sRGB. It has alpha if any pixel does.
     pub fn color_png(&self) -> Vec<u8> {
         self.png(linear_to_srgb)
     }
@@ -44,12 +58,18 @@ impl Raster {
     }
 
     fn png(&self, encode: fn(f32) -> f32) -> Vec<u8> {
-        let values = self.pixels.iter().flat_map(Vec3::to_array);
-        let bytes: Vec<u8> = values.map(|it| (encode(it) * 255.0).round() as u8).collect();
+        let opaque = self.pixels.iter().all(|it| it.a == 1.0);
+        let kind = if opaque { ExtendedColorType::Rgb8 } else { ExtendedColorType::Rgba8 };
+        let mut bytes = Vec::new();
+        for Color { r, g, b, a } in &self.pixels {
+            let pixel =
+                [encode(*r), encode(*g), encode(*b), *a].map(|it| (it * 255.0).round() as u8);
+            bytes.extend(&pixel[..kind.channel_count().into()]);
+        }
         let mut png = Vec::new();
         PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::Adaptive)
-            .write_image(&bytes, self.size.0, self.size.1, ExtendedColorType::Rgb8)
-            .expect("there are three bytes for each pixel");
+            .write_image(&bytes, self.size.0, self.size.1, kind)
+            .expect("there is a byte for each channel");
         png
     }
 
@@ -62,12 +82,16 @@ impl Raster {
         for row in self.pixels.chunks(width as usize) {
             file.extend([2, 2].into_iter().chain((width as u16).to_be_bytes()));
             for channel in 0..4 {
-                let bytes: Vec<u8> = row.iter().map(|&pixel| rgbe(pixel)[channel]).collect();
+                let bytes: Vec<u8> = row.iter().map(|&pixel| rgbe(rgb(pixel))[channel]).collect();
                 push_runs(&mut file, &bytes);
             }
         }
         file
     }
+}
+
+fn rgb(color: Color) -> Vec3 {
+    vec3(color.r, color.g, color.b)
 }
 
 /// Three mantissas, and the exponent that they share.
@@ -105,13 +129,16 @@ mod tests {
         let read = image::load_from_memory(&raster.hdr()).unwrap().into_rgb32f();
         assert_eq!(read.dimensions(), (300, 2));
         for (read, painted) in read.pixels().zip(&raster.pixels) {
-            assert!(Vec3::from(read.0).abs_diff_eq(*painted, 0.25), "{read:?} for {painted}");
+            assert!(
+                Vec3::from(read.0).abs_diff_eq(rgb(*painted), 0.25),
+                "{read:?} for {painted:?}"
+            );
         }
     }
 
     #[test]
     fn a_slope_that_rises_to_the_right_and_down_faces_left_and_up() {
-        let normal = Raster::normals((4, 4), |uv| uv.x + uv.y).pixels[5] * 2.0 - 1.0;
+        let normal = rgb(Raster::normals((4, 4), |uv| uv.x + uv.y).pixels[5]) * 2.0 - 1.0;
         assert!(normal.abs_diff_eq(vec3(-1.0, 1.0, 1.0).normalize(), 1e-5));
     }
 }

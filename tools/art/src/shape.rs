@@ -132,7 +132,7 @@ impl Shape {
         }
     }
 
-    fn with_corners(mut self, change: impl FnMut(&mut Corner)) -> Shape {
+    pub fn with_corners(mut self, change: impl FnMut(&mut Corner)) -> Shape {
         self.triangles.as_flattened_mut().iter_mut().for_each(change);
         self
     }
@@ -202,6 +202,16 @@ impl Shape {
             triangle.iter_mut().for_each(|corner| corner.color = color);
         }
         self
+    }
+
+    /// Gives each corner the colour for its place, so colours run into each other.
+    pub fn shaded(self, color: impl Fn(Vec3) -> Color) -> Shape {
+        self.with_corners(|corner| corner.color = color(corner.pos))
+    }
+
+    /// The same, where `color` is also given a point that tells one flat face from another.
+    pub fn shaded_by_facet(self, color: impl Fn(Vec3, Vec3) -> Color) -> Shape {
+        self.with_corners(|corner| corner.color = color(corner.pos, (corner.normal * 50.0).round()))
     }
 
     /// Fixes it to one joint.

@@ -57,6 +57,13 @@ pub fn place(joint: u8) -> Vec3 {
 }
 
 pub fn glb() -> Vec<u8> {
+    let mut gltf = rigged(Shape::default());
+    fox_clips::add(&mut gltf);
+    gltf.glb()
+}
+
+/// The fox with no clips, wearing `gear` that is bound to its joints.
+pub fn rigged(gear: Shape) -> Gltf {
     let mut gltf = Gltf::default();
     // The joints are the first nodes, so one number serves for both.
     let joints = JOINTS.map(|(name, parent, pos)| {
@@ -66,11 +73,10 @@ pub fn glb() -> Vec<u8> {
     });
     let skin = Some(gltf.skin(&joints));
     let right = left_side(1).scaled(vec3(-1.0, 1.0, 1.0));
-    let body = head() + torso() + tail() + left_side(0) + right;
+    let body = head() + torso() + tail() + left_side(0) + right + gear;
     let mesh = Some(gltf.mesh(&[(body, Material::MATTE), (gloss(), Material::new(0.0, 0.25))]));
     gltf.node("Fox", Node { mesh, skin, ..Node::default() });
-    fox_clips::add(&mut gltf);
-    gltf.glb()
+    gltf
 }
 
 fn head() -> Shape {

@@ -13,17 +13,17 @@ use crate::noise::curve;
 const KEYS: u32 = 20;
 
 /// The fox's left and right: what to add to a left joint's number, and the sign of x.
-const SIDES: [(u8, f32); 2] = [(0, 1.0), (1, -1.0)];
+pub const SIDES: [(u8, f32); 2] = [(0, 1.0), (1, -1.0)];
 
 #[derive(Default)]
-struct Pose {
-    hips_offset: Vec3,
+pub struct Pose {
+    pub hips_offset: Vec3,
     /// Radians about x, y and z. About +x, a spine bows and a hanging limb swings back.
-    turns: [Vec3; JOINTS.len()],
+    pub turns: [Vec3; JOINTS.len()],
 }
 
 impl Pose {
-    fn turn(&mut self, joint: u8, x: f32, y: f32, z: f32) {
+    pub fn turn(&mut self, joint: u8, x: f32, y: f32, z: f32) {
         self.turns[usize::from(joint)] = vec3(x, y, z);
     }
 }
@@ -35,7 +35,7 @@ pub fn add(gltf: &mut Gltf) {
     add_clip(gltf, "Attack", 0.8, attack);
 }
 
-fn add_clip(gltf: &mut Gltf, name: &str, duration: f32, pose: fn(f32) -> Pose) {
+pub fn add_clip(gltf: &mut Gltf, name: &str, duration: f32, pose: fn(f32) -> Pose) {
     let poses: Vec<Pose> = (0..=KEYS).map(|key| pose(key as f32 / KEYS as f32)).collect();
     let rot = |turn: Vec3| Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
     let turns = |joint: usize| Keys::Rot(poses.iter().map(|it| rot(it.turns[joint])).collect());
@@ -44,11 +44,11 @@ fn add_clip(gltf: &mut Gltf, name: &str, duration: f32, pose: fn(f32) -> Pose) {
     gltf.clip(name, duration, &tracks.chain([(HIPS.into(), hips)]).collect::<Vec<_>>());
 }
 
-fn wave(turns: f32) -> f32 {
+pub fn wave(turns: f32) -> f32 {
     libm::sinf(turns * TAU)
 }
 
-fn idle(phase: f32) -> Pose {
+pub fn idle(phase: f32) -> Pose {
     let breath = wave(phase);
     let mut pose = Pose { hips_offset: Vec3::Y * 0.005 * (breath - 1.0), ..Pose::default() };
     pose.turn(CHEST, -0.03 * breath, 0.0, 0.0);
@@ -64,7 +64,7 @@ fn idle(phase: f32) -> Pose {
 }
 
 /// A walk where `haste` is 0, and a run where it is 1. The feet land at phases 0.25 and 0.75.
-fn gait(phase: f32, haste: f32) -> Pose {
+pub fn gait(phase: f32, haste: f32) -> Pose {
     let by_haste = |walk: f32, run: f32| walk + (run - walk) * haste;
     let (stride, bounce) = (wave(phase), wave(2.0 * phase + 0.25));
     // A walker is highest as the legs pass each other, and a runner as they are furthest apart.

@@ -1,8 +1,8 @@
 //! The assets of the examples.
 
 mod crate_box;
-mod fox;
-mod fox_clips;
+pub mod fox;
+pub mod fox_clips;
 mod island;
 mod sky;
 mod sword;
