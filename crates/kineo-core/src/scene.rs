@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
-    Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
+    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Group, Light,
+    Line, Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -25,6 +25,8 @@ pub enum Node {
     Group(Group),
     /// More Nodes, which do not change.
     Shared(Shared),
+    /// A source of particles.
+    Emitter(Emitter),
     /// A kind of Node from outside the engine.
     Custom(CustomNode),
 }
@@ -74,6 +76,13 @@ impl From<Shared> for Node {
     }
 }
 
+impl From<Emitter> for Node {
+    #[inline]
+    fn from(emitter: Emitter) -> Self {
+        Node::Emitter(emitter)
+    }
+}
+
 impl From<CustomNode> for Node {
     #[inline]
     fn from(node: CustomNode) -> Self {
@@ -113,7 +122,7 @@ pub struct Scene {
     pub window: WindowSettings,
     /// Shadows, levels of detail and culling.
     pub quality: Quality,
-    /// How fast the time of shaders and Custom nodes runs; 0 pauses it. Default: 1.
+    /// How fast the time of particles, shaders and Custom nodes runs; 0 pauses it. Default: 1.
     pub time_scale: f32,
     /// The game's own debug lines, in world space. They are not interpolated.
     pub lines: Vec<Line>,

@@ -153,7 +153,7 @@ impl Host {
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
         // A window looks only at the first Scene and those that it shows. Without one, every fault is told.
-        if self.pace == Pace::Exact || self.steps == 0 {
+        if self.pace == Pace::Exact || self.steps == 0 || self.stage.needs_every_scene() {
             self.timings.time(Phase::Stage, || self.stage.check(&self.library, &mut self.warnings));
         }
         if self.pace == Pace::Live && !self.plays.is_empty() {

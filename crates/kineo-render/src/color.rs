@@ -1,17 +1,20 @@
-//! The colour pass: one camera's Batches, sky and lines, into a linear HDR target.
+//! The colour pass: one camera's Batches, sky, particles and lines, into a linear HDR target.
 
 use std::cell::OnceCell;
 
 use glam::Vec3;
+use kineo_assets::Library;
 use kineo_core::Pass;
 use kineo_stage::{CameraView, Frame};
 use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp, TextureUsages, TextureView};
 
+use crate::buffers::Slice;
 use crate::depth::DepthPass;
 use crate::gpu::Gpu;
 use crate::lines::Lines;
 use crate::meshes::Meshes;
 use crate::occlusion::{self, Occluder};
+use crate::particles::Particles;
 use crate::passes::{DEPTH, HDR, Recording, binding, texture};
 use crate::sky::Sky;
 use crate::view::{GpuLight, GpuView, rgb};
@@ -83,6 +86,7 @@ impl Targets {
 /// What the colour pass reads, besides the Frame.
 pub struct Inputs<'a> {
     pub meshes: &'a Meshes,
+    pub library: &'a Library,
     pub shadows: &'a DepthPass,
     pub sky: &'a mut Sky,
     /// The camera's own, if the Scene has occlusion on.
@@ -94,6 +98,7 @@ pub struct ColorPass {
     pub view_layout: wgpu::BindGroupLayout,
     lights: Vec<GpuLight>,
     lines: Lines,
+    particles: Particles,
     occlusion: OnceCell<occlusion::Pipelines>,
 }
 
@@ -109,6 +114,7 @@ impl ColorPass {
             view_layout: gpu.layout("view", &bindings),
             lights: Vec::new(),
             lines: Lines::default(),
+            particles: Particles::default(),
             occlusion: OnceCell::new(),
         }
     }
@@ -119,7 +125,7 @@ impl ColorPass {
         recording: &mut Recording,
         frame: &Frame,
         view: &CameraView,
-        size: (u32, u32),
+        uniform: &Slice,
         inputs: &Inputs,
     ) -> wgpu::BindGroup {
         let (gpu, Inputs { meshes, shadows, sky, .. }) = (recording.gpu, inputs);
@@ -131,8 +137,6 @@ impl ColorPass {
                 .chain(&view.spot_lights)
                 .map(|(light, shadow)| GpuLight::of(light, *shadow)),
         );
-        let uniform =
-            recording.uniform(GpuView::of_camera(frame, view, size, sky.lighting(&frame.look)));
         let scratch = &mut recording.scratch;
         let tables = [
             scratch.push(gpu, &self.lights),
@@ -159,8 +163,15 @@ impl ColorPass {
         targets: &Targets,
         inputs: Inputs,
     ) {
-        let bindings = self.bind(recording, frame, view, targets.size, &inputs);
-        let Inputs { meshes, sky, occluder, .. } = inputs;
+        let uniform = recording.uniform(GpuView::of_camera(
+            frame,
+            view,
+            targets.size,
+            inputs.sky.lighting(&frame.look),
+        ));
+        let bindings = self.bind(recording, frame, view, &uniform, &inputs);
+        let Inputs { meshes, library, sky, occluder, .. } = inputs;
+        let particles = self.particles.prepare(recording, view, &uniform, library, targets.samples);
         let background = sky.background(recording, &frame.look, &view.lens, targets);
         let lines = self.lines.prepare(recording, view, targets.samples);
         let [r, g, b] = rgb(frame.look.clear_color).min(Vec3::splat(6e4)).to_array().map(f64::from);
@@ -192,6 +203,7 @@ impl ColorPass {
         }
         recording.counts.draw_calls +=
             meshes.draw(&mut pass, Pass::Color, &view.batches.blended, None);
+        recording.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
         lines.inspect(|lines| lines.draw(&mut pass));
     }
 }

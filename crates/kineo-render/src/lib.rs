@@ -10,7 +10,7 @@
 //! | `depth`, for Points and Spots | instances | their shadow maps |
 //! | `depth`, for the Sun | instances | its cascades |
 //! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
-//! | `color`, ending with `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
+//! | `color`, ending with `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
 //! | `finish` | the HDR colour | the bloom chain, then the tone-mapped picture |
 //!
 //! Last, `overlay` draws the UI over the picture.
@@ -26,6 +26,7 @@ mod meshes;
 mod occlusion;
 mod offscreen;
 mod overlay;
+mod particles;
 mod passes;
 mod pipelines;
 mod renderer;

@@ -142,8 +142,13 @@ impl Renderer {
                 occluder.get_or_insert_with(|| Occluder::new(gpu, size))
             });
             self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
-            let inputs =
-                Inputs { meshes: &self.meshes, shadows: &self.depth, sky: &mut self.sky, occluder };
+            let inputs = Inputs {
+                meshes: &self.meshes,
+                library,
+                shadows: &self.depth,
+                sky: &mut self.sky,
+                occluder,
+            };
             self.color.draw(&mut recording, frame, view, &self.targets[at], inputs);
             let (picture, load) = match &to.image {
                 Some(image) => (&recording.store.texture(gpu, image, recording.warnings), None),

@@ -1,8 +1,8 @@
-//! What can be wrong with a Draw, and the words for it.
+//! What can be wrong with a Draw or an Emitter, and the words for it.
 
 use kineo_assets::Library;
 use kineo_core::id::hash_name;
-use kineo_core::{Draw, Id, Mesh, Warnings, animation, draw, material};
+use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation, draw, emitter, material};
 
 /// Looks assets up, and warns of faults.
 pub struct Checker<'a> {
@@ -52,6 +52,16 @@ impl Checker<'_> {
             });
         }
         true
+    }
+
+    /// Whether an Emitter can run. Warns of all that is wrong with it.
+    pub fn emitter(&mut self, emitter: &Emitter, place: &dyn Fn() -> String) -> bool {
+        let image = emitter::settings(emitter).life.image;
+        if let Some(image) = image.filter(|image| self.library.image(*image).is_none()) {
+            self.unknown("unknown-image", image.into(), || format!("the Emitter at {}", place()));
+        }
+        let broken = emitter::broken_field(emitter);
+        broken.inspect(|field| self.not_finite("Emitter", emitter.id, field, place)).is_none()
     }
 
     /// How far one of a Draw's meshes, or the fallback for it, reaches from the origin.

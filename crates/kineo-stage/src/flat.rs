@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec3;
 use kineo_core::group::Joint;
-use kineo_core::{Camera, CustomNode, Draw, Id, Light, Node, Pose, Shared, Warnings};
+use kineo_core::{Camera, CustomNode, Draw, Emitter, Id, Light, Node, Pose, Shared, Warnings};
 
 use crate::index::Index;
 use crate::pairing::Pairing;
@@ -88,6 +88,8 @@ pub struct Flat {
     /// The other Lights that are used, each with its list.
     pub lights: Vec<(u32, Light)>,
     pub customs: Vec<FlatCustom>,
+    /// Each with its list, and with the scopes around it applied.
+    pub emitters: Vec<(u32, Emitter)>,
     /// The cameras that Custom nodes carry, each with its list.
     pub cameras: Vec<(u32, Camera)>,
     pub uses: Vec<Use>,
@@ -108,6 +110,7 @@ impl Flat {
         self.joints.clear();
         self.lights.clear();
         self.customs.clear();
+        self.emitters.clear();
         self.cameras.clear();
         self.uses.clear();
         self.met.clear();
@@ -155,6 +158,12 @@ impl Flat {
     pub fn joint_of(&self, list: u32) -> Option<Joint> {
         let found = self.joints.binary_search_by_key(&list, |(list, _)| *list);
         found.ok().map(|at| self.joints[at].1)
+    }
+
+    /// Whether a list's Group, or one above it, hangs from a joint.
+    pub fn hangs_from_joint(&self, list: u32) -> bool {
+        let parent = self.lists[list as usize].slot.list;
+        list != 0 && (self.joint_of(list).is_some() || self.hangs_from_joint(parent))
     }
 
     /// How a game's author would reach a Node, such as `nodes[2].children[0]`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kineo_assets::Texture;
 use kineo_core::{Camera, Color, Light, LightKind, Line, Pass};
 
+use crate::billboards::Billboards;
 use crate::clusters::Clusters;
 use crate::index::Index;
 use crate::kind::Kind;
@@ -72,6 +73,8 @@ pub struct CameraView {
     pub clusters: Clusters,
     /// The places of the Sun's maps for it in [`Frame::shadows`], the nearest first.
     pub cascades: Range<usize>,
+    /// The 3D particles that it sees.
+    pub particles: Billboards,
     /// What its Debug pass draws.
     pub lines: Vec<Line>,
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::shared::allocation;
-use kineo_core::{Bounds, CustomNode, Id, Light, Mesh, Node, Shared, light};
+use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Node, Pose, Shared, light};
 
 use crate::faults::Checker;
 use crate::octree::Octree;
@@ -20,6 +20,8 @@ pub struct Index {
     pub(crate) octree: Octree,
     pub(crate) lights: Vec<Light>,
     pub(crate) customs: Vec<CustomNode>,
+    /// Each with its parent's Pose.
+    pub(crate) emitters: Vec<(Pose, Emitter)>,
     pub(crate) nodes: usize,
     pub(crate) draws: usize,
     /// What each of its meshes was when it was packed.
@@ -65,6 +67,11 @@ impl Index {
             octree,
             lights: flat.ambient.into_iter().chain(lights).collect(),
             customs: customs.collect(),
+            emitters: flat
+                .emitters
+                .iter()
+                .map(|(list, emitter)| (poses[*list as usize], emitter.clone()))
+                .collect(),
             nodes: flat.visited,
             draws: flat.draws.len(),
             meshes,

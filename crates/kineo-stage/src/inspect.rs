@@ -1,6 +1,7 @@
 //! A Frame as tests read it: plain values, by id.
 
 use foldhash::{HashMap, HashSet};
+use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::{
     Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Warning, Warnings, light,
@@ -19,6 +20,7 @@ pub struct Frame {
     draws: HashMap<Id, Draw>,
     groups: HashMap<Id, Pose>,
     customs: HashMap<Id, Pose>,
+    particles: HashMap<Id, Vec<Vec3>>,
     lights: Vec<Light>,
     views: Vec<View>,
     shadows: Vec<ShadowView>,
@@ -78,6 +80,11 @@ impl Frame {
     /// The interpolated world Pose of the first Custom node with this id.
     pub fn custom(&self, id: impl Into<Id>) -> Option<Pose> {
         self.customs.get(&id.into()).copied()
+    }
+
+    /// Where the living particles of the Emitters with this id are, seen or not, the oldest first.
+    pub fn particles(&self, id: impl Into<Id>) -> &[Vec3] {
+        self.particles.get(&id.into()).map_or(&[], Vec::as_slice)
     }
 
     /// The Lights that are used, in world space: the Ambient, then the others in order.
@@ -232,11 +239,15 @@ pub fn inspect(
             .filter(|custom| custom.id != Id::NONE)
             .map(|custom| (custom.id, poses[custom.list as usize]))
             .collect(),
+        particles: HashMap::default(),
         lights: flat.ambient.into_iter().chain(lights).collect(),
         views: Vec::new(),
         shadows: Vec::new(),
         warnings: warnings.all().to_vec(),
     };
+    for (id, _, cloud) in stage.particles.at(scenes.time(alpha)) {
+        frame.particles.entry(id).or_default().extend(cloud.map(|particle| particle.pos));
+    }
     let draw_ids = frame.add(scenes.pair(), poses, alpha, Pose::IDENTITY);
     let use_ids = flat.uses.iter().map(|used| {
         let contents =

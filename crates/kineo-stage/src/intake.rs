@@ -8,8 +8,8 @@ use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::shared::allocation;
 use kineo_core::{
-    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, draw, group, light,
-    pose,
+    CustomNode, Draw, Emitter, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, draw, group,
+    light, pose,
 };
 
 use crate::faults::Checker;
@@ -94,6 +94,7 @@ impl Intake<'_, '_, '_> {
                 Node::Group(group) => self.group(group, slot, depth + 1),
                 Node::Shared(shared) => self.shared(shared, slot, depth + 1),
                 Node::Light(light) => self.light(light, list, slot),
+                Node::Emitter(emitter) => self.emitter(emitter, self.scope, slot),
                 Node::Custom(node) => self.custom(node, node.id.in_scope(self.scope), slot),
                 _ => {}
             }
@@ -219,6 +220,10 @@ impl Intake<'_, '_, '_> {
             return;
         }
         index.lights.iter().for_each(|light| self.light(light, slot.list, slot));
+        index.emitters.iter().for_each(|(pose, emitter)| {
+            let list = self.add_list(List { slot, owner, pose: *pose, cut: false }, Id::NONE);
+            self.keep_emitter(emitter, scope, list);
+        });
         index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
         let order = self.order();
         self.flat.uses.push(Use {
@@ -244,6 +249,19 @@ impl Intake<'_, '_, '_> {
             abilities(node).light().inspect(|light| self.light(light, list, slot));
             self.flat.cameras.extend(abilities(node).camera().map(|camera| (list, camera)));
         }
+    }
+
+    #[inline(never)]
+    fn emitter(&mut self, emitter: &Emitter, scope: Id, slot: Slot) {
+        if self.checker.emitter(emitter, &|| self.flat.path(slot)) {
+            self.keep_emitter(emitter, scope, slot.list);
+        }
+    }
+
+    fn keep_emitter(&mut self, emitter: &Emitter, scope: Id, list: u32) {
+        let mut emitter = emitter.clone();
+        emitter.id = emitter.id.in_scope(scope);
+        self.flat.emitters.push((list, emitter));
     }
 
     #[inline(never)]

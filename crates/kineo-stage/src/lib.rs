@@ -4,13 +4,15 @@
 //!
 //! - Once for each Shared: `index` packs its Draws and builds an `octree` over them.
 //! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, `pairing` finds
-//!   each Node's partner, and `chunk` bounds each Draw over the whole step.
+//!   each Node's partner, and `chunk` bounds each Draw over the whole step. Its Emitters give birth
+//!   to `particles`.
 //! - Once for each frame: `world` interpolates the Groups, and `views` sets up the cameras and
 //!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
 //!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
 //!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
 
 mod batch;
+mod billboards;
 mod cameras;
 mod chunk;
 mod clusters;
@@ -28,6 +30,7 @@ mod look;
 mod octree;
 mod pack;
 mod pairing;
+mod particles;
 mod scenes;
 mod search;
 mod set;
@@ -41,6 +44,7 @@ mod world;
 #[cfg(test)]
 mod tests;
 
+pub use billboards::Billboards;
 pub use clusters::Clusters;
 pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowView, Target};
 pub use index::Index;

@@ -52,6 +52,12 @@ impl Scenes {
         if self.two { &self.previous } else { &self.current }
     }
 
+    /// The seconds that shaders and particles see, a fraction `alpha` through the step. It is exact
+    /// at the step's end.
+    pub fn time(&self, alpha: f32) -> f64 {
+        self.current.time - (self.current.time - self.previous().time) * f64::from(1.0 - alpha)
+    }
+
     pub fn pair(&self) -> Pair<'_> {
         fn side(held: &Held) -> Side<'_> {
             Side { tree: &held.scene.nodes, flat: &held.flat }

@@ -16,6 +16,7 @@ use crate::flat::Flat;
 use crate::frame::{Counts, Frame};
 use crate::index::Indexes;
 use crate::look::Look;
+use crate::particles::Particles;
 use crate::scenes::Scenes;
 use crate::search::{Search, share_out};
 use crate::set::Found;
@@ -81,6 +82,7 @@ pub struct Stage {
     pub(crate) poses: Vec<Pose>,
     pub(crate) views: Views,
     batcher: Batcher,
+    pub(crate) particles: Particles,
     pub(crate) frame: Frame,
 }
 
@@ -99,6 +101,7 @@ impl Stage {
             poses: Vec::new(),
             views: Views::default(),
             batcher: Batcher::default(),
+            particles: Particles::default(),
             frame: Frame::default(),
         }
     }
@@ -120,6 +123,7 @@ impl Stage {
         if self.scenes.current.taken_in && !assets_changed {
             return;
         }
+        let is_new = !self.scenes.current.taken_in;
         self.shared_out = false;
         self.indexes.sweep(assets_changed.then_some(library));
         self.scenes.take_in(&self.launch, &mut self.indexes, library, warnings);
@@ -128,6 +132,28 @@ impl Stage {
         let checker = &mut Checker { library, warnings };
         cameras::check(scene, pair.current.flat.cameras.iter().map(|(_, camera)| camera), checker);
         self.frame.look = Look::of(scene, &self.launch, checker);
+        if is_new {
+            self.emit(library, warnings);
+        }
+    }
+
+    /// Whether each Scene has to be taken in, also one that no frame shows.
+    pub fn needs_every_scene(&self) -> bool {
+        self.particles.are_used()
+    }
+
+    /// Runs the current Scene's Emitters for one step.
+    fn emit(&mut self, library: &Library, warnings: &mut Warnings) {
+        let pair = self.scenes.pair();
+        let flat = pair.current.flat;
+        let pose = pair.poses_at_step(
+            flat.emitters.iter().map(|(list, _)| *list),
+            &self.hangers,
+            library,
+            &mut self.poses,
+        );
+        let emitters = flat.emitters.iter().map(|(list, emitter)| (pose(*list), emitter));
+        self.particles.step(emitters, (self.scenes.time(0.0), self.scenes.time(1.0)), warnings);
     }
 
     /// The Frame a fraction `alpha` of the way from the previous Scene to the current one, for a
@@ -151,9 +177,8 @@ impl Stage {
         }
 
         frame.alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
-        frame.time = (scenes.previous().time
-            + (scenes.current.time - scenes.previous().time) * f64::from(frame.alpha))
-            as f32;
+        let time = scenes.time(frame.alpha);
+        frame.time = time as f32;
         pair.place_lists(&self.hangers, library, frame.alpha, &mut self.poses);
         let moment = &Moment {
             pair,
@@ -170,6 +195,9 @@ impl Stage {
         each(&mut jobs.searches, |_, search| search.find(moment, tests));
         each(&mut jobs.chunks, |_, chunk| chunk.find(moment, tests));
         jobs.customs.find(moment, tests, checker);
+        for (view, test) in frame.cameras.iter_mut().zip(tests) {
+            view.particles.gather(&self.particles, time, test);
+        }
         debug::draw(frame, &scenes.current.scene, moment, tests, jobs.found(), &jobs.customs);
 
         (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());

@@ -180,6 +180,23 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// Gives the world Pose, at the current step, of any of `lists`. Only a joint calls for posing
+    /// the meshes, and with them all Groups, into `poses`.
+    pub fn poses_at_step<'b, I: Iterator<Item = u32>>(
+        &self,
+        mut lists: I,
+        hangers: &[Hanger],
+        library: &Library,
+        poses: &'b mut Vec<Pose>,
+    ) -> impl Fn(u32) -> Pose + use<'a, 'b, I> {
+        let flat = self.current.flat;
+        let posed = lists.any(|list| flat.hangs_from_joint(list));
+        if posed {
+            self.place_lists(hangers, library, 1.0, poses);
+        }
+        move |list| if posed { poses[list as usize] } else { flat.exact_pose(list) }
+    }
+
     /// Finds the Draw and the node that each Group on a joint hangs from, and warns of those
     /// that have none.
     pub fn hangers(&self, library: &Library, warnings: &mut Warnings) -> Vec<Hanger> {

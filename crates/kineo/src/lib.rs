@@ -45,10 +45,10 @@ pub mod math;
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
     Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
-    DebugView, Draw, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch,
-    Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton, Node,
-    NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
-    Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
+    DebugView, Draw, Emitter, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key,
+    Launch, Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton,
+    Node, NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader,
+    Shared, Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -60,10 +60,10 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
-        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Font,
-        Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material,
-        Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
-        Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
+        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
+        Fog, Font, Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest,
+        Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality,
+        QueryResults, Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
 }
 

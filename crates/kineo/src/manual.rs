@@ -17,6 +17,7 @@ pages! {
     games "docs/games.md"
     input "docs/input.md"
     lighting "docs/lighting.md"
+    particles "docs/particles.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
     testing "docs/testing.md"

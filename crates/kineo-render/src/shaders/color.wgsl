@@ -18,8 +18,6 @@ fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location
         let overlay = row(in.extras - 1u);
         color = mix(color, overlay.rgb, overlay.a);
     }
-    let away = distance(in.position, view.lens.eye);
-    let fog = max(saturate((away - view.fog.x) * view.fog.y), 1.0 - exp(-away * view.fog.z));
-    color = mix(color, view.fog_color.rgb, fog * view.fog_color.a);
+    color = mix(color, view.fog_color.rgb, fog_at(in.position));
     return vec4f(clamp(color, vec3f(), vec3f(6e4)), opacity(in, here));
 }

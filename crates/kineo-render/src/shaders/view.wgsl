@@ -56,3 +56,9 @@ fn to_eye_from(position: vec3f) -> vec3f {
 fn depth_of(position: vec3f) -> f32 {
     return dot(view.lens.eye - position, view.lens.back);
 }
+
+// How much of a point the fog hides.
+fn fog_at(position: vec3f) -> f32 {
+    let away = distance(position, view.lens.eye);
+    return max(saturate((away - view.fog.x) * view.fog.y), 1.0 - exp(-away * view.fog.z)) * view.fog_color.a;
+}

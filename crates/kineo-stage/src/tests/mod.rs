@@ -3,6 +3,7 @@
 mod customs;
 mod interpolation;
 mod lights;
+mod particles;
 mod reference;
 mod shared;
 mod views;

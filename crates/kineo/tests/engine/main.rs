@@ -9,6 +9,7 @@ mod look;
 mod materials;
 mod overlay;
 mod packs;
+mod particles;
 mod pixels;
 mod shaders;
 mod shadows;
