@@ -36,7 +36,7 @@ pub struct Chunk {
     runs: Vec<Run>,
     /// For each Draw, its range among the packed parts, once a view has needed them.
     parts: Vec<Option<(u32, u32)>>,
-    candidates: Vec<u32>,
+    candidates: Vec<(u32, bool)>,
     pub found: Found,
 }
 
@@ -125,7 +125,10 @@ impl Chunk {
                     );
                 }
             }
-            for &at in &self.candidates {
+            let unpacked =
+                self.candidates.iter().filter(|(at, _)| self.parts[*at as usize].is_none());
+            moment.pair.fetch(unpacked.map(|(at, _)| self.first + *at as usize));
+            for &(at, inside) in &self.candidates {
                 let (start, end) = *self.parts[at as usize].get_or_insert_with(|| {
                     let (index, start) = (self.first + at as usize, packer.parts.len());
                     packer.pack(
@@ -137,7 +140,7 @@ impl Chunk {
                 });
                 let owner = self.first as u32 + at;
                 let offer = Offer { packer, test, owner, order: [owner, u32::MAX] };
-                (start..end).for_each(|part| set.admit(&offer, part, false, |kind| kind));
+                (start..end).for_each(|part| set.admit(&offer, part, inside, |kind| kind));
             }
         }
     }

@@ -39,13 +39,20 @@ impl Spheres {
     #[inline]
     pub fn bounds(&self, range: Range<usize>) -> Bounds {
         let radii = &self.radius[range.clone()];
-        let [x, y, z] =
-            [&self.x, &self.y, &self.z].map(|column| span(&column[range.clone()], radii));
+        let (x, y) = (span(&self.x[range.clone()], radii), span(&self.y[range.clone()], radii));
+        let z = span(&self.z[range], radii);
         Bounds { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
     }
 
-    /// Appends the index of each sphere in `range` for which [`Volume::meets_sphere`] holds.
-    pub fn cull(&self, level: Level, range: Range<usize>, volume: &Volume, kept: &mut Vec<u32>) {
+    /// Appends the index of each sphere in `range` for which [`Volume::meets_sphere`] holds, with
+    /// `true` for those that are wholly inside.
+    pub fn cull(
+        &self,
+        level: Level,
+        range: Range<usize>,
+        volume: &Volume,
+        kept: &mut Vec<(u32, bool)>,
+    ) {
         dispatch!(level, simd => self.cull_with(simd, range, volume, kept));
     }
 
@@ -55,7 +62,7 @@ impl Spheres {
         simd: S,
         range: Range<usize>,
         volume: &Volume,
-        kept: &mut Vec<u32>,
+        kept: &mut Vec<(u32, bool)>,
     ) {
         let lanes = S::f32s::LEN;
         let mut first = range.start;
@@ -63,16 +70,18 @@ impl Spheres {
             let x = S::f32s::from_slice(simd, &self.x[first..first + lanes]);
             let y = S::f32s::from_slice(simd, &self.y[first..first + lanes]);
             let z = S::f32s::from_slice(simd, &self.z[first..first + lanes]);
-            let limit = -S::f32s::from_slice(simd, &self.radius[first..first + lanes]);
-            let mut outside = 0;
+            let radius = S::f32s::from_slice(simd, &self.radius[first..first + lanes]);
+            let (mut outside, mut across) = (0, 0);
             for plane in &volume.planes {
                 let distance = x * plane.x + y * plane.y + z * plane.z + plane.w;
-                outside |= distance.simd_lt(limit).to_bitmask();
+                outside |= distance.simd_lt(-radius).to_bitmask();
+                across |= distance.simd_lt(radius).to_bitmask();
             }
-            let mut inside = !outside & ((1 << lanes.min(range.end - first)) - 1);
-            while inside != 0 {
-                kept.push(first as u32 + inside.trailing_zeros());
-                inside &= inside - 1;
+            let mut meeting = !outside & ((1 << lanes.min(range.end - first)) - 1);
+            while meeting != 0 {
+                let lane = meeting.trailing_zeros();
+                kept.push((first as u32 + lane, across >> lane & 1 == 0));
+                meeting &= meeting - 1;
             }
             first += lanes;
         }
@@ -80,7 +89,7 @@ impl Spheres {
 }
 
 /// The least of `center − radius` and the greatest of `center + radius`.
-#[inline]
+#[inline(always)]
 fn span(centers: &[f32], radii: &[f32]) -> (f32, f32) {
     // Four running answers, and comparisons in place of `f32::min`, let the compiler use vectors.
     let (mut least, mut most) = ([f32::INFINITY; 4], [f32::NEG_INFINITY; 4]);
@@ -118,7 +127,11 @@ mod tests {
             spheres.fill(list.iter().copied());
             let range = round / 5..round - round / 7;
             let meets = |at: &usize| volume.meets_sphere(list[*at].0, list[*at].1);
-            let expected: Vec<_> = range.clone().filter(meets).map(|at| at as u32).collect();
+            let expected: Vec<_> = range
+                .clone()
+                .filter(meets)
+                .map(|at| (at as u32, volume.meets_sphere(list[at].0, -list[at].1)))
+                .collect();
             for level in [Level::new(), Level::baseline()] {
                 let mut kept = Vec::new();
                 spheres.cull(level, range.clone(), &volume, &mut kept);

@@ -10,13 +10,15 @@ use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Node, Pose, Share
 
 use crate::faults::Checker;
 use crate::octree::Octree;
-use crate::pack::{Meshes, Packer, Row};
+use crate::pack::{Meshes, Packer, Plain, Row};
 use crate::scenes::Contents;
 
 /// The contents of one Shared, in its own space.
 pub struct Index {
     /// The parts are in the octree's order.
     pub(crate) packer: Packer,
+    /// For each part.
+    pub(crate) plain: Vec<Plain>,
     pub(crate) octree: Octree,
     pub(crate) lights: Vec<Light>,
     pub(crate) customs: Vec<CustomNode>,
@@ -63,6 +65,7 @@ impl Index {
             node
         });
         Index {
+            plain: packer.parts.iter().map(Plain::of).collect(),
             packer,
             octree,
             lights: flat.ambient.into_iter().chain(lights).collect(),

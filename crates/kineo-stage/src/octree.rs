@@ -125,7 +125,7 @@ impl Octree {
         cell: u32,
         volume: &Volume,
         simd: Level,
-        spare: &mut Vec<u32>,
+        spare: &mut Vec<(u32, bool)>,
         mut visit: impl FnMut(u32, bool),
     ) {
         self.cells_in(cell, volume, &mut |cell, inside| {
@@ -139,7 +139,7 @@ impl Octree {
                 volume,
                 spare,
             );
-            spare.iter().for_each(|item| visit(*item, false));
+            spare.iter().for_each(|&(item, inside)| visit(item, inside));
         });
     }
 }

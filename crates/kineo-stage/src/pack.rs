@@ -42,6 +42,24 @@ pub struct Packed {
 
 const NO_DETAIL: u32 = u32::MAX;
 
+/// All that a view needs of a part that is solid, casts, is on the first layer and has one level
+/// of detail. Most are, and a search of a large Shared is as slow as the memory that it reads.
+#[derive(Clone, Copy)]
+pub struct Plain {
+    pub record: u32,
+    pub kind: u32,
+}
+
+impl Plain {
+    /// The `kind` of any other part.
+    pub const NOT: u32 = u32::MAX;
+
+    pub fn of(part: &Packed) -> Plain {
+        let plain = !part.blended && part.casts && part.layers & 1 != 0 && part.detail == NO_DETAIL;
+        Plain { record: part.record, kind: if plain { part.kind } else { Plain::NOT } }
+    }
+}
+
 /// What a part's level of detail is chosen by.
 #[derive(Clone, Copy)]
 struct Detail {

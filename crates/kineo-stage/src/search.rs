@@ -6,7 +6,8 @@ use kineo_core::Pose;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
-use crate::set::{Found, Offer, Owners};
+use crate::pack::Plain;
+use crate::set::{Found, Offer, Owners, Seen, slot};
 use crate::view::Test;
 
 /// A job takes cells until they hold about this many parts.
@@ -23,7 +24,7 @@ pub struct Search {
     cells: Vec<(u32, u32)>,
     /// The job's number for each Kind of the Index in hand.
     numbers: Vec<u32>,
-    spare: Vec<u32>,
+    spare: Vec<(u32, bool)>,
     pub found: Found,
 }
 
@@ -73,21 +74,21 @@ impl Search {
             {
                 let test = &if pose == Pose::IDENTITY { *test } else { test.local_to(pose) };
                 let offer = Offer { packer, test, owner, order: *order };
-                index.octree.items_in(
-                    cell,
-                    &test.volume,
-                    moment.simd,
-                    &mut self.spare,
-                    |part, inside| {
-                        set.admit(&offer, part, inside, |kind| {
-                            let number = &mut self.numbers[kind as usize];
-                            if *number == UNNUMBERED {
-                                *number = own.kinds.adopt(&packer.kinds.list[kind as usize]);
-                            }
-                            *number
-                        });
-                    },
-                );
+                let mut number = |kind: u32| {
+                    let number = &mut self.numbers[kind as usize];
+                    if *number == UNNUMBERED {
+                        *number = own.kinds.adopt(&packer.kinds.list[kind as usize]);
+                    }
+                    *number
+                };
+                let sees_plain = test.casts() || test.layers & 1 != 0;
+                let visit = |part: u32, inside: bool| match index.plain[part as usize] {
+                    Plain { record, kind } if inside && sees_plain && kind != Plain::NOT => {
+                        set.opaque.push(Seen { slot: slot(number(kind), 0), record, part, owner })
+                    }
+                    _ => set.admit(&offer, part, inside, &mut number),
+                };
+                index.octree.items_in(cell, &test.volume, moment.simd, &mut self.spare, visit);
             }
         }
     }

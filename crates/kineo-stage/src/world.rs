@@ -115,6 +115,23 @@ impl<'a> Pair<'a> {
         if to.0 == 0 { local } else { poses[to.0 as usize].compose(local) }
     }
 
+    /// Brings these Draws and their partners into the cache. They are scattered over both Scenes,
+    /// and the processor waits for many at once only in a loop as short as this.
+    #[inline]
+    pub fn fetch(&self, draws: impl Iterator<Item = usize>) {
+        let touch = |side: &Side, index: usize| {
+            let draw = side.flat.draw(side.tree, side.flat.draws[index].slot);
+            draw.rot.x.to_bits() ^ draw.pos.x.to_bits() ^ u32::from(draw::rare(draw).is_some())
+        };
+        let touched = draws.fold(0, |sum, index| {
+            let partner = self.draw_partners[index];
+            let before =
+                if partner == UNPAIRED { 0 } else { touch(&self.previous, partner as usize) };
+            sum ^ touch(&self.current, index) ^ before
+        });
+        std::hint::black_box(touched);
+    }
+
     /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
     #[inline]
     pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Shown<'a> {
