@@ -99,9 +99,12 @@ struct Program {
 }
 
 impl Program {
-    fn new(gpu: &Gpu, functions: &str) -> Program {
-        let module =
-            gpu.shader("mesh", &[&ENGINE.concat(), ShaderFile::CONTRACT, &kept_apart(functions)]);
+    /// `functions` are a game's `surface` and `displace`.
+    fn new(gpu: &Gpu, functions: Option<&str>) -> Program {
+        let engine = ENGINE.concat();
+        let engine = if functions.is_some() { engine.replace("//custom ", "") } else { engine };
+        let functions = kept_apart(functions.unwrap_or_default());
+        let module = gpu.shader("mesh", &[&engine, ShaderFile::CONTRACT, &functions]);
         Program { module, pipelines: HashMap::default() }
     }
 
@@ -171,7 +174,7 @@ impl Pipelines {
                 immediate_size: 0,
             })
         };
-        let plain = Program::new(gpu, &ShaderFile::plain());
+        let plain = Program::new(gpu, None);
         Pipelines {
             color_layout: layout(color),
             depth_layout: layout(depth),
@@ -204,7 +207,7 @@ impl Pipelines {
         if let Some(shader) = shader {
             let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
                 .map(|filter| gpu.device.push_error_scope(filter));
-            let program = self.custom.get(shader, || Some(Program::new(gpu, &shader.source)));
+            let program = self.custom.get(shader, || Some(Program::new(gpu, Some(&shader.source))));
             let pipeline = program.as_mut().map(|program| program.pipeline(gpu, layout, key));
             let faults: Vec<_> = scopes
                 .into_iter()
@@ -222,7 +225,7 @@ impl Pipelines {
             }
         }
         self.fallback
-            .get_or_insert_with(|| Program::new(gpu, &ShaderFile::fallback()))
+            .get_or_insert_with(|| Program::new(gpu, Some(&ShaderFile::fallback())))
             .pipeline(gpu, layout, key)
     }
 }
@@ -243,7 +246,6 @@ fn build(
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
         ("LEVELLED", levelled),
-        ("CUSTOM", state.shader.is_some()),
         ("PARABOLOID", pass == Pass::DepthParaboloid),
         ("SKY_LIGHT", lighting.sky),
         ("SUN_SHADOW", lighting.sun_shadow),

@@ -1,11 +1,11 @@
 // What a surface is like at one pixel: its glTF material, its maps, and its Draw's changes.
+//
+// Lines marked `//custom` are switched on where the game gives `surface` and `displace`.
 
 override BASE_MAP: bool;
 override ALL_MAPS: bool;
 override CUTS: bool;
 override BLENDS: bool;
-// Whether the game has given `surface` and `displace`.
-override CUSTOM: bool;
 override PARABOLOID: bool;
 
 struct Map {
@@ -48,7 +48,14 @@ struct Fragment {
     @location(4) vertex_color: vec4f,
     @location(5) @interpolate(flat) tint: vec4f,
     @location(6) @interpolate(flat) extras: u32,
-    @location(7) @interpolate(flat) entry: vec2u,
+    // The game may take derivatives of these, so they are not read from a buffer at each pixel:
+    // some drivers give zeros to the pixels that only help with a derivative.
+    //custom @location(7) local: vec3f,
+    //custom @location(8) @interpolate(flat) origin: vec3f,
+    //custom @location(9) @interpolate(flat) param_0: vec4f,
+    //custom @location(10) @interpolate(flat) param_1: vec4f,
+    //custom @location(11) @interpolate(flat) param_2: vec4f,
+    //custom @location(12) @interpolate(flat) param_3: vec4f,
 }
 
 fn uv_for(map: Map, uvs: vec4f) -> vec2f {
@@ -86,12 +93,17 @@ fn surface_at(in: Fragment, front: bool) -> Surface {
     here.color = color.rgb * in.tint.rgb;
     here.alpha = color.a;
     here.normal *= select(-1.0, 1.0, front);
-    if CUSTOM {
-        here = surface(point_at(in.position, here.normal, in.uvs.xy, in.entry, in.extras), here);
-        here.normal = unit_or_zero(here.normal);
-        here.metallic = saturate(here.metallic);
-        here.roughness = saturate(here.roughness);
-    }
+    //custom let params = array(in.param_0, in.param_1, in.param_2, in.param_3);
+    //custom let point = Point(in.position, here.normal, in.local, in.origin, in.uvs.xy, to_eye_from(in.position), view.time, params);
+    //custom here = mended(surface(point, here));
+    return here;
+}
+
+fn mended(given: Surface) -> Surface {
+    var here = given;
+    here.normal = unit_or_zero(here.normal);
+    here.metallic = saturate(here.metallic);
+    here.roughness = saturate(here.roughness);
     return here;
 }
 
@@ -120,11 +132,13 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     let vertex = in_world(rest, index, entry);
     let instance = instance_at(entry.x);
     var position = vertex.position;
-    if CUSTOM {
-        position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
-    }
+    //custom position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
+    //custom let moved = point_at(position, vertex.normal, uvs.xy, entry, instance.extras);
     let pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
-    return Fragment(pixel, position, vertex.normal, vertex.tangent, uvs, color, instance.tint, instance.extras, entry);
+    return Fragment(
+        pixel, position, vertex.normal, vertex.tangent, uvs, color, instance.tint, instance.extras,
+        //custom moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
+    );
 }
 
 @vertex

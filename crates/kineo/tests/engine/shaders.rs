@@ -49,6 +49,23 @@ fn a_surface_function_gets_each_field_of_the_contract_and_may_use_any_names() {
 }
 
 #[test]
+fn derivatives_are_right_along_the_edges_of_triangles() {
+    let source = "fn surface(point: Point, base: Surface) -> Surface {
+        var changed = base;
+        changed.emissive = fwidth(point.local * point.params[0].x + point.origin);
+        return changed;
+    }";
+    let mut run = stills::made([Asset::shader("slope", source)]);
+    let material = shaded("slope").with_params([vec4(30.0, 0.0, 0.0, 0.0)]);
+    let scene = flat_scene().with(wall().with_pos(Vec3::splat(0.33)).with_material(material));
+    let picture = stills::picture(&mut run, &scene, SIDE);
+    for pixel in picture.pixels() {
+        // A pixel is a hundredth of the wall.
+        assert_shows(*pixel, vec3(0.3, 0.3, 0.0));
+    }
+}
+
+#[test]
 fn displaced_vertices_are_drawn_culled_and_shadowed_where_they_end_up() {
     let mut run = stills::made([Asset::shader(
         "shift",
