@@ -11,6 +11,7 @@ use kineo_core::{Bounds, Pose};
 use crate::cull::Spheres;
 use crate::pack::Meshes;
 use crate::pairing::UNPAIRED;
+use crate::particles::Particles;
 use crate::set::{Found, Offer, Owners};
 use crate::view::Test;
 use crate::volume::pose_matrix;
@@ -50,6 +51,7 @@ pub struct Moment<'a> {
     /// Each list's world Pose.
     pub poses: &'a [Pose],
     pub library: &'a Library,
+    pub particles: &'a Particles,
     pub simd: Level,
 }
 

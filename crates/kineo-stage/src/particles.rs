@@ -9,7 +9,7 @@ use std::f32::consts::{PI, TAU};
 use foldhash::HashMap;
 use glam::{Quat, Vec3, vec3};
 use kineo_core::emitter::{Life, Settings, settings};
-use kineo_core::{Color, Emitter, Id, Pose, Rng, Warnings};
+use kineo_core::{Bounds, Color, Emitter, Id, Pose, Rng, Warnings};
 
 /// The most particles that are alive at once.
 pub const MOST_PARTICLES: usize = 1 << 20;
@@ -115,6 +115,12 @@ impl Particles {
             source.last = source.last.filter(|_| source.present);
             source.present || !source.clouds.is_empty()
         });
+    }
+
+    /// The box around the centres of the 3D ones.
+    pub fn bounds(&self, time: f64) -> Option<Bounds> {
+        let clouds = self.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
+        Bounds::around(clouds.flat_map(|(_, _, cloud)| cloud).map(|particle| particle.pos))
     }
 
     /// Each run of particles that share a look, with its Emitter's id, as they are at `time`.

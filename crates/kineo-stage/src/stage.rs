@@ -186,6 +186,7 @@ impl Stage {
             time: frame.time,
             poses: &self.poses,
             library,
+            particles: &self.particles,
             simd: self.simd,
         };
         jobs.customs.place(moment, checker);

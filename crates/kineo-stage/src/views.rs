@@ -61,7 +61,10 @@ impl Views {
         {
             frame.cameras.resize_with(frame.cameras.len().max(index + 1), CameraView::default);
             let view = &mut frame.cameras[index];
-            cameras::aim(view, camera, window, checker, || *content);
+            cameras::aim(view, camera, window, checker, || {
+                let particles = moment.particles.bounds(scenes.time(moment.alpha));
+                content.into_iter().chain(particles).reduce(Bounds::union)
+            });
             let drawn = view.target.as_ref().filter(|_| quality.pass(Pass::Color));
             let viewer = Viewer::new(
                 &view.lens,

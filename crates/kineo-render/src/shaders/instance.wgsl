@@ -47,10 +47,6 @@ fn transformed(vertex: Vertex, m: mat3x4f) -> Vertex {
     );
 }
 
-fn unit_or_zero(v: vec3f) -> vec3f {
-    return v * inverseSqrt(max(dot(v, v), 1e-36));
-}
-
 fn morphed(rest: Vertex, index: u32, weights: u32) -> Vertex {
     var vertex = rest;
     for (var t = 0u; t < deform.targets; t++) {

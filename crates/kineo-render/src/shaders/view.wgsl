@@ -49,6 +49,10 @@ struct Light {
 @group(0) @binding(9) var smooth_sampler: sampler;
 @group(0) @binding(10) var shadow_sampler: sampler_comparison;
 
+fn unit_or_zero(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-36));
+}
+
 fn to_eye_from(position: vec3f) -> vec3f {
     return select(unit_or_zero(view.lens.eye - position), view.lens.back, view.lens.orthographic > 0.5);
 }
