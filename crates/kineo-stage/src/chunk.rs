@@ -32,11 +32,16 @@ struct Run {
 #[derive(Default)]
 pub struct Chunk {
     first: usize,
+    length: usize,
+    /// Whether `spheres` and `runs` are those of the current Scene.
+    bounded: bool,
     /// For each Draw, a sphere in its parent's space that holds it throughout the step.
     spheres: Spheres,
     runs: Vec<Run>,
-    /// For each Draw, its range among the packed parts, once a view has needed them.
-    parts: Vec<Option<(u32, u32)>>,
+    /// For each Draw that a view has needed, its range among the packed parts.
+    parts: Vec<(u32, u32)>,
+    /// For each Draw, its place in `parts` plus 1, or 0.
+    places: Vec<u16>,
     candidates: Vec<(u32, bool)>,
     pub found: Found,
 }
@@ -56,19 +61,33 @@ pub struct Moment<'a> {
 }
 
 impl Chunk {
-    /// Takes up to `length` Draws from `first` on, and bounds them.
-    pub fn bound(&mut self, first: usize, length: usize, pair: &Pair) {
-        let all = &pair.current.flat.draws;
-        let draws = &all[first..all.len().min(first + length)];
+    /// Takes up to `length` Draws of a new Scene, from `first` on.
+    pub fn take(&mut self, first: usize, length: usize) {
+        (self.first, self.length, self.bounded) = (first, length, false);
+    }
+
+    /// Bounds its Draws, unless that has been done. It is put off until they are culled, so that
+    /// the spheres are still in the cache then.
+    pub fn bound(&mut self, pair: &Pair) {
+        if std::mem::replace(&mut self.bounded, true) {
+            return;
+        }
+        let (all, first) = (&pair.current.flat.draws, self.first);
+        let draws = &all[first..all.len().min(first + self.length)];
         let earlier = &pair.previous.flat.draws[..];
-        self.first = first;
+        // The last two lists that were compared, and whether they have the same parent.
+        let mut compared = ((0, 0), true);
         self.spheres.fill(draws.iter().zip(&pair.draw_partners[first..]).map(
             |(draw, &partner)| {
                 let before = if partner == UNPAIRED { draw } else { &earlier[partner as usize] };
                 let radius = draw.reach
                     * if before.stretch > draw.stretch { before.stretch } else { draw.stretch };
                 let way = (before.pos - draw.pos) * 0.5;
-                if partner != UNPAIRED && !pair.same_parent(before.slot.list, draw.slot.list) {
+                let lists = (before.slot.list, draw.slot.list);
+                if partner != UNPAIRED && lists != compared.0 {
+                    compared = (lists, pair.same_parent(lists.0, lists.1));
+                }
+                if partner != UNPAIRED && !compared.1 {
                     // It travels in world space, which this sphere cannot follow.
                     return (draw.pos, f32::INFINITY);
                 }
@@ -108,9 +127,11 @@ impl Chunk {
 
     /// Finds what each view sees.
     pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
+        self.bound(&moment.pair);
         self.found.reset(Owners::Draws, tests.len());
         self.parts.clear();
-        self.parts.resize(self.runs.last().map_or(0, |run| run.draws.end), None);
+        self.places.clear();
+        self.places.resize(self.length, 0);
         let mut meshes = Meshes::new(moment.library);
         let Found { packer, sets, .. } = &mut self.found;
         for (test, set) in tests.iter().zip(sets).filter(|(test, _)| test.layers != 0) {
@@ -127,19 +148,18 @@ impl Chunk {
                     );
                 }
             }
-            let unpacked =
-                self.candidates.iter().filter(|(at, _)| self.parts[*at as usize].is_none());
+            let unpacked = self.candidates.iter().filter(|(at, _)| self.places[*at as usize] == 0);
             moment.pair.fetch(unpacked.map(|(at, _)| self.first + *at as usize));
             for &(at, inside) in &self.candidates {
-                let (start, end) = *self.parts[at as usize].get_or_insert_with(|| {
-                    let (index, start) = (self.first + at as usize, packer.parts.len());
-                    packer.pack(
-                        &moment.pair.draw(index, moment.poses, moment.alpha),
-                        index as u32,
-                        &mut meshes,
-                    );
-                    (start as u32, packer.parts.len() as u32)
-                });
+                let (index, place) = (self.first + at as usize, &mut self.places[at as usize]);
+                if *place == 0 {
+                    let (shown, start) =
+                        (moment.pair.draw(index, moment.poses, moment.alpha), packer.parts.len());
+                    packer.pack(&shown, index as u32, &mut meshes);
+                    self.parts.push((start as u32, packer.parts.len() as u32));
+                    *place = self.parts.len() as u16;
+                }
+                let (start, end) = self.parts[usize::from(*place - 1)];
                 let owner = self.first as u32 + at;
                 let offer = Offer { packer, test, owner, order: [owner, u32::MAX] };
                 (start..end).for_each(|part| set.admit(&offer, part, inside, |kind| kind));

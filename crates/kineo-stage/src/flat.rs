@@ -32,6 +32,14 @@ pub struct List {
     /// Its local Pose.
     pub pose: Pose,
     pub cut: bool,
+    /// The start and end of its longest run of Draws that hold no memory of their own.
+    pub bare: (u32, u32),
+}
+
+impl List {
+    pub fn new(slot: Slot, owner: Option<Id>, pose: Pose, cut: bool) -> List {
+        List { slot, owner, pose, cut, bare: (0, 0) }
+    }
 }
 
 /// What culling needs of a Draw.
@@ -115,12 +123,7 @@ impl Flat {
         self.uses.clear();
         self.met.clear();
         (self.root, self.ambient, self.visited, self.animated) = (root, None, 0, 0);
-        self.lists.push(List {
-            slot: Slot::default(),
-            owner: None,
-            pose: Pose::IDENTITY,
-            cut: false,
-        });
+        self.lists.push(List::new(Slot::default(), None, Pose::IDENTITY, false));
         self.list_ids.push(Id::NONE);
     }
 

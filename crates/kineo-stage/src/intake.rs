@@ -86,8 +86,17 @@ impl Intake<'_, '_, '_> {
     fn list(&mut self, nodes: &[Node], list: u32, depth: usize) {
         let nodes = &nodes[..self.make_room(nodes.len())];
         self.flat.visited += nodes.len();
+        let (mut bare, mut start) = ((0, 0), 0);
+        let mut end_run = |start: u32, end: u32| {
+            if end - start > bare.1 - bare.0 {
+                bare = (start, end);
+            }
+        };
         for (child, node) in (0..).zip(nodes) {
             let slot = Slot { list, child };
+            if !matches!(node, Node::Draw(draw) if draw::rare(draw).is_none()) {
+                end_run(std::mem::replace(&mut start, child + 1), child);
+            }
             match node {
                 Node::Draw(draw) => self.draw(draw, slot),
                 Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => self.too_deep(),
@@ -99,6 +108,8 @@ impl Intake<'_, '_, '_> {
                 _ => {}
             }
         }
+        end_run(start, nodes.len() as u32);
+        self.flat.lists[list as usize].bare = bare;
     }
 
     #[cold]
@@ -181,7 +192,7 @@ impl Intake<'_, '_, '_> {
             });
         }
         let id = group.id.in_scope(self.scope);
-        let list = List { slot, owner: Some(id), pose: group.pose(), cut: group.cut() };
+        let list = List::new(slot, Some(id), group.pose(), group.cut());
         let list = self.add_list(list, if pairs { id } else { Id::NONE });
         if let Some(joint) = group::joint(group) {
             self.flat.joints.push((list, Joint { draw: joint.draw.in_scope(self.scope), ..joint }));
@@ -206,8 +217,7 @@ impl Intake<'_, '_, '_> {
         let whole = (self.rules.keeps)(&key);
         self.flat.met.insert(key, whole);
         if !whole {
-            let list =
-                self.add_list(List { slot, owner, pose: Pose::IDENTITY, cut: false }, Id::NONE);
+            let list = self.add_list(List::new(slot, owner, Pose::IDENTITY, false), Id::NONE);
             let outer = std::mem::replace(&mut self.scope, scope);
             self.list(shared.nodes(), list, depth);
             self.scope = outer;
@@ -221,7 +231,7 @@ impl Intake<'_, '_, '_> {
         }
         index.lights.iter().for_each(|light| self.light(light, slot.list, slot));
         index.emitters.iter().for_each(|(pose, emitter)| {
-            let list = self.add_list(List { slot, owner, pose: *pose, cut: false }, Id::NONE);
+            let list = self.add_list(List::new(slot, owner, *pose, false), Id::NONE);
             self.keep_emitter(emitter, scope, list);
         });
         index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
@@ -239,10 +249,8 @@ impl Intake<'_, '_, '_> {
         if !self.check_pose("Custom node", node.id, node.pose(), slot) {
             return;
         }
-        let list = self.add_list(
-            List { slot, owner: None, pose: node.pose(), cut: node.cut() },
-            id.in_scope(CUSTOM_SCOPE),
-        );
+        let list = self
+            .add_list(List::new(slot, None, node.pose(), node.cut()), id.in_scope(CUSTOM_SCOPE));
         let order = self.order();
         self.flat.customs.push(FlatCustom { list, order, id, node: node.clone() });
         if self.indexes.is_some() {

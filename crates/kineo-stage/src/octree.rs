@@ -118,7 +118,7 @@ impl Octree {
         }
     }
 
-    /// Visits the items under `cell` that may meet `volume`, with `true` for those that surely do.
+    /// Visits runs of the items under `cell` that may meet `volume`, with `true` for those that surely do.
     #[inline]
     pub fn items_in(
         &self,
@@ -126,11 +126,11 @@ impl Octree {
         volume: &Volume,
         simd: Level,
         spare: &mut Vec<(u32, bool)>,
-        mut visit: impl FnMut(u32, bool),
+        mut visit: impl FnMut(Range<u32>, bool),
     ) {
         self.cells_in(cell, volume, &mut |cell, inside| {
             if inside {
-                return cell.items.clone().for_each(|item| visit(item, true));
+                return visit(cell.items.clone(), true);
             }
             spare.clear();
             self.spheres.cull(
@@ -139,7 +139,7 @@ impl Octree {
                 volume,
                 spare,
             );
-            spare.iter().for_each(|&(item, inside)| visit(item, inside));
+            spare.iter().for_each(|&(item, inside)| visit(item..item + 1, inside));
         });
     }
 }
@@ -178,8 +178,12 @@ mod tests {
                     volume.meets_box(&Affine3A::IDENTITY, bounds.center(), bounds.size() * 0.5)
                 };
                 let mut kept = Vec::new();
-                tree.items_in(0, &volume, Level::new(), &mut Vec::new(), |item, sure| {
-                    kept.extend(Some(order[item as usize]).filter(|index| sure || meets(*index)));
+                tree.items_in(0, &volume, Level::new(), &mut Vec::new(), |items, sure| {
+                    kept.extend(
+                        items
+                            .map(|item| order[item as usize])
+                            .filter(|index| sure || meets(*index)),
+                    );
                 });
                 kept.sort_unstable();
                 assert_eq!(

@@ -9,6 +9,7 @@ use crate::faults::Checker;
 use crate::flat::{Flat, Partners, UseKey};
 use crate::index::Indexes;
 use crate::intake::{Rules, take_in};
+use crate::release::release;
 use crate::world::{Pair, Side};
 
 /// A Scene, and its arrays once they have been made.
@@ -40,6 +41,9 @@ impl Scenes {
     /// memory while that is still in the cache.
     pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
         let next = &mut self.previous;
+        if next.taken_in {
+            release(mem::take(&mut next.scene.nodes), &next.flat);
+        }
         next.scene = Scene::default();
         next.scene = view();
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };

@@ -1,5 +1,6 @@
 //! One thread's share of the search through the octrees of a Scene's Shareds.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::Pose;
@@ -82,11 +83,20 @@ impl Search {
                     *number
                 };
                 let sees_plain = test.casts() || test.layers & 1 != 0;
-                let visit = |part: u32, inside: bool| match index.plain[part as usize] {
-                    Plain { record, kind } if inside && sees_plain && kind != Plain::NOT => {
-                        set.opaque.push(Seen { slot: slot(number(kind), 0), record, part, owner })
+                let visit = |parts: Range<u32>, inside: bool| {
+                    let plain = &index.plain[parts.start as usize..parts.end as usize];
+                    // Neighbours mostly share a Kind.
+                    let mut last = (Plain::NOT, 0);
+                    for (part, &Plain { record, kind }) in parts.zip(plain) {
+                        if !inside || !sees_plain || kind == Plain::NOT {
+                            set.admit(&offer, part, inside, &mut number);
+                            continue;
+                        }
+                        if kind != last.0 {
+                            last = (kind, slot(number(kind), 0));
+                        }
+                        set.opaque.push(Seen { slot: last.1, record, part, owner });
                     }
-                    _ => set.admit(&offer, part, inside, &mut number),
                 };
                 index.octree.items_in(cell, &test.volume, moment.simd, &mut self.spare, visit);
             }

@@ -53,7 +53,8 @@ impl Jobs {
     }
 
     /// A box around all that is drawn.
-    fn bounds(&self, moment: &Moment) -> Option<Bounds> {
+    fn bounds(&mut self, moment: &Moment) -> Option<Bounds> {
+        each(&mut self.chunks, |chunk| chunk.bound(&moment.pair));
         let uses = moment.pair.current.flat.uses.iter().filter_map(|used| {
             Some(placed_box(
                 &pose_matrix(moment.poses[used.list as usize]),
@@ -172,7 +173,9 @@ impl Stage {
         if !mem::replace(&mut self.shared_out, true) {
             let length = chunk_length(flat);
             jobs.chunks.resize_with(flat.draws.len().div_ceil(length), Chunk::default);
-            each(&mut jobs.chunks, |index, chunk| chunk.bound(index * length, length, &pair));
+            for (index, chunk) in jobs.chunks.iter_mut().enumerate() {
+                chunk.take(index * length, length);
+            }
             share_out(&flat.uses, &mut jobs.searches);
         }
 
@@ -193,8 +196,8 @@ impl Stage {
         views.set_up(frame, scenes, moment, size, || jobs.bounds(moment), checker);
 
         let tests = &views.tests[..];
-        each(&mut jobs.searches, |_, search| search.find(moment, tests));
-        each(&mut jobs.chunks, |_, chunk| chunk.find(moment, tests));
+        each(&mut jobs.searches, |search| search.find(moment, tests));
+        each(&mut jobs.chunks, |chunk| chunk.find(moment, tests));
         jobs.customs.find(moment, tests, checker);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
@@ -227,10 +230,10 @@ fn chunk_length(flat: &Flat) -> usize {
     (flat.draws.len() * 32 / flat.animated.max(1)).clamp(32, CHUNK)
 }
 
-fn each<T: Send>(jobs: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+fn each<T: Send>(jobs: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
     if jobs.len() >= THREADS_FROM {
-        jobs.par_iter_mut().enumerate().for_each(|(index, job)| work(index, job));
+        jobs.par_iter_mut().for_each(work);
     } else {
-        jobs.iter_mut().enumerate().for_each(|(index, job)| work(index, job));
+        jobs.iter_mut().for_each(work);
     }
 }

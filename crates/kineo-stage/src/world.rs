@@ -105,7 +105,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The world Pose of a Node that went from one list and local Pose to another.
-    #[inline]
+    #[inline(always)]
     fn place(&self, from: (u32, Pose), to: (u32, Pose), poses: &[Pose], alpha: f32) -> Pose {
         if !self.same_parent(from.0, to.0) {
             let from = self.previous.flat.exact_pose(from.0).compose(from.1);
@@ -133,7 +133,7 @@ impl<'a> Pair<'a> {
     }
 
     /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Shown<'a> {
         let slot = self.current.flat.draws[index].slot;
         let draw = self.current.flat.draw(self.current.tree, slot);
@@ -154,7 +154,10 @@ impl<'a> Pair<'a> {
                 alpha,
             ),
             scale: if flipped { draw.scale } else { lerp(before.scale, draw.scale, alpha) },
-            scale_rot: shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+            scale_rot: match draw::rare(before).or(draw::rare(draw)) {
+                Some(_) => shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+                None => Quat::IDENTITY,
+            },
             before: Some((before, alpha)),
         }
     }

@@ -1,0 +1,76 @@
+//! Frees a Scene's Nodes without reading most of them.
+//!
+//! Dropping a Node has to look whether it holds a box, and by then it is out of the cache. Intake
+//! has already looked, and has noted each list's longest run of Draws that hold none.
+
+use std::mem;
+use std::ops::Range;
+
+use kineo_core::Node;
+
+use crate::flat::Flat;
+
+/// Frees the tree that `flat` was made from.
+pub fn release(mut tree: Vec<Node>, flat: &Flat) {
+    for (index, list) in flat.lists.iter().enumerate().skip(1).rev() {
+        if let Some(children) = children(&mut tree, flat, index as u32) {
+            free(mem::take(children), list.bare.0..list.bare.1);
+        }
+    }
+    free(tree, flat.lists[0].bare.0..flat.lists[0].bare.1);
+}
+
+/// A list's Nodes, unless it is no Group's or is inside a Shared.
+fn children<'a>(tree: &'a mut Vec<Node>, flat: &Flat, list: u32) -> Option<&'a mut Vec<Node>> {
+    if list == 0 {
+        return Some(tree);
+    }
+    let slot = flat.lists[list as usize].slot;
+    match children(tree, flat, slot.list)?.get_mut(slot.child as usize)? {
+        Node::Group(group) => Some(&mut group.children),
+        _ => None,
+    }
+}
+
+fn free(nodes: Vec<Node>, bare: Range<u32>) {
+    let mut nodes = nodes.into_iter();
+    nodes.by_ref().take(bare.start as usize).for_each(drop);
+    nodes.by_ref().take(bare.len()).for_each(mem::forget);
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo_assets::Library;
+    use kineo_core::{Color, Draw, Group, Id, Launch, Rng, Scene, Shared, Warnings};
+
+    use super::*;
+    use crate::Stage;
+
+    fn random_nodes(rng: &mut Rng, depth: u32) -> Vec<Node> {
+        let nodes = (0..rng.below(12)).map(|_| match rng.below(if depth < 3 { 10 } else { 7 }) {
+            0..5 => Draw::default().into(),
+            5 => Draw::default().with_overlay(Color::WHITE).into(),
+            6 => Group::new(Id::NONE).with_pos(glam::Vec3::NAN).with(Draw::default()).into(),
+            7 => Shared::new(random_nodes(rng, depth + 1)).into(),
+            _ => Group::new(Id::NONE).with_all(random_nodes(rng, depth + 1)).into(),
+        });
+        nodes.collect()
+    }
+
+    #[test]
+    fn nothing_is_leaked() {
+        let library = Library::default();
+        let counted = allocation_counter::measure(|| {
+            let (mut rng, mut warnings) = (Rng::new(5), Warnings::default());
+            let mut stage = Stage::new(&Launch::default(), Scene::default());
+            for _ in 0..200 {
+                stage.advance(|| Scene::default().with_all(random_nodes(&mut rng, 0)));
+                if rng.chance(0.7) {
+                    stage.check(&library, &mut warnings);
+                }
+            }
+        });
+        // The hasher's seed is made once, and kept.
+        assert!(counted.count_total > 5000 && counted.count_current <= 1, "{counted:?}");
+    }
+}
