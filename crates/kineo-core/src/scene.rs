@@ -27,6 +27,8 @@ pub enum Node {
     Shared(Shared),
     /// A kind of Node from outside the engine.
     Custom(CustomNode),
+    /// A grid of tiles.
+    TileMap(crate::TileMap),
 }
 
 // `view` writes every moving Node at each step, so this size is most of a step's cost.

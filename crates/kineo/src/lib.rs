@@ -50,13 +50,14 @@ pub use kineo_core::{
     NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
     Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
 /// All that most games need, in one import.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::math::{Quat, Vec2, Vec3, vec2, vec3};
+    pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3};
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
@@ -65,6 +66,8 @@ pub mod prelude {
         Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
         Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
+    #[doc(no_inline)]
+    pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 }
 
 /// Runs games and draws Scenes in tests, without a window.

@@ -6,7 +6,8 @@
 //! `+`, `-`, `*`, `/` and `sqrt` are exact everywhere, and so are glam's types as kineo builds them.
 
 pub use glam::{
-    EulerRot, FloatExt, Mat2, Mat3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3, vec4,
+    EulerRot, FloatExt, IVec2, Mat2, Mat3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, ivec2, vec2,
+    vec3, vec4,
 };
 
 /// The sine of an angle in radians.
