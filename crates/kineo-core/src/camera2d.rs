@@ -7,7 +7,7 @@ use crate::transform2d::right_at;
 use crate::{Camera, Image, Input, camera};
 
 /// How far in front of the plane a 2D camera stands, so that meshes on either side of it show.
-const DISTANCE: f32 = 10_000.0;
+const DISTANCE: f32 = 1000.0;
 
 /// A view of the plane. Its centre, rotation and zoom are interpolated between steps.
 ///
@@ -195,7 +195,10 @@ impl From<Camera2d> for Camera {
         let target = flat.center.extend(0.0);
         let placed = camera::moved(&flat.base, target + Vec3::Z * DISTANCE, target)
             .with_up(right_at(flat.rotation).perp().extend(0.0));
-        camera::framed(&placed, flat.framing)
+        // The true height depends on the window. This one serves what knows of none, as sound.
+        let Framing { zoom, view_size, .. } = flat.framing.or_default();
+        let height = view_size.unwrap_or(Input::default().window_size()).y / zoom;
+        camera::framed(&placed.with_orthographic(height), flat.framing)
     }
 }
 
