@@ -2,7 +2,7 @@
 # Sourced by the other scripts: goes on only once cargo and the system packages are there.
 
 # For each need: its Debian packages, then Fedora's, then Arch's.
-declare -r BUILD='build-essential pkg-config;gcc gcc-c++ pkgconf;base-devel'
+declare -r BUILD='build-essential pkg-config libasound2-dev;gcc gcc-c++ pkgconf alsa-lib-devel;base-devel alsa-lib'
 declare -r DRAW='libvulkan1 mesa-vulkan-drivers;vulkan-loader mesa-vulkan-drivers;vulkan-icd-loader vulkan-swrast'
 declare -r WINDOW='libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0;libX11 libX11-xcb libXcursor libXi libxkbcommon-x11 libwayland-client;libx11 libxcursor libxi libxkbcommon-x11 wayland'
 declare -r WINDOW_TESTS='xvfb xdotool;xorg-x11-server-Xvfb xdotool;xorg-server-xvfb xdotool'

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use foldhash::HashMap;
-use kineo_core::Image;
+use kineo_core::sound::sound_info;
+use kineo_core::{Image, Sound};
 use kineo_core::command::Origin;
 use kineo_core::manifest::{Entry, image_info};
 
@@ -13,9 +14,10 @@ use crate::info::mesh_entry;
 use crate::model::MeshAsset;
 use crate::picture::Picture;
 use crate::shader::ShaderFile;
+use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, shader, text};
+use crate::{builtin, font, gltf, made, shader, sound, text};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub enum Format {
     Font,
     /// `.wgsl`.
     Shader,
+    /// `.wav`, `.ogg`, `.flac` and `.mp3`.
+    Sound,
     /// Any other file.
     Data,
 }
@@ -41,6 +45,7 @@ impl Format {
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
+            "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
             _ => Format::Data,
         }
     }
@@ -60,6 +65,7 @@ pub(crate) enum Content {
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
+    Sound(Arc<SoundFile>),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -124,6 +130,12 @@ impl Decoder {
             }
             Format::Shader => {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
+            }
+            Format::Sound => {
+                let file = sound::decode(self.source.read(&path)?)?;
+                let duration = (file.length as f64 / f64::from(file.rate)) as f32;
+                let entry = Entry::Sound(sound_info(Sound::named(name), duration));
+                decoded(Content::Sound(Arc::new(file)), entry)
             }
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;

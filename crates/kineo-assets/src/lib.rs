@@ -1,8 +1,8 @@
 //! Turns asset files into plain data for the kineo game engine.
 //!
 //! A [`Source`] holds the files, and a [`Library`] loads them by Pack. What comes out is checked
-//! and ready to use: [`MeshAsset`]s, which [`Posed`] animates, [`Texture`]s and [`FontFile`]s.
-//! Nothing here touches a GPU.
+//! and ready to use: [`MeshAsset`]s, which [`Posed`] animates, [`Texture`]s, [`FontFile`]s and
+//! [`SoundFile`]s. Nothing here touches a GPU.
 
 mod assemble;
 mod builtin;
@@ -24,6 +24,7 @@ mod picture;
 mod posed;
 mod reach;
 mod shader;
+mod sound;
 mod source;
 mod subtree;
 mod tangent;
@@ -41,6 +42,7 @@ pub use model::{
 };
 pub use posed::Posed;
 pub use shader::ShaderFile;
+pub use sound::{Samples, SoundFile, SoundStream};
 pub use source::Source;
 pub use texture::{Encoding, Texture};
 pub use transform::Transform;

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
 use kineo_core::manifest::{Entry, manifest};
-use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Warnings};
+use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
 use crate::builtin;
 use crate::decode::{Content, Decoded, Decoder, Format};
@@ -18,6 +18,7 @@ use crate::info::mesh_entry;
 use crate::job::{Background, Job, finish};
 use crate::model::MeshAsset;
 use crate::shader::ShaderFile;
+use crate::sound::SoundFile;
 use crate::source::Source;
 use crate::subtree::subtree;
 use crate::texture::Texture;
@@ -37,6 +38,7 @@ pub struct Library {
     images: HashMap<Image, Arc<Texture>>,
     fonts: HashMap<Font, Arc<FontFile>>,
     shaders: HashMap<Shader, Arc<ShaderFile>>,
+    sounds: HashMap<Sound, Arc<SoundFile>>,
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
     named: HashMap<u64, String>,
@@ -80,6 +82,7 @@ impl Library {
             images: HashMap::default(),
             fonts: HashMap::default(),
             shaders: HashMap::default(),
+            sounds: HashMap::default(),
             failures: HashMap::default(),
             named: HashMap::default(),
             listed: OnceLock::new(),
@@ -228,6 +231,16 @@ impl Library {
         self.shaders.get(&id)
     }
 
+    /// A loaded sound.
+    pub fn sound(&self, id: Sound) -> Option<&Arc<SoundFile>> {
+        self.sounds.get(&id)
+    }
+
+    /// Whether any sound is loaded.
+    pub fn has_sounds(&self) -> bool {
+        !self.sounds.is_empty()
+    }
+
     /// A loaded font.
     pub fn font(&self, id: Font) -> Option<&Arc<FontFile>> {
         self.fonts.get(&id)
@@ -321,6 +334,9 @@ impl Library {
             Content::Shader(shader) => {
                 self.shaders.insert(Shader::named(name), shader.clone());
             }
+            Content::Sound(sound) => {
+                self.sounds.insert(Sound::named(name), sound.clone());
+            }
             Content::Data => {}
         }
     }
@@ -343,6 +359,7 @@ impl Library {
         self.images.remove(&Image::named(name));
         self.fonts.remove(&Font::named(name));
         self.shaders.remove(&Shader::named(name));
+        self.sounds.remove(&Sound::named(name));
     }
 
     /// What the Manifest says of an asset whose file is held.

@@ -197,6 +197,7 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         }
         Format::Font => manifest.error(name).is_none().then(|| "a font".into()),
         Format::Shader => manifest.error(name).is_none().then(|| "a shader".into()),
+        Format::Sound => manifest.sound(name).map(|it| format!("a sound of {:.2} s", it.duration())),
         Format::Data => {
             manifest.bytes(name).map(|it| format!("data, {}", counted(it.len() as u64, "byte")))
         }
@@ -212,6 +213,9 @@ fn advice(name: &str) -> Option<&'static str> {
         }
         "bmp" | "dds" | "exr" | "gif" | "ktx2" | "psd" | "svg" | "tga" | "tif" | "tiff" => {
             Some("to show it, save it as PNG, JPEG, WebP or HDR")
+        }
+        "aac" | "aif" | "aiff" | "m4a" | "mid" | "opus" | "wma" => {
+            Some("to play it, save it as WAV, Ogg Vorbis, FLAC or MP3")
         }
         "woff" | "woff2" => Some("to write with it, convert it to TTF or OTF"),
         _ => None,

@@ -54,7 +54,7 @@ asset_id! {
     Shader
 }
 asset_id! {
-    /// A sound.
+    /// A WAV, Ogg Vorbis, FLAC or MP3 file, for a Play or a Speaker.
     Sound
 }
 

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageData, MeshData, Sound};
+use crate::{ImageData, MeshData, Play, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +35,7 @@ pub enum Command {
         /// The Pack's name.
         pack: String,
     },
-    /// Sounds once. It waits for the next `view`, and is heard from that Scene's camera.
+    /// Sounds once. It waits for the next `view`, and is heard from that Scene's first camera.
     Play(Play),
 }
 
@@ -63,7 +62,7 @@ impl Command {
         Command::Unload { pack: pack.into() }
     }
 
-    /// Plays a sound once, flat and at full gain.
+    /// Plays a sound once, flat and at full gain. [`Play`] has the other ways.
     pub fn play(sound: Sound) -> Command {
         Command::Play(Play::new(sound))
     }
@@ -126,45 +125,5 @@ pub fn origin(asset: &Asset) -> &Origin {
 impl<Name: AsRef<str>> From<Name> for Asset {
     fn from(name: Name) -> Self {
         Asset { name: name.as_ref().into(), origin: Origin::File }
-    }
-}
-
-/// A sound to play once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Play {
-    sound: Sound,
-    gain: f32,
-    pos: Option<Vec3>,
-}
-
-impl Play {
-    /// The sound, flat and at full gain.
-    pub fn new(sound: Sound) -> Play {
-        Play { sound, gain: 1.0, pos: None }
-    }
-
-    /// Multiplies the sound's samples. Default: 1.
-    pub fn with_gain(self, gain: f32) -> Self {
-        Play { gain, ..self }
-    }
-
-    /// Places the sound in the world.
-    pub fn with_pos(self, pos: Vec3) -> Self {
-        Play { pos: Some(pos), ..self }
-    }
-
-    /// Which sound.
-    pub fn sound(&self) -> Sound {
-        self.sound
-    }
-
-    /// What its samples are multiplied by.
-    pub fn gain(&self) -> f32 {
-        self.gain
-    }
-
-    /// Its place in the world, unless it is flat.
-    pub fn pos(&self) -> Option<Vec3> {
-        self.pos
     }
 }

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, Clip, Image, Light, Mesh, Pose};
+use crate::{Bounds, Clip, Image, Light, Mesh, Pose, SoundInfo};
 
 /// What a Load found: for each asset of the Pack, its facts or the reason why it failed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub enum Entry {
     Font,
     /// A shader.
     Shader,
+    /// A sound.
+    Sound(SoundInfo),
     /// Any other file, with its contents, and its text if it is text.
     Data(Arc<[u8]>, Option<Arc<str>>),
     /// An asset that could not be loaded.
@@ -61,7 +63,15 @@ impl Manifest {
         }
     }
 
-    /// The contents of a data file: one that is not a model, an image, a font or a shader.
+    /// The facts of a sound that loaded.
+    pub fn sound(&self, name: &str) -> Option<&SoundInfo> {
+        match self.entries.get(name)? {
+            Entry::Sound(info) => Some(info),
+            _ => None,
+        }
+    }
+
+    /// The contents of a data file: one that is not a model, image, font, shader or sound.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
             Entry::Data(bytes, _) => Some(bytes),

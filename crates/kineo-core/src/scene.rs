@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
-    Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
+    Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
+    Quality, Shared, Sky, Speaker, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -27,6 +27,8 @@ pub enum Node {
     Shared(Shared),
     /// A kind of Node from outside the engine.
     Custom(CustomNode),
+    /// A sound that goes on.
+    Speaker(Speaker),
 }
 
 // `view` writes every moving Node at each step, so this size is most of a step's cost.
@@ -81,12 +83,12 @@ impl From<CustomNode> for Node {
     }
 }
 
-/// All that is to be seen after one step, as a plain value.
+/// All that is to be seen and heard after one step, as a plain value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Scene {
-    /// Where it is seen from.
+    /// Where it is seen and heard from.
     pub camera: Camera,
     /// Further cameras, for split screen and for images. They pair by their place in this list,
     /// and later ones are drawn over earlier ones.
@@ -113,6 +115,8 @@ pub struct Scene {
     pub window: WindowSettings,
     /// Shadows, levels of detail and culling.
     pub quality: Quality,
+    /// The volume and pause of each kind of sound. Default: all play, at full volume.
+    pub buses: Buses,
     /// How fast the time of shaders and Custom nodes runs; 0 pauses it. Default: 1.
     pub time_scale: f32,
     /// The game's own debug lines, in world space. They are not interpolated.
@@ -144,6 +148,7 @@ impl Scene {
             window: WindowSettings::default(),
             more_cameras: Vec::new(),
             quality: Quality::default(),
+            buses: Buses::default(),
             time_scale: 1.0,
             lines: Vec::new(),
             debug: Vec::new(),
@@ -188,6 +193,11 @@ impl Scene {
     /// Sets `quality`.
     pub fn with_quality(self, quality: Quality) -> Self {
         Scene { quality, ..self }
+    }
+
+    /// Sets `buses`.
+    pub fn with_buses(self, buses: Buses) -> Self {
+        Scene { buses, ..self }
     }
 
     /// Sets `time_scale`.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::group::dismantle;
 use crate::{Id, Node};
 
-/// Nodes that never change, kept in the Model. It looks as they would inline, and cloning it
-/// costs as much as cloning a pointer.
+/// Nodes that never change, kept in the Model. It looks and sounds as they would inline, and
+/// cloning it costs as much as cloning a pointer.
 ///
 /// While each Scene holds a clone of the same Shared under the same parent, its Draws cost
 /// nothing until they are seen: they stay indexed, and on the GPU. To change them, make a new

@@ -31,6 +31,9 @@ pub struct Flags {
     /// Write the last Scene's picture
     #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
     pub screenshot: Option<PathBuf>,
+    /// Write the sound of a headless run
+    #[arg(long, value_name = "FILE.wav", requires = "headless", value_parser = PathBufValueParser::new().try_map(wav))]
+    pub mix: Option<PathBuf>,
     /// Write the last Model
     #[arg(long, value_name = "FILE.json")]
     pub dump_model: Option<PathBuf>,
@@ -51,12 +54,15 @@ pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
     check_size(size).map(|()| size)
 }
 
-/// Refuses a name that promises another format. One with no extension may be a pipe.
 fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
-    match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
-            Err("the picture is a PNG; end its name with .png")
-        }
-        _ => Ok(path),
-    }
+    named_as(path, "png").ok_or("the picture is a PNG; end its name with .png")
+}
+
+fn wav(path: PathBuf) -> Result<PathBuf, &'static str> {
+    named_as(path, "wav").ok_or("the mix is a WAV file; end its name with .wav")
+}
+
+/// Refuses a name that promises another format. One with no extension may be a pipe.
+fn named_as(path: PathBuf, format: &str) -> Option<PathBuf> {
+    path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case(format)).then_some(path)
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use kineo_assets::Library;
+use kineo_audio::Audio;
 use kineo_core::launch::{check_msaa, check_size, validate};
 use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
 use kineo_render::{GpuError, Offscreen};
@@ -13,6 +14,7 @@ use kineo_ui::Painter;
 
 use crate::error::{Error, ErrorKind};
 use crate::events::Events;
+use crate::mix::{Mix, Mixing};
 use crate::picture::Picture;
 use crate::program::{Entry, Program};
 use crate::script::Script;
@@ -76,6 +78,8 @@ pub struct Host {
     pub(crate) plays: Vec<(Play, Camera)>,
     pub(crate) timings: Timings,
     pub(crate) last_frame: Option<Stats>,
+    audio: Audio,
+    mixing: Option<Mixing>,
     painter: Painter,
     offscreen: Option<Offscreen>,
     printed_warnings: usize,
@@ -107,6 +111,8 @@ impl Host {
             plays: Vec::new(),
             timings: Timings::default(),
             last_frame: None,
+            audio: Audio::default(),
+            mixing: None,
             painter: Painter::default(),
             offscreen: None,
             printed_warnings: 0,
@@ -119,6 +125,9 @@ impl Host {
     pub(crate) fn step(&mut self, input: Input) {
         if self.is_over() {
             return;
+        }
+        if let Some(mixing) = &mut self.mixing {
+            mixing.step(&mut self.audio, self.launch.step_hz(), &mut self.warnings);
         }
         if self.pace == Pace::Exact {
             self.library.finish_preloads();
@@ -146,21 +155,48 @@ impl Host {
             script.feed(events);
             self.step(events.take(steps_left));
         }
+        // The frame would take this Scene in anyway, but a hidden window has no frames.
+        if self.pace == Pace::Live && count > 0 && (self.audio.is_open() || self.stage.had_speakers()) {
+            self.follow_speakers();
+        }
     }
 
     fn after_view(&mut self) {
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
+        if self.pace == Pace::Live && !self.audio.is_open() && self.library.has_sounds() {
+            self.audio = Audio::on_device();
+        }
         // A window looks only at the first Scene and those that it shows. Without one, every fault is told.
         if self.pace == Pace::Exact || self.steps == 0 {
             self.timings.time(Phase::Stage, || self.stage.check(&self.library, &mut self.warnings));
+            self.follow_speakers();
         }
-        if self.pace == Pace::Live && !self.plays.is_empty() {
-            self.warnings.warn("no-audio", 0, || {
-                "sounds are not heard: this version of kineo has no audio output".into()
-            });
-        }
+        self.start_plays();
+    }
+
+    fn follow_speakers(&mut self) {
+        self.stage.check(&self.library, &mut self.warnings);
+        let speakers = self.stage.speakers(&self.library);
+        self.audio.follow(&speakers, self.stage.scene(), &self.library, &mut self.warnings);
+    }
+
+    fn start_plays(&mut self) {
+        let plays = self.plays.iter().map(|(play, _)| play);
+        self.audio.play(plays, self.stage.scene(), &self.library, &mut self.warnings);
+    }
+
+    /// Mixes off-line from here on, beginning with the sounds of the current Scene.
+    pub(crate) fn start_mix(&mut self) {
+        (self.audio, self.mixing) = (Audio::off_line(), Some(Mixing::default()));
+        self.follow_speakers();
+        self.start_plays();
+    }
+
+    /// What has been mixed since the last call, if a mix was started.
+    pub(crate) fn take_mix(&mut self) -> Option<Mix> {
+        self.mixing.as_mut().map(Mixing::take)
     }
 
     /// Whether the game has quit, or had its closing step.

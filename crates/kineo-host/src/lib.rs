@@ -9,6 +9,7 @@ mod events;
 mod flags;
 mod headless;
 mod host;
+mod mix;
 mod output;
 mod picture;
 mod program;

@@ -62,7 +62,7 @@ fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
     host.print_warnings();
-    flags.dump_model.iter().chain(&flags.screenshot).try_for_each(|path| output::check(path))?;
+    [&flags.dump_model, &flags.screenshot, &flags.mix].into_iter().flatten().try_for_each(|path| output::check(path))?;
     let script = flags
         .input
         .as_ref()
@@ -71,6 +71,9 @@ pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
         .unwrap_or_default();
     if flags.stats {
         host.timings.start();
+    }
+    if flags.mix.is_some() {
+        host.start_mix();
     }
     if flags.headless {
         headless::play(&mut host, flags, script);
@@ -88,6 +91,9 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
             output::fault(path, format_args!("JSON cannot hold this Model: {error}"))
         })?;
         output::write(path, (json + "\n").as_bytes())?;
+    }
+    if let Some((path, mix)) = flags.mix.as_ref().zip(host.take_mix()) {
+        mix.save(path)?;
     }
     if let Some(path) = &flags.screenshot {
         let size = flags.size.unwrap_or_else(|| host.settings(None).size);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec3;
 use kineo_core::group::Joint;
-use kineo_core::{Camera, CustomNode, Draw, Id, Light, Node, Pose, Shared, Warnings};
+use kineo_core::{Camera, CustomNode, Draw, Id, Light, Node, Pose, Shared, Speaker, Warnings};
 
 use crate::index::Index;
 use crate::pairing::Pairing;
@@ -87,6 +87,8 @@ pub struct Flat {
     pub ambient: Option<Light>,
     /// The other Lights that are used, each with its list.
     pub lights: Vec<(u32, Light)>,
+    /// Each with its list, and with the scopes around it applied.
+    pub speakers: Vec<(u32, Speaker)>,
     pub customs: Vec<FlatCustom>,
     /// The cameras that Custom nodes carry, each with its list.
     pub cameras: Vec<(u32, Camera)>,
@@ -107,6 +109,7 @@ impl Flat {
         self.list_ids.clear();
         self.joints.clear();
         self.lights.clear();
+        self.speakers.clear();
         self.customs.clear();
         self.cameras.clear();
         self.uses.clear();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::shared::allocation;
-use kineo_core::{Bounds, CustomNode, Id, Light, Mesh, Node, Shared, light};
+use kineo_core::{Bounds, CustomNode, Id, Light, Mesh, Node, Shared, Speaker, light, sound};
 
 use crate::faults::Checker;
 use crate::octree::Octree;
@@ -19,6 +19,7 @@ pub struct Index {
     pub(crate) packer: Packer,
     pub(crate) octree: Octree,
     pub(crate) lights: Vec<Light>,
+    pub(crate) speakers: Vec<Speaker>,
     pub(crate) customs: Vec<CustomNode>,
     pub(crate) nodes: usize,
     pub(crate) draws: usize,
@@ -53,6 +54,8 @@ impl Index {
 
         let lights =
             flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
+        let speakers =
+            flat.speakers.iter().map(|(list, local)| sound::placed(local, poses[*list as usize]));
         // Nothing in a whole Shared has moved, so its Custom nodes need no partners.
         let customs = flat.customs.iter().map(|custom| {
             let mut node =
@@ -64,6 +67,7 @@ impl Index {
             packer,
             octree,
             lights: flat.ambient.into_iter().chain(lights).collect(),
+            speakers: speakers.collect(),
             customs: customs.collect(),
             nodes: flat.visited,
             draws: flat.draws.len(),

@@ -8,8 +8,8 @@ use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::shared::allocation;
 use kineo_core::{
-    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, draw, group, light,
-    pose,
+    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, Speaker, draw, group, light,
+    pose, sound,
 };
 
 use crate::faults::Checker;
@@ -45,6 +45,7 @@ pub fn take_in(
     let mut intake = Intake {
         flat,
         scope: rules.scope,
+        scopes: Vec::new(),
         rules,
         indexes,
         checker,
@@ -61,6 +62,8 @@ struct Intake<'a, 'b, 'c> {
     indexes: Option<&'a mut Indexes>,
     checker: Checker<'c>,
     scope: Id,
+    /// The own scope of each Shared that is being walked, outermost first.
+    scopes: Vec<Id>,
     /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
     last_mesh: (Mesh, f32),
     paired_groups: u32,
@@ -94,6 +97,7 @@ impl Intake<'_, '_, '_> {
                 Node::Group(group) => self.group(group, slot, depth + 1),
                 Node::Shared(shared) => self.shared(shared, slot, depth + 1),
                 Node::Light(light) => self.light(light, list, slot),
+                Node::Speaker(speaker) => self.speaker(speaker.clone(), list),
                 Node::Custom(node) => self.custom(node, node.id.in_scope(self.scope), slot),
                 _ => {}
             }
@@ -208,7 +212,9 @@ impl Intake<'_, '_, '_> {
             let list =
                 self.add_list(List { slot, owner, pose: Pose::IDENTITY, cut: false }, Id::NONE);
             let outer = std::mem::replace(&mut self.scope, scope);
+            self.scopes.push(shared.scope());
             self.list(shared.nodes(), list, depth);
+            self.scopes.pop();
             self.scope = outer;
             return;
         }
@@ -219,6 +225,9 @@ impl Intake<'_, '_, '_> {
             return;
         }
         index.lights.iter().for_each(|light| self.light(light, slot.list, slot));
+        for speaker in &index.speakers {
+            self.speaker(sound::scoped(speaker.clone(), shared.scope()), slot.list);
+        }
         index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
         let order = self.order();
         self.flat.uses.push(Use {
@@ -244,6 +253,14 @@ impl Intake<'_, '_, '_> {
             abilities(node).light().inspect(|light| self.light(light, list, slot));
             self.flat.cameras.extend(abilities(node).camera().map(|camera| (list, camera)));
         }
+    }
+
+    /// Scopes are applied from the inside out, so that a Speaker has the same id, and plays on,
+    /// whichever of the Shareds around it are left whole.
+    #[inline(never)]
+    fn speaker(&mut self, speaker: Speaker, list: u32) {
+        let speaker = self.scopes.iter().copied().rfold(speaker, sound::scoped);
+        self.flat.speakers.push((list, speaker));
     }
 
     #[inline(never)]

@@ -32,6 +32,7 @@ mod scenes;
 mod search;
 mod set;
 mod shadows;
+mod speakers;
 mod stage;
 mod view;
 mod views;

@@ -74,7 +74,7 @@ pub struct Stage {
     indexes: Indexes,
     /// The Library's revision when the current Scene was taken in.
     revision: u64,
-    hangers: Vec<Hanger>,
+    pub(crate) hangers: Vec<Hanger>,
     /// Whether the jobs have been given their shares of the current Scene.
     shared_out: bool,
     pub(crate) jobs: Jobs,

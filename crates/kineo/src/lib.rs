@@ -48,6 +48,7 @@ pub use kineo_core::{
     NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
     Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{Bus, Buses, SoundInfo, Speaker};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -63,12 +64,14 @@ pub mod prelude {
         Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
         Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
+    #[doc(no_inline)]
+    pub use crate::{Bus, Buses, Speaker};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 

@@ -106,6 +106,6 @@ fn fonts_are_listed_by_name_and_broken_ones_are_errors() {
 fn a_data_file_has_its_bytes_and_if_it_is_text_its_text() {
     let notes = Game::with_file("notes", b"\xff\xfeh\0i\0\n\0").manifest;
     assert_eq!((notes.text("notes"), notes.bytes("notes").unwrap().len()), (Some("hi\n"), 8));
-    let sound = Game::with_file("a.wav", b"RIFF\x24\0\0\0WAVE").manifest;
-    assert_eq!((sound.text("a.wav"), sound.bytes("a.wav").unwrap().len()), (None, 12));
+    let film = Game::with_file("a.avi", b"RIFF\x24\0\0\0AVI ").manifest;
+    assert_eq!((film.text("a.avi"), film.bytes("a.avi").unwrap().len()), (None, 12));
 }

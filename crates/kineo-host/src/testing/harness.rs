@@ -11,6 +11,7 @@ use kineo_stage::inspect::{Frame, inspect};
 use crate::error::Error;
 use crate::events::Events;
 use crate::host::{Host, Pace};
+use crate::mix::Mix;
 use crate::picture::Picture;
 use crate::program::Entry;
 use crate::run::assets;
@@ -99,6 +100,22 @@ impl<G: Game> Harness<G> {
     /// The sounds that the latest step started, each with the camera that hears it.
     pub fn plays(&self) -> &[(Play, Camera)] {
         &self.host.plays
+    }
+
+    /// Mixes the game's sound from here on, with no device. The latest step's Plays and the latest
+    /// Scene's Speakers sound from their beginnings; earlier Plays are not heard.
+    pub fn start_mix(&mut self) {
+        self.host.start_mix();
+    }
+
+    /// The sound since [`Harness::start_mix`], or since the last call. Each step adds the time
+    /// that leads up to it, so what a step starts is heard in the next one.
+    ///
+    /// # Panics
+    /// If no mix was started.
+    #[track_caller]
+    pub fn take_mix(&mut self) -> Mix {
+        self.host.take_mix().expect("call Harness::start_mix before the steps that are to be heard")
     }
 
     /// The Frame a fraction `alpha` of the way from the Scene before the latest to the latest, in

@@ -12,6 +12,7 @@ use kineo_ui::Painter;
 
 pub use self::harness::Harness;
 use crate::error::Error;
+pub use crate::mix::Mix;
 pub use crate::picture::Picture;
 pub use crate::stats::Stats;
 

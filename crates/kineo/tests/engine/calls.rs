@@ -68,7 +68,8 @@ fn commands_run_in_list_order_before_the_view() {
     run.step(Input::default().with_text("again"));
     assert_eq!(run.model().calls[3..], ["step 0.02", "loaded a"]);
     assert_eq!(calls_seen(run.scene().camera), 5);
-    assert_eq!(run.warnings().len(), 1, "the second Load of b warns, and does nothing");
+    let codes: Vec<_> = run.warnings().iter().map(|warning| warning.code()).collect();
+    assert_eq!(codes, ["unknown-sound", "pack-already-loaded"]);
 }
 
 #[test]

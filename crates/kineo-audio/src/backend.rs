@@ -1,0 +1,44 @@
+//! A kira Backend that hands its Renderer over, for the device or an off-line mix to drive.
+
+use std::convert::Infallible;
+
+use kira::backend::{Backend, Renderer};
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings};
+
+use crate::desk::VOICES;
+
+pub struct Handover(Option<Renderer>);
+
+impl Backend for Handover {
+    /// The sample rate.
+    type Settings = u32;
+    type Error = Infallible;
+
+    fn setup(rate: u32, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Handover(None), rate))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+/// The two ends of a mixer: one takes sounds, and the other gives samples.
+pub fn mixer(rate: u32) -> (AudioManager<Handover>, Renderer) {
+    let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings {
+        // The spare places are for sounds that have lost their voices and are fading out.
+        main_track_builder: MainTrackBuilder::new().sound_capacity(VOICES * 8),
+        backend_settings: rate,
+        ..AudioManagerSettings::default()
+    });
+    let renderer = manager.backend_mut().0.take().expect("a manager starts its backend");
+    (manager, renderer)
+}
+
+/// Fills `values` with the next samples, interleaved.
+pub fn render(renderer: &mut Renderer, values: &mut [f32], channels: u16) {
+    renderer.on_start_processing();
+    renderer.process(values, channels);
+}

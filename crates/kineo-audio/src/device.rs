@@ -1,0 +1,142 @@
+//! Feeds the mix to the system's default output, from a thread that also waits for one to appear.
+//!
+//! kira's own backend gives up if there is no device at the start, or none when one is unplugged.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use kineo_core::Warnings;
+use kira::backend::Renderer;
+
+use crate::backend::render;
+
+/// How often the thread looks at the stream, or without one lets the sounds run on.
+const TICK: Duration = Duration::from_millis(50);
+
+/// How long it waits before it looks for a device again.
+const RETRY: Duration = Duration::from_secs(2);
+
+/// The sample rate of a mix that nobody hears.
+const UNHEARD_RATE: u32 = 1000;
+
+/// Only the stream locks it while there is one, so the lock never waits.
+type Mixer = Arc<Mutex<Renderer>>;
+
+/// The output. Dropping it ends its thread.
+pub struct Device {
+    faults: Receiver<String>,
+    _alive: Sender<()>,
+}
+
+impl Device {
+    pub fn start(renderer: Renderer) -> Device {
+        let ((tell, faults), (_alive, alive)) = (sync_channel(1), channel());
+        let (mixer, told) = (Arc::new(Mutex::new(renderer)), tell.clone());
+        let thread = thread::Builder::new().name("kineo-audio".into());
+        if let Err(error) = thread.spawn(move || serve(&mixer, &told, &alive)) {
+            let _ = tell.try_send(format!("its thread did not start ({error})"));
+        }
+        Device { faults, _alive }
+    }
+
+    pub fn report(&self, warnings: &mut Warnings) {
+        if let Ok(fault) = self.faults.try_recv() {
+            warnings.warn("no-audio", 0, || {
+                format!("sound is not heard: {fault}; it goes on as soon as there is an output")
+            });
+        }
+    }
+}
+
+fn serve(mixer: &Mixer, tell: &SyncSender<String>, alive: &Receiver<()>) {
+    // ALSA would print a dozen lines at each try. This keeps them, for this thread alone.
+    #[cfg(target_os = "linux")]
+    let hush = || drop(alsa::Output::local_error_handler());
+    #[cfg(not(target_os = "linux"))]
+    let hush = || ();
+    let tick = || alive.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
+    let (mut lost, mut tried) = (None, None::<Instant>);
+    let mut unheard = [0.0; (UNHEARD_RATE as u128 * TICK.as_millis() / 1000) as usize];
+    loop {
+        if tried.is_none_or(|tried| tried.elapsed() >= RETRY) {
+            hush();
+            tried = Some(Instant::now());
+            match open(mixer) {
+                Ok((_stream, errors)) => {
+                    lost = loop {
+                        match errors.try_recv() {
+                            Ok(error) => break Some(error),
+                            Err(_) if tick() => {}
+                            Err(_) => return,
+                        }
+                    };
+                    // Another device may take over at once, and then there is nothing to tell.
+                    continue;
+                }
+                Err(cause) => {
+                    let _ = tell.try_send(match lost.take() {
+                        Some(error) => format!("the audio device went away ({error})"),
+                        None => format!("no audio device could be opened ({cause})"),
+                    });
+                }
+            }
+        }
+        // Sounds run their course, or they would all start together when a device comes.
+        let mut renderer = mixer.lock().unwrap_or_else(PoisonError::into_inner);
+        renderer.on_change_sample_rate(UNHEARD_RATE);
+        render(&mut renderer, &mut unheard, 1);
+        if !tick() {
+            return;
+        }
+    }
+}
+
+/// A playing stream, and the error that ends it.
+fn open(mixer: &Mixer) -> Result<(Stream, Receiver<cpal::Error>), String> {
+    let device = cpal::default_host().default_output_device().ok_or("the system has none")?;
+    let supported = device.default_output_config().map_err(|error| error.to_string())?;
+    let config = supported.config();
+    mixer.lock().unwrap_or_else(PoisonError::into_inner).on_change_sample_rate(config.sample_rate);
+    let build = match supported.sample_format() {
+        SampleFormat::U8 => stream::<u8>,
+        SampleFormat::U16 => stream::<u16>,
+        SampleFormat::I16 => stream::<i16>,
+        SampleFormat::I24 => stream::<cpal::I24>,
+        SampleFormat::I32 => stream::<i32>,
+        _ => stream::<f32>,
+    };
+    let (tell, errors) = sync_channel(1);
+    let stream = build(&device, config, mixer.clone(), tell).map_err(|error| error.to_string())?;
+    stream.play().map_err(|error| error.to_string())?;
+    Ok((stream, errors))
+}
+
+fn stream<T: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: StreamConfig,
+    mixer: Mixer,
+    tell: SyncSender<cpal::Error>,
+) -> Result<Stream, cpal::Error> {
+    let channels = config.channels;
+    let mut mixed = vec![0.0; 512 * usize::from(channels)];
+    let fill = move |out: &mut [T], _: &cpal::OutputCallbackInfo| {
+        let mut renderer = mixer.lock().unwrap_or_else(PoisonError::into_inner);
+        for out in out.chunks_mut(mixed.len()) {
+            render(&mut renderer, &mut mixed[..out.len()], channels);
+            // Full scale itself is one past the greatest value of an integer format.
+            let converted = mixed.iter().map(|value| T::from_sample(value.min(0.999_999)));
+            out.iter_mut().zip(converted).for_each(|(out, value)| *out = value);
+        }
+    };
+    let fail = move |error: cpal::Error| {
+        let passing = [ErrorKind::Xrun, ErrorKind::DeviceChanged, ErrorKind::RealtimeDenied];
+        if !passing.contains(&error.kind()) {
+            let _ = tell.try_send(error);
+        }
+    };
+    device.build_output_stream(config, fill, fail, None)
+}

@@ -1,0 +1,22 @@
+//! Plays and mixes the sounds of the kineo game engine.
+//!
+//! [`Audio`] is told each Scene's Plays and Speakers. On the game's thread, `faults` leaves out
+//! what cannot sound, `levels` works out how the rest is heard, and `desk` pairs the Speakers and
+//! shares out the voices. Each `voice` is a sound of kira's mixer that reads from a `source`. The
+//! mixer is driven by the `device`, or off-line by [`Audio::mix`].
+//!
+//! kira's own sounds are not used: they stream against the clock, so no two mixes would be alike.
+
+mod audio;
+mod backend;
+mod desk;
+mod device;
+mod faults;
+mod levels;
+mod source;
+mod voice;
+mod wav;
+
+pub use audio::{Audio, MIX_RATE};
+pub use desk::VOICES;
+pub use wav::wav;

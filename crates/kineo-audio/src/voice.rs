@@ -1,0 +1,170 @@
+//! One sound as it plays, on the mixer's thread, and the Handle that steers it from the game's.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kineo_assets::SoundFile;
+use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
+use kira::info::Info;
+use kira::sound::{Sound, SoundData};
+use kira::{Frame, interpolate_frame};
+
+use crate::levels::Levels;
+use crate::source::{Next, Pace, Source};
+
+/// The seconds that a change takes: too long to click, and longer than a frame at 60 Hz, so that
+/// the changes of one frame after another join up.
+const GLIDE: f64 = 0.02;
+
+/// Steers a voice. Dropping it fades the voice out.
+pub struct Handle {
+    /// `None` stops the voice.
+    orders: CommandWriter<Option<Levels>>,
+    ended: Arc<AtomicBool>,
+}
+
+impl Handle {
+    pub fn set(&mut self, levels: Levels) {
+        self.orders.write(Some(levels));
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.orders.write(None);
+    }
+}
+
+/// What a voice starts from.
+pub struct NewVoice<'a> {
+    pub file: &'a SoundFile,
+    pub levels: Levels,
+    pub pace: Pace,
+}
+
+impl SoundData for NewVoice<'_> {
+    type Error = Infallible;
+    type Handle = Handle;
+
+    fn into_sound(self) -> Result<(Box<dyn Sound>, Handle), Infallible> {
+        let ((writer, orders), ended) = (command_writer_and_reader(), Arc::<AtomicBool>::default());
+        let voice = Voice {
+            source: Source::new(self.file, self.pace),
+            rate: self.file.rate.into(),
+            window: [Frame::ZERO; 4],
+            // Three samples bring the first to the window's second place.
+            phase: 3.0,
+            past_end: 0,
+            levels: self.levels,
+            stopped: false,
+            begun: false,
+            remaining: [0.0; 4],
+            glide: 0.0,
+            orders,
+            ended: ended.clone(),
+        };
+        Ok((Box::new(voice), Handle { orders: writer, ended }))
+    }
+}
+
+struct Voice {
+    source: Source,
+    /// The source's samples a second.
+    rate: f64,
+    /// The source's last four samples. What sounds lies `phase` past the second.
+    window: [Frame; 4],
+    phase: f64,
+    /// How many silent samples have entered the window since the sound's end.
+    past_end: u8,
+    levels: Levels,
+    stopped: bool,
+    /// Whether it has sounded. Until then a change needs no glide.
+    begun: bool,
+    /// How far the dials were from their targets when those last changed.
+    remaining: [f32; 4],
+    /// The share of that which is left, from 1 down to 0.
+    glide: f64,
+    orders: CommandReader<Option<Levels>>,
+    ended: Arc<AtomicBool>,
+}
+
+impl Voice {
+    fn is_held(&self) -> bool {
+        self.stopped || self.levels.paused
+    }
+
+    /// Where the dials are heading: the left gain, the right gain, how mono it is, and the pitch.
+    fn targets(&self) -> [f32; 4] {
+        let [left, right] = if self.is_held() { [0.0; 2] } else { self.levels.ears };
+        [left, right, self.levels.mono.into(), self.levels.pitch]
+    }
+
+    #[inline]
+    fn dials(&self, targets: [f32; 4]) -> [f32; 4] {
+        std::array::from_fn(|at| targets[at] + self.remaining[at] * self.glide as f32)
+    }
+
+    /// Moves the window up to `phase`, unless the decoder is behind.
+    #[inline]
+    fn catch_up(&mut self) -> bool {
+        while self.phase >= 1.0 {
+            let next = if self.past_end > 0 { Next::Lost } else { self.source.next() };
+            let frame = match next {
+                Next::Sample([left, right]) => Frame::new(left, right),
+                Next::Seam if self.levels.looping => continue,
+                Next::Seam | Next::Lost => {
+                    self.past_end = self.past_end.saturating_add(1);
+                    Frame::ZERO
+                }
+                Next::Late => return false,
+            };
+            self.window = [self.window[1], self.window[2], self.window[3], frame];
+            self.phase -= 1.0;
+        }
+        true
+    }
+}
+
+impl Sound for Voice {
+    fn on_start_processing(&mut self) {
+        let Some(order) = self.orders.read() else { return };
+        let before = self.targets();
+        (self.levels, self.stopped) = (order.unwrap_or(self.levels), order.is_none());
+        let after = self.targets();
+        if self.begun && after != before {
+            let dials = self.dials(before);
+            (self.remaining, self.glide) = (std::array::from_fn(|at| dials[at] - after[at]), 1.0);
+        }
+    }
+
+    fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
+        out.fill(Frame::ZERO);
+        // Rounding gives the output's rate back exactly, so equal rates copy sample for sample.
+        let (stride, targets) = (self.rate / dt.recip().round(), self.targets());
+        for frame in out {
+            self.glide = (self.glide - dt / GLIDE).max(0.0);
+            if self.is_held() && self.glide == 0.0 || !self.catch_up() {
+                break;
+            }
+            let [left, right, mono, pitch] = self.dials(targets);
+            let [before, here, next, after] = self.window;
+            let sample = interpolate_frame(before, here, next, after, self.phase as f32);
+            let sample = sample + (sample.as_mono() - sample) * mono;
+            *frame = Frame::new(sample.left * left, sample.right * right);
+            self.phase += stride * f64::from(pitch);
+            self.begun = true;
+        }
+        if self.finished() {
+            self.ended.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn finished(&self) -> bool {
+        usize::from(self.past_end) >= self.window.len() || self.stopped && self.glide == 0.0
+    }
+}

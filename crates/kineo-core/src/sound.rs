@@ -1,0 +1,259 @@
+//! The values of sound: a Play sounds once, and a Speaker for as long as the Scene holds it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Bus, Command, Id, Node, Pose, Sound};
+
+const DEFAULT_RANGE: f32 = 50.0;
+
+/// A sound to play once. `into()` makes it a [`Command`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Play {
+    sound: Sound,
+    gain: f32,
+    pitch: f32,
+    /// The position and the range.
+    place: Option<(Vec3, f32)>,
+    bus: Bus,
+}
+
+impl Play {
+    /// The sound as it was recorded: flat, at full gain and on [`Bus::MAIN`].
+    pub fn new(sound: Sound) -> Play {
+        Play { sound, gain: 1.0, pitch: 1.0, place: None, bus: Bus::MAIN }
+    }
+
+    /// Multiplies the sound's samples; 0 is silent. Default: 1.
+    pub fn with_gain(self, gain: f32) -> Self {
+        Play { gain, ..self }
+    }
+
+    /// Multiplies its speed: 2 is an octave higher and half as long. It is heard within 1/16 and
+    /// 16. Default: 1.
+    pub fn with_pitch(self, pitch: f32) -> Self {
+        Play { pitch, ..self }
+    }
+
+    /// Places it in the world, to be heard from the first camera. Default: flat, which is heard
+    /// alike from anywhere.
+    pub fn with_pos(self, pos: Vec3) -> Self {
+        Play { place: Some((pos, self.range().unwrap_or(DEFAULT_RANGE))), ..self }
+    }
+
+    /// The distance at which it has faded to nothing. A flat sound becomes placed, at the origin.
+    /// Default: 50.
+    pub fn with_range(self, range: f32) -> Self {
+        Play { place: Some((self.pos().unwrap_or_default(), range)), ..self }
+    }
+
+    /// The bus whose volume and pause it obeys. Default: [`Bus::MAIN`].
+    pub fn with_bus(self, bus: Bus) -> Self {
+        Play { bus, ..self }
+    }
+
+    /// Which sound.
+    pub fn sound(&self) -> Sound {
+        self.sound
+    }
+
+    /// What its samples are multiplied by.
+    pub fn gain(&self) -> f32 {
+        self.gain
+    }
+
+    /// What its speed is multiplied by.
+    pub fn pitch(&self) -> f32 {
+        self.pitch
+    }
+
+    /// Its place in the world, unless it is flat.
+    pub fn pos(&self) -> Option<Vec3> {
+        self.place.map(|(pos, _)| pos)
+    }
+
+    /// How far it is heard, unless it is flat.
+    pub fn range(&self) -> Option<f32> {
+        self.place.map(|(_, range)| range)
+    }
+
+    /// Its bus.
+    pub fn bus(&self) -> Bus {
+        self.bus
+    }
+}
+
+impl From<Play> for Command {
+    fn from(play: Play) -> Self {
+        Command::Play(play)
+    }
+}
+
+/// A Node that sounds while the Scene holds it: music, an engine, a waterfall.
+///
+/// A new id starts the sound, a missing one fades it out, and another sound under the same id
+/// starts from its beginning. Gain, pitch and place may change at every step, and do so smoothly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speaker {
+    id: Id,
+    play: Play,
+    looping: bool,
+}
+
+impl Speaker {
+    /// The sound in a loop: flat, at full gain and on [`Bus::MAIN`].
+    ///
+    /// `id` is unique among a Scene's Speakers; a Draw or a Group may have the same. Those with
+    /// [`Id::NONE`] are told apart by their sounds, and then by their order.
+    pub fn new(id: impl Into<Id>, sound: Sound) -> Speaker {
+        Speaker { id: id.into(), play: Play::new(sound), looping: true }
+    }
+
+    /// Whether the sound starts again at its end, with no gap. If not, the Speaker is silent from
+    /// then on. Default: on.
+    pub fn with_looping(self, looping: bool) -> Self {
+        Speaker { looping, ..self }
+    }
+
+    /// Multiplies the sound's samples; 0 is silent. Default: 1.
+    pub fn with_gain(self, gain: f32) -> Self {
+        Speaker { play: self.play.with_gain(gain), ..self }
+    }
+
+    /// Multiplies its speed: 2 is an octave higher. It is heard within 1/16 and 16. Default: 1.
+    pub fn with_pitch(self, pitch: f32) -> Self {
+        Speaker { play: self.play.with_pitch(pitch), ..self }
+    }
+
+    /// Places it, local to its Group, to be heard from the first camera. Default: flat, which is
+    /// heard alike from anywhere and in any Group.
+    pub fn with_pos(self, pos: Vec3) -> Self {
+        Speaker { play: self.play.with_pos(pos), ..self }
+    }
+
+    /// The distance at which it has faded to nothing. A flat Speaker becomes placed, at its
+    /// Group's origin. Default: 50.
+    pub fn with_range(self, range: f32) -> Self {
+        Speaker { play: self.play.with_range(range), ..self }
+    }
+
+    /// The bus whose volume and pause it obeys. Default: [`Bus::MAIN`].
+    pub fn with_bus(self, bus: Bus) -> Self {
+        Speaker { play: self.play.with_bus(bus), ..self }
+    }
+
+    /// What pairs it with its earlier self.
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    /// Which sound.
+    pub fn sound(&self) -> Sound {
+        self.play.sound()
+    }
+
+    /// Whether the sound starts again at its end.
+    pub fn looping(&self) -> bool {
+        self.looping
+    }
+
+    /// What its samples are multiplied by.
+    pub fn gain(&self) -> f32 {
+        self.play.gain()
+    }
+
+    /// What its speed is multiplied by.
+    pub fn pitch(&self) -> f32 {
+        self.play.pitch()
+    }
+
+    /// Its place in its Group, unless it is flat.
+    pub fn pos(&self) -> Option<Vec3> {
+        self.play.pos()
+    }
+
+    /// How far it is heard, unless it is flat.
+    pub fn range(&self) -> Option<f32> {
+        self.play.range()
+    }
+
+    /// Its bus.
+    pub fn bus(&self) -> Bus {
+        self.play.bus()
+    }
+}
+
+impl From<Speaker> for Node {
+    #[inline]
+    fn from(speaker: Speaker) -> Self {
+        Node::Speaker(speaker)
+    }
+}
+
+/// All that a Speaker has in common with a Play.
+pub fn as_play(speaker: &Speaker) -> &Play {
+    &speaker.play
+}
+
+/// The Speaker as it is seen from outside a Group that has this Pose.
+pub fn placed(speaker: &Speaker, pose: Pose) -> Speaker {
+    match speaker.pos() {
+        Some(pos) => speaker.clone().with_pos(pose.pos + pose.rot * pos),
+        None => speaker.clone(),
+    }
+}
+
+/// The Speaker as it is seen from outside a Shared that has this scope.
+pub fn scoped(speaker: Speaker, scope: Id) -> Speaker {
+    Speaker { id: speaker.id.in_scope(scope), ..speaker }
+}
+
+/// The facts of a sound.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SoundInfo {
+    id: Sound,
+    duration: f32,
+}
+
+/// The facts of a sound that lasts `duration` seconds.
+pub fn sound_info(id: Sound, duration: f32) -> SoundInfo {
+    SoundInfo { id, duration }
+}
+
+impl SoundInfo {
+    /// What to give a Play or a Speaker.
+    pub fn id(&self) -> Sound {
+        self.id
+    }
+
+    /// How long it lasts at a pitch of 1, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Buses, Scene};
+
+    #[test]
+    fn a_scene_with_speakers_and_buses_survives_serde() {
+        let music = Bus::named("music");
+        let scene = Scene::default()
+            .with(Speaker::new(1, Sound::named("a.ogg")).with_range(3.0).with_bus(music))
+            .with_buses(Buses::default().with_volume(music, 0.5).with_paused(Bus::MAIN, true));
+        let text = serde_json::to_string(&scene).unwrap();
+        assert_eq!(serde_json::from_str::<Scene>(&text).unwrap(), scene);
+    }
+
+    #[test]
+    fn position_and_range_can_be_set_in_either_order() {
+        let play = || Play::new(Sound::named("a.ogg"));
+        assert_eq!(
+            play().with_pos(Vec3::X).with_range(3.0),
+            play().with_range(3.0).with_pos(Vec3::X)
+        );
+        assert_eq!((play().range(), play().with_pos(Vec3::X).range()), (None, Some(50.0)));
+    }
+}
