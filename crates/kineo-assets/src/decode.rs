@@ -3,10 +3,10 @@
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use foldhash::HashMap;
-use kineo_core::sound::sound_info;
-use kineo_core::{Image, Sound};
 use kineo_core::command::Origin;
 use kineo_core::manifest::{Entry, image_info};
+use kineo_core::sound::sound_info;
+use kineo_core::{Image, Sound};
 
 use crate::fault::{Fault, Flaws, Result};
 use crate::font::FontFile;

@@ -95,10 +95,13 @@ impl<'a> Checker<'a, '_> {
             ("range", play.range().is_none_or(f32::is_finite)),
         ];
         let (code, fault) = match fields.into_iter().find(|(_, finite)| !finite) {
-            Some((field, _)) => ("not-finite", [field, "NaN or infinite; look for a division by zero"]),
-            None if play.range().is_some_and(|range| range <= 0.0) => {
-                ("sound-without-range", ["range", "0 or less; give it the distance that it carries"])
+            Some((field, _)) => {
+                ("not-finite", [field, "NaN or infinite; look for a division by zero"])
             }
+            None if play.range().is_some_and(|range| range <= 0.0) => (
+                "sound-without-range",
+                ["range", "0 or less; give it the distance that it carries"],
+            ),
             None => return Some(file),
         };
         self.warnings.warn(code, sound ^ speaker.map_or(0, u64::from), || {

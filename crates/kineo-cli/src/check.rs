@@ -197,7 +197,9 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         }
         Format::Font => manifest.error(name).is_none().then(|| "a font".into()),
         Format::Shader => manifest.error(name).is_none().then(|| "a shader".into()),
-        Format::Sound => manifest.sound(name).map(|it| format!("a sound of {:.2} s", it.duration())),
+        Format::Sound => {
+            manifest.sound(name).map(|it| format!("a sound of {:.2} s", it.duration()))
+        }
         Format::Data => {
             manifest.bytes(name).map(|it| format!("data, {}", counted(it.len() as u64, "byte")))
         }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
-    Quality, Shared, Sky, Speaker, ToneMap, Ui, WindowSettings,
+    Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light,
+    Line, Quality, Shared, Sky, Speaker, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.

@@ -156,7 +156,10 @@ impl Host {
             self.step(events.take(steps_left));
         }
         // The frame would take this Scene in anyway, but a hidden window has no frames.
-        if self.pace == Pace::Live && count > 0 && (self.audio.is_open() || self.stage.had_speakers()) {
+        if self.pace == Pace::Live
+            && count > 0
+            && (self.audio.is_open() || self.stage.had_speakers())
+        {
             self.follow_speakers();
         }
     }

@@ -62,7 +62,10 @@ fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
     host.print_warnings();
-    [&flags.dump_model, &flags.screenshot, &flags.mix].into_iter().flatten().try_for_each(|path| output::check(path))?;
+    [&flags.dump_model, &flags.screenshot, &flags.mix]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| output::check(path))?;
     let script = flags
         .input
         .as_ref()

@@ -8,8 +8,8 @@ use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::shared::allocation;
 use kineo_core::{
-    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, Speaker, draw, group, light,
-    pose, sound,
+    CustomNode, Draw, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, Speaker, draw, group,
+    light, pose, sound,
 };
 
 use crate::faults::Checker;

@@ -23,7 +23,8 @@ impl Stage {
         if posed {
             pair.place_lists(&self.hangers, library, 1.0, &mut self.poses);
         }
-        let pose = |list: u32| if posed { self.poses[list as usize] } else { flat.exact_pose(list) };
+        let pose =
+            |list: u32| if posed { self.poses[list as usize] } else { flat.exact_pose(list) };
         flat.speakers.iter().map(|(list, speaker)| sound::placed(speaker, pose(*list))).collect()
     }
 }
