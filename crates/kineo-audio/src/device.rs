@@ -46,7 +46,10 @@ impl Device {
     pub fn report(&self, warnings: &mut Warnings) {
         if let Ok(fault) = self.faults.try_recv() {
             warnings.warn("no-audio", 0, || {
-                format!("sound is not heard: {fault}; it goes on as soon as there is an output")
+                format!(
+                    "sound is not heard: {fault}; connect an output, or set KINEO_AUDIO=off to \
+                     play without one"
+                )
             });
         }
     }

@@ -1,6 +1,6 @@
 //! How a sound is heard: its gain in each ear, from its place and its bus.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use kineo_core::camera::orientation;
 use kineo_core::{Bus, Buses, Play, Scene};
 
@@ -10,8 +10,11 @@ const MOST_GAIN: f32 = 1000.0;
 /// How far a sound at the side is panned. At 1 the other ear would hear nothing, as no ear does.
 const WIDEST_PAN: f32 = 0.75;
 
-/// Nearer than this a sound moves to the middle, so that it does not flip as it passes through.
-const NEAR: f32 = 1.0;
+/// The default range and the `near` of a perspective camera, in world units.
+const IN_SPACE: (f32, f32) = (50.0, 1.0);
+
+/// Those of an orthographic one, in heights of its picture, so they suit any unit and zoom.
+const IN_PICTURE: (f32, f32) = (2.0, 1.0);
 
 /// How a sound is heard before its bus acts on it.
 #[derive(Clone, Copy, Debug)]
@@ -38,23 +41,39 @@ pub struct Levels {
 /// A Scene's first camera and its buses.
 pub struct Listener<'a> {
     eye: Vec3,
-    right: Vec3,
+    /// Turns the world's axes into the camera's.
+    to_view: Quat,
+    /// An orthographic picture is the same from any distance along the view, and so is its sound.
+    hears_depth: bool,
+    default_range: f32,
+    /// Nearer than this a sound moves to the middle, so that it does not flip as it passes by.
+    near: f32,
     buses: &'a Buses,
 }
 
 impl Listener<'_> {
     pub fn of(scene: &Scene) -> Listener<'_> {
         let (pose, _) = orientation(&scene.camera);
-        Listener { eye: pose.pos, right: pose.rot * Vec3::X, buses: &scene.buses }
+        let height = scene.camera.orthographic().filter(|it| it.is_finite() && *it > 0.0);
+        let (default_range, near) =
+            height.map_or(IN_SPACE, |height| (IN_PICTURE.0 * height, IN_PICTURE.1 * height));
+        Listener {
+            eye: pose.pos,
+            to_view: pose.rot.conjugate(),
+            hears_depth: height.is_none(),
+            default_range,
+            near,
+            buses: &scene.buses,
+        }
     }
 
     /// `play` must be finite.
     pub fn hear(&self, play: &Play) -> Heard {
-        let place = play.pos().zip(play.range());
-        let ears = place.map_or(Some([1.0; 2]), |(pos, range)| self.ears(pos, range));
+        let range = play.range().unwrap_or(self.default_range);
+        let ears = play.pos().map_or(Some([1.0; 2]), |pos| self.ears(pos, range));
         Heard {
             ears: ears.unwrap_or_default().map(|ear| ear * play.gain().clamp(0.0, MOST_GAIN)),
-            placed: place.is_some(),
+            placed: play.pos().is_some(),
             pitch: play.pitch().clamp(1.0 / 16.0, 16.0),
             bus: play.bus(),
             in_range: ears.is_some(),
@@ -63,10 +82,10 @@ impl Listener<'_> {
 
     /// `None` out of range, and for a camera that is not finite.
     fn ears(&self, pos: Vec3, range: f32) -> Option<[f32; 2]> {
-        let offset = pos - self.eye;
-        let distance = offset.length();
+        let offset = self.to_view * (pos - self.eye);
+        let distance = if self.hears_depth { offset.length() } else { offset.truncate().length() };
         let nearness = 1.0 - distance / range;
-        let pan = WIDEST_PAN * offset.dot(self.right) / distance.max(NEAR);
+        let pan = WIDEST_PAN * offset.x / distance.max(self.near);
         // The squares of the two roots add up to 2 at any pan, so turning keeps the power.
         (distance < range && pan.is_finite())
             .then(|| [1.0 - pan, 1.0 + pan].map(|share| share.sqrt() * nearness * nearness))

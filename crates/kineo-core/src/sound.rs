@@ -1,11 +1,9 @@
 //! The values of sound: a Play sounds once, and a Speaker for as long as the Scene holds it.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{Bus, Command, Id, Node, Pose, Sound};
-
-const DEFAULT_RANGE: f32 = 50.0;
 
 /// A sound to play once. `into()` makes it a [`Command`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,15 +11,15 @@ pub struct Play {
     sound: Sound,
     gain: f32,
     pitch: f32,
-    /// The position and the range.
-    place: Option<(Vec3, f32)>,
+    pos: Option<Vec3>,
+    range: Option<f32>,
     bus: Bus,
 }
 
 impl Play {
     /// The sound as it was recorded: flat, at full gain and on [`Bus::MAIN`].
     pub fn new(sound: Sound) -> Play {
-        Play { sound, gain: 1.0, pitch: 1.0, place: None, bus: Bus::MAIN }
+        Play { sound, gain: 1.0, pitch: 1.0, pos: None, range: None, bus: Bus::MAIN }
     }
 
     /// Multiplies the sound's samples; 0 is silent. Default: 1.
@@ -38,13 +36,18 @@ impl Play {
     /// Places it in the world, to be heard from the first camera. Default: flat, which is heard
     /// alike from anywhere.
     pub fn with_pos(self, pos: Vec3) -> Self {
-        Play { place: Some((pos, self.range().unwrap_or(DEFAULT_RANGE))), ..self }
+        Play { pos: Some(pos), ..self }
+    }
+
+    /// Places it in a 2D world.
+    pub fn with_pos_2d(self, pos: Vec2) -> Self {
+        self.with_pos(pos.extend(0.0))
     }
 
     /// The distance at which it has faded to nothing. A flat sound becomes placed, at the origin.
-    /// Default: 50.
+    /// Default: 50, or twice the picture's height under a 2D or other orthographic camera.
     pub fn with_range(self, range: f32) -> Self {
-        Play { place: Some((self.pos().unwrap_or_default(), range)), ..self }
+        Play { pos: self.pos.or(Some(Vec3::ZERO)), range: Some(range), ..self }
     }
 
     /// The bus whose volume and pause it obeys. Default: [`Bus::MAIN`].
@@ -69,12 +72,12 @@ impl Play {
 
     /// Its place in the world, unless it is flat.
     pub fn pos(&self) -> Option<Vec3> {
-        self.place.map(|(pos, _)| pos)
+        self.pos
     }
 
-    /// How far it is heard, unless it is flat.
+    /// How far it is heard, if that was set.
     pub fn range(&self) -> Option<f32> {
-        self.place.map(|(_, range)| range)
+        self.range
     }
 
     /// Its bus.
@@ -131,8 +134,14 @@ impl Speaker {
         Speaker { play: self.play.with_pos(pos), ..self }
     }
 
+    /// Places it in a 2D world, local to its Group.
+    pub fn with_pos_2d(self, pos: Vec2) -> Self {
+        Speaker { play: self.play.with_pos_2d(pos), ..self }
+    }
+
     /// The distance at which it has faded to nothing. A flat Speaker becomes placed, at its
-    /// Group's origin. Default: 50.
+    /// Group's origin. Default: 50, or twice the picture's height under a 2D or other orthographic
+    /// camera.
     pub fn with_range(self, range: f32) -> Self {
         Speaker { play: self.play.with_range(range), ..self }
     }
@@ -172,7 +181,7 @@ impl Speaker {
         self.play.pos()
     }
 
-    /// How far it is heard, unless it is flat.
+    /// How far it is heard, if that was set.
     pub fn range(&self) -> Option<f32> {
         self.play.range()
     }
@@ -254,6 +263,6 @@ mod tests {
             play().with_pos(Vec3::X).with_range(3.0),
             play().with_range(3.0).with_pos(Vec3::X)
         );
-        assert_eq!((play().range(), play().with_pos(Vec3::X).range()), (None, Some(50.0)));
+        assert_eq!((play().pos(), play().with_range(3.0).pos()), (None, Some(Vec3::ZERO)));
     }
 }

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use kineo_assets::Library;
-use kineo_audio::Audio;
 use kineo_core::launch::{check_msaa, check_size, validate};
 use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
 use kineo_render::{GpuError, Offscreen};
@@ -14,10 +13,10 @@ use kineo_ui::Painter;
 
 use crate::error::{Error, ErrorKind};
 use crate::events::Events;
-use crate::mix::{Mix, Mixing};
 use crate::picture::Picture;
 use crate::program::{Entry, Program};
 use crate::script::Script;
+use crate::sound::Sound;
 use crate::stats::{Phase, Stats, Timings};
 
 /// What decides when steps run.
@@ -78,8 +77,7 @@ pub struct Host {
     pub(crate) plays: Vec<(Play, Camera)>,
     pub(crate) timings: Timings,
     pub(crate) last_frame: Option<Stats>,
-    audio: Audio,
-    mixing: Option<Mixing>,
+    pub(crate) sound: Sound,
     painter: Painter,
     offscreen: Option<Offscreen>,
     printed_warnings: usize,
@@ -111,8 +109,7 @@ impl Host {
             plays: Vec::new(),
             timings: Timings::default(),
             last_frame: None,
-            audio: Audio::default(),
-            mixing: None,
+            sound: Sound::new(pace),
             painter: Painter::default(),
             offscreen: None,
             printed_warnings: 0,
@@ -126,9 +123,7 @@ impl Host {
         if self.is_over() {
             return;
         }
-        if let Some(mixing) = &mut self.mixing {
-            mixing.step(&mut self.audio, self.launch.step_hz(), &mut self.warnings);
-        }
+        self.sound.mix_step(self.launch.step_hz(), &mut self.warnings);
         if self.pace == Pace::Exact {
             self.library.finish_preloads();
         }
@@ -155,12 +150,8 @@ impl Host {
             script.feed(events);
             self.step(events.take(steps_left));
         }
-        // The frame would take this Scene in anyway, but a hidden window has no frames.
-        if self.pace == Pace::Live
-            && count > 0
-            && (self.audio.is_open() || self.stage.had_speakers())
-        {
-            self.follow_speakers();
+        if self.pace == Pace::Live && count > 0 {
+            self.follow_speakers_if_any();
         }
     }
 
@@ -168,38 +159,12 @@ impl Host {
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
-        if self.pace == Pace::Live && !self.audio.is_open() && self.library.has_sounds() {
-            self.audio = Audio::on_device();
-        }
-        // A window looks only at the first Scene and those that it shows. Without one, every fault is told.
-        if self.pace == Pace::Exact || self.steps == 0 {
-            self.timings.time(Phase::Stage, || self.stage.check(&self.library, &mut self.warnings));
+        self.sound.open_device_when_needed(&self.library);
+        // A window looks only at the Scenes that it shows. Without one, every fault is told.
+        if self.pace == Pace::Exact {
             self.follow_speakers();
         }
         self.start_plays();
-    }
-
-    fn follow_speakers(&mut self) {
-        self.stage.check(&self.library, &mut self.warnings);
-        let speakers = self.stage.speakers(&self.library);
-        self.audio.follow(&speakers, self.stage.scene(), &self.library, &mut self.warnings);
-    }
-
-    fn start_plays(&mut self) {
-        let plays = self.plays.iter().map(|(play, _)| play);
-        self.audio.play(plays, self.stage.scene(), &self.library, &mut self.warnings);
-    }
-
-    /// Mixes off-line from here on, beginning with the sounds of the current Scene.
-    pub(crate) fn start_mix(&mut self) {
-        (self.audio, self.mixing) = (Audio::off_line(), Some(Mixing::default()));
-        self.follow_speakers();
-        self.start_plays();
-    }
-
-    /// What has been mixed since the last call, if a mix was started.
-    pub(crate) fn take_mix(&mut self) -> Option<Mix> {
-        self.mixing.as_mut().map(Mixing::take)
     }
 
     /// Whether the game has quit, or had its closing step.

@@ -15,6 +15,7 @@ mod picture;
 mod program;
 mod run;
 mod script;
+mod sound;
 mod stats;
 pub mod testing;
 mod window;

@@ -95,7 +95,7 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
         })?;
         output::write(path, (json + "\n").as_bytes())?;
     }
-    if let Some((path, mix)) = flags.mix.as_ref().zip(host.take_mix()) {
+    if let Some((path, mix)) = flags.mix.as_ref().zip(host.sound.take_mix()) {
         mix.save(path)?;
     }
     if let Some(path) = &flags.screenshot {

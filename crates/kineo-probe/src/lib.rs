@@ -56,7 +56,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// Starts the game, and waits for its window.
+    /// Starts the game, and waits for its window. It is silent unless `KINEO_AUDIO` is given.
     pub fn run(game: &mut Command) -> Desktop {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,8 +73,10 @@ impl Desktop {
         let (x, _) = x11rb::connect(Some(&display)).unwrap();
 
         game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        if !game.get_envs().any(|(name, _)| name == "WINIT_X11_SCALE_FACTOR") {
-            game.env("WINIT_X11_SCALE_FACTOR", "1");
+        for (name, default) in [("WINIT_X11_SCALE_FACTOR", "1"), ("KINEO_AUDIO", "off")] {
+            if !game.get_envs().any(|(set, _)| set == name) {
+                game.env(name, default);
+            }
         }
         let mut game = Process(game.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let (sender, lines) = channel();

@@ -19,6 +19,7 @@ pages! {
     lighting "docs/lighting.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
+    sound "docs/sound.md"
     testing "docs/testing.md"
     ui "docs/ui.md"
     visibility "docs/visibility.md"

@@ -115,7 +115,7 @@ impl<G: Game> Harness<G> {
     /// If no mix was started.
     #[track_caller]
     pub fn take_mix(&mut self) -> Mix {
-        self.host.take_mix().expect("call Harness::start_mix before the steps that are to be heard")
+        self.host.sound.take_mix().expect("call Harness::start_mix before the steps to be heard")
     }
 
     /// The Frame a fraction `alpha` of the way from the Scene before the latest to the latest, in

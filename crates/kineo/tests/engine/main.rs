@@ -15,4 +15,5 @@ mod shadows;
 mod shared;
 mod skinning;
 mod sky;
+mod sound;
 mod stills;
