@@ -84,3 +84,41 @@ fn the_animation_example_takes_another_character_and_sky() {
     let (knight, sky) = ("kits/kaykit-knight/Knight.glb", "env/dresden_square_1k.hdr");
     assert!(hits_twice(&["--assets", &corpus, "--", knight, sky, "2H_Sword", "Spike_Shield"]));
 }
+
+/// The Model of the saves example, at the end of `script`.
+fn tower(script: &str, flags: &[&str]) -> String {
+    String::from_utf8(play("saves", script, ("--dump-model", "model.json"), flags)).unwrap()
+}
+
+#[test]
+fn a_headless_run_keeps_its_saves_only_in_a_folder_that_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let named = ["--saves", folder.path().to_str().unwrap()];
+    for (flags, then) in [(&named[..], "Restored"), (&[], "Nothing is saved yet")] {
+        assert!(tower("tap S\nwait 2", flags).contains("\"Saved\""));
+        assert!(tower("wait 1", flags).contains(then));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_window_saves_among_the_players_data_and_a_scripted_one_does_not() {
+    let data = tempfile::tempdir().unwrap();
+    let run = |flags: &[&str]| {
+        let mut game = Command::new(env!("CARGO_BIN_EXE_saves"));
+        game.env("XDG_DATA_HOME", data.path()).current_dir(&data).args(["--size", "64x64"]);
+        kineo_probe::Desktop::run(game.args(flags))
+    };
+    fs::write(data.path().join("keys.txt"), "tap Escape").unwrap();
+    assert!(run(&["--input", "keys.txt"]).end().0.success());
+    assert!(!data.path().join("kineo").exists());
+
+    let mut desktop = run(&[]);
+    desktop.wait_for_focus();
+    desktop.close();
+    assert!(desktop.end().0.success());
+    drop(desktop);
+    assert!(data.path().join("kineo/example-tower/tower.save").is_file());
+    assert!(run(&["--steps", "1", "--dump-model", "model.json"]).end().0.success());
+    assert!(fs::read_to_string(data.path().join("model.json")).unwrap().contains("Restored"));
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageData, MeshData, Play, Sound};
+use crate::{ImageData, MeshData, Play, Slot, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,20 @@ pub enum Command {
     },
     /// Sounds once. It waits for the next `view`, and is heard from that Scene's first camera.
     Play(Play),
+    /// See [`Command::save`].
+    #[non_exhaustive]
+    Save {
+        /// The slot's name.
+        slot: String,
+        /// What it is to hold.
+        contents: Slot,
+    },
+    /// See [`Command::restore`].
+    #[non_exhaustive]
+    Restore {
+        /// The slot's name.
+        slot: String,
+    },
 }
 
 impl Command {
@@ -65,6 +79,24 @@ impl Command {
     /// Plays a sound once, flat and at full gain. [`Play`] has the other ways.
     pub fn play(sound: Sound) -> Command {
         Command::Play(Play::new(sound))
+    }
+
+    /// Writes `value` to a slot, whole or not at all, and keeps the copy before it. The next
+    /// step's `Input::saved` tells how it went.
+    ///
+    /// A slot's name is 1 to 64 of `a-z`, `0-9`, `-` and `_`. `version` is the game's own number,
+    /// by which a later release can tell how to read the value.
+    pub fn save<T: Serialize + ?Sized>(
+        slot: impl Into<String>,
+        version: u32,
+        value: &T,
+    ) -> Command {
+        Command::Save { slot: slot.into(), contents: Slot::new(version, value) }
+    }
+
+    /// Reads a slot, for the next step's `Input::restored`.
+    pub fn restore(slot: impl Into<String>) -> Command {
+        Command::Restore { slot: slot.into() }
     }
 }
 

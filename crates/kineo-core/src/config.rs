@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Saves;
+
 /// What `launch` and `init` know of the world. The default is empty, with seed 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -9,6 +11,7 @@ pub struct Config {
     seed: u64,
     args: Vec<String>,
     assets: Vec<String>,
+    saves: Saves,
 }
 
 impl Config {
@@ -25,6 +28,17 @@ impl Config {
     /// The names of the assets that exist, sorted.
     pub fn assets(&self) -> &[String] {
         &self.assets
+    }
+
+    /// The saves as the run found them: `config.saves().slot("options").read()`.
+    pub fn saves(&self) -> &Saves {
+        &self.saves
+    }
+
+    /// Sets the saves. A Harness starts with these, and keeps its own in memory.
+    pub fn with_saves(mut self, saves: Saves) -> Self {
+        self.saves = saves;
+        self
     }
 
     /// Sets the seed.

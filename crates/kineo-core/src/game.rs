@@ -11,6 +11,10 @@ use crate::{Command, Config, Input, Launch, Manifest, QueryResults, Scene};
 /// do leaves in what they return. The host calls `launch`, `init`, its Commands and `view`; then,
 /// for each fixed step, `step`, its Commands and `view`.
 pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
+    /// The name of the game's folder among the player's saves, of 1 to 64 of `a-z`, `0-9`, `-`
+    /// and `_`. Set it before a release, and never change it. Default: the executable's name.
+    const SAVE_FOLDER: Option<&'static str> = None;
+
     /// The window and the step rate. It is read once, before `init`.
     fn launch(config: &Config) -> Launch {
         let _ = config;

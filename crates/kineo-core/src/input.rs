@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::Button;
+use crate::save::Outcomes;
+use crate::{Button, SaveError, Slot};
 
 /// What the player did since the last step, and the state of the window.
 ///
@@ -25,6 +26,7 @@ pub struct Input {
     focused: bool,
     closing: bool,
     progress: BTreeMap<String, f32>,
+    saves: Outcomes,
 }
 
 impl Default for Input {
@@ -41,6 +43,7 @@ impl Default for Input {
             focused: true,
             closing: false,
             progress: BTreeMap::new(),
+            saves: Outcomes::default(),
         }
     }
 }
@@ -115,6 +118,16 @@ impl Input {
         self.progress.get(pack).copied()
     }
 
+    /// How the last step's `Command::save` to this slot went, if it had one.
+    pub fn saved(&self, slot: &str) -> Option<Result<(), &SaveError>> {
+        self.saves.saved.get(slot).map(|outcome| outcome.as_ref().copied())
+    }
+
+    /// What the last step's `Command::restore` found in this slot, if it had one.
+    pub fn restored(&self, slot: &str) -> Option<&Slot> {
+        self.saves.restored.get(slot)
+    }
+
     /// The button is down, and was before.
     pub fn with_held(mut self, button: impl Into<Button>) -> Self {
         self.held.insert(button.into());
@@ -169,6 +182,18 @@ impl Input {
     /// Sets whether the window was closed.
     pub fn with_closing(self, closing: bool) -> Self {
         Input { closing, ..self }
+    }
+
+    /// Sets how a Save went.
+    pub fn with_saved(mut self, slot: impl Into<String>, outcome: Result<(), SaveError>) -> Self {
+        self.saves.saved.insert(slot.into(), outcome);
+        self
+    }
+
+    /// Sets what a Restore found.
+    pub fn with_restored(mut self, slot: impl Into<String>, found: Slot) -> Self {
+        self.saves.restored.insert(slot.into(), found);
+        self
     }
 
     /// Sets a preloading Pack's progress.

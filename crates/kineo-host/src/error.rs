@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A value of the game's Launch is out of range.
+    /// A value of the game's Launch is out of range, or its `SAVE_FOLDER` is not allowed.
     Launch,
     /// The assets folder or zip cannot be opened.
     Assets,

@@ -25,6 +25,9 @@ pub struct Flags {
     /// The assets folder or zip [default: assets/ beside the program or its Cargo.toml]
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
+    /// The folder for saves [default: the player's; with --headless or --input, only memory]
+    #[arg(long, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
     /// Play the keys and mouse from a script
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,

@@ -6,7 +6,9 @@ use std::io::Write;
 
 use kineo_assets::Library;
 use kineo_core::launch::{check_msaa, check_size, validate};
-use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
+use kineo_core::{
+    Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Saves, Warnings,
+};
 use kineo_render::{GpuError, Offscreen};
 use kineo_stage::Stage;
 use kineo_ui::Painter;
@@ -15,6 +17,7 @@ use crate::error::{Error, ErrorKind};
 use crate::events::Events;
 use crate::picture::Picture;
 use crate::program::{Entry, Program};
+use crate::saves::Store;
 use crate::script::Script;
 use crate::sound::Sound;
 use crate::stats::{Phase, Stats, Timings};
@@ -43,6 +46,7 @@ struct Running {
     quit: bool,
     /// The Plays that wait for the next `view`.
     held_back: Vec<Play>,
+    store: Store,
 }
 
 impl Running {
@@ -58,6 +62,8 @@ impl Running {
                 Command::Preload { pack, assets, .. } => library.preload(&pack, &assets, warnings),
                 Command::Unload { pack, .. } => library.unload(&pack, warnings),
                 Command::Play(play) => self.held_back.push(play),
+                Command::Save { slot, contents, .. } => self.store.save(slot, &contents, warnings),
+                Command::Restore { slot, .. } => self.store.restore(slot, warnings),
                 _ => {}
             }
         }
@@ -84,18 +90,31 @@ pub struct Host {
 }
 
 impl Host {
-    /// Calls `launch`, `init`, its Commands and the first `view`.
+    /// Calls `launch`, `init`, its Commands and the first `view`. Saves start as those of
+    /// `config`, and stay in memory.
     pub fn start(
         entry: Entry,
         config: &Config,
+        library: Library,
+        pace: Pace,
+    ) -> Result<Host, Error> {
+        Host::start_with(entry, config, Store::in_memory(config.saves().clone()), library, pace)
+    }
+
+    /// As [`Host::start`], with the saves of `store`.
+    pub(crate) fn start_with(
+        entry: Entry,
+        config: &Config,
+        store: Store,
         mut library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
+        let mut warnings = Warnings::default();
+        let config = &config.clone().with_saves(store.all(&mut warnings));
         let launch = (entry.launch)(config);
         validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
         let (program, commands) = (entry.init)(config);
-        let (mut running, mut warnings) =
-            (Running { program, quit: false, held_back: Vec::new() }, Warnings::default());
+        let mut running = Running { program, quit: false, held_back: Vec::new(), store };
         running.obey(commands, &mut library, &mut warnings);
         running.quit &= pace == Pace::Exact;
         let mut host = Host {
@@ -131,6 +150,7 @@ impl Host {
             .library
             .progress()
             .fold(input, |input, (pack, done)| input.with_progress(pack, done));
+        let input = self.running.store.deliver(input, &mut self.warnings);
         let dt = 1.0 / self.launch.step_hz() as f32;
         let Host { running, timings, .. } = self;
         let commands = timings
@@ -170,6 +190,15 @@ impl Host {
     /// Whether the game has quit, or had its closing step.
     pub(crate) fn is_over(&self) -> bool {
         self.running.quit
+    }
+
+    pub(crate) fn saves(&self) -> Saves {
+        self.running.store.all(&mut Warnings::default())
+    }
+
+    /// Waits until the disk has every save.
+    pub(crate) fn finish_saves(&mut self) {
+        self.running.store.finish(&mut self.warnings);
     }
 
     pub(crate) fn model(&self) -> &dyn Any {

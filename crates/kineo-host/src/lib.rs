@@ -14,6 +14,7 @@ mod output;
 mod picture;
 mod program;
 mod run;
+mod saves;
 mod script;
 mod sound;
 mod stats;

@@ -35,6 +35,7 @@ type Started = (Box<dyn Program>, Vec<Command>);
 /// The two calls that come before there is a Model.
 #[derive(Clone, Copy)]
 pub struct Entry {
+    pub(crate) save_folder: Option<&'static str>,
     pub(crate) launch: fn(&Config) -> Launch,
     pub(crate) init: fn(&Config) -> Started,
 }
@@ -43,6 +44,7 @@ impl Entry {
     /// Those of `G`.
     pub fn of<G: Game>() -> Entry {
         Entry {
+            save_folder: G::SAVE_FOLDER,
             launch: G::launch,
             init: |config| {
                 let (model, commands) = G::init(config);

@@ -8,12 +8,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use kineo_assets::{Library, Source};
-use kineo_core::Config;
+use kineo_core::save::check_name;
+use kineo_core::{Config, Saves};
 
 use crate::error::{Error, ErrorKind};
 use crate::flags::Flags;
 use crate::host::{Host, Pace};
 use crate::program::Entry;
+use crate::saves::{Store, players_folder};
 use crate::script::Script;
 use crate::{headless, output, window};
 
@@ -47,13 +49,28 @@ fn seed(flags: &Flags) -> u64 {
     flags.seed.unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) })
 }
 
+/// Only a run that a person plays gets the player's saves.
+fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
+    entry.save_folder.map_or(Ok(()), check_name).map_err(|fault| {
+        Error::new(ErrorKind::Launch, format_args!("Game::SAVE_FOLDER: {fault}"))
+    })?;
+    let executable = || Some(std::env::current_exe().ok()?.file_stem()?.to_owned());
+    let name = || entry.save_folder.map(Into::into).or_else(executable);
+    Ok(match &flags.saves {
+        Some(folder) => Store::on_disk(Some(folder.clone())),
+        None if flags.headless || flags.input.is_some() => Store::in_memory(Saves::default()),
+        None => Store::on_disk(name().and_then(|name| players_folder(&name))),
+    })
+}
+
 fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
     let source = assets(flags.assets.as_deref())?;
     let config =
         Config::default().with_seed(seed(flags)).with_args(&flags.args).with_assets(source.names());
-    Host::start(
+    Host::start_with(
         entry,
         &config,
+        store(entry, flags)?,
         Library::new(source),
         if flags.headless { Pace::Exact } else { Pace::Live },
     )
@@ -78,12 +95,14 @@ pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
     if flags.mix.is_some() {
         host.start_mix();
     }
-    if flags.headless {
+    let played = if flags.headless {
         headless::play(&mut host, flags, script);
+        Ok(())
     } else {
-        window::play(&mut host, flags, script)?;
-    }
-    let written = write_results(&mut host, flags);
+        window::play(&mut host, flags, script)
+    };
+    host.finish_saves();
+    let written = played.and_then(|()| write_results(&mut host, flags));
     host.print_warnings();
     written
 }

@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, InputFocus, MapState,
@@ -51,12 +52,15 @@ pub struct Desktop {
     display: String,
     window: Window,
     server: Process,
+    /// Stands in for the user's data folder, so that no test meets the player's saves.
+    _data: TempDir,
     /// A game draws as fast as it can here, so several at once would only starve each other.
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Desktop {
-    /// Starts the game, and waits for its window. It is silent unless `KINEO_AUDIO` is given.
+    /// Starts the game, and waits for its window. Unless `KINEO_AUDIO` and `XDG_DATA_HOME` are
+    /// given, it is silent and has no saves.
     pub fn run(game: &mut Command) -> Desktop {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,7 +77,12 @@ impl Desktop {
         let (x, _) = x11rb::connect(Some(&display)).unwrap();
 
         game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        for (name, default) in [("WINIT_X11_SCALE_FACTOR", "1"), ("KINEO_AUDIO", "off")] {
+        let data = TempDir::new().unwrap();
+        for (name, default) in [
+            ("WINIT_X11_SCALE_FACTOR", "1"),
+            ("KINEO_AUDIO", "off"),
+            ("XDG_DATA_HOME", data.path().to_str().unwrap()),
+        ] {
             if !game.get_envs().any(|(set, _)| set == name) {
                 game.env(name, default);
             }
@@ -85,7 +94,8 @@ impl Desktop {
             stdout.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
         });
 
-        let mut desktop = Desktop { game, lines, x, display, window: 0, server, _turn: turn };
+        let mut desktop =
+            Desktop { game, lines, x, display, window: 0, server, _data: data, _turn: turn };
         desktop.window = wait_for("the window", || {
             let ended = desktop.game.0.try_wait().unwrap().is_some();
             // A game that ends by itself may be gone before its window is seen.

@@ -50,7 +50,7 @@ pub use kineo_core::{
     NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
     Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
-pub use kineo_core::{Bus, Buses, SoundInfo, Speaker};
+pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -67,7 +67,7 @@ pub mod prelude {
         Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
     #[doc(no_inline)]
-    pub use crate::{Bus, Buses, Speaker};
+    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
 }
 
 /// Runs games and draws Scenes in tests, without a window.

@@ -17,6 +17,7 @@ pages! {
     games "docs/games.md"
     input "docs/input.md"
     lighting "docs/lighting.md"
+    saves "docs/saves.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
     sound "docs/sound.md"

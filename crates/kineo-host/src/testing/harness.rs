@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::vec2;
 use kineo_assets::Library;
-use kineo_core::{Camera, Config, Game, Input, Play, Scene, Warning};
+use kineo_core::{Camera, Config, Game, Input, Play, Saves, Scene, Warning};
 use kineo_stage::inspect::{Frame, inspect};
 
 use crate::error::Error;
@@ -95,6 +95,11 @@ impl<G: Game> Harness<G> {
     /// All warnings so far.
     pub fn warnings(&self) -> &[Warning] {
         self.host.warnings.all()
+    }
+
+    /// The saves as they are now, for the Config of another Harness. They are only in memory.
+    pub fn saves(&self) -> Saves {
+        self.host.saves()
     }
 
     /// The sounds that the latest step started, each with the camera that hears it.

@@ -10,6 +10,7 @@ mod materials;
 mod overlay;
 mod packs;
 mod pixels;
+mod saves;
 mod shaders;
 mod shadows;
 mod shared;

@@ -1,0 +1,213 @@
+//! The files of the slots, and the order of changes that keeps each slot whole at every moment.
+//!
+//! | File | What it is |
+//! |---|---|
+//! | `SLOT.N.new` | A save that has not been settled. It counts once its checksum is right. |
+//! | `SLOT.save` | The latest that was settled. |
+//! | `SLOT.previous` | The one before. |
+//! | `SLOT.N.damaged` | A `.save` that could not be read when a new one took its place. |
+//!
+//! A slot is its whole `.new` files from the highest N down, then `.save`, then `.previous`. So
+//! [`Folder::write`] need only make one file, and outlasts the process without waiting for the
+//! disk. [`Folder::settle`] does wait, and only then lets go of the older copies.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use kineo_core::save::{self, Encoded, check_name};
+use kineo_core::{SaveError, SaveErrorKind, Slot};
+
+use super::format;
+
+const LARGEST: u64 = 2 << 30;
+
+/// Held while files are listed, read, made or renamed, and never while the disk is waited for.
+const FILES_LOCK: &str = ".files.lock";
+/// Held for a whole settling, as two copies of a game may be running.
+const SETTLING_LOCK: &str = ".settling.lock";
+
+#[derive(Clone)]
+pub struct Folder(PathBuf);
+
+/// Each slot that has files, with the numbers of its `.new` ones.
+type Listing = BTreeMap<String, BTreeSet<u64>>;
+
+/// What the player should hear of a settling.
+pub enum Notice {
+    SetAside { slot: String, fault: SaveError, kept: PathBuf },
+    Failed(SaveError),
+}
+
+impl Folder {
+    pub fn new(path: PathBuf) -> Folder {
+        Folder(path)
+    }
+
+    pub fn names(&self) -> Result<Vec<String>, SaveError> {
+        let _lock = self.lock(FILES_LOCK);
+        Ok(self.list()?.into_keys().collect())
+    }
+
+    pub fn read(&self, slot: &str) -> Slot {
+        let _lock = self.lock(FILES_LOCK);
+        let fresh = match self.fresh(slot) {
+            Ok(numbers) => numbers.into_iter().rev(),
+            Err(error) => return save::slot(Err(error), None),
+        };
+        let fresh = fresh.map(|number| load(&self.numbered(slot, number, "new")));
+        let settled = ["save", "previous"].into_iter().map(|kind| load(&self.file(slot, kind)));
+        let mut copies = fresh.filter(Result::is_ok).chain(settled);
+        let latest = copies.next().expect("the chain ends in two");
+        save::slot(latest, copies.find_map(Result::ok))
+    }
+
+    pub fn write(&self, slot: &str, saved: &Encoded) -> Result<(), SaveError> {
+        let bytes = format::pack(saved);
+        if bytes.len() as u64 > LARGEST {
+            return Err(save::error(SaveErrorKind::Full, "it is past the limit of 2 GiB".into()));
+        }
+        fs::create_dir_all(&self.0).map_err(|error| refused(&self.0, &error))?;
+        let _lock = self.lock(FILES_LOCK);
+        let number = self.fresh(slot)?.last().map_or(1, |last| last.saturating_add(1));
+        let path = self.numbered(slot, number, "new");
+        fs::write(&path, bytes).map_err(|error| {
+            let _ = fs::remove_file(&path);
+            refused(&path, &error)
+        })
+    }
+
+    /// Has the disk take every `.new` file, and gives each its lasting name.
+    pub fn settle(&self, mut tell: impl FnMut(Notice)) {
+        let _settling = self.lock(SETTLING_LOCK);
+        // No write is under way while the lock is held, so a listed file that is torn stays so.
+        let lock = self.lock(FILES_LOCK);
+        let listing = self.list();
+        drop(lock);
+        let listing = listing.map_err(|error| tell(Notice::Failed(error))).unwrap_or_default();
+        for (slot, numbers) in listing.iter().filter(|(_, numbers)| !numbers.is_empty()) {
+            if let Err(error) = self.settle_slot(slot, numbers, &mut tell) {
+                tell(Notice::Failed(error));
+            }
+        }
+    }
+
+    fn settle_slot(
+        &self,
+        slot: &str,
+        numbers: &BTreeSet<u64>,
+        tell: &mut impl FnMut(Notice),
+    ) -> Result<(), SaveError> {
+        // Only the last two whole ones matter, so a game that saves at every step is kept up with.
+        let (mut kept, mut spent) = (Vec::new(), Vec::new());
+        for path in numbers.iter().rev().map(|number| self.numbered(slot, *number, "new")) {
+            match (kept.len() < 2).then(|| load(&path)) {
+                Some(Ok(_)) => kept.push(path),
+                Some(Err(error)) if error.kind() == SaveErrorKind::Io => return Err(error),
+                _ => spent.push(path),
+            }
+        }
+        for path in &kept {
+            let file = File::options().write(true).open(path);
+            file.and_then(|file| file.sync_all()).map_err(|error| refused(path, &error))?;
+        }
+        self.sync();
+
+        let (latest, previous) = (self.file(slot, "save"), self.file(slot, "previous"));
+        let mut state = load(&latest).map(drop);
+        // A rename over a file, or the removal of its last name, can wait long for the disk.
+        // While it is still open here, that wait comes after the lock is let go.
+        let _open = [&latest, &previous].map(|it| it.is_file().then(|| File::open(it)));
+        let lock = self.lock(FILES_LOCK);
+        for path in &spent {
+            fs::remove_file(path).map_err(|error| refused(path, &error))?;
+        }
+        for path in kept.iter().rev() {
+            match std::mem::replace(&mut state, Ok(())) {
+                Ok(()) => rename(&latest, &previous)?,
+                Err(fault) if fault.kind() == SaveErrorKind::Empty => {}
+                Err(fault) => {
+                    let mut names = (1..).map(|number| self.numbered(slot, number, "damaged"));
+                    let kept = names.find(|it| !it.exists()).expect("the numbers have no end");
+                    rename(&latest, &kept)?;
+                    tell(Notice::SetAside { slot: slot.into(), fault, kept });
+                }
+            }
+            rename(path, &latest)?;
+        }
+        drop(lock);
+        self.sync();
+        Ok(())
+    }
+
+    fn file(&self, slot: &str, kind: &str) -> PathBuf {
+        self.0.join(format!("{slot}.{kind}"))
+    }
+
+    fn numbered(&self, slot: &str, number: u64, kind: &str) -> PathBuf {
+        self.0.join(format!("{slot}.{number}.{kind}"))
+    }
+
+    fn fresh(&self, slot: &str) -> Result<BTreeSet<u64>, SaveError> {
+        Ok(self.list()?.remove(slot).unwrap_or_default())
+    }
+
+    fn list(&self) -> Result<Listing, SaveError> {
+        let mut listing = Listing::new();
+        let entries = match fs::read_dir(&self.0) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(listing),
+            entries => entries.map_err(|error| refused(&self.0, &error))?,
+        };
+        for entry in entries {
+            let name = entry.map_err(|error| refused(&self.0, &error))?.file_name();
+            let parts: Vec<_> = name.to_str().unwrap_or_default().split('.').collect();
+            let (slot, number) = match parts[..] {
+                [slot, "save" | "previous"] => (slot, None),
+                [slot, number, "new"] => (slot, number.parse::<u64>().ok()),
+                _ => continue,
+            };
+            if check_name(slot).is_ok() {
+                listing.entry(slot.into()).or_default().extend(number);
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Keeps other threads and processes out until it is dropped. A folder that is missing or
+    /// read-only has nothing to guard.
+    fn lock(&self, name: &str) -> Option<File> {
+        let file = File::options().create(true).truncate(false).write(true).open(self.0.join(name));
+        file.ok().filter(|file| file.lock().is_ok())
+    }
+
+    /// Has the disk take the files' names. Not every system can, or needs to.
+    fn sync(&self) {
+        let _ = File::open(&self.0).and_then(|folder| folder.sync_all());
+    }
+}
+
+fn load(path: &Path) -> Result<Encoded, SaveError> {
+    let fault = |(kind, cause)| save::error(kind, format!("{}: {cause}", path.display()));
+    match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(SaveErrorKind::Empty.into()),
+        Ok(metadata) if !metadata.is_file() || metadata.len() > LARGEST => {
+            Err(fault((SaveErrorKind::Damaged, "it is not a file of up to 2 GiB".into())))
+        }
+        _ => format::unpack(&fs::read(path).map_err(|error| refused(path, &error))?).map_err(fault),
+    }
+}
+
+fn rename(from: &Path, to: &Path) -> Result<(), SaveError> {
+    fs::rename(from, to).map_err(|error| refused(to, &error))
+}
+
+fn refused(path: &Path, error: &io::Error) -> SaveError {
+    let (kind, advice) = match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            (SaveErrorKind::Full, "; make room on that disk")
+        }
+        _ => (SaveErrorKind::Io, ""),
+    };
+    save::error(kind, format!("{}: {error}{advice}", path.display()))
+}

@@ -1,0 +1,144 @@
+//! Carries out Saves and Restores: in memory, or in a `folder` of files in one `format`.
+
+mod folder;
+mod format;
+mod settler;
+#[cfg(test)]
+mod tests;
+
+use std::mem;
+use std::path::PathBuf;
+
+use kineo_core::id::hash_name;
+use kineo_core::save::{self, Encoded, Outcomes, check_name, parts};
+use kineo_core::{Input, SaveError, SaveErrorKind, Saves, Slot, Warnings};
+
+use self::folder::Folder;
+use self::settler::Settler;
+
+/// Where the player's saves are for the game called `name`, if the system has a place for them.
+pub(crate) fn players_folder(name: &std::ffi::OsStr) -> Option<PathBuf> {
+    Some(directories::BaseDirs::new()?.data_dir().join("kineo").join(name))
+}
+
+enum Place {
+    Memory(Saves),
+    Disk(Folder, Settler),
+    /// The player's saves have nowhere to go. To keep them in memory would hide that.
+    Nowhere,
+}
+
+/// The saves of one run.
+pub(crate) struct Store {
+    place: Place,
+    outcomes: Outcomes,
+}
+
+impl Store {
+    /// Starts with these saves, and touches no file.
+    pub fn in_memory(saves: Saves) -> Store {
+        Store { place: Place::Memory(saves), outcomes: Outcomes::default() }
+    }
+
+    /// The folder is made at the first Save. Without one, every Save fails.
+    pub fn on_disk(path: Option<PathBuf>) -> Store {
+        let place = path.map(Folder::new).map(|it| Place::Disk(it.clone(), Settler::new(it)));
+        Store { place: place.unwrap_or(Place::Nowhere), outcomes: Outcomes::default() }
+    }
+
+    /// Reads every slot.
+    pub fn all(&self, warnings: &mut Warnings) -> Saves {
+        let names = match &self.place {
+            Place::Memory(saves) => return saves.clone(),
+            Place::Disk(folder, _) => folder.names(),
+            Place::Nowhere => return Saves::default(),
+        };
+        let names = names.unwrap_or_else(|error| {
+            warnings.warn("save-unreadable", 0, || format!("no save can be read: {error}"));
+            Default::default()
+        });
+        let add = |saves: Saves, name: &String| saves.with_slot(name, self.read(name, warnings));
+        names.iter().fold(Saves::default(), add)
+    }
+
+    pub fn save(&mut self, name: String, contents: &Slot, warnings: &mut Warnings) {
+        let outcome = check_name(&name)
+            .and_then(|()| parts(contents).0.map_err(Clone::clone))
+            .and_then(|encoded| self.write(&name, encoded));
+        if let Err(error) = &outcome {
+            warnings.warn("save-failed", hash_name(&name) ^ error.kind() as u64, || {
+                format!("the slot {name:?} was not saved, and stays as it was: {error}")
+            });
+        }
+        self.outcomes.saved.insert(name, outcome);
+    }
+
+    pub fn restore(&mut self, name: String, warnings: &mut Warnings) {
+        let slot = self.read(&name, warnings);
+        self.outcomes.restored.insert(name, slot);
+    }
+
+    /// Adds the outcomes since the last call to `input`. Any that a test has put there stay.
+    pub fn deliver(&mut self, mut input: Input, warnings: &mut Warnings) -> Input {
+        if let Place::Disk(_, settler) = &self.place {
+            settler.report(warnings);
+        }
+        let Outcomes { saved, restored } = mem::take(&mut self.outcomes);
+        for (name, outcome) in saved {
+            if input.saved(&name).is_none() {
+                input = input.with_saved(name, outcome);
+            }
+        }
+        for (name, slot) in restored {
+            if input.restored(&name).is_none() {
+                input = input.with_restored(name, slot);
+            }
+        }
+        input
+    }
+
+    /// Waits until the disk itself has every save.
+    pub fn finish(&mut self, warnings: &mut Warnings) {
+        if let Place::Disk(_, settler) = &mut self.place {
+            settler.wait();
+            settler.report(warnings);
+        }
+    }
+
+    fn write(&mut self, name: &str, encoded: &Encoded) -> Result<(), SaveError> {
+        match &mut self.place {
+            Place::Memory(saves) => {
+                let (latest, previous) = parts(saves.slot(name));
+                let slot = save::slot(Ok(encoded.clone()), latest.ok().or(previous).cloned());
+                *saves = mem::take(saves).with_slot(name, slot);
+            }
+            Place::Disk(folder, settler) => {
+                folder.write(name, encoded)?;
+                settler.wake();
+            }
+            Place::Nowhere => {
+                let cause = "the user has no home folder; name one for saves with --saves";
+                return Err(save::error(SaveErrorKind::Io, cause.into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, name: &str, warnings: &mut Warnings) -> Slot {
+        let slot = match (check_name(name), &self.place) {
+            (Err(error), _) => save::slot(Err(error), None),
+            (_, Place::Memory(saves)) => saves.slot(name).clone(),
+            (_, Place::Disk(folder, _)) => folder.read(name),
+            (_, Place::Nowhere) => Slot::default(),
+        };
+        if let (Err(error), previous) = parts(&slot)
+            && !slot.is_empty()
+        {
+            warnings.warn("save-unreadable", hash_name(name), || {
+                let offer = previous.map_or("", |_| "; Slot::previous has the copy before it");
+                format!("the slot {name:?} cannot be read: {error}{offer}")
+            });
+        }
+        slot
+    }
+}
