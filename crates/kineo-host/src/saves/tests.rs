@@ -77,7 +77,8 @@ fn this_test() -> [String; 4] {
 #[test]
 fn the_first_format_is_still_read_and_written() {
     let value = BTreeMap::from([("coins".to_owned(), 3)]);
-    let saves = Run::at(&folder_with(&[("a.save", FORMAT_1)])).store.all(&mut Warnings::default());
+    let folder = folder_with(&[("a.save", FORMAT_1)]);
+    let saves = Run::at(&folder).store.all(&mut Warnings::default());
     assert_eq!((saves.slot("a").version(), saves.slot("a").read()), (Some(7), Ok(value.clone())));
     assert_eq!(format::pack(parts(&Slot::new(7, &value)).0.unwrap()), FORMAT_1);
 }
