@@ -29,6 +29,8 @@ pub enum Node {
     Custom(CustomNode),
     /// A sound that goes on.
     Speaker(Speaker),
+    /// A grid of tiles.
+    TileMap(crate::TileMap),
 }
 
 // `view` writes every moving Node at each step, so this size is most of a step's cost.
