@@ -180,8 +180,9 @@ impl Host {
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
         self.sound.open_device_when_needed(&self.library);
-        // A window looks only at the Scenes that it shows. Without one, every fault is told.
-        if self.pace == Pace::Exact {
+        // A window looks only at the first Scene and those that it shows. Without one, every fault
+        // is told.
+        if self.pace == Pace::Exact || self.steps == 0 || self.stage.needs_every_scene() {
             self.follow_speakers();
         }
         self.start_plays();

@@ -9,6 +9,7 @@ use crate::faults::Checker;
 use crate::flat::{Flat, Partners, UseKey};
 use crate::index::Indexes;
 use crate::intake::{Rules, take_in};
+use crate::release::release;
 use crate::world::{Pair, Side};
 
 /// A Scene, and its arrays once they have been made.
@@ -40,6 +41,9 @@ impl Scenes {
     /// memory while that is still in the cache.
     pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
         let next = &mut self.previous;
+        if next.taken_in {
+            release(mem::take(&mut next.scene.nodes), &next.flat);
+        }
         next.scene = Scene::default();
         next.scene = view();
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
@@ -50,6 +54,12 @@ impl Scenes {
 
     pub fn previous(&self) -> &Held {
         if self.two { &self.previous } else { &self.current }
+    }
+
+    /// The seconds that shaders and particles see, a fraction `alpha` through the step. It is exact
+    /// at the step's end.
+    pub fn time(&self, alpha: f32) -> f64 {
+        self.current.time - (self.current.time - self.previous().time) * f64::from(1.0 - alpha)
     }
 
     pub fn pair(&self) -> Pair<'_> {

@@ -17,6 +17,7 @@ pages! {
     games "docs/games.md"
     input "docs/input.md"
     lighting "docs/lighting.md"
+    particles "docs/particles.md"
     saves "docs/saves.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
