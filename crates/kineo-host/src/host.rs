@@ -6,7 +6,9 @@ use std::io::Write;
 
 use kineo_assets::Library;
 use kineo_core::launch::{check_msaa, check_size, validate};
-use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
+use kineo_core::{
+    Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Saves, Warnings,
+};
 use kineo_render::{GpuError, Offscreen};
 use kineo_stage::Stage;
 use kineo_ui::Painter;
@@ -15,7 +17,9 @@ use crate::error::{Error, ErrorKind};
 use crate::events::Events;
 use crate::picture::Picture;
 use crate::program::{Entry, Program};
+use crate::saves::Store;
 use crate::script::Script;
+use crate::sound::Sound;
 use crate::stats::{Phase, Stats, Timings};
 
 /// What decides when steps run.
@@ -42,6 +46,7 @@ struct Running {
     quit: bool,
     /// The Plays that wait for the next `view`.
     held_back: Vec<Play>,
+    store: Store,
 }
 
 impl Running {
@@ -57,6 +62,8 @@ impl Running {
                 Command::Preload { pack, assets, .. } => library.preload(&pack, &assets, warnings),
                 Command::Unload { pack, .. } => library.unload(&pack, warnings),
                 Command::Play(play) => self.held_back.push(play),
+                Command::Save { slot, contents, .. } => self.store.save(slot, &contents, warnings),
+                Command::Restore { slot, .. } => self.store.restore(slot, warnings),
                 _ => {}
             }
         }
@@ -76,24 +83,38 @@ pub struct Host {
     pub(crate) plays: Vec<(Play, Camera)>,
     pub(crate) timings: Timings,
     pub(crate) last_frame: Option<Stats>,
+    pub(crate) sound: Sound,
     painter: Painter,
     offscreen: Option<Offscreen>,
     printed_warnings: usize,
 }
 
 impl Host {
-    /// Calls `launch`, `init`, its Commands and the first `view`.
+    /// Calls `launch`, `init`, its Commands and the first `view`. Saves start as those of
+    /// `config`, and stay in memory.
     pub fn start(
         entry: Entry,
         config: &Config,
+        library: Library,
+        pace: Pace,
+    ) -> Result<Host, Error> {
+        Host::start_with(entry, config, Store::in_memory(config.saves().clone()), library, pace)
+    }
+
+    /// As [`Host::start`], with the saves of `store`.
+    pub(crate) fn start_with(
+        entry: Entry,
+        config: &Config,
+        store: Store,
         mut library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
+        let mut warnings = Warnings::default();
+        let config = &config.clone().with_saves(store.all(&mut warnings));
         let launch = (entry.launch)(config);
         validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
         let (program, commands) = (entry.init)(config);
-        let (mut running, mut warnings) =
-            (Running { program, quit: false, held_back: Vec::new() }, Warnings::default());
+        let mut running = Running { program, quit: false, held_back: Vec::new(), store };
         running.obey(commands, &mut library, &mut warnings);
         running.quit &= pace == Pace::Exact;
         let mut host = Host {
@@ -107,6 +128,7 @@ impl Host {
             plays: Vec::new(),
             timings: Timings::default(),
             last_frame: None,
+            sound: Sound::new(pace),
             painter: Painter::default(),
             offscreen: None,
             printed_warnings: 0,
@@ -120,6 +142,7 @@ impl Host {
         if self.is_over() {
             return;
         }
+        self.sound.mix_step(self.launch.step_hz(), &mut self.warnings);
         if self.pace == Pace::Exact {
             self.library.finish_preloads();
         }
@@ -127,6 +150,7 @@ impl Host {
             .library
             .progress()
             .fold(input, |input, (pack, done)| input.with_progress(pack, done));
+        let input = self.running.store.deliver(input, &mut self.warnings);
         let dt = 1.0 / self.launch.step_hz() as f32;
         let Host { running, timings, .. } = self;
         let commands = timings
@@ -146,26 +170,36 @@ impl Host {
             script.feed(events);
             self.step(events.take(steps_left));
         }
+        if self.pace == Pace::Live && count > 0 {
+            self.follow_speakers_if_any();
+        }
     }
 
     fn after_view(&mut self) {
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
-        // A window looks only at the first Scene and those that it shows. Without one, every fault is told.
+        self.sound.open_device_when_needed(&self.library);
+        // A window looks only at the first Scene and those that it shows. Without one, every fault
+        // is told.
         if self.pace == Pace::Exact || self.steps == 0 || self.stage.needs_every_scene() {
-            self.timings.time(Phase::Stage, || self.stage.check(&self.library, &mut self.warnings));
+            self.follow_speakers();
         }
-        if self.pace == Pace::Live && !self.plays.is_empty() {
-            self.warnings.warn("no-audio", 0, || {
-                "sounds are not heard: this version of kineo has no audio output".into()
-            });
-        }
+        self.start_plays();
     }
 
     /// Whether the game has quit, or had its closing step.
     pub(crate) fn is_over(&self) -> bool {
         self.running.quit
+    }
+
+    pub(crate) fn saves(&self) -> Saves {
+        self.running.store.all(&mut Warnings::default())
+    }
+
+    /// Waits until the disk has every save.
+    pub(crate) fn finish_saves(&mut self) {
+        self.running.store.finish(&mut self.warnings);
     }
 
     pub(crate) fn model(&self) -> &dyn Any {

@@ -8,12 +8,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use kineo_assets::{Library, Source};
-use kineo_core::Config;
+use kineo_core::save::check_name;
+use kineo_core::{Config, Saves};
 
 use crate::error::{Error, ErrorKind};
 use crate::flags::Flags;
 use crate::host::{Host, Pace};
 use crate::program::Entry;
+use crate::saves::{Store, players_folder};
 use crate::script::Script;
 use crate::{headless, output, window};
 
@@ -47,13 +49,28 @@ fn seed(flags: &Flags) -> u64 {
     flags.seed.unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) })
 }
 
+/// Only a run that a person plays gets the player's saves.
+fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
+    entry.save_folder.map_or(Ok(()), check_name).map_err(|fault| {
+        Error::new(ErrorKind::Launch, format_args!("Game::SAVE_FOLDER: {fault}"))
+    })?;
+    let executable = || Some(std::env::current_exe().ok()?.file_stem()?.to_owned());
+    let name = || entry.save_folder.map(Into::into).or_else(executable);
+    Ok(match &flags.saves {
+        Some(folder) => Store::on_disk(Some(folder.clone())),
+        None if flags.headless || flags.input.is_some() => Store::in_memory(Saves::default()),
+        None => Store::on_disk(name().and_then(|name| players_folder(&name))),
+    })
+}
+
 fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
     let source = assets(flags.assets.as_deref())?;
     let config =
         Config::default().with_seed(seed(flags)).with_args(&flags.args).with_assets(source.names());
-    Host::start(
+    Host::start_with(
         entry,
         &config,
+        store(entry, flags)?,
         Library::new(source),
         if flags.headless { Pace::Exact } else { Pace::Live },
     )
@@ -62,7 +79,10 @@ fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
     host.print_warnings();
-    flags.dump_model.iter().chain(&flags.screenshot).try_for_each(|path| output::check(path))?;
+    [&flags.dump_model, &flags.screenshot, &flags.mix]
+        .into_iter()
+        .flatten()
+        .try_for_each(|path| output::check(path))?;
     let script = flags
         .input
         .as_ref()
@@ -72,12 +92,17 @@ pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
     if flags.stats {
         host.timings.start();
     }
-    if flags.headless {
-        headless::play(&mut host, flags, script);
-    } else {
-        window::play(&mut host, flags, script)?;
+    if flags.mix.is_some() {
+        host.start_mix();
     }
-    let written = write_results(&mut host, flags);
+    let played = if flags.headless {
+        headless::play(&mut host, flags, script);
+        Ok(())
+    } else {
+        window::play(&mut host, flags, script)
+    };
+    host.finish_saves();
+    let written = played.and_then(|()| write_results(&mut host, flags));
     host.print_warnings();
     written
 }
@@ -88,6 +113,9 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
             output::fault(path, format_args!("JSON cannot hold this Model: {error}"))
         })?;
         output::write(path, (json + "\n").as_bytes())?;
+    }
+    if let Some((path, mix)) = flags.mix.as_ref().zip(host.sound.take_mix()) {
+        mix.save(path)?;
     }
     if let Some(path) = &flags.screenshot {
         let size = flags.size.unwrap_or_else(|| host.settings(None).size);

@@ -53,6 +53,7 @@ pub use kineo_core::{
 pub use kineo_core::{
     Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
 };
+pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -74,13 +75,15 @@ pub mod prelude {
         Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
     };
     #[doc(no_inline)]
+    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
+    #[doc(no_inline)]
     pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 
