@@ -1,5 +1,6 @@
 //! Times whole frames of the benchmark scenes. docs/performance.md gives the method.
 
+mod flock;
 mod scenes;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use kineo::testing::Harness;
 use kineo::{Config, Game, Input};
 use serde::{Deserialize, Serialize};
 
+use crate::flock::Flock;
 use crate::scenes::{Drift, Hierarchy};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,6 +24,7 @@ enum Scene {
     Big,
     Churn,
     Shadows,
+    Sprites,
 }
 
 /// Times whole frames of kineo: step, view, pairing, interpolation, culling and submitting.
@@ -66,7 +69,8 @@ fn measure<G: Game>(count: u32, name: &str, flags: &Flags) -> Result<Measured, k
     for _ in 0..warm_up + flags.frames {
         let start = Instant::now();
         game.step(Input::default());
-        kineo_visible = game.draw(0.5, 640, 360)?.visible();
+        let stats = game.draw(0.5, 640, 360)?;
+        kineo_visible = stats.visible() + stats.sprites();
         times.push(start.elapsed().as_secs_f64() * 1000.0);
     }
     let times = &mut times[warm_up as usize..];
@@ -89,6 +93,7 @@ fn one_run(scene: Scene, flags: &Flags) -> Result<Measured, kineo::Error> {
         Scene::Big => measure::<Drift>(1_000_000, "big", flags),
         Scene::Shadows => measure::<Drift>(100_000, "shadows", flags),
         Scene::Hierarchy => measure::<Hierarchy>(10_000, "hierarchy", flags),
+        Scene::Sprites => measure::<Flock>(100_000, "sprites", flags),
         Scene::Churn => measure::<Drift>(100_000, "churn", flags),
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const HALF_SIDE: f32 = 500.0;
 
 /// The number of objects, which is the game's first argument.
-fn count(config: &Config) -> usize {
+pub fn count(config: &Config) -> usize {
     config.args().first().and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
@@ -16,7 +16,7 @@ fn random_vector(rng: &mut Rng, size: f32) -> Vec3 {
     vec3(rng.range(-size..size), rng.range(-size..size), rng.range(-size..size))
 }
 
-fn plain_launch() -> Launch {
+pub fn plain_launch() -> Launch {
     Launch::default().with_size(640, 360).with_msaa(1).with_step_hz(60)
 }
 

@@ -19,4 +19,5 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
         let share = scenes[name]["kineo_visible"].as_f64().unwrap() / cubes;
         assert!((0.07..0.13).contains(&share), "{name}: {share}");
     }
+    assert_eq!(scenes["sprites"]["kineo_visible"], 10_000);
 }

@@ -30,6 +30,8 @@ pub struct Events {
     motion: Vec2,
     pointer: Vec2,
     size: Vec2,
+    /// The physical pixels to a logical one.
+    pub display_scale: f32,
     focused: bool,
     closing: bool,
 }
@@ -43,6 +45,7 @@ impl Events {
             motion: Vec2::ZERO,
             pointer: Vec2::ZERO,
             size,
+            display_scale: 1.0,
             focused: true,
             closing: false,
         }
@@ -109,6 +112,7 @@ impl Events {
             .with_wheel(wheel)
             .with_text(text)
             .with_window_size(self.size)
+            .with_display_scale(self.display_scale)
             .with_focused(self.focused)
             .with_closing(self.closing)
     }

@@ -256,6 +256,7 @@ impl Host {
             ui.to_mut().push(stats.panel());
         }
         let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
+        stage.set_display_scale(scale);
         let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
         let picture = kineo_render::Picture { frame, canvas, library, msaa };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;

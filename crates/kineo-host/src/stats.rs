@@ -37,6 +37,11 @@ impl Stats {
         self.render.occluded
     }
 
+    /// The Sprites, tiles and 2D particles that were in view.
+    pub fn sprites(&self) -> usize {
+        self.stage.sprites
+    }
+
     /// The parts drawn into shadows, counted once for each cascade, Point and Spot.
     pub fn casters(&self) -> usize {
         self.stage.casters
@@ -47,7 +52,7 @@ impl Stats {
         self.stage.taken_in
     }
 
-    /// The instanced draws sent to the GPU, for meshes and UI.
+    /// The instanced draws sent to the GPU, for meshes, 2D and UI.
     pub fn draw_calls(&self) -> usize {
         self.render.draw_calls
     }
@@ -70,6 +75,7 @@ impl fmt::Display for Stats {
         writeln!(f, "Nodes taken in: {}", self.nodes_taken_in())?;
         writeln!(f, "parts in view: {}", self.visible())?;
         writeln!(f, "occluded: {}", self.occluded())?;
+        writeln!(f, "Sprites and tiles in view: {}", self.sprites())?;
         writeln!(f, "shadow casters: {}", self.casters())?;
         writeln!(f, "draw calls: {}", self.draw_calls())?;
         writeln!(f, "bytes uploaded: {}", self.uploaded_bytes())?;

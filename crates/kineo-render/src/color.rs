@@ -175,7 +175,13 @@ impl ColorPass {
         let background = sky.background(recording, &frame.look, &view.lens, targets);
         let lines = self.lines.prepare(recording, view, targets.samples);
         let [r, g, b] = rgb(frame.look.clear_color).min(Vec3::splat(6e4)).to_array().map(f64::from);
-        let (mut clear, mut chosen) = (Some(wgpu::Color { r, g, b, a: 1.0 }), None);
+        // A 2D camera gets its clear colour after the tone map.
+        let clear = if view.framing.is_some() {
+            wgpu::Color::TRANSPARENT
+        } else {
+            wgpu::Color { r, g, b, a: 1.0 }
+        };
+        let (mut clear, mut chosen) = (Some(clear), None);
 
         if let Some(occluder) = occluder {
             let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(recording.gpu));

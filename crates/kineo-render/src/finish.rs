@@ -1,6 +1,7 @@
 //! Turns a camera's linear light into the picture: exposure, bloom and the tone map.
 
 use foldhash::HashMap;
+use glam::Vec3;
 use kineo_core::{Bloom, ToneMap};
 use kineo_stage::Look;
 use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
@@ -8,6 +9,7 @@ use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
 use crate::color::Targets;
 use crate::gpu::Gpu;
 use crate::passes::{HDR, Recording, Simple, texture};
+use crate::view::rgb;
 
 /// The pipelines of the last pass, and the textures of the bloom.
 pub struct Finish {
@@ -29,11 +31,34 @@ fn bloom_chain(gpu: &Gpu, (width, height): (u32, u32)) -> Vec<TextureView> {
         .collect()
 }
 
+/// The number that `curves.wgsl` knows a tone map by.
+pub fn curve_of(tone_map: ToneMap) -> u8 {
+    match tone_map {
+        ToneMap::None => 0,
+        ToneMap::Aces => 2,
+        ToneMap::Agx => 3,
+        _ => 1,
+    }
+}
+
+/// What a camera's picture is made from.
+#[derive(Clone, Copy)]
+pub struct Light<'a> {
+    /// `None` if it has seen only the clear colour.
+    pub targets: Option<&'a Targets>,
+    /// Whether the clear colour was left out of them, to be shown without the tone map.
+    pub exact_clear: bool,
+}
+
 impl Finish {
     pub fn new(gpu: &Gpu) -> Finish {
         let module = gpu.shader(
             "finish",
-            &[include_str!("shaders/screen.wgsl"), include_str!("shaders/tone_map.wgsl")],
+            &[
+                include_str!("shaders/screen.wgsl"),
+                include_str!("shaders/curves.wgsl"),
+                include_str!("shaders/tone_map.wgsl"),
+            ],
         );
         Finish { module, tone_maps: HashMap::default(), blurs: None }
     }
@@ -43,7 +68,7 @@ impl Finish {
         &mut self,
         recording: &mut Recording,
         look: &Look,
-        targets: &Targets,
+        Light { targets, exact_clear }: Light,
         picture: &TextureView,
         pixels: [u32; 4],
         load: LoadOp<wgpu::Color>,
@@ -52,13 +77,9 @@ impl Finish {
         let glow = look
             .bloom
             .filter(|bloom| bloom.strength() > 0.0)
-            .map(|bloom| self.bloom(recording, bloom, look.exposure, targets));
-        let curve = match look.tone_map {
-            ToneMap::None => 0,
-            ToneMap::Aces => 2,
-            ToneMap::Agx => 3,
-            _ => 1,
-        };
+            .zip(targets)
+            .map(|(bloom, targets)| self.bloom(recording, bloom, look.exposure, targets));
+        let curve = curve_of(look.tone_map);
         let format = picture.texture().format().add_srgb_suffix();
         let (pipeline, layout) =
             self.tone_maps.entry((format, curve, glow.is_some())).or_insert_with(|| {
@@ -71,9 +92,16 @@ impl Finish {
                 (pipeline, layout)
             });
         let (glow, strength) = glow.unwrap_or_else(|| (recording.store.white.clone(), 0.0));
-        let (uniform, sampler) =
-            (recording.uniform([look.exposure, strength, 0.0, 0.0]), recording.store.clamped(gpu));
-        let views = [&targets.color, &glow].map(BindingResource::TextureView);
+        let clear = rgb(look.clear_color).min(Vec3::splat(6e4));
+        let (through, behind) = if exact_clear { (Vec3::ZERO, clear) } else { (clear, Vec3::ZERO) };
+        let (light, gain) = match targets {
+            Some(targets) => (targets.color.clone(), Vec3::ONE),
+            None => (recording.store.white.clone(), through),
+        };
+        let settings =
+            [(gain * look.exposure).extend(strength), behind.extend(targets.is_some().into())];
+        let (uniform, sampler) = (recording.uniform(settings), recording.store.clamped(gpu));
+        let views = [&light, &glow].map(BindingResource::TextureView);
         let bindings = gpu.bind(
             layout,
             [uniform.binding(), BindingResource::Sampler(&sampler)].into_iter().chain(views),

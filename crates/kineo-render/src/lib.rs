@@ -12,8 +12,9 @@
 //! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
 //! | `color`, ending with `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
 //! | `finish` | the HDR colour | the bloom chain, then the tone-mapped picture |
+//! | `plane` | quads, 2D lights | the sums of light sprites, then that picture |
 //!
-//! Last, `overlay` draws the UI over the picture.
+//! A camera that sees nothing in 3D starts at `finish`. Last, `overlay` draws the UI over the picture.
 
 mod buffers;
 mod color;
@@ -29,6 +30,8 @@ mod overlay;
 mod particles;
 mod passes;
 mod pipelines;
+mod plane;
+mod program;
 mod renderer;
 mod sky;
 mod store;

@@ -18,7 +18,7 @@ impl Lines {
         view: &CameraView,
         samples: u32,
     ) -> Option<Plain> {
-        if view.lines.is_empty() {
+        if view.lines.is_empty() || view.framing.is_some() {
             return None;
         }
         let gpu = recording.gpu;

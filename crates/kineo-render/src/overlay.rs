@@ -13,13 +13,22 @@ pub struct Overlay {
     pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
     quads: Growing,
     revision: Option<u64>,
-    atlas: Option<(TextureView, u64)>,
+    glyphs: GlyphSheet,
 }
+
+/// The GPU's copy of an Atlas, with its revision.
+#[derive(Default)]
+pub struct GlyphSheet(Option<(TextureView, u64)>);
 
 impl Overlay {
     pub fn new(gpu: &Gpu) -> Overlay {
         let quads = Growing::new(gpu, "quads", BufferUsages::VERTEX);
-        Overlay { pipelines: HashMap::default(), quads, revision: None, atlas: None }
+        Overlay {
+            pipelines: HashMap::default(),
+            quads,
+            revision: None,
+            glyphs: GlyphSheet::default(),
+        }
     }
 
     pub fn draw(&mut self, recording: &mut Recording, canvas: &Canvas, picture: &TextureView) {
@@ -30,7 +39,7 @@ impl Overlay {
         if self.revision.replace(canvas.revision) != Some(canvas.revision) {
             recording.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
         }
-        let atlas = self.atlas(recording, &canvas.atlas);
+        let atlas = self.glyphs.view(recording, &canvas.atlas);
         let format = picture.texture().format().add_srgb_suffix();
         let pipeline = self.pipelines.entry(format).or_insert_with(|| {
             let module = gpu.shader("overlay", &[include_str!("shaders/overlay.wgsl")]);
@@ -74,13 +83,15 @@ impl Overlay {
             pass.draw(0..4, quads);
         }
     }
+}
 
-    fn atlas(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
+impl GlyphSheet {
+    pub fn view(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
         let (gpu, side) = (recording.gpu, atlas.side);
-        let view = match self.atlas.take() {
+        let view = match self.0.take() {
             _ if side == 0 => return recording.store.white.clone(),
             Some((view, revision)) if revision == atlas.revision => {
-                return self.atlas.insert((view, revision)).0.clone();
+                return self.0.insert((view, revision)).0.clone();
             }
             Some((view, _)) if view.texture().width() == side => view,
             _ => gpu.view(&wgpu::TextureDescriptor {
@@ -97,6 +108,6 @@ impl Overlay {
             view.texture().size(),
         );
         recording.counts.uploaded += size_of_val(&atlas.pixels[..]) as u64;
-        self.atlas.insert((view, atlas.revision)).0.clone()
+        self.0.insert((view, atlas.revision)).0.clone()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use kineo_assets::{ShaderFile, Topology, Vertex, VertexDetail};
 use kineo_core::{Pass, Warnings};
 use kineo_stage::{Alpha, Kind, State};
@@ -10,7 +9,8 @@ use wgpu::{VertexStepMode, vertex_attr_array};
 
 use crate::gpu::Gpu;
 use crate::passes::{HDR, depth_state};
-use crate::store::{Cache, Store};
+use crate::program::Programs;
+use crate::store::Store;
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
 const ENGINE: [&str; 9] = [
@@ -93,68 +93,11 @@ impl Key {
     }
 }
 
-struct Program {
-    module: wgpu::ShaderModule,
-    pipelines: HashMap<Key, wgpu::RenderPipeline>,
-}
-
-impl Program {
-    /// `functions` are a game's `surface` and `displace`.
-    fn new(gpu: &Gpu, functions: Option<&str>) -> Program {
-        let engine = ENGINE.concat();
-        let engine = if functions.is_some() { engine.replace("//custom ", "") } else { engine };
-        let functions = kept_apart(functions.unwrap_or_default());
-        let module = gpu.shader("mesh", &[&engine, ShaderFile::CONTRACT, &functions]);
-        Program { module, pipelines: HashMap::default() }
-    }
-
-    fn pipeline(
-        &mut self,
-        gpu: &Gpu,
-        layout: &wgpu::PipelineLayout,
-        key: Key,
-    ) -> wgpu::RenderPipeline {
-        self.pipelines.entry(key).or_insert_with(|| build(gpu, &self.module, layout, key)).clone()
-    }
-}
-
-/// A game's WGSL, with each word changed that the engine's side declares: those names are no
-/// part of the contract, so a shader is free to use them for its own things.
-fn kept_apart(functions: &str) -> String {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let declared = ENGINE
-        .iter()
-        .flat_map(|file| file.lines())
-        .filter(|line| !line.starts_with([' ', '/']))
-        .filter_map(|line| {
-            let mut words = line.split(|letter| !is_word(letter)).filter(|word| !word.is_empty());
-            words.find(|word| ["fn", "struct", "const", "override", "var"].contains(word))?;
-            words.find(|word| !["uniform", "storage"].contains(word))
-        });
-    let declared: foldhash::HashSet<&str> = declared.collect();
-    let pieces = functions.split_inclusive(|letter| !is_word(letter));
-    pieces
-        .flat_map(|piece| {
-            [
-                if declared.contains(piece.trim_end_matches(|letter| !is_word(letter))) {
-                    "game_"
-                } else {
-                    ""
-                },
-                piece,
-            ]
-        })
-        .collect()
-}
-
 /// All the pipelines that draw meshes.
 pub struct Pipelines {
     color_layout: wgpu::PipelineLayout,
     depth_layout: wgpu::PipelineLayout,
-    plain: Program,
-    fallback: Option<Program>,
-    /// `None` for a shader that the GPU has refused.
-    custom: Cache<ShaderFile, Option<Program>>,
+    programs: Programs<Key>,
 }
 
 impl Pipelines {
@@ -174,19 +117,16 @@ impl Pipelines {
                 immediate_size: 0,
             })
         };
-        let plain = Program::new(gpu, None);
         Pipelines {
             color_layout: layout(color),
             depth_layout: layout(depth),
-            plain,
-            fallback: None,
-            custom: Cache::new(),
+            programs: Programs::new(&ENGINE),
         }
     }
 
     /// Frees those of shaders that have been unloaded.
     pub fn sweep(&mut self) {
-        self.custom.sweep();
+        self.programs.sweep();
     }
 
     /// `shader` is what the Kind's shader has been loaded as, if it has.
@@ -201,32 +141,8 @@ impl Pipelines {
     ) -> wgpu::RenderPipeline {
         let key = Key::of(kind, pass, lighting);
         let layout = if pass == Pass::Color { &self.color_layout } else { &self.depth_layout };
-        if kind.state.shader.is_none() {
-            return self.plain.pipeline(gpu, layout, key);
-        }
-        if let Some(shader) = shader {
-            let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-                .map(|filter| gpu.device.push_error_scope(filter));
-            let program = self.custom.get(shader, || Some(Program::new(gpu, Some(&shader.source))));
-            let pipeline = program.as_mut().map(|program| program.pipeline(gpu, layout, key));
-            let faults: Vec<_> = scopes
-                .into_iter()
-                .rev()
-                .filter_map(|scope| pollster::block_on(scope.pop()))
-                .collect();
-            if let Some(fault) = faults.last() {
-                *program = None;
-                let cause = kineo_core::id::hash_name(&shader.name);
-                warnings.warn("shader-refused", cause, || {
-                    format!("{}: the GPU cannot run it: {fault}", shader.name)
-                });
-            } else if let Some(pipeline) = pipeline {
-                return pipeline;
-            }
-        }
-        self.fallback
-            .get_or_insert_with(|| Program::new(gpu, Some(&ShaderFile::fallback())))
-            .pipeline(gpu, layout, key)
+        let make = |module: &wgpu::ShaderModule| build(gpu, module, layout, key);
+        self.programs.get(gpu, kind.state.shader.map(|_| shader), key, make, warnings)
     }
 }
 
@@ -323,14 +239,15 @@ fn build(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::program::kept_apart;
 
     #[test]
     fn a_games_names_are_kept_apart_from_the_engines_but_the_contracts_are_not() {
         assert_eq!(
-            kept_apart("const PI = 3; fn row(view: f32) { rowing(PI); }"),
+            kept_apart(&ENGINE, "const PI = 3; fn row(view: f32) { rowing(PI); }"),
             "const game_PI = 3; fn game_row(game_view: f32) { rowing(game_PI); }"
         );
         let promised = [ShaderFile::CONTRACT, &ShaderFile::plain()].concat();
-        assert_eq!(kept_apart(&promised), promised);
+        assert_eq!(kept_apart(&ENGINE, &promised), promised);
     }
 }

@@ -4,19 +4,20 @@ use std::mem;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
-use kineo_stage::{Frame, Target};
+use kineo_stage::{Backdrop, Frame, Target};
 use kineo_ui::Canvas;
 
 use crate::buffers::Scratch;
 use crate::color::{ColorPass, Inputs, Targets};
 use crate::depth::DepthPass;
-use crate::finish::Finish;
+use crate::finish::{Finish, Light};
 use crate::gpu::{Gpu, GpuError};
 use crate::meshes::Meshes;
 use crate::occlusion::Occluder;
 use crate::overlay::Overlay;
 use crate::passes::{DEPTH, HDR, Recording};
 use crate::pipelines::Pipelines;
+use crate::plane::{PlanePass, Sheet};
 use crate::sky::Sky;
 use crate::store::Store;
 
@@ -36,7 +37,7 @@ pub struct Picture<'a> {
 /// What one frame asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// The instanced draws of meshes and of UI.
+    /// The instanced draws of meshes, 2D and UI.
     pub draw_calls: usize,
     /// The bytes sent, assets included.
     pub uploaded: u64,
@@ -55,6 +56,7 @@ pub struct Renderer {
     sky: Sky,
     color: ColorPass,
     finish: Finish,
+    plane: PlanePass,
     overlay: Overlay,
     depth: DepthPass,
     /// For each size that a camera has.
@@ -74,6 +76,7 @@ impl Renderer {
             ),
             sky: Sky::new(&gpu),
             finish: Finish::new(&gpu),
+            plane: PlanePass::new(&gpu),
             overlay: Overlay::new(&gpu),
             targets: Vec::new(),
             occluders: Vec::new(),
@@ -111,6 +114,7 @@ impl Renderer {
         };
         self.meshes.prepare(&mut recording, frame, library, samples);
         self.sky.prepare(&mut recording, &frame.look);
+        self.plane.prepare(&mut recording, frame, library);
 
         self.depth.draw_local(&mut recording, frame, &self.meshes);
 
@@ -131,25 +135,37 @@ impl Renderer {
         );
         let mut clear = Some(wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         for (index, view, to) in cameras {
-            let size = to.size();
-            let at =
-                self.targets.iter().position(|targets| targets.size == size).unwrap_or_else(|| {
-                    self.targets.push(Targets::new(gpu, size, samples));
-                    self.targets.len() - 1
+            let glows = view.framing.is_none() && frame.look.bloom.is_some();
+            let is_3d = view.sees_3d() || glows || !matches!(frame.look.backdrop, Backdrop::None);
+            let at = is_3d.then(|| {
+                let size = to.size();
+                let at =
+                    self.targets.iter().position(|targets| targets.size == size).unwrap_or_else(
+                        || {
+                            self.targets.push(Targets::new(gpu, size, samples));
+                            self.targets.len() - 1
+                        },
+                    );
+                let occluder = self.occluders.get_mut(index).map(|occluder| {
+                    occluder.take_if(|occluder| occluder.size() != size);
+                    occluder.get_or_insert_with(|| Occluder::new(gpu, size))
                 });
-            let occluder = self.occluders.get_mut(index).map(|occluder| {
-                occluder.take_if(|occluder| occluder.size() != size);
-                occluder.get_or_insert_with(|| Occluder::new(gpu, size))
+                self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
+                let inputs = Inputs {
+                    meshes: &self.meshes,
+                    library,
+                    shadows: &self.depth,
+                    sky: &mut self.sky,
+                    occluder,
+                };
+                self.color.draw(&mut recording, frame, view, &self.targets[at], inputs);
+                at
             });
-            self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
-            let inputs = Inputs {
-                meshes: &self.meshes,
-                library,
-                shadows: &self.depth,
-                sky: &mut self.sky,
-                occluder,
-            };
-            self.color.draw(&mut recording, frame, view, &self.targets[at], inputs);
+            if at.is_none()
+                && let Some(occluder) = self.occluders.get_mut(index)
+            {
+                *occluder = None;
+            }
             let (picture, load) = match &to.image {
                 Some(image) => (&recording.store.texture(gpu, image, recording.warnings), None),
                 None => (target, clear.take()),
@@ -157,11 +173,16 @@ impl Renderer {
             self.finish.draw(
                 &mut recording,
                 &frame.look,
-                &self.targets[at],
+                Light {
+                    targets: at.map(|at| &self.targets[at]),
+                    exact_clear: view.framing.is_some(),
+                },
                 picture,
                 to.pixels,
                 load.unwrap_or(wgpu::LoadOp::Load),
             );
+            self.plane
+                .draw(&mut recording, Sheet { frame, library, camera: index, target: to, picture });
         }
         if let Some(clear) = clear {
             recording.flat_pass("clear", target, clear);

@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use glam::vec2;
+use glam::{Vec3, vec2};
+use kineo_core::camera2d::Framing;
 use kineo_core::id::hash_name;
 use kineo_core::{Bounds, Camera, Pose, Scene, camera};
 
@@ -46,6 +47,11 @@ fn between(previous: &Camera, current: &Camera, alpha: f32) -> Camera {
     };
     let lens =
         if lens_fault(current).is_some() { camera::with_default_lens(current) } else { *current };
+    let lens = camera::framing(current).map(Framing::or_default).map_or(lens, |now| {
+        let before = camera::framing(from).filter(Framing::is_sound).unwrap_or(now).zoom;
+        let zoom = lerp(Vec3::splat(before), Vec3::splat(now.zoom), alpha).x;
+        camera::framed(&lens, Framing { zoom, ..now })
+    });
     camera::moved(&lens, lerp(from.eye(), to.eye(), alpha), lerp(from.target(), to.target(), alpha))
         .with_up(lerp(from.up(), to.up(), alpha))
 }
@@ -96,6 +102,12 @@ pub fn check<'a>(
         if let Some(fault) = lens_fault(camera) {
             warn("camera-lens", &format!("has the default lens instead of its own: {fault}"));
         }
+        if camera::framing(camera).is_some_and(|framing| !framing.is_sound()) {
+            warn(
+                "camera-lens",
+                "has the default zoom and view size: its own must be finite and above 0",
+            );
+        }
         if pixels(camera, (1 << 14, 1 << 14)).is_none() {
             warn(
                 "empty-viewport",
@@ -117,12 +129,8 @@ pub fn check<'a>(
 
 /// The pixels of a camera's viewport in a picture: left, top, width and height.
 fn pixels(camera: &Camera, (width, height): (u32, u32)) -> Option<[u32; 4]> {
-    let ((corner, size), whole) = (camera.viewport(), vec2(width as f32, height as f32));
-    // Edges are rounded, not sizes, so neighbours meet without a gap.
-    let [from, to] =
-        [corner, corner + size].map(|at| (at * whole).round().max(glam::Vec2::ZERO).min(whole));
-    let drawn = (corner + size).is_finite() && to.cmpgt(from).all();
-    drawn.then(|| [from.x, from.y, to.x - from.x, to.y - from.y].map(|pixels| pixels as u32))
+    let (corner, size) = camera::viewport_pixels(camera, vec2(width as f32, height as f32))?;
+    Some([corner.x, corner.y, size.x, size.y].map(|pixels| pixels as u32))
 }
 
 /// Points a view through a camera. `content` gives the box around all that is drawn: an
@@ -131,9 +139,15 @@ pub fn aim(
     view: &mut CameraView,
     camera: Camera,
     window: (u32, u32),
+    display_scale: f32,
     checker: &Checker,
     content: impl FnOnce() -> Option<Bounds>,
 ) {
+    let image = camera.image().and_then(|image| checker.library.image(image));
+    let ((width, height), scale) = image.map_or((window, display_scale), |image| (image.size, 1.0));
+    let framing = camera::framing(&camera);
+    let (camera, fit) = camera::fitted(&camera, vec2(width as f32, height as f32), scale);
+    view.framing = framing.zip(fit);
     view.target = match camera
         .image()
         .map(|image| checker.library.image(image).filter(|texture| texture.levels.is_empty()))

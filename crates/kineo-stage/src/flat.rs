@@ -14,6 +14,7 @@ use kineo_core::{
 
 use crate::index::Index;
 use crate::pairing::Pairing;
+use crate::plane::Flat2d;
 
 /// Where a Node stands: in which of [`Flat::lists`], and at which place.
 #[derive(Clone, Copy, Debug, Default)]
@@ -105,6 +106,7 @@ pub struct Flat {
     /// The cameras that Custom nodes carry, each with its list.
     pub cameras: Vec<(u32, Camera)>,
     pub uses: Vec<Use>,
+    pub plane: Flat2d,
     /// Every use of a Shared, and whether it was left whole.
     pub met: HashMap<UseKey, bool>,
     /// How many Nodes were looked at.
@@ -126,6 +128,7 @@ impl Flat {
         self.emitters.clear();
         self.cameras.clear();
         self.uses.clear();
+        self.plane.clear();
         self.met.clear();
         (self.root, self.ambient, self.visited, self.animated) = (root, None, 0, 0);
         self.lists.push(List::new(Slot::default(), None, Pose::IDENTITY, false));
@@ -139,17 +142,23 @@ impl Flat {
     }
 
     fn children<'a>(&self, tree: &'a [Node], slot: Slot) -> &'a [Node] {
-        match &self.nodes(tree, slot.list)[slot.child as usize] {
+        match self.node(tree, slot) {
             Node::Group(group) => &group.children,
             Node::Shared(shared) => shared.nodes(),
             _ => &[],
         }
     }
 
+    /// One of its Nodes, in the tree that it was made from.
+    #[inline]
+    pub fn node<'a>(&self, tree: &'a [Node], slot: Slot) -> &'a Node {
+        &self.nodes(tree, slot.list)[slot.child as usize]
+    }
+
     /// One of its Draws, in the tree that it was made from.
     #[inline]
     pub fn draw<'a>(&self, tree: &'a [Node], slot: Slot) -> &'a Draw {
-        match &self.nodes(tree, slot.list)[slot.child as usize] {
+        match self.node(tree, slot) {
             Node::Draw(draw) => draw,
             _ => unreachable!("each entry was made from a Draw"),
         }
@@ -185,10 +194,11 @@ impl Flat {
     }
 }
 
-/// Each Draw's and each list's partner in the previous Scene.
+/// Each Draw's, Sprite's and list's partner in the previous Scene.
 #[derive(Default)]
 pub struct Partners {
     pub draws: Pairing,
+    pub sprites: Pairing,
     pub lists: Pairing,
 }
 
@@ -197,6 +207,7 @@ impl Partners {
     pub fn find(&mut self, previous: &Flat, current: &mut Flat, warnings: &mut Warnings) {
         let (mut draw_ids, mut list_ids) =
             (std::mem::take(&mut current.draw_ids), std::mem::take(&mut current.list_ids));
+        let mut sprite_ids = std::mem::take(&mut current.plane.ids);
         let mut warn = |code, kind: &str, id: Id, slot: Slot| {
             warnings.warn(code, id.into(), || {
                 format!(
@@ -209,6 +220,9 @@ impl Partners {
         self.draws.pair(&previous.draw_ids, &mut draw_ids, |at, id| {
             warn("duplicate-draw-id", "Draw", id, current.draws[at].slot)
         });
+        self.sprites.pair(&previous.plane.ids, &mut sprite_ids, |at, id| {
+            warn("duplicate-sprite-id", "Sprite", id, current.plane.items[at])
+        });
         self.lists.pair(&previous.list_ids, &mut list_ids, |at, id| {
             let slot = current.lists[at].slot;
             match current.customs.binary_search_by_key(&(at as u32), |custom| custom.list) {
@@ -219,5 +233,6 @@ impl Partners {
             }
         });
         (current.draw_ids, current.list_ids) = (draw_ids, list_ids);
+        current.plane.ids = sprite_ids;
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_assets::Texture;
+use kineo_core::camera2d::{Fit, Framing};
 use kineo_core::{Camera, Color, Light, LightKind, Line, Pass};
 
 use crate::billboards::Billboards;
@@ -12,6 +13,7 @@ use crate::index::Index;
 use crate::kind::Kind;
 use crate::look::Look;
 use crate::pack::Row;
+use crate::plane::Painting;
 use crate::view::Lens;
 
 /// One moment between two Scenes, culled and sorted.
@@ -40,6 +42,8 @@ pub struct Frame {
     pub shadows: Vec<ShadowView>,
     /// The first Ambient's colour, or black.
     pub ambient: Color,
+    /// The physical pixels of the window to a logical one.
+    pub display_scale: f32,
     /// The Directionals, in world space.
     pub directionals: Vec<Light>,
     /// Which of them casts shadows.
@@ -59,6 +63,8 @@ pub struct Frame {
 pub struct CameraView {
     /// The interpolated camera.
     pub camera: Camera,
+    /// How its picture is fitted, if it is a 2D camera.
+    pub framing: Option<(Framing, Fit)>,
     /// Its projection.
     pub lens: Lens,
     /// What it draws to; `None` if that has no pixels.
@@ -75,11 +81,21 @@ pub struct CameraView {
     pub cascades: Range<usize>,
     /// The 3D particles that it sees.
     pub particles: Billboards,
+    /// What it sees of the plane.
+    pub painting: Painting,
     /// What its Debug pass draws.
     pub lines: Vec<Line>,
 }
 
 impl CameraView {
+    /// Whether the 3D passes would draw anything but the background. A 2D camera's lines are in
+    /// its Painting.
+    pub fn sees_3d(&self) -> bool {
+        let Batches { opaque, blended } = &self.batches;
+        let lines = self.framing.is_none() && !self.lines.is_empty();
+        lines || !opaque.is_empty() || !blended.is_empty() || !self.particles.runs.is_empty()
+    }
+
     pub(crate) fn lights_of(&mut self, kind: LightKind) -> &mut Vec<(Light, Option<LightShadow>)> {
         if kind == LightKind::Point { &mut self.point_lights } else { &mut self.spot_lights }
     }
@@ -154,6 +170,8 @@ pub struct Counts {
     pub taken_in: usize,
     /// The parts that cameras see.
     pub visible: usize,
+    /// The Sprites, tiles and 2D particles that cameras see.
+    pub sprites: usize,
     /// The parts that shadow views see.
     pub casters: usize,
 }

@@ -13,6 +13,7 @@ use kineo_core::{
 use crate::faults::Checker;
 use crate::octree::Octree;
 use crate::pack::{Meshes, Packer, Plain, Row};
+use crate::plane::Index2d;
 use crate::scenes::Contents;
 
 /// The contents of one Shared, in its own space.
@@ -27,6 +28,7 @@ pub struct Index {
     pub(crate) customs: Vec<CustomNode>,
     /// Each with its parent's Pose.
     pub(crate) emitters: Vec<(Pose, Emitter)>,
+    pub(crate) plane: Index2d,
     pub(crate) nodes: usize,
     pub(crate) draws: usize,
     /// What each of its meshes was when it was packed.
@@ -81,6 +83,7 @@ impl Index {
                 .iter()
                 .map(|(list, emitter)| (poses[*list as usize], emitter.clone()))
                 .collect(),
+            plane: Index2d::new(&contents, library),
             nodes: flat.visited,
             draws: flat.draws.len(),
             meshes,
@@ -136,13 +139,14 @@ impl Indexes {
         (index, true)
     }
 
-    /// Drops those whose Shared is gone, and those whose meshes are not what they were if `changed`
+    /// Drops those whose Shared is gone, and those whose assets are not what they were if `changed`
     /// gives a Library that has changed.
     pub fn sweep(&mut self, changed: Option<&Library>) {
         let current = |index: &Index, library: &Library| {
-            index.meshes.iter().all(|(mesh, packed)| {
-                packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
-            })
+            index.plane.is_current(library)
+                && index.meshes.iter().all(|(mesh, packed)| {
+                    packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
+                })
         };
         let before = self.by_address.len();
         self.by_address.retain(|_, (nodes, index)| {

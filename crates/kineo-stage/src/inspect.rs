@@ -4,10 +4,12 @@ use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::{
-    Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Warning, Warnings, light,
+    Camera, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Sprite, Warning, Warnings,
+    light,
 };
 
 use crate::frame::{Batches, LightShadow};
+use crate::plane::inspect as plane;
 use crate::scenes::Contents;
 use crate::set::{Found, Owners, Seen};
 use crate::stage::Stage;
@@ -18,10 +20,12 @@ use crate::world::Pair;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     draws: HashMap<Id, Draw>,
+    sprites: HashMap<Id, Sprite>,
     groups: HashMap<Id, Pose>,
     customs: HashMap<Id, Pose>,
     particles: HashMap<Id, Vec<Vec3>>,
     lights: Vec<Light>,
+    lights_2d: Vec<Light2d>,
     views: Vec<View>,
     shadows: Vec<ShadowView>,
     warnings: Vec<Warning>,
@@ -32,6 +36,7 @@ pub struct Frame {
 pub struct View {
     camera: Camera,
     seen: Sight,
+    sprites: Vec<Id>,
     point_lights: Vec<Light>,
     spot_lights: Vec<Light>,
     cameras: Vec<usize>,
@@ -72,6 +77,11 @@ impl Frame {
         self.draws.get(&id.into())
     }
 
+    /// The first Sprite with this id, interpolated and in world space, whether it is seen or not.
+    pub fn sprite(&self, id: impl Into<Id>) -> Option<&Sprite> {
+        self.sprites.get(&id.into())
+    }
+
     /// The interpolated world Pose of the first Group with this id.
     pub fn group(&self, id: impl Into<Id>) -> Option<Pose> {
         self.groups.get(&id.into()).copied()
@@ -92,18 +102,25 @@ impl Frame {
         &self.lights
     }
 
+    /// The 2D lights that are used, in world space.
+    pub fn lights_2d(&self) -> &[Light2d] {
+        &self.lights_2d
+    }
+
     /// What each camera sees: the Scene's, its further ones, then those of Custom nodes.
     pub fn views(&self) -> &[View] {
         &self.views
     }
 
-    /// The places in [`Frame::views`] of those that see a Draw or a Custom node with this id.
+    /// The places in [`Frame::views`] of those that see a Draw, Sprite or Custom node with this id.
     pub fn seen_in(&self, id: impl Into<Id>) -> Vec<usize> {
         let id = id.into();
-        let sees = |seen: &Sight| {
-            [&seen.opaque, &seen.blended, &seen.customs].iter().any(|ids| ids.contains(&id))
+        let sees = |View { seen, sprites, .. }: &View| {
+            [&seen.opaque, &seen.blended, &seen.customs, sprites]
+                .iter()
+                .any(|ids| ids.contains(&id))
         };
-        (0..self.views.len()).filter(|view| sees(&self.views[*view].seen)).collect()
+        (0..self.views.len()).filter(|view| sees(&self.views[*view])).collect()
     }
 
     /// The Sun's cascades for each camera, then the shadows of Points and Spots, nearest first.
@@ -131,6 +148,11 @@ impl View {
     /// Those of which a see-through part is in view, from back to front.
     pub fn blended(&self) -> &[Id] {
         &self.seen.blended
+    }
+
+    /// The Sprites that are in view, in the order in which they are painted.
+    pub fn sprites(&self) -> &[Id] {
+        &self.sprites
     }
 
     /// The Points that reach into view, in world space.
@@ -224,13 +246,17 @@ pub fn inspect(
     library: &Library,
     warnings: &mut Warnings,
 ) -> Frame {
+    stage.plane.traces = Some(Vec::new());
     let alpha = stage.frame(alpha, size, library, warnings).alpha;
+    let traces = stage.plane.traces.take().unwrap_or_default();
     let Stage { scenes, poses, jobs, frame: made, views, .. } = &*stage;
     let flat = scenes.pair().current.flat;
     let lights =
         flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
     let mut frame = Frame {
         draws: HashMap::default(),
+        sprites: HashMap::default(),
+        lights_2d: plane::lights(flat, poses),
         groups: HashMap::default(),
         customs: flat
             .customs
@@ -249,12 +275,16 @@ pub fn inspect(
         frame.particles.entry(id).or_default().extend(cloud.map(|particle| particle.pos));
     }
     let draw_ids = frame.add(scenes.pair(), poses, alpha, Pose::IDENTITY);
+    let sprite_ids =
+        plane::add_sprites(&mut frame.sprites, scenes.pair(), poses, alpha, Pose::IDENTITY);
     let use_ids = flat.uses.iter().map(|used| {
         let contents =
             Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
-        frame.add(contents.pair(), &contents.poses, 1.0, poses[used.list as usize])
+        let (pair, parent) = (contents.pair(), poses[used.list as usize]);
+        let sprites = plane::add_sprites(&mut frame.sprites, pair, &contents.poses, 1.0, parent);
+        (frame.add(pair, &contents.poses, 1.0, parent), sprites)
     });
-    let use_ids: Vec<_> = use_ids.collect();
+    let (use_ids, members): (Vec<_>, Vec<_>) = use_ids.unzip();
 
     // A part's Node: its place in the Scene's order, and its id.
     let node_of = |found: &Found, seen: &Seen| {
@@ -309,9 +339,11 @@ pub fn inspect(
                 && views.tests[index].volume.side_of(made.cameras[*other].camera.bounds())
                     != Side::Outside
         };
+        let seen = sight(index, &view.batches);
         frame.views.push(View {
             camera: view.camera,
-            seen: sight(index, &view.batches),
+            seen: Sight { batches: seen.batches + view.painting.batches.len(), ..seen },
+            sprites: plane::seen(&traces[index], flat, &sprite_ids, &members),
             point_lights: bare(&view.point_lights),
             spot_lights: bare(&view.spot_lights),
             cameras: (0..made.cameras.len()).filter(in_view).collect(),

@@ -56,12 +56,12 @@ pub fn take_in(
     intake.list(tree, 0, 0);
 }
 
-struct Intake<'a, 'b, 'c> {
-    flat: &'a mut Flat,
-    rules: Rules<'b>,
+pub struct Intake<'a, 'b, 'c> {
+    pub flat: &'a mut Flat,
+    pub rules: Rules<'b>,
     indexes: Option<&'a mut Indexes>,
-    checker: Checker<'c>,
-    scope: Id,
+    pub checker: Checker<'c>,
+    pub scope: Id,
     /// The own scope of each Shared that is being walked, outermost first.
     scopes: Vec<Id>,
     /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
@@ -97,17 +97,25 @@ impl Intake<'_, '_, '_> {
         };
         for (child, node) in (0..).zip(nodes) {
             let slot = Slot { list, child };
-            if !matches!(node, Node::Draw(draw) if draw::rare(draw).is_none()) {
+            let is_bare = match node {
+                Node::Draw(draw) => draw::rare(draw).is_none(),
+                Node::Sprite(sprite) => kineo_core::sprite::rare(sprite).is_none(),
+                _ => false,
+            };
+            if !is_bare {
                 end_run(std::mem::replace(&mut start, child + 1), child);
             }
             match node {
                 Node::Draw(draw) => self.draw(draw, slot),
+                Node::Sprite(sprite) => self.sprite(sprite, slot),
                 Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => self.too_deep(),
                 Node::Group(group) => self.group(group, slot, depth + 1),
                 Node::Shared(shared) => self.shared(shared, slot, depth + 1),
                 Node::Light(light) => self.light(light, list, slot),
                 Node::Speaker(speaker) => self.speaker(speaker.clone(), list),
                 Node::Emitter(emitter) => self.emitter(emitter, self.scope, slot),
+                Node::Light2d(light) => self.light_2d(light, slot),
+                Node::TileMap(map) => self.tile_map(map, slot),
                 Node::Custom(node) => self.custom(node, node.id.in_scope(self.scope), slot),
                 _ => {}
             }
@@ -244,6 +252,10 @@ impl Intake<'_, '_, '_> {
             self.keep_emitter(emitter, scope, list);
         });
         index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
+        index.plane.lights.iter().for_each(|light| self.light_2d(light, slot));
+        if index.plane.paints() {
+            self.flat.plane.push_use(slot, self.flat.uses.len());
+        }
         let order = self.order();
         self.flat.uses.push(Use {
             list: slot.list,

@@ -10,6 +10,8 @@
 //!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
 //!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
 //!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
+//!
+//! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`.
 
 mod batch;
 mod billboards;
@@ -31,6 +33,7 @@ mod octree;
 mod pack;
 mod pairing;
 mod particles;
+pub mod plane;
 mod release;
 mod scenes;
 mod search;

@@ -1,7 +1,7 @@
 //! Frees a Scene's Nodes without reading most of them.
 //!
 //! Dropping a Node has to look whether it holds a box, and by then it is out of the cache. Intake
-//! has already looked, and has noted each list's longest run of Draws that hold none.
+//! has already looked, and has noted each list's longest run of Draws and Sprites that hold none.
 
 use std::mem;
 use std::ops::Range;
@@ -41,14 +41,16 @@ fn free(nodes: Vec<Node>, bare: Range<u32>) {
 #[cfg(test)]
 mod tests {
     use kineo_assets::Library;
-    use kineo_core::{Color, Draw, Group, Id, Launch, Rng, Scene, Shared, Warnings};
+    use kineo_core::{Color, Draw, Group, Id, Launch, Rng, Scene, Shared, Sprite, Warnings};
 
     use super::*;
     use crate::Stage;
 
     fn random_nodes(rng: &mut Rng, depth: u32) -> Vec<Node> {
         let nodes = (0..rng.below(12)).map(|_| match rng.below(if depth < 3 { 10 } else { 7 }) {
-            0..5 => Draw::default().into(),
+            0..3 => Draw::default().into(),
+            3 => Sprite::default().into(),
+            4 => Sprite::text(Id::NONE, "boxed").into(),
             5 => Draw::default().with_overlay(Color::WHITE).into(),
             6 => Group::new(Id::NONE).with_pos(glam::Vec3::NAN).with(Draw::default()).into(),
             7 => Shared::new(random_nodes(rng, depth + 1)).into(),

@@ -61,7 +61,7 @@ impl Views {
         {
             frame.cameras.resize_with(frame.cameras.len().max(index + 1), CameraView::default);
             let view = &mut frame.cameras[index];
-            cameras::aim(view, camera, window, checker, || {
+            cameras::aim(view, camera, window, frame.display_scale, checker, || {
                 let particles = moment.particles.bounds(scenes.time(moment.alpha));
                 content.into_iter().chain(particles).reduce(Bounds::union)
             });

@@ -21,6 +21,7 @@ pub struct Pair<'a> {
     pub previous: Side<'a>,
     pub current: Side<'a>,
     pub draw_partners: &'a [u32],
+    pub sprite_partners: &'a [u32],
     pub list_partners: &'a [u32],
 }
 
@@ -93,6 +94,7 @@ impl<'a> Pair<'a> {
             previous,
             current,
             draw_partners: &partners.draws.partners,
+            sprite_partners: &partners.sprites.partners,
             list_partners: &partners.lists.partners,
         }
     }

@@ -6,6 +6,8 @@
 //! 2. `item` turns each element into physical pixels, with its image or its shaped `text`.
 //! 3. `layout` gives each item its rectangle.
 //! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`.
+//!
+//! A [`Lettering`] uses the same `text`, `glyphs` and `atlas` for texts that stand in the world.
 
 mod atlas;
 mod bitmap;
@@ -15,6 +17,7 @@ mod fonts;
 mod glyphs;
 mod item;
 mod layout;
+mod lettering;
 mod painter;
 mod raster;
 mod rect;
@@ -23,4 +26,5 @@ mod tree;
 
 pub use atlas::Atlas;
 pub use canvas::{Canvas, Quad, Run};
+pub use lettering::{Letter, Lettering, Passage};
 pub use painter::Painter;

@@ -19,6 +19,8 @@ pages! {
     lighting "docs/lighting.md"
     particles "docs/particles.md"
     saves "docs/saves.md"
+    lighting_2d "docs/lighting-2d.md"
+    plane "docs/2d.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
     sound "docs/sound.md"

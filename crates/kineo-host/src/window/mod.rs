@@ -197,6 +197,9 @@ impl App<'_> {
 
     /// Runs the steps that are due, and draws once.
     fn frame(&mut self) -> Result<(), Error> {
+        if let Some(open) = &self.open {
+            self.events.display_scale = open.window.scale_factor() as f32;
+        }
         let now = Instant::now();
         let due = self.clock.tick(now - std::mem::replace(&mut self.last_tick, now));
         self.host.run_steps(

@@ -11,6 +11,7 @@ mod overlay;
 mod packs;
 mod particles;
 mod pixels;
+mod plane;
 mod saves;
 mod shaders;
 mod shadows;

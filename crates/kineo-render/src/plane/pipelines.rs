@@ -1,0 +1,136 @@
+//! The pipelines that draw quads: one for each shader and set of switches, made on first use.
+
+use kineo_assets::Library;
+use kineo_core::Blend;
+use kineo_stage::plane::{Quad2d, Style};
+use wgpu::{BlendFactor, ShaderStages, TextureFormat};
+
+use crate::gpu::Gpu;
+use crate::passes::{Recording, binding};
+use crate::program::Programs;
+
+const ENGINE: [&str; 4] = [
+    include_str!("../shaders/curves.wgsl"),
+    include_str!("../shaders/texels.wgsl"),
+    include_str!("../shaders/lamps.wgsl"),
+    include_str!("../shaders/sprite.wgsl"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    format: TextureFormat,
+    blend: Blend,
+    smooth: bool,
+    /// The tone map's number, if it is lit.
+    lit: Option<u8>,
+    maps: bool,
+}
+
+/// All the pipelines that draw quads.
+pub struct Pipelines {
+    pub view_layout: wgpu::BindGroupLayout,
+    pub style_layout: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    programs: Programs<Key>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu) -> Pipelines {
+        use binding::{STORAGE, TEXTURE, UNIFORM};
+        let (both, fragment) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT);
+        let view_layout = gpu.layout(
+            "plane",
+            &[(both, UNIFORM), (both, STORAGE), (fragment, STORAGE), (fragment, STORAGE)],
+        );
+        let map = (fragment, TEXTURE);
+        let style_layout = gpu.layout("style", &[(both, UNIFORM), map, map, map, map]);
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("quad"),
+            bind_group_layouts: &[Some(&view_layout), Some(&style_layout)],
+            immediate_size: 0,
+        });
+        Pipelines { view_layout, style_layout, layout, programs: Programs::new(&ENGINE) }
+    }
+
+    /// Frees those of shaders that have been unloaded.
+    pub fn sweep(&mut self) {
+        self.programs.sweep();
+    }
+
+    /// `curve` is the number of the Scene's tone map.
+    pub fn get(
+        &mut self,
+        recording: &mut Recording,
+        library: &Library,
+        style: &Style,
+        format: TextureFormat,
+        curve: u8,
+    ) -> wgpu::RenderPipeline {
+        let (gpu, maps) = (recording.gpu, style.normal_map.or(style.light_mask).is_some());
+        let (blend, smooth, lit) = (style.blend, style.smooth, style.lit.map(|_| curve));
+        let key = Key { format, blend, smooth, lit, maps };
+        let shader = style.shader.map(|shader| library.shader(shader));
+        let make = |module: &wgpu::ShaderModule| build(gpu, module, &self.layout, key);
+        self.programs.get(gpu, shader, key, make, recording.warnings)
+    }
+}
+
+/// The shader gives colours that are multiplied by their alpha.
+fn blend_state(blend: Blend) -> wgpu::BlendState {
+    let (src_factor, dst_factor) = match blend {
+        Blend::Add => (BlendFactor::One, BlendFactor::One),
+        Blend::Multiply => (BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
+        Blend::Screen => (BlendFactor::One, BlendFactor::OneMinusSrc),
+        _ => (BlendFactor::One, BlendFactor::OneMinusSrcAlpha),
+    };
+    let color =
+        wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }
+}
+
+fn build(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    layout: &wgpu::PipelineLayout,
+    key: Key,
+) -> wgpu::RenderPipeline {
+    let constants = [
+        ("SMOOTH", u8::from(key.smooth)),
+        ("LIT", key.lit.is_some().into()),
+        ("MAPS", key.maps.into()),
+        ("CURVE", key.lit.unwrap_or(0)),
+    ]
+    .map(|(name, value)| (name, f64::from(value)));
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let attributes = &wgpu::vertex_attr_array![
+        0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint16x4, 4 => Uint32x2
+    ];
+    let (array_stride, step_mode) = (size_of::<Quad2d>() as u64, wgpu::VertexStepMode::Instance);
+    let target = wgpu::ColorTargetState {
+        format: key.format,
+        blend: Some(blend_state(key.blend)),
+        write_mask: wgpu::ColorWrites::ALL,
+    };
+    let topology = wgpu::PrimitiveTopology::TriangleStrip;
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("quad"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("quad_vertex"),
+            compilation_options: options.clone(),
+            buffers: &[Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })],
+        },
+        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("quad_fragment"),
+            compilation_options: options,
+            targets: &[Some(target)],
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}

@@ -1,0 +1,61 @@
+// Reads a region of an image, and never a texel outside it. A sampler cannot be held to a region,
+// nor keep the colour of clear texels out of the mix, so the texels are loaded one by one.
+
+// A place in a region. All is in fractions of the whole image, so that it fits maps of any size.
+struct Spot {
+    at: vec2f,
+    // Left, top, right and bottom.
+    bounds: vec4f,
+    // How far it moves from one pixel to the next.
+    stride: vec2f,
+    // The smallest mipmap that has texels wholly inside the region.
+    last_level: u32,
+}
+
+// More than the error of a float at the largest side, and too little to see.
+const SLACK = 0.004;
+
+fn last_level_of(region: vec4u, size: vec2u) -> u32 {
+    let aligned = countTrailingZeros(region.xy | region.zw | size);
+    let roomy = firstLeadingBit(max(region.zw, vec2u(4u))) - 2u;
+    let levels = select(max(aligned, roomy), vec2u(31u), region.zw >= size);
+    return min(levels.x, levels.y);
+}
+
+// The first and the last texel of a level that lie wholly inside the region.
+fn texels_inside(bounds: vec4f, size: vec2f, margin: vec2f) -> vec4f {
+    let first = ceil(bounds.xy * size - SLACK) + select(margin, vec2f(), bounds.xy <= vec2f());
+    let last = floor(bounds.zw * size + SLACK) - 1.0 - select(margin, vec2f(), bounds.zw >= vec2f(0.99999));
+    return clamp(vec4f(first, max(first, last)), vec4f(), size.xyxy - 1.0);
+}
+
+fn sharp_texel(source: texture_2d<f32>, spot: Spot) -> vec4f {
+    let size = vec2f(textureDimensions(source));
+    let inside = texels_inside(spot.bounds, size, vec2f());
+    return textureLoad(source, vec2u(clamp(spot.at * size, inside.xy, inside.zw)), 0);
+}
+
+fn weighed(source: texture_2d<f32>, at: vec2u, level: u32) -> vec4f {
+    let texel = textureLoad(source, at, level);
+    return vec4f(texel.rgb * texel.a, texel.a);
+}
+
+fn smooth_texel(source: texture_2d<f32>, spot: Spot) -> vec4f {
+    let whole = textureDimensions(source);
+    let stride = spot.stride * vec2f(whole);
+    let wanted = u32(log2(max(min(stride.x, stride.y), 1.0)) + 0.3);
+    let level = min(wanted, min(spot.last_level, textureNumLevels(source) - 1u));
+    let size = max(whole >> vec2u(level), vec2u(1u));
+    // Where a side was odd, a mipmap's texel takes in a little of its neighbours'.
+    let inside = texels_inside(spot.bounds, vec2f(size), vec2f((size << vec2u(level)) != whole));
+    let at = clamp(spot.at * vec2f(size) - 0.5, inside.xy, inside.zw);
+    let low = vec2u(at);
+    let high = min(low + 1u, vec2u(inside.zw));
+    let share = at - vec2f(low);
+    let sum = mix(
+        mix(weighed(source, low, level), weighed(source, vec2u(high.x, low.y), level), share.x),
+        mix(weighed(source, vec2u(low.x, high.y), level), weighed(source, high, level), share.x),
+        share.y,
+    );
+    return vec4f(sum.rgb / max(sum.a, 1e-6), sum.a);
+}
