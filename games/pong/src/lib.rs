@@ -11,6 +11,7 @@ mod hud;
 mod markings;
 mod paddle;
 mod rules;
+mod sounds;
 mod world;
 
 use kineo::prelude::*;
@@ -74,7 +75,7 @@ impl Game for Pong {
             focused: true,
         };
         pong.show_title();
-        (pong, vec![Command::load("court", [markings::asset()])])
+        (pong, vec![Command::load("court", [markings::asset()]), sounds::load()])
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
@@ -85,13 +86,15 @@ impl Game for Pong {
         self.ball.jumped = false;
         self.fancy ^= input.pressed(Key::G);
         self.choose(input);
+        let mut sounds = Vec::new();
         if !self.paused {
             self.clock += dt;
             Side::BOTH.into_iter().for_each(|side| self.steer(side, input, dt));
-            self.play(input, dt);
+            self.play(input, dt, &mut sounds);
             self.effects.age(&self.ball, dt);
         }
-        Vec::new()
+        // The match behind the title is only for show.
+        if self.phase == Phase::Title { Vec::new() } else { sounds }
     }
 
     fn view(&self) -> Scene {

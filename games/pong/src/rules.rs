@@ -3,11 +3,11 @@
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Pong;
 use crate::ball::{Ball, Contact};
 use crate::computer::Computer;
 use crate::court::{Both, Side};
 use crate::paddle::Paddle;
+use crate::{Pong, sounds};
 
 /// The points that win a match.
 pub const WINNING_SCORE: u32 = 7;
@@ -118,15 +118,15 @@ impl Pong {
         self.paddles[side].slide(push, dt);
     }
 
-    pub(crate) fn play(&mut self, input: &Input, dt: f32) {
+    pub(crate) fn play(&mut self, input: &Input, dt: f32, heard: &mut Vec<Command>) {
         match self.phase {
-            Phase::Serve(side) => self.wait_for_serve(side, input, dt),
+            Phase::Serve(side) => self.wait_for_serve(side, input, dt, heard),
             Phase::Title | Phase::Rally => {
                 for (contact, at) in self.ball.fly(&self.paddles, dt) {
-                    self.effects.strike(contact, at, self.ball.velocity);
+                    self.strike(contact, at, heard);
                     match contact {
                         Contact::Goal(_) if self.phase == Phase::Title => self.serve_demo(),
-                        Contact::Goal(side) => self.award_point(side.other()),
+                        Contact::Goal(side) => self.award_point(side.other(), heard),
                         Contact::Wall | Contact::Paddle(_) => {}
                     }
                 }
@@ -135,7 +135,12 @@ impl Pong {
         }
     }
 
-    fn wait_for_serve(&mut self, side: Side, input: &Input, dt: f32) {
+    fn strike(&mut self, contact: Contact, at: Vec2, heard: &mut Vec<Command>) {
+        self.effects.strike(contact, at, self.ball.velocity);
+        heard.push(sounds::strike(contact, at, self.ball.velocity));
+    }
+
+    fn wait_for_serve(&mut self, side: Side, input: &Input, dt: f32, heard: &mut Vec<Command>) {
         let paddle = self.paddles[side];
         self.ball.pos = Ball::rest(side, &paddle);
         let serves = match self.computers[side] {
@@ -146,18 +151,19 @@ impl Pong {
         if serves {
             let slant = 0.5 * paddle.velocity / Paddle::SPEED + self.rng.range(-0.35..0.35);
             self.ball.serve(side, slant);
-            self.effects.strike(Contact::Paddle(side), self.ball.pos, self.ball.velocity);
+            self.strike(Contact::Paddle(side), self.ball.pos, heard);
             self.begin(Phase::Rally);
         }
     }
 
-    fn award_point(&mut self, side: Side) {
+    fn award_point(&mut self, side: Side, heard: &mut Vec<Command>) {
         self.score[side] += 1;
         if self.score[side] < WINNING_SCORE {
             self.hand_ball_to(side.other());
         } else {
             self.ball = Ball { jumped: true, ..Ball::default() };
             self.begin(Phase::Won(side));
+            heard.push(sounds::win());
         }
     }
 }

@@ -7,6 +7,7 @@ mod examples;
 mod gltf;
 mod islands;
 mod noise;
+mod pong;
 mod raster;
 mod shape;
 mod synth;
@@ -19,8 +20,11 @@ use std::{fs, io};
 type Recipe = (&'static str, fn() -> Vec<u8>);
 
 /// Each assets folder, from the repository's root, with its files.
-const FOLDERS: &[(&str, &[Recipe])] =
-    &[("examples/assets", examples::FILES), ("games/islands/assets", islands::FILES)];
+const FOLDERS: &[(&str, &[Recipe])] = &[
+    ("examples/assets", examples::FILES),
+    ("games/islands/assets", islands::FILES),
+    ("games/pong/assets", pong::FILES),
+];
 
 fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");

@@ -113,6 +113,18 @@ fn a_folder_reports_every_file_in_order_and_one_fault_fails_the_run() {
 }
 
 #[test]
+fn a_sound_is_reported_with_its_length_or_its_fault() {
+    let (game, whole) = (game(), include_bytes!("../../../../games/pong/assets/paddle.wav"));
+    write(&game, "whole.wav", whole);
+    write(&game, "cut.wav", &whole[..whole.len() / 2]);
+    let output = kineo(game.path(), &["check", "whole.wav"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("a sound of 0.28 s"));
+    let (code, reports) = check(&game, &["cut.wav"]);
+    assert_eq!(code, 1);
+    assert_says(&reports[0]["errors"][0], "cut.wav: it is cut short");
+}
+
+#[test]
 fn with_assets_a_file_goes_by_its_path_or_its_name_and_cannot_reach_outside() {
     let game = game();
     for file in [SHIP, "models/ship.gltf", "models/ship.gltf#Hull", "./assets/models/", "models"] {

@@ -123,6 +123,20 @@ fn an_input_script_plays_to_its_end_unless_steps_says_otherwise() {
 }
 
 #[test]
+fn a_headless_run_mixes_the_same_wav_file_twice() {
+    let folder = Folder::new();
+    folder.write("keys.txt", "tap Digit1\nwait 5\ntap Space\n");
+    let [first, again] = [(); 2].map(|()| {
+        folder.run("--headless --input keys.txt --steps 120 --mix m.wav").succeeds();
+        folder.read("m.wav")
+    });
+    assert!(first == again && first.starts_with(b"RIFF") && first.len() == 44 + 48_000 * 4);
+    assert!(first[44..].iter().any(|byte| *byte != 0));
+    folder.run("--mix m.wav").fails(2, &["--headless"]);
+    folder.run("--headless --steps 1 --mix m.ogg").fails(2, &[".wav"]);
+}
+
+#[test]
 fn a_script_that_is_wrong_or_missing_is_named() {
     let folder = Folder::new();
     folder.write("keys.txt", "wait 1\ntap Spacebar\n");
@@ -153,7 +167,8 @@ fn stats_count_the_steps_on_stdout() {
 #[test]
 fn the_assets_folder_must_exist() {
     let folder = Folder::new();
-    folder.run("--headless --steps 1 --assets .").succeeds();
+    let soundless = folder.run("--headless --steps 1 --assets .");
+    assert!(soundless.code == Some(0) && soundless.stderr.contains("paddle.wav"));
     folder.run("--headless --steps 1 --assets nowhere").fails(1, &["nowhere"]);
 }
 

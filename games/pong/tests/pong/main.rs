@@ -2,6 +2,7 @@
 
 mod flags;
 mod rules;
+mod sounds;
 mod view;
 #[cfg(target_os = "linux")]
 mod window;

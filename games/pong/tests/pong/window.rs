@@ -49,3 +49,15 @@ fn a_window_with_no_gpu_says_what_to_install() {
     let (status, stderr) = Desktop::run(&mut folder.command_without_gpu("")).end();
     assert!(status.code() == Some(1) && stderr.contains("mesa-vulkan-drivers"), "{stderr}");
 }
+
+#[test]
+fn a_window_with_no_audio_device_warns_once_and_runs() {
+    let folder = Folder::new();
+    folder.write("no-devices.conf", "");
+    folder.write("keys.txt", "tap Digit1\nwait 5\ntap Space\n");
+    let mut game = folder.command("--size 64x64 --steps 240 --input keys.txt");
+    game.env("KINEO_AUDIO", "on").env("ALSA_CONFIG_PATH", "no-devices.conf");
+    let (status, stderr) = Desktop::run(&mut game).end();
+    assert!(status.success() && !stderr.contains("ALSA lib"), "{status}: {stderr}");
+    assert_eq!(stderr.matches("warning[no-audio]").count(), 1, "{stderr}");
+}
