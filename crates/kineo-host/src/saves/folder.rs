@@ -118,7 +118,8 @@ impl Folder {
         let mut state = load(&latest).map(drop);
         // A rename over a file, or the removal of its last name, can wait long for the disk.
         // While it is still open here, that wait comes after the lock is let go.
-        let _open = [&latest, &previous].map(|it| it.is_file().then(|| File::open(it)));
+        let _open =
+            [&latest, &previous].map(|it| (cfg!(unix) && it.is_file()).then(|| File::open(it)));
         let lock = self.lock(FILES_LOCK);
         for path in &spent {
             fs::remove_file(path).map_err(|error| refused(path, &error))?;
@@ -164,7 +165,9 @@ impl Folder {
             let parts: Vec<_> = name.to_str().unwrap_or_default().split('.').collect();
             let (slot, number) = match parts[..] {
                 [slot, "save" | "previous"] => (slot, None),
-                [slot, number, "new"] => (slot, number.parse::<u64>().ok()),
+                [slot, number, "new"] if !number.starts_with(['0', '+']) => {
+                    (slot, number.parse::<u64>().ok())
+                }
                 _ => continue,
             };
             if check_name(slot).is_ok() {

@@ -50,6 +50,22 @@ fn a_speakers_place_follows_its_group_also_inside_a_shared() {
 }
 
 #[test]
+fn a_speaker_on_a_joint_is_heard_where_a_draw_on_it_shows() {
+    let fox = include_bytes!("../../../../../examples/assets/fox.glb").to_vec();
+    let mut studio = Studio::of(&[("fox.glb", fox), ("level.wav", wav(48_000, 1, [8192; 9]))]);
+    let gains = [0.0, 0.2].map(|time| {
+        let body = Draw::new(1, Mesh::named("fox.glb")).with_animation(Animation::new("Run", time));
+        let held = Group::new(2).with(Speaker::new(1, LEVEL).with_range(3.0));
+        let hand = Group::new(1).with_joint(1, "Hand.R").with(Draw::new(2, Mesh::CUBE)).with(held);
+        let gains = Vec2::from(studio.show(facing(Vec3::NEG_X).with(body).with(hand)).gains());
+        let nearness = 1.0 - studio.0.frame(1.0).draw(2).unwrap().pos.length() / 3.0;
+        assert!((gains.length() / 2_f32.sqrt() - nearness * nearness).abs() < 1e-3);
+        gains
+    });
+    assert!(gains[0].distance(gains[1]) > 0.01 && studio.codes().is_empty(), "{gains:?}");
+}
+
+#[test]
 fn a_flat_speaker_is_heard_alike_in_any_group() {
     let far = Group::new(1).with_pos(Vec3::X * 1000.0).with(Speaker::new(1, LEVEL));
     assert_eq!(Studio::new().show(scene_of(far)).gains(), [1.0; 2]);
