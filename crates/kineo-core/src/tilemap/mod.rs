@@ -42,7 +42,7 @@ pub struct TileMap {
     pub pos: Vec2,
     /// Multiplies the colours of its tiles; an alpha below 1 fades them. Default: white.
     pub tint: Color,
-    layer: i16,
+    layer: i32,
     tileset: Tileset,
     cells: Arc<Cells>,
     layout: Arc<Layout>,
@@ -112,7 +112,7 @@ impl TileMap {
     }
 
     /// Puts it in a layer, as for a Sprite: higher layers are drawn over lower ones. Default: 0.
-    pub fn with_layer(self, layer: i16) -> Self {
+    pub fn with_layer(self, layer: i32) -> Self {
         TileMap { layer, ..self }
     }
 
@@ -237,7 +237,7 @@ impl TileMap {
     }
 
     /// Its layer.
-    pub fn layer(&self) -> i16 {
+    pub fn layer(&self) -> i32 {
         self.layer
     }
 

@@ -6,13 +6,15 @@ use kineo_core::{Color, Warnings};
 use kineo_stage::plane::{Label, Quad2d};
 use kineo_ui::{Lettering, Passage};
 
-/// The largest that glyphs are drawn into the atlas, in pixels. Larger ones are stretched.
+/// The font sizes at which glyphs are drawn into the atlas, in pixels. Others are scaled.
+const SMALLEST: f32 = 6.0;
 const LARGEST: f32 = 256.0;
 
 /// The font size to draw a text's glyphs at, in pixels. Whole sizes are exact. The rest come in
 /// steps, or a smooth zoom would draw every glyph anew at each frame.
 fn glyph_size(label: &Label) -> f32 {
-    let wanted = (label.text.font_size * label.density).max(6.0).min(LARGEST);
+    let wanted = label.text.font_size * label.density;
+    let wanted = if wanted > SMALLEST { wanted.min(LARGEST) } else { SMALLEST };
     if (wanted - wanted.round()).abs() < 1e-3 {
         return wanted.round();
     }

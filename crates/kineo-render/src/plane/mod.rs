@@ -28,8 +28,9 @@ use crate::passes::{HDR, Recording, texture};
 const MOST_GLOW_MAPS: usize = 8;
 
 /// The part of a pixel by which sharp quads are moved in pixel-art mode. A texel's edge that lay
-/// on a pixel's centre would fall now to one side and now to the other.
-const NUDGE: f32 = 1.0 / 32.0;
+/// on a pixel's centre would fall now to one side and now to the other. The stage rounds halves
+/// up, so this goes down: a picture of odd size then fills a view of that size.
+const NUDGE: f32 = -1.0 / 32.0;
 
 /// The `View` of `sprite.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -96,7 +96,7 @@ fn sprites_do_not_wobble_under_a_smooth_camera_in_pixel_art_mode() {
 fn pixel_art_is_scaled_by_a_whole_number_between_bars() {
     let texel = |x: u32, y: u32| [40 * x as u8, 40 * y as u8, 255, 255];
     let mut run = stills::made([image("sheet", 5, 3, texel)]);
-    let camera = Camera2d::new(vec2(0.1, -0.1)).with_view_size(vec2(5.0, 3.0)).with_pixel_art(true);
+    let camera = Camera2d::default().with_view_size(vec2(5.0, 3.0)).with_pixel_art(true);
     let picture = stills::picture(&mut run, &Scene::new(camera).with(Sprite::new(1, SHEET)), 19);
     assert_eq!(extent(&picture, |pixel| pixel != BLACK), [2, 5, 15, 9]);
     for (x, y) in (0..15 * 9).map(|at| (at % 15, at / 15)) {
