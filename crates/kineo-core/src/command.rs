@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageData, MeshData, Sound};
+use crate::{ImageData, MeshData, Rumble, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub enum Command {
     /// Ends the run, after the rest of this list and one more `view`. A window ignores it from
     /// `init`.
     Quit,
+    /// Shakes a pad. An empty slot, or a pad without motors, ignores it.
+    Rumble(Rumble),
     /// See [`Command::load`].
     #[non_exhaustive]
     Load {
@@ -56,6 +58,11 @@ impl Command {
         assets: impl IntoIterator<Item = impl Into<Asset>>,
     ) -> Command {
         Command::Preload { pack: pack.into(), assets: assets.into_iter().map(Into::into).collect() }
+    }
+
+    /// Shakes the pad in this slot, at a strength from 0 to 1. A strength of 0 stops it.
+    pub fn rumble(pad: usize, strength: f32, seconds: f32) -> Command {
+        Command::Rumble(Rumble::new(pad, strength, seconds))
     }
 
     /// Drops a loaded or preloading Pack, and frees the assets that no other Pack holds.

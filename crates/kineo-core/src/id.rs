@@ -19,7 +19,7 @@ pub const fn hash_name(name: &str) -> u64 {
 /// Says which Node of the last Scene a Node continues, so that the host can interpolate it.
 ///
 /// Make one from a `u64`, or with [`Id::new`] to give each kind of thing its own numbers. The two
-/// never collide while the plain numbers stay below 2⁶³.
+/// never collide while the plain numbers stay below 2⁶³. Widgets have Ids too, often from a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Id(u64);
@@ -69,6 +69,13 @@ impl From<u64> for Id {
     #[inline]
     fn from(number: u64) -> Self {
         Id(number)
+    }
+}
+
+/// The same as `Id::new(name, 0)`.
+impl From<&str> for Id {
+    fn from(name: &str) -> Self {
+        Id::new(name, 0)
     }
 }
 

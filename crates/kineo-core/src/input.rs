@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::Button;
+use crate::pad::UNPLUGGED;
+use crate::ui_event::Outcome;
+use crate::{Button, Pad, PadButton};
 
 /// What the player did since the last step, and the state of the window.
 ///
@@ -17,6 +19,9 @@ pub struct Input {
     held: BTreeSet<Button>,
     pressed: BTreeSet<Button>,
     released: BTreeSet<Button>,
+    pads: [Pad; Pad::SLOTS],
+    /// `None` until the widgets have seen this Input.
+    pub(crate) ui: Option<Outcome>,
     pointer: Vec2,
     mouse_motion: Vec2,
     wheel: Vec2,
@@ -33,6 +38,8 @@ impl Default for Input {
             held: BTreeSet::new(),
             pressed: BTreeSet::new(),
             released: BTreeSet::new(),
+            pads: [UNPLUGGED; Pad::SLOTS],
+            ui: None,
             pointer: Vec2::ZERO,
             mouse_motion: Vec2::ZERO,
             wheel: Vec2::ZERO,
@@ -46,31 +53,76 @@ impl Default for Input {
 }
 
 impl Input {
-    /// Whether the button is down now.
+    /// Whether the button is down now. A pad's button counts on any pad.
     pub fn held(&self, button: impl Into<Button>) -> bool {
-        self.held.contains(&button.into())
+        self.has(button.into(), &self.held, Pad::held)
     }
 
     /// Whether the button went down since the last step. Each press reaches exactly one step,
     /// and key repeat is no press.
     pub fn pressed(&self, button: impl Into<Button>) -> bool {
-        self.pressed.contains(&button.into())
+        self.has(button.into(), &self.pressed, Pad::pressed)
     }
 
     /// Whether the button came up since the last step. A quick tap is pressed and released in
     /// one step, and never held.
     pub fn released(&self, button: impl Into<Button>) -> bool {
-        self.released.contains(&button.into())
+        self.has(button.into(), &self.released, Pad::released)
     }
 
-    /// −1 while only `less` is held, 1 while only `more` is, and otherwise 0.
+    fn has(&self, button: Button, set: &BTreeSet<Button>, on: fn(&Pad, PadButton) -> bool) -> bool {
+        match button {
+            Button::Pad(button) => self.pads.iter().any(|pad| on(pad, button)),
+            _ => set.contains(&button),
+        }
+    }
+
+    /// How far a trigger is pulled or a stick is pushed that way, from 0 to 1, on the pad where it
+    /// is furthest. Any other button is 0 or 1.
+    pub fn value(&self, button: impl Into<Button>) -> f32 {
+        match button.into() {
+            Button::Pad(button) => {
+                let plugged = self.pads.iter().filter(|pad| pad.connected());
+                plugged.map(|pad| pad.value(button)).fold(0.0, f32::max)
+            }
+            button => f32::from(self.held(button)),
+        }
+    }
+
+    /// −1 while only `less` is held, 1 while only `more` is, and otherwise 0. Triggers and the
+    /// directions of sticks give the values between.
     pub fn axis(&self, less: impl Into<Button>, more: impl Into<Button>) -> f32 {
-        f32::from(self.held(more)) - f32::from(self.held(less))
+        self.value(more) - self.value(less)
     }
 
     /// Every button that went down since the last step, for "press any key".
     pub fn presses(&self) -> impl Iterator<Item = Button> + '_ {
-        self.pressed.iter().copied()
+        let of_pads = self.pads.iter().enumerate().flat_map(move |(slot, pad)| {
+            pad.presses().filter(move |it| !self.pads[..slot].iter().any(|pad| pad.pressed(*it)))
+        });
+        self.pressed.iter().copied().chain(of_pads.map(Button::Pad))
+    }
+
+    /// The pad in a slot from 0 to 3. An empty slot, or any other, gives a pad at rest that is not
+    /// connected.
+    pub fn pad(&self, slot: usize) -> &Pad {
+        self.pads.get(slot).unwrap_or(&UNPLUGGED)
+    }
+
+    /// The left stick of the pad where it is pushed furthest; see [`Pad::left_stick`].
+    pub fn left_stick(&self) -> Vec2 {
+        self.furthest(Pad::left_stick)
+    }
+
+    /// The right stick of the pad where it is pushed furthest.
+    pub fn right_stick(&self) -> Vec2 {
+        self.furthest(Pad::right_stick)
+    }
+
+    fn furthest(&self, stick: fn(&Pad) -> Vec2) -> Vec2 {
+        let further =
+            |a: Vec2, b: Vec2| if b.length_squared() > a.length_squared() { b } else { a };
+        self.pads.iter().filter(|pad| pad.connected()).map(stick).fold(Vec2::ZERO, further)
     }
 
     /// Where the pointer was last seen, in logical pixels from the window's top left corner.
@@ -115,24 +167,42 @@ impl Input {
         self.progress.get(pack).copied()
     }
 
-    /// The button is down, and was before.
+    /// The button is down, and was before. Here and in the next two, a pad's button is pad 0's.
     pub fn with_held(mut self, button: impl Into<Button>) -> Self {
-        self.held.insert(button.into());
+        match button.into() {
+            Button::Pad(button) => self.pads[0] = self.pads[0].with_held(button),
+            button => _ = self.held.insert(button),
+        }
         self
     }
 
     /// The button goes down: it is pressed and held.
     pub fn with_pressed(mut self, button: impl Into<Button>) -> Self {
         let button = button.into();
-        self.pressed.insert(button);
+        match button {
+            Button::Pad(button) => self.pads[0] = self.pads[0].with_pressed(button),
+            _ => _ = self.pressed.insert(button),
+        }
         self.with_held(button)
     }
 
     /// The button comes up: it is released and no longer held.
     pub fn with_released(mut self, button: impl Into<Button>) -> Self {
-        let button = button.into();
-        self.released.insert(button);
-        self.held.remove(&button);
+        match button.into() {
+            Button::Pad(button) => self.pads[0] = self.pads[0].with_released(button),
+            button => {
+                self.released.insert(button);
+                self.held.remove(&button);
+            }
+        }
+        self
+    }
+
+    /// Sets the pad in a slot from 0 to 3. Any other slot stays empty.
+    pub fn with_pad(mut self, slot: usize, pad: Pad) -> Self {
+        if let Some(own) = self.pads.get_mut(slot) {
+            *own = pad;
+        }
         self
     }
 

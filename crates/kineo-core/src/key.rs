@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::PadButton;
+
 /// A key, by its position. Letters are named for a US keyboard: `Key::W` is the key above
 /// `Key::S` on every layout. For what the player typed, read `Input::text`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,7 +38,8 @@ pub enum MouseButton {
     Forward,
 }
 
-/// Anything that can be held, pressed and released. Keys and mouse buttons convert to it.
+/// Anything that can be held, pressed and released. Keys, mouse buttons and pads' buttons convert
+/// to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
@@ -44,11 +47,19 @@ pub enum Button {
     Key(Key),
     /// A mouse button.
     Mouse(MouseButton),
+    /// A button, a trigger or a stick's direction, of any pad.
+    Pad(PadButton),
 }
 
 impl From<Key> for Button {
     fn from(key: Key) -> Self {
         Button::Key(key)
+    }
+}
+
+impl From<PadButton> for Button {
+    fn from(button: PadButton) -> Self {
+        Button::Pad(button)
     }
 }
 

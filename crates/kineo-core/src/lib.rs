@@ -4,6 +4,7 @@
 //! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
 //! `kineo` leaves out, are for the engine's own crates and may change in any release.
 
+pub mod actions;
 pub mod animation;
 pub mod animator;
 pub mod asset;
@@ -20,12 +21,14 @@ pub mod group;
 pub mod id;
 pub mod input;
 pub mod key;
+mod labels;
 pub mod launch;
 pub mod light;
 pub mod look;
 pub mod made;
 pub mod manifest;
 pub mod material;
+pub mod pad;
 pub mod pose;
 pub mod quality;
 pub mod query;
@@ -34,9 +37,12 @@ pub mod scene;
 pub mod shared;
 pub mod sky;
 pub mod ui;
+pub mod ui_event;
 pub mod warning;
+pub mod widget;
 pub mod window;
 
+pub use actions::Actions;
 pub use animation::{Animation, Clip};
 pub use animator::Animator;
 pub use asset::{Font, Image, Mesh, Shader, Sound};
@@ -59,6 +65,7 @@ pub use look::{Bloom, Fog, ToneMap};
 pub use made::{ImageData, MeshData};
 pub use manifest::{AssetError, AssetErrorKind, ClipInfo, ImageInfo, Manifest, MeshInfo, NodeInfo};
 pub use material::{AlphaMode, Material};
+pub use pad::{Pad, PadButton, Rumble};
 pub use pose::Pose;
 pub use quality::{Pass, Quality};
 pub use query::QueryResults;
@@ -67,5 +74,6 @@ pub use scene::{Node, Scene};
 pub use shared::Shared;
 pub use sky::Sky;
 pub use ui::{Align, Anchor, Ui};
+pub use ui_event::UiEvent;
 pub use warning::{Warning, Warnings};
 pub use window::{Cursor, WindowSettings};

@@ -4,6 +4,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
+use crate::widget::{Kind, Part, Widget};
 use crate::{Color, Font, Image};
 
 /// A place in the window, or in a parent panel.
@@ -38,7 +39,7 @@ pub enum Align {
     Fill,
 }
 
-/// A panel, a text or an image, laid out by flexbox. All lengths are logical pixels.
+/// A panel, a text, an image or a widget, laid out by flexbox. All lengths are logical pixels.
 ///
 /// Each is a box that is as large as its contents unless told otherwise, and any of them can
 /// have padding, a background and a border. Text settings on a panel pass down to the texts in it.
@@ -55,6 +56,10 @@ pub struct Element {
     pub style: Style,
     /// Its text settings, and its descendants'.
     pub text: TextStyle,
+    /// What the player can do with it.
+    pub widget: Option<Box<Widget>>,
+    /// Whether it or any descendant is a widget, so that a UI without them is never searched.
+    pub has_widgets: bool,
     /// What is laid out inside it.
     pub children: Vec<Ui>,
 }
@@ -70,6 +75,8 @@ pub enum Content {
     Text(String),
     /// See [`Ui::image`].
     Image(Image),
+    /// A piece of a widget.
+    Part(Part),
 }
 
 /// The box of a [`Ui`]. Each field is described at its `with_…` method there.
@@ -82,6 +89,7 @@ pub struct Style {
     pub width: Option<f32>,
     pub height: Option<f32>,
     pub max_width: Option<f32>,
+    pub max_height: Option<f32>,
     pub grow: f32,
     /// Left and right, then top and bottom.
     pub margin: (f32, f32),
@@ -95,9 +103,13 @@ pub struct Style {
     pub corner_radius: f32,
     pub tint: Color,
     pub nine_slice: Option<f32>,
+    pub first_focus: bool,
+    pub disabled: bool,
+    pub inert: bool,
+    pub pointer_only: bool,
 }
 
-/// The text settings of a [`Ui`]; `None` takes the parent's.
+/// The text settings of a [`Ui`], and its widgets' colours; `None` takes the parent's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[allow(missing_docs)]
@@ -106,6 +118,8 @@ pub struct TextStyle {
     pub size: Option<f32>,
     pub color: Option<Color>,
     pub align: Option<Align>,
+    pub accent: Option<Color>,
+    pub widget: Option<Color>,
 }
 
 /// What a Ui holds.
@@ -114,16 +128,32 @@ pub fn element(ui: &Ui) -> &Element {
 }
 
 impl Ui {
-    fn new(content: Content) -> Ui {
+    pub(crate) fn new(content: Content) -> Ui {
         Ui(Element {
             content,
             style: Style::default(),
             text: TextStyle::default(),
+            widget: None,
+            has_widgets: false,
             children: Vec::new(),
         })
     }
 
-    fn styled(mut self, change: impl FnOnce(&mut Style)) -> Self {
+    pub(crate) fn marked(mut self, widget: Widget) -> Self {
+        (self.0.widget, self.0.has_widgets) = (Some(Box::new(widget)), true);
+        self
+    }
+
+    pub(crate) fn kind_mut(&mut self) -> Option<&mut Kind> {
+        self.0.widget.as_mut().map(|widget| &mut widget.kind)
+    }
+
+    pub(crate) fn passing_down(mut self, change: impl FnOnce(&mut TextStyle)) -> Self {
+        change(&mut self.0.text);
+        self
+    }
+
+    pub(crate) fn styled(mut self, change: impl FnOnce(&mut Style)) -> Self {
         change(&mut self.0.style);
         self
     }
@@ -157,7 +187,9 @@ impl Ui {
 
     /// Adds children. An `Option` adds one or none.
     pub fn with_all(mut self, children: impl IntoIterator<Item = Ui>) -> Self {
+        let known = self.0.children.len();
         self.0.children.extend(children);
+        self.0.has_widgets |= self.0.children[known..].iter().any(|child| child.0.has_widgets);
         self
     }
 
@@ -186,6 +218,12 @@ impl Ui {
     /// The width past which it does not grow, and its text wraps.
     pub fn with_max_width(self, max_width: f32) -> Self {
         self.styled(|style| style.max_width = Some(max_width))
+    }
+
+    /// The height past which it does not grow. A [`Ui::scroll`] scrolls from there on; the
+    /// children of other panels overflow.
+    pub fn with_max_height(self, max_height: f32) -> Self {
+        self.styled(|style| style.max_height = Some(max_height))
     }
 
     /// Its share of the room left over along its parent. Default: 0.
@@ -246,34 +284,30 @@ impl Ui {
 
     /// A font from a Pack. Characters that it lacks come from the other loaded fonts in order
     /// of name, or else from the built-in one, which is the default.
-    pub fn with_font(mut self, font: Font) -> Self {
-        self.0.text.font = Some(font);
-        self
+    pub fn with_font(self, font: Font) -> Self {
+        self.passing_down(|text| text.font = Some(font))
     }
 
     /// The size of text; its lines are 1.2 times as high. Default: 20.
-    pub fn with_font_size(mut self, size: f32) -> Self {
-        self.0.text.size = Some(size);
-        self
+    pub fn with_font_size(self, size: f32) -> Self {
+        self.passing_down(|text| text.size = Some(size))
     }
 
     /// The colour of text. Default: white.
-    pub fn with_text_color(mut self, color: Color) -> Self {
-        self.0.text.color = Some(color);
-        self
+    pub fn with_text_color(self, color: Color) -> Self {
+        self.passing_down(|text| text.color = Some(color))
     }
 
     /// Where the lines of a text go in its box. Default: `Start`.
-    pub fn with_text_align(mut self, align: Align) -> Self {
-        self.0.text.align = Some(align);
-        self
+    pub fn with_text_align(self, align: Align) -> Self {
+        self.passing_down(|text| text.align = Some(align))
     }
 
     /// Every text in it, in order, for tests.
     pub fn texts(&self) -> Vec<&str> {
         let (mut texts, mut pending) = (Vec::new(), vec![self]);
         while let Some(Ui(element)) = pending.pop() {
-            if let Content::Text(text) = &element.content {
+            if let Content::Text(text) | Content::Part(Part::Field(text)) = &element.content {
                 texts.push(text.as_str());
             }
             pending.extend(element.children.iter().rev());

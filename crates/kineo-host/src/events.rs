@@ -3,13 +3,21 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec2;
-use kineo_core::{Button, Input};
+use kineo_core::{Button, Input, Pad};
+
+use crate::pads::{PadEvent, PadQueue};
 
 /// One thing that a device or a script reports.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
+    /// Of a key or a mouse button.
     Down(Button),
     Up(Button),
+    /// What the pad in this slot did.
+    Pad(usize, PadEvent),
+    /// What follows waits for the next step if something was pressed in this one. An Input does
+    /// not tell the order of its presses, and widgets depend on it.
+    AfterPresses,
     Pointer(Vec2),
     Motion(Vec2),
     Wheel(Vec2),
@@ -27,6 +35,7 @@ pub struct Events {
     down: BTreeSet<Button>,
     /// What was down at the last step.
     held: BTreeSet<Button>,
+    pads: [PadQueue; Pad::SLOTS],
     motion: Vec2,
     pointer: Vec2,
     size: Vec2,
@@ -40,6 +49,7 @@ impl Events {
             queue: VecDeque::new(),
             down: BTreeSet::new(),
             held: BTreeSet::new(),
+            pads: Default::default(),
             motion: Vec2::ZERO,
             pointer: Vec2::ZERO,
             size,
@@ -56,12 +66,21 @@ impl Events {
             Event::Size(size) if size.min_element() <= 0.0 => {}
             Event::Motion(motion) => self.motion += motion,
             Event::Close => self.closing = true,
-            Event::Focus(false) => {
-                self.queue.extend(std::mem::take(&mut self.down).into_iter().map(Event::Up));
+            Event::Pad(slot, event) => self.pads[slot].push(event),
+            Event::Focus(focused) => {
+                if !focused {
+                    self.queue.extend(std::mem::take(&mut self.down).into_iter().map(Event::Up));
+                }
+                self.pads.iter_mut().for_each(|pad| pad.set_focus(focused));
                 self.queue.push_back(event);
             }
             _ => self.queue.push_back(event),
         }
+    }
+
+    /// The window's size at the last step.
+    pub fn size(&self) -> Vec2 {
+        self.size
     }
 
     /// The next step's Input. `steps_left` counts this step and those after it in this frame.
@@ -74,6 +93,7 @@ impl Events {
         let fits = |event: &Event, input: &Input| match event {
             Event::Down(button) => !input.pressed(*button),
             Event::Up(button) => !input.released(*button),
+            Event::AfterPresses => input.presses().next().is_none(),
             _ => true,
         };
         while let Some(event) = self.queue.pop_front_if(|event| self.closing || fits(event, &input))
@@ -92,8 +112,11 @@ impl Events {
                 Event::Text(typed) => text += &typed,
                 Event::Size(size) => self.size = size,
                 Event::Focus(focused) => self.focused = focused,
-                Event::Motion(_) | Event::Close => {}
+                Event::Motion(_) | Event::Close | Event::Pad(..) | Event::AfterPresses => {}
             }
+        }
+        for (slot, pad) in self.pads.iter_mut().enumerate() {
+            input = input.with_pad(slot, pad.take(self.closing));
         }
         // Shares in 256ths add up without rounding, and the last step takes what is left.
         let last = steps_left <= 1 || self.closing;
@@ -146,6 +169,17 @@ mod tests {
     fn a_tap_between_two_steps_is_pressed_and_released_but_not_held() {
         let mut events = after([Event::Down(A), Event::Up(A)]);
         assert_eq!([1, 1].map(|left| state(&events.take(left))), [[true, false, true], [false; 3]]);
+    }
+
+    #[test]
+    fn what_comes_after_a_press_can_be_kept_for_the_next_step() {
+        let typed = Event::Text("b".into());
+        let mut events = after([Event::AfterPresses, Event::Down(A), Event::AfterPresses, typed]);
+        let inputs = [events.take(1), events.take(1)];
+        assert_eq!(
+            inputs.each_ref().map(|it| (it.pressed(A), it.text())),
+            [(true, ""), (false, "b")]
+        );
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub struct Flags {
     /// The assets folder or zip [default: assets/ beside the program or its Cargo.toml]
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
-    /// Play the keys and mouse from a script
+    /// Play the keys, mouse and pads from a script
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Write the last Scene's picture

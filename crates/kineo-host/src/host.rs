@@ -4,12 +4,14 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::io::Write;
 
+use glam::vec2;
 use kineo_assets::Library;
 use kineo_core::launch::{check_msaa, check_size, validate};
 use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
+use kineo_core::{Cursor, Pad, Rumble};
 use kineo_render::{GpuError, Offscreen};
 use kineo_stage::Stage;
-use kineo_ui::Painter;
+use kineo_ui::{Painter, Widgets};
 
 use crate::error::{Error, ErrorKind};
 use crate::events::Events;
@@ -40,15 +42,34 @@ pub(crate) struct Settings {
 struct Running {
     program: Box<dyn Program>,
     quit: bool,
+    /// Those that the window or the Harness has not taken yet.
+    rumbles: Vec<Rumble>,
     /// The Plays that wait for the next `view`.
     held_back: Vec<Play>,
 }
 
 impl Running {
+    /// Keeps the latest for each pad, as it would replace the others at once.
+    fn rumble(&mut self, rumble: Rumble, warnings: &mut Warnings) {
+        let (heavy, light) = rumble.motors();
+        let is_sound = |number: f32| number.is_finite() && number >= 0.0;
+        if rumble.pad() < Pad::SLOTS && [heavy, light, rumble.seconds()].into_iter().all(is_sound) {
+            self.rumbles.retain(|earlier| earlier.pad() != rumble.pad());
+            return self.rumbles.push(rumble);
+        }
+        warnings.warn("bad-rumble", rumble.pad() as u64, || {
+            format!(
+                "{rumble:?} is ignored. Give it a slot from 0 to 3, and strengths and a time \
+                 that are finite and not negative"
+            )
+        });
+    }
+
     fn obey(&mut self, commands: Vec<Command>, library: &mut Library, warnings: &mut Warnings) {
         for command in commands {
             match command {
                 Command::Quit => self.quit = true,
+                Command::Rumble(rumble) => self.rumble(rumble, warnings),
                 Command::Load { pack, assets, .. } => {
                     if let Some(manifest) = library.load(&pack, &assets, warnings) {
                         self.program.loaded(&pack, &manifest);
@@ -76,6 +97,7 @@ pub struct Host {
     pub(crate) plays: Vec<(Play, Camera)>,
     pub(crate) timings: Timings,
     pub(crate) last_frame: Option<Stats>,
+    pub(crate) widgets: Widgets,
     painter: Painter,
     offscreen: Option<Offscreen>,
     printed_warnings: usize,
@@ -92,11 +114,14 @@ impl Host {
         let launch = (entry.launch)(config);
         validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
         let (program, commands) = (entry.init)(config);
-        let (mut running, mut warnings) =
-            (Running { program, quit: false, held_back: Vec::new() }, Warnings::default());
+        let (mut running, mut warnings) = (
+            Running { program, quit: false, rumbles: Vec::new(), held_back: Vec::new() },
+            Warnings::default(),
+        );
         running.obey(commands, &mut library, &mut warnings);
         running.quit &= pace == Pace::Exact;
         let mut host = Host {
+            widgets: Widgets::new(vec2(launch.size().0 as f32, launch.size().1 as f32)),
             stage: Stage::new(&launch, running.program.view()),
             running,
             pace,
@@ -128,6 +153,7 @@ impl Host {
             .progress()
             .fold(input, |input, (pack, done)| input.with_progress(pack, done));
         let dt = 1.0 / self.launch.step_hz() as f32;
+        let input = self.widgets.step(input, dt, &self.library, &mut self.warnings);
         let Host { running, timings, .. } = self;
         let commands = timings
             .time(Phase::Step, || running.program.step(&input, &QueryResults::default(), dt));
@@ -148,7 +174,15 @@ impl Host {
         }
     }
 
+    /// The rumbles asked for since the last call, at most one for each pad.
+    pub(crate) fn take_rumbles(&mut self) -> Vec<Rumble> {
+        std::mem::take(&mut self.running.rumbles)
+    }
+
     fn after_view(&mut self) {
+        let scene = self.stage.scene();
+        let has_pointer = scene.cursor != Cursor::Locked;
+        self.widgets.follow(&scene.ui, has_pointer, &self.library, &mut self.warnings);
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
@@ -214,6 +248,7 @@ impl Host {
         ) -> Result<Option<kineo_render::Counts>, GpuError>,
     ) -> Result<Option<Stats>, Error> {
         let msaa = self.settings(None).msaa;
+        self.painter.mark(self.widgets.marks());
         let Host { stage, painter, library, warnings, timings, .. } = self;
         let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
         if let Some(stats) =
@@ -234,7 +269,7 @@ impl Host {
     pub(crate) fn draw(&mut self, alpha: f32, size: (u32, u32)) -> Result<Stats, Error> {
         let mut offscreen =
             self.offscreen.take().map_or_else(Offscreen::new, Ok).map_err(Error::gpu)?;
-        let drawn = self.show(alpha, size, 1.0, |picture, warnings| {
+        let drawn = self.show(alpha, size, self.widgets.scale(), |picture, warnings| {
             offscreen.draw(picture, size, warnings).map(Some)
         });
         self.offscreen = Some(offscreen);

@@ -10,6 +10,7 @@ mod flags;
 mod headless;
 mod host;
 mod output;
+mod pads;
 mod picture;
 mod program;
 mod run;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use glam::vec2;
-use kineo_core::{Button, Key, MouseButton};
+use kineo_core::{Button, Key, MouseButton, Pad, pad};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::{Error as ValueError, StrDeserializer};
@@ -12,6 +12,7 @@ use serde::de::value::{Error as ValueError, StrDeserializer};
 use crate::error::{Error, ErrorKind};
 use crate::events::{Event, Events};
 use crate::flags::parse_size;
+use crate::pads::PadEvent;
 
 const VERSION: &str = "1";
 
@@ -41,7 +42,7 @@ impl Script {
 
     /// `name` is what errors call the text.
     pub fn parse(text: &str, name: &str, step_hz: u32) -> Result<Script, Error> {
-        let mut reader = Reader { script: Script::default(), now: 0, step_hz };
+        let mut reader = Reader { script: Script::default(), now: 0, step_hz, pad: 0 };
         let text = text.replace("\r\n", "\n");
         for (index, line) in text.split(['\n', '\r']).enumerate() {
             let fault =
@@ -73,6 +74,8 @@ struct Reader {
     script: Script,
     now: u64,
     step_hz: u32,
+    /// The slot of the pad that lines speak of.
+    pad: usize,
 }
 
 impl Reader {
@@ -100,12 +103,31 @@ impl Reader {
                 self.hold(buttons, self.steps(length)?)?;
             }
             ("down", [_, ..]) => {
-                buttons(words)?.into_iter().for_each(|button| self.add(Event::Down(button)))
+                buttons(words)?.into_iter().for_each(|button| self.add(self.edge(button, true)))
             }
             ("up", [_, ..]) => {
-                buttons(words)?.into_iter().for_each(|button| self.add(Event::Up(button)))
+                buttons(words)?.into_iter().for_each(|button| self.add(self.edge(button, false)))
             }
             ("pointer", [x, y]) => self.add(Event::Pointer(vec2(number(x)?, number(y)?))),
+            ("click", [x, y]) => {
+                self.add(Event::Pointer(vec2(number(x)?, number(y)?)));
+                self.hold(&["MouseLeft"], 1)?;
+                self.now += 1;
+            }
+            ("pad", [slot]) => {
+                self.pad = (slot.parse().ok().filter(|slot| *slot < Pad::SLOTS))
+                    .ok_or_else(|| format!("expected a slot from 0 to 3, found {slot:?}"))?;
+            }
+            ("plug", []) => self.add(Event::Pad(self.pad, PadEvent::Plug)),
+            ("unplug", []) => self.add(Event::Pad(self.pad, PadEvent::Unplug)),
+            ("stick", [which, x, y]) => {
+                let place = vec2(fraction(x, -1.0)?, fraction(y, -1.0)?);
+                self.add(Event::Pad(self.pad, PadEvent::Stick(side(which)?, place)));
+            }
+            ("trigger", [which, pull]) => {
+                let event = PadEvent::Trigger(side(which)?, fraction(pull, 0.0)?);
+                self.add(Event::Pad(self.pad, event));
+            }
             ("motion", [x, y]) => self.add(Event::Motion(vec2(number(x)?, number(y)?))),
             ("wheel", [x, y]) => self.add(Event::Wheel(vec2(number(x)?, number(y)?))),
             ("size", [size]) => {
@@ -125,11 +147,22 @@ impl Reader {
         self.script.length = self.now + 1;
     }
 
+    fn edge(&self, button: Button, down: bool) -> Event {
+        match (button, down) {
+            (Button::Pad(button), true) => Event::Pad(self.pad, PadEvent::Down(button)),
+            (Button::Pad(button), false) => Event::Pad(self.pad, PadEvent::Up(button)),
+            (_, true) => Event::Down(button),
+            (_, false) => Event::Up(button),
+        }
+    }
+
     fn hold(&mut self, names: &[&str], steps: u64) -> Result<(), String> {
         let buttons = buttons(names)?;
-        buttons.iter().for_each(|button| self.add(Event::Down(*button)));
+        buttons.iter().for_each(|button| self.add(self.edge(*button, true)));
         self.now += steps;
-        self.script.events.extend(buttons.into_iter().map(|button| (self.now, Event::Up(button))));
+        for button in buttons {
+            self.script.events.push_back((self.now, self.edge(button, false)));
+        }
         Ok(())
     }
 
@@ -159,9 +192,15 @@ fn usage(verb: &str, line: &str) -> String {
         "down W",
         "up W",
         "pointer 480 270",
+        "click 480 270",
         "motion 10 0",
         "wheel 0 1",
         "text hello",
+        "pad 1",
+        "plug",
+        "unplug",
+        "stick left 0.5 -1",
+        "trigger right 0.5",
         "size 960x540",
         "focus",
         "blur",
@@ -182,10 +221,21 @@ fn number(word: &str) -> Result<f32, String> {
         .ok_or_else(|| format!("expected a number, found {word:?}"))
 }
 
+fn fraction(word: &str, least: f32) -> Result<f32, String> {
+    Some(number(word)?)
+        .filter(|number| (least..=1.0).contains(number))
+        .ok_or_else(|| format!("expected a number from {least} to 1, found {word:?}"))
+}
+
+fn side(word: &str) -> Result<usize, String> {
+    (["left", "right"].iter().position(|side| side.eq_ignore_ascii_case(word)))
+        .ok_or_else(|| format!("expected left or right, found {word:?}"))
+}
+
 fn buttons(names: &[&str]) -> Result<Vec<Button>, String> {
     let unknown = |name| {
         format!(
-            "{name:?} is no key or mouse button; they are named like W, Digit1, Space, Up, ShiftLeft and MouseLeft"
+            "{name:?} is no key or button; they are named like W, Digit1, Space, Up, ShiftLeft, MouseLeft and PadSouth"
         )
     };
     names.iter().map(|name| button(name).ok_or_else(|| unknown(name))).collect()
@@ -211,6 +261,10 @@ fn button(name: &str) -> Option<Button> {
     if let Some(rest) = lower.strip_prefix("mouse") {
         return variant::<MouseButton>(rest).map(Button::from);
     }
+    if let Some(rest) = lower.strip_prefix("pad") {
+        let is_named = |button: &_| format!("{button:?}").eq_ignore_ascii_case(rest);
+        return pad::BUTTONS.into_iter().find(is_named).map(Button::from);
+    }
     let key = match lower.as_str() {
         "esc" => Key::Escape,
         "return" => Key::Enter,
@@ -226,7 +280,7 @@ fn button(name: &str) -> Option<Button> {
 #[cfg(test)]
 mod tests {
     use glam::Vec2;
-    use kineo_core::Input;
+    use kineo_core::{Input, PadButton};
 
     use super::*;
 
@@ -265,6 +319,23 @@ mod tests {
     }
 
     #[test]
+    fn a_script_does_all_that_a_pad_does() {
+        let idle = Pad::default().with_connected(true);
+        let with = |pad| Input::default().with_pad(0, idle).with_pad(2, pad);
+        let pushed = idle.with_left_stick(vec2(0.25, -0.75)).with_right_trigger(0.3);
+        let gone = idle.with_released(PadButton::LeftStickDown).with_connected(false);
+        let expected = [
+            Input::default().with_pressed(PadButton::South),
+            with(idle).with_released(PadButton::South),
+            with(pushed.with_pressed(PadButton::LeftStickDown)),
+            with(gone).with_pointer(vec2(3.0, 4.0)).with_pressed(MouseButton::Left),
+            with(Pad::default()).with_pointer(vec2(3.0, 4.0)).with_released(MouseButton::Left),
+        ];
+        assert_eq!(inputs(include_str!("../fixtures/input-1-pads.txt")), expected);
+        assert_eq!(inputs("tap padleftstickup")[0].left_stick(), Vec2::Y);
+    }
+
+    #[test]
     fn case_line_ends_and_spacing_do_not_matter() {
         let clean = inputs("hold ShiftLeft MouseRight for 2\nwait 1\n");
         for text in [
@@ -293,6 +364,9 @@ mod tests {
             ("wait 1.5", "expected a whole number of steps"),
             ("wait 1e30s", "1e30s takes the script past the limit"),
             ("pointer 1 NaN", "expected a number, found \"NaN\""),
+            ("pad 4", "expected a slot from 0 to 3"),
+            ("stick middle 0 0", "expected left or right"),
+            ("trigger left 255", "expected a number from 0 to 1, found \"255\""),
             ("size 0x5", "width is 0"),
             ("version 2", "this is a script of version 2"),
         ] {

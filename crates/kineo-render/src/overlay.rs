@@ -35,10 +35,15 @@ impl Overlay {
         let pipeline = self.pipelines.entry(format).or_insert_with(|| {
             let module = gpu.shader("overlay", &[include_str!("shaders/overlay.wgsl")]);
             let attributes = &wgpu::vertex_attr_array![
-                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x2, 5 => Uint32
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 6 => Float32x4,
+                4 => Float32x2, 5 => Uint32
             ];
             let step_mode = wgpu::VertexStepMode::Instance;
-            let buffer = Some(wgpu::VertexBufferLayout { array_stride: size_of::<Quad>() as u64, step_mode, attributes });
+            let buffer = Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<Quad>() as u64,
+                step_mode,
+                attributes,
+            });
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             Simple { buffer, blend, ..Simple::new(&module, "fragment", format) }.build(gpu)
         });

@@ -50,6 +50,8 @@ pub struct Quad {
     pub color: [f32; 4],
     /// The border's colour, in the same form.
     pub border_color: [f32; 4],
+    /// The edges, as in `rect`, outside which it is not drawn. They lie in the window.
+    pub clip: [f32; 4],
     /// The corners' radius in physical pixels, at most half of the shorter side.
     pub radius: f32,
     /// The width of the line just inside the edge, in whole physical pixels.

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4, vec2};
 use kineo_assets::Texture;
 
+use crate::dress::{Shape, dress};
 use crate::glyphs::Glyphs;
-use crate::item::{Item, Look};
-use crate::layout::Layout;
+use crate::item::Look;
+use crate::marks::Marks;
 use crate::rect::Rect;
-use crate::text::{Glyph, Texts};
+use crate::sheet::{Place, Sheet};
+use crate::text::{Glyph, ONE_LINE};
 use crate::{Canvas, Quad, Run};
 
 /// How far a glyph is taken to reach from its origin, in font sizes, before its picture is known.
@@ -20,7 +22,8 @@ const REACH: f32 = 4.0;
 /// The next Canvas in the making, and buffers to reuse.
 #[derive(Default)]
 pub struct Drawing {
-    window: Rect,
+    /// What the quads that are being added are cut to.
+    clip: Rect,
     /// The glyphs in or near the window, and which of them each item has.
     glyphs: Vec<Glyph>,
     glyphs_of: Vec<Range<usize>>,
@@ -30,29 +33,26 @@ pub struct Drawing {
 
 impl Drawing {
     /// Begins a drawing, and gives the glyphs that it will need.
-    pub fn start(
-        &mut self,
-        items: &[Item],
-        layout: &Layout,
-        window: Rect,
-        texts: &mut Texts,
-    ) -> &[Glyph] {
-        self.window = window;
+    pub fn start(&mut self, sheet: &mut Sheet, marks: &Marks) -> &[Glyph] {
         self.glyphs.clear();
         self.glyphs_of.clear();
-        for (index, item) in items.iter().enumerate() {
-            let first = self.glyphs.len();
-            if let Look::Text { id, color } = item.look
-                && color.w > 0.0
-            {
-                let rect = layout.rect(index);
-                let origin = rect.shrunk(item.inset).snapped().min;
-                let width = (layout.size(index).x - 2.0 * item.inset.x).max(0.0);
-                let glyphs = texts.glyphs(id, width).iter();
+        for index in 0..sheet.items.len() {
+            let (item, first) = (&sheet.items[index], self.glyphs.len());
+            let Place { rect, clip, .. } = sheet.places[index];
+            let text = match item.look {
+                Look::Text { id, color } if color.w > 0.0 => {
+                    let width = (sheet.layout.size(index).x - 2.0 * item.inset.x).max(0.0);
+                    Some((id, rect.shrunk(item.inset).snapped().min, width))
+                }
+                Look::Field(id) => sheet.field(index, marks).map(|it| (id, it.origin, ONE_LINE)),
+                _ => None,
+            };
+            if let Some((id, origin, width)) = text {
+                let glyphs = sheet.texts.glyphs(id, width).iter();
                 let glyphs = glyphs.map(|glyph| Glyph { pen: origin + glyph.pen, ..*glyph });
                 self.glyphs.extend(glyphs.filter(|glyph| {
                     let reach = glyph.key.size() * REACH;
-                    window.overlaps(Rect { min: glyph.pen - reach, max: glyph.pen + reach })
+                    clip.overlaps(Rect { min: glyph.pen - reach, max: glyph.pen + reach })
                 }));
             }
             self.glyphs_of.push(first..self.glyphs.len());
@@ -63,17 +63,30 @@ impl Drawing {
     /// Makes the quads, and gives them to `canvas` unless it has the same ones.
     pub fn finish(
         &mut self,
-        items: &[Item],
-        layout: &Layout,
+        sheet: &mut Sheet,
+        marks: &Marks,
         glyphs: &Glyphs,
         canvas: &mut Canvas,
     ) {
-        for (index, item) in items.iter().enumerate() {
-            let rect = layout.rect(index);
-            self.add_box(item, rect.snapped());
+        for index in 0..sheet.items.len() {
+            let field = sheet.field(index, marks);
+            let (item, Place { rect, clip, .. }) = (&sheet.items[index], sheet.places[index]);
+            self.clip = clip;
+            let shape = Shape {
+                rect,
+                color: item.background,
+                radius: item.radius,
+                border: item.border,
+                border_color: item.border_color,
+            };
+            dress(sheet, index, shape, marks, field, |shape| self.add_box(shape));
             match &item.look {
-                Look::Panel => {}
+                Look::Panel | Look::Switch | Look::Track | Look::Picker => {}
                 Look::Text { color, .. } => self.add_text(index, *color, item.tint, glyphs),
+                Look::Field(_) => {
+                    self.clip = field.map_or(clip, |field| field.window.within(clip));
+                    self.add_text(index, item.ink, item.tint, glyphs);
+                }
                 Look::Image { texture, .. } => {
                     let rect = rect.shrunk(item.inset).snapped();
                     let radius = (item.radius - item.inset.min_element()).max(0.0);
@@ -95,20 +108,20 @@ impl Drawing {
         self.runs.clear();
     }
 
-    fn add_box(&mut self, item: &Item, rect: Rect) {
-        let border_color = if item.border > 0.0 { item.border_color } else { item.background };
-        if item.background.w == 0.0 && border_color.w == 0.0 {
+    fn add_box(&mut self, shape: Shape) {
+        let rect = shape.rect.snapped();
+        let border_color = if shape.border > 0.0 { shape.border_color } else { shape.color };
+        if shape.color.w == 0.0 && border_color.w == 0.0 {
             return;
         }
         // A clear middle takes the border's hue, or blending the two would leave a dark fringe.
-        let color =
-            if item.background.w > 0.0 { item.background } else { border_color.with_w(0.0) };
+        let color = if shape.color.w > 0.0 { shape.color } else { border_color.with_w(0.0) };
         let half = rect.size().min_element() / 2.0;
         let quad = Quad {
             color: color.into(),
             border_color: border_color.into(),
-            radius: item.radius.min(half),
-            border: item.border.min(half.ceil()),
+            radius: shape.radius.min(half),
+            border: shape.border.min(half.ceil()),
             kind: Quad::BOX,
             ..Quad::default()
         };
@@ -173,11 +186,11 @@ impl Drawing {
     }
 
     fn add(&mut self, rect: Rect, quad: Quad, image: Option<&Arc<Texture>>) {
-        if !rect.overlaps(self.window) {
+        if !rect.overlaps(self.clip) {
             return;
         }
         let index = self.quads.len() as u32;
-        self.quads.push(Quad { rect: rect.to_array(), ..quad });
+        self.quads.push(Quad { rect: rect.to_array(), clip: self.clip.to_array(), ..quad });
         match self.runs.last_mut() {
             Some(run) if run.image.as_ref().zip(image).is_none_or(|(a, b)| Arc::ptr_eq(a, b)) => {
                 run.quads.end += 1;

@@ -17,7 +17,7 @@ const BUILT_IN: &str = "built-in";
 
 /// The distance between lines, in font sizes. It is not the font's own, so that a layout keeps its
 /// heights when the font is swapped.
-const LINE_HEIGHT: f32 = 1.2;
+pub const LINE_HEIGHT: f32 = 1.2;
 
 /// All that a text's shape depends on, besides its characters and the room that it has.
 #[derive(Clone, Copy, PartialEq)]

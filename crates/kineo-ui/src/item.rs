@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4, vec2};
 use kineo_assets::{Library, Texture};
 use kineo_core::ui::{Content, TextStyle};
+use kineo_core::widget::{Kind, Part};
 use kineo_core::{Align, Anchor, Color, Image, Warnings};
 
-use crate::fonts::Format;
+use crate::fonts::{Format, LINE_HEIGHT};
 use crate::text::{TextId, Texts};
 use crate::tree::Entry;
 
@@ -21,6 +22,13 @@ const MAX_LENGTH: f32 = 1_000_000.0;
 const BRIGHTEST: Vec4 = Vec4::new(65_504.0, 65_504.0, 65_504.0, 1.0);
 
 const DEFAULT_FONT_SIZE: f32 = 20.0;
+
+/// Sky blue and dark slate: `0x5cb8ff` and `0x2b3247` in sRGB.
+const DEFAULT_ACCENT: Color = Color::rgb(0.107, 0.479, 1.0);
+const DEFAULT_WIDGET_COLOR: Color = Color::rgb(0.024, 0.032, 0.063);
+
+/// The opacity of what is disabled.
+const DIMMED: f32 = 0.3;
 
 /// What an item shows besides its box and its children.
 pub enum Look {
@@ -41,6 +49,11 @@ pub enum Look {
         texels: f32,
         edge: f32,
     },
+    /// The controls of widgets. Each is one line of text high.
+    Switch,
+    Track,
+    Picker,
+    Field(TextId),
 }
 
 /// One element, at the same index as its [`Entry`]. The settings are those of `Ui`.
@@ -54,6 +67,7 @@ pub struct Item {
     pub width: Option<f32>,
     pub height: Option<f32>,
     pub max_width: Option<f32>,
+    pub max_height: Option<f32>,
     pub grow: f32,
     pub margin: Vec2,
     /// The border and the padding together.
@@ -67,8 +81,25 @@ pub struct Item {
     pub border: f32,
     pub border_color: Vec4,
     pub radius: f32,
+    /// Its font size, and the colours of its text and its accent, which widgets are drawn with.
+    pub em: f32,
+    pub ink: Vec4,
+    pub accent: Vec4,
+    pub scrolls: bool,
+    /// Whether it can give up height, because a scroll area in it can.
+    pub gives_way: bool,
+    /// The room kept for a scroll bar, right of its children.
+    pub gutter: f32,
+    disabled: bool,
     /// What its children inherit.
     text: TextStyle,
+}
+
+impl Item {
+    /// The height of a line of its text.
+    pub fn line(&self) -> f32 {
+        (self.em * LINE_HEIGHT).round()
+    }
 }
 
 /// What is needed to make items.
@@ -87,17 +118,31 @@ impl Resolver<'_> {
             let item = self.item(entry, entry.parent.map(|parent| &items[parent]));
             items.push(item);
         }
+        for index in (0..items.len()).rev() {
+            let Item { gives_way, anchor, parent, .. } = items[index];
+            if let Some(parent) = parent.filter(|_| gives_way && anchor.is_none()) {
+                items[parent].gives_way = items[parent].height.is_none();
+            }
+        }
     }
 
     fn item(&mut self, entry: &Entry, parent: Option<&Item>) -> Item {
         let style = &entry.style;
-        let tint = tinted(style.tint, parent.map_or(Vec4::ONE, |parent| parent.tint));
+        let mut tint = tinted(style.tint, parent.map_or(Vec4::ONE, |parent| parent.tint));
+        let is_in_disabled = parent.is_some_and(|parent| parent.disabled);
+        if style.disabled && !is_in_disabled {
+            tint.w *= DIMMED;
+        }
         let text = parent.map_or(entry.text, |parent| inherit(entry.text, parent.text));
         let look = match &entry.content {
             Content::Row | Content::Column => Look::Panel,
             Content::Text(string) => self.text(string, text, tint),
             Content::Image(image) => self.image(*image, style.nine_slice),
+            Content::Part(part) => self.part(part, text, tint),
         };
+        let scrolls = entry.widget.as_ref().is_some_and(|widget| widget.kind == Kind::Scroll);
+        let is_filled = entry.widget.is_some() && !scrolls;
+        let fill = is_filled.then(|| text.widget.unwrap_or(DEFAULT_WIDGET_COLOR));
 
         let (border, border_color) = style.border.unwrap_or((0.0, Color::TRANSPARENT));
         // A hairline would otherwise round to nothing.
@@ -111,12 +156,13 @@ impl Resolver<'_> {
         Item {
             parent: entry.parent,
             look,
-            is_row: matches!(entry.content, Content::Row),
+            is_row: matches!(entry.content, Content::Row | Content::Part(Part::Picker)),
             anchor: style.anchor.or(pinned.then(Anchor::default)),
             fill: style.fill,
             width: style.width.map(|width| self.length(width)),
             height: style.height.map(|height| self.length(height)),
             max_width: style.max_width.map(|width| self.length(width)),
+            max_height: style.max_height.map(|height| self.length(height)),
             grow: style.grow.clamp(0.0, MAX_LENGTH),
             margin: margin.clamp(Vec2::splat(-MAX_LENGTH), Vec2::splat(MAX_LENGTH)),
             inset: padding + border,
@@ -124,11 +170,34 @@ impl Resolver<'_> {
             align: style.align,
             justify: style.justify,
             tint,
-            background: style.background.map_or(Vec4::ZERO, |color| tinted(color, tint)),
+            background: style.background.or(fill).map_or(Vec4::ZERO, |color| tinted(color, tint)),
             border,
             border_color: tinted(border_color, tint),
             radius: self.length(style.corner_radius),
+            em: self.length(text.size.unwrap_or(DEFAULT_FONT_SIZE)),
+            ink: tinted(text.color.unwrap_or(Color::WHITE), tint),
+            accent: tinted(text.accent.unwrap_or(DEFAULT_ACCENT), tint),
+            scrolls,
+            gives_way: scrolls && style.height.is_none(),
+            gutter: 0.0,
+            disabled: style.disabled || is_in_disabled,
             text,
+        }
+    }
+
+    fn part(&mut self, part: &Part, style: TextStyle, tint: Vec4) -> Look {
+        let style = TextStyle { align: None, ..style };
+        let accented = TextStyle { color: style.accent.or(Some(DEFAULT_ACCENT)), ..style };
+        match part {
+            Part::Switch => Look::Switch,
+            Part::Track => Look::Track,
+            Part::Picker => Look::Picker,
+            Part::Previous => self.text("◄", accented, tint),
+            Part::Next => self.text("►", accented, tint),
+            Part::Field(string) => match self.text(string, style, tint) {
+                Look::Text { id, .. } => Look::Field(id),
+                unseen => unseen,
+            },
         }
     }
 
@@ -173,6 +242,8 @@ fn inherit(own: TextStyle, parent: TextStyle) -> TextStyle {
         size: own.size.or(parent.size),
         color: own.color.or(parent.color),
         align: own.align.or(parent.align),
+        accent: own.accent.or(parent.accent),
+        widget: own.widget.or(parent.widget),
     }
 }
 

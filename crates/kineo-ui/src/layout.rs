@@ -21,6 +21,10 @@ use crate::item::{Item, Look};
 use crate::rect::Rect;
 use crate::text::Texts;
 
+/// The width of a switch, and the least and the usual one of the other controls, in font sizes.
+const SWITCH_WIDTH: f32 = 2.2;
+const CONTROL_WIDTHS: (f32, f32) = (3.0, 10.0);
+
 /// How wide something can be, from narrowest to widest.
 #[derive(Clone, Copy, Default)]
 pub struct Widths {
@@ -81,6 +85,15 @@ impl Layout {
     /// The size that an item was measured at, which its rectangle's may miss by a rounding error.
     pub fn size(&self, index: usize) -> Vec2 {
         self.slots[index].size
+    }
+
+    /// How far an item's children reach below its padding.
+    pub fn overflow(&self, index: usize, items: &[Item]) -> f32 {
+        let Some(last) = self.children(index).last().map(|&last| usize::from(last)) else {
+            return 0.0;
+        };
+        let bottom = self.rect(last).max.y + items[last].margin.y + items[index].inset.y;
+        (bottom - self.rect(index).max.y).round().max(0.0)
     }
 
     pub fn arrange(&mut self, items: &[Item], window: Rect, texts: &mut Texts) {
@@ -160,9 +173,15 @@ impl Solver<'_> {
                 Look::NineSlice { size, edge, .. } if children.is_empty() => {
                     Widths::fixed((size.x - 2.0 * edge).max(0.0))
                 }
+                Look::Switch => Widths::fixed((SWITCH_WIDTH * item.em).round()),
+                Look::Track | Look::Picker | Look::Field(_) => {
+                    let (least, full) = CONTROL_WIDTHS;
+                    Widths { least, wrapped: least, full }.map(|ems| (ems * item.em).round())
+                }
                 Look::NineSlice { .. } | Look::Panel => Widths::default(),
             };
-        let of_contents = own.zip(of_children, f32::max).map(|width| width + 2.0 * item.inset.x);
+        let of_contents =
+            own.zip(of_children, f32::max).map(|width| width + 2.0 * item.inset.x + item.gutter);
         item.width.map_or(of_contents, Widths::fixed).map(|width| bound_width(item, width))
     }
 
@@ -171,20 +190,21 @@ impl Solver<'_> {
         let (item, slot) = (&self.items[index], &self.layout.slots[index]);
         let (width, insets) = (slot.size.x, 2.0 * item.inset);
         if let Some(height) = item.height {
-            return height.max(insets.y);
+            return bound_height(item, height);
         }
         let (inner_width, has_children) = ((width - insets.x).max(0.0), slot.child_count > 0);
         let own = match &item.look {
             Look::Text { id, .. } => self.texts.height(*id, inner_width),
             Look::Image { size, .. } => inner_width * size.y / size.x,
             Look::NineSlice { size, edge, .. } if !has_children => (size.y - 2.0 * edge).max(0.0),
+            Look::Switch | Look::Track | Look::Picker | Look::Field(_) => item.line(),
             Look::NineSlice { .. } | Look::Panel => 0.0,
         };
         let mut height = own + insets.y;
         if has_children {
             height = height.max(self.flex(index, RunMode::ComputeSize, width, None).height);
         }
-        height
+        bound_height(item, height)
     }
 
     /// Places an item if it is anchored, and then the children that are not.
@@ -209,7 +229,8 @@ impl Solver<'_> {
             _ => self.layout.slots[index].widths.fit(room.x),
         };
         let height = match item.height {
-            None if item.fill => room.y.max(2.0 * item.inset.y),
+            None if item.fill => bound_height(item, room.y),
+            None if item.gives_way => bound_height(item, self.layout.size(index).y.min(room.y)),
             _ => self.layout.size(index).y,
         };
         let size = vec2(width, height);
@@ -239,6 +260,10 @@ impl Solver<'_> {
 
 fn bound_width(item: &Item, width: f32) -> f32 {
     item.max_width.map_or(width, |most| width.min(most)).max(2.0 * item.inset.x)
+}
+
+fn bound_height(item: &Item, height: f32) -> f32 {
+    item.max_height.map_or(height, |most| height.min(most)).max(2.0 * item.inset.y)
 }
 
 /// How much of the spare room lies to the left of an anchored item, and above it.
@@ -327,7 +352,10 @@ impl LayoutFlexboxContainer for Solver<'_> {
         let gap = LengthPercentage::length(item.gap);
         Style {
             flex_direction: if item.is_row { FlexDirection::Row } else { FlexDirection::Column },
-            padding: sides(item.inset, LengthPercentage::length),
+            padding: taffy::Rect {
+                right: LengthPercentage::length(item.inset.x + item.gutter),
+                ..sides(item.inset, LengthPercentage::length)
+            },
             gap: Size { width: gap, height: gap },
             align_items: match item.align {
                 Align::Center => AlignItems::CENTER,
@@ -336,6 +364,8 @@ impl LayoutFlexboxContainer for Solver<'_> {
                 _ => AlignItems::START,
             },
             justify_content: match item.justify {
+                // What overflowed above its top could not be scrolled to.
+                _ if item.gutter > 0.0 => JustifyContent::START,
                 Align::Center => JustifyContent::CENTER,
                 Align::End => JustifyContent::END,
                 Align::Fill => JustifyContent::SPACE_BETWEEN,
@@ -360,12 +390,15 @@ impl LayoutFlexboxContainer for Solver<'_> {
                 width: length(if in_row { widths.wrapped } else { widths.least }),
                 height: length(0.0),
             },
-            max_size: Size { width: item.max_width.map_or(auto, length), height: auto },
+            max_size: Size {
+                width: item.max_width.map_or(auto, length),
+                height: item.max_height.map_or(auto, length),
+            },
             margin: sides(item.margin, length),
             padding: sides(item.inset, LengthPercentage::length),
             flex_grow: item.grow,
-            // Text can give up width by wrapping, but nothing can give up height.
-            flex_shrink: if in_row { 1.0 } else { 0.0 },
+            // Text can give up width by wrapping, and only a scroll area can give up height.
+            flex_shrink: if in_row || item.gives_way { 1.0 } else { 0.0 },
             ..Style::DEFAULT
         }
     }

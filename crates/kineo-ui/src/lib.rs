@@ -4,23 +4,34 @@
 //!
 //! 1. `tree` copies it to a flat list, leaves out what is broken, and tells whether it changed.
 //! 2. `item` turns each element into physical pixels, with its image or its shaped `text`.
-//! 3. `layout` gives each item its rectangle.
-//! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`.
+//! 3. `layout` gives each item its rectangle, and `sheet`, which holds all this, scrolls it.
+//! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`; `dress` gives
+//!    widgets their looks.
+//!
+//! [`Widgets`] works by steps, not frames. It has a sheet of its own, makes events of each Input,
+//! and tells the Painter of the hover, the focus and the like by [`Marks`].
 
 mod atlas;
 mod bitmap;
 mod canvas;
 mod draw;
+mod dress;
 mod fonts;
 mod glyphs;
 mod item;
 mod layout;
+mod marks;
 mod painter;
 mod raster;
 mod rect;
+mod sheet;
+mod slider;
 mod text;
 mod tree;
+mod widgets;
 
 pub use atlas::Atlas;
 pub use canvas::{Canvas, Quad, Run};
+pub use marks::Marks;
 pub use painter::Painter;
+pub use widgets::Widgets;

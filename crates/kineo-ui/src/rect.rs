@@ -35,6 +35,29 @@ impl Rect {
         self.min.max(other.min).cmplt(self.max.min(other.max)).all()
     }
 
+    /// What the two have in common; it is empty if they are apart.
+    pub fn within(self, other: Rect) -> Rect {
+        let min = self.min.max(other.min);
+        Rect { min, max: self.max.min(other.max).max(min) }
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        self.min.cmple(point).all() && point.cmplt(self.max).all()
+    }
+
+    pub fn center(self) -> Vec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn moved(self, by: Vec2) -> Rect {
+        Rect { min: self.min + by, max: self.max + by }
+    }
+
+    /// The same rows, from `left` to `right`.
+    pub fn between(self, left: f32, right: f32) -> Rect {
+        Rect { min: self.min.with_x(left), max: self.max.with_x(right) }
+    }
+
     pub fn to_array(self) -> [f32; 4] {
         [self.min.x, self.min.y, self.max.x, self.max.y]
     }

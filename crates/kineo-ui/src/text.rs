@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
 use kineo_core::Warnings;
-use parley::PositionedLayoutItem;
+use parley::{Affinity, Cursor, PositionedLayoutItem};
 
 use crate::fonts::{Fonts, Format};
 use crate::item::warn_unknown;
@@ -22,6 +22,9 @@ const SPARE_WEIGHT: usize = 16 << 10;
 
 /// Layout's sums may leave a box this much narrower than the text that it was sized for.
 const ROUNDING: f32 = 1.0 / 16.0;
+
+/// The width at which a text stays on one line.
+pub const ONE_LINE: f32 = f32::INFINITY;
 
 /// A shaped text, until the next [`Texts::start_paint`].
 #[derive(Clone, Copy)]
@@ -56,7 +59,7 @@ impl Shaped {
 
     fn break_lines(&mut self, width: f32) {
         if self.broken_at != Some(width) {
-            self.layout.break_all_lines(Some(width + ROUNDING));
+            self.layout.break_all_lines((width != ONE_LINE).then_some(width + ROUNDING));
             self.broken_at = Some(width);
         }
     }
@@ -167,6 +170,21 @@ impl Texts {
             text.placed_at = Some(width);
         }
         &text.glyphs
+    }
+
+    /// How far along a text on one line the caret stands when it is before this byte.
+    pub fn caret_x(&mut self, id: TextId, byte: usize) -> f32 {
+        let text = &mut self.shaped[id.0];
+        text.break_lines(ONE_LINE);
+        let cursor = Cursor::from_byte_index(&text.layout, byte, Affinity::Downstream);
+        cursor.geometry(&text.layout, 0.0).x0 as f32
+    }
+
+    /// The byte that the caret stands before after a click this far along a text on one line.
+    pub fn byte_at(&mut self, id: TextId, x: f32) -> usize {
+        let text = &mut self.shaped[id.0];
+        text.break_lines(ONE_LINE);
+        Cursor::from_point(&text.layout, x, text.layout.height() / 2.0).index()
     }
 
     /// The faces that the keys of glyphs refer to.

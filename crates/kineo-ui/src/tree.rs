@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use kineo_core::scene::MAX_DEPTH;
 use kineo_core::ui::{Content, Element, Style, TextStyle, element};
+use kineo_core::widget::{Kind, Widget};
 use kineo_core::{Color, Ui, Warnings};
 
 /// An element without its children. All its numbers are finite.
@@ -18,6 +19,7 @@ pub struct Entry {
     pub content: Content,
     pub style: Style,
     pub text: TextStyle,
+    pub widget: Option<Widget>,
 }
 
 /// The entries of a UI, in painting order.
@@ -82,12 +84,15 @@ impl Tree {
                 && entry.content == element.content
                 && entry.style == element.style
                 && entry.text == element.text
+                && entry.widget.as_ref() == element.widget.as_deref()
         })
     }
 
     fn set(&mut self, index: usize, parent: Option<usize>, element: &Element) {
-        let Element { content, style, text, children: _ } = element;
-        let entry = Entry { parent, content: content.clone(), style: style.clone(), text: *text };
+        let Element { content, style, text, widget, has_widgets: _, children: _ } = element;
+        let widget = widget.as_deref().cloned();
+        let entry =
+            Entry { parent, content: content.clone(), style: style.clone(), text: *text, widget };
         match self.entries.get_mut(index) {
             Some(old) => *old = entry,
             None => self.entries.push(entry),
@@ -95,7 +100,7 @@ impl Tree {
     }
 }
 
-/// The name of the first setting that is NaN or infinite.
+/// The method that was given the first value that is NaN or infinite.
 fn not_finite(element: &Element) -> Option<&'static str> {
     // Naming every field makes a new one a compile error here.
     let Style {
@@ -104,6 +109,7 @@ fn not_finite(element: &Element) -> Option<&'static str> {
         width,
         height,
         max_width,
+        max_height,
         grow,
         margin,
         padding,
@@ -115,23 +121,38 @@ fn not_finite(element: &Element) -> Option<&'static str> {
         corner_radius,
         tint,
         nine_slice,
+        first_focus: _,
+        disabled: _,
+        inert: _,
+        pointer_only: _,
     } = element.style;
-    let TextStyle { font: _, size, color, align: _ } = element.text;
+    let TextStyle { font: _, size, color, align: _, accent, widget } = element.text;
+    let (slider, step) = match element.widget.as_deref() {
+        Some(&Widget { kind: Kind::Slider { value, start, end, step }, .. }) => {
+            ([value, start, end], step)
+        }
+        _ => ([0.0; 3], None),
+    };
     let settings = [
-        ("width", width.is_none_or(f32::is_finite)),
-        ("height", height.is_none_or(f32::is_finite)),
-        ("max_width", max_width.is_none_or(f32::is_finite)),
-        ("grow", grow.is_finite()),
-        ("margin", margin.0.is_finite() && margin.1.is_finite()),
-        ("padding", padding.0.is_finite() && padding.1.is_finite()),
-        ("gap", gap.is_finite()),
-        ("background", background.is_none_or(Color::is_finite)),
-        ("border", border.is_none_or(|(width, color)| width.is_finite() && color.is_finite())),
-        ("corner_radius", corner_radius.is_finite()),
-        ("tint", tint.is_finite()),
-        ("nine_slice", nine_slice.is_none_or(f32::is_finite)),
-        ("font_size", size.is_none_or(f32::is_finite)),
-        ("text_color", color.is_none_or(Color::is_finite)),
+        ("with_width", width.is_none_or(f32::is_finite)),
+        ("with_height", height.is_none_or(f32::is_finite)),
+        ("with_max_width", max_width.is_none_or(f32::is_finite)),
+        ("with_max_height", max_height.is_none_or(f32::is_finite)),
+        ("with_grow", grow.is_finite()),
+        ("with_margin", margin.0.is_finite() && margin.1.is_finite()),
+        ("with_padding", padding.0.is_finite() && padding.1.is_finite()),
+        ("with_gap", gap.is_finite()),
+        ("with_background", background.is_none_or(Color::is_finite)),
+        ("with_border", border.is_none_or(|(width, color)| width.is_finite() && color.is_finite())),
+        ("with_corner_radius", corner_radius.is_finite()),
+        ("with_tint", tint.is_finite()),
+        ("with_nine_slice", nine_slice.is_none_or(f32::is_finite)),
+        ("with_font_size", size.is_none_or(f32::is_finite)),
+        ("with_text_color", color.is_none_or(Color::is_finite)),
+        ("with_accent_color", accent.is_none_or(Color::is_finite)),
+        ("with_widget_color", widget.is_none_or(Color::is_finite)),
+        ("with_step", step.is_none_or(f32::is_finite)),
+        ("Ui::slider", slider.into_iter().all(f32::is_finite)),
     ];
     settings.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
 }
@@ -146,7 +167,7 @@ fn warn_not_finite(levels: &[Level], setting: &str, warnings: &mut Warnings) {
         }
         format!(
             "{path} has a NaN or infinite value, so it and its children are left out. Check what \
-             is passed to its `with_{setting}`."
+             is passed to its `{setting}`."
         )
     });
 }

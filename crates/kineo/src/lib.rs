@@ -42,6 +42,7 @@
 mod manual;
 pub mod math;
 
+pub use kineo_core::{Actions, Pad, PadButton, Rumble, UiEvent};
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
     Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
@@ -57,6 +58,8 @@ pub use kineo_host::{Error, ErrorKind};
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::math::{Quat, Vec2, Vec3, vec2, vec3};
+    #[doc(no_inline)]
+    pub use crate::{Actions, Pad, PadButton, Rumble, UiEvent};
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,

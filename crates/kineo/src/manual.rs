@@ -17,6 +17,8 @@ pages! {
     games "docs/games.md"
     input "docs/input.md"
     lighting "docs/lighting.md"
+    menus "docs/menus.md"
+    pads "docs/pads.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
     testing "docs/testing.md"

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 use std::path::Path;
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use kineo_assets::Library;
 use kineo_core::{Camera, Config, Game, Input, Play, Scene, Warning};
+use kineo_core::{Id, Rumble};
 use kineo_stage::inspect::{Frame, inspect};
 
 use crate::error::Error;
@@ -59,8 +60,8 @@ impl<G: Game> Harness<G> {
         })
     }
 
-    /// Calls `step` with exactly this Input, then its Commands and `view`. Once the game has
-    /// quit it does nothing.
+    /// Calls `step` with this Input and what the widgets make of it, then its Commands and `view`.
+    /// Once the game has quit it does nothing.
     pub fn step(&mut self, input: Input) {
         self.host.step(input);
     }
@@ -74,6 +75,42 @@ impl<G: Game> Harness<G> {
         }
         script.feed_due(&mut self.events);
         Ok(())
+    }
+
+    /// Sets the display scale: how many pixels of a picture make a logical one. Default: 1.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.host.widgets.set_scale(scale);
+    }
+
+    /// Where a widget of the latest Scene is: its top left and bottom right corners, in logical
+    /// pixels. It may be scrolled out of sight.
+    pub fn widget(&mut self, id: impl Into<Id>) -> Option<(Vec2, Vec2)> {
+        let Host { widgets, library, warnings, .. } = &mut self.host;
+        widgets.corners(id.into(), self.events.size(), library, warnings)
+    }
+
+    /// Scrolls to a widget and clicks the middle of it, or of its control, which takes two steps.
+    ///
+    /// # Panics
+    /// If the latest Scene has no such widget.
+    #[track_caller]
+    pub fn click(&mut self, id: impl Into<Id> + Copy + std::fmt::Debug) {
+        let Host { widgets, library, warnings, .. } = &mut self.host;
+        let Some(Vec2 { x, y }) = widgets.aim(id.into(), self.events.size(), library, warnings)
+        else {
+            panic!("the latest Scene has no widget with the id {id:?}");
+        };
+        self.play(&format!("click {x} {y}")).expect("a widget's place is finite");
+    }
+
+    /// The widget that has the focus.
+    pub fn focus(&self) -> Option<Id> {
+        self.host.widgets.focus()
+    }
+
+    /// The rumbles asked for since this was last called: the latest for each pad.
+    pub fn rumbles(&mut self) -> Vec<Rumble> {
+        self.host.take_rumbles()
     }
 
     /// The Model.

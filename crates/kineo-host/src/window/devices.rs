@@ -10,6 +10,20 @@ use crate::events::{Event, Events};
 /// How far a touchpad scrolls, in logical pixels, for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
+/// Whether widgets would act otherwise if they took this for earlier than a press that it follows.
+pub fn order_matters(event: &WindowEvent) -> bool {
+    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight};
+    match event {
+        WindowEvent::KeyboardInput { event, .. } => {
+            let modifiers = [ShiftLeft, ShiftRight, ControlLeft, ControlRight];
+            event.state.is_pressed() || modifiers.iter().any(|key| event.physical_key == *key)
+        }
+        WindowEvent::MouseInput { state, .. } => state.is_pressed(),
+        WindowEvent::CursorMoved { .. } => true,
+        _ => false,
+    }
+}
+
 pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
     let edge = |button: Button, state: ElementState| {
         if state.is_pressed() { Event::Down(button) } else { Event::Up(button) }

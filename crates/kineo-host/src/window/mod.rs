@@ -1,6 +1,8 @@
 //! Runs a game in a window, paced by the clock.
 
 mod devices;
+mod gamepads;
+mod slots;
 mod x11;
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
+use self::gamepads::Gamepads;
 use self::x11::X11;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind};
@@ -83,6 +86,7 @@ pub fn play(host: &mut Host, flags: &Flags, script: Script) -> Result<(), Error>
         flags,
         script,
         open: None,
+        pads: None,
         last_tick: Instant::now(),
         fault: None,
     };
@@ -100,6 +104,7 @@ struct App<'a> {
     clock: Clock,
     events: Events,
     open: Option<Open>,
+    pads: Option<Gamepads>,
     last_tick: Instant,
     fault: Option<Error>,
 }
@@ -183,6 +188,7 @@ impl App<'_> {
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
         self.events.push(open.size());
         self.open = Some(open);
+        self.pads = Gamepads::open(&mut self.events, &mut self.host.warnings);
         self.last_tick = Instant::now();
         Ok(())
     }
@@ -199,6 +205,12 @@ impl App<'_> {
     fn frame(&mut self) -> Result<(), Error> {
         let now = Instant::now();
         let due = self.clock.tick(now - std::mem::replace(&mut self.last_tick, now));
+        if let Some(pads) = &mut self.pads {
+            pads.poll(&mut self.events);
+        }
+        if let Some(open) = &self.open {
+            self.host.widgets.set_scale(open.window.scale_factor() as f32);
+        }
         self.host.run_steps(
             self.steps_left().min(due.into()) as u32,
             &mut self.events,
@@ -206,6 +218,12 @@ impl App<'_> {
         );
 
         let Some(open) = &mut self.open else { return Ok(()) };
+        let rumbles = self.host.take_rumbles();
+        match &mut self.pads {
+            Some(pads) if open.focused => rumbles.into_iter().for_each(|it| pads.rumble(it)),
+            Some(pads) => pads.stop_rumbling(),
+            None => {}
+        }
         let settings = self.host.settings(self.flags.size);
         let before = open.pixels;
         open.follow(settings, self.host.stage.scene().cursor);
@@ -263,7 +281,12 @@ impl ApplicationHandler for App<'_> {
             }
             WindowEvent::Occluded(false) => open.x11.iter().for_each(X11::take_focus_if_unmanaged),
             WindowEvent::MouseWheel { .. } if !open.x11.as_ref().is_none_or(X11::admits_wheel) => {}
-            event => devices::report(event, open.window.scale_factor(), &mut self.events),
+            event => {
+                if self.host.widgets.are_there() && devices::order_matters(&event) {
+                    self.events.push(Event::AfterPresses);
+                }
+                devices::report(event, open.window.scale_factor(), &mut self.events);
+            }
         }
     }
 
@@ -294,6 +317,6 @@ impl ApplicationHandler for App<'_> {
 
     /// The surface has to go before the display's connection does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open = None;
+        (self.open, self.pads) = (None, None);
     }
 }

@@ -18,6 +18,7 @@ struct Quad {
     // The corners' radius, and the border's width.
     @location(4) @interpolate(flat) edge: vec2f,
     @location(5) @interpolate(flat) kind: u32,
+    @location(6) @interpolate(flat) bounds: vec4f,
 }
 
 struct Corner {
@@ -33,7 +34,7 @@ struct Corner {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Corner {
     let corner = select(quad.rect.xy, quad.rect.zw, vec2u(index & 1u, index >> 1u) == vec2u(1u));
-    let clip = (clamp(corner, vec2f(), sizes.xy) / sizes.xy * 2.0 - 1.0) * vec2f(1.0, -1.0);
+    let clip = (clamp(corner, quad.bounds.xy, quad.bounds.zw) / sizes.xy * 2.0 - 1.0) * vec2f(1.0, -1.0);
     return Corner(vec4f(clip, 0.0, 1.0), quad.rect, quad.texels, quad.color, quad.border_color, quad.edge, quad.kind);
 }
 

@@ -8,10 +8,14 @@ use crate::{RED, Window, block, label, rects};
 
 type Setter = fn(Ui, f32) -> Ui;
 
-const SETTERS: [(&str, Setter); 14] = [
+const SETTERS: [(&str, Setter); 18] = [
     ("with_width", Ui::with_width),
     ("with_height", Ui::with_height),
     ("with_max_width", Ui::with_max_width),
+    ("with_max_height", Ui::with_max_height),
+    ("with_accent_color", |ui, x| ui.with_accent_color(Color::gray(x))),
+    ("Ui::slider", |ui, x| Ui::slider(1, "", x, -x..=9.0).with(ui)),
+    ("with_step", |ui, x| Ui::slider(1, "", 0.0, 0.0..=1.0).with_step(x).with(ui)),
     ("with_grow", Ui::with_grow),
     ("with_gap", Ui::with_gap),
     ("with_corner_radius", Ui::with_corner_radius),
@@ -53,11 +57,19 @@ fn extreme_values_give_only_finite_quads() {
     let values = [f32::MIN, -7.0, -0.0, 1e-40, 1e-6, 0.4, 9.0, 300.0, 1e9, f32::MAX];
     let (mut rng, mut window) = (Rng::new(3), Window::new());
     let image = Ui::image(window.load_image("a.png", 3, 5));
-    let kinds = [Ui::row(), Ui::column().with_fill(true), label("a b"), image];
+    let kinds = [
+        Ui::row(),
+        Ui::column().with_fill(true),
+        label("a b"),
+        image,
+        Ui::scroll(1),
+        Ui::text_field(2, "", "a"),
+    ];
     for _ in 0..2000 {
         let mut pick = |count: usize| rng.below(count);
         let ui = (0..6).fold(label("c"), |inner, _| {
-            let mut ui = kinds[pick(4)].clone().with_align([Align::Fill, Align::End][pick(2)]);
+            let mut ui =
+                kinds[pick(kinds.len())].clone().with_align([Align::Fill, Align::End][pick(2)]);
             for _ in 0..3 {
                 ui = SETTERS[pick(SETTERS.len())].1(ui, values[pick(values.len())]);
             }
@@ -66,7 +78,7 @@ fn extreme_values_give_only_finite_quads() {
         window.scale = [1.0, 1.5, 1.0, 0.0, f32::NAN, f32::MAX][pick(6)];
         window.size = [(400, 300), (400, 300), (0, 0), (u32::MAX, 1)][pick(4)];
         for quad in &window.paint(&[ui]).quads {
-            let numbers = &bytemuck::cast_ref::<_, [f32; 20]>(quad)[..18];
+            let numbers = &bytemuck::cast_ref::<_, [f32; 24]>(quad)[..22];
             assert!(numbers.iter().all(|number| number.is_finite()), "{quad:?}");
             assert!(quad.radius >= 0.0 && quad.border >= 0.0, "{quad:?}");
         }

@@ -1,0 +1,183 @@
+//! The parts of a UI that the player can work.
+//!
+//! A widget is a row that is marked as one. Its label and its control are its children, so it is
+//! laid out and styled like any other panel.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ui::Content;
+use crate::{Align, Color, Id, Ui};
+
+/// What marks an element as a widget.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Widget {
+    /// What its events carry.
+    pub id: Id,
+    /// What it is, with the game's value.
+    pub kind: Kind,
+}
+
+/// What a [`Widget`] is. Each is described at the method of [`Ui`] that makes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub enum Kind {
+    Button,
+    Toggle(bool),
+    Slider { value: f32, start: f32, end: f32, step: Option<f32> },
+    Choice { chosen: usize, count: usize },
+    TextField { max_chars: usize },
+    Scroll,
+}
+
+/// A widget's control, or a piece of one. The host gives it its size and its looks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    /// A toggle's.
+    Switch,
+    /// A slider's.
+    Track,
+    /// A choice's: a row of an arrow, the chosen text and an arrow.
+    Picker,
+    /// The arrow to the option before.
+    Previous,
+    /// The arrow to the option after.
+    Next,
+    /// A text field's, with its text, which has no control characters.
+    Field(String),
+}
+
+fn part(part: Part) -> Ui {
+    Ui::new(Content::Part(part))
+}
+
+fn row(id: Id, kind: Kind) -> Ui {
+    Ui::row()
+        .marked(Widget { id, kind })
+        .with_padding(14.0, 8.0)
+        .with_gap(16.0)
+        .with_align(Align::Center)
+        .with_corner_radius(8.0)
+}
+
+fn label(text: String) -> Option<Ui> {
+    (!text.is_empty()).then(|| Ui::text(text).with_grow(1.0))
+}
+
+/// Without a label, the control takes the whole row.
+fn labelled(id: Id, kind: Kind, text: String, control: Ui) -> Ui {
+    let stretches = text.is_empty() && !matches!(kind, Kind::Toggle(_));
+    row(id, kind).with_all(label(text)).with(control.with_grow(f32::from(stretches)))
+}
+
+/// Widgets. The game owns their values: it passes them in here, and changes them in `step` when
+/// the [`Input`](crate::Input) has an event with the widget's id. An id is a name, a number or an
+/// [`Id`], and no two widgets of a Scene may share one. A label may be empty.
+impl Ui {
+    /// A button; see `Input::clicked`. Children, such as an image, follow its label.
+    pub fn button(id: impl Into<Id>, text: impl Into<String>) -> Ui {
+        let label = label(text.into()).map(|label| label.with_text_align(Align::Center));
+        row(id.into(), Kind::Button).with_justify(Align::Center).with_all(label)
+    }
+
+    /// A switch that is on or off; see `Input::toggled`.
+    pub fn toggle(id: impl Into<Id>, label: impl Into<String>, on: bool) -> Ui {
+        labelled(id.into(), Kind::Toggle(on), label.into(), part(Part::Switch))
+    }
+
+    /// A number in a range; see `Input::slid`. Keys and pads move it by a twentieth of the range.
+    pub fn slider(
+        id: impl Into<Id>,
+        label: impl Into<String>,
+        value: f32,
+        range: RangeInclusive<f32>,
+    ) -> Ui {
+        let kind = Kind::Slider { value, start: *range.start(), end: *range.end(), step: None };
+        labelled(id.into(), kind, label.into(), part(Part::Track))
+    }
+
+    /// One of several options, between arrows that go round them; see `Input::chosen`.
+    pub fn choice(
+        id: impl Into<Id>,
+        label: impl Into<String>,
+        chosen: usize,
+        options: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Ui {
+        let (mut count, mut shown) = (0, String::new());
+        for option in options {
+            if count == chosen {
+                shown = option.as_ref().into();
+            }
+            count += 1;
+        }
+        let shown = Ui::text(shown).with_grow(1.0).with_text_align(Align::Center);
+        let picker = part(Part::Picker).with_align(Align::Center);
+        let picker = picker.with_all([part(Part::Previous), shown, part(Part::Next)]);
+        labelled(id.into(), Kind::Choice { chosen, count }, label.into(), picker)
+    }
+
+    /// One line of text to edit; see `Input::edited` and `Input::submitted`.
+    pub fn text_field(id: impl Into<Id>, label: impl Into<String>, text: impl AsRef<str>) -> Ui {
+        let breaks_line = |it: char| it.is_control() || matches!(it, '\u{2028}' | '\u{2029}');
+        let field = part(Part::Field(text.as_ref().replace(breaks_line, " ")));
+        labelled(id.into(), Kind::TextField { max_chars: 256 }, label.into(), field)
+    }
+
+    /// A column that scrolls when its children are higher than it is. Give it a height or a
+    /// `max_height`; or else it is as high as its children, until the window has no more room.
+    pub fn scroll(id: impl Into<Id>) -> Ui {
+        Ui::column().marked(Widget { id: id.into(), kind: Kind::Scroll }).with_align(Align::Fill)
+    }
+
+    /// Makes a slider stop only at multiples of `step` from the start of its range, and at its
+    /// end. Keys and pads move it by one step. Default: it stops anywhere.
+    pub fn with_step(mut self, step: f32) -> Self {
+        if let Some(Kind::Slider { step: own, .. }) = self.kind_mut() {
+            *own = Some(step);
+        }
+        self
+    }
+
+    /// How many characters can be typed into a text field. Default: 256.
+    pub fn with_max_chars(mut self, max_chars: usize) -> Self {
+        if let Some(Kind::TextField { max_chars: own }) = self.kind_mut() {
+            *own = max_chars;
+        }
+        self
+    }
+
+    /// Gives this widget, or the first one in this panel, the focus as it appears. Default: the
+    /// first widget of the UI has it.
+    pub fn with_first_focus(self, first_focus: bool) -> Self {
+        self.styled(|style| style.first_focus = first_focus)
+    }
+
+    /// Dims it, and makes the widgets in it ignore the player. Default: false.
+    pub fn with_disabled(self, disabled: bool) -> Self {
+        self.styled(|style| style.disabled = disabled)
+    }
+
+    /// Makes the widgets in it ignore the player, but look as ever: for a menu that lies under a
+    /// dialog, or waits for a key to bind. The focus comes back afterwards. Default: false.
+    pub fn with_inert(self, inert: bool) -> Self {
+        self.styled(|style| style.inert = inert)
+    }
+
+    /// Keeps the focus from the widgets in it, so that keys and pads stay the game's: for buttons
+    /// that show during play. A text field in it takes keys after a click. Default: false.
+    pub fn with_pointer_only(self, pointer_only: bool) -> Self {
+        self.styled(|style| style.pointer_only = pointer_only)
+    }
+
+    /// The colour that the widgets in it mark the focus and their values with. Default: sky blue.
+    pub fn with_accent_color(self, color: Color) -> Self {
+        self.passing_down(|style| style.accent = Some(color))
+    }
+
+    /// The colour that the widgets in it are filled with, unless one has a background of its own.
+    /// Default: dark slate.
+    pub fn with_widget_color(self, color: Color) -> Self {
+        self.passing_down(|style| style.widget = Some(color))
+    }
+}

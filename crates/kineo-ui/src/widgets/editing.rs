@@ -1,0 +1,142 @@
+//! Editing a text field: by keys, by the mouse, and letter by letter with a pad.
+
+use std::ops::Range;
+
+use kineo_core::ui::Content;
+use kineo_core::widget::{Kind, Part};
+use kineo_core::{Input, UiEvent};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::Widgets;
+use super::roster::Member;
+use super::strokes::{Act, Stroke, has_control};
+use crate::item::Look;
+
+/// What a pad turns a letter through.
+const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_. ";
+
+/// The next place for the caret, before or after a byte: past one letter with its marks, or a word.
+fn next_stop(text: &str, byte: usize, forwards: bool, by_word: bool) -> usize {
+    let (before, after) = text.split_at(byte);
+    match (forwards, by_word) {
+        (true, false) => byte + after.graphemes(true).next().map_or(0, str::len),
+        (false, false) => byte - before.graphemes(true).next_back().map_or(0, str::len),
+        (true, true) => {
+            after.unicode_word_indices().next().map_or(text.len(), |(at, it)| byte + at + it.len())
+        }
+        (false, true) => before.unicode_word_indices().next_back().map_or(0, |(at, _)| at),
+    }
+}
+
+impl Widgets {
+    /// A text field's text, with this step's edits.
+    fn text_of(&self, member: Member) -> Option<String> {
+        let Content::Part(Part::Field(text)) = &self.sheet.tree.entries()[member.control?].content
+        else {
+            return None;
+        };
+        let edited = self.events.iter().rev().find_map(|event| match event {
+            UiEvent::Edited(id, text) if *id == member.id => Some(text),
+            _ => None,
+        });
+        Some(edited.unwrap_or(text).clone())
+    }
+
+    fn selection(&self, text: &str) -> Range<usize> {
+        let [head, tail] = self.marks.caret.bytes(text);
+        head.min(tail)..head.max(tail)
+    }
+
+    /// Puts as much of `new` as fits in the place of `old`, and the caret after it.
+    fn replace(&mut self, member: Member, text: &str, old: Range<usize>, new: &str) {
+        let &Kind::TextField { max_chars } = self.kind(member) else { return };
+        let (before, after) = (&text[..old.start], &text[old.end..]);
+        let room = max_chars.saturating_sub(before.chars().count() + after.chars().count());
+        let new = new.chars().filter(|letter| !letter.is_control()).take(room);
+        let edited: String = before.chars().chain(new).chain(after.chars()).collect();
+        self.marks.caret.place(text, old.end, false);
+        if edited != text {
+            self.events.retain(|it| !matches!(it, UiEvent::Edited(id, _) if *id == member.id));
+            self.events.push(UiEvent::Edited(member.id, edited));
+        }
+    }
+
+    pub(super) fn type_text(&mut self, input: &Input) {
+        if !input.text().is_empty()
+            && !has_control(input)
+            && let Some(member) = self.focused()
+            && let Some(text) = self.text_of(member)
+        {
+            self.marks.caret.is_spelling = false;
+            self.replace(member, &text, self.selection(&text), input.text());
+            self.reveal_focus();
+        }
+    }
+
+    /// Puts the caret at the pointer.
+    pub(super) fn point_at_text(&mut self, member: Member, selects: bool) {
+        if let Some((control, text)) = member.control.zip(self.text_of(member))
+            && let Some(field) = self.sheet.field(control, &self.marks)
+            && let Look::Field(id) = self.sheet.items[control].look
+            && self.marks.focus == Some(member.id)
+        {
+            let byte = self.sheet.texts.byte_at(id, self.pointer.x * self.scale - field.origin.x);
+            let mut starts = text.grapheme_indices(true).map(|(at, _)| at);
+            let byte = starts.find(|at| *at >= byte).unwrap_or(text.len());
+            self.marks.caret.place(&text, byte, selects);
+            (self.marks.caret.shift, self.marks.caret.is_spelling) =
+                (field.shift / self.scale, false);
+        }
+    }
+
+    /// Tells whether the widget is a text field that has a use for the stroke.
+    pub(super) fn edit(&mut self, member: Member, stroke: Stroke) -> bool {
+        let Some(text) = self.text_of(member) else { return false };
+        let Stroke { act, is_from_pad, shift, control, .. } = stroke;
+        let ([head, _], selection) = (self.marks.caret.bytes(&text), self.selection(&text));
+        let forwards = matches!(act, Act::Right | Act::Delete | Act::Down);
+        let next = next_stop(&text, head, forwards, control);
+        let caret = &mut self.marks.caret;
+        caret.is_spelling &= is_from_pad;
+        match act {
+            Act::Accept if is_from_pad && !caret.is_spelling => {
+                caret.is_spelling = true;
+                caret.place(&text, text.len(), false);
+            }
+            Act::Accept => {
+                caret.is_spelling = false;
+                self.events.push(UiEvent::Submitted(member.id));
+                self.leave_field();
+            }
+            Act::Back if caret.is_spelling => caret.is_spelling = false,
+            Act::Up | Act::Down if caret.is_spelling => {
+                let letter = next_stop(&text, head, false, false)..head;
+                let now = LETTERS.find(&text[letter.clone()]).filter(|_| !letter.is_empty());
+                let turn = if forwards { 1 } else { LETTERS.len() - 1 };
+                let at = now.map_or(0, |now| (now + turn) % LETTERS.len());
+                self.replace(member, &text, letter, &LETTERS[at..=at]);
+            }
+            Act::Right if caret.is_spelling && head == text.len() => {
+                self.replace(member, &text, head..head, &LETTERS[..1]);
+            }
+            Act::Left | Act::Right if is_from_pad && !caret.is_spelling => return false,
+            Act::Left | Act::Right if shift || selection.is_empty() => {
+                caret.place(&text, next, shift)
+            }
+            Act::Left => caret.place(&text, selection.start, false),
+            Act::Right => caret.place(&text, selection.end, false),
+            Act::Home => caret.place(&text, 0, shift),
+            Act::End => caret.place(&text, text.len(), shift),
+            Act::SelectAll => (caret.head, caret.tail) = (0, text.len()),
+            Act::Backspace | Act::Delete => {
+                let old =
+                    if selection.is_empty() { head.min(next)..head.max(next) } else { selection };
+                self.replace(member, &text, old, "");
+            }
+            Act::Up | Act::Down | Act::Tab | Act::PageUp | Act::PageDown | Act::Back => {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,115 @@
+//! Which widget has the focus as screens come and go, and where it moves to.
+
+use std::mem;
+
+use glam::Vec2;
+use kineo_core::widget::Kind;
+
+use super::Widgets;
+use super::roster::Member;
+use crate::rect::Rect;
+
+/// How many screens back the focus is remembered.
+const LONGEST_TRAIL: usize = 64;
+
+impl Widgets {
+    /// Settles the focus after widgets came, went, or were switched on or off.
+    pub(super) fn keep_focus(&mut self) {
+        let wish = self.roster.stops().find(|it| it.wishes_focus).map(|member| member.id);
+        let has_new_wish = mem::replace(&mut self.wish, wish) != wish && wish.is_some();
+        let may_stay =
+            self.focused().is_some_and(|it| it.is_stop || it.is_active && self.is_typing());
+        if may_stay && !has_new_wish {
+            return;
+        }
+        let is_stop = |id: &_| self.roster.find(*id).is_some_and(|member| member.is_stop);
+        let way_back = self.trail.iter().rposition(is_stop).filter(|_| !may_stay);
+        let focus = match way_back {
+            Some(at) => self.trail.drain(at..).next(),
+            None => {
+                self.trail.extend(self.marks.focus);
+                let is_area = |member: &Member| *self.kind(*member) == Kind::Scroll;
+                wish.or(self.roster.stops().min_by_key(is_area).map(|member| member.id))
+            }
+        };
+        let kept = if self.are_there() { LONGEST_TRAIL } else { 0 };
+        self.trail.drain(..self.trail.len().saturating_sub(kept));
+        self.set_focus(focus);
+    }
+
+    /// Takes the keys from a text field that has them only because it was clicked.
+    pub(super) fn leave_field(&mut self) {
+        if self.focused().is_some_and(|member| !member.is_stop) {
+            self.set_focus(None);
+            self.keep_focus();
+        }
+    }
+
+    /// Moves the focus on in painting order, and round at the ends.
+    pub(super) fn tab(&mut self, from: Member, forwards: bool) {
+        let mut stops = self.roster.stops();
+        let next = match forwards {
+            true => stops.clone().find(|it| it.index > from.index).or(stops.next()),
+            false => stops.clone().rfind(|it| it.index < from.index).or(stops.next_back()),
+        };
+        drop(stops);
+        next.into_iter().for_each(|next| self.give_focus(next));
+    }
+
+    /// Moves the focus to the nearest widget that lies along `way`, which is one of the four axes.
+    /// If there is none and it `wraps`, the search starts again from the far side.
+    pub(super) fn move_focus(&mut self, from: Member, way: Vec2, wraps: bool) {
+        let stops: Vec<_> =
+            self.roster.stops().map(|it| (it, Spans::of(self.squeezed(it.index), way))).collect();
+        let here = Spans::of(self.squeezed(from.index), way);
+        let nearest = |edge: f32, lies_ahead: &dyn Fn(&Spans) -> bool| {
+            let ahead = stops.iter().filter(|(_, there)| lies_ahead(there));
+            let costs = ahead.map(|(member, there)| (*member, here.cost(edge, there)));
+            costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(member, _)| member)
+        };
+        // Neighbours may overlap by a rounding error.
+        let is_ahead = |it: &Spans| it.along.0 > here.along.0 && it.along.0 >= here.along.1 - 1.0;
+        let round = || {
+            let far_side = stops.iter().map(|(_, it)| it.along.0).fold(f32::MAX, f32::min);
+            nearest(far_side, &|it| it.along.0 < here.along.0)
+        };
+        if let Some(next) = nearest(here.along.1, &is_ahead).or_else(|| wraps.then(round)?) {
+            self.give_focus(next);
+        }
+    }
+
+    /// Where an item would be if each scroll area squeezed its children into view. What is
+    /// scrolled out of sight then still lies between the area's neighbours.
+    fn squeezed(&self, index: usize) -> Rect {
+        let areas = self.sheet.lineage(index).skip(1).filter(|at| self.sheet.reach(*at) > 0.0);
+        areas.fold(self.sheet.layout.rect(index), |rect, at| {
+            let area = self.sheet.layout.rect(at);
+            let share = area.size().y / (area.size().y + self.sheet.reach(at));
+            let squeeze = |it: Vec2| it.with_y(area.min.y + (it.y - area.min.y) * share);
+            Rect { min: squeeze(rect.min), max: squeeze(rect.max) }
+        })
+    }
+}
+
+/// A rectangle's extent along a way of travel, and across it.
+struct Spans {
+    along: (f32, f32),
+    across: (f32, f32),
+}
+
+impl Spans {
+    fn of(rect: Rect, way: Vec2) -> Spans {
+        let span = |axis: Vec2| {
+            let (a, b) = (rect.min.dot(axis), rect.max.dot(axis));
+            (a.min(b), a.max(b))
+        };
+        Spans { along: span(way), across: span(way.perp().abs()) }
+    }
+
+    /// The way from `edge` to `there`. A step aside counts double, and of two that are both in
+    /// line the one that starts where this does is nearer.
+    fn cost(&self, edge: f32, there: &Spans) -> f32 {
+        let aside = (there.across.0 - self.across.1).max(self.across.0 - there.across.1).max(0.0);
+        there.along.0 - edge + 2.0 * aside + (there.across.0 - self.across.0).abs() / 1024.0
+    }
+}

@@ -1,0 +1,249 @@
+//! Works the widgets: makes events of each step's Input, against the latest Scene's UI.
+//!
+//! Nothing here depends on frames or on a clock, so a window, a script and a test act alike.
+
+mod editing;
+mod focus;
+mod keys;
+mod pointer;
+mod roster;
+mod scrolling;
+mod strokes;
+
+use std::mem;
+
+use glam::Vec2;
+use kineo_assets::Library;
+use kineo_core::ui::element;
+use kineo_core::ui_event::{Outcome, with_outcome};
+use kineo_core::widget::Kind;
+use kineo_core::{Id, Input, MouseButton, Ui, UiEvent, Warnings};
+
+use self::pointer::Drag;
+use self::roster::{Member, Roster};
+use self::strokes::Strokes;
+use crate::marks::{Caret, Marks};
+use crate::sheet::{Sheet, usable};
+use crate::slider::Slider;
+
+/// The hover, the focus, the caret and the scrolling of one window's UI.
+///
+/// The UI is laid out only when the player does something, or widgets come or go.
+#[derive(Default)]
+pub struct Widgets {
+    sheet: Sheet,
+    roster: Roster,
+    marks: Marks,
+    /// The window's size and the pointer, in logical pixels.
+    size: Vec2,
+    pointer: Vec2,
+    scale: f32,
+    /// Whether the cursor is free to point.
+    can_point: bool,
+    is_pointed_at: bool,
+    drag: Option<Drag>,
+    strokes: Strokes,
+    /// The widgets that lost the focus to another screen, for when the player comes back.
+    trail: Vec<Id>,
+    /// The widget that asked for the first focus in the last Scene.
+    wish: Option<Id>,
+    /// Those of the step that is being worked out.
+    events: Vec<UiEvent>,
+}
+
+impl Widgets {
+    /// No widgets, in a window of this logical size until an Input tells another.
+    pub fn new(size: Vec2) -> Widgets {
+        Widgets { size, scale: 1.0, ..Widgets::default() }
+    }
+
+    /// Sets how many physical pixels make a logical one.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.scale = usable(scale);
+    }
+
+    /// How many physical pixels make a logical one.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// What the Painter needs to know.
+    pub fn marks(&self) -> &Marks {
+        &self.marks
+    }
+
+    /// The widget that has the focus.
+    pub fn focus(&self) -> Option<Id> {
+        self.marks.focus
+    }
+
+    /// Whether the latest Scene has any widget.
+    pub fn are_there(&self) -> bool {
+        !self.roster.members().is_empty()
+    }
+
+    /// Takes in the UI of a new Scene. A locked cursor cannot point.
+    pub fn follow(
+        &mut self,
+        ui: &[Ui],
+        can_point: bool,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) {
+        let ui = if ui.iter().any(|ui| element(ui).has_widgets) { ui } else { &[] };
+        let is_new =
+            self.sheet.read(ui, warnings) && self.roster.update(&self.sheet.tree, warnings);
+        if mem::replace(&mut self.can_point, can_point) == can_point && !is_new {
+            return;
+        }
+        let before = self.marks.focus;
+        self.keep_focus();
+        self.marks.scrolls.retain(|id, _| self.roster.find(*id).is_some());
+        if self.marks.pressed.and_then(|id| self.roster.find(id)).is_none_or(|it| !it.is_active) {
+            (self.marks.pressed, self.drag) = (None, None);
+        }
+        self.arrange(library, warnings);
+        if self.marks.focus != before {
+            self.strokes = Strokes::default();
+            self.reveal_focus();
+        }
+        self.hover();
+    }
+
+    /// Adds what the widgets make of an Input to it. `dt` is the step's length.
+    pub fn step(
+        &mut self,
+        input: Input,
+        dt: f32,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) -> Input {
+        let pointer = Some(input.pointer()).filter(|it| it.is_finite()).unwrap_or(self.pointer);
+        let from = mem::replace(&mut self.pointer, pointer);
+        let is_resized = mem::replace(&mut self.size, input.window_size()) != self.size;
+        if !self.are_there() {
+            return input;
+        }
+        let (had_keys, was_typing) = (self.marks.focus.is_some(), self.is_typing());
+        let was_dragging = self.drag.is_some();
+        let strokes = if had_keys { self.strokes.read(&input, was_typing, dt) } else { Vec::new() };
+        let mouse = MouseButton::Left;
+        let is_busy = is_resized
+            || self.sheet.scale != self.scale
+            || from != pointer
+            || was_dragging
+            || input.pressed(mouse)
+            || input.wheel() != Vec2::ZERO
+            || !strokes.is_empty()
+            || (was_typing && !input.text().is_empty())
+            || (had_keys && input.right_stick().y != 0.0);
+        if is_busy {
+            self.arrange(library, warnings);
+            if is_resized {
+                self.reveal_focus();
+            }
+            self.type_text(&input);
+            self.point(&input, from);
+            self.scroll_by_wheel_and_stick(&input, dt);
+            strokes.into_iter().for_each(|stroke| self.strike(stroke));
+            self.hover();
+        }
+        let outcome = Outcome {
+            events: mem::take(&mut self.events),
+            has_pointer: self.is_pointed_at || was_dragging,
+            has_keys: had_keys || self.marks.focus.is_some(),
+            is_typing: was_typing || self.is_typing(),
+        };
+        with_outcome(input, outcome)
+    }
+
+    /// A widget's top left and bottom right corners in a window of `size`, in logical pixels.
+    pub fn corners(
+        &mut self,
+        id: Id,
+        size: Vec2,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) -> Option<(Vec2, Vec2)> {
+        let index = self.roster.find(id)?.index;
+        self.size = size;
+        self.arrange(library, warnings);
+        let rect = self.sheet.places[index].rect.snapped();
+        Some((rect.min / self.scale, rect.max / self.scale))
+    }
+
+    /// Scrolls a widget into view, and gives the middle of its control, or else of itself.
+    pub fn aim(
+        &mut self,
+        id: Id,
+        size: Vec2,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) -> Option<Vec2> {
+        self.corners(id, size, library, warnings)?;
+        let Member { index, control, .. } = self.roster.find(id)?;
+        self.reveal(index);
+        Some(self.sheet.places[control.unwrap_or(index)].rect.center() / self.scale)
+    }
+
+    fn arrange(&mut self, library: &Library, warnings: &mut Warnings) {
+        let size = (self.size * self.scale).round();
+        self.sheet.arrange((size.x as u32, size.y as u32), self.scale, library, warnings);
+        self.sheet.scroll(&self.marks);
+        // The Painter has moved the text in the same way, to keep the caret in view.
+        if let Some(control) = self.focused().and_then(|member| member.control)
+            && let Some(field) = self.sheet.field(control, &self.marks)
+        {
+            self.marks.caret.shift = field.shift / self.scale;
+        }
+    }
+
+    fn focused(&self) -> Option<Member> {
+        self.roster.find(self.marks.focus?)
+    }
+
+    fn kind(&self, member: Member) -> &Kind {
+        &self.sheet.widget(member.index).expect("a member is a widget").kind
+    }
+
+    fn is_typing(&self) -> bool {
+        self.focused().is_some_and(|member| matches!(self.kind(member), Kind::TextField { .. }))
+    }
+
+    /// Tells whether that moved it.
+    fn set_focus(&mut self, focus: Option<Id>) -> bool {
+        let moves = mem::replace(&mut self.marks.focus, focus) != focus;
+        if moves {
+            self.marks.caret = Caret::default();
+        }
+        moves
+    }
+
+    /// Moves the focus as the player asked.
+    fn give_focus(&mut self, member: Member) {
+        if self.set_focus(Some(member.id)) {
+            self.events.push(UiEvent::Focused(member.id));
+        }
+    }
+
+    /// Presses a button, switches a toggle or turns a choice.
+    fn activate(&mut self, member: Member, forwards: bool) {
+        let id = member.id;
+        self.events.extend(match *self.kind(member) {
+            Kind::Button => Some(UiEvent::Clicked(id)),
+            Kind::Toggle(on) => Some(UiEvent::Toggled(id, !on)),
+            Kind::Choice { chosen, count } if count > 0 => {
+                let turn = if forwards { 1 } else { count - 1 };
+                let next = if chosen < count { (chosen + turn) % count } else { 0 };
+                (next != chosen).then_some(UiEvent::Chosen(id, next))
+            }
+            _ => None,
+        });
+    }
+
+    fn slide(&mut self, member: Member, to: impl FnOnce(&Slider) -> f32) {
+        let Some(slider) = Slider::of(self.kind(member)) else { return };
+        let value = to(&slider);
+        self.events.extend((value != slider.value).then_some(UiEvent::Slid(member.id, value)));
+    }
+}
