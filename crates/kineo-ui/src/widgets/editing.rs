@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::Widgets;
 use super::roster::Member;
-use super::strokes::{Act, Stroke, has_control};
+use super::strokes::{Act, Stroke, is_shortcut};
 use crate::item::Look;
 
 /// What a pad turns a letter through.
@@ -63,7 +63,7 @@ impl Widgets {
 
     pub(super) fn type_text(&mut self, input: &Input) {
         if !input.text().is_empty()
-            && !has_control(input)
+            && !is_shortcut(input)
             && let Some(member) = self.focused()
             && let Some(text) = self.text_of(member)
         {

@@ -6,6 +6,9 @@ use kineo_core::{Button, Input, Key, MouseButton, PadButton};
 const REPEAT_DELAY: f32 = 0.4;
 const REPEAT_INTERVAL: f32 = 0.08;
 
+/// Ctrl, and a Mac's Command.
+const CONTROLS: [Key; 4] = [Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Act {
     Up,
@@ -47,7 +50,7 @@ impl Strokes {
                 is_from_pad: matches!(button, Button::Pad(_)),
                 is_repeat,
                 shift: is_down(input, [Key::ShiftLeft, Key::ShiftRight]),
-                control: has_control(input),
+                control: is_down(input, CONTROLS),
             })
         };
         let mut strokes = Vec::new();
@@ -73,9 +76,10 @@ fn is_down<const N: usize>(input: &Input, keys: [Key; N]) -> bool {
     keys.into_iter().any(|key| input.held(key) || input.pressed(key))
 }
 
-/// Whether Ctrl, or a Mac's Command, is down. Windows adds a Ctrl to AltGr, which is for typing.
-pub fn has_control(input: &Input) -> bool {
-    is_down(input, [Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight])
+/// Whether this step's text was typed with Ctrl down. A step's text comes before its presses; and
+/// Windows adds a Ctrl to AltGr, which is for typing.
+pub fn is_shortcut(input: &Input) -> bool {
+    CONTROLS.into_iter().any(|key| input.held(key) && !input.pressed(key))
         && !is_down(input, [Key::AltRight])
 }
 
@@ -97,7 +101,9 @@ fn act(button: Button, input: &Input, is_typing: bool) -> Option<Act> {
             Key::Delete => Act::Delete,
             Key::Home => Act::Home,
             Key::End => Act::End,
-            Key::A if has_control(input) => Act::SelectAll,
+            Key::A if is_down(input, CONTROLS) && !is_down(input, [Key::AltRight]) => {
+                Act::SelectAll
+            }
             Key::Enter | Key::NumpadEnter => Act::Accept,
             Key::Space if !is_typing => Act::Accept,
             Key::Escape => Act::Back,

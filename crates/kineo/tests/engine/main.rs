@@ -12,6 +12,7 @@ mod overlay;
 mod packs;
 mod pads;
 mod pixels;
+mod settings;
 mod shaders;
 mod shadows;
 mod shared;

@@ -17,7 +17,7 @@ fn keys_move_the_caret_select_and_delete() {
         ("text abc; tap Shift Left; tap Shift Left; text X", "aX"),
         ("text abc; tap Shift Home; tap Right; text d", "abcd"),
         ("text one two; tap Ctrl Backspace; text 2", "one 2"),
-        ("text abc; wait 1; text a; tap Ctrl A; text new", "new"),
+        ("text abc; down Ctrl; wait 1; text a; tap A; up Ctrl; text new", "new"),
         ("text abcdef; hold Backspace for 0.5s", "abc"),
         ("text ae\u{301}👨‍👩‍👧; tap Backspace; tap Backspace", "a"),
         ("tap Backspace Delete Left Right Space", ""),

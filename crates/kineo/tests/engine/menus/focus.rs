@@ -11,7 +11,7 @@ fn the_focus_moves_by_place_and_tab_by_order() {
         hole.with_width(100.0),
         stack(["g", "h", "i"]),
     ]);
-    let mut run = showing(grid.with_gap(4.0));
+    let mut run = showing(grid.with_gap(30.0));
     for (key, to) in [
         ("Left", "a"),
         ("Right", "d"),

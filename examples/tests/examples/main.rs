@@ -1,5 +1,8 @@
 //! Plays every example without a window, as a player would who tries all its keys.
 
+#[cfg(target_os = "linux")]
+mod menu;
+
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
