@@ -18,6 +18,9 @@ pub enum Event {
     /// What follows waits for the next step if something was pressed in this one. An Input does
     /// not tell the order of its presses, and widgets depend on it.
     AfterPresses,
+    /// What follows waits if this step has moved the pointer with nothing pressed, so that a drag
+    /// reaches its end before the button comes up.
+    AfterDrag,
     Pointer(Vec2),
     Motion(Vec2),
     Wheel(Vec2),
@@ -90,13 +93,16 @@ impl Events {
         let (mut wheel, mut text) = (Vec2::ZERO, String::new());
         // A step can hold one press and one release of a button. A second waits for the next
         // step, with all that came after it, unless this step is the last.
-        let fits = |event: &Event, input: &Input| match event {
+        let start = self.pointer;
+        let fits = |event: &Event, input: &Input, pointer: Vec2| match event {
             Event::Down(button) => !input.pressed(*button),
             Event::Up(button) => !input.released(*button),
             Event::AfterPresses => input.presses().next().is_none(),
+            Event::AfterDrag => pointer == start || input.presses().next().is_some(),
             _ => true,
         };
-        while let Some(event) = self.queue.pop_front_if(|event| self.closing || fits(event, &input))
+        while let Some(event) =
+            self.queue.pop_front_if(|event| self.closing || fits(event, &input, self.pointer))
         {
             match event {
                 Event::Down(button) => {
@@ -112,7 +118,11 @@ impl Events {
                 Event::Text(typed) => text += &typed,
                 Event::Size(size) => self.size = size,
                 Event::Focus(focused) => self.focused = focused,
-                Event::Motion(_) | Event::Close | Event::Pad(..) | Event::AfterPresses => {}
+                Event::Motion(_)
+                | Event::Close
+                | Event::Pad(..)
+                | Event::AfterPresses
+                | Event::AfterDrag => {}
             }
         }
         for (slot, pad) in self.pads.iter_mut().enumerate() {

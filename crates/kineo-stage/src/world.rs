@@ -105,7 +105,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The world Pose of a Node that went from one list and local Pose to another.
-    #[inline]
+    #[inline(always)]
     fn place(&self, from: (u32, Pose), to: (u32, Pose), poses: &[Pose], alpha: f32) -> Pose {
         if !self.same_parent(from.0, to.0) {
             let from = self.previous.flat.exact_pose(from.0).compose(from.1);
@@ -115,8 +115,25 @@ impl<'a> Pair<'a> {
         if to.0 == 0 { local } else { poses[to.0 as usize].compose(local) }
     }
 
-    /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
+    /// Brings these Draws and their partners into the cache. They are scattered over both Scenes,
+    /// and the processor waits for many at once only in a loop as short as this.
     #[inline]
+    pub fn fetch(&self, draws: impl Iterator<Item = usize>) {
+        let touch = |side: &Side, index: usize| {
+            let draw = side.flat.draw(side.tree, side.flat.draws[index].slot);
+            draw.rot.x.to_bits() ^ draw.pos.x.to_bits() ^ u32::from(draw::rare(draw).is_some())
+        };
+        let touched = draws.fold(0, |sum, index| {
+            let partner = self.draw_partners[index];
+            let before =
+                if partner == UNPAIRED { 0 } else { touch(&self.previous, partner as usize) };
+            sum ^ touch(&self.current, index) ^ before
+        });
+        std::hint::black_box(touched);
+    }
+
+    /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
+    #[inline(always)]
     pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Shown<'a> {
         let slot = self.current.flat.draws[index].slot;
         let draw = self.current.flat.draw(self.current.tree, slot);
@@ -137,7 +154,10 @@ impl<'a> Pair<'a> {
                 alpha,
             ),
             scale: if flipped { draw.scale } else { lerp(before.scale, draw.scale, alpha) },
-            scale_rot: shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+            scale_rot: match draw::rare(before).or(draw::rare(draw)) {
+                Some(_) => shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+                None => Quat::IDENTITY,
+            },
             before: Some((before, alpha)),
         }
     }
@@ -178,6 +198,23 @@ impl<'a> Pair<'a> {
             };
             poses.push(pose);
         }
+    }
+
+    /// Gives the world Pose, at the current step, of any of `lists`. Only a joint calls for posing
+    /// the meshes, and with them all Groups, into `poses`.
+    pub fn poses_at_step<'b, I: Iterator<Item = u32>>(
+        &self,
+        mut lists: I,
+        hangers: &[Hanger],
+        library: &Library,
+        poses: &'b mut Vec<Pose>,
+    ) -> impl Fn(u32) -> Pose + use<'a, 'b, I> {
+        let flat = self.current.flat;
+        let posed = lists.any(|list| flat.hangs_from_joint(list));
+        if posed {
+            self.place_lists(hangers, library, 1.0, poses);
+        }
+        move |list| if posed { poses[list as usize] } else { flat.exact_pose(list) }
     }
 
     /// Finds the Draw and the node that each Group on a joint hangs from, and warns of those

@@ -19,6 +19,7 @@ pages! {
     lighting "docs/lighting.md"
     menus "docs/menus.md"
     pads "docs/pads.md"
+    particles "docs/particles.md"
     scenes "docs/scenes.md"
     shadows "docs/shadows.md"
     testing "docs/testing.md"

@@ -10,17 +10,20 @@ use crate::events::{Event, Events};
 /// How far a touchpad scrolls, in logical pixels, for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
-/// Whether widgets would act otherwise if they took this for earlier than a press that it follows.
-pub fn order_matters(event: &WindowEvent) -> bool {
+/// What keeps this in its place among the others, where that matters to widgets.
+pub fn order(event: &WindowEvent) -> Option<Event> {
     use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight};
     match event {
         WindowEvent::KeyboardInput { event, .. } => {
             let modifiers = [ShiftLeft, ShiftRight, ControlLeft, ControlRight];
-            event.state.is_pressed() || modifiers.iter().any(|key| event.physical_key == *key)
+            let is_modifier = modifiers.iter().any(|key| event.physical_key == *key);
+            (event.state.is_pressed() || is_modifier).then_some(Event::AfterPresses)
         }
-        WindowEvent::MouseInput { state, .. } => state.is_pressed(),
-        WindowEvent::CursorMoved { .. } => true,
-        _ => false,
+        WindowEvent::MouseInput { state: ElementState::Released, .. } => Some(Event::AfterDrag),
+        WindowEvent::MouseInput { .. } | WindowEvent::CursorMoved { .. } => {
+            Some(Event::AfterPresses)
+        }
+        _ => None,
     }
 }
 

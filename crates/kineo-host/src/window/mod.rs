@@ -282,8 +282,10 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::Occluded(false) => open.x11.iter().for_each(X11::take_focus_if_unmanaged),
             WindowEvent::MouseWheel { .. } if !open.x11.as_ref().is_none_or(X11::admits_wheel) => {}
             event => {
-                if self.host.widgets.are_there() && devices::order_matters(&event) {
-                    self.events.push(Event::AfterPresses);
+                if let Some(order) =
+                    devices::order(&event).filter(|_| self.host.widgets.are_there())
+                {
+                    self.events.push(order);
                 }
                 devices::report(event, open.window.scale_factor(), &mut self.events);
             }

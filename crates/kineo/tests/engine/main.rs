@@ -11,6 +11,7 @@ mod menus;
 mod overlay;
 mod packs;
 mod pads;
+mod particles;
 mod pixels;
 mod settings;
 mod shaders;
