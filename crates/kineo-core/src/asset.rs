@@ -54,8 +54,13 @@ asset_id! {
     Shader
 }
 asset_id! {
-    /// A sound.
+    /// A WAV, Ogg Vorbis, FLAC or MP3 file, for a Play or a Speaker.
     Sound
+}
+
+impl Image {
+    /// One white texel, which needs no loading. A tint gives it any colour.
+    pub const WHITE: Image = Image::named("kineo:white");
 }
 
 /// The built-in meshes need no loading. They are centred, fit a cube of side 1, and are white and

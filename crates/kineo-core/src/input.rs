@@ -6,8 +6,9 @@ use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::pad::UNPLUGGED;
+use crate::save::Outcomes;
 use crate::ui_event::Outcome;
-use crate::{Button, Pad, PadButton};
+use crate::{Button, Pad, PadButton, SaveError, Slot};
 
 /// What the player did since the last step, and the state of the window.
 ///
@@ -27,9 +28,11 @@ pub struct Input {
     wheel: Vec2,
     text: String,
     window_size: Vec2,
+    display_scale: f32,
     focused: bool,
     closing: bool,
     progress: BTreeMap<String, f32>,
+    saves: Outcomes,
 }
 
 impl Default for Input {
@@ -45,9 +48,11 @@ impl Default for Input {
             wheel: Vec2::ZERO,
             text: String::new(),
             window_size: vec2(960.0, 540.0),
+            display_scale: 1.0,
             focused: true,
             closing: false,
             progress: BTreeMap::new(),
+            saves: Outcomes::default(),
         }
     }
 }
@@ -151,6 +156,11 @@ impl Input {
         self.window_size
     }
 
+    /// The physical pixels to a logical one: 2 on many laptops. Default: 1.
+    pub fn display_scale(&self) -> f32 {
+        self.display_scale
+    }
+
     /// Whether the window has the keyboard.
     pub fn focused(&self) -> bool {
         self.focused
@@ -165,6 +175,16 @@ impl Input {
     /// time. It is `None` for a Pack that is not being preloaded, or has since been loaded.
     pub fn progress(&self, pack: &str) -> Option<f32> {
         self.progress.get(pack).copied()
+    }
+
+    /// How the last step's `Command::save` to this slot went, if it had one.
+    pub fn saved(&self, slot: &str) -> Option<Result<(), &SaveError>> {
+        self.saves.saved.get(slot).map(|outcome| outcome.as_ref().copied())
+    }
+
+    /// What the last step's `Command::restore` found in this slot, if it had one.
+    pub fn restored(&self, slot: &str) -> Option<&Slot> {
+        self.saves.restored.get(slot)
     }
 
     /// The button is down, and was before. Here and in the next two, a pad's button is pad 0's.
@@ -231,6 +251,11 @@ impl Input {
         Input { window_size, ..self }
     }
 
+    /// Sets the display scale.
+    pub fn with_display_scale(self, display_scale: f32) -> Self {
+        Input { display_scale, ..self }
+    }
+
     /// Sets whether the window has the keyboard.
     pub fn with_focused(self, focused: bool) -> Self {
         Input { focused, ..self }
@@ -239,6 +264,18 @@ impl Input {
     /// Sets whether the window was closed.
     pub fn with_closing(self, closing: bool) -> Self {
         Input { closing, ..self }
+    }
+
+    /// Sets how a Save went.
+    pub fn with_saved(mut self, slot: impl Into<String>, outcome: Result<(), SaveError>) -> Self {
+        self.saves.saved.insert(slot.into(), outcome);
+        self
+    }
+
+    /// Sets what a Restore found.
+    pub fn with_restored(mut self, slot: impl Into<String>, found: Slot) -> Self {
+        self.saves.restored.insert(slot.into(), found);
+        self
     }
 
     /// Sets a preloading Pack's progress.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Group, Light,
-    Line, Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
+    Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Group,
+    Light, Light2d, Line, Quality, Shared, Sky, Speaker, Sprite, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -21,6 +21,10 @@ pub enum Node {
     Draw(Draw),
     /// A light.
     Light(Light),
+    /// An image, a shape or a text in the plane.
+    Sprite(Sprite),
+    /// A light in the plane.
+    Light2d(Light2d),
     /// More Nodes, under a Pose.
     Group(Group),
     /// More Nodes, which do not change.
@@ -29,6 +33,8 @@ pub enum Node {
     Emitter(Emitter),
     /// A kind of Node from outside the engine.
     Custom(CustomNode),
+    /// A sound that goes on.
+    Speaker(Speaker),
     /// A grid of tiles.
     TileMap(crate::TileMap),
 }
@@ -64,6 +70,20 @@ impl From<Light> for Node {
     }
 }
 
+impl From<Sprite> for Node {
+    #[inline]
+    fn from(sprite: Sprite) -> Self {
+        Node::Sprite(sprite)
+    }
+}
+
+impl From<Light2d> for Node {
+    #[inline]
+    fn from(light: Light2d) -> Self {
+        Node::Light2d(light)
+    }
+}
+
 impl From<Group> for Node {
     #[inline]
     fn from(group: Group) -> Self {
@@ -92,23 +112,24 @@ impl From<CustomNode> for Node {
     }
 }
 
-/// All that is to be seen after one step, as a plain value.
+/// All that is to be seen and heard after one step, as a plain value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Scene {
-    /// Where it is seen from.
+    /// Where it is seen and heard from.
     pub camera: Camera,
     /// Further cameras, for split screen and for images. They pair by their place in this list,
     /// and later ones are drawn over earlier ones.
     pub more_cameras: Vec<Camera>,
-    /// The world. The order matters only for Lights, and to break ties.
+    /// The world. The order matters only for Lights, for the Sprites of one layer, and to break ties.
     pub nodes: Vec<Node>,
     /// What is drawn over the world, later items on top. Each is placed by its anchor.
     pub ui: Vec<Ui>,
     /// The background. Default: none.
     pub sky: Sky,
-    /// The background where there is no sky; it is tone mapped like the rest. Default: black.
+    /// The background where there is no sky; it is tone mapped like the rest, except under a 2D
+    /// camera. Default: black.
     pub clear_color: Color,
     /// Haze. Default: none.
     pub fog: Option<Fog>,
@@ -124,6 +145,8 @@ pub struct Scene {
     pub window: WindowSettings,
     /// Shadows, levels of detail and culling.
     pub quality: Quality,
+    /// The volume and pause of each kind of sound. Default: all play, at full volume.
+    pub buses: Buses,
     /// How fast the time of particles, shaders and Custom nodes runs; 0 pauses it. Default: 1.
     pub time_scale: f32,
     /// The game's own debug lines, in world space. They are not interpolated.
@@ -140,9 +163,9 @@ impl Default for Scene {
 
 impl Scene {
     /// An empty, unlit Scene.
-    pub fn new(camera: Camera) -> Scene {
+    pub fn new(camera: impl Into<Camera>) -> Scene {
         Scene {
-            camera,
+            camera: camera.into(),
             nodes: Vec::new(),
             ui: Vec::new(),
             sky: Sky::NONE,
@@ -155,6 +178,7 @@ impl Scene {
             window: WindowSettings::default(),
             more_cameras: Vec::new(),
             quality: Quality::default(),
+            buses: Buses::default(),
             time_scale: 1.0,
             lines: Vec::new(),
             debug: Vec::new(),
@@ -179,8 +203,8 @@ impl Scene {
     }
 
     /// Adds to `more_cameras`.
-    pub fn with_camera(mut self, camera: Camera) -> Self {
-        self.more_cameras.push(camera);
+    pub fn with_camera(mut self, camera: impl Into<Camera>) -> Self {
+        self.more_cameras.push(camera.into());
         self
     }
 
@@ -199,6 +223,11 @@ impl Scene {
     /// Sets `quality`.
     pub fn with_quality(self, quality: Quality) -> Self {
         Scene { quality, ..self }
+    }
+
+    /// Sets `buses`.
+    pub fn with_buses(self, buses: Buses) -> Self {
+        Scene { buses, ..self }
     }
 
     /// Sets `time_scale`.

@@ -4,8 +4,8 @@
 //! value; the host pairs it with the last one, interpolates, culls and draws. [`testing`] runs
 //! the same game without a window.
 //!
-//! Units: +y is up, the axes are right-handed, time is in seconds, angles are in radians, and
-//! colours are linear.
+//! Units: +y is up, the axes are right-handed, time is in seconds, angles are in radians (in
+//! 2D, degrees clockwise), and colours are linear.
 //!
 //! ```no_run
 //! use kineo::prelude::*;
@@ -51,6 +51,10 @@ pub use kineo_core::{
     Node, NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader,
     Shared, Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{
+    Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
+};
+pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -70,13 +74,19 @@ pub mod prelude {
         QueryResults, Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
     #[doc(no_inline)]
+    pub use crate::{
+        Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
+    };
+    #[doc(no_inline)]
+    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
+    #[doc(no_inline)]
     pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 
