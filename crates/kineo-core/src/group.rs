@@ -5,6 +5,7 @@ use std::mem;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::collision::motion::{self, Motion, clockwise_spin};
 use crate::id::hash_name;
 use crate::shared::last_hold;
 use crate::{Id, Node, Pose};
@@ -24,6 +25,8 @@ pub struct Group {
     cut: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     joint: Option<Joint>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    motion: Option<Box<Motion>>,
 }
 
 /// The joint that a Group hangs from.
@@ -41,12 +44,18 @@ pub fn joint(group: &Group) -> Option<Joint> {
     group.joint
 }
 
+/// How a Group is about to move, unless it is still.
+#[inline]
+pub fn motion(group: &Group) -> Option<&Motion> {
+    group.motion.as_deref()
+}
+
 impl Group {
     /// An empty Group at the origin.
     #[inline]
     pub fn new(id: impl Into<Id>) -> Group {
         let (pos, rot) = (Vec3::ZERO, Quat::IDENTITY);
-        Group { id: id.into(), pos, rot, children: Vec::new(), cut: false, joint: None }
+        Group { id: id.into(), pos, rot, children: Vec::new(), cut: false, joint: None, motion: None }
     }
 
     /// Sets `pos`.
@@ -81,6 +90,30 @@ impl Group {
     pub fn with_joint(mut self, draw: impl Into<Id>, joint: &str) -> Self {
         self.joint = Some(Joint { draw: draw.into(), name: hash_name(joint) });
         self
+    }
+
+    /// Says how fast `pos` changes in the coming step, in units a second, so that the Colliders in
+    /// it carry and push Characters. The game still moves it. Default: zero.
+    pub fn with_velocity(mut self, velocity: Vec3) -> Self {
+        motion::change(&mut self.motion, |motion| motion.velocity = velocity);
+        self
+    }
+
+    /// Says how fast it turns in the coming step, for the same purpose: about this axis of its
+    /// parent's, at as many radians a second as the axis is long. Default: zero.
+    pub fn with_spin(mut self, spin: Vec3) -> Self {
+        motion::change(&mut self.motion, |motion| motion.spin = spin);
+        self
+    }
+
+    /// [`Group::with_velocity`] in 2D.
+    pub fn with_velocity_2d(self, velocity: glam::Vec2) -> Self {
+        self.with_velocity(velocity.extend(0.0))
+    }
+
+    /// [`Group::with_spin`] in 2D, in degrees a second clockwise.
+    pub fn with_spin_2d(self, spin: f32) -> Self {
+        self.with_spin(clockwise_spin(spin))
     }
 
     /// Adds a child.

@@ -21,6 +21,10 @@ pub enum Node {
     Draw(Draw),
     /// A light.
     Light(Light),
+    /// A shape that collides.
+    Collider(crate::Collider),
+    /// A 2D shape that collides.
+    Collider2d(crate::Collider2d),
     /// More Nodes, under a Pose.
     Group(Group),
     /// More Nodes, which do not change.
@@ -93,6 +97,8 @@ pub struct Scene {
     pub more_cameras: Vec<Camera>,
     /// The world. The order matters only for Lights, and to break ties.
     pub nodes: Vec<Node>,
+    /// Questions about the Colliders among `nodes`. The next `step` gets the answers.
+    pub queries: Vec<crate::Query>,
     /// What is drawn over the world, later items on top. Each is placed by its anchor.
     pub ui: Vec<Ui>,
     /// The background. Default: none.
@@ -133,6 +139,7 @@ impl Scene {
         Scene {
             camera,
             nodes: Vec::new(),
+            queries: Vec::new(),
             ui: Vec::new(),
             sky: Sky::NONE,
             clear_color: Color::BLACK,
@@ -164,6 +171,17 @@ impl Scene {
         // The spare places keep a few more `with` calls from moving a long list.
         self.nodes.reserve(nodes.size_hint().0.saturating_add(16));
         self.nodes.extend(nodes.map(Into::into));
+        self
+    }
+
+    /// Adds to `queries`.
+    pub fn with_query(self, query: crate::Query) -> Self {
+        self.with_queries([query])
+    }
+
+    /// Adds several to `queries`. An `Option` adds one or none.
+    pub fn with_queries(mut self, queries: impl IntoIterator<Item = crate::Query>) -> Self {
+        self.queries.extend(queries);
         self
     }
 

@@ -1,0 +1,120 @@
+//! What outlasts a Scene: the indexes of Shareds, and the triangles of meshes.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+
+use foldhash::HashMap;
+use glam::Vec3;
+use kineo_assets::{Library, MeshAsset, MeshTable, Posed, Topology};
+use kineo_core::shared::allocation;
+use kineo_core::{Bounds, Mesh, Node, Rng, Shared};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::transformation::try_convex_hull;
+
+use crate::faults::{Faults, is_in_range};
+use crate::index::Index;
+
+/// Nothing here is left half changed, so a panic in a game's `step` does no harm to it.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A tree over some boxes, whose leaves are their places in the list.
+pub fn tree(boxes: impl Iterator<Item = Bounds>) -> Bvh {
+    let leaves = boxes.map(|bounds| Aabb::new(bounds.min, bounds.max));
+    Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate())
+}
+
+/// A mesh at rest, unscaled.
+pub struct Triangles {
+    pub corners: Vec<[Vec3; 3]>,
+    pub tree: Bvh,
+    pub bounds: Bounds,
+    hull: OnceLock<Arc<[Vec3]>>,
+}
+
+impl Triangles {
+    fn of(asset: &MeshAsset, hidden: &[u64]) -> Triangles {
+        let (posed, mut corners) = (Posed::rest(asset), Vec::new());
+        let surfaces = asset.parts.iter().filter(|it| it.primitive.topology == Topology::Triangles);
+        for part in surfaces.filter(|part| !asset.hides(part, hidden)) {
+            let points: Vec<Vec3> = part.points(asset, &posed).collect();
+            let triples = part.primitive.indices.chunks_exact(3);
+            let all = triples.map(|triple| [0, 1, 2].map(|at| points[triple[at] as usize]));
+            corners.extend(all.filter(|corners| corners.iter().all(|it| is_in_range(*it))));
+        }
+        let boxes = || corners.iter().filter_map(|corners| Bounds::around(*corners));
+        let (tree, bounds) = (tree(boxes()), boxes().reduce(Bounds::union).unwrap_or_default());
+        Triangles { corners, tree, bounds, hull: OnceLock::new() }
+    }
+
+    /// Points whose hull is its hull. Where parry finds none, as for a flat mesh, they are all.
+    pub fn hull(&self) -> &Arc<[Vec3]> {
+        self.hull.get_or_init(|| {
+            let points = self.corners.as_flattened();
+            try_convex_hull(points).map_or_else(|_| points.into(), |(hull, _)| hull.into())
+        })
+    }
+}
+
+/// The Nodes of a Shared are held weakly, which keeps their address from being used again.
+type Indexed = (Weak<Vec<Node>>, Arc<Index>);
+
+/// All that is kept for one revision of the Library.
+pub struct Store {
+    pub revision: u64,
+    pub meshes: MeshTable,
+    pub faults: Faults,
+    /// By mesh, and a hash of its hidden nodes.
+    triangles: Mutex<HashMap<(Mesh, u64), Arc<Triangles>>>,
+    /// By the address of their Nodes.
+    shareds: Mutex<HashMap<usize, Indexed>>,
+}
+
+impl Store {
+    /// It takes over from `older` the triangles of the meshes that are still loaded.
+    pub fn new(library: &Library, older: Option<&Store>) -> Store {
+        let meshes = library.mesh_table();
+        let triangles = older.map_or_else(HashMap::default, |older| {
+            let mut kept = locked(&older.triangles).clone();
+            kept.retain(|(mesh, _), _| meshes.agrees_with(&older.meshes, *mesh));
+            kept
+        });
+        Store {
+            revision: library.revision(),
+            meshes,
+            faults: Faults::default(),
+            triangles: Mutex::new(triangles),
+            shareds: Mutex::default(),
+        }
+    }
+
+    /// Those of a loaded mesh, without the nodes whose names have these hashes.
+    pub fn triangles(&self, mesh: Mesh, hidden: &[u64]) -> Option<Arc<Triangles>> {
+        let key = (mesh, hidden.iter().fold(0, |hash, name| Rng::new(hash ^ name).next_u64()));
+        let mut all = locked(&self.triangles);
+        if let Some(known) = all.get(&key) {
+            return Some(known.clone());
+        }
+        let triangles = Arc::new(Triangles::of(self.meshes.mesh(mesh)?, hidden));
+        all.insert(key, triangles.clone());
+        Some(triangles)
+    }
+
+    /// That of a Shared, which is made on first use; `depth` is how deeply it is nested there.
+    pub fn index(&self, shared: &Shared, depth: usize) -> Arc<Index> {
+        let nodes = allocation(shared);
+        let address = Arc::as_ptr(nodes).addr();
+        if let Some((_, index)) = locked(&self.shareds).get(&address) {
+            return index.clone();
+        }
+        let index = Arc::new(Index::new(nodes, self, depth));
+        locked(&self.shareds).insert(address, (Arc::downgrade(nodes), index.clone()));
+        index
+    }
+
+    /// Forgets the Shareds that the game has dropped.
+    pub fn sweep(&self) {
+        locked(&self.shareds).retain(|_, (nodes, _)| nodes.strong_count() > 0);
+    }
+}

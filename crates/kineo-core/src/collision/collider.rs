@@ -1,0 +1,233 @@
+//! The Nodes that Queries find and Characters run into.
+
+use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::motion::{self, Motion, clockwise_spin};
+use super::shape::Form;
+use super::{Shape, Shape2d, clockwise};
+use crate::{Id, Node, Pose};
+
+/// A Shape, placed in its parent Group or in the world. It is not drawn, and nothing moves it but
+/// the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Collider {
+    /// What hits call it. Colliders that share an id, other than [`Id::NONE`], count as one.
+    pub id: Id,
+    /// Its form.
+    pub shape: Shape,
+    /// Where it is. Default: the origin.
+    pub pos: Vec3,
+    /// How it is turned. Default: not at all.
+    pub rot: Quat,
+    layers: u32,
+    sensor: bool,
+    one_way: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    motion: Option<Box<Motion>>,
+}
+
+/// A 2D Shape, placed in its parent Group or in the world. Only 2D Queries and Characters meet it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Collider2d {
+    /// What hits call it. Colliders that share an id, other than [`Id::NONE`], count as one.
+    pub id: Id,
+    /// Its form.
+    pub shape: Shape2d,
+    /// Where it is. Default: the origin.
+    pub pos: Vec2,
+    /// How it is turned, in degrees clockwise. Default: 0.
+    pub rotation: f32,
+    layers: u32,
+    sensor: bool,
+    one_way: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    motion: Option<Box<Motion>>,
+}
+
+impl Collider {
+    /// A solid Collider at the origin, on layer 1.
+    #[inline]
+    pub fn new(id: impl Into<Id>, shape: Shape) -> Collider {
+        let (id, pos, rot) = (id.into(), Vec3::ZERO, Quat::IDENTITY);
+        Collider { id, shape, pos, rot, layers: 1, sensor: false, one_way: false, motion: None }
+    }
+
+    /// Sets `pos`.
+    #[inline]
+    pub fn with_pos(self, pos: Vec3) -> Self {
+        Collider { pos, ..self }
+    }
+
+    /// Sets `rot`.
+    #[inline]
+    pub fn with_rot(self, rot: Quat) -> Self {
+        Collider { rot, ..self }
+    }
+
+    /// Sets `pos` and `rot`.
+    #[inline]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Collider { pos: pose.pos, rot: pose.rot, ..self }
+    }
+
+    /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
+    /// pushes Characters. The game still moves it. Default: zero.
+    pub fn with_velocity(mut self, velocity: Vec3) -> Self {
+        motion::change(&mut self.motion, |motion| motion.velocity = velocity);
+        self
+    }
+
+    /// Says how fast it turns in the coming step: about this axis of its parent's, at as many
+    /// radians a second as the axis is long. Default: zero.
+    pub fn with_spin(mut self, spin: Vec3) -> Self {
+        motion::change(&mut self.motion, |motion| motion.spin = spin);
+        self
+    }
+
+    /// `pos` and `rot`.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.pos, self.rot)
+    }
+}
+
+impl Collider2d {
+    /// A solid Collider at the origin, on layer 1.
+    #[inline]
+    pub fn new(id: impl Into<Id>, shape: Shape2d) -> Collider2d {
+        Collider2d {
+            id: id.into(),
+            shape,
+            pos: Vec2::ZERO,
+            rotation: 0.0,
+            layers: 1,
+            sensor: false,
+            one_way: false,
+            motion: None,
+        }
+    }
+
+    /// Sets `pos`.
+    #[inline]
+    pub fn with_pos(self, pos: Vec2) -> Self {
+        Collider2d { pos, ..self }
+    }
+
+    /// Sets `rotation`.
+    #[inline]
+    pub fn with_rotation(self, rotation: f32) -> Self {
+        Collider2d { rotation, ..self }
+    }
+
+    /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
+    /// pushes Characters. The game still moves it. Default: zero.
+    pub fn with_velocity(mut self, velocity: Vec2) -> Self {
+        motion::change(&mut self.motion, |motion| motion.velocity = velocity.extend(0.0));
+        self
+    }
+
+    /// Says how fast it turns in the coming step, in degrees a second clockwise. Default: 0.
+    pub fn with_spin(mut self, spin: f32) -> Self {
+        motion::change(&mut self.motion, |motion| motion.spin = clockwise_spin(spin));
+        self
+    }
+}
+
+macro_rules! in_both_dimensions {
+    ($($collider:ident),*) => {$(
+        impl $collider {
+            /// The layers that it is on, a bit each. A Query or a Character meets it if its mask
+            /// shares a bit with them. Default: 1.
+            #[inline]
+            pub fn with_layers(self, layers: u32) -> Self {
+                $collider { layers, ..self }
+            }
+
+            /// Whether it only senses: overlaps and contacts find it, but Characters pass through
+            /// it, and so do rays and casts unless they ask for sensors. Default: false.
+            #[inline]
+            pub fn with_sensor(self, sensor: bool) -> Self {
+                $collider { sensor, ..self }
+            }
+
+            /// Whether it stops only what comes down on its own +y side. Default: false.
+            #[inline]
+            pub fn with_one_way(self, one_way: bool) -> Self {
+                $collider { one_way, ..self }
+            }
+
+            /// The layers that it is on.
+            pub fn layers(&self) -> u32 {
+                self.layers
+            }
+
+            /// Whether it only senses.
+            pub fn sensor(&self) -> bool {
+                self.sensor
+            }
+
+            /// Whether it stops only what comes down on it.
+            pub fn one_way(&self) -> bool {
+                self.one_way
+            }
+        }
+
+        /// The default Shape at the origin, with [`Id::NONE`].
+        impl Default for $collider {
+            fn default() -> Self {
+                $collider::new(Id::NONE, Default::default())
+            }
+        }
+
+        impl From<$collider> for Node {
+            #[inline]
+            fn from(collider: $collider) -> Self {
+                Node::$collider(collider)
+            }
+        }
+    )*};
+}
+
+in_both_dimensions!(Collider, Collider2d);
+
+/// The fields of a Collider of either kind.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Solid<'a> {
+    pub id: Id,
+    pub form: &'a Form,
+    pub pose: Pose,
+    pub layers: u32,
+    pub sensor: bool,
+    pub one_way: bool,
+    pub motion: Option<&'a Motion>,
+    /// Whether it is 2D.
+    pub flat: bool,
+}
+
+/// A Node's fields, if it is a Collider of either kind.
+#[inline]
+pub fn solid(node: &Node) -> Option<Solid<'_>> {
+    macro_rules! solid {
+        ($it:ident, $pose:expr, $flat:literal) => {
+            Some(Solid {
+                id: $it.id,
+                form: &$it.shape.0,
+                pose: $pose,
+                layers: $it.layers,
+                sensor: $it.sensor,
+                one_way: $it.one_way,
+                motion: $it.motion.as_deref(),
+                flat: $flat,
+            })
+        };
+    }
+    match node {
+        Node::Collider(it) => solid!(it, it.pose(), false),
+        Node::Collider2d(it) => {
+            solid!(it, Pose::new(it.pos.extend(0.0), clockwise(it.rotation)), true)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,30 @@
+//! What a game says about collisions, and what it is told. The answers are worked out in
+//! `kineo-collide`, behind [`Space`].
+//!
+//! A 2D value is its 3D twin in the plane z = 0, so that one implementation serves both.
+
+pub mod character;
+pub mod collider;
+pub mod hit;
+pub mod level;
+pub mod motion;
+pub mod query;
+pub mod results;
+pub mod shape;
+
+pub use self::character::{Character, Character2d};
+pub use self::collider::{Collider, Collider2d};
+pub use self::hit::{Contact, Contact2d, Hit, Hit2d};
+pub use self::level::Role;
+pub use self::query::Query;
+pub use self::results::{Colliders, QueryResults, Space};
+pub use self::shape::{Shape, Shape2d};
+
+/// A turn of so many degrees clockwise in the plane z = 0.
+#[inline]
+pub fn clockwise(degrees: f32) -> glam::Quat {
+    if degrees == 0.0 {
+        return glam::Quat::IDENTITY;
+    }
+    glam::Quat::from_rotation_z(-(degrees % 360.0).to_radians())
+}

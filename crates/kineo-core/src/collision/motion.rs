@@ -1,0 +1,27 @@
+//! How a game says that a Collider or a Group is about to move.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A velocity and a spin, both in the space of the parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Motion {
+    /// In units a second.
+    pub velocity: Vec3,
+    /// Along the axis of the turn, as long as its rate in radians a second.
+    pub spin: Vec3,
+}
+
+/// Few Nodes have a Motion, so it is kept out of line. It is `None` whenever it would be still,
+/// which keeps equality plain.
+pub(crate) fn change(held: &mut Option<Box<Motion>>, change: impl FnOnce(&mut Motion)) {
+    let mut motion = held.take().unwrap_or_default();
+    change(&mut motion);
+    *held = (*motion != Motion::default()).then_some(motion);
+}
+
+/// The spin of so many degrees a second clockwise.
+pub(crate) fn clockwise_spin(degrees: f32) -> Vec3 {
+    Vec3::new(0.0, 0.0, -degrees.to_radians())
+}
