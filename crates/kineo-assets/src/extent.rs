@@ -47,7 +47,8 @@ impl Part {
         Bounds { min: bounds.min - rounding, max: bounds.max + rounding }
     }
 
-    fn points<'a>(
+    /// Each of its vertices, morphed and skinned, in the model's space.
+    pub fn points<'a>(
         &'a self,
         mesh: &MeshAsset,
         posed: &'a Posed,

@@ -26,6 +26,7 @@ mod reach;
 mod shader;
 mod source;
 mod subtree;
+mod table;
 mod tangent;
 pub mod text;
 pub mod texture;
@@ -42,5 +43,6 @@ pub use model::{
 pub use posed::Posed;
 pub use shader::ShaderFile;
 pub use source::Source;
+pub use table::MeshTable;
 pub use texture::{Encoding, Texture};
 pub use transform::Transform;

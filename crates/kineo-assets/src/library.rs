@@ -19,7 +19,7 @@ use crate::job::{Background, Job, finish};
 use crate::model::MeshAsset;
 use crate::shader::ShaderFile;
 use crate::source::Source;
-use crate::subtree::subtree;
+use crate::table::{MeshSlot, MeshTable};
 use crate::texture::Texture;
 
 /// Loads Packs from a [`Source`]. An asset is decoded once, however many Packs hold it, and
@@ -33,7 +33,7 @@ pub struct Library {
     jobs: HashMap<String, Weak<Job>>,
     /// The assets of the loaded Packs, with how many of those hold each.
     held: BTreeMap<String, (Arc<Job>, usize)>,
-    meshes: HashMap<Mesh, MeshSlot>,
+    meshes: MeshTable,
     images: HashMap<Image, Arc<Texture>>,
     fonts: HashMap<Font, Arc<FontFile>>,
     shaders: HashMap<Shader, Arc<ShaderFile>>,
@@ -48,11 +48,6 @@ pub struct Library {
 struct Pack {
     jobs: Vec<Arc<Job>>,
     failures: Vec<u64>,
-}
-
-enum MeshSlot {
-    Whole(Arc<MeshAsset>),
-    Node { whole: Arc<MeshAsset>, node: u32, built: OnceLock<Arc<MeshAsset>> },
 }
 
 impl Default for Library {
@@ -76,7 +71,7 @@ impl Library {
             preloads: BTreeMap::new(),
             jobs: HashMap::default(),
             held: BTreeMap::new(),
-            meshes: HashMap::default(),
+            meshes: MeshTable::default(),
             images: HashMap::default(),
             fonts: HashMap::default(),
             shaders: HashMap::default(),
@@ -87,7 +82,7 @@ impl Library {
             revision: 0,
         };
         for (name, mesh) in builtin::meshes() {
-            library.meshes.insert(Mesh::named(name), MeshSlot::Whole(Arc::new(mesh)));
+            library.meshes.0.insert(Mesh::named(name), MeshSlot::Whole(Arc::new(mesh)));
             library.named.insert(hash_name(name), name.into());
         }
         library
@@ -199,12 +194,12 @@ impl Library {
     /// A built-in mesh, a loaded one, or one node of a loaded file.
     #[inline]
     pub fn mesh(&self, id: Mesh) -> Option<&Arc<MeshAsset>> {
-        Some(match self.meshes.get(&id)? {
-            MeshSlot::Whole(mesh) => mesh,
-            MeshSlot::Node { whole, node, built, .. } => {
-                built.get_or_init(|| Arc::new(subtree(whole, *node)))
-            }
-        })
+        self.meshes.mesh(id)
+    }
+
+    /// Its meshes as they are now, for those who cannot borrow it.
+    pub fn mesh_table(&self) -> MeshTable {
+        self.meshes.clone()
     }
 
     /// The magenta cube that stands in for a mesh that is not loaded.
@@ -308,9 +303,9 @@ impl Library {
             Content::Mesh(mesh) => {
                 for (id, node) in node_ids(name, mesh) {
                     let slot = MeshSlot::Node { whole: mesh.clone(), node, built: OnceLock::new() };
-                    self.meshes.entry(id).or_insert(slot);
+                    self.meshes.0.entry(id).or_insert(slot);
                 }
-                self.meshes.insert(Mesh::named(name), MeshSlot::Whole(mesh.clone()));
+                self.meshes.0.insert(Mesh::named(name), MeshSlot::Whole(mesh.clone()));
             }
             Content::Image(texture) => {
                 self.images.insert(Image::named(name), texture.clone());
@@ -334,11 +329,11 @@ impl Library {
         let (job, _) = held.remove();
         if let Ok(Decoded { content: Content::Mesh(mesh), .. }) = job.outcome() {
             for (id, _) in node_ids(name, mesh) {
-                if matches!(self.meshes.get(&id), Some(MeshSlot::Node { .. })) {
-                    self.meshes.remove(&id);
+                if matches!(self.meshes.0.get(&id), Some(MeshSlot::Node { .. })) {
+                    self.meshes.0.remove(&id);
                 }
             }
-            self.meshes.remove(&Mesh::named(name));
+            self.meshes.0.remove(&Mesh::named(name));
         }
         self.images.remove(&Image::named(name));
         self.fonts.remove(&Font::named(name));

@@ -42,6 +42,17 @@ impl MeshAsset {
         Some(self.names[found].1)
     }
 
+    /// Whether a part's node, or one above it, has a name with one of these hashes.
+    #[inline(never)]
+    pub fn hides(&self, part: &Part, names: &[u64]) -> bool {
+        let chain =
+            || std::iter::successors(Some(part.node), |node| self.nodes[*node as usize].parent);
+        names
+            .iter()
+            .filter_map(|name| self.node_named(*name))
+            .any(|hidden| chain().any(|node| node == hidden))
+    }
+
     /// How many triangles it draws.
     pub fn triangles(&self) -> u64 {
         let primitives = self.parts.iter().map(|part| &part.primitive);

@@ -91,8 +91,10 @@ impl Faults {
                     Some(name) => {
                         format!("{name} is not loaded as a mesh; list it in a Command::load")
                     }
-                    None => "its mesh does not exist; check its name, with the folder and extension"
-                        .into(),
+                    None => {
+                        "its mesh does not exist; check its name, with the folder and extension"
+                            .into()
+                    }
                 },
                 Fault::NoDirection => "its dir is zero; give it the way to go".into(),
                 Fault::TooLarge => {

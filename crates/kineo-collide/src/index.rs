@@ -104,7 +104,10 @@ impl Index {
         } else {
             let Bounds { min, max } = local.bounds();
             for (at, it) in self.boxes.iter().enumerate() {
-                let level = (it.min.x <= max.x) & (it.max.x >= min.x) & (it.min.z <= max.z) & (it.max.z >= min.z);
+                let level = (it.min.x <= max.x)
+                    & (it.max.x >= min.x)
+                    & (it.min.z <= max.z)
+                    & (it.max.z >= min.z);
                 if level & (it.min.y <= max.y) & (it.max.y >= min.y) && touches(it) {
                     near.push(at as u32);
                 }
@@ -150,7 +153,11 @@ impl Index {
         let (nodes, course) = self.follow(&used, slot.list);
         let node = &nodes[slot.child as usize];
         if let Some(solid) = solid(node) {
-            visit(Found { solid, scope: used.scope, course: course.child(solid.pose, solid.motion) });
+            visit(Found {
+                solid,
+                scope: used.scope,
+                course: course.child(solid.pose, solid.motion),
+            });
         } else if let Node::Shared(shared) = node {
             let scope = kineo_core::shared::scope_within(shared, used.scope);
             let inner = Use { nodes: shared.nodes(), scope, course, store: used.store };
@@ -197,7 +204,8 @@ impl Carrier {
     #[inline]
     fn child(&self, pose: Pose, motion: Option<&Motion>) -> Carrier {
         let local = Place::of(pose);
-        let (speed, spin) = motion.map_or((0.0, 0.0), |it| (it.velocity.length(), it.spin.length()));
+        let (speed, spin) =
+            motion.map_or((0.0, 0.0), |it| (it.velocity.length(), it.spin.length()));
         Carrier {
             place: self.place.compose(local),
             speed: self.speed_at(local.pos) + f64::from(speed),
@@ -225,8 +233,12 @@ impl Builder<'_> {
             let (kind, id, done) = match node {
                 // The stage warns of this.
                 Node::Group(_) | Node::Shared(_) if depth >= MAX_DEPTH => continue,
-                Node::Group(group) => ("Group", group.id, self.group(group, slot, parent, depth + 1)),
-                Node::Shared(shared) => ("Shared", Id::NONE, self.shared(shared, slot, parent, depth + 1)),
+                Node::Group(group) => {
+                    ("Group", group.id, self.group(group, slot, parent, depth + 1))
+                }
+                Node::Shared(shared) => {
+                    ("Shared", Id::NONE, self.shared(shared, slot, parent, depth + 1))
+                }
                 _ => match solid(node) {
                     Some(solid) => ("Collider", solid.id, self.collider(&solid, slot, parent)),
                     None => continue,
@@ -253,7 +265,13 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn group(&mut self, group: &Group, slot: Slot, parent: &Carrier, depth: usize) -> Result<(), Fault> {
+    fn group(
+        &mut self,
+        group: &Group,
+        slot: Slot,
+        parent: &Carrier,
+        depth: usize,
+    ) -> Result<(), Fault> {
         let (pose, motion) = (group.pose(), group::motion(group));
         check_pose(pose, motion)?;
         let (groups, items) = (self.index.groups.len(), self.index.items.len());
@@ -265,7 +283,13 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn shared(&mut self, shared: &Shared, slot: Slot, parent: &Carrier, depth: usize) -> Result<(), Fault> {
+    fn shared(
+        &mut self,
+        shared: &Shared,
+        slot: Slot,
+        parent: &Carrier,
+        depth: usize,
+    ) -> Result<(), Fault> {
         let inner = self.store.index(shared, depth);
         if inner.count == 0 {
             return Ok(());

@@ -62,7 +62,8 @@ fn measure_data(form: &Form, store: &Store) -> Result<Bounds, Fault> {
             if scale.cmpeq(Vec3::ZERO).bitmask().count_ones() > 1 {
                 return Err(Fault::EmptyShape("a scale other than 0"));
             }
-            let Bounds { min, max } = triangles(form, store).ok_or(Fault::UnknownMesh(*mesh))?.bounds;
+            let Bounds { min, max } =
+                triangles(form, store).ok_or(Fault::UnknownMesh(*mesh))?.bounds;
             let (one, other) = (min * scale, max * scale);
             check("size", one.abs().max(other.abs()))?;
             Ok(Bounds { min: one.min(other), max: one.max(other) })
@@ -125,7 +126,9 @@ impl Placed<'_> {
                 self.convex(Core::Cylinder, vec3(*radius, height * 0.5, *radius), 0.0)
             }
             Form::Hull(points) => self.convex(Core::Hull(points.clone()), Vec3::ONE, 0.0),
-            Form::Polygon(pieces) => self.convex(Core::Hull(pieces.concat().into()), Vec3::ONE, 0.0),
+            Form::Polygon(pieces) => {
+                self.convex(Core::Hull(pieces.concat().into()), Vec3::ONE, 0.0)
+            }
             Form::Mesh { scale, .. } | Form::MeshHull { scale, .. } => {
                 let hull = triangles(self.form, self.store)?.hull().clone();
                 (!hull.is_empty()).then(|| self.convex(Core::Hull(hull), *scale, 0.0))?
@@ -146,7 +149,8 @@ impl Placed<'_> {
             }
             Form::Mesh { scale, .. } => {
                 let Some(mesh) = triangles(self.form, self.store) else { return };
-                let (probe, placed) = (probe.local_to(&self.place), self.convex(Core::Triangle, *scale, 0.0));
+                let (probe, placed) =
+                    (probe.local_to(&self.place), self.convex(Core::Triangle, *scale, 0.0));
                 let near = mesh.tree.leaves(|node| {
                     let (one, other) = (node.mins() * scale, node.maxs() * scale);
                     probe.touches(one.min(other), one.max(other))
@@ -207,7 +211,8 @@ impl Placed<'_> {
             let points = shape.points.iter().map(|point| point.extend(0.0)).collect();
             return self.convex(Core::Hull(points), Vec3::ONE, 0.0);
         }
-        let place = Place { pos: self.place.point((min.as_dvec3() + max.as_dvec3()) * 0.5), ..self.place };
+        let place =
+            Place { pos: self.place.point((min.as_dvec3() + max.as_dvec3()) * 0.5), ..self.place };
         Placed { place, ..*self }.convex(Core::Cube, (max - min) * 0.5, 0.0)
     }
 }

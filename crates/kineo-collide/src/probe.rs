@@ -64,7 +64,9 @@ impl<'a> Probe<'a> {
         let (low, high) = (min - self.half - self.center, max + self.half - self.center);
         let (dir, length) = self.sweep.map_or((DVec3::ZERO, 0.0), |(dir, it)| (dir, it.get()));
         let (mut enter, mut leave) = (0.0, length);
-        for (low, high, dir) in [(low.x, high.x, dir.x), (low.y, high.y, dir.y), (low.z, high.z, dir.z)] {
+        for (low, high, dir) in
+            [(low.x, high.x, dir.x), (low.y, high.y, dir.y), (low.z, high.z, dir.z)]
+        {
             if dir == 0.0 {
                 if low > 0.0 || high < 0.0 {
                     return None;

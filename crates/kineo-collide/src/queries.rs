@@ -50,7 +50,12 @@ fn boxed(placed: Placed) -> Result<Boxed, Fault> {
 
 fn place<'a>(world: &'a World, question: &Question, form: &'a Form) -> Result<Boxed<'a>, Fault> {
     check_pose(question.pose, None)?;
-    boxed(Placed { form, place: Place::of(question.pose), flat: question.flat, store: &world.store })
+    boxed(Placed {
+        form,
+        place: Place::of(question.pose),
+        flat: question.flat,
+        store: &world.store,
+    })
 }
 
 fn hit(question: &Question, name: Name, gap: &Gap) -> Hit {
@@ -93,8 +98,12 @@ fn first_hit(
             }
             world.placed(&found).visit(probe, &mut |piece| {
                 let way = (dir, length.get());
-                let Some((gone, gap)) = cast(mover, DVec3::ZERO, way, 0.0, &piece.convex) else { return };
-                if Top::of(&found, &piece).is_some_and(|top| gap.overlaps() || !top.faces(gap.normal)) {
+                let Some((gone, gap)) = cast(mover, DVec3::ZERO, way, 0.0, &piece.convex) else {
+                    return;
+                };
+                if Top::of(&found, &piece)
+                    .is_some_and(|top| gap.overlaps() || !top.faces(gap.normal))
+                {
                     return;
                 }
                 let mut hit = hit(question, Name::of(&found, &piece), &gap);
@@ -104,7 +113,8 @@ fn first_hit(
                 }
                 // Where two pieces join, one is met on its face and the other at its edge, which
                 // always faces the ray more squarely.
-                let rank = (hit.distance, hit.id, hit.scope, -hit.depth, -dir.dot(gap.normal) as f32);
+                let rank =
+                    (hit.distance, hit.id, hit.scope, -hit.depth, -dir.dot(gap.normal) as f32);
                 if best.is_none_or(|(best, _)| rank < best) {
                     best = Some((rank, hit));
                     // A little further, for those that tie.
@@ -117,7 +127,12 @@ fn first_hit(
 }
 
 /// Visits what a form overlaps: the deepest overlap with each Collider, or with each of its cells.
-fn overlaps(world: &World, question: &Question, (own, probe): Boxed, mut visit: impl FnMut(Name, Gap)) {
+fn overlaps(
+    world: &World,
+    question: &Question,
+    (own, probe): Boxed,
+    mut visit: impl FnMut(Name, Gap),
+) {
     world.near(probe, 0.0, &mut |found| {
         if !meets(question, &found) {
             return;
@@ -161,8 +176,11 @@ pub fn contacts(world: &World, questions: &[&Question]) -> Vec<Contact> {
             let (true, Ok(own)) = (is_asked, boxed(world.placed(&own))) else { return };
             overlaps(world, question, own, |name, gap| {
                 let theirs = (name.id, name.scope);
-                let (a, b, normal) =
-                    if mine < theirs { (mine, theirs, -gap.normal) } else { (theirs, mine, gap.normal) };
+                let (a, b, normal) = if mine < theirs {
+                    (mine, theirs, -gap.normal)
+                } else {
+                    (theirs, mine, gap.normal)
+                };
                 let mut contact = Contact::default();
                 ((contact.a, contact.scope_a), (contact.b, contact.scope_b)) = (a, b);
                 contact.point = (gap.point + gap.normal * (gap.width * 0.5)).as_vec3();

@@ -32,7 +32,12 @@ impl World {
     }
 
     fn whole(&self, dt: f64) -> Use<'_> {
-        Use { nodes: &self.scene.nodes, store: &self.store, scope: Id::NONE, course: Course::over(dt) }
+        Use {
+            nodes: &self.scene.nodes,
+            store: &self.store,
+            scope: Id::NONE,
+            course: Course::over(dt),
+        }
     }
 
     /// Visits at least the Colliders that the probe will touch in `dt` seconds.

@@ -55,7 +55,15 @@ impl Group {
     #[inline]
     pub fn new(id: impl Into<Id>) -> Group {
         let (pos, rot) = (Vec3::ZERO, Quat::IDENTITY);
-        Group { id: id.into(), pos, rot, children: Vec::new(), cut: false, joint: None, motion: None }
+        Group {
+            id: id.into(),
+            pos,
+            rot,
+            children: Vec::new(),
+            cut: false,
+            joint: None,
+            motion: None,
+        }
     }
 
     /// Sets `pos`.

@@ -51,6 +51,12 @@ pub fn allocation(shared: &Shared) -> &Arc<Vec<Node>> {
     &shared.nodes
 }
 
+/// The scope of a Shared's Nodes, where it stands in the scope `outer`.
+#[inline]
+pub fn scope_within(shared: &Shared, outer: Id) -> Id {
+    if shared.scope == Id::NONE { outer } else { shared.scope.in_scope(outer) }
+}
+
 /// Its Nodes, to be freed, if no other clone holds them.
 pub(crate) fn last_hold(shared: &mut Shared) -> Option<Vec<Node>> {
     if Arc::strong_count(&shared.nodes) > 1 {

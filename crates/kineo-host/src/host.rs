@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use kineo_assets::Library;
+use kineo_collide::Collisions;
 use kineo_core::launch::{check_msaa, check_size, validate};
 use kineo_core::{Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Warnings};
 use kineo_render::{GpuError, Offscreen};
@@ -71,6 +72,9 @@ pub struct Host {
     pub(crate) library: Library,
     pub(crate) warnings: Warnings,
     pub(crate) stage: Stage,
+    collisions: Collisions,
+    /// The answers to the current Scene, for the next step.
+    pub(crate) results: QueryResults,
     pub(crate) steps: u64,
     /// The sounds that started with the current Scene, each with the camera that hears it.
     pub(crate) plays: Vec<(Play, Camera)>,
@@ -103,6 +107,8 @@ impl Host {
             launch,
             library,
             warnings,
+            collisions: Collisions::default(),
+            results: QueryResults::default(),
             steps: 0,
             plays: Vec::new(),
             timings: Timings::default(),
@@ -129,8 +135,8 @@ impl Host {
             .fold(input, |input, (pack, done)| input.with_progress(pack, done));
         let dt = 1.0 / self.launch.step_hz() as f32;
         let Host { running, timings, .. } = self;
-        let commands = timings
-            .time(Phase::Step, || running.program.step(&input, &QueryResults::default(), dt));
+        let commands =
+            timings.time(Phase::Step, || running.program.step(&input, &self.results, dt));
         timings.time(Phase::Commands, || {
             running.obey(commands, &mut self.library, &mut self.warnings)
         });
@@ -148,7 +154,18 @@ impl Host {
         }
     }
 
+    fn answer_queries(&mut self) {
+        // What `step` found wrong is told first, since a Load or an Unload would lose it.
+        self.collisions.warn(&self.library, &mut self.warnings);
+        // The last index is dropped first, so that the next takes over its memory.
+        self.results = QueryResults::default();
+        let answer = || self.collisions.answer(self.stage.held_scene(), &self.library);
+        self.results = self.timings.time(Phase::Queries, answer);
+        self.collisions.warn(&self.library, &mut self.warnings);
+    }
+
     fn after_view(&mut self) {
+        self.answer_queries();
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));

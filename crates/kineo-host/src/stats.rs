@@ -82,12 +82,13 @@ pub enum Phase {
     Step,
     Commands,
     View,
+    Queries,
     Stage,
     Ui,
     Render,
 }
 
-const PHASES: [&str; 6] = ["step", "commands", "view", "stage", "ui", "render"];
+const PHASES: [&str; 7] = ["step", "commands", "view", "queries", "stage", "ui", "render"];
 
 /// Milliseconds for each time that each phase ran. Nothing is kept unless `--stats` asks.
 #[derive(Default)]

@@ -195,11 +195,7 @@ impl Intake<'_, '_, '_> {
 
     #[inline(never)]
     fn shared(&mut self, shared: &Shared, slot: Slot, depth: usize) {
-        let scope = if shared.scope() == Id::NONE {
-            self.scope
-        } else {
-            shared.scope().in_scope(self.scope)
-        };
+        let scope = kineo_core::shared::scope_within(shared, self.scope);
         let owner = self.flat.lists[slot.list as usize].owner;
         let key = (Arc::as_ptr(allocation(shared)).addr(), scope, owner);
         let whole = (self.rules.keeps)(&key);

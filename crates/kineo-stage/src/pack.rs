@@ -193,7 +193,7 @@ impl Packer {
 
         let hidden = rare.map_or(&[][..], |rare| &rare.hidden);
         for part in
-            asset.parts.iter().filter(|part| hidden.is_empty() || !is_hidden(asset, part, hidden))
+            asset.parts.iter().filter(|part| hidden.is_empty() || !asset.hides(part, hidden))
         {
             let (local, bounds) = match (part.skin, skinned_bounds) {
                 (Some(_), Some(bounds)) => (&Affine3A::IDENTITY, bounds),
@@ -314,17 +314,6 @@ impl Packer {
         }
         Some(first)
     }
-}
-
-/// Whether a part's node, or one above it, has one of these names.
-#[inline(never)]
-fn is_hidden(asset: &MeshAsset, part: &Part, names: &[u64]) -> bool {
-    let chain =
-        || std::iter::successors(Some(part.node), |node| asset.nodes[*node as usize].parent);
-    names
-        .iter()
-        .filter_map(|name| asset.node_named(*name))
-        .any(|hidden| chain().any(|node| node == hidden))
 }
 
 #[inline]

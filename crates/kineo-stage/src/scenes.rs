@@ -1,6 +1,7 @@
 //! The last two Scenes, taken in and paired only when a frame needs them.
 
 use std::mem;
+use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::{Id, Launch, Node, Pose, Scene, Shared, Warnings};
@@ -14,7 +15,7 @@ use crate::world::{Pair, Side};
 /// A Scene, and its arrays once they have been made.
 #[derive(Default)]
 pub struct Held {
-    pub scene: Scene,
+    pub scene: Arc<Scene>,
     /// The seconds that shaders see at this Scene.
     pub time: f64,
     flat: Flat,
@@ -33,15 +34,15 @@ pub struct Scenes {
 
 impl Scenes {
     pub fn new(first: Scene) -> Scenes {
-        Scenes { current: Held { scene: first, ..Held::default() }, ..Scenes::default() }
+        Scenes { current: Held { scene: Arc::new(first), ..Held::default() }, ..Scenes::default() }
     }
 
     /// The oldest Scene is dropped before `view` is called, so that the new one takes over its
     /// memory while that is still in the cache.
     pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
         let next = &mut self.previous;
-        next.scene = Scene::default();
-        next.scene = view();
+        next.scene = Arc::default();
+        next.scene = Arc::new(view());
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
         (next.time, next.taken_in) = (self.current.time + dt * f64::from(rate), false);
         mem::swap(&mut self.previous, &mut self.current);

@@ -113,6 +113,11 @@ impl Stage {
         &self.scenes.current.scene
     }
 
+    /// The current Scene, to hold on to.
+    pub fn held_scene(&self) -> std::sync::Arc<Scene> {
+        self.scenes.current.scene.clone()
+    }
+
     /// Takes in the current Scene, if that has not been done, and warns of its faults.
     pub fn check(&mut self, library: &Library, warnings: &mut Warnings) {
         let assets_changed =

@@ -42,6 +42,8 @@
 mod manual;
 pub mod math;
 
+pub use kineo_core::collision::{Character, Character2d, Collider, Collider2d, Colliders, Query};
+pub use kineo_core::collision::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
     Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
@@ -67,13 +69,17 @@ pub mod prelude {
         Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
     #[doc(no_inline)]
+    pub use crate::{Character, Character2d, Collider, Collider2d, Colliders, Query};
+    #[doc(no_inline)]
+    pub use crate::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
+    #[doc(no_inline)]
     pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Picture, Stats, answer, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 

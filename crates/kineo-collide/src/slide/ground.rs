@@ -93,7 +93,9 @@ impl Walker<'_> {
         let lift = up.y * self.near.sweep(self.pos, up).map_or(1.0, |(share, _)| share);
         let raised = self.near.settle(self.pos + DVec3::Y * lift);
         // A step that runs into a wall is climbed along the wall.
-        let by = self.pressed(raised, by).map_or(by, |it| by.reject_from_normalized(level(it.gap.normal).normalize_or_zero()));
+        let by = self
+            .pressed(raised, by)
+            .map_or(by, |it| by.reject_from_normalized(level(it.gap.normal).normalize_or_zero()));
         if by.dot(inward) < by.length() * 1e-3 || by.length() < skin * 1e-3 {
             return None;
         }

@@ -28,12 +28,24 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
         Err(fault) => return world.store.faults.note(fault, "Character", slider.id, String::new),
     };
     let (dt, height) = (f64::from(dt.max(0.0)), figure.size().y);
-    let or_default = |length: Option<f32>| length.map_or(height * 0.2, |it| f64::from(it.max(0.0)).min(height * 16.0));
+    let or_default = |length: Option<f32>| {
+        length.map_or(height * 0.2, |it| f64::from(it.max(0.0)).min(height * 16.0))
+    };
     let (step, snap) = (or_default(slider.body.step_height), or_default(slider.body.snap_distance));
     let velocity = slider.velocity.as_dvec3();
-    let spare = (velocity.length() * dt * 2.0).min(height * 4.0) + step.max(snap) + figure.skin * 16.0;
+    let spare =
+        (velocity.length() * dt * 2.0).min(height * 4.0) + step.max(snap) + figure.skin * 16.0;
     let near = Near::new(world, &figure, dt, spare);
-    let mut walker = Walker { near, step, snap, pos: figure.start, velocity, ground: None, wall: None, ceiling: None };
+    let mut walker = Walker {
+        near,
+        step,
+        snap,
+        pos: figure.start,
+        velocity,
+        ground: None,
+        wall: None,
+        ceiling: None,
+    };
 
     let before = &slider.body.outcome;
     let reach = snap.max(figure.skin * 3.0);
@@ -62,7 +74,8 @@ fn figure(world: &World, slider: &Slider, dt: f32) -> Result<Figure, Fault> {
     check("dt", *slider.velocity * dt)?;
     check("max_slope", Vec3::splat(slider.body.max_slope))?;
     measure(slider.form, &world.store)?;
-    let placed = Placed { form: slider.form, place: Place::ORIGIN, flat: slider.flat, store: &world.store };
+    let placed =
+        Placed { form: slider.form, place: Place::ORIGIN, flat: slider.flat, store: &world.store };
     let convex = placed.hull().ok_or(Fault::EmptyShape("a rectangle, a capsule or the like"))?;
     let (bounds, start) = (convex.bounds(), slider.pos.as_dvec3());
     let size = bounds.1 - bounds.0;
@@ -188,7 +201,8 @@ impl Walker<'_> {
                 break;
             }
             // Going down is left to snapping, since the slope may be only the rim of a drop.
-            let fall = if by.dot(plane) < 0.0 || ducks { level(plane) / plane.y } else { DVec3::ZERO };
+            let fall =
+                if by.dot(plane) < 0.0 || ducks { level(plane) / plane.y } else { DVec3::ZERO };
             let (pos, share, stop) = self.advanced(self.pos, by - DVec3::Y * by.dot(fall));
             self.pos = pos;
             let Some(stop) = stop else { break };

@@ -113,7 +113,9 @@ impl<'a> Near<'a> {
         }
         let only_still = self.only_still;
         self.obstacles.iter().filter(move |it| {
-            it.bounds.0.cmple(max).all() && it.bounds.1.cmpge(min).all() && !(only_still && it.shift.is_some())
+            it.bounds.0.cmple(max).all()
+                && it.bounds.1.cmpge(min).all()
+                && !(only_still && it.shift.is_some())
         })
     }
 
@@ -130,13 +132,23 @@ impl<'a> Near<'a> {
         world.near(probe, self.dt, &mut |found| {
             let solid = &found.solid;
             let is_own = solid.id != Id::NONE && solid.id.in_scope(found.scope) == figure.id;
-            if is_own || solid.sensor || solid.flat != figure.convex.flat || solid.layers & figure.mask == 0 {
+            if is_own
+                || solid.sensor
+                || solid.flat != figure.convex.flat
+                || solid.layers & figure.mask == 0
+            {
                 return;
             }
             let shift = found.course.shift();
             world.placed(&found).visit(probe, &mut |piece| {
                 let (name, top) = (Name::of(&found, &piece), Top::of(&found, &piece));
-                let obstacle = Obstacle { bounds: piece.convex.bounds(), convex: piece.convex, name, top, shift };
+                let obstacle = Obstacle {
+                    bounds: piece.convex.bounds(),
+                    convex: piece.convex,
+                    name,
+                    top,
+                    shift,
+                };
                 if top.is_none_or(|top| figure.heeds(&obstacle, top)) {
                     obstacles.push(obstacle);
                 }
@@ -162,7 +174,9 @@ impl<'a> Near<'a> {
     /// All within so many skins of the figure at `pos`, the nearest first.
     fn all_within(&mut self, pos: DVec3, skins: f64) -> Vec<Touch> {
         let (figure, reach) = (self.figure, self.figure.skin * skins);
-        let touches = self.along(pos, pos, reach).filter_map(|it| it.touch(gap(&figure.convex, pos, &it.convex)));
+        let touches = self
+            .along(pos, pos, reach)
+            .filter_map(|it| it.touch(gap(&figure.convex, pos, &it.convex)));
         let mut touches: Vec<Touch> = touches.filter(|touch| touch.gap.width < reach).collect();
         touches.sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
         touches
@@ -198,7 +212,13 @@ impl<'a> Near<'a> {
     }
 
     /// `stuck` says whether that which it is inside already stops it from going deeper.
-    fn sweep_within(&mut self, from: DVec3, by: DVec3, skins: f64, stuck: bool) -> Option<(f64, Touch)> {
+    fn sweep_within(
+        &mut self,
+        from: DVec3,
+        by: DVec3,
+        skins: f64,
+        stuck: bool,
+    ) -> Option<(f64, Touch)> {
         let (figure, length, dir) = (self.figure, by.length(), by.try_normalize()?);
         let margin = figure.skin * skins;
         // A long move goes in stages, so that it fetches only what is near its line.
@@ -209,9 +229,13 @@ impl<'a> Near<'a> {
             let start = from + dir * done;
             for obstacle in self.along(start, start + dir * stage, margin) {
                 let way = (dir, first.map_or(stage, |(gone, _)| gone));
-                let Some((gone, gap)) = cast(&figure.convex, start, way, margin, &obstacle.convex) else { continue };
+                let Some((gone, gap)) = cast(&figure.convex, start, way, margin, &obstacle.convex)
+                else {
+                    continue;
+                };
                 let lets_go = gap.overlaps() && !(stuck && dir.dot(gap.normal) < -1e-6);
-                let is_first = first.is_none_or(|(least, it)| (gone, gap.width) < (least, it.gap.width));
+                let is_first =
+                    first.is_none_or(|(least, it)| (gone, gap.width) < (least, it.gap.width));
                 if let Some(touch) = obstacle.touch(gap).filter(|_| is_first && !lets_go) {
                     first = Some((gone, touch));
                 }
@@ -233,7 +257,9 @@ impl<'a> Near<'a> {
                 let stop = self.sweep_within(pos, push, 0.25, false);
                 let share = stop.map_or(1.0, |(share, _)| share);
                 (pos, short) = (pos + push * share, short * (1.0 - share));
-                let along = stop.and_then(|(_, it)| gap.normal.reject_from_normalized(it.gap.normal).try_normalize());
+                let along = stop.and_then(|(_, it)| {
+                    gap.normal.reject_from_normalized(it.gap.normal).try_normalize()
+                });
                 let Some(along) = along.filter(|along| along.dot(gap.normal) > 0.2) else { break };
                 dir = along;
             }
@@ -255,9 +281,11 @@ impl<'a> Near<'a> {
         let dirs = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z];
         let dirs = &dirs[..if self.figure.convex.flat { 4 } else { 6 }];
         let stride = self.figure.size().max_element() / 16.0;
-        let mut moves = (1..=17).flat_map(|count| dirs.iter().map(move |dir| dir * stride * f64::from(count)));
+        let mut moves =
+            (1..=17).flat_map(|count| dirs.iter().map(move |dir| dir * stride * f64::from(count)));
         let is_clear = |by: &DVec3| {
-            self.all_within(pos + by, 0.5).is_empty() && self.sweep_within(pos, *by, 0.0, false).is_none()
+            self.all_within(pos + by, 0.5).is_empty()
+                && self.sweep_within(pos, *by, 0.0, false).is_none()
         };
         moves.find(is_clear).map(|by| pos + by)
     }

@@ -71,7 +71,8 @@ impl MeshInfo {
                 let hidden: Vec<u64> = left_out(|kept| kept.1).map(hash_name).collect();
                 let hidden = (!hidden.is_empty()).then(|| Arc::new(hidden));
                 let shape = Shape(Form::Mesh { mesh, scale, hidden });
-                level.push(Collider::new(Id::new("level", at as u32), shape).with_pose(pose).into());
+                level
+                    .push(Collider::new(Id::new("level", at as u32), shape).with_pose(pose).into());
             }
         }
         Shared::new(level)

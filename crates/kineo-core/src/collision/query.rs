@@ -39,7 +39,11 @@ pub enum Kind {
     Contacts,
     Overlap(Form),
     /// Without a form it is a ray.
-    Cast { form: Option<Form>, dir: Vec3, distance: f32 },
+    Cast {
+        form: Option<Form>,
+        dir: Vec3,
+        distance: f32,
+    },
 }
 
 /// A Query's fields.

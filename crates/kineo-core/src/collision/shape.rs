@@ -27,14 +27,27 @@ pub enum Form {
     Rectangle(Vec2),
     /// Also a circle.
     Sphere(f32),
-    Capsule { radius: f32, height: f32 },
-    Cylinder { radius: f32, height: f32 },
+    Capsule {
+        radius: f32,
+        height: f32,
+    },
+    Cylinder {
+        radius: f32,
+        height: f32,
+    },
     Hull(Arc<[Vec3]>),
     /// Its convex pieces, of which there are none if it is not a simple polygon.
     Polygon(Arc<[Arc<[Vec3]>]>),
     /// `hidden` holds the hashes of the names of the nodes that are left out.
-    Mesh { mesh: Mesh, scale: Vec3, hidden: Option<Arc<Vec<u64>>> },
-    MeshHull { mesh: Mesh, scale: Vec3 },
+    Mesh {
+        mesh: Mesh,
+        scale: Vec3,
+        hidden: Option<Arc<Vec<u64>>>,
+    },
+    MeshHull {
+        mesh: Mesh,
+        scale: Vec3,
+    },
     Tiles(Arc<TileMap>),
 }
 

@@ -86,6 +86,11 @@ impl<G: Game> Harness<G> {
         self.host.stage.scene()
     }
 
+    /// The answers to the latest Scene, and its Colliders, as the next step will get them.
+    pub fn results(&self) -> &kineo_core::QueryResults {
+        &self.host.results
+    }
+
     /// Whether the game has quit, or had its closing step.
     pub fn has_quit(&self) -> bool {
         self.host.is_over()

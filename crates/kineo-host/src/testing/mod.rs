@@ -15,6 +15,12 @@ use crate::error::Error;
 pub use crate::picture::Picture;
 pub use crate::stats::Stats;
 
+/// What `step` would get after this Scene: the answers to its Queries, and its Colliders. Only the
+/// built-in meshes are known. It needs no GPU.
+pub fn answer(scene: &Scene) -> kineo_core::QueryResults {
+    kineo_collide::Collisions::default().answer(scene.clone().into(), &Library::default())
+}
+
 /// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a
 /// GPU, for which a software one such as lavapipe will do.
 pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> {

@@ -1,0 +1,262 @@
+use kineo_core::{Asset, Id, Mesh, MeshData, Warnings};
+
+use super::*;
+
+/// A slope that rises along +x from the origin, for 8 along itself.
+fn ramp(degrees: f32) -> Collider {
+    let rot = Quat::from_rotation_z(degrees.to_radians());
+    Collider::new(2, Shape::cuboid(vec3(8.0, 1.0, 40.0)))
+        .with_rot(rot)
+        .with_pos(rot * vec3(4.0, -0.5, 0.0))
+}
+
+fn feet(hero: &Character) -> f32 {
+    hero.pos.y - 0.9
+}
+
+#[test]
+fn a_character_lands_and_then_stands_exactly_still() {
+    for (world, ground) in [(world([floor()]), 1), (world([ramp(35.0)]), 2)] {
+        for mut hero in heroes(vec3(3.0, 4.0, 0.0)) {
+            steps(&world, &mut hero, Vec3::ZERO, 120);
+            let rested = hero.clone();
+            steps(&world, &mut hero, Vec3::ZERO, 120);
+            assert_eq!((hero.pos, hero.velocity), (rested.pos, Vec3::ZERO));
+            assert_eq!(
+                (hero.ground().unwrap().id, hero.wall(), hero.ceiling()),
+                (Id::from(ground), None, None)
+            );
+            near(hero.pos.with_y(0.0), Vec3::X * 3.0, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_wall_takes_only_the_part_of_a_run_that_goes_into_it() {
+    let world = world([floor(), block(2, [1.0, 0.0, -50.0], [2.0, 5.0, 50.0])]);
+    for mut hero in heroes(Vec3::ZERO) {
+        steps(&world, &mut hero, vec3(4.0, 0.0, 3.0), 120);
+        near(hero.pos, vec3(0.6, 0.9, 3.0), 0.01);
+        near(hero.velocity, Vec3::Z * 3.0, 1e-4);
+        near(hero.wall().unwrap().normal, Vec3::NEG_X, 1e-4);
+    }
+}
+
+#[test]
+fn a_corner_holds_a_character_without_jitter() {
+    for degrees in [20.0_f32, 45.0, 70.0] {
+        let wall = |side: f32| {
+            let rot = Quat::from_rotation_y(degrees.to_radians() * side);
+            Collider::new(2, Shape::cuboid(vec3(20.0, 9.0, 0.1)))
+                .with_rot(rot)
+                .with_pos(Vec3::X * 4.0)
+        };
+        let world = world([floor(), wall(1.0), wall(-1.0)]);
+        for mut hero in heroes(Vec3::ZERO) {
+            steps(&world, &mut hero, vec3(6.0, 0.0, 0.5), 200);
+            let held = hero.pos;
+            for _ in 0..20 {
+                step(&world, &mut hero, vec3(6.0, 0.0, 0.5));
+                near(hero.pos, held, 1e-4);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ceiling_ends_a_jump() {
+    let world = world([floor(), block(2, [-9.0, 2.5, -9.0], [9.0, 2.6, 9.0])]);
+    for hero in heroes(Vec3::ZERO) {
+        let mut hero = hero.with_velocity(Vec3::Y * 200.0);
+        step(&world, &mut hero, Vec3::X);
+        assert_eq!((hero.velocity, hero.ceiling().unwrap().id), (Vec3::X, Id::from(2)));
+        assert!(!hero.on_ground() && hero.wall().is_none());
+        about(feet(&hero), 0.7, 0.01);
+    }
+}
+
+#[test]
+fn a_gentle_slope_is_run_up_and_down_at_full_speed_without_leaving_it() {
+    let top = 8.0 * std::f32::consts::FRAC_1_SQRT_2;
+    let world = world([floor(), ramp(45.0), block(3, [top, 0.0, -20.0], [50.0, top, 20.0])]);
+    for speed in [2.0, 8.0, 40.0] {
+        for mut hero in heroes(Vec3::X * -2.0) {
+            for (way, end) in [(1.0, vec3(10.0, top + 0.9, 0.0)), (-1.0, vec3(-2.0, 0.9, 0.0))] {
+                for _ in 0..(12.0 / speed / DT).round() as u32 {
+                    step(&world, &mut hero, Vec3::X * speed * way);
+                    assert!(hero.on_ground() && hero.wall().is_none(), "{hero:?}");
+                }
+                near(hero.pos, end, 0.02);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_steep_slope_is_a_wall_that_is_slid_down() {
+    let world = world([floor(), ramp(60.0)]);
+    for mut hero in heroes(Vec3::X * -2.0) {
+        steps(&world, &mut hero, vec3(6.0, 0.0, 1.0), 240);
+        assert!(feet(&hero) < 0.02 && hero.on_ground() && hero.wall().is_some(), "{hero:?}");
+        about(hero.pos.z, 2.0, 0.01);
+        // Pressing against it, it falls 4 in the 0.63 s that a free fall takes.
+        hero.pos = vec3(1.5, 4.9, 0.0);
+        steps(&world, &mut hero, Vec3::X * 6.0, 78);
+        assert!(feet(&hero) < 0.02, "{hero:?}");
+    }
+    let [hero, ..] = heroes(Vec3::X * -2.0);
+    let mut climber = hero.with_max_slope(65_f32.to_radians());
+    steps(&world, &mut climber, Vec3::X * 2.0, 240);
+    assert!(feet(&climber) > 3.0);
+}
+
+#[test]
+fn a_character_wedged_between_steep_faces_has_ground_to_jump_from() {
+    let world = world([ramp(60.0), ramp(120.0).with_pos(ramp(60.0).pos * vec3(-1.0, 1.0, 1.0))]);
+    for mut hero in heroes(vec3(0.3, 4.0, 0.0)) {
+        steps(&world, &mut hero, Vec3::ZERO, 150);
+        assert!(hero.on_ground() && hero.velocity.y == 0.0, "{hero:?}");
+    }
+}
+
+#[test]
+fn stairs_are_walked_up_and_down_on_the_ground_at_any_speed_and_angle() {
+    let stair =
+        |at: u32| block(2, [at as f32 * 0.35, 0.0, -90.0], [50.0, (at + 1) as f32 * 0.3, 90.0]);
+    let world = world((0..5).map(stair).chain([floor()]));
+    for run in [vec3(0.2, 0.0, 0.0), vec3(5.0, 0.0, 0.0), vec3(1.0, 0.0, 6.0), vec3(20.0, 0.0, 0.0)]
+    {
+        for mut hero in heroes(Vec3::NEG_X) {
+            for (way, height) in [(1.0, 1.5), (-1.0, 0.0)] {
+                let (mut count, start) = (0.0, hero.pos.x);
+                while (hero.pos.x - 0.6) * way < 1.6 {
+                    step(&world, &mut hero, run * way);
+                    count += 1.0;
+                    let behind = count * DT * run.x - (hero.pos.x - start) * way;
+                    assert!(hero.on_ground() && behind < 0.2, "{run} {way} {hero:?}");
+                }
+                about(feet(&hero), height, 0.01);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_step_higher_than_the_step_height_is_a_wall() {
+    for (height, limit, climbs) in
+        [(0.34, None, true), (0.38, None, false), (0.6, Some(0.6), true), (0.2, Some(0.0), false)]
+    {
+        let world = world([floor(), block(2, [1.0, 0.0, -9.0], [9.0, height, 9.0])]);
+        for hero in heroes(Vec3::ZERO) {
+            let mut hero = limit.into_iter().fold(hero, Character::with_step_height);
+            steps(&world, &mut hero, Vec3::X * 4.0, 120);
+            assert_eq!(
+                (hero.pos.x > 3.5, hero.wall().is_none()),
+                (climbs, climbs),
+                "{height} {hero:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_character_falls_off_a_ledge_that_is_higher_than_it_snaps() {
+    let world = world([floor(), block(2, [-9.0, 0.0, -9.0], [0.0, 2.0, 9.0])]);
+    for mut hero in heroes(vec3(-1.0, 2.0, 0.0)) {
+        let mut airborne = 0;
+        for _ in 0..120 {
+            let before = hero.pos;
+            step(&world, &mut hero, Vec3::X * 5.0);
+            airborne += u32::from(!hero.on_ground());
+            assert!(before.y - hero.pos.y < 0.08, "{hero:?}");
+        }
+        // A fall of 2 takes 0.45 s.
+        assert!((48..=56).contains(&airborne) && feet(&hero) < 0.01, "{airborne}");
+    }
+}
+
+#[test]
+fn nothing_is_tunnelled_through_at_any_speed() {
+    let sheet =
+        Collider::new(2, Shape::mesh(Mesh::QUAD, Vec3::splat(50.0))).with_pos(Vec3::Z * 30.0);
+    let world = world([sheet]);
+    for speed in [4e3, 1e5, 1e8] {
+        for mut hero in heroes(Vec3::ZERO) {
+            step(&world, &mut hero, Vec3::Z * speed);
+            about(hero.pos.z, 29.6, 0.01);
+        }
+    }
+}
+
+/// A floor and a wall at z = 0, each of many small triangles, in a tilted frame so that no join is exact.
+fn patchwork(rot: Quat) -> Colliders {
+    let squares =
+        (-20..20).flat_map(|x| (0..8).map(move |across| (x as f32 * 0.5, across as f32 * 0.5)));
+    let corners = squares.flat_map(|(x, across)| {
+        let square = [(0.0, 0.0), (0.5, 0.0), (0.0, 0.5), (0.5, 0.0), (0.5, 0.5), (0.0, 0.5)];
+        let on = |axis: Vec3| {
+            square.map(|(dx, more)| rot * (Vec3::X * (x + dx) + axis * (across + more)))
+        };
+        [on(Vec3::Y), on(Vec3::Z)]
+    });
+    let corners: Vec<Vec3> = corners.flatten().collect();
+    let indices = (0..corners.len() as u32).collect();
+    let mut library = Library::default();
+    library.load(
+        "room",
+        &[Asset::mesh("room", MeshData::new(corners, indices))],
+        &mut Warnings::default(),
+    );
+    let scene =
+        Scene::default().with(Collider::new(1, Shape::mesh(Mesh::named("room"), Vec3::ONE)));
+    Collisions::default().answer(scene.into(), &library).colliders().clone()
+}
+
+#[test]
+fn the_joins_of_triangles_and_boxes_catch_nothing() {
+    let rot = Quat::from_rotation_y(0.3);
+    let cubes = (-10..10).flat_map(|x| (-1..4).flat_map(move |it| [(x, -1, it), (x, it, -1)]));
+    let cubes = cubes.map(|(x, y, z)| {
+        let pos = rot * (vec3(x as f32, y as f32, z as f32) + 0.5);
+        Collider::new(Id::NONE, Shape::default()).with_pos(pos).with_rot(rot)
+    });
+    for world in [patchwork(rot), world(cubes)] {
+        for mut hero in heroes(rot * vec3(-8.0, 0.0, 0.6)) {
+            let mut heights = Vec::new();
+            for count in 0..360 {
+                hero.velocity.y += if count % 120 == 10 { 7.0 } else { 0.0 };
+                let before = hero.pos;
+                step(&world, &mut hero, rot * vec3(5.0, 0.0, -2.0));
+                about((hero.pos - before).dot(rot * Vec3::X), 5.0 * DT, 1e-4);
+                heights.push(feet(&hero));
+            }
+            // Three jumps along the wall, each as high as in the open.
+            for jump in heights.chunks(120) {
+                about(jump.iter().copied().fold(0.0, f32::max), 1.2, 0.01);
+                assert_eq!(jump.iter().filter(|height| **height > 0.01).count(), 82);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_character_put_inside_a_floor_comes_out_on_top() {
+    let world = world(
+        (-3..3).map(|x| block(1, [x as f32 * 0.5, -3.0, -9.0], [x as f32 * 0.5 + 0.5, 0.0, 9.0])),
+    );
+    for mut hero in heroes(vec3(0.1, -0.9, 0.0)) {
+        steps(&world, &mut hero, Vec3::ZERO, 30);
+        assert!(hero.on_ground() && !hero.crushed() && feet(&hero) > 0.0, "{hero:?}");
+    }
+}
+
+#[test]
+fn a_character_passes_its_own_collider_sensors_and_other_layers() {
+    let [hero, ..] = heroes(Vec3::ZERO);
+    let mut hero = hero.with_mask(1);
+    let wall = block(2, [1.0, 0.0, -9.0], [2.0, 5.0, 9.0]);
+    let world =
+        world([floor(), hero.collider(), wall.clone().with_sensor(true), wall.with_layers(2)]);
+    steps(&world, &mut hero, Vec3::X * 4.0, 120);
+    near(hero.pos, vec3(4.0, 0.9, 0.0), 0.01);
+}
