@@ -27,8 +27,8 @@ impl Ground {
 
 impl Walker<'_> {
     /// A touch as ground: a gentle slope, or the edge of a step. A round foot meets such an edge
-    /// at a steep angle, so it is told from a steep slope, and from a cliff's edge, by what is just
-    /// beyond it and what is under the feet.
+    /// at a steep angle, so it is told from a steep slope, and from a cliff's edge, by having gentle
+    /// ground both beyond it and below it.
     pub fn as_ground(&mut self, pos: DVec3, touch: Touch) -> Option<Ground> {
         let (figure, gap) = (self.near.figure, touch.gap);
         if figure.can_stand_on(gap.normal) {
@@ -41,9 +41,16 @@ impl Walker<'_> {
         let gentle = |near: &mut Near, point, depth| {
             near.normal_under(point, depth).filter(|normal| figure.can_stand_on(*normal))
         };
-        let beyond = gap.point - level(gap.normal).normalize_or_zero() * skin * 0.5;
-        let top = gentle(&mut self.near, beyond + DVec3::Y * skin * 2.0, skin * 2.75)?;
-        gentle(&mut self.near, feet, self.step + skin * 3.0)?;
+        let (out, aside) = (level(gap.normal).normalize_or_zero(), figure.size().x * 0.125);
+        // The top is just past a sharp edge, or a little further past a rounded one.
+        let mut top = |inward: f64, up: f64| {
+            gentle(&mut self.near, gap.point - out * inward + DVec3::Y * up, up + skin * 0.75)
+        };
+        let room = feet.y + self.step - gap.point.y;
+        let top = top(skin * 0.5, skin * 2.0).or_else(|| top(aside, room))?;
+        [feet, gap.point + out * aside]
+            .into_iter()
+            .find_map(|point| gentle(&mut self.near, point, self.step + skin * 3.0))?;
         Some(Ground::uneven(touch, top))
     }
 
@@ -62,11 +69,9 @@ impl Walker<'_> {
 
     /// Where it comes to rest if it is let down from `pos` by up to `depth`, and on what.
     fn lowered(&mut self, pos: DVec3, depth: f64) -> Option<(DVec3, Touch)> {
-        let skin = self.near.figure.skin;
-        let depth = depth + skin * 1.5;
-        let (share, touch) = self.near.sweep(pos, DVec3::NEG_Y * depth)?;
-        let back = (skin - touch.gap.width) / touch.gap.normal.y.max(BARELY_UP);
-        Some((self.near.settle(pos - DVec3::Y * (depth * share - back).max(0.0)), touch))
+        let by = DVec3::NEG_Y * (depth + self.near.figure.skin * 1.5);
+        let (share, touch) = self.near.sweep(pos, by)?;
+        Some((self.near.settle(pos + by * share), touch))
     }
 
     /// Stands on the ground, if there is any within `depth` below.

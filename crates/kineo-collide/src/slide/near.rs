@@ -208,7 +208,11 @@ impl<'a> Near<'a> {
 
     /// The share of a move that the figure gets through before something stops it, and what does.
     pub fn sweep(&mut self, from: DVec3, by: DVec3) -> Option<(f64, Touch)> {
-        self.sweep_within(from, by, 0.5, true)
+        let (share, touch) = self.sweep_within(from, by, 0.5, true)?;
+        // It backs off to a whole skin the way that it came, which is known to be clear.
+        let closing = -by.dot(touch.gap.normal);
+        let back = if closing > 0.0 { (self.figure.skin - touch.gap.width) / closing } else { 0.0 };
+        Some(((share - back).max(0.0), touch))
     }
 
     /// `stuck` says whether that which it is inside already stops it from going deeper.

@@ -170,7 +170,7 @@ fn tile_joins_catch_nothing_on_floors_or_walls_however_far_out() {
             hero.velocity.y = 450.0;
             for count in 1..=118 {
                 step(&world, &mut hero, 240.0);
-                assert_eq!(hero.velocity, vec2(0.0, 450.0 - 7.5 * count as f32));
+                near(hero.velocity, vec2(0.0, 450.0 - 7.5 * count as f32), 1e-3);
                 assert!(!hero.on_ground() && hero.ceiling().is_none() && hero.wall().is_some());
             }
         }

@@ -111,7 +111,13 @@ fn depths_and_casts_of_all_convex_shapes_agree_with_parry() {
                 inside += 1;
             }
             Some(hit) => {
-                assert!((-0.001..0.011).contains(&apart(dir * (hit.distance - 0.01))));
+                let short = apart(dir * (hit.distance - 0.01));
+                assert!(
+                    (-0.001..0.011).contains(&short),
+                    "{short} {hit:?} {cast:?} {:?} {}",
+                    theirs_b.shape_type(),
+                    apart(dir * (hit.distance - 0.02))
+                );
                 met += 1;
             }
             None => assert!((0..18).all(|half| apart(dir * half as f32 * 0.5) > -0.002)),

@@ -142,6 +142,24 @@ fn stairs_are_walked_up_and_down_on_the_ground_at_any_speed_and_angle() {
 }
 
 #[test]
+fn a_step_with_a_rounded_edge_is_walked_up() {
+    let arc = (0..=4).map(|at| Quat::from_rotation_z(at as f32 * 0.3927) * Vec3::Y * 0.08);
+    let outline = arc.map(|it| it + vec3(1.08, 0.22, 0.0)).chain([
+        Vec3::X,
+        Vec3::X * 9.0,
+        vec3(9.0, 0.3, 0.0),
+    ]);
+    let step = Shape::hull(outline.flat_map(|it| [it + Vec3::Z * 9.0, it - Vec3::Z * 9.0]));
+    let world = world([floor(), Collider::new(2, step)]);
+    for speed in [0.5, 4.0] {
+        for mut hero in heroes(Vec3::ZERO) {
+            steps(&world, &mut hero, Vec3::X * speed, (2.0 / speed / DT) as u32);
+            near(hero.pos, vec3(2.0, 1.2, 0.0), 0.1);
+        }
+    }
+}
+
+#[test]
 fn a_step_higher_than_the_step_height_is_a_wall() {
     for (height, limit, climbs) in
         [(0.34, None, true), (0.38, None, false), (0.6, Some(0.6), true), (0.2, Some(0.0), false)]
