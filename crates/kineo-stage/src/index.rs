@@ -6,7 +6,9 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::shared::allocation;
-use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Node, Pose, Shared, light};
+use kineo_core::{
+    Bounds, CustomNode, Emitter, Id, Light, Mesh, Node, Pose, Shared, Speaker, light, sound,
+};
 
 use crate::faults::Checker;
 use crate::octree::Octree;
@@ -21,6 +23,7 @@ pub struct Index {
     pub(crate) plain: Vec<Plain>,
     pub(crate) octree: Octree,
     pub(crate) lights: Vec<Light>,
+    pub(crate) speakers: Vec<Speaker>,
     pub(crate) customs: Vec<CustomNode>,
     /// Each with its parent's Pose.
     pub(crate) emitters: Vec<(Pose, Emitter)>,
@@ -57,6 +60,8 @@ impl Index {
 
         let lights =
             flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
+        let speakers =
+            flat.speakers.iter().map(|(list, local)| sound::placed(local, poses[*list as usize]));
         // Nothing in a whole Shared has moved, so its Custom nodes need no partners.
         let customs = flat.customs.iter().map(|custom| {
             let mut node =
@@ -69,6 +74,7 @@ impl Index {
             packer,
             octree,
             lights: flat.ambient.into_iter().chain(lights).collect(),
+            speakers: speakers.collect(),
             customs: customs.collect(),
             emitters: flat
                 .emitters

@@ -36,6 +36,7 @@ mod scenes;
 mod search;
 mod set;
 mod shadows;
+mod speakers;
 mod stage;
 mod view;
 mod views;

@@ -52,6 +52,7 @@ pub use kineo_core::{
     Node, NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader,
     Shared, Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -69,6 +70,8 @@ pub mod prelude {
         QueryResults, Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
     #[doc(no_inline)]
+    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
+    #[doc(no_inline)]
     pub use crate::{Character, Character2d, Collider, Collider2d, Colliders, Query};
     #[doc(no_inline)]
     pub use crate::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
@@ -79,7 +82,7 @@ pub mod prelude {
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, answer, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, answer, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 
