@@ -143,7 +143,8 @@ fn stairs_are_walked_up_and_down_on_the_ground_at_any_speed_and_angle() {
 
 #[test]
 fn a_step_with_a_rounded_edge_is_walked_up() {
-    let arc = (0..=4).map(|at| Quat::from_rotation_z(at as f32 * 0.3927) * Vec3::Y * 0.08);
+    let arc = (0..=4)
+        .map(|at| Quat::from_rotation_z(at as f32 * std::f32::consts::FRAC_PI_8) * Vec3::Y * 0.08);
     let outline = arc.map(|it| it + vec3(1.08, 0.22, 0.0)).chain([
         Vec3::X,
         Vec3::X * 9.0,
