@@ -88,6 +88,7 @@ impl Library {
             library.meshes.0.insert(Mesh::named(name), MeshSlot::Whole(Arc::new(mesh)));
             library.named.insert(hash_name(name), name.into());
         }
+        library.images.insert(Image::WHITE, Arc::new(builtin::white_image()));
         library
     }
 
@@ -210,7 +211,7 @@ impl Library {
         &self.fallback_mesh
     }
 
-    /// A loaded image.
+    /// The built-in image, or a loaded one.
     #[inline]
     pub fn image(&self, id: Image) -> Option<&Arc<Texture>> {
         self.images.get(&id)

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Group,
-    Light, Line, Quality, Shared, Sky, Speaker, ToneMap, Ui, WindowSettings,
+    Light, Light2d, Line, Quality, Shared, Sky, Speaker, Sprite, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -21,6 +21,10 @@ pub enum Node {
     Draw(Draw),
     /// A light.
     Light(Light),
+    /// An image, a shape or a text in the plane.
+    Sprite(Sprite),
+    /// A light in the plane.
+    Light2d(Light2d),
     /// A shape that collides.
     Collider(crate::Collider),
     /// A 2D shape that collides.
@@ -70,6 +74,20 @@ impl From<Light> for Node {
     }
 }
 
+impl From<Sprite> for Node {
+    #[inline]
+    fn from(sprite: Sprite) -> Self {
+        Node::Sprite(sprite)
+    }
+}
+
+impl From<Light2d> for Node {
+    #[inline]
+    fn from(light: Light2d) -> Self {
+        Node::Light2d(light)
+    }
+}
+
 impl From<Group> for Node {
     #[inline]
     fn from(group: Group) -> Self {
@@ -108,7 +126,7 @@ pub struct Scene {
     /// Further cameras, for split screen and for images. They pair by their place in this list,
     /// and later ones are drawn over earlier ones.
     pub more_cameras: Vec<Camera>,
-    /// The world. The order matters only for Lights, and to break ties.
+    /// The world. The order matters only for Lights, for the Sprites of one layer, and to break ties.
     pub nodes: Vec<Node>,
     /// Questions about the Colliders among `nodes`. The next `step` gets the answers.
     pub queries: Vec<crate::Query>,
@@ -116,7 +134,8 @@ pub struct Scene {
     pub ui: Vec<Ui>,
     /// The background. Default: none.
     pub sky: Sky,
-    /// The background where there is no sky; it is tone mapped like the rest. Default: black.
+    /// The background where there is no sky; it is tone mapped like the rest, except under a 2D
+    /// camera. Default: black.
     pub clear_color: Color,
     /// Haze. Default: none.
     pub fog: Option<Fog>,
@@ -150,9 +169,9 @@ impl Default for Scene {
 
 impl Scene {
     /// An empty, unlit Scene.
-    pub fn new(camera: Camera) -> Scene {
+    pub fn new(camera: impl Into<Camera>) -> Scene {
         Scene {
-            camera,
+            camera: camera.into(),
             nodes: Vec::new(),
             queries: Vec::new(),
             ui: Vec::new(),
@@ -202,8 +221,8 @@ impl Scene {
     }
 
     /// Adds to `more_cameras`.
-    pub fn with_camera(mut self, camera: Camera) -> Self {
-        self.more_cameras.push(camera);
+    pub fn with_camera(mut self, camera: impl Into<Camera>) -> Self {
+        self.more_cameras.push(camera.into());
         self
     }
 
