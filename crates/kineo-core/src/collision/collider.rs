@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::motion::{self, Motion, clockwise_spin};
 use super::shape::Form;
-use super::{Shape, Shape2d, clockwise};
+use super::{Shape, Shape2d};
+use crate::transform2d::rot_of;
 use crate::{Id, Node, Pose};
 
 /// A Shape, placed in its parent Group or in the world. It is not drawn, and nothing moves it but
@@ -226,7 +227,7 @@ pub fn solid(node: &Node) -> Option<Solid<'_>> {
     match node {
         Node::Collider(it) => solid!(it, it.pose(), false),
         Node::Collider2d(it) => {
-            solid!(it, Pose::new(it.pos.extend(0.0), clockwise(it.rotation)), true)
+            solid!(it, Pose::new(it.pos.extend(0.0), rot_of(it.rotation)), true)
         }
         _ => None,
     }

@@ -19,12 +19,3 @@ pub use self::level::Role;
 pub use self::query::Query;
 pub use self::results::{Colliders, QueryResults, Space};
 pub use self::shape::{Shape, Shape2d};
-
-/// A turn of so many degrees clockwise in the plane z = 0.
-#[inline]
-pub fn clockwise(degrees: f32) -> glam::Quat {
-    if degrees == 0.0 {
-        return glam::Quat::IDENTITY;
-    }
-    glam::Quat::from_rotation_z(-(degrees % 360.0).to_radians())
-}

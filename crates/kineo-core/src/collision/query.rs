@@ -4,7 +4,8 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::shape::Form;
-use super::{Shape, Shape2d, clockwise};
+use super::{Shape, Shape2d};
+use crate::transform2d::rot_of;
 use crate::{Id, Pose};
 
 /// A question about Colliders, in world space. Put it in a Scene, and the next `step` gets the
@@ -117,7 +118,7 @@ impl Query {
 
     /// Turns the Shape of a 2D overlap or cast, in degrees clockwise. Default: 0.
     pub fn with_rotation_2d(self, degrees: f32) -> Self {
-        self.with_rot(clockwise(degrees))
+        self.with_rot(rot_of(degrees))
     }
 
     /// Says who asks. The Colliders with this id are skipped, and the answer is found by it.
