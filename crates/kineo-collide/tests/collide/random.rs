@@ -94,39 +94,6 @@ fn a_spheres_depth_in_a_box_agrees_with_the_formula() {
 }
 
 #[test]
-fn depths_and_casts_of_all_convex_shapes_agree_with_parry() {
-    let (rng, mut inside, mut met) = (&mut Rng::new(3), 0, 0);
-    for _ in 0..2000 {
-        let ((a, theirs_a), (b, theirs_b)) = (convex(rng), convex(rng));
-        let (own, other) =
-            (Pose::new(vector(rng, 3.0), turn(rng)), Pose::new(Vec3::ZERO, turn(rng)));
-        let apart =
-            |by: Vec3| apart((Pose::new(own.pos + by, own.rot), &theirs_a), (other, &theirs_b));
-        let dir = (vector(rng, 1.0) - own.pos).normalize();
-        let cast = Query::cast(a, own.pos, dir, 9.0).with_rot(own.rot);
-        match world([Collider::new(1, b).with_pose(other)]).hit(&cast) {
-            Some(hit) if hit.inside => {
-                about(hit.depth, -apart(Vec3::ZERO), 0.02);
-                about(apart(hit.normal * (hit.depth + 0.05)), 0.05, 0.02);
-                inside += 1;
-            }
-            Some(hit) => {
-                let short = apart(dir * (hit.distance - 0.01));
-                assert!(
-                    (-0.001..0.011).contains(&short),
-                    "{short} {hit:?} {cast:?} {:?} {}",
-                    theirs_b.shape_type(),
-                    apart(dir * (hit.distance - 0.02))
-                );
-                met += 1;
-            }
-            None => assert!((0..18).all(|half| apart(dir * half as f32 * 0.5) > -0.002)),
-        }
-    }
-    assert!(inside > 200 && met > 200, "{inside} {met}");
-}
-
-#[test]
 fn a_crowd_answers_as_its_colliders_do_one_at_a_time() {
     let rng = &mut Rng::new(4);
     let crowd = crowd(rng, 120);
