@@ -4,6 +4,7 @@
 //! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
 //! `kineo` leaves out, are for the engine's own crates and may change in any release.
 
+pub mod actions;
 pub mod animation;
 pub mod animator;
 pub mod asset;
@@ -25,6 +26,7 @@ pub mod group;
 pub mod id;
 pub mod input;
 pub mod key;
+mod labels;
 pub mod launch;
 pub mod light;
 pub mod light2d;
@@ -32,6 +34,7 @@ pub mod look;
 pub mod made;
 pub mod manifest;
 pub mod material;
+pub mod pad;
 pub mod pose;
 pub mod properties;
 pub mod quality;
@@ -46,9 +49,12 @@ pub mod sprite;
 pub mod tilemap;
 pub mod transform2d;
 pub mod ui;
+pub mod ui_event;
 pub mod warning;
+pub mod widget;
 pub mod window;
 
+pub use actions::Actions;
 pub use animation::{Animation, Clip};
 pub use animator::Animator;
 pub use asset::{Font, Image, Mesh, Shader, Sound};
@@ -77,6 +83,7 @@ pub use look::{Bloom, Fog, ToneMap};
 pub use made::{ImageData, MeshData};
 pub use manifest::{AssetError, AssetErrorKind, ClipInfo, ImageInfo, Manifest, MeshInfo, NodeInfo};
 pub use material::{AlphaMode, Material};
+pub use pad::{Pad, PadButton, Rumble};
 pub use pose::Pose;
 pub use properties::Properties;
 pub use quality::{Pass, Quality};
@@ -91,5 +98,6 @@ pub use sprite::{Blend, Sprite};
 pub use tilemap::{Grid, Stagger, Tile, TileMap, TileShape, Tileset};
 pub use transform2d::Transform2d;
 pub use ui::{Align, Anchor, Ui};
+pub use ui_event::UiEvent;
 pub use warning::{Warning, Warnings};
 pub use window::{Cursor, WindowSettings};
