@@ -94,6 +94,16 @@ fn a_2d_camera_hears_from_the_middle_of_its_picture_at_any_depth_and_scale() {
 }
 
 #[test]
+fn a_camera2d_is_heard_by_its_zoom_and_rotation() {
+    let camera = Camera2d::new(vec2(900.0, 40.0)).with_view_size(vec2(320.0, 180.0)).with_zoom(2.0);
+    let speaker = Speaker::new(1, LEVEL).with_pos_2d(vec2(990.0, 40.0));
+    for (rotation, side) in [(0.0, RIGHT), (90.0, Vec2::ONE), (180.0, LEFT)] {
+        let scene = Scene::new(camera.with_rotation(rotation)).with(speaker.clone());
+        assert_near(Studio::new().show(scene).gains(), (side * 0.25).into());
+    }
+}
+
+#[test]
 fn a_camera_that_is_not_finite_hears_only_flat_sounds() {
     let scene = Scene::new(Camera::look_at(Vec3::NAN, Vec3::ZERO));
     let plays = [Play::new(LEVEL), Play::new(LEVEL).with_pos(Vec3::X)];
