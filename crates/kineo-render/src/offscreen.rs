@@ -118,6 +118,22 @@ mod tests {
     }
 
     #[test]
+    fn a_camera_that_sees_only_sprites_needs_no_3d_targets() {
+        let (library, warnings) = (Library::default(), &mut Warnings::default());
+        let scene = Scene::new(kineo_core::Camera2d::default()).with(kineo_core::Sprite::default());
+        let mut stage = Stage::new(&Launch::default(), scene);
+        let frame = stage.frame(1.0, (1024, 1024), &library, warnings);
+        let picture = Picture { frame, canvas: &Default::default(), library: &library, msaa: 4 };
+        let mut offscreen = Offscreen::new().unwrap();
+        assert_eq!(offscreen.draw(picture, (1024, 1024), warnings).unwrap().draw_calls, 1);
+        let Some(report) = offscreen.renderer.gpu.device.generate_allocator_report() else {
+            return eprintln!("skipped: this GPU does not count its memory");
+        };
+        // The picture takes 4 MiB, and the HDR colour alone would take 8 more.
+        assert!(report.total_allocated_bytes < 10 << 20, "{}", report.total_allocated_bytes);
+    }
+
+    #[test]
     fn a_thousand_loads_and_unloads_leave_the_gpus_memory_where_it_began() {
         let (mut library, warnings) = (Library::default(), &mut Warnings::default());
         let triangle = MeshData::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![0, 1, 2]);

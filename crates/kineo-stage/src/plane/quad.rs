@@ -34,9 +34,9 @@ impl Quad2d {
     #[inline]
     pub fn new(corners: [Vec2; 4], region: [u32; 4], color: Color) -> Quad2d {
         Quad2d {
-            corners: corners.map(Into::into),
+            corners: bytemuck::cast(corners),
             color: color.to_array(),
-            region: region.map(|texels| texels as u16),
+            region: [region[0] as u16, region[1] as u16, region[2] as u16, region[3] as u16],
             extra: 0,
             edge: Quad2d::HARD,
         }

@@ -188,3 +188,29 @@ impl Sight {
         Place { pos: (pixels / scale + (place.pos.as_dvec2() - anchor)).as_vec2(), ..place }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kineo_assets::Library;
+    use kineo_core::{Camera2d, Input, Launch, Scene, Warnings};
+
+    use super::*;
+    use crate::Stage;
+
+    #[test]
+    fn the_picture_and_the_pointer_agree_at_any_display_scale() {
+        let free = Camera2d::new(vec2(7.0, -3.0)).with_zoom(1.5).with_rotation(20.0);
+        let boxed = free.with_view_size(vec2(100.0, 70.0)).with_pixel_art(true);
+        for (camera, scale) in [(free, 2.0), (boxed, 1.25), (boxed, 2.0)] {
+            let mut stage = Stage::new(&Launch::default(), Scene::new(camera));
+            stage.set_display_scale(scale);
+            let frame = stage.frame(1.0, (800, 500), &Library::default(), &mut Warnings::default());
+            let (view, painting) = (&frame.cameras[0], &frame.cameras[0].painting);
+            let [left, top, ..] = view.target.as_ref().unwrap().pixels.map(|it| it as f32);
+            let input = Input::default().with_window_size(vec2(800.0, 500.0) / scale);
+            let corner = camera.to_world(vec2(left, top) / scale, &input.with_display_scale(scale));
+            let clip = painting.clip * (corner - painting.eye).extend(0.0).extend(1.0);
+            assert!(clip.abs_diff_eq(vec4(-1.0, 1.0, 0.0, 1.0), 1e-4), "{clip}");
+        }
+    }
+}
