@@ -16,6 +16,9 @@ pub const MAX_NODES: usize = 16_000_000;
 /// One item of a Scene's tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+// With a shorter tag, the padding after it is copied along with a Draw, by loads that straddle
+// the stores before them. Each then waits for memory, and `view` takes twice as long.
+#[repr(u64)]
 pub enum Node {
     /// A mesh.
     Draw(Draw),

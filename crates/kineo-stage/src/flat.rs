@@ -45,7 +45,7 @@ impl List {
 }
 
 /// What culling needs of a Draw.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct FlatDraw {
     pub slot: Slot,
     pub pos: Vec3,

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
 use kineo_core::custom::abilities;
 use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::shared::allocation;
 use kineo_core::{
-    CustomNode, Draw, Emitter, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, Speaker,
-    draw, group, light, pose, sound,
+    CustomNode, Draw, Emitter, Group, Id, Light, LightKind, Node, Pose, Shared, Speaker, draw,
+    group, light, pose, sound,
 };
 
 use crate::faults::Checker;
 use crate::flat::{Flat, FlatCustom, FlatDraw, List, Order, Slot, Use, UseKey};
 use crate::index::Indexes;
+use crate::plain::Reader;
 
 /// Custom nodes pair among the Groups, in this scope.
 const CUSTOM_SCOPE: Id = Id::new("kineo.custom", 0);
@@ -41,15 +41,14 @@ pub fn take_in(
     checker: Checker,
 ) {
     flat.clear(rules.root);
-    let last_mesh = (Mesh::CUBE, checker.library.mesh(Mesh::CUBE).map_or(0.0, |cube| cube.reach));
     let mut intake = Intake {
         flat,
         scope: rules.scope,
         scopes: Vec::new(),
         rules,
         indexes,
+        plain: Reader::new(checker.library),
         checker,
-        last_mesh,
         paired_groups: 0,
         nodes: 0,
     };
@@ -64,8 +63,7 @@ struct Intake<'a, 'b, 'c> {
     scope: Id,
     /// The own scope of each Shared that is being walked, outermost first.
     scopes: Vec<Id>,
-    /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
-    last_mesh: (Mesh, f32),
+    plain: Reader<'c>,
     paired_groups: u32,
     /// The Nodes so far, with those in each whole Shared.
     nodes: usize,
@@ -95,13 +93,21 @@ impl Intake<'_, '_, '_> {
                 bare = (start, end);
             }
         };
-        for (child, node) in (0..).zip(nodes) {
+        let mut rest = nodes.iter().enumerate();
+        while let Some((at, node)) = rest.next() {
+            let child = at as u32;
             let slot = Slot { list, child };
             if !matches!(node, Node::Draw(draw) if draw::rare(draw).is_none()) {
                 end_run(std::mem::replace(&mut start, child + 1), child);
             }
             match node {
-                Node::Draw(draw) => self.draw(draw, slot),
+                Node::Draw(draw) => {
+                    match self.plain.take(&nodes[at..], slot, self.scope, self.flat) {
+                        0 => self.draw(draw, slot),
+                        1 => {}
+                        taken => _ = rest.nth(taken - 2),
+                    }
+                }
                 Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => self.too_deep(),
                 Node::Group(group) => self.group(group, slot, depth + 1),
                 Node::Shared(shared) => self.shared(shared, slot, depth + 1),
@@ -124,42 +130,24 @@ impl Intake<'_, '_, '_> {
         });
     }
 
-    #[inline(always)]
-    fn draw(&mut self, draw: &Draw, slot: Slot) {
-        let tint = Quat::from_array(draw.tint.to_array());
-        let plain =
-            all_finite(draw.rot + tint, draw.pos + draw.scale) && draw::rare(draw).is_none();
-        let stretch = greatest(draw.scale.abs());
-        let (stretch, reach) = match plain && draw.mesh == self.last_mesh.0 {
-            true => (stretch, self.last_mesh.1),
-            false => match self.measure(draw, stretch, slot) {
-                Some(measures) => measures,
-                None => return,
-            },
-        };
-        self.flat.draws.push(FlatDraw { slot, pos: draw.pos, stretch, reach });
-        self.flat.draw_ids.push(draw.id.in_scope(self.scope));
-    }
-
-    /// Checks a Draw closely, and gives its stretch and reach unless it cannot be drawn.
+    /// Checks a Draw that is not plain, and takes it in unless it cannot be drawn.
     #[inline(never)]
-    fn measure(&mut self, draw: &Draw, stretch: f32, slot: Slot) -> Option<(f32, f32)> {
+    fn draw(&mut self, draw: &Draw, slot: Slot) {
         let flat = &*self.flat;
         let place = &|| flat.path(slot);
         if !self.checker.draw(draw, place) {
-            return None;
+            return;
         }
-        if draw.mesh != self.last_mesh.0 {
-            self.last_mesh = (draw.mesh, self.checker.reach(draw.mesh, draw.id, place));
+        let meshes = draw.levels().iter().filter_map(|(_, mesh)| *mesh).chain([draw.mesh]);
+        let mut reach =
+            meshes.map(|mesh| self.checker.reach(mesh, draw.id, place)).fold(0.0, f32::max);
+        let stretch = draw.scale.abs().max_element().max(1e-6);
+        if let Some(rare) = draw::rare(draw) {
+            reach += rare.material.displacement().abs() / stretch;
+            self.flat.animated += usize::from(rare.animation.clip().is_some());
         }
-        let Some(rare) = draw::rare(draw) else { return Some((stretch, self.last_mesh.1)) };
-        let coarser = rare.levels.iter().filter_map(|(_, mesh)| *mesh);
-        let reach = coarser
-            .map(|mesh| self.checker.reach(mesh, draw.id, place))
-            .fold(self.last_mesh.1, f32::max);
-        self.flat.animated += usize::from(rare.animation.clip().is_some());
-        let stretch = stretch.max(1e-6);
-        Some((stretch, reach + rare.material.displacement().abs() / stretch))
+        self.flat.draws.push(FlatDraw { slot, pos: draw.pos, stretch, reach });
+        self.flat.draw_ids.push(draw.id.in_scope(self.scope));
     }
 
     /// Whether a Pose is finite; warns if not.
@@ -324,18 +312,4 @@ impl Intake<'_, '_, '_> {
             format!("the {kind:?} Light at {} is left out: it {fault}", self.flat.path(slot))
         });
     }
-}
-
-/// Tests seven numbers at once: a sum is finite only if its terms are. It may also overflow, so
-/// `false` calls for a closer look.
-#[inline(always)]
-fn all_finite(four: Quat, three: Vec3) -> bool {
-    ((four.x + four.y) + (four.z + four.w) + (three.x + three.y + three.z)).is_finite()
-}
-
-/// Without the care for NaN that makes `f32::max` several instructions.
-#[inline(always)]
-fn greatest(v: Vec3) -> f32 {
-    let of_two = if v.x > v.y { v.x } else { v.y };
-    if of_two > v.z { of_two } else { v.z }
 }

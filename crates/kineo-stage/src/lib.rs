@@ -31,6 +31,7 @@ mod octree;
 mod pack;
 mod pairing;
 mod particles;
+mod plain;
 mod release;
 mod scenes;
 mod search;

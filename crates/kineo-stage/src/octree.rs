@@ -118,7 +118,7 @@ impl Octree {
         }
     }
 
-    /// Visits runs of the items under `cell` that may meet `volume`, with `true` for those that surely do.
+    /// Lists runs of the items under `cell` that may meet `volume`, with `true` for those that surely do.
     #[inline]
     pub fn items_in(
         &self,
@@ -126,11 +126,12 @@ impl Octree {
         volume: &Volume,
         simd: Level,
         spare: &mut Vec<(u32, bool)>,
-        mut visit: impl FnMut(Range<u32>, bool),
+        runs: &mut Vec<(Range<u32>, bool)>,
     ) {
+        runs.clear();
         self.cells_in(cell, volume, &mut |cell, inside| {
             if inside {
-                return visit(cell.items.clone(), true);
+                return runs.push((cell.items.clone(), true));
             }
             spare.clear();
             self.spheres.cull(
@@ -139,7 +140,12 @@ impl Octree {
                 volume,
                 spare,
             );
-            spare.iter().for_each(|&(item, inside)| visit(item..item + 1, inside));
+            for &(item, inside) in spare.iter() {
+                match runs.last_mut() {
+                    Some((run, true)) if inside && run.end == item => run.end += 1,
+                    _ => runs.push((item..item + 1, inside)),
+                }
+            }
         });
     }
 }
@@ -177,14 +183,15 @@ mod tests {
                     let bounds = boxes[index as usize];
                     volume.meets_box(&Affine3A::IDENTITY, bounds.center(), bounds.size() * 0.5)
                 };
-                let mut kept = Vec::new();
-                tree.items_in(0, &volume, Level::new(), &mut Vec::new(), |items, sure| {
+                let (mut kept, mut runs) = (Vec::new(), Vec::new());
+                tree.items_in(0, &volume, Level::new(), &mut Vec::new(), &mut runs);
+                for (items, sure) in runs {
                     kept.extend(
                         items
                             .map(|item| order[item as usize])
                             .filter(|index| sure || meets(*index)),
                     );
-                });
+                }
                 kept.sort_unstable();
                 assert_eq!(
                     kept,

@@ -9,6 +9,8 @@
 //! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset; then the shader's four params, if it has a shader |
 //! | joints | 3 rows of each joint's matrix |
 
+use std::hint::black_box;
+
 use glam::{Affine3A, Vec3};
 use kineo_assets::{Library, MeshAsset, Part, Posed};
 use kineo_core::bounds::placed_box;
@@ -135,6 +137,14 @@ impl Packer {
         let column =
             |at: usize| Vec3::from([0, 1, 2].map(|row| f32::from_bits(rows[row][at]))).into();
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
+    }
+
+    /// Brings these parts and their matrices into the cache, waiting for many at once.
+    pub fn fetch(&self, parts: impl Iterator<Item = u32> + Clone) {
+        let parts = parts.map(|part| &self.parts[part as usize]);
+        black_box(parts.clone().fold(0, |sum, part| sum ^ part.record ^ part.half.x.to_bits()));
+        let rows = parts.map(|part| &self.rows[part.record as usize..][..3]);
+        black_box(rows.fold(0, |sum, rows| sum ^ rows[0][0] ^ rows[2][3]));
     }
 
     /// The box along the axes around a part.

@@ -26,6 +26,7 @@ pub struct Search {
     /// The job's number for each Kind of the Index in hand.
     numbers: Vec<u32>,
     spare: Vec<(u32, bool)>,
+    runs: Vec<(Range<u32>, bool)>,
     pub found: Found,
 }
 
@@ -83,10 +84,20 @@ impl Search {
                     *number
                 };
                 let sees_plain = test.casts() || test.layers & 1 != 0;
-                let visit = |parts: Range<u32>, inside: bool| {
+                index.octree.items_in(
+                    cell,
+                    &test.volume,
+                    moment.simd,
+                    &mut self.spare,
+                    &mut self.runs,
+                );
+                packer.fetch(
+                    self.runs.iter().filter(|(_, inside)| !inside).map(|(run, _)| run.start),
+                );
+                // Neighbours mostly share a Kind.
+                let mut last = (Plain::NOT, 0);
+                for (parts, inside) in self.runs.drain(..) {
                     let plain = &index.plain[parts.start as usize..parts.end as usize];
-                    // Neighbours mostly share a Kind.
-                    let mut last = (Plain::NOT, 0);
                     for (part, &Plain { record, kind }) in parts.zip(plain) {
                         if !inside || !sees_plain || kind == Plain::NOT {
                             set.admit(&offer, part, inside, &mut number);
@@ -97,8 +108,7 @@ impl Search {
                         }
                         set.opaque.push(Seen { slot: last.1, record, part, owner });
                     }
-                };
-                index.octree.items_in(cell, &test.volume, moment.simd, &mut self.spare, visit);
+                }
             }
         }
     }

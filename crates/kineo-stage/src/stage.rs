@@ -20,6 +20,7 @@ use crate::particles::Particles;
 use crate::scenes::Scenes;
 use crate::search::{Search, share_out};
 use crate::set::Found;
+use crate::view::Test;
 use crate::views::Views;
 use crate::volume::pose_matrix;
 use crate::world::Hanger;
@@ -50,6 +51,20 @@ impl Jobs {
         searches
             .chain(self.chunks.iter_mut().map(|chunk| &mut chunk.found))
             .chain([&mut self.customs.found])
+    }
+
+    fn find(&mut self, moment: &Moment, tests: &[Test]) {
+        let search = |search: &mut Search| search.find(moment, tests);
+        let chunk = |chunk: &mut Chunk| chunk.find(moment, tests);
+        if self.searches.len() + self.chunks.len() < THREADS_FROM {
+            self.searches.iter_mut().for_each(search);
+            self.chunks.iter_mut().for_each(chunk);
+        } else {
+            rayon::join(
+                || self.searches.par_iter_mut().for_each(search),
+                || self.chunks.par_iter_mut().for_each(chunk),
+            );
+        }
     }
 
     /// A box around all that is drawn.
@@ -196,8 +211,7 @@ impl Stage {
         views.set_up(frame, scenes, moment, size, || jobs.bounds(moment), checker);
 
         let tests = &views.tests[..];
-        each(&mut jobs.searches, |search| search.find(moment, tests));
-        each(&mut jobs.chunks, |chunk| chunk.find(moment, tests));
+        jobs.find(moment, tests);
         jobs.customs.find(moment, tests, checker);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);

@@ -121,7 +121,8 @@ impl<'a> Pair<'a> {
     pub fn fetch(&self, draws: impl Iterator<Item = usize>) {
         let touch = |side: &Side, index: usize| {
             let draw = side.flat.draw(side.tree, side.flat.draws[index].slot);
-            draw.rot.x.to_bits() ^ draw.pos.x.to_bits() ^ u32::from(draw::rare(draw).is_some())
+            // With the tag, these two lie in each cache line of the Node.
+            u32::from(draw.cut()) ^ u32::from(draw::rare(draw).is_some())
         };
         let touched = draws.fold(0, |sum, index| {
             let partner = self.draw_partners[index];

@@ -1,0 +1,158 @@
+//! Takes in runs of plain Draws: those that are finite, have a loaded mesh and hold no rare field.
+//! Nearly all of a large Scene is such runs, and nothing in them can call for a warning.
+
+use std::mem;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::{Quat, Vec3};
+use kineo_assets::Library;
+use kineo_core::{Id, Mesh, Node, draw};
+use rayon::prelude::*;
+
+use crate::flat::{Flat, FlatDraw, Slot};
+
+/// A run is taken in on one thread until it is this long.
+const ALONE: usize = 4096;
+
+/// Then threads take this many times its length so far, which bounds the work that is thrown away
+/// when the run turns out to end.
+const GROWTH: usize = 5;
+
+/// Reads Draws that stand side by side.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    library: &'a Library,
+    /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
+    last: (Mesh, f32),
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let reach = library.mesh(Mesh::CUBE).map_or(0.0, |cube| cube.reach);
+        Reader { library, last: (Mesh::CUBE, reach) }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, node: &Node, slot: Slot) -> Option<(FlatDraw, Id)> {
+        let Node::Draw(draw) = node else { return None };
+        let tint = Quat::from_array(draw.tint.to_array());
+        if draw::rare(draw).is_some() || !all_finite(draw.rot + tint, draw.pos + draw.scale) {
+            return None;
+        }
+        if draw.mesh != self.last.0 {
+            self.last = (draw.mesh, self.library.mesh(draw.mesh)?.reach);
+        }
+        let (stretch, reach) = (greatest(draw.scale.abs()), self.last.1);
+        Some((FlatDraw { slot, pos: draw.pos, stretch, reach }, draw.id))
+    }
+
+    /// Appends the plain Draws that `nodes` start with, the first of which stands at `first`.
+    /// Returns how many they are.
+    #[inline]
+    pub fn take(&mut self, nodes: &[Node], first: Slot, scope: Id, flat: &mut Flat) -> usize {
+        let (start, mut taken) = (flat.draws.len(), 0);
+        loop {
+            let block = &nodes[taken..nodes.len().min(taken + ALONE.max(taken * GROWTH))];
+            let slot = Slot { child: first.child + taken as u32, ..first };
+            if block.len() > ALONE {
+                self.take_together(block, slot, flat);
+            } else {
+                self.take_alone(block, slot, &mut flat.draws, &mut flat.draw_ids);
+            }
+            let end = mem::replace(&mut taken, flat.draws.len() - start) + block.len();
+            if taken < end || taken == nodes.len() {
+                break;
+            }
+        }
+        if scope != Id::NONE {
+            flat.draw_ids[start..].iter_mut().for_each(|id| *id = id.in_scope(scope));
+        }
+        taken
+    }
+
+    #[inline(never)]
+    fn take_alone(
+        &mut self,
+        nodes: &[Node],
+        first: Slot,
+        draws: &mut Vec<FlatDraw>,
+        ids: &mut Vec<Id>,
+    ) {
+        for (child, node) in (first.child..).zip(nodes) {
+            let Some((draw, id)) = self.read(node, Slot { child, ..first }) else { return };
+            draws.push(draw);
+            ids.push(id);
+        }
+    }
+
+    #[inline(never)]
+    fn take_together(self, nodes: &[Node], first: Slot, flat: &mut Flat) {
+        let (start, run) = (flat.draws.len(), AtomicUsize::new(nodes.len()));
+        let mut both = (mem::take(&mut flat.draws), mem::take(&mut flat.draw_ids));
+        both.par_extend(nodes.par_iter().enumerate().with_min_len(ALONE / 2).map_with(
+            self,
+            #[inline(always)]
+            |reader, (at, node)| {
+                let slot = Slot { child: first.child + at as u32, ..first };
+                reader.read(node, slot).unwrap_or_else(|| end_run(&run, at))
+            },
+        ));
+        (flat.draws, flat.draw_ids) = both;
+        let end = start + run.into_inner();
+        flat.draws.truncate(end);
+        flat.draw_ids.truncate(end);
+    }
+}
+
+/// Notes that the Node at `at` is not plain, and gives a filler for its place.
+#[cold]
+fn end_run(run: &AtomicUsize, at: usize) -> (FlatDraw, Id) {
+    if at < run.load(Ordering::Relaxed) {
+        run.fetch_min(at, Ordering::Relaxed);
+    }
+    Default::default()
+}
+
+/// Tests seven numbers at once: a sum is finite only if its terms are. It may also overflow, so
+/// `false` calls for a closer look.
+#[inline(always)]
+fn all_finite(four: Quat, three: Vec3) -> bool {
+    ((four.x + four.y) + (four.z + four.w) + (three.x + three.y + three.z)).is_finite()
+}
+
+/// Without the care for NaN that makes `f32::max` several instructions.
+#[inline(always)]
+fn greatest(v: Vec3) -> f32 {
+    let of_two = if v.x > v.y { v.x } else { v.y };
+    if of_two > v.z { of_two } else { v.z }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo_core::{Draw, Light};
+
+    use super::*;
+
+    #[test]
+    fn a_run_ends_at_the_first_node_that_is_not_plain_however_long_it_is() {
+        let (library, count) = (Library::default(), 40_000);
+        let draw = |at: usize| {
+            let mesh = [Mesh::CUBE, Mesh::SPHERE][at / 7 % 2];
+            Draw::new(at as u64, mesh).with_pos(Vec3::X * at as f32)
+        };
+        for end in [0, 1, ALONE - 1, ALONE, ALONE + 1, ALONE * 6, 33_333, count] {
+            let mut nodes: Vec<Node> = (0..count).map(|at| draw(at).into()).collect();
+            nodes.iter_mut().skip(end).step_by(999).for_each(|node| {
+                *node = Light::ambient(Default::default()).into();
+            });
+            let (mut flat, first) = (Flat::default(), Slot { list: 3, child: 5 });
+            assert_eq!(Reader::new(&library).take(&nodes, first, 9.into(), &mut flat), end);
+            assert_eq!((flat.draws.len(), flat.draw_ids.len()), (end, end));
+            for (at, (taken, id)) in flat.draws.iter().zip(&flat.draw_ids).enumerate() {
+                let reach = library.mesh(draw(at).mesh).unwrap().reach;
+                assert_eq!((taken.slot.child, taken.pos.x), (at as u32 + 5, at as f32));
+                assert_eq!((taken.reach, *id), (reach, draw(at).id.in_scope(9)));
+            }
+        }
+    }
+}
