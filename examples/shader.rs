@@ -1,7 +1,6 @@
 //! A material in WGSL: `assets/lava.wgsl` moves the vertices and colours the surface, and the
 //! engine lights and shadows the result. Each Draw gives it parameters of its own.
 
-use kineo::math::vec4;
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 

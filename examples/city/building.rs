@@ -1,6 +1,5 @@
 //! Buildings: a few large boxes that are seen from anywhere, and many small ones for near by.
 
-use kineo::math::vec4;
 use kineo::prelude::*;
 
 use crate::plan::{Block, PAVEMENT, Plan, middle, sides};

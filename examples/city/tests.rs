@@ -1,4 +1,3 @@
-use kineo::Pass;
 use kineo::prelude::*;
 use kineo::testing::Harness;
 

@@ -4,7 +4,6 @@ use std::f32::consts::FRAC_PI_2;
 
 use kineo::math::{Vec4, vec4};
 use kineo::prelude::*;
-use kineo::{Pass, Rendering, Update};
 use serde::{Deserialize, Serialize};
 
 use crate::SHADER;

@@ -1,6 +1,5 @@
 //! Grass as a game sees it: in Frames and in pixels.
 
-use kineo::Pass;
 use kineo::prelude::*;
 use kineo::testing::{Harness, Picture};
 use kineo_meadow::Grass;

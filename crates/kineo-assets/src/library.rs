@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Place;
 use std::sync::{Arc, OnceLock, Weak};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
 use kineo_core::manifest::{Entry, manifest};
 use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
-use crate::builtin;
 use crate::decode::{Content, Decoded, Decoder, Format};
 use crate::fault::{Fault, Result};
 use crate::font::FontFile;
@@ -22,6 +21,7 @@ use crate::sound::SoundFile;
 use crate::source::Source;
 use crate::subtree::subtree;
 use crate::texture::Texture;
+use crate::{builtin, misspelt};
 
 /// Loads Packs from a [`Source`]. An asset is decoded once, however many Packs hold it, and
 /// dropped with the last of them.
@@ -42,7 +42,9 @@ pub struct Library {
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
     named: HashMap<u64, String>,
-    listed: OnceLock<HashMap<u64, String>>,
+    /// The Source's files by their ids, once a message has needed them.
+    listed: OnceLock<BTreeMap<u64, String>>,
+
     fallback_mesh: Arc<MeshAsset>,
     revision: u64,
 }
@@ -86,6 +88,7 @@ impl Library {
             failures: HashMap::default(),
             named: HashMap::default(),
             listed: OnceLock::new(),
+
             fallback_mesh: Arc::new(builtin::fallback_mesh()),
             revision: 0,
         };
@@ -117,7 +120,17 @@ impl Library {
             return None;
         }
         let jobs = self.jobs_for(assets, warnings);
-        self.preloads.remove(pack);
+        let preloaded = self.preloads.remove(pack).unwrap_or_default();
+        let listed: HashSet<&str> = jobs.iter().map(|job| job.name.as_str()).collect();
+        if let Some(lost) = preloaded.iter().find(|job| !listed.contains(job.name.as_str())) {
+            warnings.warn("preload-dropped", hash_name(pack), || {
+                format!(
+                    "the Load of {pack:?} lacks {}, which its Preload had; give both the same list",
+                    lost.name
+                )
+            });
+        }
+        drop(preloaded);
         finish(&jobs, &self.decoder);
         jobs.iter().for_each(|job| self.hold(job));
 
@@ -127,7 +140,7 @@ impl Library {
             let (name, id) = (asset.name(), hash_name(asset.name()));
             let Place::Vacant(place) = entries.entry(name.to_owned()) else { continue };
             place.insert(self.entry(asset).unwrap_or_else(|fault| {
-                let error = fault.in_asset(name);
+                let error = self.with_guess(fault, name).in_asset(name);
                 warnings.warn(Library::ASSET_FAILED, id, || error.to_string());
                 failures.push(id);
                 Entry::Failed(error)
@@ -143,6 +156,17 @@ impl Library {
         self.packs.insert(pack.into(), Pack { jobs, failures });
         self.revision += 1;
         Some(manifest(entries))
+    }
+
+    /// Adds to the fault of a missing file which one may have been meant.
+    fn with_guess(&self, fault: Fault, name: &str) -> Fault {
+        if fault.kind != AssetErrorKind::NotFound || !fault.cause.starts_with("no such file") {
+            return fault;
+        }
+        match misspelt::file(name, self.listed().values()) {
+            Some(meant) => Fault::new(fault.kind, format!("{}; is it {meant:?}?", fault.cause)),
+            None => fault,
+        }
     }
 
     /// Starts to decode a Pack in the background. Nothing of it can be used, and its faults are
@@ -267,9 +291,12 @@ impl Library {
 
     /// The name behind an id, if the Source lists it or a Load or Preload ever named it.
     pub fn name(&self, id: u64) -> Option<&str> {
+        self.named.get(&id).or_else(|| self.listed().get(&id)).map(String::as_str)
+    }
+
+    fn listed(&self) -> &BTreeMap<u64, String> {
         let list = || self.source().names().into_iter().map(|it| (hash_name(&it), it)).collect();
-        let name = self.named.get(&id).or_else(|| self.listed.get_or_init(list).get(&id));
-        name.map(String::as_str)
+        self.listed.get_or_init(list)
     }
 
     /// Whether a loaded Pack holds this asset and it failed, which has then been warned of.

@@ -118,6 +118,15 @@ fn compile(name: &str, text: &str) -> Result<ShaderFile> {
         ));
     }
 
+    let names = module.functions.iter().filter_map(|(_, function)| function.name.as_deref());
+    let uncalled = names.filter(|name| text.matches(name).count() == 1);
+    for (wanted, _) in FUNCTIONS.into_iter().filter(|(name, _)| find(name).is_none()) {
+        if let Some(name) = crate::misspelt::nearest(wanted, uncalled.clone()) {
+            let span = find(name).map(|function| module.functions.get_span(function));
+            return Err(fault(&alone, span, format!("nothing calls `{name}`; is it `{wanted}`?")));
+        }
+    }
+
     let missing = FUNCTIONS
         .iter()
         .zip(defined)
@@ -187,6 +196,10 @@ mod tests {
             (
                 "@group(0) @binding(0) var<uniform> a: f32;".into(),
                 "line 1, column 23: a shader has no bindings",
+            ),
+            (
+                format!("{SURFACE} return base; }}\nfn displase() {{}}"),
+                "line 2, column 1: nothing calls",
             ),
             ("fn other() {}".into(), "line 1: expected `fn surface("),
             ("// kineo 2\n".into(), "line 1: it is written for version 2"),

@@ -76,7 +76,8 @@ impl Animation {
         Animation { clip: Some(clip.into()), time, fades: Vec::new() }
     }
 
-    /// Mixes in `fade_clip` at `fade_time` seconds. `fade` is its weight, from 0 to 1.
+    /// Mixes in `fade_clip` at `fade_time` seconds, in place of any other fades. `fade` is its
+    /// weight, from 0 to 1.
     pub fn with_fade(self, fade_clip: impl Into<Clip>, fade_time: f32, fade: f32) -> Self {
         let fade = Fade { clip: Some(fade_clip.into()), time: fade_time, weight: fade };
         Animation { fades: vec![fade], ..self }

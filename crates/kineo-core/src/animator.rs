@@ -68,23 +68,23 @@ impl Animator {
         Animator { clips, ..Animator::default() }
     }
 
-    /// Loops `clip`, fading to it over `fade` seconds. If it is looping already nothing changes,
+    /// Loops `clip`, fading to it over `seconds`. If it is looping already nothing changes,
     /// so this can be called at every step.
-    pub fn play(&mut self, clip: impl Into<Clip>, fade: f32) {
+    pub fn play(&mut self, clip: impl Into<Clip>, seconds: f32) {
         let (clip, duration) = self.find(clip.into());
         if self.current.clip != Some(clip) || !self.current.looping {
             self.start(
                 Track { clip: Some(clip), duration, looping: true, ..Track::default() },
-                fade,
+                seconds,
             );
         }
     }
 
-    /// Plays `clip` from its start and holds its last pose, fading to it over `fade` seconds.
+    /// Plays `clip` from its start and holds its last pose, fading to it over `seconds`.
     /// Each call starts it again.
-    pub fn play_once(&mut self, clip: impl Into<Clip>, fade: f32) {
+    pub fn play_once(&mut self, clip: impl Into<Clip>, seconds: f32) {
         let (clip, duration) = self.find(clip.into());
-        self.start(Track { clip: Some(clip), duration, ..Track::default() }, fade);
+        self.start(Track { clip: Some(clip), duration, ..Track::default() }, seconds);
     }
 
     /// Sets how fast the current clip runs, from 0 up. Each clip starts at 1.

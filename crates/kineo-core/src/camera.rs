@@ -73,6 +73,16 @@ impl Camera {
         Camera::look_at(target + offset, target)
     }
 
+    /// Moves it, and leaves its target.
+    pub fn with_eye(self, eye: Vec3) -> Self {
+        Camera { eye, ..self }
+    }
+
+    /// Turns it to look at `target`.
+    pub fn with_target(self, target: Vec3) -> Self {
+        Camera { target, ..self }
+    }
+
     /// The direction that is up in the picture. Default: +y. To look straight down, set another.
     pub fn with_up(self, up: Vec3) -> Self {
         Camera { up, ..self }
@@ -178,6 +188,13 @@ impl Camera {
     /// Whether it jumped in this step.
     pub fn cut(&self) -> bool {
         self.cut
+    }
+
+    /// Whether a pixel is in its viewport: which half of a split screen the pointer is on.
+    pub fn contains(&self, pointer: Vec2, window_size: Vec2) -> bool {
+        let (corner, size) = self.viewport;
+        let at = pointer / window_size;
+        at.cmpge(corner).all() && at.cmplt(corner + size).all()
     }
 
     /// The ray through a pixel: `camera.ray(input.pointer(), input.window_size())`.
@@ -296,6 +313,14 @@ mod tests {
         let ray = Camera::default().with_fov_y(90_f32.to_radians()).ray(vec2(200.0, 0.0), WINDOW);
         assert_eq!(ray.origin, Vec3::Z * 5.0);
         assert!(ray.dir.abs_diff_eq(vec3(2.0, 1.0, -1.0).normalize(), 1e-6));
+    }
+
+    #[test]
+    fn a_pixel_is_in_one_half_of_a_split_screen() {
+        let halves =
+            [0.0, 0.5].map(|x| Camera::default().with_viewport(vec2(x, 0.0), vec2(0.5, 1.0)));
+        let within = |x| halves.map(|half| half.contains(vec2(x, 50.0), WINDOW));
+        assert_eq!([99.0, 100.0, 200.0].map(within), [[true, false], [false, true], [false; 2]]);
     }
 
     #[test]

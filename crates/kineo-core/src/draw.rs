@@ -228,6 +228,11 @@ impl Draw {
         rare(self).map_or(&[], |rare| &rare.levels)
     }
 
+    /// Whether [`Draw::with_hidden`] was given this name.
+    pub fn hides(&self, node: &str) -> bool {
+        rare(self).is_some_and(|rare| rare.hidden.contains(&hash_name(node)))
+    }
+
     /// Its changes to the mesh's surfaces.
     pub fn material(&self) -> Material {
         rare(self).map(|rare| rare.material).unwrap_or_default()

@@ -12,7 +12,7 @@ pub struct Sky {
     source: Source,
     brightness: f32,
     light: f32,
-    rotation: f32,
+    yaw: f32,
 }
 
 /// What a [`Sky`] is made of.
@@ -41,7 +41,7 @@ impl Default for Sky {
 
 impl Sky {
     /// No sky.
-    pub const NONE: Sky = Sky { source: Source::None, brightness: 1.0, light: 0.0, rotation: 0.0 };
+    pub const NONE: Sky = Sky { source: Source::None, brightness: 1.0, light: 0.0, yaw: 0.0 };
 
     /// Blends from `horizon` up to `zenith`, and quickly down to `ground`.
     pub fn gradient(zenith: Color, horizon: Color, ground: Color) -> Sky {
@@ -70,8 +70,8 @@ impl Sky {
     }
 
     /// Turns the sky about +y, in radians. Default: 0.
-    pub fn with_rotation(self, rotation: f32) -> Self {
-        Sky { rotation, ..self }
+    pub fn with_yaw(self, yaw: f32) -> Self {
+        Sky { yaw, ..self }
     }
 
     /// What the sky as it is seen is multiplied by.
@@ -85,7 +85,7 @@ impl Sky {
     }
 
     /// Its turn about +y, in radians.
-    pub fn rotation(&self) -> f32 {
-        self.rotation
+    pub fn yaw(&self) -> f32 {
+        self.yaw
     }
 }

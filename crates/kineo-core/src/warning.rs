@@ -17,6 +17,11 @@ impl Warning {
     pub fn code(&self) -> &str {
         &self.code
     }
+
+    /// The thing, the fault and the fix, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
 }
 
 impl fmt::Display for Warning {

@@ -170,10 +170,10 @@ impl Host {
         if self.pace == Pace::Exact {
             self.library.finish_preloads();
         }
-        let input = self
-            .library
-            .progress()
-            .fold(input, |input, (pack, done)| input.with_progress(pack, done));
+        let input = self.library.progress().fold(input, |input, (pack, done)| {
+            let done = input.progress(pack).unwrap_or(done);
+            input.with_progress(pack, done)
+        });
         let input = self.running.store.deliver(input, &mut self.warnings);
         let dt = 1.0 / self.launch.step_hz() as f32;
         let input = self.widgets.step(input, dt, &self.library, &mut self.warnings);
@@ -237,6 +237,10 @@ impl Host {
 
     pub(crate) fn model(&self) -> &dyn Any {
         &*self.running.program
+    }
+
+    pub(crate) fn model_mut(&mut self) -> &mut dyn Any {
+        &mut *self.running.program
     }
 
     pub(crate) fn model_json(&self) -> serde_json::Result<String> {

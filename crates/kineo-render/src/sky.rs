@@ -156,7 +156,7 @@ impl Sky {
 
     /// The `sky` of `view.wgsl`.
     pub fn lighting(&self, look: &Look) -> Vec4 {
-        let (sine, cosine) = libm::sincosf(look.sky.rotation());
+        let (sine, cosine) = libm::sincosf(look.sky.yaw());
         let light = if self.source.is_some() { look.sky.light().max(0.0) } else { 0.0 };
         vec4(light, sine, cosine, (ROUGHNESS_LEVELS - 1) as f32)
     }
@@ -191,7 +191,7 @@ impl Sky {
         });
         // Parallel rays would all meet one point of the sky, so those get a 60° view of it.
         let half = if lens.orthographic { lens.half / lens.half.y * 0.577 } else { lens.half };
-        let turn = Mat4::from_quat(Quat::from_rotation_y(-look.sky.rotation()) * lens.pose.rot);
+        let turn = Mat4::from_quat(Quat::from_rotation_y(-look.sky.yaw()) * lens.pose.rot);
         let ray_from_clip = turn * Mat4::from_scale(half.extend(-1.0));
         let pixel_angle = 2.0 * half.y / targets.size.1 as f32;
         let layout = pipeline.get_bind_group_layout(0);

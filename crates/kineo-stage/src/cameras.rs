@@ -102,6 +102,12 @@ pub fn check<'a>(
                 "draws nothing: its viewport is empty, NaN or outside the picture; give it fractions from 0 to 1",
             );
         }
+        if camera.viewport().1.max_element() > 2.0 {
+            warn(
+                "camera-viewport",
+                "has a viewport far larger than the picture, so it is cut to fit; give it fractions from 0 to 1, not pixels",
+            );
+        }
         match camera.image().map(|image| (image, checker.library.image(image))) {
             Some((_, Some(texture))) if !texture.levels.is_empty() => {
                 warn(

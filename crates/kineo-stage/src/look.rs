@@ -69,7 +69,7 @@ impl Look {
         let sky = Some(scene.sky).filter(|sky| {
             let colors =
                 if let Source::Gradient(colors) = source(sky) { colors } else { [Color::BLACK; 3] };
-            sound("sky", &[sky.brightness(), sky.light(), sky.rotation()], &colors)
+            sound("sky", &[sky.brightness(), sky.light(), sky.yaw()], &colors)
         });
         let sky = sky.unwrap_or_default();
         sound("time_scale", &[scene.time_scale], &[]);

@@ -248,7 +248,8 @@ impl<'a> Pair<'a> {
             };
             let asset = library.mesh(flat.draw(self.current.tree, flat.draws[draw].slot).mesh)?;
             let Some(node) = asset.node_named(joint.name) else {
-                warn("whose mesh has no node of that name; MeshInfo::nodes lists them");
+                let names: Vec<_> = asset.nodes.iter().map(|node| &node.name).take(60).collect();
+                warn(&format!("whose mesh has no node of that name; its nodes include {names:?}"));
                 return None;
             };
             let hung_before =

@@ -62,7 +62,7 @@ pub use kineo_host::{Error, ErrorKind};
 /// All that most games need, in one import.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3};
+    pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3, vec4};
     #[doc(no_inline)]
     pub use crate::{Actions, Pad, PadButton, Rumble, UiEvent};
     #[doc(no_inline)]
@@ -70,8 +70,9 @@ pub mod prelude {
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
         ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
         Fog, Font, Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest,
-        Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality,
-        QueryResults, Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
+        Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Pass, Play, Pose, Quality,
+        QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, Update,
+        WindowSettings,
     };
     #[doc(no_inline)]
     pub use crate::{
@@ -86,7 +87,7 @@ pub mod prelude {
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, manifest, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 

@@ -119,6 +119,12 @@ impl<G: Game> Harness<G> {
         self.host.model().downcast_ref().expect("the host was started with this game")
     }
 
+    /// The Model, to set up a test in the middle of a game. The Scene, and the answers that the
+    /// next step gets, are still those from before the change.
+    pub fn model_mut(&mut self) -> &mut G {
+        self.host.model_mut().downcast_mut().expect("the host was started with this game")
+    }
+
     /// The latest Scene.
     pub fn scene(&self) -> &Scene {
         self.host.stage.scene()

@@ -5,7 +5,7 @@ mod harness;
 use std::sync::{Mutex, PoisonError};
 
 use kineo_assets::Library;
-use kineo_core::{Launch, Scene, Warnings};
+use kineo_core::{Asset, Launch, Manifest, Scene, Warnings};
 use kineo_render::Offscreen;
 use kineo_stage::Stage;
 use kineo_ui::Painter;
@@ -15,6 +15,13 @@ use crate::error::Error;
 pub use crate::mix::Mix;
 pub use crate::picture::Picture;
 pub use crate::stats::Stats;
+
+/// What `loaded` would be given for these of the game's own assets.
+pub fn manifest(assets: impl IntoIterator<Item = impl Into<Asset>>) -> Result<Manifest, Error> {
+    let assets: Vec<Asset> = assets.into_iter().map(Into::into).collect();
+    let mut library = Library::new(crate::run::assets(None)?);
+    Ok(library.load("", &assets, &mut Warnings::default()).unwrap_or_default())
+}
 
 /// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a
 /// GPU, for which a software one such as lavapipe will do.

@@ -50,6 +50,7 @@ impl Game for Loader {
         match input.text() {
             "preload" => vec![Command::preload("level", assets)],
             "load" => vec![Command::load("level", assets)],
+            "forget" => vec![Command::load("level", None::<Asset>)],
             "unload" => vec![Command::unload("level")],
             _ => vec![],
         }
@@ -79,6 +80,23 @@ fn a_mesh_shows_from_its_load_to_its_unload_and_a_preload_reports_progress() {
             "{command}"
         );
     }
+}
+
+#[test]
+fn a_test_can_hold_a_preload_half_way_and_a_load_that_drops_it_warns() {
+    let mut run = Harness::<Loader>::new(Config::default());
+    run.step(Input::default().with_text("preload"));
+    run.step(Input::default().with_progress("level", 0.5).with_text("forget"));
+    assert_eq!(run.model_mut().progress.take(), Some(0.5));
+    assert_eq!(run.model().progress, None);
+    let told = run.warnings().iter().find(|warning| warning.code() == "preload-dropped");
+    assert!(told.unwrap().message().contains("wedge"));
+}
+
+#[test]
+fn a_unit_test_can_make_a_manifest() {
+    let dot = Asset::image("dot", ImageData::new(2, 1, vec![[9; 4]; 2]));
+    assert_eq!(kineo::testing::manifest([dot]).unwrap().image("dot").unwrap().size(), (2, 1));
 }
 
 #[test]

@@ -1,4 +1,3 @@
-use kineo::math::vec4;
 use kineo::prelude::*;
 
 use crate::pixels::*;

@@ -70,7 +70,7 @@ fn images_face_the_documented_ways_and_turn_with_the_sky() {
                 "{dir}"
             );
         }
-        let turned = towards(Vec3::NEG_Z, sky.with_rotation(FRAC_PI_2));
+        let turned = towards(Vec3::NEG_Z, sky.with_yaw(FRAC_PI_2));
         assert_eq!(at(&stills::picture(&mut run, &turned, SIDE), 0.0, 0.0), face_towards(Vec3::X));
     }
     for (dir, color) in FACES {
@@ -122,5 +122,5 @@ fn matte_takes_the_cosine_weighted_mean_of_the_sky_and_a_mirror_reflects_it() {
         seen(sky, mirror.clone().with_rot(Quat::from_rotation_y(FRAC_PI_2 / 2.0))),
         Vec3::X,
     );
-    assert_shows(seen(sky.with_rotation(FRAC_PI_2), mirror), vec3(0.0, 1.0, 1.0));
+    assert_shows(seen(sky.with_yaw(FRAC_PI_2), mirror), vec3(0.0, 1.0, 1.0));
 }
