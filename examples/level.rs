@@ -8,7 +8,7 @@ const LEVEL: &str = "island.glb";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Level {
-    scenery: Vec<Node>,
+    scenery: Shared,
     coins: Vec<(Draw, u32)>,
     player: Pose,
     score: u32,
@@ -26,16 +26,12 @@ impl Game for Level {
     fn loaded(&mut self, _pack: &str, manifest: &Manifest) {
         let Some(level) = manifest.mesh(LEVEL) else { return };
         self.player = level.node("Spawn").map_or(Pose::IDENTITY, |spawn| spawn.pose());
-        for (id, node) in (1..).zip(level.nodes()) {
-            self.scenery.extend(node.light().map(Node::from));
-            // A node's mesh has its children in it, so only the topmost nodes are drawn.
-            let (Some(mesh), None) = (node.mesh(), node.parent()) else { continue };
+        let is_coin = |node: &NodeInfo| node.name().starts_with("Coin");
+        self.scenery = level.level(|node| !is_coin(node));
+        for (id, node) in (1..).zip(level.nodes()).filter(|(_, node)| is_coin(node)) {
+            let Some(mesh) = node.mesh() else { continue };
             let draw = Draw::new(id, mesh).with_pose(node.pose()).with_scale(node.scale());
-            if node.name().starts_with("Coin") {
-                self.coins.push((draw, node.extra("value").unwrap_or(1)));
-            } else {
-                self.scenery.push(draw.into());
-            }
+            self.coins.push((draw, node.extra("value").unwrap_or(1)));
         }
     }
 
@@ -62,7 +58,7 @@ impl Game for Level {
             .with_sky(night.with_light(1.5))
             .with_bloom(Bloom::default())
             .with(Light::sun(vec3(2.0, -3.0, -2.0), Color::hex(0xc0c8ff) * 1.5))
-            .with_all(self.scenery.iter().cloned())
+            .with(self.scenery.clone())
             .with_all(self.coins.iter().map(|(coin, _)| coin.clone()))
             .with(Draw::new(0, Mesh::named("fox.glb")).with_pose(self.player))
             .with_ui(Ui::text(help).with_margin(16.0, 12.0).with_anchor(Anchor::BottomLeft))

@@ -13,6 +13,8 @@ pages! {
     readme "README.md"
     animation "docs/animation.md"
     assets "docs/assets.md"
+    characters "docs/characters.md"
+    collisions "docs/collisions.md"
     extending "docs/extending.md"
     games "docs/games.md"
     input "docs/input.md"

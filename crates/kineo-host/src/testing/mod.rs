@@ -23,6 +23,12 @@ pub fn manifest(assets: impl IntoIterator<Item = impl Into<Asset>>) -> Result<Ma
     Ok(library.load("", &assets, &mut Warnings::default()).unwrap_or_default())
 }
 
+/// What `step` would get after this Scene: the answers to its Queries, and its Colliders. Only the
+/// built-in meshes are known. It needs no GPU.
+pub fn answer(scene: &Scene) -> kineo_core::QueryResults {
+    kineo_collide::Collisions::default().answer(scene.clone().into(), &Library::default())
+}
+
 /// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a
 /// GPU, for which a software one such as lavapipe will do.
 pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> {
