@@ -25,7 +25,7 @@ pub struct Group {
     pub children: Vec<Node>,
     cut: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    joint: Option<Joint>,
+    joint: Option<Box<Joint>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     motion: Option<Box<Motion>>,
 }
@@ -42,7 +42,7 @@ pub struct Joint {
 /// The joint that a Group hangs from, if any.
 #[inline]
 pub fn joint(group: &Group) -> Option<Joint> {
-    group.joint
+    group.joint.as_deref().copied()
 }
 
 /// How a Group is about to move, unless it is still.
@@ -109,7 +109,7 @@ impl Group {
     /// Hangs it from a joint, or any other named node, of an animated Draw: a sword in a hand.
     /// Its Pose is then local to that joint. The Draw must be in the same list as this Group.
     pub fn with_joint(mut self, draw: impl Into<Id>, joint: &str) -> Self {
-        self.joint = Some(Joint { draw: draw.into(), name: hash_name(joint) });
+        self.joint = Some(Box::new(Joint { draw: draw.into(), name: hash_name(joint) }));
         self
     }
 
