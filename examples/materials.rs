@@ -48,7 +48,7 @@ impl Game for Materials {
                 Sky::image(Image::named("sky.hdr"))
                     .with_light(1.0)
                     .with_brightness(0.3)
-                    .with_rotation(self.time * 0.05),
+                    .with_yaw(self.time * 0.05),
             )
             .with_bloom(Bloom::default())
             .with(Light::directional(vec3(3.0, -2.0, -2.0), Color::gray(1.5)))
