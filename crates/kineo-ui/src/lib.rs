@@ -10,6 +10,8 @@
 //!
 //! [`Widgets`] works by steps, not frames. It has a sheet of its own, makes events of each Input,
 //! and tells the Painter of the hover, the focus and the like by [`Marks`].
+//!
+//! A [`Lettering`] uses the same `text`, `glyphs` and `atlas` for texts that stand in the world.
 
 mod atlas;
 mod bitmap;
@@ -20,6 +22,7 @@ mod fonts;
 mod glyphs;
 mod item;
 mod layout;
+mod lettering;
 mod marks;
 mod painter;
 mod raster;
@@ -32,6 +35,7 @@ mod widgets;
 
 pub use atlas::Atlas;
 pub use canvas::{Canvas, Quad, Run};
+pub use lettering::{Letter, Lettering, Passage};
 pub use marks::Marks;
 pub use painter::Painter;
 pub use widgets::Widgets;
