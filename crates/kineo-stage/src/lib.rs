@@ -33,6 +33,7 @@ mod octree;
 mod pack;
 mod pairing;
 mod particles;
+mod plain;
 pub mod plane;
 mod release;
 mod scenes;
