@@ -12,11 +12,14 @@ struct Builder {
     /// How far each block is turned. This is all that is saved.
     turns: Vec<f32>,
     news: String,
+    /// Whether the slot could not be read. Only the player's own choice then replaces it.
+    unread: bool,
     rng: Rng,
 }
 
 impl Builder {
     fn take(&mut self, slot: &Slot) {
+        self.unread = !slot.is_empty() && slot.read::<Vec<f32>>().is_err();
         let previous = slot.previous().and_then(|previous| previous.read().ok());
         (self.turns, self.news) = match (slot.read(), previous) {
             (Ok(turns), _) => (turns, "Restored".into()),
@@ -35,8 +38,12 @@ impl Game for Builder {
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let mut builder =
-            Builder { turns: vec![], news: String::new(), rng: Rng::new(config.seed()) };
+        let mut builder = Builder {
+            turns: vec![],
+            news: String::new(),
+            unread: false,
+            rng: Rng::new(config.seed()),
+        };
         builder.take(config.saves().slot(SLOT));
         (builder, vec![])
     }
@@ -59,7 +66,8 @@ impl Game for Builder {
         }
 
         let quits = input.pressed(Key::Escape);
-        let saves = input.pressed(Key::S) || input.closing() || quits;
+        self.unread &= !input.pressed(Key::S);
+        let saves = input.pressed(Key::S) || ((input.closing() || quits) && !self.unread);
         let commands = [
             saves.then(|| Command::save(SLOT, VERSION, &self.turns)),
             input.pressed(Key::R).then(|| Command::restore(SLOT)),

@@ -1,7 +1,7 @@
 //! What the host sees of sound: it tells each Scene's, and chooses where the mix goes.
 
 use kineo_assets::Library;
-use kineo_core::{Play, Scene, Speaker, Warnings};
+use kineo_core::{Bus, Play, Scene, Speaker, Warnings};
 use kira::backend::Renderer;
 
 use crate::backend;
@@ -55,8 +55,10 @@ impl Audio {
         warnings: &mut Warnings,
     ) {
         let mut checker = Checker { library, warnings };
-        let plays: Vec<_> =
+        let mut plays: Vec<_> =
             plays.into_iter().filter_map(|play| Some((play, checker.play(play)?))).collect();
+        // Held for the end of a pause, they would all sound at once.
+        plays.retain(|(play, _)| ![play.bus(), Bus::MAIN].iter().any(|it| scene.buses.paused(*it)));
         if let Some((desk, _)) = self.open.as_mut().filter(|_| !plays.is_empty()) {
             desk.play(&plays, &Listener::of(scene), warnings);
         }

@@ -26,6 +26,8 @@ pub enum Fault {
     EmptyShape(&'static str),
     UnknownMesh(Mesh),
     NoDirection,
+    /// A Character's `max_slope` is past a right angle.
+    Slope,
     TooLarge,
 }
 
@@ -68,6 +70,7 @@ impl Faults {
             Fault::EmptyShape(_) => ("empty-shape", of_thing),
             Fault::UnknownMesh(mesh) => ("unknown-mesh", u64::from(mesh)),
             Fault::NoDirection => ("query-without-direction", of_thing),
+            Fault::Slope => ("slope-out-of-range", of_thing),
             Fault::TooLarge => ("too-many-colliders", 0),
         };
         let mut kept = locked(&self.0);
@@ -97,6 +100,9 @@ impl Faults {
                     }
                 },
                 Fault::NoDirection => "its dir is zero; give it the way to go".into(),
+                Fault::Slope => {
+                    "its max_slope is past a right angle; in 3D, give it in radians".into()
+                }
                 Fault::TooLarge => {
                     "it is past the limit on a Scene's Nodes, or on their nesting".into()
                 }

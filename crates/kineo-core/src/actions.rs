@@ -44,11 +44,16 @@ impl<A: Copy + PartialEq> Actions<A> {
         Actions { pad: slot.into(), ..self }
     }
 
-    /// Gives each action that has no button those that it has in `defaults`. Bindings saved by an
-    /// earlier version of a game so get its new actions.
+    /// Gives each action that has no button on a device those that it has there in `defaults`,
+    /// unless the player has put them to another use. Bindings saved by an earlier version of a game
+    /// so get its new actions.
     pub fn with_defaults(mut self, defaults: &Actions<A>) -> Self {
-        let is_unbound = |(action, _): &&(A, Button)| self.buttons(*action).next().is_none();
-        let missing: Vec<_> = defaults.bindings.iter().filter(is_unbound).copied().collect();
+        let is_missing = |&&(action, button): &&(A, Button)| {
+            let taken = |it: &(A, Button)| it.1 == button && !defaults.bindings.contains(it);
+            !self.buttons(action).any(|it| is_on_pad(it) == is_on_pad(button))
+                && !self.bindings.iter().any(taken)
+        };
+        let missing: Vec<_> = defaults.bindings.iter().filter(is_missing).copied().collect();
         self.bindings.extend(missing);
         self
     }
@@ -253,6 +258,12 @@ mod tests {
         let pad = pad.with_pressed(PadButton::LeftStickUp).with_pressed(PadButton::LeftStickRight);
         let heard = actions().listen(&Input::default().with_pad(0, pad));
         assert_eq!(heard, Some(PadButton::LeftStickRight.into()));
+    }
+
+    #[test]
+    fn defaults_fill_each_device_and_leave_a_button_that_the_player_took() {
+        let filled = Actions::default().with(Jump, Key::W).with_defaults(&actions());
+        assert_eq!([Jump, Up].map(|it| filled.label(it)), ["W / Pad A", "Left stick up"]);
     }
 
     #[test]

@@ -203,7 +203,8 @@ impl Emitter {
         self.set(|settings| settings.life.layers = layers)
     }
 
-    /// Marks it as having jumped in this step, so that no particles are born along the way.
+    /// Marks it as having jumped in this step, so that no particles are born along the way, and a
+    /// counter that has jumped bursts only once.
     pub fn with_cut(self, cut: bool) -> Self {
         self.set(|settings| settings.cut = cut)
     }

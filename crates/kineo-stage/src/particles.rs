@@ -148,6 +148,7 @@ impl Source {
         let (counter, count) = settings.bursts;
         let last = self.last.replace((pose, counter));
         let rises = last.map_or(counter.min(1), |(_, before)| counter.saturating_sub(before));
+        let rises = if settings.cut { rises.min(1) } else { rises };
         let start = last.filter(|_| !settings.cut).map_or(pose.pos, |(before, _)| before.pos);
         let span = (step.1 - step.0).max(0.0);
         let (saved, earned) = (self.owed, f64::from(settings.rate.max(0.0)) * span);

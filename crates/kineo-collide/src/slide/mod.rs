@@ -73,6 +73,9 @@ fn figure(world: &World, slider: &Slider, dt: f32) -> Result<Figure, Fault> {
     check("velocity", *slider.velocity)?;
     check("dt", *slider.velocity * dt)?;
     check("max_slope", Vec3::splat(slider.body.max_slope))?;
+    if slider.body.max_slope > 91_f32.to_radians() {
+        return Err(Fault::Slope);
+    }
     measure(slider.form, &world.store)?;
     let placed =
         Placed { form: slider.form, place: Place::ORIGIN, flat: slider.flat, store: &world.store };
@@ -129,6 +132,11 @@ impl Walker<'_> {
             self.near.only_still = true;
             self.fly(carry, |_, _| false);
             self.near.only_still = false;
+        }
+        // From deep in a mesh, settling would follow the join of two triangles sideways.
+        let deep = self.near.figure.size().max_element() / -8.0;
+        if self.near.inside(self.pos).is_some_and(|it| it.shift.is_none() && it.gap.width < deep) {
+            self.pos = self.near.way_out(self.pos).unwrap_or(self.pos);
         }
         self.pos = self.near.settle(self.pos);
         if self.near.inside(self.pos).is_some_and(|touch| touch.shift.is_none()) {

@@ -49,6 +49,12 @@ fn a_shape_without_a_size_is_left_out_with_a_warning_wherever_it_is_used() {
 }
 
 #[test]
+fn a_slope_in_degrees_warns() {
+    let mut hero = Character::new(8, Shape::sphere(1.0)).with_max_slope(45.0);
+    says(told(Scene::default(), |it| it.move_and_slide(&mut hero, DT)), &["slope-out", "radians"]);
+}
+
+#[test]
 fn a_polygon_that_is_none_is_left_out_with_a_warning() {
     let bow = vec![Vec2::ZERO, Vec2::ONE, Vec2::X, Vec2::Y];
     for points in

@@ -32,6 +32,15 @@ fn a_character_lands_and_then_stands_exactly_still() {
 }
 
 #[test]
+fn a_character_that_starts_half_in_a_mesh_floor_comes_straight_up() {
+    let world = world([Collider::new(1, Shape::mesh(Mesh::PLANE, Vec3::splat(20.0)))]);
+    for mut hero in heroes(Vec3::NEG_Y * 0.9) {
+        steps(&world, &mut hero, Vec3::ZERO, 60);
+        near(hero.pos, Vec3::Y * 0.9, 0.01);
+    }
+}
+
+#[test]
 fn a_wall_takes_only_the_part_of_a_run_that_goes_into_it() {
     let world = world([floor(), block(2, [1.0, 0.0, -50.0], [2.0, 5.0, 50.0])]);
     for mut hero in heroes(Vec3::ZERO) {

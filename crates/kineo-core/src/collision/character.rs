@@ -92,6 +92,16 @@ macro_rules! character {
                 self
             }
 
+            /// The layers that block it.
+            pub fn mask(&self) -> u32 {
+                self.body.mask
+            }
+
+            /// Changes the layers that block it, as for a dash through enemies.
+            pub fn set_mask(&mut self, mask: u32) {
+                self.body.mask = mask;
+            }
+
             /// The highest step that it walks up; 0 for none. Default: a fifth of its height.
             pub fn with_step_height(mut self, height: f32) -> Self {
                 self.body.step_height = Some(height);

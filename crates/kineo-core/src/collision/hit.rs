@@ -7,6 +7,7 @@ use crate::Id;
 
 /// A Collider that a ray, a cast, an overlap or a Character met. All of it is in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Hit<V = Vec3> {
     /// The owner of the Query, or the id of the Character.

@@ -41,6 +41,8 @@ fn each_rise_of_the_counter_is_one_burst() {
     assert_eq!(count(&[0, 1, 1, 3]), 30);
     assert_eq!(count(&[57, 57]), 10);
     assert_eq!(count(&[0, 2, 0, 1]), 30);
+    let restored = |step| scene([Emitter::new(1).with_bursts(step * 400, 10).with_cut(true)]);
+    assert_eq!(after(1, 1.0, restored).particles(1).len(), 10);
 }
 
 #[test]

@@ -51,6 +51,14 @@ fn a_bus_scales_its_own_sounds_and_the_main_bus_scales_all() {
 }
 
 #[test]
+fn a_play_on_a_paused_bus_is_dropped() {
+    let paused = Scene::default().with_buses(Buses::default().with_paused(MUSIC, true));
+    let mut studio = Studio::new();
+    studio.cue(paused, [Play::new(LEVEL).with_gain(0.5), Play::new(LEVEL).with_bus(MUSIC)]);
+    assert_eq!(studio.show(Scene::default()).gains(), [0.5; 2]);
+}
+
+#[test]
 fn a_paused_bus_holds_its_sounds_where_they_are_and_leaves_the_rest() {
     let paused = |bus| Scene::default().with_buses(Buses::default().with_paused(bus, true));
     let mut studio = Studio::new();
