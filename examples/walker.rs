@@ -16,6 +16,7 @@ struct Walker {
     coins: Vec<(Id, Vec3)>,
     eye: Vec3,
     time: f32,
+    outlines: bool,
 }
 
 /// A box that is seen and collides.
@@ -65,7 +66,17 @@ impl Game for Walker {
         ];
         let coins = (0..).zip(places).map(|(index, pos)| (Id::new("coin", index), pos)).collect();
         let hero = Character::new(HERO, Shape::capsule(0.4, 1.6)).with_pos(START);
-        (Walker { yard: yard(), hero, coins, eye: START + vec3(0.0, 5.0, 9.0), time: 0.0 }, vec![])
+        (
+            Walker {
+                yard: yard(),
+                hero,
+                coins,
+                eye: START + vec3(0.0, 5.0, 9.0),
+                time: 0.0,
+                outlines: false,
+            },
+            vec![],
+        )
     }
 
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
@@ -92,6 +103,7 @@ impl Game for Walker {
         let is_taken = |coin| results.contacts().iter().any(|it| it.other(HERO) == Some(coin));
         self.coins.retain(|(coin, _)| !is_taken(*coin));
         self.time += dt;
+        self.outlines ^= input.pressed(Key::C);
         if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
     }
 
@@ -113,7 +125,7 @@ impl Game for Walker {
         let hero = Draw::new(HERO, Mesh::CAPSULE).with_tint(Color::hex(0xe04848));
         let sky = Sky::gradient(Color::hex(0x4888e0), Color::hex(0xc8e0f8), Color::hex(0x90a8c0));
         let help = format!(
-            "Coins left: {}\nArrows: run   Space: jump   S: drop through",
+            "Coins left: {}\nArrows: run   Space: jump   S: drop through   C: outlines",
             self.coins.len()
         );
         Scene::new(Camera::look_at(self.eye, self.hero.pos + Vec3::Y * 0.5))
@@ -126,6 +138,7 @@ impl Game for Walker {
             .with(hero.with_pos(self.hero.pos).with_scale(Vec3::splat(1.6)))
             .with(self.hero.collider())
             .with_query(Query::contacts(HERO))
+            .with_debug(self.outlines.then_some(DebugView::Colliders))
             .with_ui(Ui::text(help).with_margin(16.0, 12.0).with_anchor(Anchor::BottomLeft))
     }
 }

@@ -1,8 +1,9 @@
 //! A model's nodes and morph weights at one moment of its clips.
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat};
 use kineo_core::animation::fades;
-use kineo_core::{Animation, Clip};
+use kineo_core::pose::unit;
+use kineo_core::{Animation, Clip, Pose};
 
 use crate::clip::ClipData;
 use crate::model::{MeshAsset, Part};
@@ -21,6 +22,13 @@ pub struct Posed {
 }
 
 impl Posed {
+    /// The Pose of one node, where `matrix` places the model. Scale moves it, but is not passed
+    /// on; a node that is scaled to nothing is turned by `otherwise`.
+    pub fn joint(&self, node: u32, matrix: &Affine3A, otherwise: Quat) -> Pose {
+        let (_, rot, pos) = (*matrix * self.nodes[node as usize]).to_scale_rotation_translation();
+        Pose::new(pos, if rot.is_finite() { unit(rot) } else { otherwise })
+    }
+
     /// `mesh` at rest.
     pub fn rest(mesh: &MeshAsset) -> Posed {
         let nodes = mesh.nodes.iter().map(|node| node.matrix).collect();

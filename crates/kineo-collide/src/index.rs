@@ -14,6 +14,7 @@ use kineo_core::{Bounds, Group, Id, Node, Pose, Shared, group};
 use parry3d::partitioning::Bvh;
 
 use crate::faults::{FURTHEST, Fault, check_pose};
+use crate::joint::local_pose;
 use crate::pieces::{measure, placed_box};
 use crate::place::{Course, Place};
 use crate::probe::{Probe, rounded_out};
@@ -35,7 +36,7 @@ pub struct Index {
     /// From list 1 on, the Group whose children it is, and that Group's local Pose.
     groups: Vec<(Slot, Pose)>,
     /// The Colliders and the Shareds, depth first, each with its box.
-    items: Vec<Slot>,
+    items: Vec<(Id, Slot)>,
     boxes: Vec<Bounds>,
     /// The items that are Shareds.
     uses: Vec<u32>,
@@ -121,9 +122,7 @@ impl Index {
 
     /// Visits the Colliders with this id, in any scope.
     pub fn find<'a>(&self, used: Use<'a>, id: Id, visit: &mut dyn FnMut(Found<'a>)) {
-        let ids = self.items.iter().zip(0..).filter_map(|(slot, at)| {
-            Some((solid(&self.list(used.nodes, slot.list)[slot.child as usize])?.id, at))
-        });
+        let ids = self.items.iter().map(|item| item.0).zip(0..);
         let mut items = self.uses.clone();
         if self.is_busy() {
             let by_id = self.by_id.get_or_init(|| {
@@ -149,7 +148,7 @@ impl Index {
         visit: &mut dyn FnMut(Found<'a>),
         enter: impl FnOnce(&Index, Use<'a>, &mut dyn FnMut(Found<'a>)),
     ) {
-        let slot = self.items[item as usize];
+        let (_, slot) = self.items[item as usize];
         let (nodes, course) = self.follow(&used, slot.list);
         let node = &nodes[slot.child as usize];
         if let Some(solid) = solid(node) {
@@ -162,14 +161,6 @@ impl Index {
             let scope = kineo_core::shared::scope_within(shared, used.scope);
             let inner = Use { nodes: shared.nodes(), scope, course, store: used.store };
             enter(&used.store.index(shared, 1), inner, visit);
-        }
-    }
-
-    fn list<'a>(&self, top: &'a [Node], list: u32) -> &'a [Node] {
-        let Some((slot, _)) = self.groups.get((list as usize).wrapping_sub(1)) else { return top };
-        match &self.list(top, slot.list)[slot.child as usize] {
-            Node::Group(group) => &group.children,
-            _ => &[],
         }
     }
 
@@ -234,7 +225,9 @@ impl Builder<'_> {
                 // The stage warns of this.
                 Node::Group(_) | Node::Shared(_) if depth >= MAX_DEPTH => continue,
                 Node::Group(group) => {
-                    ("Group", group.id, self.group(group, slot, parent, depth + 1))
+                    let pose =
+                        local_pose(group, nodes.split_at(child as usize), &self.store.meshes);
+                    ("Group", group.id, self.group(group, pose, slot, parent, depth + 1))
                 }
                 Node::Shared(shared) => {
                     ("Shared", Id::NONE, self.shared(shared, slot, parent, depth + 1))
@@ -256,7 +249,8 @@ impl Builder<'_> {
     fn collider(&mut self, solid: &Solid, slot: Slot, parent: &Carrier) -> Result<(), Fault> {
         check_pose(solid.pose, solid.motion)?;
         let bounds = measure(solid.form, self.store)?;
-        let added = self.add(slot, &parent.child(solid.pose, solid.motion), bounds, 0.0);
+        let added =
+            self.add((solid.id, slot), &parent.child(solid.pose, solid.motion), bounds, 0.0);
         // A Group's z, which may sort what is drawn, means nothing to a 2D Collider.
         if solid.flat {
             (added.min.z, added.max.z) = (-FURTHEST, FURTHEST);
@@ -268,11 +262,12 @@ impl Builder<'_> {
     fn group(
         &mut self,
         group: &Group,
+        pose: Pose,
         slot: Slot,
         parent: &Carrier,
         depth: usize,
     ) -> Result<(), Fault> {
-        let (pose, motion) = (group.pose(), group::motion(group));
+        let motion = group::motion(group);
         check_pose(pose, motion)?;
         let (groups, items) = (self.index.groups.len(), self.index.items.len());
         self.index.groups.push((slot, pose));
@@ -300,13 +295,19 @@ impl Builder<'_> {
         self.index.count += inner.count;
         self.index.height = self.index.height.max(depth - self.top + inner.height);
         self.index.uses.push(self.index.items.len() as u32);
-        self.add(slot, parent, inner.bounds, inner.speed);
+        self.add((Id::NONE, slot), parent, inner.bounds, inner.speed);
         Ok(())
     }
 
     /// `speed` is that of what moves within `bounds`, which are local to `carrier`.
     #[inline]
-    fn add(&mut self, slot: Slot, carrier: &Carrier, bounds: Bounds, speed: f64) -> &mut Bounds {
+    fn add(
+        &mut self,
+        item: (Id, Slot),
+        carrier: &Carrier,
+        bounds: Bounds,
+        speed: f64,
+    ) -> &mut Bounds {
         if carrier.speed + carrier.spin + speed > 0.0 {
             // Along an axis on which a box has no end, no turn takes anything out of it.
             let reach = bounds.min.abs().max(bounds.max.abs());
@@ -314,7 +315,7 @@ impl Builder<'_> {
             self.index.speed = self.index.speed.max(carrier.speed_at(reach.as_dvec3()) + speed);
         }
         let (min, max) = placed_box(&carrier.place, bounds);
-        self.index.items.push(slot);
+        self.index.items.push(item);
         self.index.boxes.push_mut(rounded_out(min, max))
     }
 }

@@ -14,6 +14,8 @@ mod distance;
 mod faults;
 mod gap;
 mod index;
+mod joint;
+mod outline;
 mod pieces;
 mod place;
 mod probe;
@@ -26,7 +28,7 @@ use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::collision::results::{answer, colliders};
-use kineo_core::{QueryResults, Scene, Warnings};
+use kineo_core::{DebugView, Line, QueryResults, Scene, Warnings};
 
 use crate::store::Store;
 use crate::world::World;
@@ -48,6 +50,13 @@ impl Collisions {
         store.sweep();
         self.store = Some(store.clone());
         answer(colliders(Arc::new(World::new(scene.clone(), store))), &scene.queries)
+    }
+
+    /// The lines of `DebugView::Colliders`, if the Scene that was last answered asks for them.
+    pub fn outlines(&self, scene: Arc<Scene>) -> Vec<Line> {
+        let store = self.store.clone().filter(|_| scene.debug.contains(&DebugView::Colliders));
+        let camera = scene.camera;
+        store.map_or(Vec::new(), |store| outline::outlines(&World::new(scene, store), &camera))
     }
 
     /// Warns of the faults that asking has brought to light since the last call.

@@ -17,6 +17,9 @@ pub enum DebugView {
     Cells,
     /// Where each Point and Spot reaches, in yellow.
     Lights,
+    /// The Colliders near what the first camera looks at, where the latest Scene has them: solid
+    /// ones in cyan, one-way ones in yellow and sensors in magenta.
+    Colliders,
     /// The lines that Custom nodes give.
     Custom,
     /// The frame's counts, as text in the top right corner.

@@ -1,6 +1,6 @@
 //! The Node that shows a mesh.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::id::hash_name;
@@ -67,6 +67,17 @@ impl Default for Rare {
 #[inline]
 pub fn rare(draw: &Draw) -> Option<&Rare> {
     draw.rare.as_deref()
+}
+
+/// A Draw's whole transform, T·R·F·S·F⁻¹, from rotations of length 1.
+#[inline]
+pub fn matrix(pose: Pose, scale: Vec3, scale_rot: Quat) -> Affine3A {
+    if scale_rot == Quat::IDENTITY {
+        return Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
+    }
+    let axes = Mat3::from_quat(scale_rot);
+    let stretch = axes * Mat3::from_diagonal(scale) * axes.transpose();
+    Affine3A::from_mat3_translation(Mat3::from_quat(pose.rot) * stretch, pose.pos)
 }
 
 impl Draw {

@@ -218,6 +218,7 @@ impl Host {
         self.results = QueryResults::default();
         let answer = || self.collisions.answer(self.stage.held_scene(), &self.library);
         self.results = self.timings.time(Phase::Queries, answer);
+        self.stage.lines = self.collisions.outlines(self.stage.held_scene());
         self.collisions.warn(&self.library, &mut self.warnings);
     }
 

@@ -88,6 +88,7 @@ impl Pen {
 pub fn draw<'a>(
     frame: &mut Frame,
     scene: &Scene,
+    more: &[Line],
     moment: &Moment,
     tests: &[Test],
     jobs: impl Iterator<Item = &'a Found> + Clone,
@@ -100,7 +101,11 @@ pub fn draw<'a>(
         if !frame.look.quality.pass(Pass::Debug) {
             continue;
         }
-        scene.lines.iter().for_each(|line| pen.line(line.ends()[0], line.ends()[1], line.color()));
+        scene
+            .lines
+            .iter()
+            .chain(more)
+            .for_each(|line| pen.line(line.ends()[0], line.ends()[1], line.color()));
         let seen_customs = flat
             .customs
             .iter()

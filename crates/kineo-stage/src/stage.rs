@@ -84,6 +84,8 @@ pub struct Stage {
     pub(crate) views: Views,
     batcher: Batcher,
     pub(crate) particles: Particles,
+    /// Debug lines that the host adds to those of the current Scene.
+    pub lines: Vec<kineo_core::Line>,
     pub(crate) frame: Frame,
 }
 
@@ -103,6 +105,7 @@ impl Stage {
             views: Views::default(),
             batcher: Batcher::default(),
             particles: Particles::default(),
+            lines: Vec::new(),
             frame: Frame::default(),
         }
     }
@@ -207,7 +210,15 @@ impl Stage {
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
         }
-        debug::draw(frame, &scenes.current.scene, moment, tests, jobs.found(), &jobs.customs);
+        debug::draw(
+            frame,
+            &scenes.current.scene,
+            &self.lines,
+            moment,
+            tests,
+            jobs.found(),
+            &jobs.customs,
+        );
 
         (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());
         batcher.begin(jobs.found(), moment, frame);

@@ -1,6 +1,6 @@
 //! Interpolation: where each Group and Draw stands at one moment between two steps.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use kineo_assets::{Library, Posed};
 use kineo_core::pose::{shorter_arc, unit};
 use kineo_core::{Animation, Draw, Id, Node, Pose, Warnings, animation, draw};
@@ -43,19 +43,9 @@ impl<'a> Shown<'a> {
         Shown { draw, pose, scale: draw.scale, scale_rot: unit(draw.scale_rot()), before: None }
     }
 
-    /// T·R·F·S·F⁻¹.
     #[inline]
     pub fn matrix(&self) -> Affine3A {
-        if self.scale_rot == Quat::IDENTITY {
-            return Affine3A::from_scale_rotation_translation(
-                self.scale,
-                self.pose.rot,
-                self.pose.pos,
-            );
-        }
-        let axes = Mat3::from_quat(self.scale_rot);
-        let stretch = axes * Mat3::from_diagonal(self.scale) * axes.transpose();
-        Affine3A::from_mat3_translation(Mat3::from_quat(self.pose.rot) * stretch, self.pose.pos)
+        draw::matrix(self.pose, self.scale, self.scale_rot)
     }
 
     pub fn animation(&self) -> Animation {
@@ -267,11 +257,9 @@ pub struct Hanger {
     hung_before: bool,
 }
 
-/// The world Pose of one node of an animated Draw. Scale moves it, but is not passed on.
+/// The world Pose of one node of an animated Draw.
 fn joint_pose(shown: &Shown, node: u32, library: &Library, posed: &mut Posed) -> Pose {
     let Some(asset) = library.mesh(shown.draw.mesh) else { return shown.pose };
     posed.evaluate(asset, &shown.animation());
-    let (_, rot, pos) =
-        (shown.matrix() * posed.nodes[node as usize]).to_scale_rotation_translation();
-    Pose::new(pos, if rot.is_finite() { unit(rot) } else { shown.pose.rot })
+    posed.joint(node, &shown.matrix(), shown.pose.rot)
 }

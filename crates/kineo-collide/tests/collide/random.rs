@@ -26,8 +26,12 @@ pub fn convex(rng: &mut Rng) -> (Shape, SharedShape) {
 /// How far apart parry finds two shapes; negative where they overlap.
 pub fn apart(a: (Pose, &SharedShape), b: (Pose, &SharedShape)) -> f32 {
     let pose = |it: Pose| parry3d::math::Pose::from_parts(it.pos, it.rot);
-    let contact = parry3d::query::contact(&pose(a.0), &**a.1, &pose(b.0), &**b.1, 1.0);
-    contact.unwrap().map_or(1.0, |contact| contact.dist)
+    // Now and then parry fails on a pair. It then says nothing, as for one that is far apart.
+    let contact = |nudge: f32| {
+        let own = Pose::new(a.0.pos + nudge, a.0.rot);
+        parry3d::query::contact(&pose(own), &**a.1, &pose(b.0), &**b.1, 1.0).unwrap()
+    };
+    [0.0, 1e-4, -1e-4].into_iter().find_map(contact).map_or(1.0, |contact| contact.dist)
 }
 
 fn crowd(rng: &mut Rng, count: u64) -> Vec<Collider> {
@@ -91,6 +95,35 @@ fn a_spheres_depth_in_a_box_agrees_with_the_formula() {
         let hit = world.hit(&Query::overlap(Shape::sphere(0.7), rot * local));
         about(hit.map_or(0.0, |hit| hit.depth), depth.max(0.0), 1e-5);
     }
+}
+
+#[test]
+fn depths_and_casts_of_all_convex_shapes_agree_with_parry() {
+    let (rng, mut inside, mut met) = (&mut Rng::new(3), 0, 0);
+    for _ in 0..2000 {
+        let ((a, theirs_a), (b, theirs_b)) = (convex(rng), convex(rng));
+        let (own, other) =
+            (Pose::new(vector(rng, 3.0), turn(rng)), Pose::new(Vec3::ZERO, turn(rng)));
+        let apart =
+            |by: Vec3| apart((Pose::new(own.pos + by, own.rot), &theirs_a), (other, &theirs_b));
+        let dir = (vector(rng, 1.0) - own.pos).normalize();
+        let cast = Query::cast(a, own.pos, dir, 9.0).with_rot(own.rot);
+        match world([Collider::new(1, b).with_pose(other)]).hit(&cast) {
+            Some(hit) if hit.inside => {
+                about(hit.depth, -apart(Vec3::ZERO), 0.02);
+                about(apart(hit.normal * (hit.depth + 0.05)), 0.05, 0.02);
+                inside += 1;
+            }
+            Some(hit) => {
+                let short = apart(dir * (hit.distance - 0.01));
+                // parry's distances are good to about a hundredth.
+                assert!(short.abs() < 0.02 || short == 1.0, "{short} {hit:?}");
+                met += u32::from(short < 1.0);
+            }
+            None => assert!((0..18).all(|half| apart(dir * half as f32 * 0.5) > -0.002)),
+        }
+    }
+    assert!(inside > 200 && met > 200, "{inside} {met}");
 }
 
 #[test]

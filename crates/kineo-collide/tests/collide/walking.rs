@@ -218,7 +218,10 @@ fn patchwork(rot: Quat) -> Colliders {
         };
         [on(Vec3::Y), on(Vec3::Z)]
     });
-    let corners: Vec<Vec3> = corners.flatten().collect();
+    triangles(corners.flatten().collect())
+}
+
+fn triangles(corners: Vec<Vec3>) -> Colliders {
     let indices = (0..corners.len() as u32).collect();
     let mut library = Library::default();
     library.load(
@@ -254,6 +257,29 @@ fn the_joins_of_triangles_and_boxes_catch_nothing() {
                 about(jump.iter().copied().fold(0.0, f32::max), 1.2, 0.01);
                 assert_eq!(jump.iter().filter(|height| **height > 0.01).count(), 82);
             }
+        }
+    }
+}
+
+#[test]
+fn rough_ground_is_crossed_at_full_speed_without_leaving_it() {
+    // No face is steeper than 41°.
+    let height = |x: i32, z: i32| Rng::new((x * 1000 + z) as u64).range(0.0..0.6);
+    let squares = (-14..14).flat_map(|x| (-14..14).map(move |z| (x, z)));
+    let corners = squares.flat_map(|(x, z)| {
+        let square = [(x, z), (x + 1, z), (x, z + 1), (x + 1, z), (x + 1, z + 1), (x, z + 1)];
+        square.map(|(x, z)| vec3(x as f32, height(x, z), z as f32))
+    });
+    let world = triangles(corners.collect());
+    for count in 0..8 {
+        let run = Quat::from_rotation_y(count as f32 * 0.77) * Vec3::X * 6.0;
+        for mut hero in heroes(Vec3::Y) {
+            steps(&world, &mut hero, Vec3::ZERO, 60);
+            for _ in 0..240 {
+                step(&world, &mut hero, run);
+                assert!(hero.on_ground() && hero.velocity == run, "{run} {hero:?}");
+            }
+            near(hero.pos.with_y(0.0), run * 2.0, 0.05);
         }
     }
 }

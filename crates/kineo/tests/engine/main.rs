@@ -2,6 +2,7 @@
 
 mod calls;
 mod cameras;
+mod collisions;
 mod culling;
 mod first_program;
 mod lighting;
