@@ -103,16 +103,7 @@ impl Index {
             near.extend(tree.leaves(|node| local.touches(node.mins(), node.maxs())));
             near.sort_unstable();
         } else {
-            let Bounds { min, max } = local.bounds();
-            for (at, it) in self.boxes.iter().enumerate() {
-                let level = (it.min.x <= max.x)
-                    & (it.max.x >= min.x)
-                    & (it.min.z <= max.z)
-                    & (it.max.z >= min.z);
-                if level & (it.min.y <= max.y) & (it.max.y >= min.y) && touches(it) {
-                    near.push(at as u32);
-                }
-            }
+            local.sift(&self.boxes, &mut near);
         }
         // A hit may have shortened the probe since.
         for at in near.into_iter().filter(|at| touches(&self.boxes[*at as usize])) {

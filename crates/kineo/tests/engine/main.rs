@@ -14,6 +14,7 @@ mod packs;
 mod pads;
 mod particles;
 mod pixels;
+mod plane;
 mod saves;
 mod settings;
 mod shaders;
