@@ -16,13 +16,14 @@ pub enum Pass {
     Debug,
 }
 
-/// Settings for shadows, levels of detail and culling.
+/// Settings for shadows, resolution, levels of detail and culling.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Quality {
     shadow_distance: Option<f32>,
     shadow_map_size: Option<u32>,
     detail_tolerance: f32,
+    pixel_size: u32,
     frustum_culling: bool,
     occlusion: bool,
     /// A bit for each Pass that is left out.
@@ -35,6 +36,7 @@ impl Default for Quality {
             shadow_distance: None,
             shadow_map_size: None,
             detail_tolerance: 0.5,
+            pixel_size: 1,
             frustum_culling: true,
             occlusion: false,
             skipped: 0,
@@ -59,6 +61,12 @@ impl Quality {
     /// Default: 0.5.
     pub fn with_detail_tolerance(self, pixels: f32) -> Self {
         Quality { detail_tolerance: pixels, ..self }
+    }
+
+    /// Draws the world in blocks of this many pixels a side, so 2 leaves a quarter of the pixels
+    /// to light. The UI stays sharp. 0 counts as 1. Default: 1.
+    pub fn with_pixel_size(self, pixels: u32) -> Self {
+        Quality { pixel_size: pixels, ..self }
     }
 
     /// Whether what is outside a view is skipped. The picture is the same either way; turn it off
@@ -92,6 +100,11 @@ impl Quality {
     /// How many pixels a generated level of detail may be off by.
     pub fn detail_tolerance(&self) -> f32 {
         self.detail_tolerance
+    }
+
+    /// The side of the blocks of pixels that the world is drawn in.
+    pub fn pixel_size(&self) -> u32 {
+        self.pixel_size.max(1)
     }
 
     /// Whether what is outside a view is skipped.

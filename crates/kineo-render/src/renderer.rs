@@ -122,8 +122,10 @@ impl Renderer {
             .collect();
         cameras.retain(|(_, _, to)| fits(gpu, to, recording.warnings));
         cameras.sort_by_key(|(_, _, to)| to.image.is_none());
+        let block = frame.look.quality.pixel_size();
+        let drawn = |to: &Target| (to.size().0.div_ceil(block), to.size().1.div_ceil(block));
         self.targets.retain(|targets| {
-            targets.samples == samples && cameras.iter().any(|(_, _, to)| to.size() == targets.size)
+            targets.samples == samples && cameras.iter().any(|(_, _, to)| drawn(to) == targets.size)
         });
         self.occluders.resize_with(
             if frame.look.quality.occlusion() { frame.cameras.len() } else { 0 },
@@ -131,7 +133,7 @@ impl Renderer {
         );
         let mut clear = Some(wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         for (index, view, to) in cameras {
-            let size = to.size();
+            let size = drawn(to);
             let at =
                 self.targets.iter().position(|targets| targets.size == size).unwrap_or_else(|| {
                     self.targets.push(Targets::new(gpu, size, samples));

@@ -95,3 +95,20 @@ fn a_setting_that_is_nan_warns_and_gives_way_to_its_default() {
     assert_eq!(shot(&broken), shot(&plain));
     assert_eq!(Frame::between(&broken, &broken, 1.0).warnings().len(), 5);
 }
+
+#[test]
+fn a_larger_pixel_size_enlarges_a_smaller_picture_and_leaves_the_ui_sharp() {
+    let ball = Scene::new(Camera::look_at(Vec3::Z * 2.0, Vec3::ZERO))
+        .with(Light::point(Vec3::splat(1.5), Color::gray(9.0), 9.0))
+        .with(Draw::new(1, Mesh::SPHERE));
+    let quality = Quality::default().with_detail_tolerance(0.0);
+    let small = render(&ball.clone().with_quality(quality), 32, 24).unwrap();
+    let dot = Ui::row().with_width(1.0).with_height(1.0).with_background(Color::WHITE);
+    let blocks =
+        render(&ball.with_quality(quality.with_pixel_size(2)).with_ui(dot), 64, 48).unwrap();
+    assert_eq!(blocks.pixel(0, 0), [255; 4]);
+    assert!(small.pixel(16, 12)[0] > 50);
+    for (x, y) in (1..64 * 48).map(|at| (at % 64, at / 64)) {
+        assert_eq!(blocks.pixel(x, y), small.pixel(x / 2, y / 2), "{x}, {y}");
+    }
+}

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, vec3};
 use serde_json::{Value, json};
 
 use super::buildings;
@@ -184,7 +184,8 @@ impl Builder {
         let (foot, rot) = (self.ahead(-0.4, 0.0), facing(self.heading));
         let mesh = self.mesh("Stairs", || buildings::stairs(steps));
         self.add("Stairs", Node { mesh, pos: foot, rot, ..Node::default() });
-        self.pos = foot + rot * (buildings::STEP * steps as f32 - Vec3::Z * 0.2);
+        // The next island starts under the top step, and a little lower so that they do not flicker.
+        self.pos = foot + rot * (buildings::STEP * steps as f32 - vec3(0.0, 0.04, 0.5));
         self.coins(foot + Vec3::Y * 0.2, self.pos + Vec3::Y * 0.2, 4, 0.0);
     }
 

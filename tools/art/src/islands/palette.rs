@@ -35,7 +35,7 @@ impl Season {
         match self {
             Season::Summer => [0x55a548, 0x93c94f],
             Season::Spring => [0x5fb463, 0xa2d46c],
-            Season::Autumn => [0x92a83e, 0xd0c052],
+            Season::Autumn => [0x8fba45, 0xd9d060],
             Season::Highland => [0x3f9a68, 0x7dc276],
         }
     }

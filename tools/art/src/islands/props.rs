@@ -19,7 +19,7 @@ pub fn glb() -> Vec<u8> {
         ..Material::new(0.25, 0.3)
     };
     let props = [
-        ("Coin", coin(), glowing(0xffa21f, 0.4)),
+        ("Coin", coin(), glowing(0xffb81f, 0.3)),
         ("Gem", gem(), glowing(0x20b8ff, 0.5)),
         ("Star", star(1.0, 0.32).painted(GOLD), glowing(0xffb52e, 1.1)),
         ("Slime", slime(), glossy()),
@@ -58,7 +58,7 @@ fn coin() -> Shape {
     let half = [(0.0, 0.03), (0.25, 0.03), (0.27, 0.06), (0.33, 0.06), (0.35, 0.03)];
     let back = half.into_iter().map(|(radius, y)| (radius, -y));
     let outline: Vec<_> = back.chain(half.into_iter().rev()).collect();
-    let disc = banded(&outline, 16, |at| if at % 8 == 0 { 0xf09a1a } else { GOLD });
+    let disc = banded(&outline, 16, |at| if at % 8 == 0 { 0xf5ad1e } else { GOLD });
     disc.turned(Quat::from_rotation_x(FRAC_PI_2)) + star(0.21, 0.09).painted(0xffe27a)
 }
 
