@@ -11,6 +11,7 @@ mod headless;
 mod host;
 mod mix;
 mod output;
+mod pads;
 mod picture;
 mod program;
 mod run;
