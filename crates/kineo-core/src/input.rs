@@ -31,6 +31,7 @@ pub struct Input {
     display_scale: f32,
     focused: bool,
     closing: bool,
+    software_rendering: bool,
     progress: BTreeMap<String, f32>,
     saves: Outcomes,
 }
@@ -51,6 +52,7 @@ impl Default for Input {
             display_scale: 1.0,
             focused: true,
             closing: false,
+            software_rendering: false,
             progress: BTreeMap::new(),
             saves: Outcomes::default(),
         }
@@ -171,6 +173,12 @@ impl Input {
         self.closing
     }
 
+    /// Whether the window is drawn by a CPU that stands in for a GPU, so that a game can start at
+    /// its lowest quality. It is false without a window.
+    pub fn software_rendering(&self) -> bool {
+        self.software_rendering
+    }
+
     /// How much of a `Command::preload` is done, from 0 to 1. At 1, loading the Pack takes no
     /// time. It is `None` for a Pack that is not being preloaded, or has since been loaded.
     pub fn progress(&self, pack: &str) -> Option<f32> {
@@ -276,6 +284,11 @@ impl Input {
     pub fn with_restored(mut self, slot: impl Into<String>, found: Slot) -> Self {
         self.saves.restored.insert(slot.into(), found);
         self
+    }
+
+    /// Sets whether a CPU draws the window.
+    pub fn with_software_rendering(self, software_rendering: bool) -> Self {
+        Input { software_rendering, ..self }
     }
 
     /// Sets a preloading Pack's progress.

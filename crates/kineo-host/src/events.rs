@@ -44,6 +44,7 @@ pub struct Events {
     size: Vec2,
     focused: bool,
     closing: bool,
+    pub software_rendering: bool,
 }
 
 impl Events {
@@ -58,6 +59,7 @@ impl Events {
             size,
             focused: true,
             closing: false,
+            software_rendering: false,
         }
     }
 
@@ -144,6 +146,7 @@ impl Events {
             .with_window_size(self.size)
             .with_focused(self.focused)
             .with_closing(self.closing)
+            .with_software_rendering(self.software_rendering)
     }
 }
 

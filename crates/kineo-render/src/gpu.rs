@@ -102,6 +102,10 @@ impl Gpu {
         Ok(Gpu { adapter, device, queue, limits, lost, fault })
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }

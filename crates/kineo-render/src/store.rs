@@ -193,7 +193,7 @@ levels,
         let make = || {
             let smooth = Sampler { wrap: sampler.wrap, ..Sampler::default() } == sampler;
             // Software renderers filter anisotropically at many times the cost, and coarsely.
-            let hardware = gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+            let hardware = !gpu.is_software();
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wrap(sampler.wrap[0]),
                 address_mode_v: wrap(sampler.wrap[1]),

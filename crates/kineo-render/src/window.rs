@@ -35,6 +35,11 @@ impl Screen {
         Ok(Screen { window, surface: Some(surface), configured: None, renderer })
     }
 
+    /// Whether a CPU stands in for the GPU.
+    pub fn is_software(&self) -> bool {
+        self.renderer.gpu.is_software()
+    }
+
     /// Draws a picture of `size` pixels and shows it. Returns `None` if the window cannot take
     /// one just now, as when it is hidden, has no size or has lost its surface.
     pub fn draw(

@@ -186,6 +186,7 @@ impl App<'_> {
             x11,
         };
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
+        self.events.software_rendering = open.screen.is_software();
         self.events.push(open.size());
         self.open = Some(open);
         self.pads = Gamepads::open(&mut self.events, &mut self.host.warnings);
