@@ -1,0 +1,5 @@
+//! Plays Islands.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<islands::Islands>()
+}
