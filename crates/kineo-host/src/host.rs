@@ -176,10 +176,10 @@ impl Host {
         if self.pace == Pace::Exact {
             self.library.finish_preloads();
         }
-        let input = self
-            .library
-            .progress()
-            .fold(input, |input, (pack, done)| input.with_progress(pack, done));
+        let input = self.library.progress().fold(input, |input, (pack, done)| {
+            let done = input.progress(pack).unwrap_or(done);
+            input.with_progress(pack, done)
+        });
         let input = self.running.store.deliver(input, &mut self.warnings);
         let dt = 1.0 / self.launch.step_hz() as f32;
         let input = self.widgets.step(input, dt, &self.library, &mut self.warnings);
@@ -256,6 +256,10 @@ impl Host {
         &*self.running.program
     }
 
+    pub(crate) fn model_mut(&mut self) -> &mut dyn Any {
+        &mut *self.running.program
+    }
+
     pub(crate) fn model_json(&self) -> serde_json::Result<String> {
         self.running.program.to_json()
     }
@@ -307,6 +311,7 @@ impl Host {
             ui.to_mut().push(stats.panel());
         }
         let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
+        stage.set_display_scale(scale);
         let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
         let picture = kineo_render::Picture { frame, canvas, library, msaa };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;

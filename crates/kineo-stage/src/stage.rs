@@ -17,9 +17,11 @@ use crate::frame::{Counts, Frame};
 use crate::index::Indexes;
 use crate::look::Look;
 use crate::particles::Particles;
+use crate::plane::Plane;
 use crate::scenes::Scenes;
 use crate::search::{Search, share_out};
 use crate::set::Found;
+use crate::view::Test;
 use crate::views::Views;
 use crate::volume::pose_matrix;
 use crate::world::Hanger;
@@ -50,6 +52,20 @@ impl Jobs {
         searches
             .chain(self.chunks.iter_mut().map(|chunk| &mut chunk.found))
             .chain([&mut self.customs.found])
+    }
+
+    fn find(&mut self, moment: &Moment, tests: &[Test]) {
+        let search = |search: &mut Search| search.find(moment, tests);
+        let chunk = |chunk: &mut Chunk| chunk.find(moment, tests);
+        if self.searches.len() + self.chunks.len() < THREADS_FROM {
+            self.searches.iter_mut().for_each(search);
+            self.chunks.iter_mut().for_each(chunk);
+        } else {
+            rayon::join(
+                || self.searches.par_iter_mut().for_each(search),
+                || self.chunks.par_iter_mut().for_each(chunk),
+            );
+        }
     }
 
     /// A box around all that is drawn.
@@ -83,6 +99,7 @@ pub struct Stage {
     pub(crate) poses: Vec<Pose>,
     pub(crate) views: Views,
     batcher: Batcher,
+    pub(crate) plane: Plane,
     pub(crate) particles: Particles,
     pub(crate) frame: Frame,
 }
@@ -103,13 +120,19 @@ impl Stage {
             views: Views::default(),
             batcher: Batcher::default(),
             particles: Particles::default(),
-            frame: Frame::default(),
+            plane: Plane::default(),
+            frame: Frame { display_scale: 1.0, ..Frame::default() },
         }
     }
 
     /// Makes the Scene that `view` gives the current one. It is not looked at until a frame needs it.
     pub fn advance(&mut self, view: impl FnOnce() -> Scene) {
         self.scenes.advance(1.0 / f64::from(self.launch.step_hz()), view);
+    }
+
+    /// Sets the physical pixels of the window to a logical one, which 2D cameras zoom by.
+    pub fn set_display_scale(&mut self, scale: f32) {
+        self.frame.display_scale = scale;
     }
 
     /// The current Scene.
@@ -201,13 +224,14 @@ impl Stage {
         views.set_up(frame, scenes, moment, size, || jobs.bounds(moment), checker);
 
         let tests = &views.tests[..];
-        each(&mut jobs.searches, |search| search.find(moment, tests));
-        each(&mut jobs.chunks, |chunk| chunk.find(moment, tests));
+        jobs.find(moment, tests);
         jobs.customs.find(moment, tests, checker);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
         }
         debug::draw(frame, &scenes.current.scene, moment, tests, jobs.found(), &jobs.customs);
+
+        let sprites = self.plane.paint(&mut frame.cameras, tests, moment, time, checker);
 
         (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());
         batcher.begin(jobs.found(), moment, frame);
@@ -224,6 +248,7 @@ impl Stage {
             draws,
             taken_in: flat.visited,
             visible,
+            sprites,
             casters: frame.entries.len() - visible,
         };
         frame
@@ -235,7 +260,7 @@ fn chunk_length(flat: &Flat) -> usize {
     (flat.draws.len() * 32 / flat.animated.max(1)).clamp(32, CHUNK)
 }
 
-fn each<T: Send>(jobs: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
+pub(crate) fn each<T: Send>(jobs: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
     if jobs.len() >= THREADS_FROM {
         jobs.par_iter_mut().for_each(work);
     } else {
