@@ -23,6 +23,8 @@ pub enum Event {
     AfterDrag,
     Pointer(Vec2),
     Motion(Vec2),
+    /// A script's motion, which reaches one step whole, so that it plays alike at any frame rate.
+    StepMotion(Vec2),
     Wheel(Vec2),
     Text(String),
     /// The window's size in logical pixels.
@@ -95,7 +97,7 @@ impl Events {
     pub fn take(&mut self, steps_left: u32) -> Input {
         let mut input =
             self.held.iter().fold(Input::default(), |input, button| input.with_held(*button));
-        let (mut wheel, mut text) = (Vec2::ZERO, String::new());
+        let (mut wheel, mut scripted, mut text) = (Vec2::ZERO, Vec2::ZERO, String::new());
         // A step can hold one press and one release of a button. A second waits for the next
         // step, with all that came after it, unless this step is the last.
         let start = self.pointer;
@@ -120,6 +122,7 @@ impl Events {
                 }
                 Event::Pointer(pointer) => self.pointer = pointer,
                 Event::Wheel(turn) => wheel += turn,
+                Event::StepMotion(motion) => scripted += motion,
                 Event::Text(typed) => text += &typed,
                 Event::Size(size) => self.size = size,
                 Event::Focus(focused) => self.focused = focused,
@@ -143,7 +146,7 @@ impl Events {
         self.motion -= motion;
         input
             .with_pointer(self.pointer)
-            .with_mouse_motion(motion)
+            .with_mouse_motion(motion + scripted)
             .with_wheel(wheel)
             .with_text(text)
             .with_window_size(self.size)
@@ -171,6 +174,12 @@ mod tests {
 
     fn state(input: &Input) -> [bool; 3] {
         [input.pressed(A), input.held(A), input.released(A)]
+    }
+
+    #[test]
+    fn a_scripts_motion_reaches_one_step_however_many_the_frame_runs() {
+        let mut events = after([Event::StepMotion(vec2(30.0, -6.0))]);
+        assert_eq!([3, 2, 1].map(|left| events.take(left).mouse_motion().x), [30.0, 0.0, 0.0]);
     }
 
     #[test]

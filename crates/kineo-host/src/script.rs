@@ -128,7 +128,7 @@ impl Reader {
                 let event = PadEvent::Trigger(side(which)?, fraction(pull, 0.0)?);
                 self.add(Event::Pad(self.pad, event));
             }
-            ("motion", [x, y]) => self.add(Event::Motion(vec2(number(x)?, number(y)?))),
+            ("motion", [x, y]) => self.add(Event::StepMotion(vec2(number(x)?, number(y)?))),
             ("wheel", [x, y]) => self.add(Event::Wheel(vec2(number(x)?, number(y)?))),
             ("size", [size]) => {
                 let (width, height) = parse_size(size)?;
