@@ -25,7 +25,7 @@ pub const MUSIC_BUS: Bus = Bus::named("music");
 pub const WORLD_BUS: Bus = Bus::named("world");
 pub const MENU_BUS: Bus = Bus::named("menu");
 
-const FILES: [&str; 14] = [
+const FILES: [&str; 13] = [
     LEVEL_FILE,
     FOX_FILE,
     "props.glb",
@@ -33,7 +33,6 @@ const FILES: [&str; 14] = [
     "shaders/flag.wgsl",
     "shaders/water.wgsl",
     "shaders/wind.wgsl",
-    "sounds/music.flac",
     "ui/coin.png",
     "ui/gem.png",
     "ui/heart.png",
@@ -42,7 +41,7 @@ const FILES: [&str; 14] = [
     "ui/title.png",
 ];
 
-const EFFECTS: [&str; 15] = [
+const SOUNDS: [&str; 16] = [
     "buzz",
     "checkpoint",
     "click",
@@ -55,19 +54,20 @@ const EFFECTS: [&str; 15] = [
     "hurt",
     "jump",
     "land",
+    "music",
     "spring",
     "stomp",
     "waterfall",
 ];
 
-fn effect_file(name: &str) -> String {
-    format!("sounds/{name}.wav")
+fn sound_file(name: &str) -> String {
+    format!("sounds/{name}.flac")
 }
 
-pub fn effect(name: &str) -> Sound {
-    Sound::named(&effect_file(name))
+pub fn sound(name: &str) -> Sound {
+    Sound::named(&sound_file(name))
 }
 
 pub fn load() -> Command {
-    Command::load("islands", FILES.map(String::from).into_iter().chain(EFFECTS.map(effect_file)))
+    Command::load("islands", FILES.map(String::from).into_iter().chain(SOUNDS.map(sound_file)))
 }

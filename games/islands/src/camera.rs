@@ -28,6 +28,7 @@ pub struct Follow {
     pub target: Vec3,
     /// How much of its boom is out, up to 1.
     reach: f32,
+    fov_y: f32,
     /// Seconds since the player last turned it.
     left_alone: f32,
 }
@@ -41,7 +42,8 @@ impl Follow {
     /// Behind someone who stands at this Pose.
     pub(crate) fn behind(pose: Pose) -> Follow {
         let (yaw, target) = (atan2(pose.front().x, pose.front().z), pose.pos + Vec3::Y * LIFT);
-        let follow = Follow { yaw, pitch: REST_PITCH, target, reach: 1.0, ..Follow::default() };
+        let follow =
+            Follow { yaw, pitch: REST_PITCH, target, reach: 1.0, fov_y: 0.98, ..Follow::default() };
         Follow { eye: target + follow.boom(), ..follow }
     }
 
@@ -78,9 +80,10 @@ impl Follow {
     pub(crate) fn admire(&mut self, hero: &Hero, dir: Vec3, colliders: &Colliders, dt: f32) {
         let to_go = vec2(dir.z, dir.x).angle_to(Vec2::from_angle(self.yaw));
         self.yaw -= to_go * ease(1.5, dt);
-        self.pitch = self.pitch.lerp(-0.24, ease(1.2, dt));
-        let target = hero.feet() + Vec3::Y * 3.2 + self.to_world(Vec2::X) * 2.2;
-        self.target = self.target.lerp(target, ease(1.2, dt));
+        self.pitch = self.pitch.lerp(-0.38, ease(1.8, dt));
+        self.fov_y = self.fov_y.lerp(1.22, ease(1.8, dt));
+        let target = hero.feet() + Vec3::Y * 3.4 + self.to_world(Vec2::X) * 1.8;
+        self.target = self.target.lerp(target, ease(1.8, dt));
         self.place_eye(hero, colliders, dt);
     }
 
@@ -107,6 +110,6 @@ impl Follow {
 
     /// It looks along its boom, however short that is.
     pub(crate) fn camera(&self) -> Camera {
-        Camera::look_at(self.eye, self.eye - self.boom()).with_fov_y(0.98)
+        Camera::look_at(self.eye, self.eye - self.boom()).with_fov_y(self.fov_y)
     }
 }

@@ -5,7 +5,7 @@ use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Event;
-use crate::assets::{WORLD_BUS, effect};
+use crate::assets::{WORLD_BUS, sound};
 
 /// An Emitter has to stay in the Scene for the longest frame, or its burst could be missed.
 const BURST_SECONDS: f32 = 0.3;
@@ -19,40 +19,40 @@ pub struct Feedback {
     count: u32,
     /// How many coins were taken in a row, and the seconds since the last.
     streak: usize,
-    pub since_coin: f32,
+    pub since_coin: Option<f32>,
 }
 
 impl Feedback {
     pub fn age(&mut self, dt: f32) {
         self.recent.iter_mut().for_each(|(_, _, age)| *age += dt);
         self.recent.retain(|(_, _, age)| *age < BURST_SECONDS);
-        self.since_coin += dt;
+        self.since_coin = self.since_coin.map(|seconds| seconds + dt);
     }
 
     /// Gives the Event's sound, and its rumble if there is a pad to shake.
     pub fn react(&mut self, event: Event, pad: Option<usize>) -> Vec<Command> {
         self.count += 1;
         self.recent.push((self.count, event, 0.0));
-        let sound = |name: &str| Play::new(effect(name)).with_bus(WORLD_BUS);
+        let once = |name: &str| Play::new(sound(name)).with_bus(WORLD_BUS);
         // No two footsteps in a row are quite alike.
         let varied = 0.92 + 0.04 * (self.count * 3 % 5) as f32;
         let (play, strength, seconds) = match event {
-            Event::Stepped(_) => (sound("footstep").with_pitch(varied), 0.0, 0.0),
-            Event::Jumped(_) => (sound("jump").with_pitch(varied), 0.0, 0.0),
+            Event::Stepped(_) => (once("footstep").with_pitch(varied), 0.0, 0.0),
+            Event::Jumped(_) => (once("jump").with_pitch(varied), 0.0, 0.0),
             Event::Landed(_, speed) => {
-                (sound("land").with_gain(speed.min(16.0) / 16.0), speed.min(20.0) / 70.0, 0.06)
+                (once("land").with_gain(speed.min(16.0) / 16.0), speed.min(20.0) / 70.0, 0.06)
             }
-            Event::Bounced(_) => (sound("spring"), 0.6, 0.15),
-            Event::Cracked(pos) => (sound("crumble").with_pos(pos).with_gain(1.3), 0.25, 0.5),
+            Event::Bounced(_) => (once("spring"), 0.6, 0.15),
+            Event::Cracked(pos) => (once("crumble").with_pos(pos).with_gain(1.3), 0.25, 0.5),
             Event::Coin(_) => {
-                (sound("coin").with_gain(0.7).with_pitch(self.next_coin_pitch()), 0.0, 0.0)
+                (once("coin").with_gain(0.7).with_pitch(self.next_coin_pitch()), 0.0, 0.0)
             }
-            Event::Gem(_) => (sound("gem"), 0.3, 0.25),
-            Event::Stomped(pos) => (sound("stomp").with_pos(pos).with_gain(1.2), 0.55, 0.1),
-            Event::Hurt(_) => (sound("hurt"), 1.0, 0.25),
-            Event::Tumbled(_) => (sound("fall"), 0.0, 0.0),
-            Event::Checkpoint(pos) => (sound("checkpoint").with_pos(pos).with_gain(1.3), 0.2, 0.2),
-            Event::Won(_) => (sound("fanfare"), 0.5, 0.8),
+            Event::Gem(_) => (once("gem"), 0.3, 0.25),
+            Event::Stomped(pos) => (once("stomp").with_pos(pos).with_gain(1.2), 0.55, 0.1),
+            Event::Hurt(_) => (once("hurt"), 1.0, 0.25),
+            Event::Tumbled(_) => (once("fall"), 0.0, 0.0),
+            Event::Checkpoint(pos) => (once("checkpoint").with_pos(pos).with_gain(1.3), 0.2, 0.2),
+            Event::Won(_) => (once("fanfare"), 0.5, 0.8),
         };
         let rumble =
             pad.filter(|_| strength > 0.0).map(|pad| Command::rumble(pad, strength, seconds));
@@ -60,8 +60,9 @@ impl Feedback {
     }
 
     fn next_coin_pitch(&mut self) -> f32 {
-        self.streak = if self.since_coin < 0.6 { self.streak + 1 } else { 0 };
-        self.since_coin = 0.0;
+        let in_a_row = self.since_coin.replace(0.0).is_some_and(|seconds| seconds < 0.6);
+        self.streak = if in_a_row { self.streak + 1 } else { 0 };
+
         pow(2.0, SCALE[self.streak.min(SCALE.len() - 1)] / 12.0)
     }
 

@@ -25,6 +25,8 @@ pub struct Checkpoint {
 pub struct Level {
     /// In the order of the course. The first is the start.
     pub checkpoints: Vec<Checkpoint>,
+    /// Where the fox stands behind the title, and the way that the camera looks.
+    pub title: Pose,
     /// Their middles.
     pub coins: Vec<Vec3>,
     /// Their middles.
@@ -51,10 +53,10 @@ pub struct Level {
     pub clips: Vec<ClipInfo>,
     /// All that is solid, and all else that keeps still.
     pub scenery: Shared,
-    /// Grass and flowers, which the lowest quality does without.
-    pub greenery: Shared,
-    /// Water and clouds.
-    pub vapour: Shared,
+    /// Grass, flowers, clouds and far islands, which the lowest quality does without.
+    pub frills: Shared,
+    /// The pools and their falls.
+    pub water: Shared,
 }
 
 fn kind(node: &NodeInfo) -> &str {
@@ -73,7 +75,9 @@ fn shuttle(node: &NodeInfo, rest: f32) -> Shuttle {
 
 fn role(node: &NodeInfo) -> Role {
     match (node.extra("seen"), node.extra("solid")) {
-        _ if matches!(kind(node), "Grass" | "Flowers" | "Water" | "Clouds") => Role::LeftOut,
+        _ if matches!(kind(node), "Grass" | "Flowers" | "Water" | "Clouds" | "Distant") => {
+            Role::LeftOut
+        }
         (Some(false), _) => Role::Barrier,
         (_, Some(false)) => Role::Decoration,
         _ => Role::Solid,
@@ -90,7 +94,7 @@ impl Level {
         let shaded = |file: &str| Material::default().with_shader(Shader::named(file));
         let wind = shaded("shaders/wind.wgsl").with_displacement(0.3);
         let water = shaded("shaders/water.wgsl").with_alpha_mode(AlphaMode::Blend);
-        let (mut greenery, mut vapour) = (Vec::new(), Vec::new());
+        let (mut frills, mut pools) = (Vec::new(), Vec::new());
         for node in file.nodes() {
             let (pose, pos) = (node.pose(), node.pose().pos);
             let text = |key: &str| node.extra::<String>(key).unwrap_or_default();
@@ -102,6 +106,7 @@ impl Level {
                     pose,
                     pole: node.extra("pole"),
                 }),
+                "Title" => level.title = pose,
                 "Coin" => level.coins.push(pos),
                 "Gem" => level.gems.push(pos),
                 "Slime" => level.enemies.push(Enemy::new(Species::Slime, shuttle(node, 0.5))),
@@ -116,13 +121,13 @@ impl Level {
                 "Sails" => level.sails.push(pose),
                 "Waterfall" => level.waterfalls.push(pos),
                 "Grass" | "Flowers" => {
-                    greenery.extend(draw.map(|it| it.with_material(wind).with_level(55.0, None)))
+                    frills.extend(draw.map(|it| it.with_material(wind).with_level(55.0, None)))
                 }
-                "Water" => vapour.extend(draw.map(|it| it.with_material(water))),
-                "Clouds" => vapour.extend(draw),
+                "Water" => pools.extend(draw.map(|it| it.with_material(water))),
+                "Clouds" | "Distant" => frills.extend(draw),
                 _ => {}
             }
         }
-        Level { greenery: Shared::new(greenery), vapour: Shared::new(vapour), ..level }
+        Level { frills: Shared::new(frills), water: Shared::new(pools), ..level }
     }
 }

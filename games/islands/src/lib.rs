@@ -89,14 +89,15 @@ impl Game for Islands {
             pad: None,
             window: Input::default().window_size(),
             focused: true,
-            software_rendering: false,
+            // The first frame may come before the first Input, and at High it takes a CPU seconds.
+            software_rendering: true,
         };
         (islands, vec![assets::load()])
     }
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
         self.level = Level::read(manifest);
-        self.world = World::new(&self.level, Progress::default());
+        self.world = World::for_title(&self.level);
         if let Some(error) = manifest.errors().next() {
             self.trouble = Some(error.to_string());
         }

@@ -4,7 +4,7 @@ use kineo::UiEvent;
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{MENU_BUS, effect};
+use crate::assets::{MENU_BUS, sound};
 use crate::controls::asks_to_pause;
 use crate::feedback::Feedback;
 use crate::{Action, Detail, Islands, Progress, World};
@@ -73,8 +73,7 @@ impl Islands {
             Screen::Paused if back || asks_to_pause(input) => self.screen = Screen::Playing,
             Screen::Paused | Screen::Results if input.clicked("title") => {
                 commands.push(self.save());
-                self.begin(Progress::default());
-                self.screen = Screen::Title;
+                self.enter(Screen::Title, World::for_title(&self.level));
             }
             Screen::Options { paused } if back => {
                 self.screen = if paused { Screen::Paused } else { Screen::Title }
@@ -102,8 +101,12 @@ impl Islands {
     }
 
     fn begin(&mut self, progress: Progress) {
-        self.world = World::new(&self.level, progress);
-        (self.screen, self.won, self.trouble) = (Screen::Playing, false, None);
+        self.enter(Screen::Playing, World::new(&self.level, progress));
+        self.trouble = None;
+    }
+
+    fn enter(&mut self, screen: Screen, world: World) {
+        (self.screen, self.world, self.won) = (screen, world, false);
         self.feedback = Feedback::default();
     }
 
@@ -145,5 +148,5 @@ fn click(event: &UiEvent) -> Command {
         UiEvent::Back => (0.5, 1.0),
         _ => (1.0, 1.0),
     };
-    Play::new(effect("click")).with_pitch(pitch).with_gain(gain).with_bus(MENU_BUS).into()
+    Play::new(sound("click")).with_pitch(pitch).with_gain(gain).with_bus(MENU_BUS).into()
 }

@@ -11,7 +11,7 @@ pub const SLOT: &str = "options";
 /// How much of the picture to trade for speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Detail {
-    /// For software renderers: a quarter of the pixels, and no shadows, grass or light from the sky.
+    /// For software renderers: a quarter of the pixels, a near horizon, and no shadows or grass.
     Low,
     /// With all of those.
     Medium,

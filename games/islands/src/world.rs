@@ -78,6 +78,17 @@ impl World {
         world
     }
 
+    /// What shows behind the title. No coins are near, to get in the camera's way.
+    pub(crate) fn for_title(level: &Level) -> World {
+        let near = |coin: &usize| level.coins[*coin].distance(level.title.pos) < 7.0;
+        let coins = (0..level.coins.len()).filter(near).collect();
+        World {
+            hero: Hero::new(level.title, &level.clips),
+            camera: Follow::behind(level.title),
+            ..World::new(level, Progress { coins, ..Progress::default() })
+        }
+    }
+
     fn start_again(&mut self, level: &Level) {
         let pose = level
             .checkpoints
@@ -88,6 +99,11 @@ impl World {
         self.enemies = level.enemies.clone();
         self.cracked = vec![None; level.slabs.len()];
         (self.started_at, self.tumbled_at, self.below) = (self.time, None, None);
+    }
+
+    /// Whether the fox and the camera have only just been put where they are.
+    pub(crate) fn has_just_started(&self) -> bool {
+        self.time - self.started_at < 0.02
     }
 
     /// Plays one step, against the Colliders of [`World::colliders`] and of the scenery.

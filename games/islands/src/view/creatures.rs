@@ -3,7 +3,7 @@
 use kineo::math::sin;
 use kineo::prelude::*;
 
-use crate::assets::{self, WORLD_BUS, effect};
+use crate::assets::{self, WORLD_BUS, sound};
 use crate::{Enemy, Species, World};
 
 /// Seconds that a beaten enemy lies flat before it is gone.
@@ -39,7 +39,7 @@ fn fox(world: &World) -> Draw {
         .with_scale(stretched(hero.stretch.0))
         .with_animation(hero.animator.animation())
         .with_overlay(flash)
-        .with_cut(world.time == world.started_at)
+        .with_cut(world.has_just_started())
 }
 
 /// A dark spot straight under the fox. The Sun's shadow falls aslant, so it cannot show where a
@@ -55,7 +55,7 @@ fn landing_spot(world: &World) -> Option<Draw> {
         .with_material(spot.with_alpha_mode(AlphaMode::Blend))
         .with_shadow(false);
     // It must not glide down when the fox passes over an edge.
-    let jumped = (point.y - world.hero.foothold).abs() > 0.5 || world.time == world.started_at;
+    let jumped = (point.y - world.hero.foothold).abs() > 0.5 || world.has_just_started();
     Some(draw.with_cut(jumped))
 }
 
@@ -88,7 +88,7 @@ fn enemy(enemy: &Enemy, at: u32, time: f32) -> Group {
                     .with_pos(root)
                     .with_rot(flap)
             });
-            let buzz = Speaker::new(id, effect("buzz")).with_bus(WORLD_BUS).with_range(17.0);
+            let buzz = Speaker::new(id, sound("buzz")).with_bus(WORLD_BUS).with_range(17.0);
             match flat {
                 Some(flat) => group.with(Draw::new(id, assets::BEE).with_scale(flat)),
                 None => group.with(Draw::new(id, assets::BEE)).with_all(wings).with(buzz),

@@ -6,7 +6,7 @@ use kineo::prelude::*;
 use super::HAZE;
 use super::menus::{CREAM, INK};
 use crate::world::TUMBLE;
-use crate::{Action, Hero, Islands, Screen};
+use crate::{Action, Hero, Islands, Progress, Screen};
 
 pub fn panels(game: &Islands) -> impl Iterator<Item = Ui> {
     let playing = game.screen == Screen::Playing && !game.won;
@@ -25,12 +25,6 @@ pub fn icon(name: &str, size: f32) -> Ui {
     Ui::image(Image::named(&format!("ui/{name}.png"))).with_width(size)
 }
 
-/// One icon for each of `all`, of which those past `lit` are dark.
-fn tally(name: &str, size: f32, lit: usize, all: usize) -> Ui {
-    let tint = |at: usize| if at < lit { Color::WHITE } else { Color::gray(0.05).with_alpha(0.35) };
-    Ui::row().with_gap(2.0).with_all((0..all).map(|at| icon(name, size).with_tint(tint(at))))
-}
-
 fn pill() -> Ui {
     Ui::row()
         .with_padding(16.0, 7.0)
@@ -42,23 +36,29 @@ fn pill() -> Ui {
 }
 
 fn hearts(game: &Islands) -> Ui {
-    tally("heart", 40.0, game.world.hero.hearts as usize, Hero::HEARTS as usize)
-        .with_margin(18.0, 16.0)
+    let lost = Color::gray(0.05).with_alpha(0.45);
+    let tint = |at: u32| if at < game.world.hero.hearts { Color::WHITE } else { lost };
+    let hearts = (0..Hero::HEARTS).map(|at| icon("heart", 40.0).with_tint(tint(at)));
+    Ui::row().with_gap(2.0).with_margin(18.0, 16.0).with_all(hearts)
 }
 
 fn counts(game: &Islands) -> Ui {
-    let progress = &game.world.progress;
-    let pop = if progress.coins.is_empty() { 0.0 } else { exp(-10.0 * game.feedback.since_coin) };
-    let coin = icon("coin", 30.0 + 12.0 * pop).with_anchor(Anchor::Center);
-    let coins = pill()
-        .with_padding(10.0, 3.0)
-        .with(Ui::row().with_width(30.0).with_height(30.0).with(coin))
-        .with(
-            Ui::text(progress.coins.len().to_string()).with_font_size(22.0).with_margin(4.0, 0.0),
-        );
-    let gems = tally("gem", 30.0, progress.gems.len(), game.level.gems.len());
-    let row = Ui::row().with_gap(14.0).with_align(Align::Center).with(gems).with(coins);
-    row.with_anchor(Anchor::TopRight).with_margin(18.0, 18.0)
+    let count = |name: &str, size: f32, words: String| {
+        let icon = icon(name, size).with_anchor(Anchor::Center);
+        pill()
+            .with_padding(8.0, 3.0)
+            .with(Ui::row().with_width(30.0).with_height(30.0).with(icon))
+            .with(Ui::text(words).with_margin(4.0, 0.0))
+    };
+    let Progress { coins, gems, .. } = &game.world.progress;
+    let pop = game.feedback.since_coin.map_or(0.0, |seconds| exp(-10.0 * seconds));
+    Ui::column()
+        .with_anchor(Anchor::TopRight)
+        .with_margin(18.0, 18.0)
+        .with_gap(6.0)
+        .with_align(Align::End)
+        .with(count("coin", 30.0 + 12.0 * pop, coins.len().to_string()))
+        .with(count("gem", 28.0, format!("{}/{}", gems.len(), game.level.gems.len())))
 }
 
 fn faded(ui: Ui, alpha: f32) -> Option<Ui> {
@@ -72,14 +72,14 @@ fn place_name(game: &Islands) -> Option<Ui> {
     let since = world.time - world.checkpoint_at;
     let name = pill().with(Ui::text(&checkpoint.name).with_font_size(24.0));
     faded(
-        name.with_anchor(Anchor::Top).with_margin(0.0, 70.0),
+        name.with_anchor(Anchor::Top).with_margin(0.0, 18.0),
         (since * 4.0).min((3.0 - since) * 2.0),
     )
 }
 
 fn sign(game: &Islands) -> Option<Ui> {
     let distance = |pos: &Vec3| pos.distance(game.world.hero.feet());
-    let (pos, about) = game.level.hints.iter().find(|(pos, _)| distance(pos) < 5.5)?;
+    let (pos, about) = game.level.hints.iter().find(|(pos, _)| distance(pos) < 6.0)?;
     let button = |action: Action| {
         let on_pad = |button: &Button| matches!(button, Button::Pad(_));
         let mut buttons = game.options.actions.buttons(action);
@@ -95,7 +95,7 @@ fn sign(game: &Islands) -> Option<Ui> {
             format!("Light the lighthouse! Run with {}, and look with the mouse.", keys.join(" "))
         }
         "slimes" => format!("Jump on slimes with {jump}."),
-        "jumping" => format!("Hold {jump} to jump further. Your shadow shows where you will land."),
+        "jumping" => format!("Hold {jump} to jump further. Aim by your shadow."),
         "rafts" => "The ferry waits a moment at each end.".into(),
         "springs" => "Mushrooms are bouncy.".into(),
         "slabs" => "Cracked stone will not hold you for long.".into(),
@@ -103,7 +103,7 @@ fn sign(game: &Islands) -> Option<Ui> {
         words => words.into(),
     };
     let sign = pill().with(Ui::text(words).with_font_size(17.0).with_text_align(Align::Center));
-    faded(sign.with_anchor(Anchor::Bottom).with_margin(20.0, 24.0), 5.5 - distance(pos))
+    faded(sign.with_anchor(Anchor::Bottom).with_margin(20.0, 24.0), (6.0 - distance(pos)) * 1.5)
 }
 
 fn mist(game: &Islands) -> Option<Ui> {

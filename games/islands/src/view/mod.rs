@@ -9,7 +9,7 @@ use kineo::Pass;
 use kineo::math::sin;
 use kineo::prelude::*;
 
-use crate::assets::{MENU_BUS, MUSIC_BUS, WORLD_BUS};
+use crate::assets::{MENU_BUS, MUSIC_BUS, WORLD_BUS, sound};
 use crate::{Detail, Islands, STEP_HZ, Screen, World};
 
 /// The way that sunlight travels, from the sun in `sky.png`.
@@ -21,19 +21,15 @@ pub fn scene(game: &Islands) -> Scene {
     let Islands { world, level, options, .. } = game;
     let camera = if game.is_on_title() { title_camera(world) } else { world.camera.camera() };
     let window = WindowSettings::default().with_fullscreen(options.fullscreen);
-    let scene = lit(Scene::new(camera.with_cut(world.time == world.started_at)), game.detail())
+    let scene = lit(camera.with_cut(world.has_just_started()), game.detail())
         .with(level.scenery.clone())
-        .with(level.vapour.clone())
-        .with_all((game.detail() > Detail::Low).then(|| level.greenery.clone()))
+        .with(level.water.clone())
+        .with_all((game.detail() > Detail::Low).then(|| level.frills.clone()))
         .with_all(world.colliders(level, 1.0 / STEP_HZ as f32))
         .with_all(things::nodes(world, level))
         .with_all(creatures::nodes(world, game.is_on_title()))
         .with_all(game.feedback.emitters())
-        .with(
-            Speaker::new("music", Sound::named("sounds/music.flac"))
-                .with_bus(MUSIC_BUS)
-                .with_gain(0.5),
-        )
+        .with(Speaker::new("music", sound("music")).with_bus(MUSIC_BUS).with_gain(0.5))
         .with_buses(buses(game))
         .with_time_scale(if game.is_paused() { 0.0 } else { 1.0 })
         .with_window(window.with_msaa(game.detail().msaa()))
@@ -41,35 +37,39 @@ pub fn scene(game: &Islands) -> Scene {
     hud::panels(game).chain(menus::panels(game)).fold(scene, Scene::with_ui)
 }
 
-/// Looks past the fox to the far lighthouse, and drifts.
+/// Leaves room for the menu to the left of the fox, and drifts.
 fn title_camera(world: &World) -> Camera {
     let from_fox = |right: f32, ahead: f32, up: f32| {
         world.hero.feet() + world.camera.to_world(vec2(right, ahead)) + Vec3::Y * up
     };
-    let eye = from_fox(-1.7 + 0.2 * sin(world.time * 0.3), -4.2, 1.5);
-    Camera::look_at(eye, from_fox(-1.5, 6.0, 2.1)).with_fov_y(0.85)
+    let eye = from_fox(-1.6 + 0.2 * sin(world.time * 0.3), -4.4, 1.35);
+    Camera::look_at(eye, from_fox(-1.9, 6.0, 1.5)).with_fov_y(0.85)
 }
 
-fn lit(scene: Scene, detail: Detail) -> Scene {
+/// An empty Scene, with the light and the air of this quality.
+fn lit(camera: Camera, detail: Detail) -> Scene {
     let (sky, sunlight) = (Sky::image(Image::named("sky.png")), Color::hex(0xffedd0) * 3.3);
-    let scene = scene.with_fog(Fog::exponential(Color::hex(HAZE), 0.0022));
-    let quality = Quality::default();
-    let shadows = |size: u32, distance: f32| {
-        quality.with_shadow_map_size(size).with_shadow_distance(distance)
-    };
-    let scene = match detail {
-        Detail::Low => {
-            let scene = scene.with_quality(
-                quality.with_pass(Pass::Depth, false).with_pixel_size(2).with_detail_tolerance(4.0),
-            );
-            let scene = scene.with_sky(sky).with(Light::ambient(Color::rgb(0.46, 0.49, 0.62)));
-            return scene.with(Light::directional(SUNLIGHT, sunlight));
-        }
-        Detail::Medium => scene.with_quality(shadows(1024, 45.0).with_detail_tolerance(1.5)),
-        Detail::High => scene.with_quality(shadows(2048, 80.0)).with_bloom(Bloom::default()),
-    };
-    let bounce = Light::ambient(Color::rgb(0.22, 0.18, 0.15));
-    scene.with_sky(sky.with_light(0.65)).with(bounce).with(Light::sun(SUNLIGHT, sunlight))
+    let (quality, haze) = (Quality::default(), Color::hex(HAZE));
+    if detail == Detail::Low {
+        let quality =
+            quality.with_pass(Pass::Depth, false).with_pixel_size(2).with_detail_tolerance(6.0);
+        return Scene::new(camera.with_far(95.0))
+            .with_quality(quality)
+            .with_sky(sky)
+            .with_fog(Fog::linear(haze, 28.0, 100.0))
+            .with(Light::ambient(Color::rgb(0.46, 0.49, 0.62)))
+            .with(Light::directional(SUNLIGHT, sunlight));
+    }
+    let high = detail == Detail::High;
+    let (size, distance, tolerance) = if high { (2048, 80.0, 0.5) } else { (1024, 45.0, 1.5) };
+    let quality = quality.with_shadow_map_size(size).with_shadow_distance(distance);
+    Scene::new(camera)
+        .with_quality(quality.with_detail_tolerance(tolerance))
+        .with_sky(sky.with_light(0.65))
+        .with_fog(Fog::exponential(haze, 0.0022))
+        .with_bloom(high.then(Bloom::default))
+        .with(Light::ambient(Color::rgb(0.23, 0.2, 0.25)))
+        .with(Light::sun(SUNLIGHT, sunlight))
 }
 
 /// The music makes way for the fanfare, and is quieter in the pause menu.

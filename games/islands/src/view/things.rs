@@ -6,12 +6,12 @@ use kineo::math::{exp, sin};
 use kineo::prelude::*;
 
 use super::creatures::stretched;
-use crate::assets::{self, WORLD_BUS, effect};
+use crate::assets::{self, WORLD_BUS, sound};
 use crate::world::{SLAB_FALLS, SLAB_RETURNS};
 use crate::{Level, World};
 
 /// Coins shrink away as they get this far from the fox.
-const COIN_RANGE: f32 = 60.0;
+const COIN_RANGE: f32 = 48.0;
 
 pub fn nodes(world: &World, level: &Level) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
@@ -138,7 +138,7 @@ fn waterfall(lip: Vec3, at: u32) -> Group {
         .with_size([0.2, 0.7, 1.6])
         .with_color([Color::WHITE.with_alpha(0.7), Color::WHITE.with_alpha(0.0)]);
     let roar =
-        Speaker::new(id, effect("waterfall")).with_bus(WORLD_BUS).with_range(28.0).with_gain(0.6);
+        Speaker::new(id, sound("waterfall")).with_bus(WORLD_BUS).with_range(28.0).with_gain(0.6);
     Group::new(id).with_pos(lip).with(spray).with(roar)
 }
 
@@ -163,7 +163,7 @@ fn lamp(world: &World, pos: Vec3, at: u32) -> Group {
             .with_pos(Vec3::X * sign * 30.0)
             .with_rot(Quat::from_rotation_z(sign * FRAC_PI_2))
             .with_scale(vec3(11.0, 60.0, 11.0))
-            .with_tint((Color::hex(0xffe9a0) * 1.6).with_alpha(0.35 * lit))
+            .with_tint((Color::hex(0xffd860) * 2.6).with_alpha(0.3 * lit))
             .with_material(Material::default().with_unlit(true))
             .with_shadow(false)
     });
@@ -188,7 +188,7 @@ fn pollen(world: &World) -> Emitter {
     let color = Color::hex(0xfff6d0) * 1.4;
     Emitter::new("pollen")
         .with_pos(world.hero.feet() + Vec3::Y * 2.0)
-        .with_cut(world.time == world.started_at)
+        .with_cut(world.has_just_started())
         .with_area(vec3(26.0, 6.0, 26.0))
         .with_rate(22.0)
         .with_velocity(vec3(0.6, 0.1, 0.45))

@@ -35,6 +35,8 @@ fn route() -> Vec<Waypoint> {
 pub struct Bot {
     pub run: Harness<Islands>,
     lines: Vec<String>,
+    /// Lines that take no time, and go with the next step.
+    pending: String,
     /// Steps since the last line.
     waited: u32,
     down: Vec<&'static str>,
@@ -43,19 +45,20 @@ pub struct Bot {
 impl Bot {
     /// Presses the title's first button.
     pub fn new(run: Harness<Islands>) -> Bot {
-        let mut bot = Bot { run, lines: Vec::new(), waited: 0, down: Vec::new() };
+        let mut bot =
+            Bot { run, lines: Vec::new(), pending: String::new(), waited: 0, down: Vec::new() };
         bot.say("version 1");
         bot.say("# Islands, from the title to the star. README.md says how to write this anew.");
         bot.say("# W runs, Space jumps, and the mouse's motion steers. A wait counts steps.");
-        bot.say("wait 1s");
-        bot.say("tap Enter # New game");
-        bot.say("wait 0.5s");
+        bot.act("wait 1s");
+        bot.act("tap Enter # New game");
+        bot.act("wait 0.5s");
         bot
     }
 
     /// Waits for the results, and gives the script.
     pub fn finish(&mut self) -> String {
-        self.say("wait 4s # for the results");
+        self.act("wait 4s # for the results");
         self.lines.join("\n") + "\n"
     }
 
@@ -150,7 +153,7 @@ impl Bot {
     }
 
     fn step(&mut self) {
-        self.run.play("wait 1").unwrap();
+        self.run.play(&(std::mem::take(&mut self.pending) + "wait 1")).unwrap();
         self.waited += 1;
     }
 
@@ -159,7 +162,13 @@ impl Bot {
             self.lines.push(format!("wait {}", std::mem::take(&mut self.waited)));
         }
         self.lines.push(line.into());
-        self.run.play(line).unwrap();
+        self.pending += &format!("{line}\n");
+    }
+
+    /// Plays a line that takes time.
+    fn act(&mut self, line: &str) {
+        self.say(line);
+        self.run.play(&std::mem::take(&mut self.pending)).unwrap();
     }
 }
 

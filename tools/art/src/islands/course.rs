@@ -13,7 +13,7 @@ use crate::gltf::Node;
 
 pub fn glb() -> Vec<u8> {
     let mut level = Builder::new(0.5);
-    for part in [home, meadow, mill, orchard, ruins, pines, summit] {
+    for part in [home, meadow, mill, orchard, ruins, crossing, pines, summit] {
         part(&mut level);
     }
     scenery::finish(level)
@@ -36,7 +36,7 @@ fn gem(level: &mut Builder, ground: Vec3) {
 
 fn fence(level: &mut Builder, isle: &Isle, from_degrees: f32, lengths: u32) {
     for at in 0..lengths {
-        let turns = isle.heading + from_degrees / 360.0 + at as f32 * 0.37 / isle.radius;
+        let turns = isle.heading + from_degrees / 360.0 + at as f32 * 0.3 / isle.radius;
         level.build("Fence", buildings::fence, isle.edge(turns, 0.9), turns + 0.5, 0.9);
     }
 }
@@ -46,12 +46,16 @@ fn home(level: &mut Builder) {
     level.mark("Checkpoint", home.at(0.0, -1.5), json!({"name": "Home"}));
     level.hint(home.at(-2.0, 2.6), "moving");
     level.build("Cottage", buildings::cottage, home.at(-6.6, 2.0), 0.16, 3.8);
-    // The title screen looks across this.
-    level.clear(home.at(0.0, 0.0), home.at(0.0, 11.0), 2.5);
+    let (pos, rot) = (home.at(4.3, 7.6), facing(home.heading + 0.06));
+    level.add("Title", Node { pos, rot, ..Node::default() });
+    // Nothing may shade the fox there, or hide it from either camera.
+    level.clear(home.at(4.4, 3.0), home.at(1.0, 9.0), 1.2);
+    level.clear(pos, home.at(7.0, 5.0), 1.6);
+    level.clear(pos, home.at(-4.0, 8.0), 1.6);
     level.clear(home.at(0.0, 0.0), home.at(0.0, -9.0), 2.5);
     scenery::pond(level, &home, home.at(5.6, 0.0), -80.0);
-    fence(level, &home, -8.0, 4);
-    fence(level, &home, 150.0, 6);
+    fence(level, &home, -14.0, 6);
+    fence(level, &home, 150.0, 7);
     trail(level, &home, (1.2, 2.2), (4.0, 7.0), 4);
     level.leave(&home, -30.0);
     level.bridge(8.0);
@@ -92,7 +96,7 @@ fn mill(level: &mut Builder) {
     gem(level, spring + Vec3::Y * 6.8);
     level.leave(&hill, -62.0);
     level.hint(hill.edge(level.heading + 0.035, 2.5), "rafts");
-    level.raft(13.0, 0.0, 4.0, false);
+    level.raft(13.0, 0.0, 3.4, false);
 }
 
 fn orchard(level: &mut Builder) {
@@ -150,10 +154,26 @@ fn ruins(level: &mut Builder) {
 
     let court = level.isle(0.0, 0.0, 5.5, 0.0);
     level.patrol("Slime", court.at(-2.8, 0.0), court.at(2.8, 0.0), 2.6);
-    level.leave(&court, 40.0);
-    level.hop(2.3, 0.5, 2.0, 20.0);
+    level.leave(&court, -40.0);
+    level.slab(1.6, 0.0, -20.0);
+    level.slab(1.7, -0.5, 25.0);
+    level.hop(2.0, 0.3, 2.2, 25.0);
+}
+
+fn crossing(level: &mut Builder) {
+    let grove = level.isle(2.2, 0.3, 7.0, 0.0);
+    level.checkpoint(&grove, "Bumble Crossing");
+    level.patrol("Bee", grove.at(3.0, 1.0) + Vec3::Y, grove.at(-3.5, -0.5) + Vec3::Y, 2.2);
+    level.leave(&grove, 55.0);
+    let foot = level.ahead(0.0, 0.0);
+    level.bridge(8.0);
+    level.patrol("Slime", foot.lerp(level.pos, 0.9), foot.lerp(level.pos, 0.15), 2.6);
+    let perch = level.isle(0.0, 0.0, 3.8, 0.0);
+    level.leave(&perch, 25.0);
+    level.hop(2.3, 0.5, 2.0, -20.0);
+    level.hop(2.4, 0.5, 1.8, -20.0);
     level.hop(2.4, 0.3, 2.4, 0.0);
-    level.raft(1.0, 6.0, 3.0, false);
+    level.raft(1.0, 5.0, 2.6, false);
 }
 
 fn pines(level: &mut Builder) {
@@ -194,9 +214,10 @@ fn summit(level: &mut Builder) {
     let foot = summit.at(0.0, 6.0);
     level.build("Lighthouse", buildings::lighthouse, foot, summit.heading + 0.5, 5.5);
     level.mark("Lamp", foot + Vec3::Y * LAMP, Value::Null);
-    trail(level, &summit, (0.0, -9.0), (0.0, -4.0), 4);
-    let goal = summit.at(0.0, -0.5);
+    trail(level, &summit, (0.0, -9.5), (0.0, -6.5), 3);
+    let goal = summit.at(0.0, -4.0);
     level.mark("Goal", goal + Vec3::Y * 1.3, Value::Null);
-    level.clear(goal, summit.at(0.0, -11.0), 3.0);
+    level.clear(foot, summit.at(0.0, -11.0), 3.0);
+    level.clear(goal, goal + Vec3::X * 5.0 + Vec3::Z * 4.0, 2.5);
     level.waypoint(goal, Value::Null);
 }

@@ -19,7 +19,7 @@ pub const HAZE: u32 = 0xdfe6fa;
 pub type Shades = [u32; 2];
 
 pub const STONE: Shades = [0x9c9ab5, 0xc4bfce];
-pub const SANDSTONE: Shades = [0xd8b890, 0xf0dcb8];
+pub const SANDSTONE: Shades = [0xe2b684, 0xf8dfae];
 
 /// What grows on an island. The course passes through all four.
 #[derive(Clone, Copy, Debug, PartialEq)]

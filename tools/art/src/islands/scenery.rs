@@ -95,11 +95,11 @@ fn dress(level: &mut Builder, isle: &Isle, rng: &mut Rng) {
         let places = (0..tries as u32).map(|_| somewhere(isle, 0.0, rng));
         places.filter(|it| smooth(it.0.with_y(layer) * 0.45) > above && open(level, it.0)).collect()
     };
-    let (tufts, mesh) = (drifts(level, area * 4.5, 0.0, 0.4), format!("{season:?} tuft"));
+    let (tufts, mesh) = (drifts(level, area * 4.5 + 25.0, 0.0, 0.4), format!("{season:?} tuft"));
     let mesh = level.mesh(&mesh, || plants::tuft(season));
     strew(level, "Grass", mesh, tufts);
     for (at, petals) in season.petals().into_iter().enumerate() {
-        let places = drifts(level, area * 0.8, 20.0 * (at + 1) as f32, 0.64);
+        let places = drifts(level, area * 0.8 + 5.0, 20.0 * (at + 1) as f32, 0.64);
         let mesh = level.mesh(&format!("Flowers {petals}"), || plants::flowers(season, petals));
         strew(level, "Flowers", mesh, places);
     }

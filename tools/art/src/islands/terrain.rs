@@ -72,7 +72,7 @@ impl Isle {
 
     /// The top, which hangs over the edge in scallops.
     fn turf(&self) -> Shape {
-        let sides = (self.radius * 1.5 + 5.0) as u32 * 3;
+        let sides = (self.radius * 1.1 + 8.0) as u32 * 3;
         let rim = |inset: f32, drop: f32, scallop: f32| {
             self.ring(sides, |side, turns| {
                 let lobe = white(vec3((side / 3) as f32, self.seed, 0.0)) + 0.4;

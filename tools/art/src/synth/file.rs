@@ -1,4 +1,4 @@
-//! Sound files: 16-bit WAV for effects, and 12-bit FLAC for music, at a quarter of the size.
+//! Sound files: 16-bit WAV, and 12-bit FLAC at a quarter of the size.
 
 use super::{RATE, Signal};
 
@@ -8,14 +8,22 @@ const BLOCK: usize = 1024;
 impl Signal {
     /// A mono file. An end that is too quiet to hear is left off.
     pub fn wav(&self) -> Vec<u8> {
-        let heard = self.samples.iter().rposition(|it| it.abs() > 0.002).map_or(0, |at| at + 1);
         let data: Vec<u8> =
-            self.whole(16).take(heard).flat_map(|it| (it as i16).to_le_bytes()).collect();
+            self.whole(16).take(self.heard()).flat_map(|it| (it as i16).to_le_bytes()).collect();
         let (word, size) = (u32::to_le_bytes, data.len() as u32);
         let riff = [*b"RIFF", word(36 + size), *b"WAVE"];
         // PCM and one channel; then two bytes to a frame and 16 bits to a sample.
         let format = [*b"fmt ", word(16), [1, 0, 1, 0], word(RATE), word(RATE * 2), [2, 0, 16, 0]];
         [riff.as_flattened(), format.as_flattened(), b"data", &word(size), &data].concat()
+    }
+
+    /// The same as FLAC, for a long effect.
+    pub fn flac(&self) -> Vec<u8> {
+        flac(&[Signal { samples: self.samples[..self.heard()].to_vec() }])
+    }
+
+    fn heard(&self) -> usize {
+        self.samples.iter().rposition(|it| it.abs() > 0.002).map_or(0, |at| at + 1)
     }
 
     fn whole(&self, bits: u32) -> impl Iterator<Item = i32> {
