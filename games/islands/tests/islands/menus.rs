@@ -135,7 +135,11 @@ fn tour(device: Device, scale: f32) {
     user.press("new");
     user.press("start over");
     assert!(user.screen() == Screen::Playing && user.run.model().world.progress.seconds < 0.1);
-    user.tap("Escape", "PadStart");
+
+    let game = user.run.model_mut();
+    game.world.hero.body.pos = game.level.goal.unwrap();
+    user.run.play("wait 3.5s").unwrap();
+    assert_eq!(user.screen(), Screen::Results);
     user.press("title");
     user.press("quit");
     assert!(user.run.has_quit());
