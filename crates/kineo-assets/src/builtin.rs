@@ -50,6 +50,10 @@ pub(crate) fn fallback_image() -> Texture {
     with_mipmaps("kineo:placeholder", (64, 64), Encoding::Srgb, texels)
 }
 
+pub(crate) fn white_image() -> Texture {
+    with_mipmaps("kineo:white", (1, 1), Encoding::Srgb, vec![255; 4])
+}
+
 fn push(shape: &mut Geometry, pos: Vec3, normal: Vec3, uv: Vec2) {
     shape.vertices.push(Vertex { pos, normal });
     shape.details.push(VertexDetail { uvs: [uv.into(); 2], ..VertexDetail::PLAIN });

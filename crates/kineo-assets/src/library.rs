@@ -90,6 +90,7 @@ impl Library {
             library.meshes.insert(Mesh::named(name), MeshSlot::Whole(Arc::new(mesh)));
             library.named.insert(hash_name(name), name.into());
         }
+        library.images.insert(Image::WHITE, Arc::new(builtin::white_image()));
         library
     }
 
@@ -212,7 +213,7 @@ impl Library {
         &self.fallback_mesh
     }
 
-    /// A loaded image.
+    /// The built-in image, or a loaded one.
     #[inline]
     pub fn image(&self, id: Image) -> Option<&Arc<Texture>> {
         self.images.get(&id)

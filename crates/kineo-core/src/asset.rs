@@ -58,6 +58,11 @@ asset_id! {
     Sound
 }
 
+impl Image {
+    /// One white texel, which needs no loading. A tint gives it any colour.
+    pub const WHITE: Image = Image::named("kineo:white");
+}
+
 /// The built-in meshes need no loading. They are centred, fit a cube of side 1, and are white and
 /// matte, so a Draw's tint is their colour.
 impl Mesh {

@@ -3,6 +3,7 @@
 use glam::{Mat3, Quat, Vec2, Vec3, vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::camera2d::{Fit, Framing};
 use crate::{Bounds, Image, Pose};
 
 /// A half-line, such as the one under the pointer.
@@ -36,6 +37,9 @@ pub struct Camera {
     cut: bool,
     viewport: (Vec2, Vec2),
     image: Option<Image>,
+    /// Set if it was made from a `Camera2d`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    framing: Option<Framing>,
 }
 
 /// Looks at the origin from 5 along +z.
@@ -60,6 +64,7 @@ impl Camera {
             cut: false,
             viewport: (Vec2::ZERO, Vec2::ONE),
             image: None,
+            framing: None,
         }
     }
 
@@ -177,6 +182,10 @@ impl Camera {
 
     /// The ray through a pixel: `camera.ray(input.pointer(), input.window_size())`.
     pub fn ray(&self, pointer: Vec2, window_size: Vec2) -> Ray {
+        fitted(self, window_size, 1.0).0.fitted_ray(pointer, window_size)
+    }
+
+    fn fitted_ray(&self, pointer: Vec2, window_size: Vec2) -> Ray {
         let pose = orientation(self).0;
         let (corner, size) = (self.viewport.0 * window_size, self.viewport.1 * window_size);
         let unit = ((pointer - corner) / size * 2.0 - 1.0) * vec2(1.0, -1.0);
@@ -190,6 +199,10 @@ impl Camera {
     /// The pixel at which a point shows, which may be outside the window; `None` for a point
     /// behind the camera.
     pub fn to_screen(&self, point: Vec3, window_size: Vec2) -> Option<Vec2> {
+        fitted(self, window_size, 1.0).0.fitted_pixel(point, window_size)
+    }
+
+    fn fitted_pixel(&self, point: Vec3, window_size: Vec2) -> Option<Vec2> {
         let local = orientation(self).0.rot.conjugate() * (point - self.eye);
         let (corner, size) = (self.viewport.0 * window_size, self.viewport.1 * window_size);
         let depth = if self.orthographic.is_some() { 1.0 } else { -local.z };
@@ -224,6 +237,37 @@ pub fn orientation(camera: &Camera) -> (Pose, bool) {
 /// The camera with another eye and target.
 pub fn moved(camera: &Camera, eye: Vec3, target: Vec3) -> Camera {
     Camera { eye, target, ..*camera }
+}
+
+/// How its picture is fitted to its pixels, if it is a 2D camera.
+pub fn framing(camera: &Camera) -> Option<Framing> {
+    camera.framing
+}
+
+/// The camera as a 2D one.
+pub fn framed(camera: &Camera, framing: Framing) -> Camera {
+    Camera { framing: Some(framing), ..*camera }
+}
+
+/// The top left corner and the size of its viewport in a picture of `whole` pixels, unless that
+/// is empty.
+pub fn viewport_pixels(camera: &Camera, whole: Vec2) -> Option<(Vec2, Vec2)> {
+    let (corner, size) = camera.viewport;
+    // Edges are rounded, not sizes, so neighbours meet without a gap.
+    let [from, to] =
+        [corner, corner + size].map(|at| (at * whole).round().max(Vec2::ZERO).min(whole));
+    ((corner + size).is_finite() && to.cmpgt(from).all()).then_some((from, to - from))
+}
+
+/// A 2D camera as the orthographic one that it is in a picture of `whole` pixels, with its bars
+/// outside the viewport. Any other comes back as it is.
+pub fn fitted(camera: &Camera, whole: Vec2, display_scale: f32) -> (Camera, Option<Fit>) {
+    let Some((framing, room)) = camera.framing.zip(viewport_pixels(camera, whole)) else {
+        return (*camera, None);
+    };
+    let fit = framing.fit(room, display_scale);
+    let camera = camera.with_viewport(fit.corner / whole, fit.size / whole);
+    (Camera { framing: None, ..camera.with_orthographic(fit.size.y / fit.scale) }, Some(fit))
 }
 
 /// The camera with the default field of view and planes.

@@ -2,11 +2,12 @@
 
 use std::mem;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::id::hash_name;
 use crate::shared::last_hold;
+use crate::transform2d::{degrees_of, right_of, rot_of};
 use crate::{Id, Node, Pose};
 
 /// A Pose that its children are local to. Groups nest, up to 256 deep, and have no scale.
@@ -69,6 +70,18 @@ impl Group {
         self.with_pos(pose.pos).with_rot(pose.rot)
     }
 
+    /// Puts it at a point of the plane.
+    #[inline]
+    pub fn with_pos_2d(self, pos: Vec2) -> Self {
+        self.with_pos(pos.extend(0.0))
+    }
+
+    /// Turns it in the plane, in degrees, clockwise.
+    #[inline]
+    pub fn with_rotation_2d(self, degrees: f32) -> Self {
+        self.with_rot(rot_of(degrees))
+    }
+
     /// Marks it as having jumped in this step, so that it shows at its new place at once.
     #[inline]
     pub fn with_cut(mut self, cut: bool) -> Self {
@@ -101,6 +114,17 @@ impl Group {
     #[inline]
     pub fn pose(&self) -> Pose {
         Pose::new(self.pos, self.rot)
+    }
+
+    /// Where it is in the plane.
+    #[inline]
+    pub fn pos_2d(&self) -> Vec2 {
+        self.pos.truncate()
+    }
+
+    /// How it is turned in the plane, in degrees clockwise, from −180 to 180.
+    pub fn rotation_2d(&self) -> f32 {
+        degrees_of(right_of(self.rot))
     }
 
     /// Whether it jumped in this step.

@@ -22,6 +22,7 @@ pub struct Input {
     wheel: Vec2,
     text: String,
     window_size: Vec2,
+    display_scale: f32,
     focused: bool,
     closing: bool,
     progress: BTreeMap<String, f32>,
@@ -38,6 +39,7 @@ impl Default for Input {
             wheel: Vec2::ZERO,
             text: String::new(),
             window_size: vec2(960.0, 540.0),
+            display_scale: 1.0,
             focused: true,
             closing: false,
             progress: BTreeMap::new(),
@@ -97,6 +99,11 @@ impl Input {
     /// The window's size in logical pixels. It is never zero: a minimised window keeps its size.
     pub fn window_size(&self) -> Vec2 {
         self.window_size
+    }
+
+    /// The physical pixels to a logical one: 2 on many laptops. Default: 1.
+    pub fn display_scale(&self) -> f32 {
+        self.display_scale
     }
 
     /// Whether the window has the keyboard.
@@ -159,6 +166,11 @@ impl Input {
     /// Sets the window's size.
     pub fn with_window_size(self, window_size: Vec2) -> Self {
         Input { window_size, ..self }
+    }
+
+    /// Sets the display scale.
+    pub fn with_display_scale(self, display_scale: f32) -> Self {
+        Input { display_scale, ..self }
     }
 
     /// Sets whether the window has the keyboard.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Line,
-    Quality, Shared, Sky, ToneMap, Ui, WindowSettings,
+    Bloom, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Group, Light, Light2d,
+    Line, Quality, Shared, Sky, Sprite, ToneMap, Ui, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -21,6 +21,10 @@ pub enum Node {
     Draw(Draw),
     /// A light.
     Light(Light),
+    /// An image, a shape or a text in the plane.
+    Sprite(Sprite),
+    /// A light in the plane.
+    Light2d(Light2d),
     /// More Nodes, under a Pose.
     Group(Group),
     /// More Nodes, which do not change.
@@ -60,6 +64,20 @@ impl From<Light> for Node {
     }
 }
 
+impl From<Sprite> for Node {
+    #[inline]
+    fn from(sprite: Sprite) -> Self {
+        Node::Sprite(sprite)
+    }
+}
+
+impl From<Light2d> for Node {
+    #[inline]
+    fn from(light: Light2d) -> Self {
+        Node::Light2d(light)
+    }
+}
+
 impl From<Group> for Node {
     #[inline]
     fn from(group: Group) -> Self {
@@ -91,13 +109,14 @@ pub struct Scene {
     /// Further cameras, for split screen and for images. They pair by their place in this list,
     /// and later ones are drawn over earlier ones.
     pub more_cameras: Vec<Camera>,
-    /// The world. The order matters only for Lights, and to break ties.
+    /// The world. The order matters only for Lights, for the Sprites of one layer, and to break ties.
     pub nodes: Vec<Node>,
     /// What is drawn over the world, later items on top. Each is placed by its anchor.
     pub ui: Vec<Ui>,
     /// The background. Default: none.
     pub sky: Sky,
-    /// The background where there is no sky; it is tone mapped like the rest. Default: black.
+    /// The background where there is no sky; it is tone mapped like the rest, except under a 2D
+    /// camera. Default: black.
     pub clear_color: Color,
     /// Haze. Default: none.
     pub fog: Option<Fog>,
@@ -129,9 +148,9 @@ impl Default for Scene {
 
 impl Scene {
     /// An empty, unlit Scene.
-    pub fn new(camera: Camera) -> Scene {
+    pub fn new(camera: impl Into<Camera>) -> Scene {
         Scene {
-            camera,
+            camera: camera.into(),
             nodes: Vec::new(),
             ui: Vec::new(),
             sky: Sky::NONE,
@@ -168,8 +187,8 @@ impl Scene {
     }
 
     /// Adds to `more_cameras`.
-    pub fn with_camera(mut self, camera: Camera) -> Self {
-        self.more_cameras.push(camera);
+    pub fn with_camera(mut self, camera: impl Into<Camera>) -> Self {
+        self.more_cameras.push(camera.into());
         self
     }
 

@@ -4,8 +4,8 @@
 //! value; the host pairs it with the last one, interpolates, culls and draws. [`testing`] runs
 //! the same game without a window.
 //!
-//! Units: +y is up, the axes are right-handed, time is in seconds, angles are in radians, and
-//! colours are linear.
+//! Units: +y is up, the axes are right-handed, time is in seconds, angles are in radians (in
+//! 2D, degrees clockwise), and colours are linear.
 //!
 //! ```no_run
 //! use kineo::prelude::*;
@@ -50,6 +50,9 @@ pub use kineo_core::{
     NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
     Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{
+    Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
+};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -64,6 +67,10 @@ pub mod prelude {
         Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material,
         Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
         Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
     };
 }
 
