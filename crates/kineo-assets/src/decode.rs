@@ -15,7 +15,7 @@ use crate::picture::Picture;
 use crate::shader::ShaderFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, shader, text};
+use crate::{builtin, font, gltf, made, shader, text, tiled};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,10 @@ pub enum Format {
     Font,
     /// `.wgsl`.
     Shader,
+    /// `.tmx` and `.tmj`. A `.json` file that holds a Tiled map is loaded as one too.
+    TiledMap,
+    /// `.tsx` and `.tsj`.
+    Tileset,
     /// Any other file.
     Data,
 }
@@ -41,6 +45,8 @@ impl Format {
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
+            "tmx" | "tmj" => Format::TiledMap,
+            "tsx" | "tsj" => Format::Tileset,
             _ => Format::Data,
         }
     }
@@ -60,6 +66,8 @@ pub(crate) enum Content {
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
+    /// The images of a Tiled map or tileset.
+    Tiles(tiled::Images),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -129,10 +137,16 @@ impl Decoder {
                 let (model, flaws) = gltf::load(self, name, &path)?;
                 Decoded { flaws, ..mesh(model) }
             }
+            Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
+            Format::Tileset => tiled::tileset(self, &path)?,
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
                 let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));
+                let is_json = name.to_ascii_lowercase().ends_with(".json");
+                if is_json && text.as_deref().is_some_and(tiled::is_map) {
+                    return tiled::map(self, &path, &bytes);
+                }
                 decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))
             }
         })

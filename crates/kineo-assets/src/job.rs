@@ -9,8 +9,9 @@ use kineo_core::command::Origin;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::decode::{Decoded, Decoder};
+use crate::decode::{Content, Decoded, Decoder};
 use crate::fault::{Fault, Result};
+use crate::texture::Texture;
 
 pub(crate) struct Job {
     pub name: String,
@@ -32,6 +33,16 @@ impl Job {
     /// Waits for the thread that has claimed it.
     pub fn outcome(&self) -> &Result<Decoded> {
         self.outcome.wait()
+    }
+
+    /// The images that it gives the game by name; `None` for one that a map has lost.
+    pub fn images(&self) -> impl Iterator<Item = (&str, Option<&Arc<Texture>>)> {
+        let (own, shown) = match self.outcome().as_ref().map(|decoded| &decoded.content) {
+            Ok(Content::Image(texture)) => (Some((self.name.as_str(), Some(texture))), None),
+            Ok(Content::Tiles(images)) => (None, Some(images)),
+            _ => (None, None),
+        };
+        own.into_iter().chain(shown.into_iter().flatten().map(|(name, it)| (&**name, it.as_ref())))
     }
 
     /// Never waits for another thread: pools whose workers wait for each other's could deadlock.

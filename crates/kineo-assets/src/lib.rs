@@ -15,6 +15,7 @@ mod geometry;
 mod gltf;
 mod info;
 mod job;
+mod json;
 mod levels;
 mod library;
 mod made;
@@ -29,6 +30,7 @@ mod subtree;
 mod tangent;
 pub mod text;
 pub mod texture;
+mod tiled;
 mod transform;
 
 pub use clip::ClipData;

@@ -34,7 +34,8 @@ pub struct Library {
     /// The assets of the loaded Packs, with how many of those hold each.
     held: BTreeMap<String, (Arc<Job>, usize)>,
     meshes: HashMap<Mesh, MeshSlot>,
-    images: HashMap<Image, Arc<Texture>>,
+    /// With how many held assets have each: an image itself, and the maps that show it.
+    images: HashMap<Image, (Arc<Texture>, usize)>,
     fonts: HashMap<Font, Arc<FontFile>>,
     shaders: HashMap<Shader, Arc<ShaderFile>>,
     /// How many loaded Packs hold each id that failed.
@@ -131,6 +132,8 @@ impl Library {
             }));
         }
         for job in &jobs {
+            let lost = job.images().filter(|(_, texture)| texture.is_none());
+            failures.extend(lost.map(|(name, _)| hash_name(name)));
             match job.outcome() {
                 Ok(decoded) => report_flaws(&job.name, decoded, &mut entries, warnings),
                 Err(_) => failures.push(hash_name(&job.name)),
@@ -216,7 +219,7 @@ impl Library {
     /// The built-in image, or a loaded one.
     #[inline]
     pub fn image(&self, id: Image) -> Option<&Arc<Texture>> {
-        self.images.get(&id)
+        self.images.get(&id).map(|(texture, _)| texture)
     }
 
     /// The magenta checker that stands in for an image that is not loaded.
@@ -247,9 +250,9 @@ impl Library {
         })
     }
 
-    /// The images that Packs loaded, by name; not those that only models refer to.
+    /// The images that Packs loaded, and those of their maps; not those that only models refer to.
     pub fn images(&self) -> impl Iterator<Item = &Arc<Texture>> {
-        self.held.keys().filter_map(|name| self.image(Image::named(name)))
+        self.held.values().flat_map(|(job, _)| job.images()).filter_map(|(_, texture)| texture)
     }
 
     /// The name behind an id, if the Source lists it or a Load or Preload ever named it.
@@ -313,16 +316,18 @@ impl Library {
                 }
                 self.meshes.insert(Mesh::named(name), MeshSlot::Whole(mesh.clone()));
             }
-            Content::Image(texture) => {
-                self.images.insert(Image::named(name), texture.clone());
-            }
             Content::Font(font) => {
                 self.fonts.insert(Font::named(name), font.clone());
             }
             Content::Shader(shader) => {
                 self.shaders.insert(Shader::named(name), shader.clone());
             }
-            Content::Data => {}
+            Content::Image(_) | Content::Tiles(_) | Content::Data => {}
+        }
+        for (name, texture) in job.images() {
+            self.named.entry(hash_name(name)).or_insert_with(|| name.into());
+            let Some(texture) = texture else { continue };
+            self.images.entry(Image::named(name)).or_insert_with(|| (texture.clone(), 0)).1 += 1;
         }
     }
 
@@ -341,7 +346,13 @@ impl Library {
             }
             self.meshes.remove(&Mesh::named(name));
         }
-        self.images.remove(&Image::named(name));
+        for (name, _) in job.images().filter(|(_, texture)| texture.is_some()) {
+            let id = Image::named(name);
+            self.images.entry(id).and_modify(|(_, holders)| *holders -= 1);
+            if matches!(self.images.get(&id), Some((_, 0))) {
+                self.images.remove(&id);
+            }
+        }
         self.fonts.remove(&Font::named(name));
         self.shaders.remove(&Shader::named(name));
     }

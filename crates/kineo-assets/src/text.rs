@@ -1,5 +1,10 @@
 //! Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
 
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use crate::fault::Fault;
+
 /// Decodes UTF-8, or UTF-16 in either byte order, and drops the byte-order mark.
 ///
 /// The error gives the line and column of the first character that is not valid.
@@ -23,6 +28,19 @@ pub(crate) fn place_after(before: &str) -> String {
     let line = before.bytes().filter(|&byte| byte == b'\n').count() + 1;
     let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
     format!("line {line}, column {column}")
+}
+
+/// The bytes that base64 text stands for, with or without spaces and padding.
+pub(crate) fn base64(text: &[u8]) -> Result<Vec<u8>, Fault> {
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+            .with_decode_allow_trailing_bits(true),
+    );
+    let tidied = || Vec::from_iter(text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
+    (BASE64.decode(text).or_else(|_| BASE64.decode(tidied())))
+        .map_err(|error| Fault::malformed(format!("the data is not base64 ({error})")))
 }
 
 type ByteOrder = fn([u8; 2]) -> u16;

@@ -191,6 +191,16 @@ fn model_facts(mesh: &MeshAsset, posed: &Posed) -> ModelFacts {
 }
 
 fn summary(manifest: &Manifest, name: &str) -> Option<String> {
+    if let Some(map) = manifest.tiled_map(name) {
+        let (min, max) = map.bounds();
+        let layers = counted(map.layers().len() as u64, "layer");
+        let objects = counted(map.objects().count() as u64, "object");
+        return Some(format!(
+            "a map of {} × {}, {layers}, {objects}",
+            max.x - min.x,
+            max.y - min.y
+        ));
+    }
     match Format::of(name) {
         Format::Image => {
             manifest.image(name).map(|it| it.size()).map(|(w, h)| format!("an image of {w} × {h}"))
@@ -200,7 +210,10 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         Format::Data => {
             manifest.bytes(name).map(|it| format!("data, {}", counted(it.len() as u64, "byte")))
         }
-        Format::Model => None,
+        Format::Tileset => manifest
+            .tileset(name)
+            .map(|it| format!("a tileset, {}", counted(it.len().into(), "tile"))),
+        Format::Model | Format::TiledMap => None,
     }
 }
 

@@ -27,6 +27,10 @@ pub enum Entry {
     Font,
     /// A shader.
     Shader,
+    /// A Tiled map.
+    TiledMap(crate::TiledMap),
+    /// A Tiled tileset.
+    Tileset(crate::Tileset),
     /// Any other file, with its contents, and its text if it is text.
     Data(Arc<[u8]>, Option<Arc<str>>),
     /// An asset that could not be loaded.
@@ -57,6 +61,22 @@ impl Manifest {
     pub fn image(&self, name: &str) -> Option<&ImageInfo> {
         match self.entries.get(name)? {
             Entry::Image(info) => Some(info),
+            _ => None,
+        }
+    }
+
+    /// A Tiled map that loaded.
+    pub fn tiled_map(&self, name: &str) -> Option<&crate::TiledMap> {
+        match self.entries.get(name)? {
+            Entry::TiledMap(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    /// A Tiled tileset that loaded by itself, for maps that the game builds.
+    pub fn tileset(&self, name: &str) -> Option<&crate::Tileset> {
+        match self.entries.get(name)? {
+            Entry::Tileset(tileset) => Some(tileset),
             _ => None,
         }
     }

@@ -32,3 +32,8 @@ impl Properties {
         self.0.keys().map(String::as_str)
     }
 }
+
+/// The values, by name.
+pub fn values_mut(properties: &mut Properties) -> &mut BTreeMap<String, Value> {
+    &mut properties.0
+}

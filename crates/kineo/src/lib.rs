@@ -53,7 +53,10 @@ pub use kineo_core::{
 pub use kineo_core::{
     Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
 };
-pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
+pub use kineo_core::{
+    Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
+    TiledMap, Tileset,
+};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -74,7 +77,10 @@ pub mod prelude {
         Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
     };
     #[doc(no_inline)]
-    pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
+    pub use crate::{
+        Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
+        TiledMap, Tileset,
+    };
 }
 
 /// Runs games and draws Scenes in tests, without a window.

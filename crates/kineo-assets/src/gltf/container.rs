@@ -1,10 +1,10 @@
 //! Takes a file apart into its JSON and its binary chunk, and parses the JSON.
 
-use kineo_core::AssetErrorKind;
 use serde::Deserialize;
 
 use super::schema::{About, Document};
 use crate::fault::{Fault, Result};
+use crate::json::{check_nesting, syntax};
 use crate::text;
 
 /// The extensions that a file may require.
@@ -20,8 +20,6 @@ const EXTENSIONS: [&str; 10] = [
     "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
-
-const DEEPEST_NESTING: usize = 1024;
 
 /// The document, and the binary chunk if the file is a GLB that has one.
 pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
@@ -86,32 +84,11 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     Ok((json.ok_or_else(|| Fault::malformed("byte 12: the file has no JSON chunk"))?, binary))
 }
 
-/// The parser skips `extras` without recursion, but the game that is handed them may not.
-fn check_nesting(json: &str) -> Result<()> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for (at, byte) in json.bytes().enumerate() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > DEEPEST_NESTING {
-            let cause = format!("the JSON is nested past the limit of {DEEPEST_NESTING} levels");
-            let fault = Fault::new(AssetErrorKind::TooLarge, cause);
-            return Err(fault.at(text::place_after(&json[..at])));
-        }
-    }
-    Ok(())
-}
-
 fn parse(json: &str) -> Result<Document> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let error = match serde_path_to_error::deserialize(&mut parser) {
         Ok(document) => {
-            return parser.end().map(|()| document).map_err(|it| syntax(json, ".", &it));
+            return parser.end().map(|()| document).map_err(|it| syntax(json, ".", &it, "glTF"));
         }
         Err(error) => error,
     };
@@ -123,38 +100,7 @@ fn parse(json: &str) -> Result<Document> {
     if let Ok(Versioned { asset }) = serde_json::from_str(json) {
         check_version(Some(&asset))?;
     }
-    Err(syntax(json, &error.path().to_string(), error.inner()))
-}
-
-/// Words an error of the parser in JSON's terms rather than Rust's.
-fn syntax(json: &str, path: &str, error: &serde_json::Error) -> Fault {
-    let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
-    // The parser counts bytes, and editors count characters.
-    let (before, after) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
-    let place = format!("line {}, column {}", error.line(), before.chars().count() + 1);
-
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    let cause = if error.is_eof() {
-        "the file is cut short".into()
-    } else if error.is_syntax()
-        && ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|it| line.starts_with(it))
-    {
-        "a merge conflict is not resolved".into()
-    } else if error.is_syntax() && (after.starts_with("//") || after.starts_with("/*")) {
-        "glTF allows no comments".into()
-    } else if error.is_syntax() && (after.starts_with("NaN") || after.starts_with("Infinity")) {
-        "glTF allows no NaN or Infinity".into()
-    } else if let Some((found, _)) = message.split_once(", expected struct ") {
-        format!("{found}, expected an object")
-    } else {
-        message
-            .replace("expected f32", "expected a number")
-            .replace("expected a sequence", "expected a list")
-    };
-    let fault = Fault::malformed(cause);
-    let path = path.trim_end_matches(['.', '?']);
-    if path.is_empty() { fault.at(place) } else { fault.at(path).at(place) }
+    Err(syntax(json, &error.path().to_string(), error.inner(), "glTF"))
 }
 
 fn check_version(about: Option<&About>) -> Result<()> {

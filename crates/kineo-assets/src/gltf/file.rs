@@ -1,12 +1,11 @@
 //! A glTF file being read: its buffers, what it refers to, and how much it has unpacked to.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use kineo_core::AssetErrorKind;
 use percent_encoding::percent_decode_str;
 
@@ -174,12 +173,6 @@ fn is_embedded(uri: &str) -> bool {
 
 /// The bytes of `uri`, if it is a `data:` URI.
 pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
-    const BASE64: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new()
-            .with_decode_padding_mode(DecodePaddingMode::Indifferent)
-            .with_decode_allow_trailing_bits(true),
-    );
     is_embedded(uri).then(|| {
         let (header, data) =
             uri.split_once(',').ok_or_else(|| Fault::malformed("the data URI has no comma"))?;
@@ -187,8 +180,6 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
         if !header.ends_with(";base64") {
             return Ok(plain().collect());
         }
-        let tidied = || plain().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
-        (BASE64.decode(data).or_else(|_| BASE64.decode(tidied())))
-            .map_err(|error| Fault::malformed(format!("the data is not base64 ({error})")))
+        crate::text::base64(&Cow::from(plain()))
     })
 }

@@ -13,3 +13,4 @@ mod nodes;
 mod packs;
 mod skins;
 mod sources;
+mod tiled;

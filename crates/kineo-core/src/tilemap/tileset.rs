@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::pieces;
 use super::tile::MOST_TILES;
 use super::{Tile, TileShape};
-use crate::{Image, Properties, properties};
+use crate::{Image, Properties, SpriteSheet, properties};
 
 /// Numbered tiles: their pictures, animations, collision shapes and properties. Cloning it costs
 /// as much as cloning a pointer.
@@ -36,12 +36,8 @@ struct Contents {
 struct Sheet {
     first: u32,
     count: u32,
-    columns: u32,
-    image: Image,
+    cells: SpriteSheet,
     normal_map: Option<Image>,
-    margin: (u32, u32),
-    spacing: u32,
-    tile_size: (u32, u32),
     drawn_size: Vec2,
     offset: Vec2,
     right: Vec2,
@@ -89,12 +85,8 @@ impl Tileset {
         let sheet = Sheet {
             first: 0,
             count: columns.saturating_mul(rows).min(MOST_TILES),
-            columns,
-            image,
+            cells: SpriteSheet::new(image, tile_size.0, tile_size.1, columns),
             normal_map: None,
-            margin: (0, 0),
-            spacing: 0,
-            tile_size,
             drawn_size: vec2(tile_size.0 as f32, tile_size.1 as f32),
             offset: Vec2::ZERO,
             right: Vec2::X,
@@ -118,7 +110,9 @@ impl Tileset {
     ///
     /// Like the next three methods it acts on all the sheets and images added so far.
     pub fn with_spacing(self, margin: (u32, u32), spacing: u32) -> Self {
-        self.edit(|sheet| (sheet.margin, sheet.spacing) = (margin, spacing))
+        self.edit(|sheet| {
+            sheet.cells = sheet.cells.with_margin(margin.0, margin.1).with_spacing(spacing, spacing)
+        })
     }
 
     /// Moves the pictures, and their shapes, from their cells, in texels. Default: not at all.
@@ -252,16 +246,11 @@ pub fn picture(tileset: &Tileset, index: u32) -> Option<TilePicture> {
     let sheets = &tileset.0.sheets;
     let sheet = sheets[..sheets.partition_point(|sheet| sheet.first <= index)].last()?;
     let within = index.checked_sub(sheet.first).filter(|&within| within < sheet.count)?;
-    let (column, row) = (within.checked_rem(sheet.columns)?, within / sheet.columns);
-    let (width, height) = sheet.tile_size;
-    let start = |margin: u32, place: u32, side: u32| {
-        margin.saturating_add(place.saturating_mul(side.saturating_add(sheet.spacing)))
-    };
-    let (left, top) = (start(sheet.margin.0, column, width), start(sheet.margin.1, row, height));
+    let region @ [_, _, width, height] = sheet.cells.region(within).to_array();
     (width > 0 && height > 0).then_some(TilePicture {
-        image: sheet.image,
+        image: sheet.cells.image(),
         normal_map: sheet.normal_map,
-        region: [left, top, width, height],
+        region,
         size: sheet.drawn_size,
         offset: sheet.offset,
         right: sheet.right,
@@ -291,8 +280,8 @@ pub fn lone_tile(tileset: &Tileset, index: u32, size: Vec2, right: Vec2) -> Tile
     let alone = |index| {
         let TilePicture { image, normal_map, region, .. } = picture(tileset, index)?;
         let [left, top, width, height] = region;
-        Some(Tileset::image(image, (width, height)).edit(|sheet| {
-            *sheet = Sheet { normal_map, margin: (left, top), drawn_size: size, right, ..*sheet };
+        Some(Tileset::image(image, (width, height)).with_spacing((left, top), 0).edit(|sheet| {
+            *sheet = Sheet { normal_map, drawn_size: size, right, ..*sheet };
         }))
     };
     let (Some(mut lone), Some(own)) = (alone(index), picture(tileset, index)) else {

@@ -1,0 +1,125 @@
+//! One layer of a Tiled map.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{MapObject, ObjectFacts};
+use crate::{Color, Node, Properties, TileMap, Tileset};
+
+/// A tile, object or image layer of a [`TiledMap`](crate::TiledMap). The offset, opacity, tint,
+/// parallax, visibility and properties of the groups that it is in are folded into it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapLayer(LayerFacts<MapObject>);
+
+/// The fields of a [`MapLayer`], most of them described at their accessors there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct LayerFacts<Object = ObjectFacts> {
+    pub name: String,
+    pub path: String,
+    pub class: String,
+    pub visible: bool,
+    pub layer: i16,
+    /// Whether objects are drawn from the top of the map down, rather than in their order.
+    pub top_down: bool,
+    /// Whether `tiles` has a Tileset of its own, rather than the map's.
+    pub is_image: bool,
+    pub tiles: Option<TileMap>,
+    pub objects: Vec<Object>,
+    pub properties: Properties,
+}
+
+/// How all that is in a layer is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Paint {
+    pub tint: Color,
+    pub layer: i16,
+    pub parallax: Vec2,
+    /// The origin of the parallax.
+    pub origin: Vec2,
+}
+
+impl Paint {
+    /// The map, drawn in this way.
+    pub fn apply(&self, map: TileMap) -> TileMap {
+        map.with_tint(self.tint)
+            .with_layer(self.layer)
+            .with_parallax(self.parallax)
+            .with_parallax_origin(self.origin)
+    }
+}
+
+impl MapLayer {
+    pub(super) fn new(facts: LayerFacts, tileset: &Tileset) -> MapLayer {
+        let LayerFacts { name, path, class, visible, layer, top_down, is_image, .. } = facts;
+        let tiles =
+            facts.tiles.map(|it| if is_image { it } else { it.with_tileset(tileset.clone()) });
+        let objects = facts.objects.into_iter().map(|it| MapObject::new(it, tileset)).collect();
+        let properties = facts.properties;
+        MapLayer(LayerFacts {
+            name,
+            path,
+            class,
+            visible,
+            layer,
+            top_down,
+            is_image,
+            tiles,
+            objects,
+            properties,
+        })
+    }
+
+    /// Its picture, even if it is hidden: its tiles or image, or its visible tile and text objects
+    /// in Tiled's drawing order. Other objects show nothing.
+    pub fn nodes(&self) -> impl Iterator<Item = Node> {
+        let mut objects: Vec<_> = self.objects().iter().filter(|it| it.visible()).collect();
+        if self.0.top_down {
+            objects.sort_by(|a, b| b.pos().y.total_cmp(&a.pos().y));
+        }
+        let tiles = self.tiles().cloned().map(Node::from);
+        tiles.into_iter().chain(objects.into_iter().filter_map(MapObject::node))
+    }
+
+    /// Its tiles, or its image as one tile; `None` for an object layer. Clone it to edit it.
+    pub fn tiles(&self) -> Option<&TileMap> {
+        self.0.tiles.as_ref()
+    }
+
+    /// Its objects, in the file's order.
+    pub fn objects(&self) -> &[MapObject] {
+        &self.0.objects
+    }
+
+    /// Its name, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its name after those of the groups that it is in, such as `"cave/back/rocks"`.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    /// Its class, which may be empty.
+    pub fn class(&self) -> &str {
+        &self.0.class
+    }
+
+    /// Whether it and all its groups are shown in Tiled.
+    pub fn visible(&self) -> bool {
+        self.0.visible
+    }
+
+    /// The layer that its Nodes are painted in, which is its place in the map from 0. Give it to
+    /// a Sprite to paint that between the same layers.
+    pub fn layer(&self) -> i16 {
+        self.0.layer
+    }
+
+    /// Its custom properties, over those of its groups.
+    pub fn properties(&self) -> &Properties {
+        &self.0.properties
+    }
+}
