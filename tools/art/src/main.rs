@@ -1,8 +1,10 @@
-//! Makes the art in this repository: `cargo run --bin kineo-art` writes every file again.
+//! Makes the art in this repository: `cargo run --bin kineo-art` writes every file again, and
+//! with an argument only those whose paths hold it.
 //!
 //! The files are committed, and come out the same on every machine. `shape`, `raster`, `noise`
 //! and `synth` are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
 
+mod caverns;
 mod examples;
 mod gltf;
 mod islands;
@@ -19,14 +21,18 @@ use std::{fs, io};
 type Recipe = (&'static str, fn() -> Vec<u8>);
 
 /// Each assets folder, from the repository's root, with its files.
-const FOLDERS: &[(&str, &[Recipe])] =
-    &[("examples/assets", examples::FILES), ("games/islands/assets", islands::FILES)];
+const FOLDERS: &[(&str, &[Recipe])] = &[
+    ("examples/assets", examples::FILES),
+    ("games/caverns/assets", caverns::FILES),
+    ("games/islands/assets", islands::FILES),
+];
 
-fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+fn files(part: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     FOLDERS.iter().flat_map(move |(folder, recipes)| {
+        let chosen = recipes.iter().filter(move |it| format!("{folder}/{}", it.0).contains(part));
         let folder = root.join(folder);
-        recipes.iter().map(move |(name, make)| (folder.join(name), make()))
+        chosen.map(move |(name, make)| (folder.join(name), make()))
     })
 }
 
@@ -36,7 +42,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn main() -> ExitCode {
-    for (path, bytes) in files() {
+    for (path, bytes) in files(&std::env::args().nth(1).unwrap_or_default()) {
         if let Err(error) = write(&path, &bytes) {
             eprintln!("error: {}: cannot be written: {error}", path.display());
             return ExitCode::FAILURE;
@@ -52,7 +58,7 @@ mod tests {
 
     #[test]
     fn the_committed_files_are_what_the_generator_makes() {
-        for (path, bytes) in files() {
+        for (path, bytes) in files("") {
             let same = fs::read(&path).is_ok_and(|committed| committed == bytes);
             assert!(same, "{} is stale; run `cargo run --bin kineo-art`", path.display());
         }
