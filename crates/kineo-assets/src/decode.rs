@@ -3,9 +3,10 @@
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 
 use foldhash::HashMap;
-use kineo_core::Image;
 use kineo_core::command::Origin;
 use kineo_core::manifest::{Entry, image_info};
+use kineo_core::sound::sound_info;
+use kineo_core::{Image, Sound};
 
 use crate::fault::{Fault, Flaws, Result};
 use crate::font::FontFile;
@@ -13,9 +14,10 @@ use crate::info::mesh_entry;
 use crate::model::MeshAsset;
 use crate::picture::Picture;
 use crate::shader::ShaderFile;
+use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, shader, text, tiled};
+use crate::{builtin, font, gltf, made, shader, sound, text, tiled};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub enum Format {
     TiledMap,
     /// `.tsx` and `.tsj`.
     Tileset,
+    /// `.wav`, `.ogg`, `.flac` and `.mp3`.
+    Sound,
     /// Any other file.
     Data,
 }
@@ -47,6 +51,7 @@ impl Format {
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
+            "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
             _ => Format::Data,
         }
     }
@@ -68,6 +73,7 @@ pub(crate) enum Content {
     Shader(Arc<ShaderFile>),
     /// The images of a Tiled map or tileset.
     Tiles(tiled::Images),
+    Sound(Arc<SoundFile>),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -132,6 +138,12 @@ impl Decoder {
             }
             Format::Shader => {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
+            }
+            Format::Sound => {
+                let file = sound::decode(self.source.read(&path)?)?;
+                let duration = (file.length as f64 / f64::from(file.rate)) as f32;
+                let entry = Entry::Sound(sound_info(Sound::named(name), duration));
+                decoded(Content::Sound(Arc::new(file)), entry)
             }
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;

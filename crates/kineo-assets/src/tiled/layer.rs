@@ -61,16 +61,13 @@ impl MapReader<'_> {
     }
 
     fn inherit(&mut self, element: &Element, outer: &Inherited) -> Result<Inherited> {
-        let too_many = |cause: String| Err(Fault::new(AssetErrorKind::TooLarge, cause));
         if outer.depth > MAX_DEPTH {
-            return too_many(format!("groups are nested past the limit of {MAX_DEPTH} levels"));
+            let cause = format!("groups are nested past the limit of {MAX_DEPTH} levels");
+            return Err(Fault::new(AssetErrorKind::TooLarge, cause));
         }
-        let Ok(layer) = i16::try_from(self.layers.len()) else {
-            return too_many(format!("the map has more than the limit of {} layers", 1 << 15));
-        };
         self.files.spend(outer.groups.len() as u64 + properties::bytes(&outer.properties))?;
         let mut own = outer.and(element, self.file)?;
-        own.paint.layer = layer;
+        own.paint.layer = self.layers.len() as i32;
         Ok(own)
     }
 

@@ -19,7 +19,7 @@ pub struct LayerFacts<Object = ObjectFacts> {
     pub path: String,
     pub class: String,
     pub visible: bool,
-    pub layer: i16,
+    pub layer: i32,
     /// Whether objects are drawn from the top of the map down, rather than in their order.
     pub top_down: bool,
     /// Whether `tiles` has a Tileset of its own, rather than the map's.
@@ -34,7 +34,7 @@ pub struct LayerFacts<Object = ObjectFacts> {
 #[allow(missing_docs)]
 pub struct Paint {
     pub tint: Color,
-    pub layer: i16,
+    pub layer: i32,
     pub parallax: Vec2,
     /// The origin of the parallax.
     pub origin: Vec2,
@@ -114,7 +114,7 @@ impl MapLayer {
 
     /// The layer that its Nodes are painted in, which is its place in the map from 0. Give it to
     /// a Sprite to paint that between the same layers.
-    pub fn layer(&self) -> i16 {
+    pub fn layer(&self) -> i32 {
         self.0.layer
     }
 
