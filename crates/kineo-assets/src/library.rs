@@ -94,7 +94,7 @@ impl Library {
             library.meshes.insert(Mesh::named(name), MeshSlot::Whole(Arc::new(mesh)));
             library.named.insert(hash_name(name), name.into());
         }
-        library.images.insert(Image::WHITE, Arc::new(builtin::white_image()));
+        library.images.insert(Image::WHITE, (Arc::new(builtin::white_image()), 1));
         library
     }
 

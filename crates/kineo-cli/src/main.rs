@@ -25,7 +25,7 @@ struct Arguments {
 enum Command {
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
-    /// Show a model, framed and lit, in a window or as a screenshot
+    /// Show a model or a Tiled map, in a window or as a screenshot
     View(view::Arguments),
 }
 

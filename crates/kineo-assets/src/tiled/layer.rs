@@ -30,8 +30,11 @@ impl Inherited {
         let Color { r, g, b, a } = self.paint.tint;
         let tint = Color::rgba(r * own.r, g * own.g, b * own.b, a * own.a * opacity);
         let parallax = self.paint.parallax * layer.pair("parallaxx", "parallaxy", Vec2::ONE)?;
+        // Before Tiled 0.15 an image layer had a position instead of an offset.
+        let is_image = layer.tag == "imagelayer";
+        let old = if is_image { layer.pair("x", "y", Vec2::ZERO)? } else { Vec2::ZERO };
         Ok(Inherited {
-            offset: self.offset + layer.pair("offsetx", "offsety", Vec2::ZERO)? * vec2(1.0, -1.0),
+            offset: self.offset + layer.pair("offsetx", "offsety", old)? * vec2(1.0, -1.0),
             paint: Paint { tint, parallax: parallax.clamp_length_max(1e9), ..self.paint },
             visible: self.visible && layer.flag("visible")?.unwrap_or(true),
             properties: properties::read(layer, file, self.properties.clone())?,

@@ -1,28 +1,29 @@
-//! `kineo view`: shows a model, framed and lit, in a window or as a screenshot.
+//! `kineo view`: shows a model, framed and lit, or a Tiled map, in a window or as a screenshot.
 
 mod exhibit;
 mod framing;
+mod map;
 mod orbit;
 mod viewer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
-use kineo_core::{Asset, Launch, Mesh, Warnings};
+use kineo_core::{Asset, Config, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
 
 use self::exhibit::{Exhibit, Playback};
+use self::map::MapViewer;
 use self::viewer::Viewer;
 use crate::subject::{AssetsFlag, PoseFlags};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb model, or one of its nodes as FILE#NAME
+    /// A .gltf or .glb model, one of its nodes as FILE#NAME, or a .tmx or .tmj map
     file: PathBuf,
     #[command(flatten)]
     pose: PoseFlags,
@@ -30,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "YAW,PITCH", default_value = "30,20")]
     #[arg(value_parser = angles, allow_hyphen_values = true)]
     from: Vec2,
-    /// The size of the window or the picture [default: 960x540]
+    /// The size of the window or the picture [default: 960x540; for a map's picture, the whole map]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
     /// Write the picture, and open no window
@@ -42,25 +43,49 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let (source, name) = arguments.assets.open()?.locate(&arguments.file)?;
-    if Format::of(Format::split_node(&name).0) != Format::Model {
-        let file = arguments.file.display();
-        return Err(format!("{file}: it cannot be shown; give a .gltf or .glb model"));
-    }
     let mut library = Library::new(source);
-    let still = arguments.screenshot.is_some();
-    let viewer = with_spinner(format!("loading {name}"), || {
-        let mesh = load(&mut library, &name)?;
-        viewer_of(&name, &mesh, arguments).map_err(|cause| format!("{name}: {cause}"))
-    })?;
+    // Flaws that the file survives are left for the host to warn of, when a viewer loads it.
+    let load = || library.load("file", &[Asset::from(&name)], &mut Warnings::default());
+    let manifest = with_spinner(format!("loading {name}"), load).unwrap_or_default();
+    if let Some(mesh) = library.mesh(Mesh::named(&name)) {
+        let viewer =
+            viewer_of(&name, mesh, arguments).map_err(|cause| format!("{name}: {cause}"))?;
+        return show(&viewer, library, arguments, 0);
+    }
+    if let Some(map) = manifest.tiled_map(&name) {
+        let still = arguments.screenshot.as_ref().map(|_| arguments.pose.time.unwrap_or(0.0));
+        let size = arguments.size.or(still.map(|_| map::whole_size(map)));
+        let viewer = MapViewer::new(&name, size.unwrap_or(Launch::default().size()), still);
+        return show(&viewer, library, arguments, 1);
+    }
+    let format = Format::of(Format::split_node(&name).0);
+    let may_show = matches!(format, Format::Model | Format::TiledMap) || name.ends_with(".json");
+    Err(match manifest.errors().next().filter(|_| may_show) {
+        Some(error) => error.to_string(),
+        None => {
+            let file = arguments.file.display();
+            format!("{file}: it cannot be shown; give a .gltf or .glb model, or a Tiled map")
+        }
+    })
+}
 
+/// Runs a viewer that reads itself from its one argument. A screenshot is taken after `steps`.
+fn show<G: Game>(
+    viewer: &G,
+    library: Library,
+    arguments: &Arguments,
+    steps: u64,
+) -> Result<ExitCode, String> {
+    let json = serde_json::to_string(viewer).map_err(|error| error.to_string())?;
+    let still = arguments.screenshot.is_some();
     let flags = Flags {
         headless: still,
-        steps: still.then_some(0),
+        steps: still.then_some(steps),
         screenshot: arguments.screenshot.clone(),
         ..Flags::default()
     };
     let pace = if still { Pace::Exact } else { Pace::Live };
-    Host::start(Entry::of::<Viewer>(), &viewer.to_config()?, library, pace)
+    Host::start(Entry::of::<G>(), &Config::default().with_args([json]), library, pace)
         .and_then(|host| play(host, &flags))
         .map_err(|error| in_our_flags(&error))?;
     Ok(ExitCode::SUCCESS)
@@ -75,15 +100,6 @@ fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
     let result = work();
     spinner.finish_and_clear();
     result
-}
-
-/// Flaws that the model survives are left for the host to warn of, when the Viewer loads it.
-fn load(library: &mut Library, name: &str) -> Result<Arc<MeshAsset>, String> {
-    let manifest = library.load("file", &[Asset::from(name)], &mut Warnings::default());
-    library.mesh(Mesh::named(name)).cloned().ok_or_else(|| {
-        let errors = manifest.iter().flat_map(|it| it.errors()).map(ToString::to_string);
-        errors.collect::<Vec<_>>().join("\n")
-    })
 }
 
 fn viewer_of(name: &str, mesh: &MeshAsset, arguments: &Arguments) -> Result<Viewer, String> {

@@ -35,12 +35,15 @@ impl Plan {
         self.at(cell) == b'#'
     }
 
-    /// The wall has gaps, but not behind what hangs on it, and not one cell wide.
+    /// The wall has gaps, but not above or below what hangs on it, and is never one cell wide.
     fn has_wall(&self, cell: IVec2) -> bool {
         let is_open = |cell: IVec2| {
-            let mut near = (0..9).map(|at| cell + ivec2(at % 3, at / 3) - 1);
-            let noise = smooth((cell.as_vec2() * glam::vec2(0.2, 0.16)).extend(self.size.y as f32));
-            noise < 0.68 && !near.any(|it| b"tD".contains(&self.at(it)))
+            let noise = |wide: f32, tall: f32| {
+                smooth((cell.as_vec2() / glam::vec2(wide, tall)).extend(self.size.y as f32))
+            };
+            let reach = 1 + (noise(4.0, 2.0) * 2.4) as i32;
+            let holds = |x| (-7..=7).any(|y| b"tD".contains(&self.at(cell + ivec2(x, y))));
+            noise(5.0, 12.0) < 0.7 && !(-reach..=reach).any(holds)
         };
         let square = [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)];
         let is_block = |corner: IVec2| square.iter().all(|&it| !is_open(corner + it));
@@ -53,9 +56,11 @@ impl Plan {
     }
 
     fn ground(&self, cell: IVec2) -> Option<u32> {
+        // Nothing grows on the bed of a pool.
+        let is_submerged = |it: IVec2| self.at(cell - IVec2::Y) == b'~' && it.y < cell.y;
         let is_plank = |side| self.at(cell + side) == b'=';
         match self.at(cell) {
-            b'#' => Some(ROCK + rock::index(cell, |it| self.is_rock(it))),
+            b'#' => Some(ROCK + rock::index(cell, |it| self.is_rock(it) || is_submerged(it))),
             b'=' if !is_plank(IVec2::X) && !self.is_rock(cell - IVec2::X) => Some(PLANK + 2),
             b'=' => Some(PLANK + u32::from(is_plank(IVec2::NEG_X))),
             _ => None,
@@ -135,7 +140,7 @@ pub fn tmx(theme: &Theme) -> Vec<u8> {
     let backdrop = |id: u32, depth: &str, parallax: f32| {
         let (IVec2 { x, y }, top) = (backdrop::SIZE, (height * 16 - backdrop::SIZE.y) / 2);
         format!(
-            r#" <imagelayer id="{id}" name="{depth}" offsety="{top}" parallaxx="{parallax}" parallaxy="{parallax}" repeatx="1">
+            r#" <imagelayer id="{id}" name="{depth}" offsetx="0" offsety="{top}" parallaxx="{parallax}" parallaxy="{parallax}" repeatx="1">
   {unlit}
   <image source="{name}-{depth}.png" width="{x}" height="{y}"/>
  </imagelayer>
@@ -161,10 +166,14 @@ pub fn tmx(theme: &Theme) -> Vec<u8> {
         let place = format!(r#"type="hint" x="{x}" y="0" width="{width}" height="{height}""#);
         (place, properties(&[("words", "string", words)]))
     });
-    let objects = plan.cells().filter_map(|cell| plan.object(cell, theme).or(plan.shimmer(cell)));
-    let objects: Vec<String> = (objects.chain(hints).zip(1..))
+    let actors: Vec<_> = plan.cells().filter_map(|cell| plan.object(cell, theme)).collect();
+    let areas = plan.cells().filter_map(|cell| plan.shimmer(cell));
+    let objects: Vec<String> = (actors.iter().cloned().chain(areas).chain(hints).zip(1..))
         .map(|((place, inside), id)| format!("  <object id=\"{id}\" {place}>{inside}</object>\n"))
         .collect();
+    let (actors, areas) = objects.split_at(actors.len());
+    let group =
+        |head, all: &[String]| format!(" <objectgroup {head}>\n{} </objectgroup>\n", all.concat());
 
     let color = |color: u32| format!("#ff{color:06x}");
     let about = properties(&[
@@ -173,13 +182,13 @@ pub fn tmx(theme: &Theme) -> Vec<u8> {
         ("shimmer", "color", &color(theme.shimmer)),
         ("title", "string", theme.title),
     ]);
-    let (middle, next, actors) = (height * 8, objects.len() + 1, TILES + 1);
+    let (middle, next, first_actor) = (height * 8, objects.len() + 1, TILES + 1);
     let head = format!(
         r##"<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{height}" tilewidth="16" tileheight="16" infinite="0" parallaxoriginy="{middle}" backgroundcolor="#{:06x}" nextlayerid="9" nextobjectid="{next}">
+<map version="1.8" orientation="orthogonal" renderorder="right-down" width="{width}" height="{height}" tilewidth="16" tileheight="16" infinite="0" parallaxoriginy="{middle}" backgroundcolor="#{:06x}" nextlayerid="10" nextobjectid="{next}">
  {about}
  <tileset firstgid="1" source="{name}.tsx"/>
- <tileset firstgid="{actors}" source="actors.tsx"/>
+ <tileset firstgid="{first_actor}" source="actors.tsx"/>
 "##,
         theme.distance[0]
     );
@@ -190,9 +199,10 @@ pub fn tmx(theme: &Theme) -> Vec<u8> {
         layer(3, "wall", "", Plan::wall),
         layer(4, "ornaments", "", Plan::ornament),
         layer(5, "spikes", "", Plan::danger),
-        format!(" <objectgroup id=\"6\" name=\"actors\">\n{} </objectgroup>\n", objects.concat()),
+        group(r#"id="6" name="actors""#, actors),
         layer(7, "liquid", &unlit, Plan::liquid),
         layer(8, "ground", "", Plan::ground),
+        group(r#"id="9" name="areas" visible="0""#, areas),
         "</map>\n".into(),
     ];
     parts.concat().into_bytes()

@@ -24,7 +24,7 @@ pub fn all() -> Vec<Pixels> {
     cells.extend([[0xffc8c8, 0xf04058, 0xa82050], [0x4a4060, 0x362e4a, 0x2a2440]].map(heart));
     cells.extend((0..6).map(flame));
     cells.push(stood("lmmmmd .mddd. ..21.. ..21.. .lmmd. ..21.. ..10.. ..10..", &IRON, 1));
-    let brazier = "llllllllmmmm dmlmmmmmmmdd .dmmmmmmddd. ...dmmddd... .....md..... .....md.....
+    let brazier = "...10.21.... ..0121010... llllllllmmmm dmlmmmmmmmdd .dmmmmmmddd. ...dmmddd... .....md..... .....md.....
                    ....lmmd.... ..lmmmmddd..";
     cells.extend([stood(brazier, &IRON, 0), door(), lift()]);
     cells.push(glowing(CRYSTALS, [0xffffff, 0xf0b8ff, 0xb868f0, 0x6c3cb8]));

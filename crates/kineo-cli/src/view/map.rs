@@ -1,0 +1,162 @@
+//! The viewer of Tiled maps, as a game.
+
+use glam::{Vec2, vec2};
+use kineo_core::tiled::canvas;
+use kineo_core::{
+    Camera2d, Color, Command, Config, Game, Id, Input, Key, Launch, Manifest, MouseButton, Node,
+    ObjectShape, QueryResults, Scene, Sprite, TiledMap, Ui,
+};
+use serde::{Deserialize, Serialize};
+
+use super::viewer::caption;
+
+/// The longest side that every GPU draws.
+const LONGEST_SIDE: f32 = 8192.0;
+const ZOOM_PER_NOTCH: f32 = 1.25;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MapViewer {
+    name: String,
+    map: TiledMap,
+    size: (u32, u32),
+    /// For a screenshot, the time that its one step lets pass.
+    still: Option<f32>,
+    center: Vec2,
+    zoom: f32,
+    parallax: bool,
+    outlines: bool,
+    /// The pointer in the window, and in the map.
+    pointer: Option<(Vec2, Vec2)>,
+}
+
+/// The size of a picture of the whole map, one texel a pixel if a GPU can draw that.
+pub fn whole_size(map: &TiledMap) -> (u32, u32) {
+    let (min, max) = canvas(map);
+    let size = (max - min).ceil();
+    let fitted = (size * (LONGEST_SIDE / size.max_element()).min(1.0)).round().max(Vec2::ONE);
+    (fitted.x as u32, fitted.y as u32)
+}
+
+impl MapViewer {
+    pub fn new(name: &str, size: (u32, u32), still: Option<f32>) -> MapViewer {
+        MapViewer { name: name.into(), size, still, zoom: 1.0, ..MapViewer::default() }
+    }
+
+    fn from_config(config: &Config) -> MapViewer {
+        serde_json::from_str(&config.args()[0]).expect("a MapViewer holds only finite numbers")
+    }
+
+    fn frame(&mut self, window: Vec2) {
+        let (min, max) = canvas(&self.map);
+        self.center = min.midpoint(max);
+        self.zoom = (window / (max - min)).min_element().clamp(1e-6, 1e3);
+    }
+
+    fn camera(&self) -> Camera2d {
+        Camera2d::new(self.center).with_zoom(self.zoom).with_smooth(self.zoom < 1.0)
+    }
+
+    /// The place under the pointer stays under it, through a drag and through a zoom.
+    fn steer(&mut self, input: &Input, dt: f32) {
+        let (pixel, place) = (input.pointer(), |it: &Self, at| it.camera().to_world(at, input));
+        let drags = [MouseButton::Left, MouseButton::Right, MouseButton::Middle]
+            .into_iter()
+            .any(|it| (input.held(it) || input.released(it)) && !input.pressed(it));
+        let held = place(self, self.pointer.filter(|_| drags).map_or(pixel, |(last, _)| last));
+        self.zoom = (self.zoom * libm::powf(ZOOM_PER_NOTCH, input.wheel().y)).clamp(1e-6, 1e3);
+        self.center += held - place(self, pixel);
+        let way = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
+        self.center += way * 600.0 * dt / self.zoom;
+        self.pointer = Some((pixel, place(self, pixel)));
+    }
+
+    /// The edges of all objects, and a dot at the position of each.
+    fn outlines(&self) -> impl Iterator<Item = Sprite> {
+        let pixel = 1.0 / self.zoom;
+        let sprites = self.map.objects().flat_map(move |object| {
+            let points = object.outline();
+            let open = usize::from(object.shape() == ObjectShape::Line);
+            let ends = points.iter().zip(points.iter().cycle().skip(1));
+            let edges = ends.take(points.len().saturating_sub(open));
+            let dot = Sprite::circle(Id::NONE, 3.0 * pixel).with_pos(object.pos());
+            edges
+                .map(move |(&from, &to)| Sprite::line(Id::NONE, from, to, 1.5 * pixel))
+                .chain([dot])
+        });
+        sprites.map(|sprite| sprite.with_layer(i32::MAX).with_tint(Color::hex(0x40ff80)))
+    }
+
+    fn caption(&self) -> Ui {
+        let at = self.pointer.unwrap_or_default().1;
+        let parallax = if self.parallax { "on" } else { "off" };
+        let title =
+            format!("{}: ({:.0}, {:.0}) at {:.0}%", self.name, at.x, at.y, self.zoom * 100.0);
+        let keys =
+            format!("Drag: move   Wheel: zoom   F: frame\nO: objects   P: parallax is {parallax}");
+        caption([title], keys)
+    }
+}
+
+impl Game for MapViewer {
+    fn launch(config: &Config) -> Launch {
+        let MapViewer { name, size: (width, height), .. } = MapViewer::from_config(config);
+        let launch = Launch::default().with_title(format!("{name} - kineo"));
+        launch.with_size(width, height).with_msaa(1)
+    }
+
+    fn init(config: &Config) -> (Self, Vec<Command>) {
+        let viewer = MapViewer::from_config(config);
+        let load = Command::load("map", [&viewer.name]);
+        (viewer, vec![load])
+    }
+
+    fn loaded(&mut self, _: &str, manifest: &Manifest) {
+        self.map = manifest.tiled_map(&self.name).cloned().unwrap_or_default();
+        self.frame(vec2(self.size.0 as f32, self.size.1 as f32));
+    }
+
+    fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
+        if input.pressed(Key::F) {
+            self.frame(input.window_size());
+        }
+        if self.still.is_none() {
+            self.steer(input, dt);
+        }
+        self.parallax ^= input.pressed(Key::P);
+        self.outlines ^= input.pressed(Key::O);
+        if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
+    }
+
+    fn view(&self) -> Scene {
+        let nodes = self.map.nodes().map(|node| match node {
+            Node::TileMap(map) if !self.parallax => map.with_parallax(Vec2::ONE).into(),
+            node => node,
+        });
+        let steps_a_second = Launch::default().step_hz() as f32;
+        Scene::new(self.camera())
+            .with_clear_color(self.map.background().unwrap_or(Color::hex(0x404040)).with_alpha(1.0))
+            .with_time_scale(self.still.map_or(1.0, |seconds| seconds.max(0.0) * steps_a_second))
+            .with_all(nodes)
+            .with_all(self.outlines.then(|| self.outlines()).into_iter().flatten())
+            .with_ui(self.still.is_none().then(|| self.caption()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_place_under_the_pointer_stays_under_it() {
+        let mut viewer = MapViewer::new("map.tmx", (960, 540), None);
+        let mut place_after = |input: Input| {
+            viewer.step(&input, &QueryResults::default(), 0.01);
+            (viewer.pointer.unwrap().1, viewer.zoom)
+        };
+        let at = |x, y| Input::default().with_pointer(vec2(x, y));
+        assert_eq!(place_after(at(580.0, 220.0)), (vec2(100.0, 50.0), 1.0));
+        let dragged = at(100.0, 400.0).with_held(MouseButton::Left).with_wheel(Vec2::Y);
+        let (place, zoom) = place_after(dragged);
+        assert!(place.abs_diff_eq(vec2(100.0, 50.0), 1e-3) && zoom == 1.25, "{place}");
+    }
+}
