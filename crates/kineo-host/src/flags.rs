@@ -28,7 +28,7 @@ pub struct Flags {
     /// The folder for saves [default: the player's; with --headless or --input, only memory]
     #[arg(long, value_name = "DIR")]
     pub saves: Option<PathBuf>,
-    /// Play the keys and mouse from a script
+    /// Play the keys, mouse and pads from a script
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Write the last Scene's picture

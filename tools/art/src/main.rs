@@ -9,6 +9,7 @@ mod examples;
 mod gltf;
 mod islands;
 mod noise;
+mod pong;
 mod raster;
 mod shape;
 mod synth;
@@ -25,6 +26,7 @@ const FOLDERS: &[(&str, &[Recipe])] = &[
     ("examples/assets", examples::FILES),
     ("games/caverns/assets", caverns::FILES),
     ("games/islands/assets", islands::FILES),
+    ("games/pong/assets", pong::FILES),
 ];
 
 fn files(part: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
