@@ -29,6 +29,7 @@ pages! {
     shadows "docs/shadows.md"
     sound "docs/sound.md"
     testing "docs/testing.md"
+    tile_maps "docs/tile-maps.md"
     ui "docs/ui.md"
     visibility "docs/visibility.md"
 }

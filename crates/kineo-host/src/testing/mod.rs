@@ -2,7 +2,7 @@
 
 mod harness;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use kineo_assets::Library;
 use kineo_core::{Launch, Scene, Warnings};
@@ -19,7 +19,9 @@ pub use crate::stats::Stats;
 /// What `step` would get after this Scene: the answers to its Queries, and its Colliders. Only the
 /// built-in meshes are known. It needs no GPU.
 pub fn answer(scene: &Scene) -> kineo_core::QueryResults {
-    kineo_collide::Collisions::default().answer(scene.clone().into(), &Library::default())
+    // Making the built-in meshes would be nearly all of each call.
+    static BUILT_IN: LazyLock<Library> = LazyLock::new(Library::default);
+    kineo_collide::Collisions::default().answer(scene.clone().into(), &BUILT_IN)
 }
 
 /// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a

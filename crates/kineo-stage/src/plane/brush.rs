@@ -252,13 +252,14 @@ impl Brush {
     #[inline(never)]
     fn tile_map(&mut self, job: &Job, map: &TileMap, Parent { place, anchor }: Parent) {
         let (sight, library) = (job.sight, job.moment.library);
-        if sight.layers & 1 == 0 {
+        if sight.layers & map.camera_layers() == 0 {
             return;
         }
         let shift = place.right.rotate(parallax_shift(map, place.local(sight.eye)));
         let parent = sight.offset(Place { pos: place.pos + shift, ..place }, anchor + shift);
         let (Rect { min, max }, depth) = (sight.rect.local_to(parent), depth(map.layer(), None));
-        let lit = job.lit.then_some(1);
+        let lit = (job.lit && !map.unlit()).then_some(map.render_mask());
+        let smooth = map.smooth().unwrap_or(sight.smooth);
         visit_quads(map, min, max, job.moment.time.into(), |tile| {
             if self.is_full() {
                 return;
@@ -272,7 +273,7 @@ impl Brush {
             let corners = [corner, corner + right, corner + up, corner + (right + up)];
             let region = texels(Some(tile.region), self.sheet(library, tile.image));
             let normal_map = lit.and(tile.normal_map);
-            let style = Style { lit, normal_map, smooth: sight.smooth, ..Style::plain(tile.image) };
+            let style = Style { lit, normal_map, smooth, ..Style::plain(tile.image) };
             self.add(
                 depth,
                 &style,

@@ -161,3 +161,20 @@ fn lit_sprites_are_exposed_and_tone_mapped_as_meshes_are() {
         assert!((0..3).all(|at| mesh[at].abs_diff(sprite[at]) <= 1), "{mesh:?} {sprite:?}");
     }
 }
+
+#[test]
+fn a_tile_map_can_be_unlit_masked_from_a_light_or_hidden_from_a_camera() {
+    let map = TileMap::image(Image::WHITE, (1, 1)).with_scale(40.0).with_pos(Vec2::splat(-20.0));
+    let light = Light2d::ambient(Color::rgb(1.0, 0.0, 0.0)).with_render_mask(1);
+    let cases = [
+        (map.clone(), [255, 0, 0, 255]),
+        (map.clone().with_unlit(true), [255; 4]),
+        (map.clone().with_render_mask(2), [0, 0, 0, 255]),
+        (map.with_camera_layers(2), [0, 0, 255, 255]),
+    ];
+    for (map, expected) in cases {
+        let scene = Scene::new(Camera2d::default().with_layers(1)).with(light).with(map);
+        let scene = scene.with_clear_color(Color::rgb(0.0, 0.0, 1.0));
+        assert_eq!(kineo::testing::render(&scene, 8, 8).unwrap().pixel(4, 4), expected);
+    }
+}

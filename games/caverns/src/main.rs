@@ -1,0 +1,5 @@
+//! Plays caverns.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<caverns::Caverns>()
+}
