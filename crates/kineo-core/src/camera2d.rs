@@ -31,11 +31,12 @@ pub struct Framing {
     pub view_size: Option<Vec2>,
     pub pixel_art: bool,
     pub smooth: Option<bool>,
+    pub srgb_blending: bool,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Framing { zoom: 1.0, view_size: None, pixel_art: false, smooth: None }
+        Framing { zoom: 1.0, view_size: None, pixel_art: false, smooth: None, srgb_blending: false }
     }
 }
 
@@ -114,6 +115,12 @@ impl Camera2d {
     /// is in pixel-art mode.
     pub fn with_smooth(self, smooth: bool) -> Self {
         Camera2d { framing: Framing { smooth: Some(smooth), ..self.framing }, ..self }
+    }
+
+    /// Mixes what is translucent in sRGB, as Tiled and most paint programs do, so that soft edges
+    /// and shadows look as they did there. Default: false, which mixes in linear light.
+    pub fn with_srgb_blending(self, srgb_blending: bool) -> Self {
+        Camera2d { framing: Framing { srgb_blending, ..self.framing }, ..self }
     }
 
     /// See [`Camera::with_layers`] and [`Sprite::with_camera_layers`](crate::Sprite::with_camera_layers).

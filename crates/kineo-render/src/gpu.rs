@@ -102,6 +102,14 @@ impl Gpu {
         Ok(Gpu { adapter, device, queue, limits, lost, fault })
     }
 
+    /// The format that shows an sRGB picture's bytes as they are, if this GPU has such views.
+    pub fn undecoded(&self, format: wgpu::TextureFormat) -> Option<wgpu::TextureFormat> {
+        let needed =
+            wgpu::DownlevelFlags::VIEW_FORMATS | wgpu::DownlevelFlags::SURFACE_VIEW_FORMATS;
+        let has_views = self.adapter.get_downlevel_capabilities().flags.contains(needed);
+        (has_views && format.is_srgb()).then(|| format.remove_srgb_suffix())
+    }
+
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }

@@ -40,9 +40,12 @@ impl Offscreen {
         self.target.take_if(|target| (target.texture().width(), target.texture().height()) != size);
         let target = self.target.get_or_insert_with(|| {
             let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+            let format = TextureFormat::Rgba8UnormSrgb;
+            let undecoded = gpu.undecoded(format);
             gpu.view(&wgpu::TextureDescriptor {
                 usage,
-                ..texture("picture", size, TextureFormat::Rgba8UnormSrgb)
+                view_formats: undecoded.as_slice(),
+                ..texture("picture", size, format)
             })
         });
         let counts = self.renderer.draw(picture, target, warnings)?;

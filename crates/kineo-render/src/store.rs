@@ -324,7 +324,9 @@ pub fn upload(
         texture(name, ((width >> skipped).max(1), (height >> skipped).max(1)), format);
     if levels.is_empty() {
         // A camera will draw it.
-        return gpu.device.create_texture(&descriptor);
+        let undecoded = gpu.undecoded(format);
+        let view_formats = undecoded.as_slice();
+        return gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats, ..descriptor });
     }
     descriptor.size.depth_or_array_layers = layers.len() as u32;
     descriptor.mip_level_count = (levels.len() - skipped) as u32;

@@ -115,6 +115,7 @@ fn configure(
     let has_srgb = formats.iter().filter(|format| format.add_srgb_suffix().is_srgb());
     config.format = *has_srgb.min_by_key(|format| !format.is_srgb()).ok_or_else(unfit)?;
     config.view_formats.extend((!config.format.is_srgb()).then(|| config.format.add_srgb_suffix()));
+    config.view_formats.extend(gpu.undecoded(config.format));
     config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
     surface.configure(&gpu.device, &config);
     Ok(())

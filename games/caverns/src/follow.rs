@@ -55,6 +55,10 @@ impl Follow {
     }
 
     pub fn camera(&self) -> Camera2d {
-        Camera2d::new(self.center()).with_view_size(VIEW).with_pixel_art(true).with_cut(self.cut)
+        Camera2d::new(self.center())
+            .with_view_size(VIEW)
+            .with_pixel_art(true)
+            .with_srgb_blending(true)
+            .with_cut(self.cut)
     }
 }

@@ -69,9 +69,10 @@ impl Caverns {
         let square = |widget: Ui| widget.with_corner_radius(0.0).with_padding(4.0 * texel, texel);
         let trouble = self.trouble.clone().map(|it| line(it).with_text_color(Color::hex(0xff8080)));
         let panel = Ui::column()
-            .with_anchor(Anchor::Center)
+            .with_anchor(if self.screen == Screen::Title { Anchor::Right } else { Anchor::Center })
+            .with_margin((self.window.x - VIEW.x * texel).max(0.0) / 2.0 + 10.0 * texel, 0.0)
             .with_align(Align::Fill)
-            .with_width(144.0 * texel)
+            .with_width(128.0 * texel)
             .with_padding(8.0 * texel, 7.0 * texel)
             .with_gap(2.0 * texel)
             .with_background(Color::hex(INK).with_alpha(0.96))

@@ -77,10 +77,11 @@ pub fn scene(cave: &Cave) -> Scene {
     };
     let curtain = Sprite::rectangle(Id::new("curtain", 0), VIEW * 2.0)
         .with_pos(follow.center())
-        .with_tint(Color::BLACK.with_alpha(cave.dark * (2.0 - cave.dark)))
+        .with_tint(Color::BLACK.with_alpha(cave.dark))
         .with_layer(i32::MAX)
         .with_cut(follow.cut);
     Scene::new(follow.camera())
+        .with_tone_map(ToneMap::None)
         .with(Light2d::ambient(scenery.ambient))
         .with(scenery.nodes.clone())
         .with_all(props.flat_map(|it| prop(it, cave)))
@@ -166,7 +167,7 @@ fn fire(id: Id, base: Vec2, time: f32, layer: i32) -> Vec<Node> {
     let flame = art::sprite(id, art::FLAME.cell(time), base).with_unlit(true).with_layer(layer);
     let light = Light2d::point(base + vec2(0.0, 5.0), FIRELIGHT, TORCH_RANGE + flicker * 3.0)
         .with_height(26.0)
-        .with_intensity(4.2 + flicker * 0.3);
+        .with_intensity(3.8 + flicker * 0.3);
     let sparks = Emitter::new_2d(id, layer)
         .with_pos_2d(base + vec2(0.0, 7.0))
         .with_rate(4.0)

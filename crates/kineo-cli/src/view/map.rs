@@ -53,7 +53,10 @@ impl MapViewer {
     }
 
     fn camera(&self) -> Camera2d {
-        Camera2d::new(self.center).with_zoom(self.zoom).with_smooth(self.zoom < 1.0)
+        Camera2d::new(self.center)
+            .with_zoom(self.zoom)
+            .with_smooth(self.zoom < 1.0)
+            .with_srgb_blending(true)
     }
 
     /// The place under the pointer stays under it, through a drag and through a zoom.

@@ -72,7 +72,7 @@ fn real_maps_are_drawn_as_tiled_draws_them() {
         let map = corpus.join("tiled").join(name);
         let picture = corpus.join("tiled-expected").join(map.file_name().unwrap());
         let reference = image::open(picture.with_extension("png")).unwrap().into_rgba8();
-        let boxes = translucent_boxes(&map);
+        let boxes = template_boxes(&map);
         let skipped = |x, y| {
             let point = glam::vec2(x as f32, -(y as f32));
             boxes.iter().any(|&(min, max)| point.clamp(min, max) == point)
@@ -84,15 +84,16 @@ fn real_maps_are_drawn_as_tiled_draws_them() {
     assert_eq!(faults, Vec::<String>::new());
 }
 
-/// The bounds of the objects in translucent layers, which Tiled blends in sRGB.
-fn translucent_boxes(map: &Path) -> Vec<(glam::Vec2, glam::Vec2)> {
+/// The bounds of the objects that come from templates, which the references leave out.
+fn template_boxes(map: &Path) -> Vec<(glam::Vec2, glam::Vec2)> {
     let name = map.file_name().unwrap().to_str().unwrap();
     let mut library =
         kineo_assets::Library::new(kineo_assets::Source::loose(map.parent().unwrap()));
     let manifest = library.load("map", &[name.into()], &mut Default::default()).unwrap();
     let objects = manifest.tiled_map(name).unwrap().objects();
-    let translucent = objects.filter(|it| it.sprite(0).is_some_and(|sprite| sprite.tint.a < 1.0));
-    translucent.map(|object| object.bounds()).collect()
+    let text = fs::read_to_string(map).unwrap();
+    let templated = objects.filter(|it| text.contains(&format!("id=\"{}\" template=", it.id())));
+    templated.map(|object| object.bounds()).collect()
 }
 
 #[test]

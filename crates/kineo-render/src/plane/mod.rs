@@ -74,6 +74,20 @@ impl Sheet<'_> {
     fn painting(&self) -> &Painting {
         &self.frame.cameras[self.camera].painting
     }
+
+    /// The view of the picture to blend in, and its format.
+    fn canvas(&self, gpu: &Gpu) -> (TextureView, wgpu::TextureFormat) {
+        let (texture, framing) = (self.picture.texture(), self.frame.cameras[self.camera].framing);
+        let srgb = texture.format().add_srgb_suffix();
+        match framing.filter(|(it, _)| it.srgb_blending).and_then(|_| gpu.undecoded(srgb)) {
+            Some(format) => {
+                let view =
+                    wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
+                (texture.create_view(&view), format)
+            }
+            None => (self.picture.clone(), srgb),
+        }
+    }
 }
 
 /// A pipeline, with a Style's bindings.
@@ -136,7 +150,7 @@ impl PlanePass {
         let view = self.bind_view(recording, sheet);
         let glow_maps = self.draw_glows(recording, sheet, &view, glows_start);
 
-        let format = sheet.picture.texture().format().add_srgb_suffix();
+        let (picture, format) = sheet.canvas(recording.gpu);
         let mut styles: HashMap<Style, Option<Ready>> = HashMap::default();
         for batch in &painting.batches {
             styles.entry(batch.style).or_insert_with(|| {
@@ -152,7 +166,7 @@ impl PlanePass {
             };
             Some((styles[&batch.style].as_ref()?, quads))
         });
-        let mut pass = recording.flat_pass("plane", sheet.picture, LoadOp::Load);
+        let mut pass = recording.flat_pass("plane", &picture, LoadOp::Load);
         let [left, top, width, height] = sheet.target.pixels;
         pass.set_viewport(left as f32, top as f32, width as f32, height as f32, 0.0, 1.0);
         pass.set_scissor_rect(left, top, width, height);

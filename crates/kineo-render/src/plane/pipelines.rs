@@ -98,6 +98,7 @@ fn build(
         ("SMOOTH", u8::from(key.smooth)),
         ("LIT", key.lit.is_some().into()),
         ("MAPS", key.maps.into()),
+        ("ENCODES", (key.format.add_srgb_suffix() != key.format).into()),
         ("CURVE", key.lit.unwrap_or(0)),
     ]
     .map(|(name, value)| (name, f64::from(value)));

@@ -4,6 +4,8 @@ override SMOOTH: bool;
 override LIT: bool;
 // Whether it has a normal map or a light mask.
 override MAPS: bool;
+// Whether the target takes sRGB numbers as they are, and so blends those.
+override ENCODES: bool;
 
 struct View {
     clip: mat4x4f,
@@ -148,11 +150,14 @@ fn texel_of(source: texture_2d<f32>, spot: Spot) -> vec4f {
     return sharp_texel(source, spot);
 }
 
+fn encoded(value: vec3f) -> vec3f {
+    return select(1.055 * pow(max(value, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, value * 12.92, value <= vec3f(0.0031308));
+}
+
 // The numbers in a map's file. An image is loaded as colours, so the GPU has decoded them as such.
 fn data_of(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec3f {
     let value = texel_of(source, spot).rgb;
-    let encoded = select(1.055 * pow(max(value, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, value * 12.92, value <= vec3f(0.0031308));
-    return select(value, encoded, kind == 2u);
+    return select(value, encoded(value), kind == 2u);
 }
 
 @fragment
@@ -187,6 +192,9 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
     var alpha = saturate(in.tint.a) * select(f32(here.alpha >= in.emissive.a), saturate(here.alpha), in.emissive.a < 0.0);
     if in.kinds.y != HARD {
         alpha *= coverage(in, 1.0 / stride);
+    }
+    if ENCODES {
+        color = encoded(saturate(color));
     }
     return vec4f(color * alpha, alpha);
 }

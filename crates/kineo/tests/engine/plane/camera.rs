@@ -157,3 +157,13 @@ fn a_3d_camera_sees_sprites_in_the_plane() {
     assert_eq!(picture.pixel(pixel.x as u32, pixel.y as u32), [255; 4]);
     assert!(extent(&picture, |pixel| pixel != BLACK)[2] < 7);
 }
+
+#[test]
+fn half_white_over_black_is_half_the_light_or_with_srgb_blending_half_the_number() {
+    let gray = |srgb| {
+        let veil = block(1, 20.0, 20.0).with_tint(Color::WHITE.with_alpha(0.5));
+        let scene = Scene::new(Camera2d::default().with_srgb_blending(srgb)).with(veil);
+        kineo::testing::render(&scene, 8, 8).unwrap().pixel(4, 4)[0]
+    };
+    assert!(gray(false).abs_diff(188) <= 1 && gray(true).abs_diff(128) <= 1);
+}
