@@ -46,7 +46,7 @@ impl List {
 }
 
 /// What culling needs of a Draw.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct FlatDraw {
     pub slot: Slot,
     pub pos: Vec3,
