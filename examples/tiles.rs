@@ -64,7 +64,7 @@ impl Game for Digger {
     }
 
     fn view(&self) -> Scene {
-        let help = "Left button: dig   Right button: build   Arrows: move   Esc: quit";
+        let help = "Click: dig   Right click: build   Arrows: move";
         Scene::new(self.camera)
             .with_clear_color(Color::hex(0x304868))
             .with(self.map.clone())

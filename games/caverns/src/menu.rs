@@ -75,7 +75,7 @@ impl Caverns {
             .with_width(128.0 * texel)
             .with_padding(8.0 * texel, 7.0 * texel)
             .with_gap(2.0 * texel)
-            .with_background(Color::hex(INK).with_alpha(0.96))
+            .with_background(Color::hex(INK))
             .with_border(texel, Color::hex(0x6b5654))
             .with_font(art::FONT)
             .with_font_size(8.0 * texel)

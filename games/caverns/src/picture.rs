@@ -10,7 +10,7 @@ use crate::hero::{MERCY_TIME, STRIKE, STUN_TIME, SWING_TIME};
 use crate::props::{Kind, Prop};
 use crate::{Cave, Enemy, Hero, Species, art};
 
-const FIRELIGHT: Color = Color::rgb(1.0, 0.5, 0.18);
+const FIRELIGHT: Color = Color::rgb(1.0, 0.38, 0.08);
 const LAMPLIGHT: Color = Color::rgb(1.0, 0.9, 0.68);
 const TORCH_RANGE: f32 = 104.0;
 
@@ -124,7 +124,7 @@ fn hero(hero: &Hero, cave: &Cave) -> Group {
     Group::new(hero.body.id)
         .with_pos_2d(hero.feet())
         .with_all([figure].into_iter().chain(streak).map(placed))
-        .with(Light2d::point(lamp, LAMPLIGHT, 56.0).with_intensity(0.6))
+        .with(Light2d::point(lamp, LAMPLIGHT, 56.0).with_intensity(0.45))
         .with(Light2d::spot(lamp, ahead, LAMPLIGHT, 120.0).with_cone(8.0, 30.0).with_intensity(1.1))
 }
 
@@ -167,7 +167,7 @@ fn fire(id: Id, base: Vec2, time: f32, layer: i32) -> Vec<Node> {
     let flame = art::sprite(id, art::FLAME.cell(time), base).with_unlit(true).with_layer(layer);
     let light = Light2d::point(base + vec2(0.0, 5.0), FIRELIGHT, TORCH_RANGE + flicker * 3.0)
         .with_height(26.0)
-        .with_intensity(3.8 + flicker * 0.3);
+        .with_intensity(5.0 + flicker * 0.3);
     let sparks = Emitter::new_2d(id, layer)
         .with_pos_2d(base + vec2(0.0, 7.0))
         .with_rate(4.0)

@@ -63,6 +63,7 @@ fn search(start: &Caverns) -> Vec<Keys> {
     let (mut untried, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
     while let Some(Reverse((_, at))) = untried.pop().filter(|_| moments.len() < MOST_MOMENTS) {
         if moments[at].game.cave.is_left() {
+            eprintln!("{}: a way after {} moments", MAPS[start.level], moments.len());
             let way = std::iter::successors(Some(at), |&at| moments[at].before);
             let beats: Vec<Keys> = way.map(|at| moments[at].keys.clone()).collect();
             return beats.into_iter().rev().skip(1).collect();
@@ -87,16 +88,21 @@ fn search(start: &Caverns) -> Vec<Keys> {
 }
 
 fn choices(moment: &Moment) -> Vec<Keys> {
-    let Cave { hero, enemies, .. } = &moment.game.cave;
+    let Cave { hero, enemies, ground, .. } = &moment.game.cave;
     let is_threatened = enemies.iter().any(|it| it.body.pos.distance(hero.body.pos) < 36.0);
     let swing = (is_threatened && !moment.keys.contains(&Key::X)).then_some(Key::X);
     let holds_jump = moment.keys.contains(&Key::Space);
     let may_jump = if holds_jump { hero.body.velocity.y > 0.0 } else { hero.body.on_ground() };
     let jumps = [None, Some(Key::Space)].into_iter().take(1 + usize::from(may_jump));
-    let ways = [Some(Key::Right), None, Some(Key::Left)];
-    jumps
-        .flat_map(|jump| ways.map(|way| [way, jump, swing].into_iter().flatten().collect()))
-        .collect()
+    // In the air it keeps its way or lets go, which leaves far fewer flights to try.
+    let is_free = hero.body.on_ground() || moment.keys == [Key::Space];
+    let is_open = |way: &Option<Key>| is_free || way.is_none_or(|key| moment.keys.contains(&key));
+    let ways = || [Some(Key::Right), None, Some(Key::Left)].into_iter().filter(is_open);
+    let keys = |way, jump| -> Keys { [way, jump, swing].into_iter().flatten().collect() };
+    let is_on_plank =
+        ground.properties(ground.cell_at(hero.feet() - Vec2::Y)).get("one_way") == Some(true);
+    let drop = (is_on_plank && may_jump && !holds_jump).then(|| vec![Key::Down, Key::Space]);
+    jumps.flat_map(|jump| ways().map(move |way| keys(way, jump))).chain(drop).collect()
 }
 
 fn after(moment: &Moment, keys: &[Key]) -> Option<Caverns> {

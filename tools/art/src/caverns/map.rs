@@ -14,6 +14,7 @@ use super::{backdrop, rock};
 use crate::noise::smooth;
 
 const MIRRORED: u32 = 1 << 31;
+const UPSIDE_DOWN: u32 = 1 << 30;
 
 struct Plan {
     rows: Vec<&'static [u8]>,
@@ -56,11 +57,14 @@ impl Plan {
     }
 
     fn ground(&self, cell: IVec2) -> Option<u32> {
-        // Nothing grows on the bed of a pool.
-        let is_submerged = |it: IVec2| self.at(cell - IVec2::Y) == b'~' && it.y < cell.y;
+        let upside_down = |it: IVec2| self.is_rock(ivec2(it.x, 2 * cell.y - it.y));
         let is_plank = |side| self.at(cell + side) == b'=';
         match self.at(cell) {
-            b'#' => Some(ROCK + rock::index(cell, |it| self.is_rock(it) || is_submerged(it))),
+            // Nothing grows on the bed of a pool, so that is a ceiling turned over.
+            b'#' if self.at(cell - IVec2::Y) == b'~' => {
+                Some(ROCK + rock::index(cell, upside_down) + UPSIDE_DOWN)
+            }
+            b'#' => Some(ROCK + rock::index(cell, |it| self.is_rock(it))),
             b'=' if !is_plank(IVec2::X) && !self.is_rock(cell - IVec2::X) => Some(PLANK + 2),
             b'=' => Some(PLANK + u32::from(is_plank(IVec2::NEG_X))),
             _ => None,
