@@ -110,6 +110,10 @@ impl Gpu {
         (has_views && format.is_srgb()).then(|| format.remove_srgb_suffix())
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }

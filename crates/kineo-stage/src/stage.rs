@@ -101,6 +101,8 @@ pub struct Stage {
     batcher: Batcher,
     pub(crate) plane: Plane,
     pub(crate) particles: Particles,
+    /// Debug lines that the host adds to those of the current Scene.
+    pub lines: Vec<kineo_core::Line>,
     pub(crate) frame: Frame,
 }
 
@@ -122,6 +124,7 @@ impl Stage {
             particles: Particles::default(),
             plane: Plane::default(),
             frame: Frame { display_scale: 1.0, ..Frame::default() },
+            lines: Vec::new(),
         }
     }
 
@@ -229,7 +232,15 @@ impl Stage {
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
         }
-        debug::draw(frame, &scenes.current.scene, moment, tests, jobs.found(), &jobs.customs);
+        debug::draw(
+            frame,
+            &scenes.current.scene,
+            &self.lines,
+            moment,
+            tests,
+            jobs.found(),
+            &jobs.customs,
+        );
 
         let sprites = self.plane.paint(&mut frame.cameras, tests, moment, time, checker);
 

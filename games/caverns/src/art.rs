@@ -5,6 +5,9 @@ use kineo::prelude::*;
 const SHEET: SpriteSheet = SpriteSheet::new(Image::named("actors.png"), 32, 32, 8);
 const NORMALS: Image = Image::named("actors-normals.png");
 
+/// The render mask of all that moves, which gets more light so that it stands out in the dark.
+pub const ACTORS: u32 = 2;
+
 pub const FONT: Font = Font::named("font.ttf");
 pub const MUSIC: Sound = Sound::named("sounds/music.flac");
 pub const FIRE: Sound = Sound::named("sounds/fire.flac");
@@ -27,5 +30,10 @@ pub const LIFT: u32 = 49;
 
 /// A cell of the sheet, standing on `feet`.
 pub fn sprite(id: Id, cell: u32, feet: Vec2) -> Sprite {
-    SHEET.sprite(id, cell).with_normal_map(NORMALS).with_origin(vec2(0.5, 0.0)).with_pos(feet)
+    SHEET
+        .sprite(id, cell)
+        .with_normal_map(NORMALS)
+        .with_render_mask(ACTORS)
+        .with_origin(vec2(0.5, 0.0))
+        .with_pos(feet)
 }

@@ -83,6 +83,7 @@ pub fn scene(cave: &Cave) -> Scene {
     Scene::new(follow.camera())
         .with_tone_map(ToneMap::None)
         .with(Light2d::ambient(scenery.ambient))
+        .with(Light2d::ambient(Color::gray(0.45)).with_render_mask(art::ACTORS))
         .with(scenery.nodes.clone())
         .with_all(props.flat_map(|it| prop(it, cave)))
         .with_all(pools.map(shimmer))

@@ -19,7 +19,7 @@ pub const HAZE: u32 = 0xdfe6fa;
 pub type Shades = [u32; 2];
 
 pub const STONE: Shades = [0x9c9ab5, 0xc4bfce];
-pub const SANDSTONE: Shades = [0xd8b890, 0xf0dcb8];
+pub const SANDSTONE: Shades = [0xe2b684, 0xf8dfae];
 
 /// What grows on an island. The course passes through all four.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl Season {
         match self {
             Season::Summer => [0x55a548, 0x93c94f],
             Season::Spring => [0x5fb463, 0xa2d46c],
-            Season::Autumn => [0x92a83e, 0xd0c052],
+            Season::Autumn => [0x8fba45, 0xd9d060],
             Season::Highland => [0x3f9a68, 0x7dc276],
         }
     }
