@@ -57,7 +57,10 @@ pub use kineo_core::{
     Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
 };
 pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
-pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
+pub use kineo_core::{
+    Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
+    TiledMap, Tileset,
+};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -87,7 +90,10 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
     #[doc(no_inline)]
-    pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
+    pub use crate::{
+        Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
+        TiledMap, Tileset,
+    };
 }
 
 /// Runs games and draws Scenes in tests, without a window.
