@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::id::hash_name;
+use crate::register::{self, Restore};
 use crate::{Bounds, Camera, Draw, Id, Light, Line, Pass, Pose};
 
 /// A kind of Node of your own. Each method is an ability, and by default it has none. Put a
@@ -203,9 +204,9 @@ impl<T: Custom> Abilities for T {
 
 /// A [`Custom`] value, placed in its parent Group or in the world.
 ///
-/// It can be written with serde, but not read back: keep the value in the Model, and make the
-/// Node in `view`.
-#[derive(Clone, Debug)]
+/// Serde reads it back once its type is given to [`register_custom!`](crate::register_custom).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Written", into = "Written")]
 pub struct CustomNode {
     /// Pairs it with its earlier self, and with its state. Unique among a Scene's Custom nodes,
     /// or [`Id::NONE`].
@@ -283,28 +284,59 @@ impl PartialEq for CustomNode {
     }
 }
 
-impl Serialize for CustomNode {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Written<'a> {
-            id: Id,
-            pos: Vec3,
-            rot: Quat,
-            cut: bool,
-            kind: &'a str,
-            value: &'a dyn Abilities,
-        }
-        let CustomNode { id, pos, rot, cut, .. } = *self;
-        Written { id, pos, rot, cut, kind: self.value.name(), value: &*self.value }
-            .serialize(serializer)
+/// A [`Custom`] value under its type's name.
+#[derive(Clone, Debug)]
+struct Value(Arc<dyn Abilities>);
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        register::write_named(self.0.name(), &*self.0, serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for CustomNode {
-    fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
-        Err(serde::de::Error::custom(
-            "a Custom node cannot be read back; store its value, and make the Node in view",
-        ))
+struct Factory(Restore<Value>);
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        register::read_named(deserializer, "register_custom", |factory: &Factory| factory.0)
+    }
+}
+
+/// What [`register_custom!`](crate::register_custom) submits.
+pub const fn entry<T: Custom>(aliases: &'static [&'static str]) -> register::Entry {
+    let factory =
+        &const { Factory(|from| Ok(Value(Arc::new(erased_serde::deserialize::<T>(from)?)))) };
+    register::entry::<T>(T::NAME, aliases, factory)
+}
+
+/// Lets serde read back the [`CustomNode`]s of a [`Custom`] type, as in a Shared that the Model
+/// keeps: `register_custom!(Grass)`. Names that it had before may follow, as strings.
+#[macro_export]
+macro_rules! register_custom {
+    ($kind:ty $(, $alias:literal)* $(,)?) => {
+        $crate::register::submit!($crate::custom::entry::<$kind>(&[$($alias),*]));
+    };
+}
+
+/// A Custom node as serde has it.
+#[derive(Serialize, Deserialize)]
+struct Written {
+    id: Id,
+    pos: Vec3,
+    rot: Quat,
+    cut: bool,
+    value: Value,
+}
+
+impl From<CustomNode> for Written {
+    fn from(CustomNode { id, pos, rot, cut, value, .. }: CustomNode) -> Self {
+        Written { id, pos, rot, cut, value: Value(value) }
+    }
+}
+
+impl From<Written> for CustomNode {
+    fn from(Written { id, pos, rot, cut, value: Value(value) }: Written) -> Self {
+        CustomNode { id, pos, rot, cut, kind: hash_name(value.name()), value }
     }
 }
 
@@ -335,8 +367,21 @@ mod tests {
         assert!(
             node == CustomNode::new(1, Kind::<1>(7)) && node != CustomNode::new(1, Kind::<1>(8))
         );
-        assert!(
-            serde_json::to_string(&node).unwrap().ends_with(r#""kind":"test.Twin","value":7}"#)
-        );
+        let text = serde_json::to_string(&node).unwrap();
+        assert!(text.ends_with(r#""value":{"test.Twin":7}}"#), "{text}");
+        let error = serde_json::from_str::<CustomNode>(&text).unwrap_err().to_string();
+        assert!(error.starts_with(r#"no type is registered as "test.Twin""#), "{error}");
+    }
+
+    register_custom!(Kind<0>, "test.Former");
+
+    #[test]
+    fn a_registered_kind_is_read_back_by_its_name_or_an_alias() {
+        let node = CustomNode::new(1, Kind::<0>(7)).with_pos(Vec3::X);
+        let text = serde_json::to_string(&node).unwrap();
+        for text in [text.replace("test.Other", "test.Former"), text] {
+            let back: CustomNode = serde_json::from_str(&text).unwrap();
+            assert!(back == node && back.is::<Kind<0>>());
+        }
     }
 }

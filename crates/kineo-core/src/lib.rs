@@ -29,6 +29,7 @@ pub mod material;
 pub mod pose;
 pub mod quality;
 pub mod query;
+pub mod register;
 pub mod rng;
 pub mod scene;
 pub mod shared;

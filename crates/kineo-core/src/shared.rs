@@ -17,6 +17,9 @@ use crate::{Id, Node};
 pub struct Shared {
     nodes: Arc<Vec<Node>>,
     scope: Id,
+    /// A bit for each place in `nodes`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hidden: Option<Arc<Vec<u64>>>,
 }
 
 impl Shared {
@@ -25,7 +28,7 @@ impl Shared {
     pub fn new(nodes: impl IntoIterator<Item = impl Into<Node>>) -> Shared {
         let mut nodes: Vec<Node> = nodes.into_iter().map(Into::into).collect();
         nodes.shrink_to_fit();
-        Shared { nodes: Arc::new(nodes), scope: Id::NONE }
+        Shared { nodes: Arc::new(nodes), scope: Id::NONE, hidden: None }
     }
 
     /// Keeps the ids inside this use apart from those in other uses of the same Nodes: each
@@ -35,7 +38,21 @@ impl Shared {
         self
     }
 
-    /// Its Nodes.
+    /// Leaves out the Draws at these places in its list, as when a tree in a forest is felled.
+    /// It stays the same Shared, so nothing is indexed again. Other kinds of Node stay in.
+    pub fn with_hidden(mut self, places: impl IntoIterator<Item = usize>) -> Self {
+        hide(&mut self, places);
+        self
+    }
+
+    /// Whether the Node at this place in its list is left out.
+    #[inline]
+    pub fn is_hidden(&self, place: usize) -> bool {
+        let word = self.hidden.as_ref().and_then(|hidden| hidden.get(place / 64));
+        word.is_some_and(|word| word >> (place % 64) & 1 == 1)
+    }
+
+    /// Its Nodes, with those that are hidden.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
@@ -49,6 +66,29 @@ impl Shared {
 /// The allocation that all clones of a Shared have in common.
 pub fn allocation(shared: &Shared) -> &Arc<Vec<Node>> {
     &shared.nodes
+}
+
+/// [`Shared::with_hidden`], in place.
+pub fn hide(shared: &mut Shared, places: impl IntoIterator<Item = usize>) {
+        let words = shared.nodes.len().div_ceil(64);
+        for place in places {
+            if let Some(Node::Draw(_)) = shared.nodes.get(place) {
+                let hidden = Arc::make_mut(shared.hidden.get_or_insert_default());
+                hidden.resize(words, 0);
+                hidden[place / 64] |= 1 << (place % 64);
+            }
+        }
+}
+
+/// Whether any of its Draws is left out.
+#[inline]
+pub fn hides(shared: &Shared) -> bool {
+    shared.hidden.is_some()
+}
+
+/// The same Shared with nothing left out.
+pub fn unhidden(shared: &Shared) -> Shared {
+    Shared { nodes: shared.nodes.clone(), scope: shared.scope, hidden: None }
 }
 
 /// Its Nodes, to be freed, if no other clone holds them.
@@ -67,7 +107,7 @@ impl Default for Shared {
 
 impl PartialEq for Shared {
     fn eq(&self, other: &Self) -> bool {
-        self.scope == other.scope
+        (self.scope, &self.hidden) == (other.scope, &other.hidden)
             && (Arc::ptr_eq(&self.nodes, &other.nodes) || self.nodes == other.nodes)
     }
 }

@@ -1,0 +1,69 @@
+//! The behaviours that come with the engine. Each holds its assets by name, so that a scene file
+//! can be read, and can load them.
+
+/// Declares a struct of public settings, with its `Default` and a `with_…` for each field.
+macro_rules! settings {
+    (
+        $(#[$doc:meta])*
+        $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty = $default:expr, $with:ident($taken:ty);)* }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $kind,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                $name { $($field: $default,)* }
+            }
+        }
+
+        impl $name {
+            $(
+                #[doc = concat!("Sets `", stringify!($field), "`.")]
+                #[allow(clippy::useless_conversion)]
+                pub fn $with(mut self, $field: $taken) -> Self {
+                    self.$field = $field.into();
+                    self
+                }
+            )*
+        }
+    };
+}
+
+mod camera;
+mod collider;
+mod emitter;
+mod light;
+mod mesh;
+mod prefab;
+mod speaker;
+mod sprite;
+mod tiles;
+
+pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
+pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
+pub(crate) use self::collider::warn;
+pub use self::emitter::EmitterBehaviour;
+pub use self::light::{Light2dBehaviour, LightBehaviour};
+pub use self::mesh::{MaterialSettings, MeshBehaviour};
+pub use self::prefab::PrefabBehaviour;
+pub use self::speaker::SpeakerBehaviour;
+pub use self::sprite::{FlipbookBehaviour, SpriteBehaviour};
+pub use self::tiles::{TileMapBehaviour, TileSheet};
+
+/// Builds on `value` with a setting, if that is set.
+fn with<T, S>(value: T, setting: Option<S>, build: impl FnOnce(T, S) -> T) -> T {
+    match setting {
+        Some(setting) => build(value, setting),
+        None => value,
+    }
+}
+
+/// The id of an asset, unless its name is empty.
+fn named<T>(name: &str, id: fn(&str) -> T) -> Option<T> {
+    (!name.is_empty()).then(|| id(name))
+}

@@ -1,0 +1,55 @@
+//! What the type register holds for behaviours and containers. Only the macros use it from outside.
+
+pub use kineo_core::register::submit;
+use kineo_core::register::{Entry, Restore, entry};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::behaviour::Value;
+use crate::json::{self, Fault, Json, Reader};
+use crate::{Behaviour, Container, CustomContainer};
+
+/// Makes the values of one type, as the base type `B`.
+pub(crate) struct Factory<B> {
+    /// From an object in a scene file.
+    pub read: fn(Reader) -> Result<B, Fault>,
+    /// The fields of the type's default.
+    pub defaults: fn() -> Option<Json<'static>>,
+    /// From a snapshot.
+    pub restore: Restore<B>,
+}
+
+/// A base type that can hold a `T`.
+trait Holds<T> {
+    fn hold(value: T) -> Self;
+}
+
+impl<T: Behaviour> Holds<T> for Value {
+    fn hold(value: T) -> Self {
+        Value::new(value)
+    }
+}
+
+impl<T: Container> Holds<T> for CustomContainer {
+    fn hold(value: T) -> Self {
+        CustomContainer::new(value)
+    }
+}
+
+const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>() -> Factory<B> {
+    Factory {
+        read: |from| T::deserialize(from).map(B::hold),
+        defaults: || json::to_json(&T::default()).ok(),
+        restore: |from| erased_serde::deserialize::<T>(from).map(B::hold),
+    }
+}
+
+/// What `register_behaviour!` submits.
+pub const fn behaviour<T: Behaviour>(aliases: &'static [&'static str]) -> Entry {
+    entry::<T>(T::NAME, aliases, &const { factory::<T, Value>() })
+}
+
+/// What `register_container!` submits.
+pub const fn container<T: Container>(aliases: &'static [&'static str]) -> Entry {
+    entry::<T>(T::NAME, aliases, &const { factory::<T, CustomContainer>() })
+}

@@ -1,0 +1,232 @@
+//! JSON as scene files need it: read leniently and with positions, and written in one fixed form.
+//!
+//! Numbers stay as text until their type is known, so none is ever rounded twice, and those that
+//! nothing reads are written back as they were.
+
+mod de;
+mod parse;
+mod print;
+mod ser;
+
+use std::borrow::Cow;
+use std::fmt;
+
+pub use self::de::{Reader, from_json};
+pub use self::parse::parse;
+pub use self::print::print;
+pub use self::ser::{Follow, to_json, to_json_following};
+use crate::{GraphError, GraphErrorKind};
+
+/// The offset of a value that is in no text.
+pub const NOWHERE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub struct Json<'a> {
+    /// The offset of its first byte.
+    pub at: u32,
+    pub value: Value<'a>,
+}
+
+pub type Field<'a> = (Cow<'a, str>, Json<'a>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    Number(Cow<'a, str>),
+    Text(Cow<'a, str>),
+    List(Vec<Json<'a>>),
+    Object(Vec<Field<'a>>),
+}
+
+impl PartialEq for Json<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl<'a> From<Value<'a>> for Json<'a> {
+    fn from(value: Value<'a>) -> Self {
+        Json { at: NOWHERE, value }
+    }
+}
+
+/// One step into a value.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Key {
+    Field(String),
+    Index(u32),
+}
+
+impl<'a> Json<'a> {
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Json<'a> {
+        Value::Text(text.into()).into()
+    }
+
+    pub fn number(number: impl fmt::Display) -> Json<'a> {
+        Value::Number(number.to_string().into()).into()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Json<'a>> {
+        self.fields().ok()?.iter().find(|(name, _)| name == key).map(|(_, json)| json)
+    }
+
+    pub fn fields(&self) -> Result<&[Field<'a>], Fault> {
+        if let Value::Object(fields) = &self.value { Ok(fields) } else { Err(self.not("an object")) }
+    }
+
+    pub fn items(&self) -> Result<&[Json<'a>], Fault> {
+        if let Value::List(items) = &self.value { Ok(items) } else { Err(self.not("a list")) }
+    }
+
+    pub fn str(&self) -> Result<&str, Fault> {
+        if let Value::Text(text) = &self.value { Ok(text) } else { Err(self.not("a string")) }
+    }
+
+    /// The fault of its not being what was expected.
+    pub fn not(&self, expected: impl fmt::Display) -> Fault {
+        let short = |text: &str| match text.char_indices().nth(40) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text.to_owned(),
+        };
+        let found = match &self.value {
+            Value::Null => "null".into(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Number(number) => short(number),
+            Value::Text(text) => format!("{:?}", short(text)),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Object(_) => "an object".into(),
+        };
+        Fault::new(self.at, format!("expected {expected}, found {found}"))
+    }
+
+    /// The way to the value at this offset, and that value.
+    pub fn find(&self, at: u32) -> (Vec<Key>, &Json<'a>) {
+        let (mut path, mut json) = (Vec::new(), self);
+        while json.at != at {
+            let inner = match &json.value {
+                Value::List(items) => (items.partition_point(|item| item.at <= at).checked_sub(1))
+                    .map(|index| (Key::Index(index as u32), &items[index])),
+                Value::Object(fields) => (fields.partition_point(|it| it.1.at <= at).checked_sub(1))
+                    .map(|index| (Key::Field(fields[index].0.to_string()), &fields[index].1)),
+                _ => None,
+            };
+            let Some((key, inner)) = inner else { break };
+            path.push(key);
+            json = inner;
+        }
+        (path, json)
+    }
+}
+
+/// A path as it is shown: `children[3].layer`.
+pub fn show(path: &[Key]) -> String {
+    let step = |key: &Key| match key {
+        Key::Field(name) => format!(".{name}"),
+        Key::Index(index) => format!("[{index}]"),
+    };
+    let shown = match path {
+        [first @ .., _] if path.len() > 40 => {
+            format!("{}…{}", show(&first[..20]), show(&path[path.len() - 20..]))
+        }
+        _ => path.iter().map(step).collect(),
+    };
+    shown.strip_prefix('.').map(str::to_owned).unwrap_or(shown)
+}
+
+/// What is wrong with a value, before it is known where that is in the file.
+#[derive(Debug)]
+pub struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    at: u32,
+    cause: String,
+    /// For a value that is in no tree: the way to it, from the inside out.
+    inside: Vec<Key>,
+    /// The field that a struct was given twice.
+    repeated: Option<&'static str>,
+}
+
+impl Fault {
+    pub fn new(at: u32, cause: impl Into<String>) -> Fault {
+        Fault(Box::new(Details { at, cause: cause.into(), inside: Vec::new(), repeated: None }))
+    }
+
+    /// Places it at this offset, unless it has a place.
+    pub fn or_at(mut self, at: u32) -> Fault {
+        if self.0.at == NOWHERE {
+            self.0.at = at;
+        }
+        self
+    }
+
+    /// Notes that it is inside this field or item.
+    pub fn inside(mut self, key: Key) -> Fault {
+        self.0.inside.push(key);
+        self
+    }
+
+    /// The field that a struct was given twice, if that is the fault.
+    pub fn repeated(&self) -> Option<&'static str> {
+        self.0.repeated
+    }
+
+    /// The error that it is in `text`, whose tree is `root` if it has one.
+    pub fn in_text(mut self, text: &str, root: Option<&Json>) -> GraphError {
+        if let Some(root) = root {
+            self.0.inside.extend(root.find(self.0.at).0.into_iter().rev());
+        }
+        let before = text.get(..self.0.at as usize).unwrap_or(text);
+        // A line may also end in a lone carriage return.
+        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let column = before.chars().rev().take_while(|it| !matches!(it, '\n' | '\r')).count();
+        GraphError::new(GraphErrorKind::Malformed, self.to_string())
+            .at((breaks as u32 + 1, column as u32 + 1))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.inside.is_empty() {
+            write!(f, "{}: ", show(&self.0.inside.iter().rev().cloned().collect::<Vec<_>>()))?;
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl serde::ser::Error for Fault {
+    fn custom<T: fmt::Display>(cause: T) -> Self {
+        Fault::new(NOWHERE, cause.to_string())
+    }
+}
+
+impl serde::de::Error for Fault {
+    fn custom<T: fmt::Display>(cause: T) -> Self {
+        Fault::new(NOWHERE, cause.to_string())
+    }
+
+    fn invalid_type(found: serde::de::Unexpected, expected: &dyn serde::de::Expected) -> Self {
+        Fault::new(NOWHERE, format!("expected {expected}, found {found}"))
+    }
+
+    fn invalid_value(found: serde::de::Unexpected, expected: &dyn serde::de::Expected) -> Self {
+        Fault::invalid_type(found, expected)
+    }
+
+    fn unknown_variant(found: &str, expected: &'static [&'static str]) -> Self {
+        Fault::new(NOWHERE, format!("expected one of {expected:?}, found {found:?}"))
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Fault::new(NOWHERE, format!("expected a field {field:?}"))
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        let mut fault = Fault::new(NOWHERE, format!("the field {field:?} is given under two names"));
+        fault.0.repeated = Some(field);
+        fault
+    }
+}
