@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageData, MeshData, Sound};
+use crate::{ImageData, MeshData, Play, Slot, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,8 +35,22 @@ pub enum Command {
         /// The Pack's name.
         pack: String,
     },
-    /// Sounds once. It waits for the next `view`, and is heard from that Scene's camera.
+    /// Sounds once. It waits for the next `view`, and is heard from that Scene's first camera.
     Play(Play),
+    /// See [`Command::save`].
+    #[non_exhaustive]
+    Save {
+        /// The slot's name.
+        slot: String,
+        /// What it is to hold.
+        contents: Slot,
+    },
+    /// See [`Command::restore`].
+    #[non_exhaustive]
+    Restore {
+        /// The slot's name.
+        slot: String,
+    },
 }
 
 impl Command {
@@ -63,9 +76,27 @@ impl Command {
         Command::Unload { pack: pack.into() }
     }
 
-    /// Plays a sound once, flat and at full gain.
+    /// Plays a sound once, flat and at full gain. [`Play`] has the other ways.
     pub fn play(sound: Sound) -> Command {
         Command::Play(Play::new(sound))
+    }
+
+    /// Writes `value` to a slot, whole or not at all, and keeps the copy before it. The next
+    /// step's `Input::saved` tells how it went.
+    ///
+    /// A slot's name is 1 to 64 of `a-z`, `0-9`, `-` and `_`. `version` is the game's own number,
+    /// by which a later release can tell how to read the value.
+    pub fn save<T: Serialize + ?Sized>(
+        slot: impl Into<String>,
+        version: u32,
+        value: &T,
+    ) -> Command {
+        Command::Save { slot: slot.into(), contents: Slot::new(version, value) }
+    }
+
+    /// Reads a slot, for the next step's `Input::restored`.
+    pub fn restore(slot: impl Into<String>) -> Command {
+        Command::Restore { slot: slot.into() }
     }
 }
 
@@ -126,45 +157,5 @@ pub fn origin(asset: &Asset) -> &Origin {
 impl<Name: AsRef<str>> From<Name> for Asset {
     fn from(name: Name) -> Self {
         Asset { name: name.as_ref().into(), origin: Origin::File }
-    }
-}
-
-/// A sound to play once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Play {
-    sound: Sound,
-    gain: f32,
-    pos: Option<Vec3>,
-}
-
-impl Play {
-    /// The sound, flat and at full gain.
-    pub fn new(sound: Sound) -> Play {
-        Play { sound, gain: 1.0, pos: None }
-    }
-
-    /// Multiplies the sound's samples. Default: 1.
-    pub fn with_gain(self, gain: f32) -> Self {
-        Play { gain, ..self }
-    }
-
-    /// Places the sound in the world.
-    pub fn with_pos(self, pos: Vec3) -> Self {
-        Play { pos: Some(pos), ..self }
-    }
-
-    /// Which sound.
-    pub fn sound(&self) -> Sound {
-        self.sound
-    }
-
-    /// What its samples are multiplied by.
-    pub fn gain(&self) -> f32 {
-        self.gain
-    }
-
-    /// Its place in the world, unless it is flat.
-    pub fn pos(&self) -> Option<Vec3> {
-        self.pos
     }
 }

@@ -1,12 +1,14 @@
 //! One thread's share of the search through the octrees of a Scene's Shareds.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::Pose;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
-use crate::set::{Found, Offer, Owners};
+use crate::pack::Plain;
+use crate::set::{Found, Offer, Owners, Seen, slot};
 use crate::view::Test;
 
 /// A job takes cells until they hold about this many parts.
@@ -23,7 +25,7 @@ pub struct Search {
     cells: Vec<(u32, u32)>,
     /// The job's number for each Kind of the Index in hand.
     numbers: Vec<u32>,
-    spare: Vec<u32>,
+    spare: Vec<(u32, bool)>,
     pub found: Found,
 }
 
@@ -73,21 +75,30 @@ impl Search {
             {
                 let test = &if pose == Pose::IDENTITY { *test } else { test.local_to(pose) };
                 let offer = Offer { packer, test, owner, order: *order };
-                index.octree.items_in(
-                    cell,
-                    &test.volume,
-                    moment.simd,
-                    &mut self.spare,
-                    |part, inside| {
-                        set.admit(&offer, part, inside, |kind| {
-                            let number = &mut self.numbers[kind as usize];
-                            if *number == UNNUMBERED {
-                                *number = own.kinds.adopt(&packer.kinds.list[kind as usize]);
-                            }
-                            *number
-                        });
-                    },
-                );
+                let mut number = |kind: u32| {
+                    let number = &mut self.numbers[kind as usize];
+                    if *number == UNNUMBERED {
+                        *number = own.kinds.adopt(&packer.kinds.list[kind as usize]);
+                    }
+                    *number
+                };
+                let sees_plain = test.casts() || test.layers & 1 != 0;
+                let visit = |parts: Range<u32>, inside: bool| {
+                    let plain = &index.plain[parts.start as usize..parts.end as usize];
+                    // Neighbours mostly share a Kind.
+                    let mut last = (Plain::NOT, 0);
+                    for (part, &Plain { record, kind }) in parts.zip(plain) {
+                        if !inside || !sees_plain || kind == Plain::NOT {
+                            set.admit(&offer, part, inside, &mut number);
+                            continue;
+                        }
+                        if kind != last.0 {
+                            last = (kind, slot(number(kind), 0));
+                        }
+                        set.opaque.push(Seen { slot: last.1, record, part, owner });
+                    }
+                };
+                index.octree.items_in(cell, &test.volume, moment.simd, &mut self.spare, visit);
             }
         }
     }

@@ -45,32 +45,38 @@ pub mod math;
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
     Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
-    DebugView, Draw, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch,
-    Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton, Node,
-    NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared,
-    Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
+    DebugView, Draw, Emitter, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key,
+    Launch, Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton,
+    Node, NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader,
+    Shared, Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
+pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
 /// All that most games need, in one import.
 pub mod prelude {
     #[doc(no_inline)]
-    pub use crate::math::{Quat, Vec2, Vec3, vec2, vec3};
+    pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3};
     #[doc(no_inline)]
     pub use crate::{
         Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
-        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Fog, Font,
-        Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest, Material,
-        Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality, QueryResults,
-        Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
+        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
+        Fog, Font, Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest,
+        Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Play, Pose, Quality,
+        QueryResults, Ray, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, WindowSettings,
     };
+    #[doc(no_inline)]
+    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
+    #[doc(no_inline)]
+    pub use crate::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
-    pub use kineo_host::testing::{Harness, Picture, Stats, render};
+    pub use kineo_host::testing::{Harness, Mix, Picture, Stats, render};
     pub use kineo_stage::inspect::{Frame, ShadowView, View};
 }
 
