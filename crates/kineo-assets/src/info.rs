@@ -13,14 +13,18 @@ pub(crate) fn mesh_entry(name: &str, mesh: &MeshAsset) -> Entry {
     let nodes = mesh.nodes.iter().map(|node| {
         let placement = Transform::of_matrix(&node.matrix);
         let pose = Pose::new(placement.pos, placement.rot);
+        let at_rest = node.parent.is_some() || node.matrix == node.rest.matrix();
+        let local = if at_rest { node.rest } else { placement };
         node_info(NodeFacts {
             name: node.name.clone(),
             parent: node.parent.map(|parent| parent as usize),
             local_matrix: node.parent.map_or(node.matrix, |_| node.rest.matrix()).into(),
+            local: (Pose::new(local.pos, local.rot), local.scale),
             matrix: node.matrix.into(),
             pose,
             scale: placement.scale,
             mesh: node.mesh,
+            own_mesh: node.own_mesh.clone(),
             light: node.light.map(|light| placed(&light, pose)),
             extras: node.extras.clone(),
         })

@@ -65,6 +65,8 @@ pub struct MeshNode {
     pub moves: bool,
     /// The id of it and its children as a mesh of their own, if they draw anything.
     pub mesh: Option<Mesh>,
+    /// The name of that id, if it has parts of its own.
+    pub own_mesh: Option<String>,
     /// Its light, local to it.
     pub light: Option<Light>,
     /// Its `extras`, as JSON.

@@ -201,12 +201,26 @@ pub struct NodeFacts {
     pub name: String,
     pub parent: Option<usize>,
     pub local_matrix: Mat4,
+    /// The Pose and the scale that `local_matrix` is made of.
+    pub local: (Pose, Vec3),
     pub matrix: Mat4,
     pub pose: Pose,
     pub scale: Vec3,
     pub mesh: Option<Mesh>,
+    /// The name of `mesh`, if the node draws something itself.
+    pub own_mesh: Option<String>,
     pub light: Option<Light>,
     pub extras: Option<String>,
+}
+
+/// A node's Pose and scale at rest, local to its parent.
+pub fn local_transform(node: &NodeInfo) -> (Pose, Vec3) {
+    node.0.local
+}
+
+/// The name of a node's [`NodeInfo::mesh`], if it draws something besides its children.
+pub fn own_mesh(node: &NodeInfo) -> Option<&str> {
+    node.0.own_mesh.as_deref()
 }
 
 /// Wraps the facts of a node.

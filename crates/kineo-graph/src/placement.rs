@@ -92,7 +92,7 @@ impl Placement {
 
     /// Takes a matrix apart as U·Σ·Vᵀ, which is R·F·S·F⁻¹ with R = U·Vᵀ and F = V. Of the signs
     /// that Σ may have, it takes those that turn least.
-    pub fn of_linear(matrix: Mat3) -> Placement {
+    fn of_linear(matrix: Mat3) -> Placement {
         let (columns, v) = orthogonalised(matrix);
         let longest = Vec3::from(columns.map(Vec3::length_squared)).max_position();
         let (mut second, mut third) = ((longest + 1) % 3, (longest + 2) % 3);

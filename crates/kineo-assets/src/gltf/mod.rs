@@ -63,6 +63,7 @@ fn read(file: &File) -> Result<MeshAsset> {
 fn give_ids(file: &str, mesh: &mut MeshAsset) {
     let mut draws = vec![false; mesh.nodes.len()];
     mesh.parts.iter().for_each(|part| draws[part.node as usize] = true);
+    let has_parts = draws.clone();
     for at in (0..mesh.nodes.len()).rev() {
         if !draws[at] {
             continue;
@@ -76,6 +77,8 @@ fn give_ids(file: &str, mesh: &mut MeshAsset) {
         {
             name = format!("{name}#{at}");
         }
-        mesh.nodes[at].mesh = Some(Mesh::named(&format!("{file}#{name}")));
+        let name = format!("{file}#{name}");
+        mesh.nodes[at].mesh = Some(Mesh::named(&name));
+        mesh.nodes[at].own_mesh = has_parts[at].then_some(name);
     }
 }

@@ -71,7 +71,7 @@ impl TileMapBehaviour {
 
     /// Its layer among the Sprites. Default: 0.
     pub fn with_layer(self, layer: i16) -> Self {
-        TileMapBehaviour { map: self.map.with_layer(layer.into()), ..self }
+        TileMapBehaviour { map: self.map.with_layer(layer), ..self }
     }
 
     /// How fast it scrolls past the camera. Default: 1.
@@ -147,7 +147,7 @@ impl From<TileMapBehaviour> for Written {
             cell_size: map.cell_size(),
             pos: map.pos,
             tint: map.tint,
-            layer: map.layer() as i16,
+            layer: map.layer(),
             parallax: map.parallax(),
             tiles: tiles.chunk_by(near).map(|row| Row(row.to_vec())).collect(),
         }

@@ -79,8 +79,8 @@ impl<'t> Loader<'t> {
         }
     }
 
-    /// Adds an entity, after its container and before its children, and gives its index.
-    pub fn push(&mut self, entity: Entity, depth: usize, at: u32) -> Result<usize> {
+    /// Adds an entity, after its container and before its children.
+    pub fn push(&mut self, entity: Entity, depth: usize, at: u32) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(Fault::new(at, format!("entities nest past the limit of {MAX_DEPTH} levels")));
         } else if self.outline.len() == MAX_NODES {
@@ -88,7 +88,7 @@ impl<'t> Loader<'t> {
         }
         self.outline.push((entity, depth));
         self.offsets.push(at);
-        Ok(self.outline.len() - 1)
+        Ok(())
     }
 
     pub fn finish(mut self, seed: u64) -> Graph {
@@ -154,7 +154,7 @@ impl<'t> Loader<'t> {
                     self.warn_of_type(json.str()?, json.at);
                     rare.kept.add_field(key, json);
                 }
-                "$schema" | "tristeon" => rare.kept.add_field(key, json),
+                "$schema" => rare.kept.add_field(key, json),
                 _ => self.keep("kineo.Entity", vec![Key::Field(key.to_string())], json, &mut rare.kept),
             }
         }
@@ -163,7 +163,7 @@ impl<'t> Loader<'t> {
     }
 
     /// Keeps an unknown field of an object of the type `owner`, and warns of it.
-    fn keep(&mut self, owner: &str, path: Vec<Key>, json: &Json, kept: &mut Kept) {
+    pub fn keep(&mut self, owner: &str, path: Vec<Key>, json: &Json, kept: &mut Kept) {
         let field = json::show(&path[path.len().saturating_sub(1)..]);
         self.warn("unknown-field", hash_name(owner) ^ hash_name(&field), json.at, || {
             format!("{owner} has no field {field:?}; it is kept as it is, and does nothing")
