@@ -79,6 +79,8 @@ impl Grass {
     }
 }
 
+kineo::register_custom!(Grass);
+
 impl Custom for Grass {
     const NAME: &'static str = "meadow.Grass";
 

@@ -80,15 +80,15 @@ pub fn hide(shared: &mut Shared, places: impl IntoIterator<Item = usize>) {
         }
 }
 
+/// How many of its Draws are left out.
+pub fn hidden_count(shared: &Shared) -> usize {
+    shared.hidden.iter().flat_map(|words| words.iter()).map(|it| it.count_ones() as usize).sum()
+}
+
 /// Whether any of its Draws is left out.
 #[inline]
 pub fn hides(shared: &Shared) -> bool {
     shared.hidden.is_some()
-}
-
-/// The same Shared with nothing left out.
-pub fn unhidden(shared: &Shared) -> Shared {
-    Shared { nodes: shared.nodes.clone(), scope: shared.scope, hidden: None }
 }
 
 /// Its Nodes, to be freed, if no other clone holds them.

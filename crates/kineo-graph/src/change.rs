@@ -223,7 +223,8 @@ impl Change<'_> {
         let siblings = record.children.as_ref().map_or(&[][..], |children| children.layer(0));
         let place = custom.0.index_for(node, siblings, self.graph)?;
         // Those after it take new ranks, in their order, to make room for its own.
-        for later in siblings[place..].to_vec() {
+        let later: Vec<_> = siblings[place..].into();
+        for later in later {
             self.graph.record_mut(later.slot).rank = self.graph.last_link(later.slot, container).rank;
             self.graph.note_new_rank(later.slot);
         }

@@ -3,6 +3,7 @@
 use std::mem;
 
 use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
+#[cfg(any())] // HOLD
 use kineo_core::collision::shape::{scaled, scaled_2d};
 use kineo_core::pose::unit;
 use kineo_core::transform2d::{degrees_of, right_at, right_of, rot_of};
@@ -16,6 +17,8 @@ pub fn is_at_origin(node: &Node) -> bool {
     match node {
         Node::Draw(draw) => draw.pos == Vec3::ZERO,
         Node::Sprite(sprite) => sprite.transform.pos == Vec2::ZERO,
+_ => false, // HOLD
+#[cfg(any())] // HOLD
         _ => matches!(node, Node::Collider(_) | Node::Collider2d(_)),
     }
 }
@@ -43,6 +46,7 @@ fn place_other(node: &mut Node, by: &Placement) {
             let pose = by.pose().compose(it.pose());
             (it.pos, it.rot) = (pose.pos, pose.rot);
         }
+#[cfg(any())] // HOLD
         Node::Collider(it) => {
             let whole = by.compose(&Placement::rigid(it.pose()));
             (it.pos, it.rot) = (whole.pos, whole.rot);
@@ -50,6 +54,7 @@ fn place_other(node: &mut Node, by: &Placement) {
                 it.shape = scaled(&it.shape, whole.by_axis().0);
             }
         }
+#[cfg(any())] // HOLD
         Node::Collider2d(it) => {
             let whole = by.compose(&Placement::new(it.pos.extend(0.0), rot_of(it.rotation), Vec3::ONE));
             (it.pos, it.rotation) = (whole.pos.xy(), degrees_of(right_of(whole.rot)));

@@ -6,7 +6,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// A value of the game's Launch is out of range, or its `SAVE_FOLDER` is not allowed.
+    /// A value of the game's Launch is out of range, its `SAVE_FOLDER` is not allowed, or two of
+    /// its types are registered under one name.
     Launch,
     /// The assets folder or zip cannot be opened.
     Assets,

@@ -109,6 +109,7 @@ impl Host {
         mut library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
+        kineo_core::register::check().map_err(|clash| Error::new(ErrorKind::Launch, clash))?;
         let mut warnings = Warnings::default();
         let config = &config.clone().with_saves(store.all(&mut warnings));
         let launch = (entry.launch)(config);

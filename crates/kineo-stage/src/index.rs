@@ -21,6 +21,8 @@ pub struct Index {
     pub(crate) packer: Packer,
     /// For each part.
     pub(crate) plain: Vec<Plain>,
+    /// For each part, the place of its Draw in the Shared's own list; `u32::MAX` if it is deeper.
+    pub(crate) places: Vec<u32>,
     pub(crate) octree: Octree,
     pub(crate) lights: Vec<Light>,
     pub(crate) speakers: Vec<Speaker>,
@@ -69,7 +71,9 @@ impl Index {
             node.id = custom.id;
             node
         });
+        let slots = packer.parts.iter().map(|part| flat.draws[part.draw as usize].slot);
         Index {
+            places: slots.map(|slot| if slot.list == 0 { slot.child } else { u32::MAX }).collect(),
             plain: packer.parts.iter().map(Plain::of).collect(),
             packer,
             octree,

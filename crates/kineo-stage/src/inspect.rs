@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use kineo_assets::Library;
-use kineo_core::{
+use kineo_core::{Shared, 
     Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Warning, Warnings, light,
 };
 
@@ -188,7 +188,8 @@ impl ShadowView {
 
 impl Frame {
     /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
-    fn add(&mut self, pair: Pair, poses: &[Pose], alpha: f32, parent: Pose) -> Vec<Id> {
+    fn add(&mut self, pair: Pair, poses: &[Pose], alpha: f32, within: Option<(&Shared, Pose)>) -> Vec<Id> {
+        let parent = within.map_or(Pose::IDENTITY, |(_, pose)| pose);
         let flat = pair.current.flat;
         for (list, pose) in flat.lists.iter().zip(poses) {
             if let Some(id) = list.owner.filter(|id| *id != Id::NONE) {
@@ -196,9 +197,11 @@ impl Frame {
             }
         }
         let ids = flat.draw_ids.iter().enumerate().map(|(index, &id)| {
-            if id == Id::NONE {
+            let slot = flat.draws[index].slot;
+            let hides = |(shared, _): (&Shared, _)| shared.is_hidden(slot.child as usize);
+            if id == Id::NONE || (slot.list == 0 && within.is_some_and(hides)) {
                 // It may be a repeat, which pairs by none.
-                return flat.draw(pair.current.tree, flat.draws[index].slot).id;
+                return flat.draw(pair.current.tree, slot).id;
             }
             self.draws.entry(id).or_insert_with(|| {
                 let shown = pair.draw(index, poses, alpha);
@@ -248,11 +251,11 @@ pub fn inspect(
     for (id, _, cloud) in stage.particles.at(scenes.time(alpha)) {
         frame.particles.entry(id).or_default().extend(cloud.map(|particle| particle.pos));
     }
-    let draw_ids = frame.add(scenes.pair(), poses, alpha, Pose::IDENTITY);
+    let draw_ids = frame.add(scenes.pair(), poses, alpha, None);
     let use_ids = flat.uses.iter().map(|used| {
         let contents =
             Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
-        frame.add(contents.pair(), &contents.poses, 1.0, poses[used.list as usize])
+        frame.add(contents.pair(), &contents.poses, 1.0, Some((&used.shared, poses[used.list as usize])))
     });
     let use_ids: Vec<_> = use_ids.collect();
 

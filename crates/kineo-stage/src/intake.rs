@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use kineo_core::custom::abilities;
 use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
-use kineo_core::shared::allocation;
+use kineo_core::shared::{allocation, hides};
 use kineo_core::{
     CustomNode, Draw, Emitter, Group, Id, Light, LightKind, Mesh, Node, Pose, Shared, Speaker,
     draw, group, light, pose, sound,
@@ -53,7 +53,7 @@ pub fn take_in(
         paired_groups: 0,
         nodes: 0,
     };
-    intake.list(tree, 0, 0);
+    intake.list(tree, None, 0, 0);
 }
 
 struct Intake<'a, 'b, 'c> {
@@ -86,7 +86,8 @@ impl Intake<'_, '_, '_> {
         room
     }
 
-    fn list(&mut self, nodes: &[Node], list: u32, depth: usize) {
+    /// `hiding` is the Shared that the Nodes are in, if it leaves some out.
+    fn list(&mut self, nodes: &[Node], hiding: Option<&Shared>, list: u32, depth: usize) {
         let nodes = &nodes[..self.make_room(nodes.len())];
         self.flat.visited += nodes.len();
         let (mut bare, mut start) = ((0, 0), 0);
@@ -101,6 +102,7 @@ impl Intake<'_, '_, '_> {
                 end_run(std::mem::replace(&mut start, child + 1), child);
             }
             match node {
+                Node::Draw(_) if hiding.is_some_and(|it| it.is_hidden(child as usize)) => {}
                 Node::Draw(draw) => self.draw(draw, slot),
                 Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => self.too_deep(),
                 Node::Group(group) => self.group(group, slot, depth + 1),
@@ -201,7 +203,7 @@ impl Intake<'_, '_, '_> {
         if let Some(joint) = group::joint(group) {
             self.flat.joints.push((list, Joint { draw: joint.draw.in_scope(self.scope), ..joint }));
         }
-        self.list(&group.children, list, depth);
+        self.list(&group.children, None, list, depth);
     }
 
     fn order(&self) -> Order {
@@ -224,7 +226,7 @@ impl Intake<'_, '_, '_> {
             let list = self.add_list(List::new(slot, owner, Pose::IDENTITY, false), Id::NONE);
             let outer = std::mem::replace(&mut self.scope, scope);
             self.scopes.push(shared.scope());
-            self.list(shared.nodes(), list, depth);
+            self.list(shared.nodes(), hides(shared).then_some(shared), list, depth);
             self.scopes.pop();
             self.scope = outer;
             return;

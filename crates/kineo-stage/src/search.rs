@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::Pose;
+use kineo_core::shared::hides;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
@@ -59,12 +60,13 @@ impl Search {
         let Found { packer: own, sets, .. } = &mut self.found;
         let mut numbered = None;
         for &(owner, cell) in &self.cells {
-            let Use { list, order, index, .. } = &moment.pair.current.flat.uses[owner as usize];
+            let Use { list, order, index, shared } = &moment.pair.current.flat.uses[owner as usize];
             let (pose, packer) = (moment.poses[*list as usize], &index.packer);
             if numbered.replace(Arc::as_ptr(index)) != Some(Arc::as_ptr(index)) {
                 self.numbers.clear();
                 self.numbers.resize(packer.kinds.list.len(), UNNUMBERED);
             }
+            let hides = hides(shared);
             let bounds = index.octree.cells[cell as usize].bounds;
             let (center, radius) =
                 (pose.pos + pose.rot * bounds.center(), bounds.size().length() * 0.5);
@@ -88,6 +90,9 @@ impl Search {
                     // Neighbours mostly share a Kind.
                     let mut last = (Plain::NOT, 0);
                     for (part, &Plain { record, kind }) in parts.zip(plain) {
+                        if hides && shared.is_hidden(index.places[part as usize] as usize) {
+                            continue;
+                        }
                         if !inside || !sees_plain || kind == Plain::NOT {
                             set.admit(&offer, part, inside, &mut number);
                             continue;

@@ -55,6 +55,18 @@ pub use kineo_core::{
 };
 pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
+pub use kineo_core::register_custom;
+pub use kineo_graph::builtin::{
+    Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
+    ColliderShape2d, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour, LightBehaviour,
+    MaterialSettings, MeshBehaviour, PrefabBehaviour, SpeakerBehaviour, SpriteBehaviour,
+    TileMapBehaviour, TileSheet,
+};
+pub use kineo_graph::{
+    Behaviour, Container, ContainerKind, CustomContainer, Entity, Event, EventKind, Graph,
+    GraphError, GraphErrorKind, Handle, Hook, InstanceId, Part, Step, Transform, View,
+    register_behaviour, register_container,
+};
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
@@ -73,6 +85,14 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        Behaviour, Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour,
+        ColliderShape, ColliderShape2d, ContainerKind, EmitterBehaviour, Entity, Graph, GraphError,
+        Handle, Hook, InstanceId, Light2dBehaviour, LightBehaviour, MeshBehaviour, Part,
+        SpeakerBehaviour, SpriteBehaviour, Step, TileMapBehaviour, Transform, View,
+        register_behaviour,
     };
     #[doc(no_inline)]
     pub use crate::{Bus, Buses, Saves, Slot, Speaker};

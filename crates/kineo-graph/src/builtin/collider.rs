@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec2, Vec3};
 use kineo_core::transform2d::rot_of;
+#[cfg(any())] // HOLD
 use kineo_core::{Collider, Collider2d, Mesh, Pose, Shape, Shape2d, Warnings};
+use kineo_core::{Pose, Warnings}; // HOLD
 use serde::{Deserialize, Serialize};
 
 use crate::placement::Placement;
@@ -57,6 +59,7 @@ impl ColliderBehaviour {
 impl Behaviour for ColliderBehaviour {
     const NAME: &'static str = "kineo.Collider";
 
+#[cfg(any())] // HOLD
     fn view(&self, view: &mut View) {
         let shape = match &self.shape {
             ColliderShape::Cuboid(size) => Shape::cuboid(*size),
@@ -123,6 +126,7 @@ impl Collider2dBehaviour {
 impl Behaviour for Collider2dBehaviour {
     const NAME: &'static str = "kineo.Collider2d";
 
+#[cfg(any())] // HOLD
     fn view(&self, view: &mut View) {
         let shape = match &self.shape {
             ColliderShape2d::Rectangle(size) => Shape2d::rectangle(*size),

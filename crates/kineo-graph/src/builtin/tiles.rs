@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use glam::{IVec2, Vec2};
+#[cfg(any())] // HOLD
 use kineo_core::{Collider2d, Color, Image, Shape2d, Tile, TileMap, Tileset};
+use kineo_core::{Color, Image, Tile, TileMap, Tileset}; // HOLD
 use serde::{Deserialize, Serialize};
 
 use super::{named, with};
@@ -107,6 +109,7 @@ impl Behaviour for TileMapBehaviour {
 
     fn view(&self, view: &mut View) {
         view.add(self.map.clone());
+#[cfg(any())] // HOLD
         if self.sheets.iter().any(|sheet| !sheet.solid.is_empty()) {
             view.add(Collider2d::new(view.entity_id(), Shape2d::tiles(&self.map)));
         }

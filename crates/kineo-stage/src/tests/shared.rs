@@ -254,3 +254,17 @@ fn a_shared_that_doubles_itself_past_the_limit_is_cut_short() {
             && warnings.all().iter().any(|warning| warning.code() == "too-many-nodes")
     );
 }
+
+#[test]
+fn hidden_draws_are_left_out_without_the_shared_being_looked_at_again() {
+    let tree = |id: u64| Draw::new(id, Mesh::CUBE).with_pos(Vec3::X * (id as f32 / 100.0));
+    let forest = Shared::new((0..100).map(tree));
+    let felled = forest.clone().with_hidden([3, 70, 1000]);
+    // Left whole, and taken in Node by Node.
+    for before in [forest, Shared::default()] {
+        let frame = Frame::between(&scene([before]), &scene([felled.clone()]), 0.5);
+        let standing: Vec<_> = (0..100).filter(|id| ![3, 70].contains(id)).map(Id::from).collect();
+        assert_eq!(frame.views()[0].opaque(), standing);
+        assert!(frame.draw(3).is_none() && frame.draw(4).is_some());
+    }
+}

@@ -72,3 +72,22 @@ fn scenes_are_testable_without_a_game() {
     let picture = render(&at(0.0), 64, 64).unwrap(); // a Harness has screenshot(width, height)
     assert!(picture.pixel(32, 32)[0] > 100); // sRGB, [u8; 4]
 }
+
+#[test]
+fn a_graph_is_a_value() -> Result<(), Box<dyn std::error::Error>> {
+    let mut graph = Graph::new(7);
+    let fleet = graph.create(Entity::named("fleet").with_container(ContainerKind::Array));
+    let ship = graph.create(Entity::named("ship").with_part(Part::Scaled(Vec3::splat(2.0))).with_part(Part::Located(Vec3::X)));
+    graph.enter(ship, fleet)?;
+    graph.enter(fleet, graph.root())?;
+    graph.rename(ship, "flagship")?;
+    assert_eq!(graph.node("flagship"), Some(ship));
+    assert_eq!(graph.children(fleet).count(), 1);
+    assert_eq!(graph.world_matrix(ship).unwrap().transform_point3(Vec3::X), vec3(3.0, 0.0, 0.0));
+
+    let text = graph.to_json()?;
+    assert_eq!(Graph::from_json(&text)?.to_json()?, text);
+    graph.leave(ship, fleet)?;
+    assert!(Transform2d::default().with_rotation(90.0).right().abs_diff_eq(vec2(0.0, -1.0), 1e-6));
+    Ok(())
+}

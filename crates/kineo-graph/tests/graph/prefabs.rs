@@ -1,0 +1,77 @@
+use std::sync::Arc;
+
+use kineo_core::Manifest;
+use kineo_core::manifest::{Entry, manifest};
+use kineo_graph::GraphErrorKind;
+
+use super::*;
+
+const HOUSE: &str = r#"{"name": "house", "instanceID": 1, "children": [
+    {"name": "key", "instanceID": 2},
+    {"name": "door", "instanceID": 3, "behaviours": [
+        {"typeID": "test.Door", "instanceID": 4, "key": 2, "spares": [4, 99]}]}]}"#;
+
+#[test]
+fn copies_get_new_ids_and_names_and_their_references_follow() {
+    let (house, mut graph) = (Graph::from_json(HOUSE).unwrap(), Graph::new(1));
+    let copies = [(); 20].map(|()| graph.instantiate(&house, graph.root()).unwrap());
+    assert_eq!(graph.resolve(1.into()), Some(copies[0]));
+    for (number, copy) in (1..).zip(copies) {
+        let suffix = if number == 1 { String::new() } else { format!("#{number}") };
+        let [own, key, door] = ["house", "key", "door"].map(|it| graph.node(&format!("{it}{suffix}")).unwrap());
+        assert_eq!((own, graph.entity(door).unwrap().label()), (copy, Some("door")));
+        let lock: &Door = graph.behaviour(door).unwrap();
+        assert_eq!([lock.key, lock.spares[0]].map(|id| graph.resolve(id)), [Some(key), Some(door)]);
+        assert_eq!((lock.spares[1], graph.resolve(lock.spares[1])), (99.into(), None));
+        assert!(u64::from(lock.key) < 1 << 53);
+    }
+    let again = graph.instantiate(&graph.subtree(copies[4]).unwrap(), copies[0]).unwrap();
+    assert_eq!(names(&graph, again), ["key#21", "door#21"]);
+}
+
+#[test]
+fn a_refused_copy_leaves_no_trace() {
+    let picky = Probe { calls: 0, refuses: Some(("register".into(), 0)) };
+    let mut graph = Graph::from_root(1, Entity::named("key").with(picky));
+    let spare = graph.create(Entity::default());
+    graph.destroy(spare).unwrap();
+    let before = graph.clone();
+    let error = graph.instantiate(&Graph::from_json(HOUSE).unwrap(), graph.root()).unwrap_err();
+    assert_eq!((error.kind(), &*error.to_string()), (GraphErrorKind::Refused, "no register"));
+    assert!(graph.spawn(Entity::default(), graph.root()).is_err());
+    assert!(graph == before && graph.resolve(2.into()).is_none());
+}
+
+fn pack(files: &[(&str, &str)]) -> Manifest {
+    let entry = |text: &str| Entry::Data(Arc::from(text.as_bytes()), Some(text.into()));
+    manifest(files.iter().map(|(name, text)| (name.to_string(), entry(text))).collect())
+}
+
+fn holding(scenes: &[&str]) -> String {
+    let plot = |it: &&str| format!(r#"{{"behaviours": [{{"typeID": "kineo.Prefab", "scene": "{it}"}}]}}"#);
+    format!(r#"{{"children": [{}]}}"#, scenes.iter().map(plot).collect::<Vec<_>>().join(","))
+}
+
+#[test]
+fn a_scene_file_brings_in_the_files_that_it_names() {
+    let (town, street) = (holding(&["street", "gone", "street"]), holding(&["house", "house"]));
+    let pack = pack(&[("town", &town), ("street", &street), ("house", HOUSE)]);
+    let graph = Graph::from_manifest(&pack, "town").unwrap();
+    assert_eq!(graph.all::<Door>().count(), 4);
+    for (door, lock) in graph.all::<Door>() {
+        assert_eq!(graph.container(graph.resolve(lock.key).unwrap()), graph.container(door));
+    }
+    assert_eq!(graph.assets(), ["gone"]);
+    let warnings = graph.warnings();
+    assert!(matches!(&warnings[..], [only] if only.code() == "missing-prefab"), "{warnings:?}");
+}
+
+#[test]
+fn a_fault_in_a_prefab_names_that_file_and_a_circle_is_refused() {
+    let (a, b, c) = (holding(&["b"]), holding(&["a"]), holding(&["broken"]));
+    let pack = pack(&[("a", &a), ("b", &b), ("c", &c), ("broken", "{\n\"layer\": true}")]);
+    let error = |name| Graph::from_manifest(&pack, name).unwrap_err().to_string();
+    assert_eq!(error("a"), "a: it holds itself as a prefab, through a, b");
+    assert!(error("c").starts_with("broken:2:10: layer: expected a whole number"), "{}", error("c"));
+    assert_eq!(error("d"), "the Pack has no scene file or model named \"d\"");
+}

@@ -1,0 +1,63 @@
+use kineo_graph::Part;
+use serde_json::{Value, json};
+
+use super::*;
+
+/// Has a detached node, a free slot, a node that moves, and events.
+fn sample() -> Graph {
+    let mut graph = Graph::from_json(include_str!("../../fixtures/scene-1.scene")).unwrap();
+    let gone = spawn(&mut graph, Entity::default(), "");
+    graph.create(Entity::named("spare").with(Probe::default()));
+    graph.destroy(gone).unwrap();
+    graph.set_pos(graph.node("door").unwrap(), Vec3::Z).unwrap();
+    graph
+}
+
+#[test]
+fn a_snapshot_goes_on_as_the_graph_would() {
+    let mut graph = sample();
+    let mut restored: Graph = serde_json::from_value(serde_json::to_value(&graph).unwrap()).unwrap();
+    for graph in [&mut graph, &mut restored] {
+        spawn(graph, Entity::default().with(Door::default()), "door");
+        step(graph);
+    }
+    assert_eq!(graph, restored);
+    assert_eq!(graph.nodes(), restored.nodes());
+}
+
+#[test]
+fn a_snapshot_of_the_first_version_is_read() {
+    std::fs::write("fixtures/snapshot-1.json", serde_json::to_string(&sample()).unwrap() + "\n").unwrap(); // HOLD
+    let stored: Graph = serde_json::from_str(include_str!("../../fixtures/snapshot-1.json")).unwrap();
+    assert_eq!(stored, sample());
+}
+
+#[test]
+fn a_snapshot_keeps_numbers_that_a_scene_file_refuses() {
+    let graph = Graph::from_root(1, Entity::named("far").with_part(Part::Located(Vec3::INFINITY)));
+    let restored: Graph = rmp_serde::from_slice(&rmp_serde::to_vec_named(&graph).unwrap()).unwrap();
+    assert_eq!(restored, graph);
+    let error = graph.to_json().unwrap_err().to_string();
+    assert_eq!(error, "\"far\" cannot be saved: parts[0].location[0]: JSON cannot hold inf");
+}
+
+#[test]
+fn a_damaged_snapshot_is_an_error() {
+    let sound = serde_json::to_value(sample()).unwrap();
+    let id = sound["slots"][0]["entity"]["id"].clone();
+    for (path, value) in [
+        ("/version", json!(2)),
+        ("/slots", json!([])),
+        ("/slots/1/children", json!([0])),
+        ("/slots/1/children", json!([1])),
+        ("/slots/1/children", json!([77])),
+        ("/slots/1/entity", Value::Null),
+        ("/slots/1/entity/id", id),
+        ("/slots/2/entity/name", json!("door")),
+        ("/free", json!([1])),
+    ] {
+        let mut damaged = sound.clone();
+        *damaged.pointer_mut(path).unwrap() = value;
+        assert!(serde_json::from_value::<Graph>(damaged).is_err(), "{path}");
+    }
+}
