@@ -17,7 +17,7 @@ use crate::shader::ShaderFile;
 use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, shader, sound, text};
+use crate::{builtin, font, gltf, made, scene, shader, sound, text};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub enum Format {
     Shader,
     /// `.wav`, `.ogg`, `.flac` and `.mp3`.
     Sound,
+    /// `.scene`. A `.json` file that holds a scene is loaded as one too.
+    Scene,
     /// Any other file.
     Data,
 }
@@ -46,8 +48,14 @@ impl Format {
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
             "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
+            "scene" => Format::Scene,
             _ => Format::Data,
         }
+    }
+
+    /// Whether a file of this name is a scene file, or might be.
+    pub fn may_be_scene(name: &str) -> bool {
+        Format::of(name) == Format::Scene || name.to_ascii_lowercase().ends_with(".json")
     }
 
     /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
@@ -66,6 +74,8 @@ pub(crate) enum Content {
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
     Sound(Arc<SoundFile>),
+    /// The names of the assets that a scene file needs.
+    Scene(Vec<String>),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -141,10 +151,14 @@ impl Decoder {
                 let (model, flaws) = gltf::load(self, name, &path)?;
                 Decoded { flaws, ..mesh(model) }
             }
+            Format::Scene => scene::load(&self.source, name, &path, self.source.read(&path)?)?,
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
                 let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));
+                if Format::may_be_scene(name) && text.as_deref().is_some_and(scene::is_scene) {
+                    return scene::load(&self.source, name, &path, bytes);
+                }
                 decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))
             }
         })

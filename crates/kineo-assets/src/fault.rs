@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use kineo_core::manifest::asset_error;
-use kineo_core::{AssetError, AssetErrorKind};
+use kineo_core::{AssetError, AssetErrorKind, Warning};
 
 /// The most bytes that a file may have, or unpack to.
 pub(crate) const MOST_BYTES: u64 = 2 << 30;
@@ -51,4 +51,6 @@ pub(crate) struct Flaws {
     pub lost: Vec<(String, Fault)>,
     /// Data that was mended or left out.
     pub mended: Vec<String>,
+    /// Warnings that are whole, with codes of their own.
+    pub told: Vec<Warning>,
 }

@@ -9,7 +9,7 @@ use kineo_core::command::Origin;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::decode::{Decoded, Decoder};
+use crate::decode::{Content, Decoded, Decoder};
 use crate::fault::{Fault, Result};
 
 pub(crate) struct Job {
@@ -32,6 +32,14 @@ impl Job {
     /// Waits for the thread that has claimed it.
     pub fn outcome(&self) -> &Result<Decoded> {
         self.outcome.wait()
+    }
+
+    /// If it is a scene file, the names of the assets that it needs.
+    pub fn needs(&self) -> Option<&[String]> {
+        match &self.outcome().as_ref().ok()?.content {
+            Content::Scene(needs) => Some(needs),
+            _ => None,
+        }
     }
 
     /// Never waits for another thread: pools whose workers wait for each other's could deadlock.

@@ -23,6 +23,7 @@ pub mod model;
 mod picture;
 mod posed;
 mod reach;
+mod scene;
 mod shader;
 mod sound;
 mod source;

@@ -1,6 +1,6 @@
 //! The loaded assets, counted by Pack and found by id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::collections::btree_map::Entry as Place;
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -116,14 +116,14 @@ impl Library {
         if self.refuse_loaded(pack, warnings) {
             return None;
         }
-        let jobs = self.jobs_for(assets, warnings);
+        let (assets, jobs) = self.with_needs(assets, warnings);
         self.preloads.remove(pack);
         finish(&jobs, &self.decoder);
         jobs.iter().for_each(|job| self.hold(job));
 
         let mut entries = BTreeMap::new();
         let mut failures = Vec::new();
-        for asset in assets {
+        for asset in &assets {
             let (name, id) = (asset.name(), hash_name(asset.name()));
             let Place::Vacant(place) = entries.entry(name.to_owned()) else { continue };
             place.insert(self.entry(asset).unwrap_or_else(|fault| {
@@ -156,7 +156,7 @@ impl Library {
                 format!("the Pack {pack:?} is already preloading; load or unload it first")
             });
         }
-        let jobs = self.jobs_for(assets, warnings);
+        let (_, jobs) = self.with_needs(assets, warnings);
         for job in jobs.iter().filter(|job| !job.is_done()) {
             self.background.start(job, &self.decoder);
         }
@@ -287,6 +287,31 @@ impl Library {
         loaded
     }
 
+    /// `assets` and all that the scene files among them need, with the jobs for those. The scene
+    /// files are read on the spot to find that out.
+    fn with_needs(&mut self, assets: &[Asset], warnings: &mut Warnings) -> (Vec<Asset>, Vec<Arc<Job>>) {
+        let (mut assets, mut jobs) = (assets.to_vec(), self.jobs_for(assets, warnings));
+        let mut listed: BTreeSet<String> = assets.iter().map(|it| it.name().into()).collect();
+        loop {
+            let scenes = jobs.iter().filter(|job| Format::may_be_scene(&job.name));
+            let scenes: Vec<_> = scenes.cloned().collect();
+            finish(&scenes, &self.decoder);
+            let is_made = |name: &str| self.held.get(name).is_some_and(|it| it.0.origin != Origin::File);
+            let needs = scenes.iter().flat_map(|job| job.needs().unwrap_or_default());
+            let before = assets.len();
+            assets.extend(needs.filter(|it| !is_made(it) && listed.insert(it.to_string())).map(Asset::from));
+            if assets.len() == before {
+                return (assets, jobs);
+            }
+            jobs = self.jobs_for(&assets, warnings);
+        }
+    }
+
+    /// Whether a loaded Pack holds a scene file of this name.
+    pub fn is_scene(&self, name: &str) -> bool {
+        self.held.get(name).is_some_and(|(job, _)| job.needs().is_some())
+    }
+
     /// One job for each file or made asset that `assets` need, shared with other Packs.
     fn jobs_for(&mut self, assets: &[Asset], warnings: &mut Warnings) -> Vec<Arc<Job>> {
         let mut jobs: BTreeMap<&str, Arc<Job>> = BTreeMap::new();
@@ -338,7 +363,7 @@ impl Library {
             Content::Sound(sound) => {
                 self.sounds.insert(Sound::named(name), sound.clone());
             }
-            Content::Data => {}
+            Content::Scene(_) | Content::Data => {}
         }
     }
 
@@ -419,6 +444,7 @@ fn report_flaws(
         warnings.warn(Library::TEXTURE_FAILED, hash_name(&key), || error.to_string());
         entries.entry(key).or_insert(Entry::Failed(error));
     }
+    decoded.flaws.told.iter().for_each(|warning| warnings.relay(warning));
     for flaw in &decoded.flaws.mended {
         let message = format!("{name}: {flaw}");
         warnings.warn("asset-flawed", hash_name(&message), || message);

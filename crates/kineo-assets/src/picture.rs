@@ -54,6 +54,11 @@ impl<'a> Picture<'a> {
         Ok(Picture { decoder, format })
     }
 
+    /// Its width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.decoder.dimensions()
+    }
+
     /// How many bytes its pixels take once they are decoded.
     pub fn unpacked_bytes(&self) -> u64 {
         let (width, height) = self.decoder.dimensions();

@@ -9,8 +9,9 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use kineo_assets::{Format, Library, MeshAsset, Posed, Source};
 use kineo_core::{Asset, Manifest, Mesh, Warnings};
+use kineo_graph::Graph;
 
-use crate::report::{ClipFacts, Corners, ModelFacts, Report, counted};
+use crate::report::{ClipFacts, Corners, EntityFacts, ModelFacts, Report, counted};
 use crate::subject::{Assets, AssetsFlag, PoseFlags};
 
 #[derive(clap::Args)]
@@ -166,6 +167,8 @@ fn check(library: &mut Library, file: &File, pose: &PoseFlags) -> Report {
         posed.evaluate(mesh, &animation);
         model_facts(mesh, &posed)
     });
+    let graph = library.is_scene(&file.name).then(|| Graph::from_manifest(&manifest, &file.name));
+    let graph = graph.and_then(|it| it.map_err(|error| errors.push(error.to_string())).ok());
     if let Some(advice) = advice(&file.name).filter(|_| file.singled_out && errors.is_empty()) {
         told.warn("loaded-as-data", 0, || {
             format!("{}: a game gets only its bytes; {advice}", file.name)
@@ -176,7 +179,17 @@ fn check(library: &mut Library, file: &File, pose: &PoseFlags) -> Report {
     let warnings = told.all().iter().filter(|warning| !in_manifest.contains(&warning.code()));
     let report =
         Report::new(file.path.clone(), errors, warnings.map(ToString::to_string).collect());
-    Report { model, summary: summary(&manifest, &file.name), ..report }
+    Report { model, entities: graph.as_ref().map(entity_facts), summary: summary(&manifest, &file.name), ..report }
+}
+
+fn entity_facts(graph: &Graph) -> Vec<EntityFacts> {
+    let nodes = [graph.root()].into_iter().chain(graph.descendants(graph.root()));
+    let facts = nodes.filter_map(|node| {
+        let (entity, position) = (graph.entity(node)?, graph.world_pose(node)?.pos.into());
+        let (name, instance_id) = (entity.name().map(Into::into), entity.instance_id().into());
+        Some(EntityFacts { name, instance_id, position })
+    });
+    facts.collect()
 }
 
 fn model_facts(mesh: &MeshAsset, posed: &Posed) -> ModelFacts {
@@ -195,6 +208,7 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         Format::Image => {
             manifest.image(name).map(|it| it.size()).map(|(w, h)| format!("an image of {w} × {h}"))
         }
+        Format::Scene => None,
         Format::Font => manifest.error(name).is_none().then(|| "a font".into()),
         Format::Shader => manifest.error(name).is_none().then(|| "a shader".into()),
         Format::Sound => {

@@ -4,6 +4,7 @@
 //! Results go to stdout; messages and progress bars go to stderr.
 
 mod check;
+mod convert;
 mod report;
 mod subject;
 mod view;
@@ -25,6 +26,8 @@ struct Arguments {
 enum Command {
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
+    /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
+    Convert(convert::Arguments),
     /// Show a model, framed and lit, in a window or as a screenshot
     View(view::Arguments),
 }
@@ -32,6 +35,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
     };
     outcome.unwrap_or_else(|message| {

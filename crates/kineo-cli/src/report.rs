@@ -12,6 +12,9 @@ pub struct Report {
     pub warnings: Vec<String>,
     #[serde(flatten)]
     pub model: Option<ModelFacts>,
+    /// A scene file's, parents first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entities: Option<Vec<EntityFacts>>,
     /// What it was loaded as, if not as a model.
     #[serde(skip)]
     pub summary: Option<String>,
@@ -36,9 +39,19 @@ pub struct ClipFacts {
     pub duration: f32,
 }
 
+#[derive(Serialize)]
+pub struct EntityFacts {
+    pub name: Option<String>,
+    #[serde(rename = "instanceID")]
+    pub instance_id: u64,
+    /// In the world.
+    pub position: [f32; 3],
+}
+
 impl Report {
     pub fn new(path: String, errors: Vec<String>, warnings: Vec<String>) -> Report {
-        Report { path, ok: errors.is_empty(), errors, warnings, model: None, summary: None }
+        let (model, entities, summary) = Default::default();
+        Report { path, ok: errors.is_empty(), errors, warnings, model, entities, summary }
     }
 }
 
@@ -58,6 +71,9 @@ impl fmt::Display for Report {
                 |corner: [f32; 3]| corner.map(|it| (f64::from(it) * 1e4).round() / 1e4 + 0.0);
             let ([x0, y0, z0], [x1, y1, z1]) = (short(bounds.min), short(bounds.max));
             write!(f, ": {triangles}, {clips}, from ({x0}, {y0}, {z0}) to ({x1}, {y1}, {z1})")?;
+        } else if let Some(entities) = &self.entities {
+            let noun = if entities.len() == 1 { "entity" } else { "entities" };
+            write!(f, ": a scene of {} {noun}", entities.len())?;
         } else if let Some(summary) = &self.summary {
             write!(f, ": {summary}")?;
         }

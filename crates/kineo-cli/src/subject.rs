@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use kineo_assets::{ClipData, Source};
+use kineo_assets::{ClipData, Format, Source};
 use kineo_core::Animation;
 
 /// The `--assets` flag.
@@ -35,6 +35,9 @@ impl Assets {
     /// own folder, which its references may leave. The file need not exist: a Load will say so.
     pub fn locate(&self, file: &Path) -> Result<(Source, String), String> {
         let Some((source, root)) = &self.0 else {
+            if let Some((root, inside)) = home_of_scene(file) {
+                return Ok((Source::open(&root)?, name_of(&inside, file)?));
+            }
             let name = name_of(Path::new(file.file_name().unwrap_or_default()), file)?;
             return Ok((Source::loose(file.parent().unwrap_or(Path::new("."))), name));
         };
@@ -50,6 +53,15 @@ impl Assets {
         };
         Ok((source.clone(), name))
     }
+}
+
+/// A scene file names its assets from the top of its game's folder. This is the nearest one around
+/// it that is called `assets` or holds a Tristeon project, and the file's path from there.
+fn home_of_scene(file: &Path) -> Option<(PathBuf, PathBuf)> {
+    let is_home = |it: &&Path| it.ends_with("assets") || it.join("settings.tristeon").is_file();
+    let real = file.canonicalize().ok().filter(|_| Format::may_be_scene(&file.to_string_lossy()))?;
+    let home = real.ancestors().skip(1).find(is_home)?;
+    Some((home.into(), within(home, file)?))
 }
 
 /// `path` from `root`, if it is inside it. Its last part is left as it was typed, so that a wrong

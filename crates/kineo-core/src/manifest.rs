@@ -353,7 +353,10 @@ impl AssetError {
 
 impl fmt::Display for AssetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.name, self.cause)
+        // A line and a column join the name, as editors expect: `dock.scene:41:18: …`.
+        let mut start = self.cause.splitn(3, ':').take(2);
+        let gap = if start.all(|it| it.parse::<u32>().is_ok()) { "" } else { " " };
+        write!(f, "{}:{gap}{}", self.name, self.cause)
     }
 }
 

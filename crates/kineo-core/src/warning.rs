@@ -52,6 +52,13 @@ impl Warnings {
         self.all.push(Warning { code: code.into(), message });
     }
 
+    /// Adds a warning that was made elsewhere, unless it has been given.
+    pub fn relay(&mut self, warning: &Warning) {
+        if !self.all.contains(warning) {
+            self.all.push(warning.clone());
+        }
+    }
+
     /// All warnings so far, oldest first.
     pub fn all(&self) -> &[Warning] {
         &self.all

@@ -24,5 +24,6 @@ mod window;
 pub use error::{Error, ErrorKind};
 pub use flags::{Flags, parse_size};
 pub use host::{Host, Pace};
+pub use output::write as write_file;
 pub use program::Entry;
 pub use run::{exit_code, play, run};

@@ -11,6 +11,7 @@ mod pong;
 mod raster;
 mod shape;
 mod synth;
+mod village;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -24,6 +25,7 @@ const FOLDERS: &[(&str, &[Recipe])] = &[
     ("examples/assets", examples::FILES),
     ("games/islands/assets", islands::FILES),
     ("games/pong/assets", pong::FILES),
+    ("games/village/assets", village::FILES),
 ];
 
 fn files() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {

@@ -90,6 +90,7 @@ impl<'a> File<'a> {
         Flaws {
             lost: lost.map(|(image, fault)| (format!("images[{image}]"), fault)).collect(),
             mended: std::mem::take(&mut *lock(&self.mended)).into_iter().collect(),
+            told: Vec::new(),
         }
     }
 

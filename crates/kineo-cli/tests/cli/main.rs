@@ -1,6 +1,7 @@
 //! The `kineo` command, run as its users run it. Each subcommand has a module.
 
 mod check;
+mod scenes;
 mod view;
 
 use std::path::{Path, PathBuf};

@@ -1,17 +1,17 @@
 //! The assets of the game Islands.
 
 mod builder;
-mod buildings;
+pub mod buildings;
 mod course;
 mod hero;
 mod music;
-mod palette;
+pub mod palette;
 mod pictures;
-mod plants;
+pub mod plants;
 mod props;
 mod scenery;
 mod sky;
-mod sounds;
+pub mod sounds;
 mod terrain;
 
 use crate::Recipe;

@@ -1,0 +1,53 @@
+//! `kineo convert`: writes a scene file, or a model's nodes, in today's format.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use kineo_assets::{Format, Library};
+use kineo_core::{Asset, Warnings};
+use kineo_graph::Graph;
+
+use crate::subject::AssetsFlag;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file, ours or Tristeon's, or a .gltf or .glb model
+    #[arg(value_name = "IN")]
+    from: PathBuf,
+    /// The scene file to write, which may be IN itself; - for stdout
+    #[arg(value_name = "OUT")]
+    to: PathBuf,
+    #[command(flatten)]
+    assets: AssetsFlag,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    let (source, name) = arguments.assets.open()?.locate(&arguments.from)?;
+    let mut told = Warnings::default();
+    let manifest = Library::new(source).load("file", &[Asset::from(&name)], &mut told);
+    let manifest = manifest.unwrap_or_default();
+    // A scene file is read by itself, so that it keeps naming its prefabs.
+    let graph = match manifest.text(&name) {
+        Some(text) => Graph::from_json(text).map_err(|error| error.with_file(&name)),
+        None => Graph::from_manifest(&manifest, &name),
+    };
+    let text = graph.and_then(|graph| graph.to_json()).map_err(|error| error.to_string())?;
+    for warning in told.all() {
+        writeln!(io::stderr(), "{warning}").ok();
+    }
+
+    if arguments.to == Path::new("-") {
+        let written = io::stdout().write_all(text.as_bytes());
+        return match written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            Some(error) => Err(format!("cannot write the scene: {error}")),
+            None => Ok(ExitCode::SUCCESS),
+        };
+    }
+    let out = arguments.to.to_string_lossy();
+    if !matches!(Format::of(&out), Format::Scene | Format::Data) {
+        return Err(format!("{out}: it would be a scene file, so end its name in .scene"));
+    }
+    kineo_host::write_file(&arguments.to, text.as_bytes()).map_err(|error| error.to_string())?;
+    Ok(ExitCode::SUCCESS)
+}

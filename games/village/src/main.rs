@@ -1,0 +1,5 @@
+//! Plays Village.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<village::Village>()
+}
