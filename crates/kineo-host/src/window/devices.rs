@@ -10,6 +10,23 @@ use crate::events::{Event, Events};
 /// How far a touchpad scrolls, in logical pixels, for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
+/// What keeps this in its place among the others, where that matters to widgets.
+pub fn order(event: &WindowEvent) -> Option<Event> {
+    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight};
+    match event {
+        WindowEvent::KeyboardInput { event, .. } => {
+            let modifiers = [ShiftLeft, ShiftRight, ControlLeft, ControlRight];
+            let is_modifier = modifiers.iter().any(|key| event.physical_key == *key);
+            (event.state.is_pressed() || is_modifier).then_some(Event::AfterPresses)
+        }
+        WindowEvent::MouseInput { state: ElementState::Released, .. } => Some(Event::AfterDrag),
+        WindowEvent::MouseInput { .. } | WindowEvent::CursorMoved { .. } => {
+            Some(Event::AfterPresses)
+        }
+        _ => None,
+    }
+}
+
 pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
     let edge = |button: Button, state: ElementState| {
         if state.is_pressed() { Event::Down(button) } else { Event::Up(button) }
