@@ -1,5 +1,6 @@
 //! Times whole frames of the benchmark scenes. docs/performance.md gives the method.
 
+mod graph;
 mod scenes;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use kineo::testing::Harness;
 use kineo::{Config, Game, Input};
 use serde::{Deserialize, Serialize};
 
+use crate::graph::Retained;
 use crate::scenes::{Drift, Hierarchy};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -20,6 +22,7 @@ enum Scene {
     Hierarchy,
     Static,
     Big,
+    Graph,
     Churn,
     Shadows,
 }
@@ -87,6 +90,7 @@ fn one_run(scene: Scene, flags: &Flags) -> Result<Measured, kineo::Error> {
         Scene::Moving => measure::<Drift>(100_000, "moving", flags),
         Scene::Static => measure::<Drift>(100_000, "static", flags),
         Scene::Big => measure::<Drift>(1_000_000, "big", flags),
+        Scene::Graph => measure::<Retained>(1_000_000, "graph", flags),
         Scene::Shadows => measure::<Drift>(100_000, "shadows", flags),
         Scene::Hierarchy => measure::<Hierarchy>(10_000, "hierarchy", flags),
         Scene::Churn => measure::<Drift>(100_000, "churn", flags),

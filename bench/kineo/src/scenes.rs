@@ -5,22 +5,22 @@
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const HALF_SIDE: f32 = 500.0;
+pub const HALF_SIDE: f32 = 500.0;
 
 /// The number of objects, which is the game's first argument.
-fn count(config: &Config) -> usize {
+pub fn count(config: &Config) -> usize {
     config.args().first().and_then(|count| count.parse().ok()).unwrap_or(0)
 }
 
-fn random_vector(rng: &mut Rng, size: f32) -> Vec3 {
+pub fn random_vector(rng: &mut Rng, size: f32) -> Vec3 {
     vec3(rng.range(-size..size), rng.range(-size..size), rng.range(-size..size))
 }
 
-fn plain_launch() -> Launch {
+pub fn plain_launch() -> Launch {
     Launch::default().with_size(640, 360).with_msaa(1).with_step_hz(60)
 }
 
-fn empty_scene(time: f32, shadow: bool) -> Scene {
+pub fn empty_scene(time: f32, shadow: bool) -> Scene {
     let ahead = Quat::from_rotation_y(time * 0.1) * Vec3::NEG_Z;
     Scene::new(Camera::look_at(Vec3::ZERO, ahead))
         .with(Light::directional(vec3(-1.0, -2.0, -1.5), Color::gray(3.0)).with_shadow(shadow))

@@ -13,6 +13,7 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
         ("hierarchy", 1.1e4),
         ("static", 1e4),
         ("big", 1e5),
+        ("graph", 1e5),
         ("churn", 1e4),
         ("shadows", 1e4),
     ] {

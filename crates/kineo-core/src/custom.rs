@@ -314,7 +314,7 @@ pub const fn entry<T: Custom>(aliases: &'static [&'static str]) -> register::Ent
 #[macro_export]
 macro_rules! register_custom {
     ($kind:ty $(, $alias:literal)* $(,)?) => {
-        $crate::submit!($crate::custom::entry::<$kind>(&[$($alias),*]));
+        $crate::register::submit!($crate::custom::entry::<$kind>(&[$($alias),*]));
     };
 }
 

@@ -7,20 +7,7 @@ use std::any::{Any, TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub use inventory;
-
-/// Adds an [`Entry`] to the register.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! submit {
-    ($entry:expr) => {
-        // `inventory` names systems that not every compiler knows, in the caller's crate.
-        #[allow(unexpected_cfgs)]
-        const _: () = {
-            $crate::register::inventory::submit!($entry);
-        };
-    };
-}
+pub use inventory::submit;
 
 /// One registered type.
 pub struct Entry {

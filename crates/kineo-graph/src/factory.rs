@@ -1,6 +1,6 @@
 //! What the type register holds for behaviours and containers. Only the macros use it from outside.
 
-pub use kineo_core::submit;
+pub use kineo_core::register::submit;
 use kineo_core::register::{Entry, Restore, entry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::str::FromStr;
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
+use serde::de::{DeserializeOwned, IntoDeserializer, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
+use super::access::{Entries, Items, Variant};
 use super::{Fault, Field, Json, Value};
 
 pub const CHANNELS: &[&str] = &["r", "g", "b", "a"];
@@ -38,7 +38,7 @@ impl<'t> Reader<'t> {
         Reader { json, defaults: None, reserved: &[], ..self }
     }
 
-    fn placed<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
+    pub(super) fn placed<T>(self, result: Result<T, Fault>) -> Result<T, Fault> {
         result.map_err(|fault| fault.or_at(self.json.at))
     }
 
@@ -51,7 +51,7 @@ impl<'t> Reader<'t> {
         items: impl Iterator<Item = &'t Json<'t>>,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.placed(SeqDeserializer::new(items.map(|item| self.inner(item))).deserialize_any(visitor))
+        self.placed(visitor.visit_seq(Items(items.map(|item| self.inner(item)))))
     }
 
     /// A whole number may be written `3.0` or `3e0`, while that is exact.
@@ -201,8 +201,8 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let entries = self.own_fields()?.map(|(key, json)| (MapKey(key), self.inner(json)));
-        self.placed(MapDeserializer::new(entries).deserialize_any(visitor))
+        let entries = self.own_fields()?.map(|(key, json)| (&**key, self.inner(json)));
+        self.placed(visitor.visit_map(Entries(entries, None)))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -223,7 +223,7 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
         let defaults = self.defaults.and_then(|defaults| defaults.fields().ok()).unwrap_or_default();
         let lacking = defaults.iter().filter(|(key, _)| self.json.get(key).is_none());
         let entries = given.chain(lacking.map(|(key, json)| (&**key, Reader::new(json))));
-        self.placed(MapDeserializer::new(entries).deserialize_any(visitor))
+        self.placed(visitor.visit_map(Entries(entries, None)))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -240,104 +240,5 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
             [(variant, json)] => self.placed(visitor.visit_enum(Variant(variant, self.inner(json)))),
             _ => Err(self.json.not(format_args!("one of {variants:?}"))),
         }
-    }
-}
-
-impl<'de> IntoDeserializer<'de, Fault> for Reader<'_> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
-    }
-}
-
-/// An enum's variant, and its contents.
-struct Variant<'t>(&'t str, Reader<'t>);
-
-impl<'de, 't> de::EnumAccess<'de> for Variant<'t> {
-    type Error = Fault;
-    type Variant = Reader<'t>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Reader<'t>), Fault> {
-        Ok((seed.deserialize(MapKey(self.0))?, self.1))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Reader<'_> {
-    type Error = Fault;
-
-    fn unit_variant(self) -> Result<(), Fault> {
-        de::Deserialize::deserialize(self)
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        seed.deserialize(self)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, Fault> {
-        self.deserialize_tuple(len, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        self.deserialize_struct("", fields, visitor)
-    }
-}
-
-/// A key, which may stand for a number or for an enum's variant.
-struct MapKey<'t>(&'t str);
-
-macro_rules! numeric_keys {
-    ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            Reader::new(&Value::Number(self.0.into()).into()).$method(visitor)
-        }
-    )*};
-}
-
-impl<'de> Deserializer<'de> for MapKey<'_> {
-    type Error = Fault;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_str(self.0)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &str,
-        _: &[&str],
-        visitor: V,
-    ) -> Result<V::Value, Fault> {
-        visitor.visit_enum(self.0.into_deserializer())
-    }
-
-    numeric_keys! {
-        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
-        deserialize_f32 deserialize_f64
-    }
-
-    forward_to_deserialize_any! {
-        bool char str string bytes byte_buf option unit unit_struct seq tuple tuple_struct map
-        struct identifier ignored_any
-    }
-}
-
-impl<'de> IntoDeserializer<'de, Fault> for MapKey<'_> {
-    type Deserializer = Self;
-
-    fn into_deserializer(self) -> Self {
-        self
     }
 }

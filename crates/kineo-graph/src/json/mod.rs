@@ -3,6 +3,7 @@
 //! Numbers stay as text until their type is known, so none is ever rounded twice, and those that
 //! nothing reads are written back as they were.
 
+mod access;
 mod de;
 mod parse;
 mod print;

@@ -193,7 +193,7 @@ fn a_file_as_people_save_it_loads_like_a_clean_one() {
         clean.replace('\n', "\r\n"),
         clean.replace('\n', " // note\r"),
         clean.replace("  ", "\t"),
-        clean.replace(": ", " /* a\n*/ : "),
+        clean.replace("\": ", "\" /* a\n*/ : "),
         clean.replace("0]", "0,]").replace("Entity\"\n", "Entity\",\n"),
         clean.replace(".0,", ",").replace("\"layer\": 1", "\"layer\": 1.0"),
         clean.replace('é', "\\u00e9"),
@@ -275,4 +275,25 @@ fn two_branches_that_change_different_entities_merge_and_load() {
         assert!(names(&graph, graph.node(mine).unwrap_or(graph.root())).contains(&"mine"));
         assert!(names(&graph, graph.node(theirs).unwrap_or(graph.root())).contains(&"theirs"));
     }
+}
+
+#[test]
+fn the_schema_lists_each_field_of_each_built_in_type() {
+    use serde_json::{Value, to_value};
+    let schema: Value = serde_json::from_str(include_str!("../../../../docs/scene.schema.json")).unwrap();
+    let check = |name: &str, object: &Value| {
+        let fields = |object: &Value| -> Vec<String> {
+            let keys = object.as_object().unwrap_or_else(|| panic!("{name}")).keys();
+            keys.filter(|key| *key != "typeID" && *key != "instanceID").cloned().collect()
+        };
+        assert_eq!(fields(&schema["definitions"][name]["properties"]), fields(object), "{name}");
+    };
+    // Serde gives all of a behaviour's fields, and a scene file all of a part's.
+    for held in to_value(everything(2.0)).unwrap()["behaviours"].as_array().unwrap() {
+        held["value"].as_object().unwrap().iter().for_each(|(name, object)| check(name, object));
+    }
+    let file: Value = serde_json::from_str(&Graph::from_root(1, everything(2.0)).to_json().unwrap()).unwrap();
+    file["parts"].as_array().unwrap().iter().for_each(|it| check(it["typeID"].as_str().unwrap(), it));
+    check("MaterialSettings", &to_value(MaterialSettings::default()).unwrap());
+    check("TileSheet", &to_value(TileSheet::default()).unwrap());
 }

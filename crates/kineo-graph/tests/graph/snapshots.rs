@@ -27,7 +27,6 @@ fn a_snapshot_goes_on_as_the_graph_would() {
 
 #[test]
 fn a_snapshot_of_the_first_version_is_read() {
-    std::fs::write("fixtures/snapshot-1.json", serde_json::to_string(&sample()).unwrap() + "\n").unwrap(); // HOLD
     let stored: Graph = serde_json::from_str(include_str!("../../fixtures/snapshot-1.json")).unwrap();
     assert_eq!(stored, sample());
 }

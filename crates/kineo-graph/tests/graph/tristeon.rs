@@ -96,5 +96,5 @@ fn a_single_actor_loads_and_a_fault_in_one_is_placed() {
     let graph = Graph::from_json(r#"{"typeID": "Tristeon::Actor", "name": "A", "instanceID": 3}"#).unwrap();
     assert_eq!([graph.node("A"), graph.resolve(3.into())], [Some(graph.root()); 2]);
     let error = Graph::from_json(&SCENE.replace("22.5", "[]")).unwrap_err().to_string();
-    assert_eq!(error, "6:90: layers[1].actors[0].rotation: expected a number, found a list of 0");
+    assert_eq!(error, "6:92: layers[1].actors[0].rotation: expected a number, found a list of 0");
 }

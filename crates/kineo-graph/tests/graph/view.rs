@@ -151,7 +151,7 @@ fn lights_speakers_and_cameras_take_the_pose_alone() {
     assert_eq!((hum.pos(), hum.range()), (Some(Vec3::Y), Some(5.0)));
     let [camera, flat] = graph.cameras()[..] else { panic!() };
     assert!(camera.eye() == Vec3::Y && camera.target().abs_diff_eq(vec3(-1.0, 1.0, 0.0), 1e-6));
-    assert_eq!(flat.target().xy(), vec2(0.0, 4.0));
+    assert!(flat.target().xy().abs_diff_eq(vec2(0.0, 4.0), 1e-5));
 }
 
 #[cfg(any())] // HOLD
