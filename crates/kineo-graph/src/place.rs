@@ -3,11 +3,10 @@
 use std::mem;
 
 use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
-#[cfg(any())] // HOLD
 use kineo_core::collision::shape::{scaled, scaled_2d};
 use kineo_core::pose::unit;
 use kineo_core::transform2d::{degrees_of, right_at, right_of, rot_of};
-use kineo_core::{Draw, Group, Id, Node, Shared, Sprite, Transform2d, group, light, sound};
+use kineo_core::{Draw, Group, Id, Node, Shared, Sprite, Transform2d, group, light, sound, tilemap};
 
 use crate::placement::Placement;
 
@@ -17,8 +16,6 @@ pub fn is_at_origin(node: &Node) -> bool {
     match node {
         Node::Draw(draw) => draw.pos == Vec3::ZERO,
         Node::Sprite(sprite) => sprite.transform.pos == Vec2::ZERO,
-_ => false, // HOLD
-#[cfg(any())] // HOLD
         _ => matches!(node, Node::Collider(_) | Node::Collider2d(_)),
     }
 }
@@ -46,7 +43,6 @@ fn place_other(node: &mut Node, by: &Placement) {
             let pose = by.pose().compose(it.pose());
             (it.pos, it.rot) = (pose.pos, pose.rot);
         }
-#[cfg(any())] // HOLD
         Node::Collider(it) => {
             let whole = by.compose(&Placement::rigid(it.pose()));
             (it.pos, it.rot) = (whole.pos, whole.rot);
@@ -54,7 +50,6 @@ fn place_other(node: &mut Node, by: &Placement) {
                 it.shape = scaled(&it.shape, whole.by_axis().0);
             }
         }
-#[cfg(any())] // HOLD
         Node::Collider2d(it) => {
             let whole = by.compose(&Placement::new(it.pos.extend(0.0), rot_of(it.rotation), Vec3::ONE));
             (it.pos, it.rotation) = (whole.pos.xy(), degrees_of(right_of(whole.rot)));
@@ -81,10 +76,7 @@ fn place_under_group(node: &mut Node, by: &Placement) {
             nodes.iter_mut().for_each(|node| place(node, &by.rest()));
             *shared = Shared::new(nodes).with_scope(shared.scope());
         }
-        Node::TileMap(map) if !by.is_rigid() => {
-            let factor = by.by_axis().0.x.abs();
-            *map = map.clone().with_pos(map.pos * factor).with_scale(map.scale() * factor);
-        }
+        Node::TileMap(map) if !by.is_rigid() => *map = tilemap::scaled(map, by.by_axis().0.x.abs()),
         _ => {}
     }
     if (by.pos, by.rot) != (Vec3::ZERO, Quat::IDENTITY) {

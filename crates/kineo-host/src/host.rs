@@ -6,6 +6,7 @@ use std::io::Write;
 
 use glam::vec2;
 use kineo_assets::Library;
+use kineo_collide::Collisions;
 use kineo_core::launch::{check_msaa, check_size, validate};
 use kineo_core::{
     Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Saves, Warnings,
@@ -99,6 +100,9 @@ pub struct Host {
     pub(crate) library: Library,
     pub(crate) warnings: Warnings,
     pub(crate) stage: Stage,
+    collisions: Collisions,
+    /// The answers to the current Scene, for the next step.
+    pub(crate) results: QueryResults,
     pub(crate) steps: u64,
     /// The sounds that started with the current Scene, each with the camera that hears it.
     pub(crate) plays: Vec<(Play, Camera)>,
@@ -149,6 +153,8 @@ impl Host {
             launch,
             library,
             warnings,
+            collisions: Collisions::default(),
+            results: QueryResults::default(),
             steps: 0,
             plays: Vec::new(),
             timings: Timings::default(),
@@ -179,8 +185,8 @@ impl Host {
         let dt = 1.0 / self.launch.step_hz() as f32;
         let input = self.widgets.step(input, dt, &self.library, &mut self.warnings);
         let Host { running, timings, .. } = self;
-        let commands = timings
-            .time(Phase::Step, || running.program.step(&input, &QueryResults::default(), dt));
+        let commands =
+            timings.time(Phase::Step, || running.program.step(&input, &self.results, dt));
         timings.time(Phase::Commands, || {
             running.obey(commands, &mut self.library, &mut self.warnings)
         });
@@ -206,7 +212,18 @@ impl Host {
         std::mem::take(&mut self.running.rumbles)
     }
 
+    fn answer_queries(&mut self) {
+        // What `step` found wrong is told first, since a Load or an Unload would lose it.
+        self.collisions.warn(&self.library, &mut self.warnings);
+        // The last index is dropped first, so that the next takes over its memory.
+        self.results = QueryResults::default();
+        let answer = || self.collisions.answer(self.stage.held_scene(), &self.library);
+        self.results = self.timings.time(Phase::Queries, answer);
+        self.collisions.warn(&self.library, &mut self.warnings);
+    }
+
     fn after_view(&mut self) {
+        self.answer_queries();
         let scene = self.stage.scene();
         let has_pointer = scene.cursor != Cursor::Locked;
         self.widgets.follow(&scene.ui, has_pointer, &self.library, &mut self.warnings);

@@ -269,6 +269,11 @@ pub fn block_bounds(map: &TileMap, min: IVec2, max: IVec2) -> (Vec2, Vec2) {
     (map.to_parent(least), map.to_parent(greatest + lattice.size))
 }
 
+/// The map as it is under a parent that makes everything `factor` times as large.
+pub fn scaled(map: &TileMap, factor: f32) -> TileMap {
+    map.clone().with_pos(map.pos * factor).with_scale(map.scale() * factor)
+}
+
 /// How far parallax moves the map's picture when the camera's centre is at `center`. Both are in
 /// the space of the map's parent.
 pub fn parallax_shift(map: &TileMap, center: Vec2) -> Vec2 {

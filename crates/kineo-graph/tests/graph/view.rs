@@ -154,7 +154,6 @@ fn lights_speakers_and_cameras_take_the_pose_alone() {
     assert!(flat.target().xy().abs_diff_eq(vec2(0.0, 4.0), 1e-5));
 }
 
-#[cfg(any())] // HOLD
 #[test]
 fn colliders_take_scale_by_axis_and_warn_of_shear() {
     use kineo_core::collision::shape::{Form, form};
