@@ -81,7 +81,9 @@ impl Game for Orrery {
         Scene::new(Camera::look_at(vec3(0.0, 6.0, 10.0), Vec3::ZERO))
             .with(Light::ambient(Color::gray(0.08)))
             .with_all(self.graph.nodes())
-            .with_ui(Ui::text("Space: pass the first moon on   S: add a moon").with_margin(12.0, 12.0))
+            .with_ui(
+                Ui::text("Space: pass the first moon on   S: add a moon").with_margin(12.0, 12.0),
+            )
     }
 }
 

@@ -41,7 +41,8 @@ fn container(kind: &ContainerKind, size: usize) -> Result<[f64; 2]> {
         some.iter().try_for_each(|node| graph.leave(*node, root))?;
         let left = Instant::now();
         some.iter().try_for_each(|node| graph.enter(*node, root))?;
-        let each = [left.elapsed(), left - start].map(|it| it.as_secs_f64() * 1e9 / some.len() as f64);
+        let each =
+            [left.elapsed(), left - start].map(|it| it.as_secs_f64() * 1e9 / some.len() as f64);
         least = [least[0].min(each[0]), least[1].min(each[1])];
     }
     Ok(least)

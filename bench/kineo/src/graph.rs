@@ -35,7 +35,10 @@ impl Game for Retained {
         if steps.is_multiple_of(60) {
             // One from each hundred.
             let picks = (0..graph.children(graph.root()).len() / 100).filter_map(|at| {
-                Some((graph.child(graph.root(), at * 100 + rng.below(100))?, random_vector(rng, 2.0)))
+                Some((
+                    graph.child(graph.root(), at * 100 + rng.below(100))?,
+                    random_vector(rng, 2.0),
+                ))
             });
             *moving = picks.collect();
         }

@@ -1,7 +1,7 @@
 //! The loaded assets, counted by Pack and found by id.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::collections::btree_map::Entry as Place;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::HashMap;
@@ -284,17 +284,24 @@ impl Library {
 
     /// `assets` and all that the scene files among them need, with the jobs for those. The scene
     /// files are read on the spot to find that out.
-    fn with_needs(&mut self, assets: &[Asset], warnings: &mut Warnings) -> (Vec<Asset>, Vec<Arc<Job>>) {
+    fn with_needs(
+        &mut self,
+        assets: &[Asset],
+        warnings: &mut Warnings,
+    ) -> (Vec<Asset>, Vec<Arc<Job>>) {
         let (mut assets, mut jobs) = (assets.to_vec(), self.jobs_for(assets, warnings));
         let mut listed: BTreeSet<String> = assets.iter().map(|it| it.name().into()).collect();
         loop {
             let scenes = jobs.iter().filter(|job| Format::may_be_scene(&job.name));
             let scenes: Vec<_> = scenes.cloned().collect();
             finish(&scenes, &self.decoder);
-            let is_made = |name: &str| self.held.get(name).is_some_and(|it| it.0.origin != Origin::File);
+            let is_made =
+                |name: &str| self.held.get(name).is_some_and(|it| it.0.origin != Origin::File);
             let needs = scenes.iter().flat_map(|job| job.needs().unwrap_or_default());
             let before = assets.len();
-            assets.extend(needs.filter(|it| !is_made(it) && listed.insert(it.to_string())).map(Asset::from));
+            assets.extend(
+                needs.filter(|it| !is_made(it) && listed.insert(it.to_string())).map(Asset::from),
+            );
             if assets.len() == before {
                 return (assets, jobs);
             }

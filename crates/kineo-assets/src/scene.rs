@@ -51,7 +51,8 @@ impl Folder<'_> {
     /// with its last `/`.
     fn root(&self) -> &str {
         self.root.get_or_init(|| {
-            let folders = self.scene.rmatch_indices('/').map(|(at, _)| &self.scene[..=at]).chain([""]);
+            let folders =
+                self.scene.rmatch_indices('/').map(|(at, _)| &self.scene[..=at]).chain([""]);
             let is_root = |it: &&str| self.source.read(&format!("{it}settings.tristeon")).is_ok();
             folders.clone().find(is_root).or(folders.clone().next()).unwrap_or_default()
         })

@@ -179,7 +179,12 @@ fn check(library: &mut Library, file: &File, pose: &PoseFlags) -> Report {
     let warnings = told.all().iter().filter(|warning| !in_manifest.contains(&warning.code()));
     let report =
         Report::new(file.path.clone(), errors, warnings.map(ToString::to_string).collect());
-    Report { model, entities: graph.as_ref().map(entity_facts), summary: summary(&manifest, &file.name), ..report }
+    Report {
+        model,
+        entities: graph.as_ref().map(entity_facts),
+        summary: summary(&manifest, &file.name),
+        ..report
+    }
 }
 
 fn entity_facts(graph: &Graph) -> Vec<EntityFacts> {

@@ -59,7 +59,8 @@ impl Assets {
 /// it that is called `assets` or holds a Tristeon project, and the file's path from there.
 fn home_of_scene(file: &Path) -> Option<(PathBuf, PathBuf)> {
     let is_home = |it: &&Path| it.ends_with("assets") || it.join("settings.tristeon").is_file();
-    let real = file.canonicalize().ok().filter(|_| Format::may_be_scene(&file.to_string_lossy()))?;
+    let real =
+        file.canonicalize().ok().filter(|_| Format::may_be_scene(&file.to_string_lossy()))?;
     let home = real.ancestors().skip(1).find(is_home)?;
     Some((home.into(), within(home, file)?))
 }

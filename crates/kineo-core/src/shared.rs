@@ -70,14 +70,14 @@ pub fn allocation(shared: &Shared) -> &Arc<Vec<Node>> {
 
 /// [`Shared::with_hidden`], in place.
 pub fn hide(shared: &mut Shared, places: impl IntoIterator<Item = usize>) {
-        let words = shared.nodes.len().div_ceil(64);
-        for place in places {
-            if let Some(Node::Draw(_)) = shared.nodes.get(place) {
-                let hidden = Arc::make_mut(shared.hidden.get_or_insert_default());
-                hidden.resize(words, 0);
-                hidden[place / 64] |= 1 << (place % 64);
-            }
+    let words = shared.nodes.len().div_ceil(64);
+    for place in places {
+        if let Some(Node::Draw(_)) = shared.nodes.get(place) {
+            let hidden = Arc::make_mut(shared.hidden.get_or_insert_default());
+            hidden.resize(words, 0);
+            hidden[place / 64] |= 1 << (place % 64);
         }
+    }
 }
 
 /// How many of its Draws are left out.

@@ -136,7 +136,11 @@ impl<T: Behaviour> Erased for T {
 
     fn run(&self, call: Call, step: &mut Step) {
         let mut next = self.clone();
-        if call == Call::Step { next.step(step) } else { next.moved(step) }
+        if call == Call::Step {
+            next.step(step)
+        } else {
+            next.moved(step)
+        }
         step.store(&next);
     }
 

@@ -100,7 +100,11 @@ impl Graph {
         let (undo, events, commands) = (Vec::new(), Vec::new(), Vec::new());
         let mut change = Change { graph: self, undo, copies: BTreeMap::new(), events, commands };
         let result = run(&mut change);
-        if result.is_ok() { change.commit() } else { change.roll_back(rng) }
+        if result.is_ok() {
+            change.commit()
+        } else {
+            change.roll_back(rng)
+        }
         result
     }
 }
@@ -225,7 +229,8 @@ impl Change<'_> {
         // Those after it take new ranks, in their order, to make room for its own.
         let later: Vec<_> = siblings[place..].into();
         for later in later {
-            self.graph.record_mut(later.slot).rank = self.graph.last_link(later.slot, container).rank;
+            self.graph.record_mut(later.slot).rank =
+                self.graph.last_link(later.slot, container).rank;
             self.graph.note_new_rank(later.slot);
         }
         Ok(Link { place, ..link })

@@ -24,7 +24,8 @@ impl Children {
     }
 
     pub fn get(&self, index: usize) -> Option<Handle> {
-        let mut at = if self.backwards { self.len.checked_sub(index)?.checked_sub(1)? } else { index };
+        let mut at =
+            if self.backwards { self.len.checked_sub(index)?.checked_sub(1)? } else { index };
         for (_, list) in &self.layers {
             match list.get(at) {
                 Some(child) => return Some(*child),

@@ -98,7 +98,11 @@ impl Graph {
     }
 
     /// Gives a node one more behaviour, and tells its `instanceID`.
-    pub fn add_behaviour<T: Behaviour>(&mut self, node: Handle, behaviour: T) -> Result<InstanceId> {
+    pub fn add_behaviour<T: Behaviour>(
+        &mut self,
+        node: Handle,
+        behaviour: T,
+    ) -> Result<InstanceId> {
         let (in_scene, salt) = self.checked(node).map(|it| (it.in_scene, it.entity.id.0))?;
         let id = self.claim_id(InstanceId::NONE, salt, |_| false);
         self.ids.insert(id.0, node.slot);

@@ -128,7 +128,9 @@ impl Entity {
 
     /// What its first Sized part holds.
     pub fn half_extents(&self) -> Option<Vec3> {
-        self.parts.iter().find_map(|part| if let Part::Sized(half) = part { Some(*half) } else { None })
+        self.parts
+            .iter()
+            .find_map(|part| if let Part::Sized(half) = part { Some(*half) } else { None })
     }
 
     /// Its first behaviour of the type `T`.

@@ -16,7 +16,9 @@ use crate::motion::Motion;
 use crate::placement::Placement;
 use crate::still::Cache;
 use crate::store::{Bits, Pages, Table};
-use crate::{Behaviour, Entity, Event, GraphError, GraphErrorKind, Handle, InstanceId, builtin, part};
+use crate::{
+    Behaviour, Entity, Event, GraphError, GraphErrorKind, Handle, InstanceId, builtin, part,
+};
 
 pub const ROOT: u32 = 0;
 pub const NO_SLOT: u32 = u32::MAX;
@@ -254,13 +256,16 @@ impl Graph {
 
     #[inline]
     pub(crate) fn live(&self, node: Handle) -> Option<&Record> {
-        self.records.get(node.slot as usize).filter(|it| it.alive && it.generation == node.generation)
+        self.records
+            .get(node.slot as usize)
+            .filter(|it| it.alive && it.generation == node.generation)
     }
 
     #[inline]
     pub(crate) fn checked(&self, node: Handle) -> Result<&Record> {
         self.live(node).ok_or_else(|| {
-            let message = format!("{node:?} leads to no node: it was finalized, or is another Graph's");
+            let message =
+                format!("{node:?} leads to no node: it was finalized, or is another Graph's");
             GraphError::new(GraphErrorKind::Finalized, message)
         })
     }

@@ -106,9 +106,14 @@ fn from_model(model: &MeshInfo) -> Result<Graph> {
             let message = format!("its nodes nest past the limit of {MAX_DEPTH} levels");
             return Err(GraphError::new(GraphErrorKind::TooLarge, message));
         }
-        let (mut entity, mut above) = (node_entity(node), parent.and_then(|parent| shown_by[parent]));
+        let (mut entity, mut above) =
+            (node_entity(node), parent.and_then(|parent| shown_by[parent]));
         if let Some(owner) = above.filter(|_| can_be_hidden(node, file)) {
-            let mesh = outline[owner].0.behaviours.iter_mut().find(|it| it.value.cast::<MeshBehaviour>().is_some());
+            let mesh = outline[owner]
+                .0
+                .behaviours
+                .iter_mut()
+                .find(|it| it.value.cast::<MeshBehaviour>().is_some());
             if let Some(mesh) = mesh.and_then(|held| held.value.cast_mut::<MeshBehaviour>()) {
                 mesh.hidden.push(node.name().into());
             }

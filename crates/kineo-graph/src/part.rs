@@ -94,7 +94,11 @@ impl Part {
 }
 
 fn placement_2d(transform: &Transform2d) -> Placement {
-    Placement::new(transform.pos.extend(0.0), rot_of(transform.rotation), transform.scale().extend(1.0))
+    Placement::new(
+        transform.pos.extend(0.0),
+        rot_of(transform.rotation),
+        transform.scale().extend(1.0),
+    )
 }
 
 /// All the parts as one.

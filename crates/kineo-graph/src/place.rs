@@ -6,7 +6,9 @@ use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
 use kineo_core::collision::shape::{scaled, scaled_2d};
 use kineo_core::pose::unit;
 use kineo_core::transform2d::{degrees_of, right_at, right_of, rot_of};
-use kineo_core::{Draw, Group, Id, Node, Shared, Sprite, Transform2d, group, light, sound, tilemap};
+use kineo_core::{
+    Draw, Group, Id, Node, Shared, Sprite, Transform2d, group, light, sound, tilemap,
+};
 
 use crate::placement::Placement;
 
@@ -51,7 +53,8 @@ fn place_other(node: &mut Node, by: &Placement) {
             }
         }
         Node::Collider2d(it) => {
-            let whole = by.compose(&Placement::new(it.pos.extend(0.0), rot_of(it.rotation), Vec3::ONE));
+            let whole =
+                by.compose(&Placement::new(it.pos.extend(0.0), rot_of(it.rotation), Vec3::ONE));
             (it.pos, it.rotation) = (whole.pos.xy(), degrees_of(right_of(whole.rot)));
             if !whole.is_rigid() {
                 it.shape = scaled_2d(&it.shape, whole.by_axis().0.xy());

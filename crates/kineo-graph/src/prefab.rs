@@ -138,7 +138,8 @@ impl Graph {
 fn free_number(taken: impl Fn(u64) -> bool) -> u64 {
     let (mut low, mut high) = (1_u64, 2);
     while taken(high) {
-        (low, high) = (high, high.checked_mul(2).filter(|next| *next < 1 << 40).unwrap_or(high + 1));
+        (low, high) =
+            (high, high.checked_mul(2).filter(|next| *next < 1 << 40).unwrap_or(high + 1));
     }
     while high - low > 1 {
         let middle = low.midpoint(high);

@@ -135,11 +135,16 @@ impl Graph {
     }
 
     fn restore_tree(&mut self, lists: Vec<Vec<u32>>) -> Result<(), &'static str> {
-        let alive = |graph: &Graph, slot: u32| graph.records.get(slot as usize).is_some_and(|it| it.alive);
+        let alive =
+            |graph: &Graph, slot: u32| graph.records.get(slot as usize).is_some_and(|it| it.alive);
         let mut contained = Bits::default();
         for (slot, list) in (0..).zip(lists).filter(|(_, list)| !list.is_empty()) {
             for &child in &list {
-                if child == ROOT || !alive(self, slot) || !alive(self, child) || contained.contains(child) {
+                if child == ROOT
+                    || !alive(self, slot)
+                    || !alive(self, child)
+                    || contained.contains(child)
+                {
                     return Err("a node is in two containers, or does not exist");
                 }
                 contained.insert(child);

@@ -41,7 +41,8 @@ impl Graph {
         let (moved, mut carried) = (mem::take(&mut step.graph.motion.moved), Bits::default());
         if step.graph.holders(Call::Moved).next().is_some() {
             let graph = &*step.graph;
-            let tops = moved.iter().filter(|top| !graph.ancestors(*top).any(|it| moved.contains(it)));
+            let tops =
+                moved.iter().filter(|top| !graph.ancestors(*top).any(|it| moved.contains(it)));
             tops.flat_map(|top| graph.walk(top)).for_each(|(slot, _)| carried.insert(slot));
         }
         step.run(Call::Moved, &carried);

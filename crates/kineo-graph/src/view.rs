@@ -92,10 +92,15 @@ impl<'g> Viewer<'g> {
         let mut children: Vec<_> = record.children().map(|it| self.graph.record(it.slot)).collect();
         children.sort_by_key(|child| child.rank);
         for child in children {
-            self.add_placed(child, &rest.compose(&part::placement(&child.entity.parts)), &mut inside);
+            self.add_placed(
+                child,
+                &rest.compose(&part::placement(&child.entity.parts)),
+                &mut inside,
+            );
         }
         if !inside.is_empty() {
-            let mut group = Group::new(record.entity.id.0 ^ self.graph.scope).with_pose(placement.pose());
+            let mut group =
+                Group::new(record.entity.id.0 ^ self.graph.scope).with_pose(placement.pose());
             group.children = inside;
             nodes.push(group.into());
         }

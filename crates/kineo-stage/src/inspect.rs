@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use kineo_assets::Library;
-use kineo_core::{Shared, 
-    Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Warning, Warnings, light,
+use kineo_core::{
+    Camera, Draw, Id, Launch, Light, Line, Pass, Pose, Scene, Shared, Warning, Warnings, light,
 };
 
 use crate::frame::{Batches, LightShadow};
@@ -188,7 +188,13 @@ impl ShadowView {
 
 impl Frame {
     /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
-    fn add(&mut self, pair: Pair, poses: &[Pose], alpha: f32, within: Option<(&Shared, Pose)>) -> Vec<Id> {
+    fn add(
+        &mut self,
+        pair: Pair,
+        poses: &[Pose],
+        alpha: f32,
+        within: Option<(&Shared, Pose)>,
+    ) -> Vec<Id> {
         let parent = within.map_or(Pose::IDENTITY, |(_, pose)| pose);
         let flat = pair.current.flat;
         for (list, pose) in flat.lists.iter().zip(poses) {
@@ -255,7 +261,12 @@ pub fn inspect(
     let use_ids = flat.uses.iter().map(|used| {
         let contents =
             Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
-        frame.add(contents.pair(), &contents.poses, 1.0, Some((&used.shared, poses[used.list as usize])))
+        frame.add(
+            contents.pair(),
+            &contents.poses,
+            1.0,
+            Some((&used.shared, poses[used.list as usize])),
+        )
     });
     let use_ids: Vec<_> = use_ids.collect();
 

@@ -4,8 +4,8 @@ use std::mem;
 
 use fearless_simd::Level;
 use kineo_assets::Library;
-use kineo_core::shared::hidden_count;
 use kineo_core::bounds::placed_box;
+use kineo_core::shared::hidden_count;
 use kineo_core::{Bounds, Launch, Pose, Scene, Warnings};
 use rayon::prelude::*;
 
@@ -220,7 +220,8 @@ impl Stage {
             batcher.merge(index, jobs.found(), &mut frame.entries, &mut shadow.batches);
         }
         batcher.finish(jobs.found_mut(), frame);
-        let shown = flat.uses.iter().map(|it| it.index.draws.saturating_sub(hidden_count(&it.shared)));
+        let shown =
+            flat.uses.iter().map(|it| it.index.draws.saturating_sub(hidden_count(&it.shared)));
         let draws = flat.draws.len() + shown.sum::<usize>();
         frame.counts = Counts {
             draws,

@@ -44,6 +44,7 @@ pub mod math;
 
 pub use kineo_core::collision::{Character, Character2d, Collider, Collider2d, Colliders, Query};
 pub use kineo_core::collision::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
+pub use kineo_core::register_custom;
 pub use kineo_core::{Actions, Pad, PadButton, Rumble, UiEvent};
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
@@ -58,7 +59,6 @@ pub use kineo_core::{
 };
 pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
 pub use kineo_core::{Grid, Properties, Stagger, Tile, TileMap, TileShape, Tileset};
-pub use kineo_core::register_custom;
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour, LightBehaviour,
@@ -89,15 +89,15 @@ pub mod prelude {
     };
     #[doc(no_inline)]
     pub use crate::{
-        Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
-    };
-    #[doc(no_inline)]
-    pub use crate::{
         Behaviour, Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour,
         ColliderShape, ColliderShape2d, ContainerKind, EmitterBehaviour, Entity, Graph, GraphError,
         Handle, Hook, InstanceId, Light2dBehaviour, LightBehaviour, MeshBehaviour, Part,
         SpeakerBehaviour, SpriteBehaviour, Step, TileMapBehaviour, Transform, View,
         register_behaviour,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
     };
     #[doc(no_inline)]
     pub use crate::{Bus, Buses, Saves, Slot, Speaker};

@@ -33,7 +33,8 @@ impl Hero {
     pub(crate) fn deed(&self, world: &Graph, me: Handle) -> Option<Deed> {
         let held = world.children(world.resolve(self.hands)?).last();
         let nearest = |nodes: Vec<Handle>, reach: f32| {
-            let loose = nodes.into_iter().filter(|node| world.container(*node) == Some(world.root()));
+            let loose =
+                nodes.into_iter().filter(|node| world.container(*node) == Some(world.root()));
             let away = loose.map(|node| (place(world, node).distance(place(world, me)), node));
             away.filter(|it| it.0 < reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
         };
@@ -45,14 +46,19 @@ impl Hero {
 
     fn walk(&self, step: &mut Step) {
         let input = step.input();
-        let axis = |less: [Key; 2], more: [Key; 2]| input.axis(less[0], more[0]) + input.axis(less[1], more[1]);
+        let axis = |less: [Key; 2], more: [Key; 2]| {
+            input.axis(less[0], more[0]) + input.axis(less[1], more[1])
+        };
         let across = axis([Key::A, Key::Left], [Key::D, Key::Right]);
-        let way = vec3(across, 0.0, axis([Key::W, Key::Up], [Key::S, Key::Down])).normalize_or_zero();
+        let way =
+            vec3(across, 0.0, axis([Key::W, Key::Up], [Key::S, Key::Down])).normalize_or_zero();
         if way == Vec3::ZERO {
             return;
         }
         let middle = place(step.graph(), step.owner()) + Vec3::Y * 0.8;
-        let mut body = Character::new(Id::NONE, Shape::capsule(0.38, 1.5)).with_pos(middle).with_step_height(0.0);
+        let mut body = Character::new(Id::NONE, Shape::capsule(0.38, 1.5))
+            .with_pos(middle)
+            .with_step_height(0.0);
         body.velocity = way * self.speed;
         step.results().colliders().move_and_slide(&mut body, step.dt());
         step.set_pos(body.pos.with_y(0.0));
@@ -65,7 +71,9 @@ impl Deed {
     pub fn describe(self, world: &Graph) -> String {
         match self {
             Deed::Take(item) => format!("take the {}", label(world, item)),
-            Deed::Give(item, to) => format!("put the {} in the {}", label(world, item), label(world, to)),
+            Deed::Give(item, to) => {
+                format!("put the {} in the {}", label(world, item), label(world, to))
+            }
             Deed::Drop(item) => format!("drop the {}", label(world, item)),
         }
     }

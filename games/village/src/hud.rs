@@ -21,17 +21,26 @@ pub fn panels(village: &Village) -> Vec<Ui> {
     let goal = village.chest().map(|chest| {
         let pip = |at| {
             let color = if at < chest.used { gold } else { Color::WHITE.with_alpha(0.12) };
-            Ui::row().with_width(30.0).with_height(10.0).with_corner_radius(5.0).with_background(color)
+            Ui::row()
+                .with_width(30.0)
+                .with_height(10.0)
+                .with_corner_radius(5.0)
+                .with_background(color)
         };
         let title = if chest.is_full() { "Supper is ready!" } else { "Fill the chest for supper" };
-        panel(Anchor::TopLeft).with(Ui::text(title)).with(Ui::row().with_gap(5.0).with_all((0..chest.room.min(12)).map(pip)))
+        panel(Anchor::TopLeft)
+            .with(Ui::text(title))
+            .with(Ui::row().with_gap(5.0).with_all((0..chest.room.min(12)).map(pip)))
     });
     let keys = Ui::text("WASD: walk   F5: save   F9: restore").with_font_size(12.0);
 
     let notice = world.behaviour::<Notice>(world.root()).filter(|notice| notice.seconds > 0.0);
     let deed = world.all::<Hero>().find_map(|(node, hero)| hero.deed(world, node));
-    let prompt = deed.map(|deed| Ui::text(format!("Space: {}", deed.describe(world))).with_text_color(gold));
-    let lines: Vec<_> = notice.map(|notice| Ui::text(&notice.words)).into_iter().chain(prompt).collect();
-    let foot = (!lines.is_empty()).then(|| panel(Anchor::Bottom).with_align(Align::Center).with_all(lines));
+    let prompt =
+        deed.map(|deed| Ui::text(format!("Space: {}", deed.describe(world))).with_text_color(gold));
+    let lines: Vec<_> =
+        notice.map(|notice| Ui::text(&notice.words)).into_iter().chain(prompt).collect();
+    let foot = (!lines.is_empty())
+        .then(|| panel(Anchor::Bottom).with_align(Align::Center).with_all(lines));
     [goal, Some(panel(Anchor::TopRight).with(keys)), foot].into_iter().flatten().collect()
 }

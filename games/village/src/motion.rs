@@ -71,7 +71,8 @@ impl Behaviour for Leg {
     const NAME: &'static str = "village.Leg";
 
     fn moved(&mut self, step: &mut Step) {
-        let body = step.graph().container(step.owner()).map_or(self.last, |it| place(step.graph(), it));
+        let body =
+            step.graph().container(step.owner()).map_or(self.last, |it| place(step.graph(), it));
         let stride = body.distance(std::mem::replace(&mut self.last, body)).min(0.1);
         self.phase = (self.phase + stride * 3.2) % std::f32::consts::TAU;
         step.set_rot(Quat::from_rotation_x(if stride > 0.0 { sin(self.phase) * 0.8 } else { 0.0 }));

@@ -46,7 +46,9 @@ impl Behaviour for Store {
         let (world, title) = (hook.graph(), &self.title);
         let name = label(world, hook.node());
         let item = world.behaviour::<Item>(hook.node()).filter(|item| item.food || !self.supper);
-        let item = item.ok_or_else(|| GraphError::refusal(format!("The {name} does not belong in {title}.")))?;
+        let item = item.ok_or_else(|| {
+            GraphError::refusal(format!("The {name} does not belong in {title}."))
+        })?;
         if item.size > self.room.saturating_sub(self.used) {
             return Err(GraphError::refusal(format!("The {name} does not fit in {title}.")));
         }
@@ -56,7 +58,9 @@ impl Behaviour for Store {
             true => PUT,
             false => TAKE,
         };
-        hook.command(Play::new(Sound::named(sound)).with_pos(place(world, hook.owner())).with_range(60.0));
+        hook.command(
+            Play::new(Sound::named(sound)).with_pos(place(world, hook.owner())).with_range(60.0),
+        );
         Ok(())
     }
 
@@ -78,8 +82,10 @@ impl Behaviour for Store {
     fn view(&self, view: &mut View) {
         if self.supper && self.is_full() {
             let colors = [0xfff3b0, 0xffc53d, 0xff7f6e].map(Color::hex);
-            let sparks = Emitter::new(view.id()).with_rate(90.0).with_pos(Vec3::Y).with_color(colors);
-            let sparks = sparks.with_velocity(Vec3::Y * 7.0).with_spread(0.45).with_gravity(Vec3::Y * -8.0);
+            let sparks =
+                Emitter::new(view.id()).with_rate(90.0).with_pos(Vec3::Y).with_color(colors);
+            let sparks =
+                sparks.with_velocity(Vec3::Y * 7.0).with_spread(0.45).with_gravity(Vec3::Y * -8.0);
             view.add(sparks.with_lifetime(1.2..1.8).with_size([0.3, 0.25, 0.0]));
         }
     }
@@ -105,7 +111,8 @@ pub fn label(world: &Graph, node: Handle) -> &str {
 
 /// Puts an Item into a container without moving it in the world.
 pub fn hand_over(world: &mut Graph, item: Handle, to: Handle) -> Result<(), GraphError> {
-    let inside = world.world_matrix(to).unwrap_or_default().inverse().transform_point3(place(world, item));
+    let inside =
+        world.world_matrix(to).unwrap_or_default().inverse().transform_point3(place(world, item));
     world.transfer(item, to)?;
     world.set_pos(item, inside)
 }

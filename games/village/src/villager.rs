@@ -28,7 +28,9 @@ impl Behaviour for Villager {
 
     fn step(&mut self, step: &mut Step) {
         let world = step.graph();
-        let [Some(hands), Some(from), Some(to)] = [self.hands, self.from, self.to].map(|id| world.resolve(id)) else {
+        let [Some(hands), Some(from), Some(to)] =
+            [self.hands, self.from, self.to].map(|id| world.resolve(id))
+        else {
             return;
         };
         let (held, pos) = (world.child(hands, 0), place(world, step.owner()));

@@ -1,6 +1,6 @@
 //! Finds where the camera must stand to show all of a model.
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 use kineo_assets::{MeshAsset, Posed};
 use kineo_core::Bounds;
 
@@ -22,11 +22,21 @@ pub fn frame(
     mesh: &MeshAsset,
     start: Playback,
     angles: Vec2,
-    (width, height): (u32, u32),
+    size: (u32, u32),
 ) -> Result<Orbit, String> {
     let poses = poses(mesh, start);
     let bounds = poses.iter().map(|posed| mesh.tight_bounds(posed)).reduce(Bounds::union);
-    let bounds = bounds.unwrap_or_default();
+    let points = poses.iter().flat_map(|posed| mesh.posed_points(posed));
+    around_points(bounds.unwrap_or_default(), points, angles, size)
+}
+
+/// Looks at the middle of `bounds` from `angles`, from as near as shows all the points in it.
+pub fn around_points(
+    bounds: Bounds,
+    points: impl Iterator<Item = Vec3>,
+    angles: Vec2,
+    (width, height): (u32, u32),
+) -> Result<Orbit, String> {
     let mut coordinates = [bounds.min, bounds.max].into_iter().flat_map(|it| it.to_array());
     if !coordinates.all(|coordinate| coordinate.abs() <= FURTHEST) {
         return Err(format!("it reaches further than {FURTHEST:e}, too far to frame"));
@@ -34,7 +44,7 @@ pub fn frame(
 
     let (target, to_camera) = (bounds.center(), rotation(angles).conjugate());
     let slopes = vec2(width as f32 / height as f32, 1.0) * slope() * FILL;
-    let distances = poses.iter().flat_map(|posed| mesh.posed_points(posed)).map(|point| {
+    let distances = points.map(|point| {
         let seen = to_camera * (point - target);
         seen.z + (seen.truncate().abs() / slopes).max_element()
     });

@@ -1,36 +1,41 @@
-//! `kineo view`: shows a model, framed and lit, in a window or as a screenshot.
+//! `kineo view`: shows a model, a Tiled map or a scene file, in a window or as a screenshot.
 
 mod exhibit;
 mod framing;
 mod orbit;
+mod pan;
+mod scene;
 mod viewer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
-use kineo_core::{Asset, Launch, Mesh, Warnings};
+use kineo_core::{Asset, Config, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
 
 use self::exhibit::{Exhibit, Playback};
+use self::scene::SceneViewer;
 use self::viewer::Viewer;
 use crate::subject::{AssetsFlag, PoseFlags};
 
+const FROM: Vec2 = vec2(30_f32.to_radians(), 20_f32.to_radians());
+
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb model, or one of its nodes as FILE#NAME
+    /// A .gltf or .glb model, one of its nodes as FILE#NAME, a .tmx or .tmj map, or a scene file
     file: PathBuf,
     #[command(flatten)]
     pose: PoseFlags,
     /// Where the camera starts: degrees to the right of the model's front, and above it
-    #[arg(long, value_name = "YAW,PITCH", default_value = "30,20")]
+    /// [default: 30,20, or a scene file's own cameras]
+    #[arg(long, value_name = "YAW,PITCH")]
     #[arg(value_parser = angles, allow_hyphen_values = true)]
-    from: Vec2,
-    /// The size of the window or the picture [default: 960x540]
+    from: Option<Vec2>,
+    /// The size of the window or the picture [default: 960x540; for a map's picture, the whole map]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
     /// Write the picture, and open no window
@@ -42,25 +47,52 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let (source, name) = arguments.assets.open()?.locate(&arguments.file)?;
-    if Format::of(Format::split_node(&name).0) != Format::Model {
-        let file = arguments.file.display();
-        return Err(format!("{file}: it cannot be shown; give a .gltf or .glb model"));
-    }
     let mut library = Library::new(source);
-    let still = arguments.screenshot.is_some();
-    let viewer = with_spinner(format!("loading {name}"), || {
-        let mesh = load(&mut library, &name)?;
-        viewer_of(&name, &mesh, arguments).map_err(|cause| format!("{name}: {cause}"))
-    })?;
+    // Flaws that the file survives are left for the host to warn of, when a viewer loads it.
+    let load = || library.load("file", &[Asset::from(&name)], &mut Warnings::default());
+    let manifest = with_spinner(format!("loading {name}"), load).unwrap_or_default();
+    if let Some(mesh) = library.mesh(Mesh::named(&name)) {
+        let viewer =
+            viewer_of(&name, mesh, arguments).map_err(|cause| format!("{name}: {cause}"))?;
+        return show(&viewer, library, arguments, 0);
+    }
+    if library.is_scene(&name) {
+        let from = (arguments.from.unwrap_or(FROM), arguments.from.is_some());
+        let size = arguments.size.unwrap_or(Launch::default().size());
+        let viewer =
+            SceneViewer::new(&name, &manifest, from, size, arguments.screenshot.is_none())?;
+        return show(&viewer, library, arguments, 0);
+    }
+    let format = Format::of(Format::split_node(&name).0);
+    let may_show = matches!(format, Format::Scene | Format::Model) || name.ends_with(".json");
+    Err(match manifest.errors().next().filter(|_| may_show) {
+        Some(error) => error.to_string(),
+        None => {
+            let file = arguments.file.display();
+            format!(
+                "{file}: it cannot be shown; give a .gltf or .glb model, a Tiled map or a scene file"
+            )
+        }
+    })
+}
 
+/// Runs a viewer that reads itself from its one argument. A screenshot is taken after `steps`.
+fn show<G: Game>(
+    viewer: &G,
+    library: Library,
+    arguments: &Arguments,
+    steps: u64,
+) -> Result<ExitCode, String> {
+    let json = serde_json::to_string(viewer).map_err(|error| error.to_string())?;
+    let still = arguments.screenshot.is_some();
     let flags = Flags {
         headless: still,
-        steps: still.then_some(0),
+        steps: still.then_some(steps),
         screenshot: arguments.screenshot.clone(),
         ..Flags::default()
     };
     let pace = if still { Pace::Exact } else { Pace::Live };
-    Host::start(Entry::of::<Viewer>(), &viewer.to_config()?, library, pace)
+    Host::start(Entry::of::<G>(), &Config::default().with_args([json]), library, pace)
         .and_then(|host| play(host, &flags))
         .map_err(|error| in_our_flags(&error))?;
     Ok(ExitCode::SUCCESS)
@@ -77,15 +109,6 @@ fn with_spinner<T>(message: String, work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Flaws that the model survives are left for the host to warn of, when the Viewer loads it.
-fn load(library: &mut Library, name: &str) -> Result<Arc<MeshAsset>, String> {
-    let manifest = library.load("file", &[Asset::from(name)], &mut Warnings::default());
-    library.mesh(Mesh::named(name)).cloned().ok_or_else(|| {
-        let errors = manifest.iter().flat_map(|it| it.errors()).map(ToString::to_string);
-        errors.collect::<Vec<_>>().join("\n")
-    })
-}
-
 fn viewer_of(name: &str, mesh: &MeshAsset, arguments: &Arguments) -> Result<Viewer, String> {
     let chosen = arguments.pose.clip(&mesh.clips)?;
     let interactive = arguments.screenshot.is_none();
@@ -95,7 +118,7 @@ fn viewer_of(name: &str, mesh: &MeshAsset, arguments: &Arguments) -> Result<View
         paused: !interactive || arguments.pose.time.is_some(),
     };
     let size = arguments.size.unwrap_or(Launch::default().size());
-    let orbit = framing::frame(mesh, playback, arguments.from, size)?;
+    let orbit = framing::frame(mesh, playback, arguments.from.unwrap_or(FROM), size)?;
     Ok(Viewer::new(Exhibit::of(name, mesh, playback), playback, orbit, size, interactive))
 }
 

@@ -34,12 +34,6 @@ impl Viewer {
         Viewer { exhibit, playback, orbit, framed: orbit, size, studio: true, captioned }
     }
 
-    /// The Config from which `init` makes this very Model.
-    pub fn to_config(&self) -> Result<Config, String> {
-        let json = serde_json::to_string(self).map_err(|error| error.to_string())?;
-        Ok(Config::default().with_args([json]))
-    }
-
     fn from_config(config: &Config) -> Viewer {
         serde_json::from_str(&config.args()[0]).expect("a Viewer holds only finite numbers")
     }
@@ -80,18 +74,33 @@ impl Viewer {
             (!lights.is_empty()).then_some("L: its own lights alone"),
         ];
         let keys: Vec<&str> = keys.into_iter().flatten().collect();
-        Ui::column()
-            .with_anchor(Anchor::BottomLeft)
-            .with_margin(10.0, 10.0)
-            .with_padding(10.0, 6.0)
-            .with_gap(2.0)
-            .with_corner_radius(6.0)
-            .with_background(Color::BLACK.with_alpha(0.6))
-            .with_font_size(14.0)
-            .with(Ui::text(format!("{name}: {}", counted(*triangles, "triangle"))))
-            .with_all((!clips.is_empty()).then(|| Ui::text(pose)))
-            .with(Ui::text(keys.join("\n")).with_font_size(12.0).with_text_color(Color::gray(0.6)))
+        let title = format!("{name}: {}", counted(*triangles, "triangle"));
+        caption([title].into_iter().chain((!clips.is_empty()).then_some(pose)), keys.join("\n"))
     }
+}
+
+/// The panel in the window's corner: some lines on what is shown, and what the keys do.
+pub fn caption(lines: impl IntoIterator<Item = String>, keys: String) -> Ui {
+    Ui::column()
+        .with_anchor(Anchor::BottomLeft)
+        .with_margin(10.0, 10.0)
+        .with_padding(10.0, 6.0)
+        .with_gap(2.0)
+        .with_corner_radius(6.0)
+        .with_background(Color::BLACK.with_alpha(0.6))
+        .with_font_size(14.0)
+        .with_all(lines.into_iter().map(Ui::text))
+        .with(Ui::text(keys).with_font_size(12.0).with_text_color(Color::gray(0.6)))
+}
+
+/// An empty studio. It is gray, so that every hue in the picture is the model's. Its lamp stays
+/// over the camera's left shoulder, so that the side in view is always lit.
+pub fn in_studio(orbit: &Orbit, lit: bool) -> Scene {
+    let sky = Sky::gradient(Color::gray(1.0), Color::gray(0.7), Color::gray(0.3))
+        .with_brightness(0.25)
+        .with_light(if lit { 0.8 } else { 0.0 });
+    let lamp = Light::directional(orbit.rot() * vec3(0.5, -0.6, -0.6), Color::gray(2.0));
+    Scene::new(orbit.camera()).with_sky(sky).with_all(lit.then_some(lamp))
 }
 
 impl Game for Viewer {
@@ -116,17 +125,9 @@ impl Game for Viewer {
         if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
     }
 
-    /// The studio is gray, so that every hue in the picture is the model's. Its lamp stays over
-    /// the camera's left shoulder, so that the side in view is always lit.
     fn view(&self) -> Scene {
-        let sky = Sky::gradient(Color::gray(1.0), Color::gray(0.7), Color::gray(0.3))
-            .with_brightness(0.25)
-            .with_light(if self.studio { 0.8 } else { 0.0 });
-        let lamp = Light::directional(self.orbit.rot() * vec3(0.5, -0.6, -0.6), Color::gray(2.0));
-        let mut scene = Scene::new(self.orbit.camera())
-            .with_sky(sky)
-            .with_all(self.studio.then_some(lamp))
-            .with_all(self.exhibit.nodes(self.playback));
+        let mut scene =
+            in_studio(&self.orbit, self.studio).with_all(self.exhibit.nodes(self.playback));
         scene.ui.extend(self.captioned.then(|| self.caption()));
         scene
     }

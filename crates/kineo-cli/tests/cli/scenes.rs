@@ -29,7 +29,8 @@ fn converted(folder: &Path, file: &str) -> Graph {
 fn screenshot(folder: &Path, file: &str) -> RgbImage {
     let out = tempfile::tempdir().unwrap();
     let png = out.path().join("view.png");
-    let (code, _, said) = run(folder, &["view", file, "--size", "320x180", "--screenshot", png.to_str().unwrap()]);
+    let (code, _, said) =
+        run(folder, &["view", file, "--size", "320x180", "--screenshot", png.to_str().unwrap()]);
     assert!(code == 0 && !said.contains("asset") && !said.contains("tristeon-file"), "{said}");
     image::open(png).unwrap().into_rgb8()
 }
@@ -53,7 +54,8 @@ fn game() -> TempDir {
         "behaviours": [{"typeID": "kineo.Sprite", "image": "art/red.png"}]});
     let dock = json!({"instanceID": 1, "children": [{"name": "bay", "instanceID": 2, "parts": at(10),
         "behaviours": [{"typeID": "kineo.Prefab", "scene": "buoy.scene"}]}]});
-    let dock: Vec<u8> = format!("\u{feff}{dock:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let dock: Vec<u8> =
+        format!("\u{feff}{dock:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     write(folder.path(), "assets/levels/dock.scene", dock);
     write(folder.path(), "assets/buoy.scene", buoy.to_string());
     plain_image(folder.path(), "assets/art/red.png", (8, 8), [255, 0, 0]);
@@ -69,7 +71,10 @@ fn check_lists_a_scenes_entities_and_fails_if_what_it_names_is_missing() {
         {"name": "bay", "instanceID": 2, "position": [10.0, 2.0, 0.0]},
         {"name": "buoy", "instanceID": 3, "position": [11.0, 4.0, 0.0]},
     ]);
-    assert_eq!((code, &serde_json::from_str::<Value>(&out).unwrap()[0]["entities"]), (0, &entities));
+    assert_eq!(
+        (code, &serde_json::from_str::<Value>(&out).unwrap()[0]["entities"]),
+        (0, &entities)
+    );
     fs::remove_file(game.path().join("assets/art/red.png")).unwrap();
     let (code, out, _) = run(game.path(), &check);
     assert!(code == 1 && out.contains("art/red.png: no such file"), "{out}");
@@ -86,11 +91,17 @@ fn convert_rewrites_a_file_in_place_and_a_fault_leaves_the_old_one() {
     let (game, dock) = (game(), "assets/levels/dock.scene");
     assert_eq!(run(game.path(), &["convert", dock, dock]).0, 0);
     let text = fs::read_to_string(game.path().join(dock)).unwrap();
-    assert!(text.contains("\"scene\": \"buoy.scene\"") && text.ends_with("\"version\": 1\n}\n"), "{text}");
+    assert!(
+        text.contains("\"scene\": \"buoy.scene\"") && text.ends_with("\"version\": 1\n}\n"),
+        "{text}"
+    );
 
     write(game.path(), "broken.scene", "{\n  \"children\": [{\"layer\": \"top\"}]\n}");
     let (code, _, said) = run(game.path(), &["convert", "broken.scene", dock]);
-    assert!(said.starts_with("error: broken.scene:2:26: children[0].layer: expected a whole"), "{said}");
+    assert!(
+        said.starts_with("error: broken.scene:2:26: children[0].layer: expected a whole"),
+        "{said}"
+    );
     assert_eq!((code, fs::read_to_string(game.path().join(dock)).unwrap()), (1, text));
     assert_eq!(run(game.path(), &["convert", dock, "assets/art/red.png"]).0, 1);
 }
@@ -116,15 +127,23 @@ fn a_models_nodes_become_entities_that_look_as_the_model_does() {
     write(folder.path(), "tower.gltf", gltf.to_string());
     let graph = converted(folder.path(), "tower.gltf");
     let [foot, top] = ["foot", "top"].map(|name| graph.node(name).unwrap());
-    assert_eq!((graph.container(top), graph.world_pose(top).unwrap().pos), (Some(foot), Vec3::Y * 2.0));
+    assert_eq!(
+        (graph.container(top), graph.world_pose(top).unwrap().pos),
+        (Some(foot), Vec3::Y * 2.0)
+    );
     assert_eq!(graph.entity(foot).unwrap().extra("hp"), Some(5));
 
     let with_camera = |more: Value| {
         let camera = json!({"parts": [{"typeID": "kineo.Located", "location": [2, 2, 6]}], "behaviours": [{"typeID": "kineo.Camera"}]});
-        write(folder.path(), "shown.scene", json!({"children": [camera], "behaviours": [more]}).to_string());
+        write(
+            folder.path(),
+            "shown.scene",
+            json!({"children": [camera], "behaviours": [more]}).to_string(),
+        );
         screenshot(folder.path(), "shown.scene")
     };
-    let whole = with_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf", "tint": [1, 1, 1, 1]}));
+    let whole =
+        with_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf", "tint": [1, 1, 1, 1]}));
     assert!(whole == with_camera(json!({"typeID": "kineo.Prefab", "scene": "tower.gltf"})));
     assert!(whole != with_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf#top"})));
 }
@@ -133,7 +152,9 @@ fn copy_folder(from: &Path, to: &Path) {
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         match entry.path().is_dir() {
             true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => write(to, entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap()),
+            false => {
+                write(to, entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap())
+            }
         }
     }
 }
@@ -143,9 +164,16 @@ fn tristeon() -> Option<TempDir> {
     let (corpus, folder) = (corpus()?.join("tristeon"), tempfile::tempdir().unwrap());
     copy_folder(&corpus, folder.path());
     for line in fs::read_to_string(corpus.join("IMAGES.tsv")).unwrap().lines().skip(1) {
-        let [path, guid, width, height] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [path, guid, width, height] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let [r, g, b, ..] = kineo_core::id::hash_name(path).to_le_bytes().map(|byte| byte | 0x40);
-        plain_image(folder.path(), path, (width.parse().unwrap(), height.parse().unwrap()), [r, g, b]);
+        plain_image(
+            folder.path(),
+            path,
+            (width.parse().unwrap(), height.parse().unwrap()),
+            [r, g, b],
+        );
         write(folder.path(), &format!("{path}.meta"), format!("{{\"GUID\": {guid}}}"));
     }
     Some(folder)
@@ -158,20 +186,27 @@ fn check_actor(graph: &Graph, actor: &Value) {
     let [Part::Transform2d(transform)] = entity.parts() else { panic!("{entity:?}") };
     assert_eq!((entity.instance_id(), entity.label()), (id, actor["name"].as_str()));
     assert_eq!(transform.pos.to_array(), ["/position/x", "/position/y"].map(number));
-    assert_eq!(transform.scale().to_array(), ["/scale/x", "/scale/y"].map(|it| number(it).max(0.0)));
+    assert_eq!(
+        transform.scale().to_array(),
+        ["/scale/x", "/scale/y"].map(|it| number(it).max(0.0))
+    );
     assert_eq!(transform.rotation, number("/rotation"));
     if actor.pointer("/albedo/guid").is_some_and(|guid| *guid != 0) {
         assert_ne!(entity.behaviour::<SpriteBehaviour>().unwrap().image, "kineo:white");
     }
     for behaviour in actor["behaviours"].as_array().unwrap() {
-        assert_eq!(graph.resolve(behaviour["instanceID"].as_u64().unwrap().into()), graph.resolve(id));
+        assert_eq!(
+            graph.resolve(behaviour["instanceID"].as_u64().unwrap().into()),
+            graph.resolve(id)
+        );
     }
 }
 
 #[test]
 fn tristeons_own_scenes_convert_whole_and_draw() {
     let Some(folder) = tristeon() else { return };
-    let original = |file: &str| serde_json::from_slice::<Value>(&fs::read(folder.path().join(file)).unwrap());
+    let original =
+        |file: &str| serde_json::from_slice::<Value>(&fs::read(folder.path().join(file)).unwrap());
     let ambient = converted(folder.path(), "ambient-actor.json");
     check_actor(&ambient, &original("ambient-actor.json").unwrap());
     assert_eq!(ambient.behaviour::<Light2dBehaviour>(ambient.root()).unwrap().intensity, 0.5);
@@ -187,11 +222,15 @@ fn tristeons_own_scenes_convert_whole_and_draw() {
             if let Some(data) = layer["tileData"].as_str() {
                 let node = graph.resolve(layer["instanceID"].as_u64().unwrap().into()).unwrap();
                 let set = data.split(',').step_by(2).filter(|index| !["-1", ""].contains(index));
-                assert_eq!(graph.behaviour::<TileMapBehaviour>(node).unwrap().map().tiles().count(), set.count());
+                assert_eq!(
+                    graph.behaviour::<TileMapBehaviour>(node).unwrap().map().tiles().count(),
+                    set.count()
+                );
             }
         }
         assert_eq!(graph.cameras().len(), cameras);
-        let colors: BTreeSet<_> = screenshot(folder.path(), file).pixels().map(|pixel| pixel.0).collect();
+        let colors: BTreeSet<_> =
+            screenshot(folder.path(), file).pixels().map(|pixel| pixel.0).collect();
         assert!(colors.len() > 4, "{file} shows {} colours", colors.len());
     }
 }

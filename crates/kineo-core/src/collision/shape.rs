@@ -84,8 +84,12 @@ fn scaled_form(form: &Form, by: Vec3) -> Form {
         Form::Cuboid(sides) => Form::Cuboid(sides * size),
         Form::Rectangle(sides) => Form::Rectangle(sides * size.truncate()),
         Form::Sphere(radius) => Form::Sphere(radius * size.max_element()),
-        Form::Capsule { radius, height } => Form::Capsule { radius: radius * across, height: height * size.y },
-        Form::Cylinder { radius, height } => Form::Cylinder { radius: radius * across, height: height * size.y },
+        Form::Capsule { radius, height } => {
+            Form::Capsule { radius: radius * across, height: height * size.y }
+        }
+        Form::Cylinder { radius, height } => {
+            Form::Cylinder { radius: radius * across, height: height * size.y }
+        }
         Form::Hull(points) => Form::Hull(piece(&points)),
         Form::Polygon(pieces) => Form::Polygon(pieces.iter().map(piece).collect()),
         Form::Mesh { mesh, scale, hidden } => Form::Mesh { mesh, scale: scale * by, hidden },

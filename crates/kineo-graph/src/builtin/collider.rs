@@ -130,7 +130,9 @@ impl Behaviour for Collider2dBehaviour {
             ColliderShape2d::Capsule(radius, height) => Shape2d::capsule(*radius, *height),
             ColliderShape2d::Polygon(corners) => Shape2d::polygon(corners.iter().copied()),
         };
-        let it = Collider2d::new(view.entity_id(), shape).with_pos(self.pos).with_rotation(self.rotation);
+        let it = Collider2d::new(view.entity_id(), shape)
+            .with_pos(self.pos)
+            .with_rotation(self.rotation);
         view.add(it.with_layers(self.layers).with_sensor(self.sensor).with_one_way(self.one_way));
     }
 }

@@ -64,19 +64,20 @@ impl Behaviour for EmitterBehaviour {
 
     fn view(&self, view: &mut View) {
         let id = view.id();
-        let it = (self.layer_2d.map_or_else(|| Emitter::new(id), |layer| Emitter::new_2d(id, layer)))
-            .with_rate(self.rate)
-            .with_bursts(self.bursts.0, self.bursts.1)
-            .with_lifetime(self.lifetime.0..self.lifetime.1)
-            .with_area(self.area)
-            .with_velocity(self.velocity)
-            .with_spread(self.spread)
-            .with_speed(self.speed.0..self.speed.1)
-            .with_gravity(self.gravity)
-            .with_drag(self.drag)
-            .with_spin(self.spin)
-            .with_additive(self.additive)
-            .with_layers(self.layers);
+        let it =
+            (self.layer_2d.map_or_else(|| Emitter::new(id), |layer| Emitter::new_2d(id, layer)))
+                .with_rate(self.rate)
+                .with_bursts(self.bursts.0, self.bursts.1)
+                .with_lifetime(self.lifetime.0..self.lifetime.1)
+                .with_area(self.area)
+                .with_velocity(self.velocity)
+                .with_spread(self.spread)
+                .with_speed(self.speed.0..self.speed.1)
+                .with_gravity(self.gravity)
+                .with_drag(self.drag)
+                .with_spin(self.spin)
+                .with_additive(self.additive)
+                .with_layers(self.layers);
         let it = with_keys!(it.with_size(self.size));
         let it = with_keys!(it.with_color(self.color));
         view.add(with(it, named(&self.image, Image::named), Emitter::with_image));

@@ -31,7 +31,9 @@ impl From<Light> for LightBehaviour {
         match kind {
             LightKind::Directional => plain.with_dir(light.dir()),
             LightKind::Point => plain.with_range(light.range()),
-            LightKind::Spot => plain.with_dir(light.dir()).with_range(light.range()).with_cone(light.cone()),
+            LightKind::Spot => {
+                plain.with_dir(light.dir()).with_range(light.range()).with_cone(light.cone())
+            }
             _ => plain,
         }
     }
@@ -90,15 +92,19 @@ impl Behaviour for Light2dBehaviour {
     fn view(&self, view: &mut View) {
         let Light2dBehaviour { color, range, cone, flip, .. } = *self;
         let ranged = |light: Light2d| {
-            light.with_inner_range(self.inner_range).with_height(self.height.unwrap_or(light.height()))
+            light
+                .with_inner_range(self.inner_range)
+                .with_height(self.height.unwrap_or(light.height()))
         };
         let light = match self.kind {
             LightKind2d::Point => ranged(Light2d::point(Vec2::ZERO, color, range)),
             LightKind2d::Spot => {
                 ranged(Light2d::spot(Vec2::ZERO, self.dir, color, range)).with_cone(cone.0, cone.1)
             }
-            LightKind2d::Sprite => Light2d::sprite(Vec2::ZERO, Image::named(&self.image), color, self.size)
-                .with_flip(flip.0, flip.1),
+            LightKind2d::Sprite => {
+                Light2d::sprite(Vec2::ZERO, Image::named(&self.image), color, self.size)
+                    .with_flip(flip.0, flip.1)
+            }
             _ => Light2d::ambient(color),
         };
         view.add(light.with_intensity(self.intensity).with_render_mask(self.render_mask));

@@ -45,8 +45,8 @@ mod sprite;
 mod tiles;
 
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
-pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
 pub(crate) use self::collider::warn;
+pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
 pub use self::emitter::EmitterBehaviour;
 pub use self::light::{Light2dBehaviour, LightBehaviour};
 pub use self::mesh::{MaterialSettings, MeshBehaviour};

@@ -39,7 +39,8 @@ impl Behaviour for SpeakerBehaviour {
     fn view(&self, view: &mut View) {
         let Some(sound) = named(&self.sound, Sound::named) else { return };
         let it = Speaker::new(view.id(), sound).with_gain(self.gain).with_pitch(self.pitch);
-        let it = with(it.with_looping(self.looping), named(&self.bus, Bus::named), Speaker::with_bus);
+        let it =
+            with(it.with_looping(self.looping), named(&self.bus, Bus::named), Speaker::with_bus);
         view.add(match self.flat {
             true => it,
             false => with(it.with_pos(Vec3::ZERO), self.range, Speaker::with_range),

@@ -102,7 +102,8 @@ impl Behaviour for FlipbookBehaviour {
     const NAME: &'static str = "kineo.Flipbook";
 
     fn step(&mut self, step: &mut Step) {
-        let clip = SpriteClip::new(0..self.frames.len() as u32, self.rate).with_looping(self.looping);
+        let clip =
+            SpriteClip::new(0..self.frames.len() as u32, self.rate).with_looping(self.looping);
         if self.frames.is_empty() || self.rate <= 0.0 || clip.is_over(self.time) {
             return;
         }
@@ -110,7 +111,8 @@ impl Behaviour for FlipbookBehaviour {
         if self.looping {
             self.time %= clip.duration();
         }
-        let (owner, region) = (step.owner(), self.frames.get(clip.cell(self.time) as usize).copied());
+        let (owner, region) =
+            (step.owner(), self.frames.get(clip.cell(self.time) as usize).copied());
         if step.graph().behaviour(owner).is_some_and(|it: &SpriteBehaviour| it.region != region) {
             step.edit(self, |graph| {
                 if let Some(sprite) = graph.behaviour_mut::<SpriteBehaviour>(owner) {

@@ -45,10 +45,15 @@ impl TileMapBehaviour {
     pub fn new(sheets: impl IntoIterator<Item = TileSheet>, cell_size: Vec2) -> TileMapBehaviour {
         let sheets: Vec<_> = sheets.into_iter().collect();
         let tileset = sheets.iter().fold(Tileset::default(), |all, sheet| {
-            let own = Tileset::sheet(Image::named(&sheet.image), sheet.tile_size, sheet.columns, sheet.rows)
-                .with_spacing(sheet.margin, sheet.spacing)
-                .with_size(cell_size)
-                .with_solid(sheet.solid.iter().copied());
+            let own = Tileset::sheet(
+                Image::named(&sheet.image),
+                sheet.tile_size,
+                sheet.columns,
+                sheet.rows,
+            )
+            .with_spacing(sheet.margin, sheet.spacing)
+            .with_size(cell_size)
+            .with_solid(sheet.solid.iter().copied());
             all.with(with(own, named(&sheet.normal_map, Image::named), Tileset::with_normal_map))
         });
         TileMapBehaviour { sheets, map: TileMap::new(tileset, cell_size) }
@@ -141,7 +146,8 @@ impl From<TileMapBehaviour> for Written {
     fn from(TileMapBehaviour { sheets, map }: TileMapBehaviour) -> Written {
         let mut tiles: Vec<_> = map.tiles().collect();
         tiles.sort_unstable_by_key(|(cell, _)| (std::cmp::Reverse(cell.y), cell.x));
-        let near = |a: &(IVec2, Tile), b: &(IVec2, Tile)| a.0.y == b.0.y && a.0.x.abs_diff(b.0.x) <= 16;
+        let near =
+            |a: &(IVec2, Tile), b: &(IVec2, Tile)| a.0.y == b.0.y && a.0.x.abs_diff(b.0.x) <= 16;
         Written {
             sheets,
             cell_size: map.cell_size(),
@@ -199,7 +205,8 @@ impl TryFrom<String> for Row {
         let (x, y, words) = start.ok_or("expected a row of tiles, such as \"0,3: 1 1 . 2\"")?;
         let words = (0..).zip(words.split_whitespace()).filter(|(_, word)| *word != ".");
         let tiles = words.map(|(step, word)| {
-            let tile = tile(word).ok_or(format!("expected a tile's index or a dot, found {word:?}"))?;
+            let tile =
+                tile(word).ok_or(format!("expected a tile's index or a dot, found {word:?}"))?;
             Ok((IVec2::new(x.checked_add(step).ok_or("the row is past the map's edge")?, y), tile))
         });
         tiles.collect::<Result<_, String>>().map(Row)

@@ -32,7 +32,8 @@ impl Kept {
 
     /// Whether anything is kept in or under this field.
     pub fn has(&self, field: &str) -> bool {
-        let under = |piece: &Piece| matches!(&piece.path[..], [Key::Field(key), ..] if key == field);
+        let under =
+            |piece: &Piece| matches!(&piece.path[..], [Key::Field(key), ..] if key == field);
         self.0.iter().any(|pieces| pieces.iter().any(under))
     }
 

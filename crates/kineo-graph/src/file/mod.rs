@@ -105,7 +105,8 @@ fn rewritten<B: 'static>(
     write: impl Fn(Follow) -> Result<Json<'static>, Fault>,
 ) -> Result<Option<B>, Fault> {
     let changed = Cell::new(false);
-    let json = write(&|id| renumbered.get(&id).inspect(|_| changed.set(true)).map_or(id, |new| *new));
+    let json =
+        write(&|id| renumbered.get(&id).inspect(|_| changed.set(true)).map_or(id, |new| *new));
     if !changed.get() {
         return Ok(None);
     }

@@ -61,6 +61,7 @@ pub fn read(name: &str, from: Reader) -> Result<Option<Part>, Fault> {
 
 /// An object's 2D `scale`, if that is below zero along an axis.
 pub fn negative_scale<'t>(object: &'t Json<'t>) -> Option<&'t Json<'t>> {
-    let negative = |json: &&Json| crate::json::from_json(json).is_ok_and(|it: Vec2| it.min_element() < 0.0);
+    let negative =
+        |json: &&Json| crate::json::from_json(json).is_ok_and(|it: Vec2| it.min_element() < 0.0);
     object.get("scale").filter(negative)
 }

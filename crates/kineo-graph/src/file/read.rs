@@ -74,7 +74,8 @@ impl<'t> Loader<'t> {
     pub fn warn_of_scale(&mut self, object: &Json) {
         if let Some(scale) = parts::negative_scale(object) {
             self.warn("negative-scale", scale.at.into(), scale.at, || {
-                "a 2D scale cannot be negative, and is taken as 0; flip a sprite to mirror it".into()
+                "a 2D scale cannot be negative, and is taken as 0; flip a sprite to mirror it"
+                    .into()
             });
         }
     }
@@ -82,7 +83,10 @@ impl<'t> Loader<'t> {
     /// Adds an entity, after its container and before its children.
     pub fn push(&mut self, entity: Entity, depth: usize, at: u32) -> Result<()> {
         if depth > MAX_DEPTH {
-            return Err(Fault::new(at, format!("entities nest past the limit of {MAX_DEPTH} levels")));
+            return Err(Fault::new(
+                at,
+                format!("entities nest past the limit of {MAX_DEPTH} levels"),
+            ));
         } else if self.outline.len() == MAX_NODES {
             return Err(Fault::new(at, format!("the file is past the limit of {MAX_NODES} nodes")));
         }
@@ -155,7 +159,12 @@ impl<'t> Loader<'t> {
                     rare.kept.add_field(key, json);
                 }
                 "$schema" => rare.kept.add_field(key, json),
-                _ => self.keep("kineo.Entity", vec![Key::Field(key.to_string())], json, &mut rare.kept),
+                _ => self.keep(
+                    "kineo.Entity",
+                    vec![Key::Field(key.to_string())],
+                    json,
+                    &mut rare.kept,
+                ),
             }
         }
         entity.rare = (rare != Rare::default()).then(|| Arc::new(rare));
@@ -204,7 +213,11 @@ impl<'t> Loader<'t> {
     }
 
     /// The factory of a registered type, whose defaults are then at hand.
-    fn registered<B: 'static>(&mut self, name: &'t str, at: u32) -> Result<Option<&'static Factory<B>>> {
+    fn registered<B: 'static>(
+        &mut self,
+        name: &'t str,
+        at: u32,
+    ) -> Result<Option<&'static Factory<B>>> {
         let found = factory::<B>(name).map_err(|fault| fault.or_at(at))?;
         let found = found.filter(|_| name != Unknown::NAME);
         if let Some(factory) = found {
@@ -233,7 +246,8 @@ impl<'t> Loader<'t> {
     }
 
     fn part(&mut self, object: &'t Json<'t>, index: u32, kept: &mut Kept) -> Result<Option<Part>> {
-        let (name, path) = (type_id(object)?, || vec![Key::Field("parts".into()), Key::Index(index)]);
+        let (name, path) =
+            (type_id(object)?, || vec![Key::Field("parts".into()), Key::Index(index)]);
         let part = self.typed(name, object, &[], (kept, &path), |from| parts::read(name, from))?;
         match part {
             Some(Part::Transform2d(_)) => self.warn_of_scale(object),
@@ -255,7 +269,12 @@ impl<'t> Loader<'t> {
         }
         let (name, path) = (type_id(object)?, || vec![Key::Field("container".into())]);
         let custom = self.registered(name, object.at)?;
-        let plain = [ContainerKind::Array, ContainerKind::Bag, ContainerKind::HashTable, ContainerKind::List];
+        let plain = [
+            ContainerKind::Array,
+            ContainerKind::Bag,
+            ContainerKind::HashTable,
+            ContainerKind::List,
+        ];
         let kind = self.typed(name, object, &["typeID"], (kept, &path), |from| {
             Ok(Some(match (custom, plain.iter().find(|kind| kind.name() == name)) {
                 (Some(factory), _) => ContainerKind::Custom((factory.read)(from)?),

@@ -24,7 +24,8 @@ pub fn unregistered(name: &str) -> Fault {
 
 /// The fields of a value of the type `name`, with its `typeID`.
 fn typed<'a>(name: &'static str, json: Result<Json<'a>, Fault>) -> Result<Vec<Field<'a>>, Fault> {
-    let reserved = |fields: &[Field]| fields.iter().any(|it| it.0 == "typeID" || it.0 == "instanceID");
+    let reserved =
+        |fields: &[Field]| fields.iter().any(|it| it.0 == "typeID" || it.0 == "instanceID");
     match json?.value {
         Value::Object(mut fields) if !reserved(&fields) => {
             fields.push(("typeID".into(), Json::text(name)));
@@ -75,7 +76,13 @@ impl<'g> Writer<'g> {
     fn own_fields(&mut self, entity: &'g Entity) -> Result<Vec<Field<'g>>, Fault> {
         let rare = entity.rare.as_deref();
         let plain = [
-            ("container", container(entity.container_kind(), rare.is_some_and(|it| it.kept.has("container")))?),
+            (
+                "container",
+                container(
+                    entity.container_kind(),
+                    rare.is_some_and(|it| it.kept.has("container")),
+                )?,
+            ),
             ("extras", rare.and_then(|it| it.extras.as_deref()).map(json::parse).transpose()?),
             ("instanceID", Some(Json::number(entity.id))),
             ("label", rare.and_then(|it| it.label.as_deref()).map(Json::text)),
@@ -124,6 +131,7 @@ fn container(kind: &ContainerKind, anyway: bool) -> Result<Option<Json<'static>>
         }
         _ => Ok(Value::Object(Vec::new()).into()),
     };
-    let fields = typed(kind.name(), json).map_err(|it| it.inside(Key::Field("container".into())))?;
+    let fields =
+        typed(kind.name(), json).map_err(|it| it.inside(Key::Field("container".into())))?;
     Ok(Some(Value::Object(fields).into()))
 }

@@ -10,7 +10,10 @@ pub struct Items<I>(pub I);
 impl<'de, 't, I: Iterator<Item = Reader<'t>>> de::SeqAccess<'de> for Items<I> {
     type Error = Fault;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
         self.0.next().map(|item| item.placed(seed.deserialize(item))).transpose()
     }
 }
@@ -21,13 +24,19 @@ pub struct Entries<'t, I>(pub I, pub Option<Reader<'t>>);
 impl<'de, 't, I: Iterator<Item = (&'t str, Reader<'t>)>> de::MapAccess<'de> for Entries<'t, I> {
     type Error = Fault;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Fault> {
         let Some((key, value)) = self.0.next() else { return Ok(None) };
         self.1.insert(value).placed(seed.deserialize(MapKey(key))).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let value = self.1.take().ok_or_else(|| <Fault as de::Error>::custom("a value was read before its key"))?;
+        let value = self
+            .1
+            .take()
+            .ok_or_else(|| <Fault as de::Error>::custom("a value was read before its key"))?;
         value.placed(seed.deserialize(value))
     }
 }
@@ -39,7 +48,10 @@ impl<'de, 't> de::EnumAccess<'de> for Variant<'t> {
     type Error = Fault;
     type Variant = Reader<'t>;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Reader<'t>), Fault> {
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Reader<'t>), Fault> {
         Ok((seed.deserialize(MapKey(self.0))?, self.1))
     }
 }
@@ -114,4 +126,3 @@ impl<'de> Deserializer<'de> for MapKey<'_> {
         struct identifier ignored_any
     }
 }
-

@@ -11,7 +11,8 @@ use super::{Fault, Field, Json, Value};
 
 pub const CHANNELS: &[&str] = &["r", "g", "b", "a"];
 
-static ONE: Json = Json { at: super::NOWHERE, value: Value::Number(std::borrow::Cow::Borrowed("1")) };
+static ONE: Json =
+    Json { at: super::NOWHERE, value: Value::Number(std::borrow::Cow::Borrowed("1")) };
 
 /// Reads a plain value. Fields that it does not have are ignored.
 pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, Fault> {
@@ -70,7 +71,8 @@ impl<'t> Reader<'t> {
 
     /// Notes the fields that are not among `known`. A plain value may say what type it is.
     fn note_unknown(self, known: &[&str]) -> Result<(), Fault> {
-        let others = self.own_fields()?.filter(|(key, _)| !known.contains(&&**key) && key != "typeID");
+        let others =
+            self.own_fields()?.filter(|(key, _)| !known.contains(&&**key) && key != "typeID");
         if let Some(unknown) = self.unknown {
             unknown.borrow_mut().extend(others.map(|(_, json)| json.at));
         }
@@ -164,7 +166,11 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
         visitor.visit_unit()
     }
 
-    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         self.note_unknown(&[])?;
         visitor.visit_unit()
     }
@@ -195,7 +201,9 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match ["x", "y", "z", "w"].get(..len) {
-            Some(axes) if name.contains("Vec") || name == "Quat" => self.components(axes, len, visitor),
+            Some(axes) if name.contains("Vec") || name == "Quat" => {
+                self.components(axes, len, visitor)
+            }
             _ => self.deserialize_tuple(len, visitor),
         }
     }
@@ -220,7 +228,8 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
             let defaults = self.defaults.and_then(|defaults| defaults.get(key));
             (&**key, Reader { defaults, ..self.inner(json) })
         });
-        let defaults = self.defaults.and_then(|defaults| defaults.fields().ok()).unwrap_or_default();
+        let defaults =
+            self.defaults.and_then(|defaults| defaults.fields().ok()).unwrap_or_default();
         let lacking = defaults.iter().filter(|(key, _)| self.json.get(key).is_none());
         let entries = given.chain(lacking.map(|(key, json)| (&**key, Reader::new(json))));
         self.placed(visitor.visit_map(Entries(entries, None)))
@@ -237,7 +246,9 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
         }
         let fields = self.own_fields().into_iter().flatten();
         match fields.filter(|(key, _)| key != "typeID").collect::<Vec<_>>()[..] {
-            [(variant, json)] => self.placed(visitor.visit_enum(Variant(variant, self.inner(json)))),
+            [(variant, json)] => {
+                self.placed(visitor.visit_enum(Variant(variant, self.inner(json))))
+            }
             _ => Err(self.json.not(format_args!("one of {variants:?}"))),
         }
     }

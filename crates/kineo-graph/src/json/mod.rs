@@ -73,7 +73,11 @@ impl<'a> Json<'a> {
     }
 
     pub fn fields(&self) -> Result<&[Field<'a>], Fault> {
-        if let Value::Object(fields) = &self.value { Ok(fields) } else { Err(self.not("an object")) }
+        if let Value::Object(fields) = &self.value {
+            Ok(fields)
+        } else {
+            Err(self.not("an object"))
+        }
     }
 
     pub fn items(&self) -> Result<&[Json<'a>], Fault> {
@@ -108,8 +112,10 @@ impl<'a> Json<'a> {
             let inner = match &json.value {
                 Value::List(items) => (items.partition_point(|item| item.at <= at).checked_sub(1))
                     .map(|index| (Key::Index(index as u32), &items[index])),
-                Value::Object(fields) => (fields.partition_point(|it| it.1.at <= at).checked_sub(1))
-                    .map(|index| (Key::Field(fields[index].0.to_string()), &fields[index].1)),
+                Value::Object(fields) => {
+                    (fields.partition_point(|it| it.1.at <= at).checked_sub(1))
+                        .map(|index| (Key::Field(fields[index].0.to_string()), &fields[index].1))
+                }
                 _ => None,
             };
             let Some((key, inner)) = inner else { break };
@@ -226,7 +232,8 @@ impl serde::de::Error for Fault {
     }
 
     fn duplicate_field(field: &'static str) -> Self {
-        let mut fault = Fault::new(NOWHERE, format!("the field {field:?} is given under two names"));
+        let mut fault =
+            Fault::new(NOWHERE, format!("the field {field:?} is given under two names"));
         fault.0.repeated = Some(field);
         fault
     }

@@ -61,7 +61,8 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> Result<Option<u8>, Fault> {
         loop {
             let rest = &self.text.as_bytes()[self.at..];
-            self.at += rest.iter().take_while(|it| matches!(it, b' ' | b'\n' | b'\r' | b'\t')).count();
+            self.at +=
+                rest.iter().take_while(|it| matches!(it, b' ' | b'\n' | b'\r' | b'\t')).count();
             match self.byte() {
                 Some(b'/') if self.skip_comment()? => {}
                 byte => return Ok(byte),
@@ -86,7 +87,9 @@ impl<'a> Parser<'a> {
         let at = self.at as u32;
         let value = match first {
             Some(b'[' | b'{') if depth == MOST_DEPTH => {
-                return Err(self.fault(format!("values nest past the limit of {MOST_DEPTH} levels")));
+                return Err(
+                    self.fault(format!("values nest past the limit of {MOST_DEPTH} levels"))
+                );
             }
             Some(b'[') => self.list(depth + 1),
             Some(b'{') => self.object(depth + 1),

@@ -23,7 +23,8 @@ pub fn print(json: &Json, depth: usize, out: &mut String) {
         Value::List(items) => lines(['[', ']'], items.iter().map(|item| (None, item)), depth, out),
         Value::Object(fields) if fields.is_empty() => out.push_str("{}"),
         Value::Object(fields) => {
-            let mut sorted: Vec<_> = fields.iter().map(|(key, json)| (Some(&**key), json)).collect();
+            let mut sorted: Vec<_> =
+                fields.iter().map(|(key, json)| (Some(&**key), json)).collect();
             sorted.sort_by_key(|(key, _)| *key);
             lines(['{', '}'], sorted.into_iter(), depth, out);
         }

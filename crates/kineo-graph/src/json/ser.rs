@@ -126,7 +126,11 @@ impl<'f> Serializer for Writer<'f> {
         Ok(Json::text(variant))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Made {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: &'static str,
+        value: &T,
+    ) -> Made {
         let json = value.serialize(self)?;
         if name == REFERENCE { Ok(Json::number(self.0(from_json(&json)?))) } else { Ok(json) }
     }
@@ -220,7 +224,8 @@ impl ser::SerializeMap for Open<'_> {
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
         let key = std::mem::take(&mut self.key);
-        let json = value.serialize(self.writer).map_err(|it| it.inside(Key::Field(key.to_string())));
+        let json =
+            value.serialize(self.writer).map_err(|it| it.inside(Key::Field(key.to_string())));
         self.fields.push((key, json?));
         Ok(())
     }

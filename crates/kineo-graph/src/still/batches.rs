@@ -59,7 +59,9 @@ impl Fresh {
         let at = self.draws.len() as u32;
         match (self.spans.last_mut(), &node) {
             (Some(span), _) if span.slot == slot => span.draws.end += 1,
-            (_, Node::Draw(draw)) => self.spans.push(Span { slot, pos: draw.pos, draws: at..at + 1 }),
+            (_, Node::Draw(draw)) => {
+                self.spans.push(Span { slot, pos: draw.pos, draws: at..at + 1 })
+            }
             _ => return,
         }
         self.draws.push(node);
@@ -139,6 +141,7 @@ impl Batches {
             owners.resize(nodes.len(), *slot);
         }
         let shown = nodes.len();
-        self.by_number.insert(batch, Batch { shared: Shared::new(nodes), owners: owners.into(), shown });
+        self.by_number
+            .insert(batch, Batch { shared: Shared::new(nodes), owners: owners.into(), shown });
     }
 }

@@ -128,7 +128,8 @@ impl Runs {
         members.sort_by(|a, b| a.path.cmp(&b.path));
         let length = members.len().div_ceil(members.len().div_ceil(LONGEST).max(1)).max(1);
         for members in std::mem::take(members).chunks(length) {
-            let together = |a: &Member, b: &Member| (a.role, b.role) == (Role::Static, Role::Static);
+            let together =
+                |a: &Member, b: &Member| (a.role, b.role) == (Role::Static, Role::Static);
             let pieces = members.chunk_by(together).map(|members| match members[0] {
                 Member { role: Role::Moving, slot, .. } => Piece::Moving(slot),
                 Member { role: Role::Changing, slot, .. } => Piece::Changing(slot),

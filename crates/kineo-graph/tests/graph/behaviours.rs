@@ -27,7 +27,9 @@ impl Behaviour for Drift {
 fn moved_is_called_after_all_steps_on_just_the_nodes_that_moved() {
     let mut graph = Graph::new(1);
     let drift = |name, velocity| {
-        Entity::named(name).with_part(Part::Located(Vec3::ZERO)).with(Drift { velocity, told: vec![] })
+        Entity::named(name)
+            .with_part(Part::Located(Vec3::ZERO))
+            .with(Drift { velocity, told: vec![] })
     };
     let nodes = [
         spawn(&mut graph, drift("ship", Vec3::X * 4.0), ""),
@@ -110,7 +112,8 @@ fn behaviours_are_found_by_type_and_by_id() {
 fn a_flipbook_runs_its_sprite_through_its_frames() {
     let frames = [0, 8, 16].map(|x| kineo_core::Region::new(x, 0, 8, 8));
     let flipbook = FlipbookBehaviour::default().with_frames(frames.into()).with_rate(2.0);
-    let mut graph = Graph::from_root(1, Entity::default().with(SpriteBehaviour::default()).with(flipbook));
+    let mut graph =
+        Graph::from_root(1, Entity::default().with(SpriteBehaviour::default()).with(flipbook));
     for frame in [0, 1, 1, 2, 2, 0, 0, 1] {
         step(&mut graph);
         let sprite: &SpriteBehaviour = graph.behaviour(graph.root()).unwrap();

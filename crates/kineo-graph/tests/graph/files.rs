@@ -31,7 +31,10 @@ fn a_file_of_the_first_version_is_read_and_written_back_byte_for_byte() {
     assert_eq!((key.name(), key.extra("worth")), (Some("key \"é\""), Some(7)));
     let map = key.behaviour::<TileMapBehaviour>().unwrap().map();
     let tiles = [(2, 2), (1, 2), (40, 2)].map(|cell| map.get(IVec2::from(cell)));
-    assert_eq!(tiles, [Some(Tile::new(2).with_flip(true, true)), None, Some(Tile::new(3).with_rotation(90.0))]);
+    assert_eq!(
+        tiles,
+        [Some(Tile::new(2).with_flip(true, true)), None, Some(Tile::new(3).with_rotation(90.0))]
+    );
 }
 
 #[test]
@@ -53,7 +56,8 @@ fn changing_one_value_changes_one_line() {
 
 /// An entity with every built-in part and behaviour, and `number` in many of their fields.
 fn everything(number: f32) -> Entity {
-    let (vector, material) = (Vec3::splat(number), MaterialSettings::default().with_metallic(number));
+    let (vector, material) =
+        (Vec3::splat(number), MaterialSettings::default().with_metallic(number));
     Entity::named("all")
         .with_container(ContainerKind::custom(Shelf { room: 2 }))
         .with_part(Part::Located(vector))
@@ -68,7 +72,9 @@ fn everything(number: f32) -> Entity {
         .with(MeshBehaviour::default().with_time(number).with_material(material))
         .with(SpriteBehaviour::default().with_size(Vec2::splat(number)))
         .with(FlipbookBehaviour::default().with_rate(number))
-        .with(TileMapBehaviour::new([TileSheet::default()], Vec2::ONE).with_pos(Vec2::splat(number)))
+        .with(
+            TileMapBehaviour::new([TileSheet::default()], Vec2::ONE).with_pos(Vec2::splat(number)),
+        )
         .with(LightBehaviour::default().with_color(Color::gray(number)))
         .with(Light2dBehaviour::default().with_height(number))
         .with(CameraBehaviour::default().with_far(number))
@@ -83,7 +89,8 @@ fn everything(number: f32) -> Entity {
 #[test]
 fn every_built_in_type_comes_back_with_the_very_same_floats() {
     let mut rng = Rng::new(3);
-    let random = (0..200).map(|_| f32::from_bits(rng.next_u64() as u32)).filter(|it| it.is_finite());
+    let random =
+        (0..200).map(|_| f32::from_bits(rng.next_u64() as u32)).filter(|it| it.is_finite());
     for number in random.chain([-0.0, f32::MAX, f32::from_bits(1), 7.038531e-26]) {
         let graph = Graph::from_root(1, everything(number));
         let back = Graph::from_json(&graph.to_json().unwrap()).unwrap();
@@ -125,9 +132,13 @@ fn the_register_knows_generic_types_and_old_names_and_misses_the_unregistered() 
     assert_eq!(graph.behaviour(graph.root()), Some(&Tank { holds: 3_u8 }));
     assert_eq!(graph.behaviour(graph.root()), Some(&Tank { holds: "oil".to_owned() }));
     assert!(graph.to_json().unwrap().contains("\"typeID\": \"test.Door\""));
-    let error = Graph::from_root(1, Entity::named("a").with(Tank { holds: true })).to_json().unwrap_err();
+    let error =
+        Graph::from_root(1, Entity::named("a").with(Tank { holds: true })).to_json().unwrap_err();
     assert_eq!(error.kind(), GraphErrorKind::Unsavable);
-    assert!(error.to_string().contains("behaviours[0]: test.Tank<bool> is not registered"), "{error}");
+    assert!(
+        error.to_string().contains("behaviours[0]: test.Tank<bool> is not registered"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -140,7 +151,10 @@ fn a_missing_field_takes_its_default_and_plain_values_load_in_either_form() {
     let hinge = Hinge { at: vec3(1.0, 2.0, 3.0), creak: Some(3) };
     let root = graph.entity(graph.root()).unwrap();
     assert_eq!(root.behaviour(), Some(&Door { speed: 4.0, hinge, ..Door::default() }));
-    assert_eq!(root.behaviour(), Some(&MeshBehaviour::default().with_tint(Color::rgb(1.0, 0.0, 0.0))));
+    assert_eq!(
+        root.behaviour(),
+        Some(&MeshBehaviour::default().with_tint(Color::rgb(1.0, 0.0, 0.0)))
+    );
     assert_eq!(root.behaviour::<LightBehaviour>().unwrap().color, Color::rgb(0.0, 1.0, 0.0));
     assert_eq!(graph.warnings(), []);
 }
@@ -154,7 +168,11 @@ fn unknown_types_and_fields_warn_and_are_written_back() {
         ("\"kineo.Entity\"", "\"mod.Actor\"", "unknown-type"),
         ("\"kineo.Layered\"", "\"kineo.Bag\"", "unknown-field"),
         ("\"moving\": true", "\"mystery\": 1.50e3", "unknown-field"),
-        ("\"creak\": null\n", "\"creak\": null,\n            \"rust\": 123456789012345678901234\n", "unknown-field"),
+        (
+            "\"creak\": null\n",
+            "\"creak\": null,\n            \"rust\": 123456789012345678901234\n",
+            "unknown-field",
+        ),
         ("\"mesh\":", "\"model\":", "unknown-field"),
         ("\"angle\": 0.3,", "\"angle\": 0.3,\n          \"arc\": [],", "unknown-field"),
         ("\"rows\": 2,", "\"rows\": 2,\n              \"rust\": {},", "unknown-field"),
@@ -165,7 +183,8 @@ fn unknown_types_and_fields_warn_and_are_written_back() {
         assert_eq!(graph.to_json().unwrap(), text);
     }
     let graph = Graph::from_json(&SAMPLE.replace("\"mesh\":", "\"model\":")).unwrap();
-    let said = "warning[unknown-field]: 7:20: children[0].behaviours[0].model: kineo.Mesh has no field";
+    let said =
+        "warning[unknown-field]: 7:20: children[0].behaviours[0].model: kineo.Mesh has no field";
     assert!(graph.warnings()[0].to_string().starts_with(said), "{:?}", graph.warnings());
 }
 
@@ -206,18 +225,38 @@ fn a_file_as_people_save_it_loads_like_a_clean_one() {
 #[test]
 fn a_fault_is_told_with_its_line_column_path_and_what_was_expected() {
     for (from, to, expected) in [
-        ("1e-7", "\"far\"", "19:20: children[0].behaviours[1].speed: expected a number, found \"far\""),
+        (
+            "1e-7",
+            "\"far\"",
+            "19:20: children[0].behaviours[1].speed: expected a number, found \"far\"",
+        ),
         ("1e-7", "1e99", "19:20: children[0].behaviours[1].speed: expected a number of a size"),
         ("1e-7", "NaN", "19:20: children[0].behaviours[1].speed: expected a value, found NaN"),
         ("1e-7,", "1e-7", "20:11: children[0].behaviours[1]: expected ',' or '}', found '\"'"),
-        ("2.5, -3.0", "2.5", "32:23: children[0].parts[1].location: expected [x, y, z], found a list of 2"),
-        ("\"layer\": 1", "\"layer\": 1.5", "66:16: children[1].layer: expected a whole number from"),
+        (
+            "2.5, -3.0",
+            "2.5",
+            "32:23: children[0].parts[1].location: expected [x, y, z], found a list of 2",
+        ),
+        (
+            "\"layer\": 1",
+            "\"layer\": 1.5",
+            "66:16: children[1].layer: expected a whole number from",
+        ),
         ("\"layer\": 1", "\"moving\": 1", "67:17: children[1].moving: duplicate key \"moving\""),
         ("      \"layer\"", "<<<<<<< HEAD\n", "66:1: children[1]: found a merge-conflict marker"),
         ("991,", "992,", "76:17: instanceID: expected a whole number from 0 to 2^53 - 1"),
         ("\"version\": 1", "\"version\": 2", "78:14: version: expected version 1, the newest"),
-        ("\"typeID\": \"kineo.Mesh\"", "", "5:9: children[0].behaviours[0]: expected a field \"typeID\""),
-        ("3r90", "3x", "56:13: children[1].behaviours[0].tiles[1]: expected a tile's index or a dot"),
+        (
+            "\"typeID\": \"kineo.Mesh\"",
+            "",
+            "5:9: children[0].behaviours[0]: expected a field \"typeID\"",
+        ),
+        (
+            "3r90",
+            "3x",
+            "56:13: children[1].behaviours[0].tiles[1]: expected a tile's index or a dot",
+        ),
         ("door.glb", "art\\door.glb", "7:23: children[0].behaviours[0].mesh: this is no escape"),
     ] {
         let error = Graph::from_json(&SAMPLE.replacen(from, to, 1)).unwrap_err();
@@ -250,7 +289,9 @@ fn no_damage_to_a_file_makes_it_panic_and_what_loads_saves_stably() {
 #[test]
 fn two_branches_that_change_different_entities_merge_and_load() {
     let mut base = Graph::new(1);
-    for (name, container) in [("east", ""), ("west", ""), ("a", "east"), ("b", "east"), ("c", "west")] {
+    for (name, container) in
+        [("east", ""), ("west", ""), ("a", "east"), ("b", "east"), ("c", "west")]
+    {
         let entity = Entity::named(name).with_part(Part::Located(Vec3::ZERO));
         spawn(&mut base, entity.with(MeshBehaviour::default()), container);
     }
@@ -271,7 +312,10 @@ fn two_branches_that_change_different_entities_merge_and_load() {
         assert!(merged.status.success(), "a conflict between {mine:?} and {theirs:?}");
         let graph = Graph::from_json(str::from_utf8(&merged.stdout).unwrap()).unwrap();
         let entity = |name| graph.entity(graph.node(name).unwrap()).unwrap();
-        assert_eq!((entity("a").pos(), entity("b").pos(), graph.warnings()), (Vec3::ONE, Vec3::ONE, vec![]));
+        assert_eq!(
+            (entity("a").pos(), entity("b").pos(), graph.warnings()),
+            (Vec3::ONE, Vec3::ONE, vec![])
+        );
         assert!(names(&graph, graph.node(mine).unwrap_or(graph.root())).contains(&"mine"));
         assert!(names(&graph, graph.node(theirs).unwrap_or(graph.root())).contains(&"theirs"));
     }
@@ -280,7 +324,8 @@ fn two_branches_that_change_different_entities_merge_and_load() {
 #[test]
 fn the_schema_lists_each_field_of_each_built_in_type() {
     use serde_json::{Value, to_value};
-    let schema: Value = serde_json::from_str(include_str!("../../../../docs/scene.schema.json")).unwrap();
+    let schema: Value =
+        serde_json::from_str(include_str!("../../../../docs/scene.schema.json")).unwrap();
     let check = |name: &str, object: &Value| {
         let fields = |object: &Value| -> Vec<String> {
             let keys = object.as_object().unwrap_or_else(|| panic!("{name}")).keys();
@@ -292,8 +337,13 @@ fn the_schema_lists_each_field_of_each_built_in_type() {
     for held in to_value(everything(2.0)).unwrap()["behaviours"].as_array().unwrap() {
         held["value"].as_object().unwrap().iter().for_each(|(name, object)| check(name, object));
     }
-    let file: Value = serde_json::from_str(&Graph::from_root(1, everything(2.0)).to_json().unwrap()).unwrap();
-    file["parts"].as_array().unwrap().iter().for_each(|it| check(it["typeID"].as_str().unwrap(), it));
+    let file: Value =
+        serde_json::from_str(&Graph::from_root(1, everything(2.0)).to_json().unwrap()).unwrap();
+    file["parts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .for_each(|it| check(it["typeID"].as_str().unwrap(), it));
     check("MaterialSettings", &to_value(MaterialSettings::default()).unwrap());
     check("TileSheet", &to_value(TileSheet::default()).unwrap());
 }

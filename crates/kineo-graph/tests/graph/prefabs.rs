@@ -18,7 +18,8 @@ fn copies_get_new_ids_and_names_and_their_references_follow() {
     assert_eq!(graph.resolve(1.into()), Some(copies[0]));
     for (number, copy) in (1..).zip(copies) {
         let suffix = if number == 1 { String::new() } else { format!("#{number}") };
-        let [own, key, door] = ["house", "key", "door"].map(|it| graph.node(&format!("{it}{suffix}")).unwrap());
+        let [own, key, door] =
+            ["house", "key", "door"].map(|it| graph.node(&format!("{it}{suffix}")).unwrap());
         assert_eq!((own, graph.entity(door).unwrap().label()), (copy, Some("door")));
         let lock: &Door = graph.behaviour(door).unwrap();
         assert_eq!([lock.key, lock.spares[0]].map(|id| graph.resolve(id)), [Some(key), Some(door)]);
@@ -48,7 +49,8 @@ fn pack(files: &[(&str, &str)]) -> Manifest {
 }
 
 fn holding(scenes: &[&str]) -> String {
-    let plot = |it: &&str| format!(r#"{{"behaviours": [{{"typeID": "kineo.Prefab", "scene": "{it}"}}]}}"#);
+    let plot =
+        |it: &&str| format!(r#"{{"behaviours": [{{"typeID": "kineo.Prefab", "scene": "{it}"}}]}}"#);
     format!(r#"{{"children": [{}]}}"#, scenes.iter().map(plot).collect::<Vec<_>>().join(","))
 }
 
@@ -72,6 +74,10 @@ fn a_fault_in_a_prefab_names_that_file_and_a_circle_is_refused() {
     let pack = pack(&[("a", &a), ("b", &b), ("c", &c), ("broken", "{\n\"layer\": true}")]);
     let error = |name| Graph::from_manifest(&pack, name).unwrap_err().to_string();
     assert_eq!(error("a"), "a: it holds itself as a prefab, through a, b");
-    assert!(error("c").starts_with("broken:2:10: layer: expected a whole number"), "{}", error("c"));
+    assert!(
+        error("c").starts_with("broken:2:10: layer: expected a whole number"),
+        "{}",
+        error("c")
+    );
     assert_eq!(error("d"), "the Pack has no scene file or model named \"d\"");
 }

@@ -64,7 +64,11 @@ impl Model {
     fn check_names(&self) -> Option<()> {
         let mut seen = BTreeSet::new();
         let scene = self.below(self.root);
-        scene.iter().filter_map(|it| self.nodes[it].name.as_ref()).all(|it| seen.insert(it)).then_some(())
+        scene
+            .iter()
+            .filter_map(|it| self.nodes[it].name.as_ref())
+            .all(|it| seen.insert(it))
+            .then_some(())
     }
 
     fn enter(&mut self, node: Handle, into: Handle, index: Option<usize>) -> Option<()> {
@@ -123,7 +127,9 @@ impl Model {
     }
 
     fn set_child(&mut self, container: Handle, index: usize, node: Handle) -> Option<()> {
-        let own = self.node(container).filter(|it| matches!(it.kind, Kind::Array | Kind::List | Kind::Bag))?;
+        let own = self
+            .node(container)
+            .filter(|it| matches!(it.kind, Kind::Array | Kind::List | Kind::Bag))?;
         let old = *own.children.get(index)?;
         self.leave(old, container)?;
         self.enter(node, container, Some(index))
@@ -132,7 +138,11 @@ impl Model {
     fn arrange(&mut self, container: Handle, sort: bool) -> Option<()> {
         let own = self.node(container).filter(|it| matches!(it.kind, Kind::Array | Kind::List))?;
         let mut children = own.children.clone();
-        if sort { children.sort_by_key(|it| self.nodes[it].layer) } else { children.reverse() }
+        if sort {
+            children.sort_by_key(|it| self.nodes[it].layer)
+        } else {
+            children.reverse()
+        }
         self.node(container)?.children = children;
         Some(())
     }
@@ -142,7 +152,8 @@ impl Model {
         let kind = kinds.get(rng.below(6)).cloned().unwrap_or(Kind::custom(Shelf { room: 3 }));
         let name = rng.chance(0.6).then(|| format!("n{}", rng.below(40)));
         let layer = rng.below(6) as i32 - 1;
-        let refuses = rng.chance(0.4).then(|| (HOOKS[rng.below(5)].to_owned(), rng.below(4) as i32));
+        let refuses =
+            rng.chance(0.4).then(|| (HOOKS[rng.below(5)].to_owned(), rng.below(4) as i32));
         let entity = Entity::named(name.as_deref().unwrap_or(""))
             .with_container(kind.clone())
             .with_layer(layer)
@@ -156,7 +167,8 @@ impl Model {
             false => graph.create(entity),
         };
         let id = graph.entity(node).unwrap().instance_id();
-        self.nodes.insert(node, Plain { id, name, kind, layer, refuses, parent: None, children: vec![] });
+        self.nodes
+            .insert(node, Plain { id, name, kind, layer, refuses, parent: None, children: vec![] });
         node
     }
 
@@ -167,9 +179,13 @@ impl Model {
                 assert!(graph.entity(node).is_none());
                 continue;
             };
-            let (entity, children) = (graph.entity(node).unwrap(), graph.children(node).collect::<Vec<_>>());
+            let (entity, children) =
+                (graph.entity(node).unwrap(), graph.children(node).collect::<Vec<_>>());
             assert_eq!((entity.instance_id(), entity.name()), (plain.id, plain.name.as_deref()));
-            assert_eq!((graph.resolve(plain.id), graph.container(node)), (Some(node), plain.parent));
+            assert_eq!(
+                (graph.resolve(plain.id), graph.container(node)),
+                (Some(node), plain.parent)
+            );
             assert_eq!(graph.scene(node).is_some(), self.in_scene(node));
             let found = plain.name.as_ref().is_some_and(|name| graph.node(name) == Some(node));
             assert_eq!(found, plain.name.is_some() && self.in_scene(node));
@@ -183,7 +199,10 @@ impl Model {
             }
             assert_eq!(BTreeSet::from_iter(&children), BTreeSet::from_iter(&plain.children));
             for (index, &child) in children.iter().enumerate() {
-                assert_eq!((graph.child(node, index), graph.position(node, child)), (Some(child), Some(index)));
+                assert_eq!(
+                    (graph.child(node, index), graph.position(node, child)),
+                    (Some(child), Some(index))
+                );
             }
             assert_eq!(graph.child(node, children.len()), None);
             self.node(node).unwrap().children = children;
@@ -202,7 +221,8 @@ fn random_operations_follow_the_rules_and_fail_without_a_trace() {
             let new = model.create(&mut graph, rng);
             assert!(!handles.contains(&new));
             let scene = model.below(model.root);
-            let mut pick = || *if rng.chance(0.6) { rng.pick(&scene) } else { rng.pick(&handles) }.unwrap();
+            let mut pick =
+                || *if rng.chance(0.6) { rng.pick(&scene) } else { rng.pick(&handles) }.unwrap();
             let (a, b, index, name) = (pick(), pick(), rng.below(3), format!("n{}", rng.below(40)));
             handles.push(new);
 
@@ -216,15 +236,25 @@ fn random_operations_follow_the_rules_and_fail_without_a_trace() {
                 3 => (graph.rename(a, &name), next.rename(a, &name)),
                 4 => (graph.clear(a), next.leave_all(a, |_| true).map(drop)),
                 5 => (graph.finalize(a), next.leave_all(a, |_| true).and_then(|it| next.free(it))),
-                6 => (graph.destroy(a), next.detach(a).filter(|()| a != model.root).and_then(|()| next.free(vec![a]))),
-                7 => (graph.remove_if(a, |_, it| it.layer() > 1).map(drop), next.leave_all(a, |it| it > 1).map(drop)),
+                6 => (
+                    graph.destroy(a),
+                    next.detach(a).filter(|()| a != model.root).and_then(|()| next.free(vec![a])),
+                ),
+                7 => (
+                    graph.remove_if(a, |_, it| it.layer() > 1).map(drop),
+                    next.leave_all(a, |it| it > 1).map(drop),
+                ),
                 8 => (graph.set_child(a, index, new).map(drop), next.set_child(a, index, new)),
                 9 => (graph.sort_by(a, |x, y| x.layer().cmp(&y.layer())), next.arrange(a, true)),
                 10 => (graph.reverse(a), next.arrange(a, false)),
                 11 => (graph.leave(a, b), next.leave(a, b)),
                 _ => (graph.enter(new, a), next.enter(new, a, None)),
             };
-            assert_eq!(done.is_ok(), expected.is_some(), "seed {seed}, operation {operation}: {done:?}");
+            assert_eq!(
+                done.is_ok(),
+                expected.is_some(),
+                "seed {seed}, operation {operation}: {done:?}"
+            );
             *outcomes.entry((operation, done.is_ok())).or_insert(0) += 1;
             match done {
                 Ok(()) => model = next,
@@ -238,7 +268,8 @@ fn random_operations_follow_the_rules_and_fail_without_a_trace() {
                 let text = graph.to_json().unwrap();
                 assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
                 // The run goes on from a snapshot, with the same Handles.
-                let restored = rmp_serde::from_slice(&rmp_serde::to_vec_named(&graph).unwrap()).unwrap();
+                let restored =
+                    rmp_serde::from_slice(&rmp_serde::to_vec_named(&graph).unwrap()).unwrap();
                 assert!(graph == restored);
                 graph = restored;
             }

@@ -16,7 +16,8 @@ fn sample() -> Graph {
 #[test]
 fn a_snapshot_goes_on_as_the_graph_would() {
     let mut graph = sample();
-    let mut restored: Graph = serde_json::from_value(serde_json::to_value(&graph).unwrap()).unwrap();
+    let mut restored: Graph =
+        serde_json::from_value(serde_json::to_value(&graph).unwrap()).unwrap();
     for graph in [&mut graph, &mut restored] {
         spawn(graph, Entity::default().with(Door::default()), "door");
         step(graph);
@@ -27,7 +28,8 @@ fn a_snapshot_goes_on_as_the_graph_would() {
 
 #[test]
 fn a_snapshot_of_the_first_version_is_read() {
-    let stored: Graph = serde_json::from_str(include_str!("../../fixtures/snapshot-1.json")).unwrap();
+    let stored: Graph =
+        serde_json::from_str(include_str!("../../fixtures/snapshot-1.json")).unwrap();
     assert_eq!(stored, sample());
 }
 

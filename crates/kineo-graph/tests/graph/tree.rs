@@ -45,7 +45,10 @@ fn leaving_deregisters_children_first_and_renaming_registers_again() {
         house leave room, town deregister house, world deregister house, \
         town register hut, world register hut";
     assert_eq!(step(&mut graph).join(", "), expected);
-    assert_eq!((graph.node("house"), graph.node("hut"), graph.node("bed")), (None, Some(house), None));
+    assert_eq!(
+        (graph.node("house"), graph.node("hut"), graph.node("bed")),
+        (None, Some(house), None)
+    );
     graph.enter(room, town).unwrap();
     assert_eq!(graph.node("bed"), Some(bed));
 }

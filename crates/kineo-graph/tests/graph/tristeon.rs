@@ -74,7 +74,10 @@ fn a_scene_keeps_its_names_ids_and_transforms_and_gains_our_behaviours() {
     let map = entity("Ground").behaviour::<TileMapBehaviour>().unwrap().map();
     let tiles: Vec<_> = [IVec2::X, IVec2::Y].map(|cell| map.get(cell).unwrap().index()).into();
     assert_eq!((tiles, map.tiles().count()), (vec![3, 0], 2));
-    assert_eq!([IVec2::ZERO, IVec2::ONE].map(|it| map.cell_center(it)), [Vec2::ZERO, vec2(32.0, 16.0)]);
+    assert_eq!(
+        [IVec2::ZERO, IVec2::ONE].map(|it| map.cell_center(it)),
+        [Vec2::ZERO, vec2(32.0, 16.0)]
+    );
     let picture = kineo_core::tilemap::tileset::picture(map.tileset(), 3).unwrap();
     assert_eq!((picture.region, map.tileset().shapes(3).len()), ([32, 12, 32, 10], 1));
 }
@@ -83,7 +86,9 @@ fn a_scene_keeps_its_names_ids_and_transforms_and_gains_our_behaviours() {
 fn what_has_no_counterpart_is_kept_through_our_own_format() {
     let graph = Graph::from_json(SCENE).unwrap();
     let text = graph.to_json().unwrap();
-    for kept in ["\"friction\": 0.25", "Tristeon::PhysicsBody", "walk.clip", "-1,-1,3,-2,0,-2,-1,-1,"] {
+    for kept in
+        ["\"friction\": 0.25", "Tristeon::PhysicsBody", "walk.clip", "-1,-1,3,-2,0,-2,-1,-1,"]
+    {
         assert!(text.contains(kept), "{kept}");
     }
     assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
@@ -93,7 +98,8 @@ fn what_has_no_counterpart_is_kept_through_our_own_format() {
 
 #[test]
 fn a_single_actor_loads_and_a_fault_in_one_is_placed() {
-    let graph = Graph::from_json(r#"{"typeID": "Tristeon::Actor", "name": "A", "instanceID": 3}"#).unwrap();
+    let graph =
+        Graph::from_json(r#"{"typeID": "Tristeon::Actor", "name": "A", "instanceID": 3}"#).unwrap();
     assert_eq!([graph.node("A"), graph.resolve(3.into())], [Some(graph.root()); 2]);
     let error = Graph::from_json(&SCENE.replace("22.5", "[]")).unwrap_err().to_string();
     assert_eq!(error, "6:92: layers[1].actors[0].rotation: expected a number, found a list of 0");

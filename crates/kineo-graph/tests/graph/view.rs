@@ -68,14 +68,22 @@ fn random_part(rng: &mut Rng, flat: bool) -> (Part, Mat4) {
         4 => (Part::AxisRotated { axis: b, angle }, Mat4::from_quat(rot)),
         5 => (Part::Pivoted(a), moved),
         6 => {
-            let whole = Transform::default().with_location(b).with_scaling(a).with_angle(angle.abs()).with_axis(b);
+            let whole = Transform::default()
+                .with_location(b)
+                .with_scaling(a)
+                .with_angle(angle.abs())
+                .with_axis(b);
             let turn = Mat4::from_axis_angle(b.normalize(), angle.abs());
             (whole.into(), Mat4::from_translation(b) * turn * Mat4::from_scale(a))
         }
         7 => {
-            let whole = Transform2d::at(a.xy()).with_rotation(angle.to_degrees()).with_scale(a.yx().abs());
+            let whole =
+                Transform2d::at(a.xy()).with_rotation(angle.to_degrees()).with_scale(a.yx().abs());
             let scale = Mat4::from_scale(a.yx().abs().extend(1.0));
-            (whole.into(), Mat4::from_translation(a.with_z(0.0)) * Mat4::from_rotation_z(-angle) * scale)
+            (
+                whole.into(),
+                Mat4::from_translation(a.with_z(0.0)) * Mat4::from_rotation_z(-angle) * scale,
+            )
         }
         _ => (Part::Scaled(a), Mat4::from_scale(a)),
     }
@@ -90,9 +98,14 @@ fn random_chains_of_parts_draw_where_their_matrices_say() {
         for _ in 0..4 {
             let parts: Vec<_> = (0..rng.below(4)).map(|_| random_part(rng, flat)).collect();
             matrix = parts.iter().rev().fold(matrix, |outer, (_, inner)| outer * *inner);
-            let entity = parts.iter().fold(Entity::default(), |entity, (part, _)| entity.with_part(*part));
+            let entity =
+                parts.iter().fold(Entity::default(), |entity, (part, _)| entity.with_part(*part));
             let entity = entity.with_moving(rng.chance(0.2));
-            let entity = if flat { entity.with(SpriteBehaviour::default()) } else { entity.with(MeshBehaviour::default()) };
+            let entity = if flat {
+                entity.with(SpriteBehaviour::default())
+            } else {
+                entity.with(MeshBehaviour::default())
+            };
             node = graph.spawn(entity, node).unwrap();
             expected.insert(node, matrix);
         }
@@ -106,10 +119,12 @@ fn random_chains_of_parts_draw_where_their_matrices_say() {
             sheared[usize::from(flat)] += usize::from(axes.x_axis.dot(axes.y_axis).abs() > 0.01);
             let node = graph.entity_of(id).unwrap();
             let matrix = expected.remove(&node).unwrap();
-            let tolerance = 1e-3 * matrix.to_cols_array().iter().fold(1.0, |most, it| it.abs().max(most));
+            let tolerance =
+                1e-3 * matrix.to_cols_array().iter().fold(1.0, |most, it| it.abs().max(most));
             assert!(graph.world_matrix(node).unwrap().abs_diff_eq(matrix, tolerance));
             for point in [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z] {
-                let off = (rigid(parent) * own).transform_point3(point) - matrix.transform_point3(point);
+                let off =
+                    (rigid(parent) * own).transform_point3(point) - matrix.transform_point3(point);
                 let off = if flat { off.with_z(0.0) } else { off };
                 assert!(off.length() < tolerance, "round {round}: {off} {graph:?}");
             }
@@ -139,15 +154,25 @@ fn lights_speakers_and_cameras_take_the_pose_alone() {
     let place = Transform::default().with_scaling(vec3(2.0, 3.0, 4.0)).with_location(Vec3::Y);
     let lamp = Entity::default()
         .with_part(place.with_rotation(Quat::from_rotation_y(FRAC_PI_2)))
-        .with(LightBehaviour::from(kineo_core::Light::spot(Vec3::ZERO, Vec3::NEG_Z, Color::WHITE, 7.0)))
+        .with(LightBehaviour::from(kineo_core::Light::spot(
+            Vec3::ZERO,
+            Vec3::NEG_Z,
+            Color::WHITE,
+            7.0,
+        )))
         .with(SpeakerBehaviour::new("hum.ogg").with_range(5.0))
         .with(CameraBehaviour::default());
     let mut graph = Graph::from_root(1, lamp);
-    let flat = Entity::default().with(Camera2dBehaviour::default()).with_part(Part::Located(Vec3::Y));
+    let flat =
+        Entity::default().with(Camera2dBehaviour::default()).with_part(Part::Located(Vec3::Y));
     spawn(&mut graph, flat, "");
-    let [(Node::Light(spot), above), (Node::Speaker(hum), _)] = &shown(&graph)[..] else { panic!() };
+    let [(Node::Light(spot), above), (Node::Speaker(hum), _)] = &shown(&graph)[..] else {
+        panic!()
+    };
     let spot = light::placed(spot, *above);
-    assert!(spot.dir().abs_diff_eq(Vec3::NEG_X, 1e-6) && (spot.pos(), spot.range()) == (Vec3::Y, 7.0));
+    assert!(
+        spot.dir().abs_diff_eq(Vec3::NEG_X, 1e-6) && (spot.pos(), spot.range()) == (Vec3::Y, 7.0)
+    );
     assert_eq!((hum.pos(), hum.range()), (Some(Vec3::Y), Some(5.0)));
     let [camera, flat] = graph.cameras()[..] else { panic!() };
     assert!(camera.eye() == Vec3::Y && camera.target().abs_diff_eq(vec3(-1.0, 1.0, 0.0), 1e-6));
@@ -157,7 +182,8 @@ fn lights_speakers_and_cameras_take_the_pose_alone() {
 #[test]
 fn colliders_take_scale_by_axis_and_warn_of_shear() {
     use kineo_core::collision::shape::{Form, form};
-    let mut graph = Graph::from_root(1, Entity::default().with_part(Part::Scaled(vec3(2.0, 3.0, 4.0))));
+    let mut graph =
+        Graph::from_root(1, Entity::default().with_part(Part::Scaled(vec3(2.0, 3.0, 4.0))));
     let cuboid = ColliderBehaviour::new(ColliderShape::Cuboid(vec3(1.0, 1.0, 0.5)));
     let wall = spawn(&mut graph, Entity::named("wall").with(cuboid), "");
     graph.set_rot(wall, Quat::from_rotation_y(FRAC_PI_2)).unwrap();
@@ -197,7 +223,8 @@ fn ids_in_order(graph: &Graph) -> (Vec<Handle>, BTreeMap<Id, [u32; 3]>) {
 fn the_kept_nodes_stay_true_through_random_changes_and_sprites_keep_the_trees_order() {
     for seed in 0..4 {
         let rng = &mut Rng::new(seed);
-        let mut graph = Graph::from_root(seed, Entity::default().with_container(ContainerKind::Array));
+        let mut graph =
+            Graph::from_root(seed, Entity::default().with_container(ContainerKind::Array));
         let mut nodes = vec![graph.root()];
         for round in 0..150 {
             for _ in 0..if round % 50 == 0 { 500 } else { rng.below(12) } {
@@ -216,13 +243,25 @@ fn the_kept_nodes_stay_true_through_random_changes_and_sprites_keep_the_trees_or
                     }
                     7 => graph.add_behaviour(a, MeshBehaviour::default()).map(drop),
                     _ => {
-                        let kinds = [ContainerKind::Array, ContainerKind::List, ContainerKind::custom(Shelf { room: 99 })];
+                        let kinds = [
+                            ContainerKind::Array,
+                            ContainerKind::List,
+                            ContainerKind::custom(Shelf { room: 99 }),
+                        ];
                         let entity = Entity::default()
                             .with_container(rng.pick(&kinds).unwrap().clone())
                             .with_layer(rng.below(4) as i32)
                             .with_part(Part::Located(vector(rng, 9.0).round()));
-                        let entity = if rng.chance(0.7) { entity.with(SpriteBehaviour::default()) } else { entity };
-                        let entity = if rng.chance(0.7) { entity.with(MeshBehaviour::default()) } else { entity };
+                        let entity = if rng.chance(0.7) {
+                            entity.with(SpriteBehaviour::default())
+                        } else {
+                            entity
+                        };
+                        let entity = if rng.chance(0.7) {
+                            entity.with(MeshBehaviour::default())
+                        } else {
+                            entity
+                        };
                         graph.spawn(entity, b).map(|node| nodes.push(node))
                     }
                 };
@@ -237,7 +276,8 @@ fn the_kept_nodes_stay_true_through_random_changes_and_sprites_keep_the_trees_or
                 sprites.extend(entity.behaviour::<SpriteBehaviour>().map(|_| node));
                 for (id, mesh) in entity.behaviours::<MeshBehaviour>() {
                     let pos = graph.world_pose(node).unwrap().pos + mesh.tint.r;
-                    let scope = u64::from(graph.id(node).unwrap()) ^ u64::from(entity.instance_id());
+                    let scope =
+                        u64::from(graph.id(node).unwrap()) ^ u64::from(entity.instance_id());
                     draws.insert(Id::from(u64::from(id) ^ scope), pos.to_array().map(f32::to_bits));
                 }
             }
@@ -262,7 +302,9 @@ fn nodes_that_start_and_stop_moving_leave_the_large_shareds_as_they_are() {
         }
         step(&mut graph);
         let shareds = |nodes: &[Node]| -> BTreeSet<_> {
-            let each = nodes.iter().filter_map(|it| if let Node::Shared(it) = it { Some(it) } else { None });
+            let each = nodes
+                .iter()
+                .filter_map(|it| if let Node::Shared(it) = it { Some(it) } else { None });
             each.map(|it| (std::sync::Arc::as_ptr(allocation(it)), it.nodes().len())).collect()
         };
         let nodes = graph.nodes();
@@ -270,6 +312,9 @@ fn nodes_that_start_and_stop_moving_leave_the_large_shareds_as_they_are() {
         made += shareds(&nodes).difference(&shareds(&last)).map(|(_, count)| count).sum::<usize>();
         (moves, last) = (moves + 10, nodes);
     }
-    assert!(made < 6 * moves, "{made} Draws were put into new Shareds for {moves} nodes that moved");
+    assert!(
+        made < 6 * moves,
+        "{made} Draws were put into new Shareds for {moves} nodes that moved"
+    );
     assert_eq!(shown(&graph).len(), cubes.len());
 }

@@ -77,7 +77,11 @@ fn scenes_are_testable_without_a_game() {
 fn a_graph_is_a_value() -> Result<(), Box<dyn std::error::Error>> {
     let mut graph = Graph::new(7);
     let fleet = graph.create(Entity::named("fleet").with_container(ContainerKind::Array));
-    let ship = graph.create(Entity::named("ship").with_part(Part::Scaled(Vec3::splat(2.0))).with_part(Part::Located(Vec3::X)));
+    let ship = graph.create(
+        Entity::named("ship")
+            .with_part(Part::Scaled(Vec3::splat(2.0)))
+            .with_part(Part::Located(Vec3::X)),
+    );
     graph.enter(ship, fleet)?;
     graph.enter(fleet, graph.root())?;
     graph.rename(ship, "flagship")?;

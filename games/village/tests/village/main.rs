@@ -47,7 +47,10 @@ fn the_gate_stays_shut_without_its_key() {
     let run = after("hold D for 2.6s\nhold W for 2s");
     assert!((place(&run, "hero").x - 11.0).abs() < 0.1 && place(&run, "hero").z > 1.6);
     let (_, door) = run.model().world.all::<Door>().next().unwrap();
-    assert_eq!((door.angle, run.model().world.resolve(door.key)), (0.0, run.model().world.node("key")));
+    assert_eq!(
+        (door.angle, run.model().world.resolve(door.key)),
+        (0.0, run.model().world.node("key"))
+    );
 }
 
 #[test]

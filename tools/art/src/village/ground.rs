@@ -20,7 +20,8 @@ const PATHS: [Vec2; 6] = [
 
 /// How far a place is outside the trodden earth.
 fn off_path(place: Vec2) -> f32 {
-    let to_path = |end: Vec2| place.distance(end * (place.dot(end) / end.length_squared()).clamp(0.0, 1.0));
+    let to_path =
+        |end: Vec2| place.distance(end * (place.dot(end) / end.length_squared()).clamp(0.0, 1.0));
     PATHS.map(|end| to_path(end) - 0.75).into_iter().fold(place.length() - 3.4, f32::min)
 }
 
@@ -37,7 +38,11 @@ pub fn ground() -> Shape {
     let mut rng = Rng::new(5);
     let mut strewn = |shape: Shape, count: u32, on_path: bool| -> Shape {
         let places = std::iter::repeat_with(|| {
-            (around(rng.next_f32()) * 19.0 * rng.next_f32().sqrt(), rng.range(0.0..6.3), rng.range(0.8..1.3))
+            (
+                around(rng.next_f32()) * 19.0 * rng.next_f32().sqrt(),
+                rng.range(0.0..6.3),
+                rng.range(0.8..1.3),
+            )
         });
         let fits = |off: f32| if on_path { off < -0.4 } else { off > 0.3 };
         let copies = places.filter(|(at, ..)| fits(off_path(at.xz()))).take(count as usize);

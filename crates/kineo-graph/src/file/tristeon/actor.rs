@@ -5,6 +5,7 @@ use kineo_core::{Color, LightKind2d, Transform2d};
 use serde::Deserialize;
 
 use super::{Converter, Fields, Result};
+use crate::Entity;
 use crate::behaviour::Held;
 use crate::builtin::{
     Camera2dBehaviour, Collider2dBehaviour, ColliderShape2d, Light2dBehaviour, SpeakerBehaviour,
@@ -12,7 +13,6 @@ use crate::builtin::{
 };
 use crate::file::read::{instance_id, type_id};
 use crate::json::{Json, from_json};
-use crate::Entity;
 
 /// All seven bits of a render mask.
 const ALL: u32 = 127;
@@ -25,7 +25,9 @@ fn color(fields: &mut Fields) -> Result<Color> {
 }
 
 fn render_mask(fields: &mut Fields, default: u32) -> Result<u32> {
-    fields.take("renderMask").map_or(Ok(default), |json| from_json(json.get("value").unwrap_or(json)))
+    fields
+        .take("renderMask")
+        .map_or(Ok(default), |json| from_json(json.get("value").unwrap_or(json)))
 }
 
 impl<'t> Converter<'_, 't> {
@@ -151,7 +153,11 @@ fn light(kind: LightKind2d, fields: &mut Fields) -> Result<Light2dBehaviour> {
     Ok(light)
 }
 
-fn collider(shape: ColliderShape2d, fields: &mut Fields, scale: Vec2) -> Result<Collider2dBehaviour> {
+fn collider(
+    shape: ColliderShape2d,
+    fields: &mut Fields,
+    scale: Vec2,
+) -> Result<Collider2dBehaviour> {
     // Its offsets are not scaled, and ours are.
     let offset = fields.or("offset", Vec2::ZERO)?;
     Ok(Collider2dBehaviour::new(shape)

@@ -131,7 +131,9 @@ impl<'t> Converter<'_, 't> {
 
     fn keep_rest(&mut self, fields: &Fields, kept: &mut Kept) -> Result<()> {
         let owner = format!("kineo's {}", type_id(fields.object)?.trim_start_matches("Tristeon::"));
-        for (key, json) in fields.object.fields()?.iter().filter(|it| !fields.used.contains(&&*it.0)) {
+        for (key, json) in
+            fields.object.fields()?.iter().filter(|it| !fields.used.contains(&&*it.0))
+        {
             self.loader.keep(&owner, vec![Key::Field(key.to_string())], json, kept);
         }
         Ok(())
@@ -163,7 +165,11 @@ impl<'t> Converter<'_, 't> {
     }
 
     /// The path of an image, under today's key or an obsolete one.
-    fn image(&mut self, fields: &mut Fields, [key, old]: [&'static str; 2]) -> Result<Option<String>> {
+    fn image(
+        &mut self,
+        fields: &mut Fields,
+        [key, old]: [&'static str; 2],
+    ) -> Result<Option<String>> {
         let (path, obsolete) = (self.path(fields, key)?, self.path(fields, old)?);
         Ok(path.or(obsolete))
     }
@@ -176,7 +182,9 @@ impl<'t> Converter<'_, 't> {
         read: impl FnOnce(&mut Self, &mut Fields) -> Result<T>,
     ) -> Option<T> {
         let outcome = match self.project.map(|project| project.text(path)) {
-            None => Err(format!("{path} is not at hand; load the scene as an asset of its project")),
+            None => {
+                Err(format!("{path} is not at hand; load the scene as an asset of its project"))
+            }
             Some(None) => Err(format!("{path} cannot be read")),
             Some(Some(text)) => match json::parse(&text) {
                 Ok(root) => Fields::new(&root)

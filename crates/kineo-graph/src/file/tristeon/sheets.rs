@@ -40,10 +40,16 @@ struct Cut {
 type Tileset = (u32, u32, Vec<TileSheet>);
 
 impl Converter<'_, '_> {
-    fn cut(&self, image: Option<&str>, [columns, rows]: [u16; 2], spacing: &Spacing) -> Result<Cut> {
+    fn cut(
+        &self,
+        image: Option<&str>,
+        [columns, rows]: [u16; 2],
+        spacing: &Spacing,
+    ) -> Result<Cut> {
         let image = image.ok_or_else(|| Fault::new(NOWHERE, "its image is not in the project"))?;
         let size = self.project.and_then(|project| project.image_size(image));
-        let size = size.ok_or_else(|| Fault::new(NOWHERE, format!("its image {image} cannot be read")))?;
+        let size =
+            size.ok_or_else(|| Fault::new(NOWHERE, format!("its image {image} cannot be read")))?;
         // A cell's side, and the texels that all the cells and gaps take up.
         let divide = |whole: u32, margins: [u16; 2], count: u16, gap: u16| {
             let (count, gap) = (u32::from(count), u32::from(gap));
@@ -53,7 +59,8 @@ impl Converter<'_, '_> {
         };
         let across = divide(size.0, [spacing.left, spacing.right], columns, spacing.across);
         let down = divide(size.1, [spacing.top, spacing.bottom], rows, spacing.down);
-        let no_room = || Fault::new(NOWHERE, format!("{image} has no room for {columns} × {rows} cells"));
+        let no_room =
+            || Fault::new(NOWHERE, format!("{image} has no room for {columns} × {rows} cells"));
         let ((width, _), (height, tall)) = across.zip(down).ok_or_else(no_room)?;
         // It measures from the bottom, so what rounding leaves over is at the top.
         let margin = (spacing.left.into(), size.1 - u32::from(spacing.bottom) - tall);
@@ -72,7 +79,8 @@ impl Converter<'_, '_> {
         let animated = self.other_file(&path, fields.object.at, |this, clip| {
             let (sprite, image) = this.with_images(sprite.clone(), clip)?;
             let counts = [clip.or("cols", 1)?, clip.or("rows", 1)?];
-            let cut = this.cut(image.as_deref(), counts, &clip.or("spacing", Spacing::default())?)?;
+            let cut =
+                this.cut(image.as_deref(), counts, &clip.or("spacing", Spacing::default())?)?;
             let sheet = SpriteSheet::new(Image::WHITE, cut.cell.0, cut.cell.1, cut.columns)
                 .with_margin(cut.margin.0, cut.margin.1)
                 .with_spacing(cut.gap.0, cut.gap.1);
@@ -131,22 +139,28 @@ impl Converter<'_, '_> {
         if let Some(data) = fields.take("tileData") {
             for word in data.str()?.split(',').map(str::trim).filter(|word| !word.is_empty()) {
                 // An id is written signed here, and unsigned in its tileset.
-                let number = word.parse::<i64>().map_err(|_| data.not("numbers with commas between"));
+                let number =
+                    word.parse::<i64>().map_err(|_| data.not("numbers with commas between"));
                 numbers.push(number? as u32);
             }
         }
         let (mut tiles, mut whole, columns) = (Vec::new(), true, i32::from(columns.max(1)));
-        for (at, &[index, id]) in (0..).zip(numbers.as_chunks().0).filter(|(_, it)| it[0] != u32::MAX) {
+        for (at, &[index, id]) in
+            (0..).zip(numbers.as_chunks().0).filter(|(_, it)| it[0] != u32::MAX)
+        {
             match tilesets.iter().position(|set| set.0 == id && index < set.1) {
                 Some(set) => {
-                    let first = tilesets[..set].iter().fold(index, |sum, set| sum.saturating_add(set.1));
+                    let first =
+                        tilesets[..set].iter().fold(index, |sum, set| sum.saturating_add(set.1));
                     tiles.push((IVec2::new(at % columns, at / columns), first));
                 }
                 None => whole = false,
             }
         }
         if !whole {
-            ["tilesets", "columns", "rows", "tileData"].iter().for_each(|key| fields.give_back(key));
+            ["tilesets", "columns", "rows", "tileData"]
+                .iter()
+                .for_each(|key| fields.give_back(key));
         }
         if tilesets.is_empty() {
             return Ok(entity);
