@@ -150,12 +150,17 @@ impl Change<'_> {
             if !graph.may_have(value.key, call) {
                 continue;
             }
-            let copy = self.copies.entry((owner, index)).or_insert_with(|| value.inner.copy());
+            let (place, first) = ((owner, index), !self.copies.contains_key(&(owner, index)));
+            let copy = self.copies.entry(place).or_insert_with(|| value.inner.copy());
             let (owner, node, key) = (graph.handle(owner), graph.handle(node), value.key);
             let mut hook = Hook { graph, owner, node, commands: &mut self.commands, lacking: None };
             Arc::get_mut(copy).expect("a copy has one holder").hook(call, &mut hook)?;
             if hook.lacking == Some(key) {
                 self.graph.note_lack(key, call);
+                // A value with a NaN differs from its copy, and must not seem changed by this.
+                if first {
+                    self.copies.remove(&place);
+                }
             }
         }
         Ok(())
