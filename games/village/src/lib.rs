@@ -86,7 +86,7 @@ impl Game for Village {
         let sky = Sky::gradient(Color::rgb(0.35, 0.55, 1.0), HAZE, Color::rgb(0.4, 0.45, 0.3));
         let mut scene = Scene::new(self.world.cameras().pop().unwrap_or_default())
             .with_sky(sky.with_light(0.55))
-            .with_fog(Fog::linear(HAZE, 24.0, 110.0))
+            .with_fog(Fog::linear(HAZE, 30.0, 120.0))
             .with_quality(Quality::default().with_shadow_distance(45.0))
             .with_all(self.world.nodes());
         scene.ui = hud::panels(self);
