@@ -1,5 +1,6 @@
 //! Times whole frames of the benchmark scenes. docs/performance.md gives the method.
 
+mod flock;
 mod graph;
 mod scenes;
 
@@ -13,6 +14,7 @@ use kineo::testing::Harness;
 use kineo::{Config, Game, Input};
 use serde::{Deserialize, Serialize};
 
+use crate::flock::Flock;
 use crate::graph::Retained;
 use crate::scenes::{Drift, Hierarchy};
 
@@ -25,6 +27,7 @@ enum Scene {
     Graph,
     Churn,
     Shadows,
+    Sprites,
 }
 
 /// Times whole frames of kineo: step, view, pairing, interpolation, culling and submitting.
@@ -69,7 +72,8 @@ fn measure<G: Game>(count: u32, name: &str, flags: &Flags) -> Result<Measured, k
     for _ in 0..warm_up + flags.frames {
         let start = Instant::now();
         game.step(Input::default());
-        kineo_visible = game.draw(0.5, 640, 360)?.visible();
+        let stats = game.draw(0.5, 640, 360)?;
+        kineo_visible = stats.visible() + stats.sprites();
         times.push(start.elapsed().as_secs_f64() * 1000.0);
     }
     let times = &mut times[warm_up as usize..];
@@ -93,6 +97,7 @@ fn one_run(scene: Scene, flags: &Flags) -> Result<Measured, kineo::Error> {
         Scene::Graph => measure::<Retained>(1_000_000, "graph", flags),
         Scene::Shadows => measure::<Drift>(100_000, "shadows", flags),
         Scene::Hierarchy => measure::<Hierarchy>(10_000, "hierarchy", flags),
+        Scene::Sprites => measure::<Flock>(100_000, "sprites", flags),
         Scene::Churn => measure::<Drift>(100_000, "churn", flags),
     }
 }

@@ -13,6 +13,7 @@ mod packs;
 mod pads;
 mod particles;
 mod pixels;
+mod plane;
 mod saves;
 mod settings;
 mod shaders;
