@@ -54,7 +54,7 @@ impl Format {
     }
 
     /// Whether a file of this name is a scene file, or might be.
-    pub fn may_be_scene(name: &str) -> bool {
+    pub(crate) fn may_be_scene(name: &str) -> bool {
         Format::of(name) == Format::Scene || name.to_ascii_lowercase().ends_with(".json")
     }
 

@@ -111,7 +111,7 @@ impl Library {
         if self.refuse_loaded(pack, warnings) {
             return None;
         }
-        let (assets, jobs) = self.with_needs(assets, warnings);
+        let (assets, jobs) = self.with_needs(assets, Format::may_be_scene, warnings);
         self.preloads.remove(pack);
         finish(&jobs, &self.decoder);
         jobs.iter().for_each(|job| self.hold(job));
@@ -151,7 +151,8 @@ impl Library {
                 format!("the Pack {pack:?} is already preloading; load or unload it first")
             });
         }
-        let (_, jobs) = self.with_needs(assets, warnings);
+        // A `.json` file may be anything, and large, so it is not waited for.
+        let (_, jobs) = self.with_needs(assets, |name| Format::of(name) == Format::Scene, warnings);
         for job in jobs.iter().filter(|job| !job.is_done()) {
             self.background.start(job, &self.decoder);
         }
@@ -282,17 +283,18 @@ impl Library {
         loaded
     }
 
-    /// `assets` and all that the scene files among them need, with the jobs for those. The scene
-    /// files are read on the spot to find that out.
+    /// `assets` and all that the scene files among them need, with the jobs for those. The files
+    /// that `reads` picks are read on the spot to find that out.
     fn with_needs(
         &mut self,
         assets: &[Asset],
+        reads: fn(&str) -> bool,
         warnings: &mut Warnings,
     ) -> (Vec<Asset>, Vec<Arc<Job>>) {
         let (mut assets, mut jobs) = (assets.to_vec(), self.jobs_for(assets, warnings));
         let mut listed: BTreeSet<String> = assets.iter().map(|it| it.name().into()).collect();
         loop {
-            let scenes = jobs.iter().filter(|job| Format::may_be_scene(&job.name));
+            let scenes = jobs.iter().filter(|job| reads(&job.name));
             let scenes: Vec<_> = scenes.cloned().collect();
             finish(&scenes, &self.decoder);
             let is_made =

@@ -36,7 +36,10 @@ impl Assets {
     pub fn locate(&self, file: &Path) -> Result<(Source, String), String> {
         let Some((source, root)) = &self.0 else {
             if let Some((root, inside)) = home_of_scene(file) {
-                return Ok((Source::open(&root)?, name_of(&inside, file)?));
+                // Tristeon finds images by their `.meta` files, which a loose folder does not list.
+                let listed = root.join("settings.tristeon").is_file();
+                let source = if listed { Source::open(&root)? } else { Source::loose(&root) };
+                return Ok((source, name_of(&inside, file)?));
             }
             let name = name_of(Path::new(file.file_name().unwrap_or_default()), file)?;
             return Ok((Source::loose(file.parent().unwrap_or(Path::new("."))), name));
@@ -59,8 +62,10 @@ impl Assets {
 /// it that is called `assets` or holds a Tristeon project, and the file's path from there.
 fn home_of_scene(file: &Path) -> Option<(PathBuf, PathBuf)> {
     let is_home = |it: &&Path| it.ends_with("assets") || it.join("settings.tristeon").is_file();
-    let real =
-        file.canonicalize().ok().filter(|_| Format::may_be_scene(&file.to_string_lossy()))?;
+    let real = file
+        .canonicalize()
+        .ok()
+        .filter(|_| Format::of(&file.to_string_lossy()) == Format::Scene)?;
     let home = real.ancestors().skip(1).find(is_home)?;
     Some((home.into(), within(home, file)?))
 }

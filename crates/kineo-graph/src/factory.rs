@@ -53,3 +53,28 @@ pub const fn behaviour<T: Behaviour>(aliases: &'static [&'static str]) -> Entry 
 pub const fn container<T: Container>(aliases: &'static [&'static str]) -> Entry {
     entry::<T>(T::NAME, aliases, &const { factory::<T, CustomContainer>() })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde::{Deserialize, Serialize};
+
+    use crate::{Behaviour, Graph, register_behaviour};
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Twin<const N: u8>;
+
+    impl<const N: u8> Behaviour for Twin<N> {
+        const NAME: &'static str = "test.Twin";
+    }
+
+    register_behaviour!(Twin<1>);
+    register_behaviour!(Twin<2>);
+
+    #[test]
+    fn two_types_with_one_name_fail_the_check_at_the_start_and_any_load_of_that_name() {
+        let clash = kineo_core::register::check().unwrap_err();
+        assert!(clash.contains("Twin<1> and ") && clash.contains("Twin<2> are both"), "{clash}");
+        let error = Graph::from_json(r#"{"behaviours": [{"typeID": "test.Twin"}]}"#).unwrap_err();
+        assert_eq!(error.to_string(), format!("1:17: behaviours[0]: {clash}"));
+    }
+}

@@ -173,3 +173,22 @@ fn a_thousand_loads_and_unloads_leave_memory_where_it_began() {
         assert!(kept < 1000, "{kept} bytes were kept");
     });
 }
+
+#[test]
+fn what_a_scene_file_names_is_preloaded_loaded_and_freed_with_it() {
+    let mut game = stocked();
+    let scene = |behaviours| json!({"behaviours": behaviours}).to_string();
+    let prefab = |name| json!({"typeID": "kineo.Prefab", "scene": name});
+    game.write("town.scene", scene(json!([prefab("hut.scene"), {"typeID": "mod.Ghost"}])));
+    // The two name each other, which must not keep the Load going.
+    let mesh = json!({"typeID": "kineo.Mesh", "mesh": "a.glb#Top"});
+    game.write("hut.scene", scene(json!([prefab("town.scene"), mesh])));
+    preload(&mut game, "town", &["town.scene"]);
+    game.library.finish_preloads();
+    game.write("a.glb", "it has been read by now");
+    let manifest = game.load("town", ["town.scene"]);
+    assert_eq!(Vec::from_iter(manifest.names()), ["a.glb#Top", "hut.scene", "town.scene"]);
+    assert_eq!((game.mesh("a.glb#Top").triangles(), game.codes()), (1, vec!["unknown-type"]));
+    game.unload("town");
+    assert_eq!(game.library.meshes().count(), 0);
+}
