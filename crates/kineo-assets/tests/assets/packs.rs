@@ -186,8 +186,8 @@ fn what_a_scene_file_names_is_preloaded_loaded_and_freed_with_it() {
     preload(&mut game, "town", &["town.scene"]);
     game.library.finish_preloads();
     game.write("a.glb", "it has been read by now");
-    let manifest = game.load("town", ["town.scene"]);
-    assert_eq!(Vec::from_iter(manifest.names()), ["a.glb#Top", "hut.scene", "town.scene"]);
+    game.load("town", ["town.scene"]);
+    assert_eq!(Vec::from_iter(game.manifest.names()), ["a.glb#Top", "hut.scene", "town.scene"]);
     assert_eq!((game.mesh("a.glb#Top").triangles(), game.codes()), (1, vec!["unknown-type"]));
     game.unload("town");
     assert_eq!(game.library.meshes().count(), 0);

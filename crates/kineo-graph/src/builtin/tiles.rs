@@ -75,7 +75,7 @@ impl TileMapBehaviour {
     }
 
     /// Its layer among the Sprites. Default: 0.
-    pub fn with_layer(self, layer: i16) -> Self {
+    pub fn with_layer(self, layer: i32) -> Self {
         TileMapBehaviour { map: self.map.with_layer(layer), ..self }
     }
 
@@ -131,7 +131,7 @@ struct Written {
     cell_size: Vec2,
     pos: Vec2,
     tint: Color,
-    layer: i16,
+    layer: i32,
     parallax: Vec2,
     tiles: Vec<Row>,
 }

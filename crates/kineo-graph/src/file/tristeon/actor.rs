@@ -66,7 +66,7 @@ impl<'t> Converter<'_, 't> {
             .with_size(fields.or("size", Vec2::splat(64.0))?)
             .with_flip((flip.x, flip.y))
             .with_tint(color(fields)?)
-            .with_layer(self.layer.into())
+            .with_layer(self.layer)
             .with_camera_layers(fields.or("display", true)?.into())
             .with_render_mask(render_mask(fields, 1)?);
         self.with_images(sprite, fields).map(|(sprite, _)| sprite)

@@ -95,7 +95,7 @@ struct Converter<'a, 't> {
     loader: &'a mut Loader<'t>,
     project: Option<&'a dyn Project>,
     /// The index of the layer in hand, which is its Sprites' layer.
-    layer: i16,
+    layer: i32,
 }
 
 impl<'t> Converter<'_, 't> {
