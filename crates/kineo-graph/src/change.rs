@@ -121,6 +121,7 @@ impl Change<'_> {
         for event in events {
             if !graph.record(event.node.slot).in_scene {
                 graph.motion.forget(event.node.slot);
+                graph.records.cool(event.node.slot as usize);
             }
             graph.events.push(event);
         }

@@ -15,7 +15,7 @@ use crate::handle::ID_LIMIT;
 use crate::motion::Motion;
 use crate::placement::Placement;
 use crate::still::Cache;
-use crate::store::{Bits, Pages, Table};
+use crate::store::{Bits, Pages, Table, Tiers};
 use crate::{
     Behaviour, Entity, Event, GraphError, GraphErrorKind, Handle, InstanceId, builtin, part,
 };
@@ -81,7 +81,8 @@ pub struct TypeIndex {
 /// detached, and is neither stepped, shown nor found by name.
 #[derive(Clone)]
 pub struct Graph {
-    pub(crate) records: Pages<Record, 16>,
+    /// Those that have moved of late are hot.
+    pub(crate) records: Tiers<Record>,
     pub(crate) free: Pages<u32, 256>,
     /// From the ids of all entities and behaviours.
     pub(crate) ids: Table,
@@ -123,7 +124,7 @@ impl Graph {
     /// Without even a root.
     pub(crate) fn blank(seed: u64) -> Graph {
         let graph = Graph {
-            records: Pages::default(),
+            records: Tiers::default(),
             free: Pages::default(),
             ids: Table::default(),
             names: Table::default(),

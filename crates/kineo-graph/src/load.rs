@@ -87,7 +87,7 @@ impl Loading<'_> {
             }
         }
         graph.warnings = Arc::new([&warnings, missing.all()].concat());
-        (graph.events, graph.motion) = Default::default();
+        (graph.events, graph.motion.changing) = Default::default();
         Ok(())
     }
 }

@@ -74,11 +74,10 @@ impl Graph {
 
     #[inline]
     pub(crate) fn note_move(&mut self, slot: u32) {
-        let record = self.record(slot);
-        if record.in_scene {
-            let always = record.entity.moving;
+        if self.record(slot).in_scene {
+            self.records.warm(slot as usize);
             self.motion.moved.insert(slot);
-            if !always && self.motion.moving.insert(slot) {
+            if self.motion.moving.insert(slot) && !self.record(slot).entity.moving {
                 self.touch_subtree(slot);
             }
         }
@@ -107,7 +106,13 @@ impl Graph {
     pub(crate) fn settle(&mut self) {
         self.motion.steps = (self.motion.steps + 1) % SPAN;
         if self.motion.steps == 0 {
-            self.motion.moving.next_span().into_iter().for_each(|slot| self.touch_subtree(slot));
+            // Backwards, so that the next to move take over their places in order.
+            for slot in self.motion.moving.next_span().into_iter().rev() {
+                if !self.record(slot).entity.moving {
+                    self.touch_subtree(slot);
+                }
+                self.records.cool(slot as usize);
+            }
             self.motion.changing.next_span().into_iter().for_each(|slot| self.cache.touch(slot));
         }
     }

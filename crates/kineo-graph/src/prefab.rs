@@ -1,12 +1,14 @@
 //! Copies subtrees out of a Graph and into one.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use kineo_core::id::hash_name;
 
 use crate::error::Result;
 use crate::file::follow_references;
 use crate::graph::ROOT;
+use crate::store::Table;
 use crate::{Entity, Graph, Handle, InstanceId};
 
 /// A subtree as a list: parents first, siblings in their order, each with its depth.
@@ -55,6 +57,8 @@ impl Graph {
         let mut graph = Graph::blank(seed);
         graph.settle_ids(&mut outline, repeated);
         graph.settle_names(&mut outline);
+        graph.ids.reserve(outline.iter().map(|(entity, _)| entity.ids().count()).sum());
+        graph.names.reserve(outline.iter().filter(|(entity, _)| entity.name.is_some()).count());
         let nodes: Vec<_> =
             outline.into_iter().map(|(entity, depth)| (graph.occupy(entity), depth)).collect();
         graph.link_outline(&nodes);
@@ -111,23 +115,27 @@ impl Graph {
 
     /// Numbers the names that are taken, in the scene or earlier in the list.
     fn settle_names(&self, outline: &mut Outline) {
-        let (mut kept, mut losers) = (BTreeSet::new(), Vec::new());
-        for (index, (entity, _)) in outline.iter().enumerate() {
-            let Some(name) = &entity.name else { continue };
-            if self.node(name).is_some() || !kept.insert(name.clone()) {
-                losers.push(index);
+        // From the names that are settled to their places in the outline.
+        let (mut kept, mut losers) = (Table::default(), Vec::new());
+        kept.reserve(outline.iter().filter(|(entity, _)| entity.name.is_some()).count());
+        let taken = |name: &str, kept: &Table, outline: &Outline| {
+            let earlier = |index: u32| outline[index as usize].0.name() == Some(name);
+            self.node(name).is_some() || kept.find(hash_name(name), earlier).is_some()
+        };
+        for (index, (entity, _)) in (0..).zip(outline.iter()) {
+            match entity.name() {
+                Some(name) if taken(name, &kept, outline) => losers.push(index),
+                Some(name) => kept.insert(hash_name(name), index),
+                None => {}
             }
         }
         for index in losers {
-            let entity = &mut outline[index].0;
-            let label: std::sync::Arc<str> = entity.label().unwrap_or_default().into();
+            let label: Arc<str> = outline[index as usize].0.label().unwrap_or_default().into();
             let numbered = |number: u64| format!("{label}#{number}");
-            let name = numbered(free_number(|number| {
-                let name = numbered(number);
-                self.node(&name).is_some() || kept.contains(&*name)
-            }));
+            let name = numbered(free_number(|number| taken(&numbered(number), &kept, outline)));
+            kept.insert(hash_name(&name), index);
+            let entity = &mut outline[index as usize].0;
             entity.name = Some(name.into());
-            kept.extend(entity.name.clone());
             entity.edit_rare(|rare| rare.label = Some(label));
         }
     }

@@ -56,7 +56,7 @@ impl Graph {
     /// Exactly undoes the last [`Graph::occupy`].
     pub(crate) fn unoccupy(&mut self, slot: u32) {
         match self.empty(slot) {
-            1 => _ = self.records.pop(),
+            1 => self.records.pop(),
             generation => {
                 self.record_mut(slot).generation = generation - 1;
                 self.free.push(slot);

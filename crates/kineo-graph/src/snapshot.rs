@@ -122,7 +122,8 @@ impl Graph {
         for (slot, Slot { generation, entity, children }) in (0..).zip(slots) {
             let (alive, entity) = (entity.is_some(), entity.unwrap_or_default().into_owned());
             let ids: Vec<_> = entity.ids().filter(|_| alive).collect();
-            self.records.push(Record { generation, alive, entity, ..Record::default() });
+            self.records.grow(slot as usize + 1);
+            *self.record_mut(slot) = Record { generation, alive, entity, ..Record::default() };
             for id in ids {
                 if !(1..ID_LIMIT).contains(&id.0) || self.resolve(id).is_some() || generation == 0 {
                     return Err("an instanceID is repeated or out of range");

@@ -52,8 +52,9 @@ impl<'g> Viewer<'g> {
         self.last.1.compose(&part::placement(&record.entity.parts))
     }
 
+    /// Adds an entity's own Nodes, in its own space.
     #[inline]
-    fn add_local(&self, record: &Record, nodes: &mut Vec<Node>) {
+    pub fn add_local(&self, record: &Record, nodes: &mut Vec<Node>) {
         let scoped = |id: crate::InstanceId| Id::from(id.0 ^ self.graph.scope);
         for held in record.entity.behaviours.iter() {
             let (id, entity_id) = (scoped(held.id), scoped(record.entity.id));
@@ -72,17 +73,26 @@ impl<'g> Viewer<'g> {
     }
 
     /// Adds the Nodes of an entity and all below it, under a Group for each, so that what turns
-    /// with its container is interpolated along an arc.
+    /// with its container is interpolated along an arc. `own` is its one Node, if that is known.
     #[inline]
-    pub fn add_subtree(&mut self, slot: u32, nodes: &mut Vec<Node>) {
+    pub fn add_subtree(&mut self, slot: u32, own: Option<&Node>, nodes: &mut Vec<Node>) {
         let record = self.graph.record(slot);
         let placement = self.placement(record);
-        self.add_placed(record, &placement, nodes);
+        self.add_placed(record, own, &placement, nodes);
     }
 
-    fn add_placed(&self, record: &Record, placement: &Placement, nodes: &mut Vec<Node>) {
+    fn add_placed(
+        &self,
+        record: &Record,
+        own: Option<&Node>,
+        placement: &Placement,
+        nodes: &mut Vec<Node>,
+    ) {
         let start = nodes.len();
-        self.add_local(record, nodes);
+        match own {
+            Some(node) => nodes.push(node.clone()),
+            None => self.add_local(record, nodes),
+        }
         if record.child_count() == 0 && nodes[start..].iter().all(is_at_origin) {
             return nodes[start..].iter_mut().for_each(|node| place(node, placement));
         }
@@ -94,6 +104,7 @@ impl<'g> Viewer<'g> {
         for child in children {
             self.add_placed(
                 child,
+                None,
                 &rest.compose(&part::placement(&child.entity.parts)),
                 &mut inside,
             );

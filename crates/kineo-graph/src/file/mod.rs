@@ -9,8 +9,6 @@ mod write;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use kineo_core::id::hash_name;
-
 pub use self::kept::Kept;
 use self::read::{Loader, factory};
 use self::tristeon::Project;
@@ -55,22 +53,7 @@ pub fn read(text: &str, file: Option<&str>, project: Option<&dyn Project>) -> Re
         false => loader.load(&root),
     };
     loaded.map_err(|fault| named(fault.in_text(text, Some(&root))))?;
-    Ok(loader.finish(seed(&root)))
-}
-
-/// A hash of what the file says, so that the way it was saved changes no id that is drawn.
-fn seed(json: &Json) -> u64 {
-    let mix = |bits| kineo_core::Rng::new(bits).next_u64();
-    match &json.value {
-        json::Value::Null => 0,
-        json::Value::Bool(truth) => mix(u64::from(*truth)),
-        json::Value::Number(text) => (text.parse().unwrap_or(0.0_f64)).to_bits(),
-        json::Value::Text(text) => hash_name(text),
-        json::Value::List(items) => items.iter().fold(1, |sum, item| mix(sum ^ seed(item))),
-        json::Value::Object(fields) => {
-            fields.iter().fold(2, |sum, (key, json)| sum ^ mix(hash_name(key) ^ seed(json)))
-        }
-    }
+    Ok(loader.finish())
 }
 
 /// Makes the references in an entity's behaviours and container follow the ids that changed.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kineo_core::id::hash_name;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
-use kineo_core::{Warnings, register};
+use kineo_core::{Rng, Warnings, register};
 use serde::Deserialize;
 
 use super::{Kept, VERSION, parts};
@@ -95,8 +95,17 @@ impl<'t> Loader<'t> {
         Ok(())
     }
 
-    pub fn finish(mut self, seed: u64) -> Graph {
+    pub fn finish(mut self) -> Graph {
         let outline = std::mem::take(&mut self.outline);
+        // The seed comes from the file's tree, names, ids and types, so neither the way that it
+        // was saved nor an edit to a value changes the ids that are drawn for it.
+        let facts = outline.iter().flat_map(|(entity, depth)| {
+            let behaviours = entity.behaviours.iter().flat_map(|it| [it.id.0, it.value.key]);
+            [*depth as u64, entity.id.0, entity.name().map_or(0, hash_name)]
+                .into_iter()
+                .chain(behaviours)
+        });
+        let seed = facts.fold(0, |seed, fact| Rng::new(seed ^ fact).next_u64());
         let mut graph = Graph::from_outline(seed, outline, |index, old, new| {
             self.warn("duplicate-instance-id", old.0, self.offsets[index], || {
                 format!("an earlier object has the instanceID {old}, so this one gets {new}")
@@ -220,7 +229,8 @@ impl<'t> Loader<'t> {
     ) -> Result<Option<&'static Factory<B>>> {
         let found = factory::<B>(name).map_err(|fault| fault.or_at(at))?;
         let found = found.filter(|_| name != Unknown::NAME);
-        if let Some(factory) = found {
+        // The built-in types fill in their own defaults, which is faster.
+        if let Some(factory) = found.filter(|_| !name.starts_with("kineo.")) {
             self.defaults.entry(name).or_insert_with(factory.defaults);
         }
         Ok(found)

@@ -92,7 +92,11 @@ impl Stills {
             let role = if !in_scene || graph.is_carried(slot) {
                 None
             } else if graph.moves(slot) {
-                Some(Role::Moving)
+                nodes.clear();
+                if !graph.motion.changing.contains(slot) {
+                    viewer.add_local(graph.record(slot), &mut nodes);
+                }
+                Some(Role::Moving(nodes.pop().filter(|_| nodes.is_empty())))
             } else if graph.motion.changing.contains(slot) {
                 Some(Role::Changing)
             } else {

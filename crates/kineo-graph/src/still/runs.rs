@@ -18,14 +18,15 @@ const WORTH_SHARING: usize = 8;
 /// The ranks from the root down to a node. Sorted by them, nodes come depth first.
 type Path = Arc<[u64]>;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub enum Role {
     /// Its own Nodes are kept.
     Static,
     /// Its own Nodes are made at each call.
     Changing,
-    /// Those of its whole subtree are.
-    Moving,
+    /// Those of its whole subtree are. If it has one Node of its own, which does not change, that is
+    /// kept as the behaviour gave it, and only placed anew.
+    Moving(Option<Node>),
 }
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ struct Member {
 enum Piece {
     Kept(Vec<Node>),
     Changing(u32),
-    Moving(u32),
+    Moving(u32, Option<Node>),
 }
 
 struct Run {
@@ -78,7 +79,7 @@ impl Runs {
             match piece {
                 Piece::Kept(kept) => nodes.extend_from_slice(kept),
                 Piece::Changing(slot) => viewer.add_own(*slot, nodes),
-                Piece::Moving(slot) => viewer.add_subtree(*slot, nodes),
+                Piece::Moving(slot, own) => viewer.add_subtree(*slot, own.as_ref(), nodes),
             }
         }
     }
@@ -93,8 +94,10 @@ impl Runs {
         let run_of = |path: &Path| {
             self.runs.partition_point(|run| run.members[0].path <= *path).saturating_sub(1)
         };
-        for &(slot, role) in &roles {
-            let member = role.map(|role| Member { path: graph.path(slot).into(), slot, role });
+        for (slot, role) in &roles {
+            let slot = *slot;
+            let member =
+                role.clone().map(|role| Member { path: graph.path(slot).into(), slot, role });
             self.paths.grow(slot as usize + 1);
             let path = member.as_ref().map(|member| member.path.clone());
             if let Some(old) = std::mem::replace(&mut self.paths[slot as usize], path) {
@@ -129,11 +132,11 @@ impl Runs {
         let length = members.len().div_ceil(members.len().div_ceil(LONGEST).max(1)).max(1);
         for members in std::mem::take(members).chunks(length) {
             let together =
-                |a: &Member, b: &Member| (a.role, b.role) == (Role::Static, Role::Static);
-            let pieces = members.chunk_by(together).map(|members| match members[0] {
-                Member { role: Role::Moving, slot, .. } => Piece::Moving(slot),
-                Member { role: Role::Changing, slot, .. } => Piece::Changing(slot),
-                Member { role: Role::Static, .. } => Piece::Kept(kept_nodes(members, viewer)),
+                |a: &Member, b: &Member| matches!((&a.role, &b.role), (Role::Static, Role::Static));
+            let pieces = members.chunk_by(together).map(|members| match &members[0].role {
+                Role::Moving(own) => Piece::Moving(members[0].slot, own.clone()),
+                Role::Changing => Piece::Changing(members[0].slot),
+                Role::Static => Piece::Kept(kept_nodes(members, viewer)),
             });
             self.runs.push(Arc::new(Run { pieces: pieces.collect(), members: members.to_vec() }));
         }

@@ -5,8 +5,10 @@ mod bits;
 mod few;
 mod pages;
 mod table;
+mod tiers;
 
 pub use bits::Bits;
 pub use few::Few;
 pub use pages::Pages;
 pub use table::Table;
+pub use tiers::Tiers;

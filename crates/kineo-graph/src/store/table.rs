@@ -38,13 +38,19 @@ impl Table {
         found.map(|(_, cell)| cell.slot)
     }
 
-    pub fn insert(&mut self, key: u64, slot: u32) {
-        self.count += 1;
-        if self.count * 2 > self.cells.len() {
+    /// Makes room for so many more keys.
+    pub fn reserve(&mut self, more: usize) {
+        let wanted = (self.count + more) * 2;
+        if wanted > self.cells.len() {
             let old = std::mem::take(&mut self.cells);
-            self.cells.grow((old.len() * 2).max(16));
+            self.cells.grow(wanted.next_power_of_two().max(16));
             old.iter().filter(|cell| cell.hash != 0).for_each(|cell| self.put(*cell));
         }
+    }
+
+    pub fn insert(&mut self, key: u64, slot: u32) {
+        self.reserve(1);
+        self.count += 1;
         self.put(Cell { hash: hash(key), slot });
     }
 

@@ -30,7 +30,9 @@ fn a_snapshot_goes_on_as_the_graph_would() {
 fn a_snapshot_of_the_first_version_is_read() {
     let stored: Graph =
         serde_json::from_str(include_str!("../../fixtures/snapshot-1.json")).unwrap();
-    assert_eq!(stored, sample());
+    let today = sample();
+    assert_eq!(stored.to_json(), today.to_json());
+    assert!(stored.is_moving(today.node("door").unwrap()) && stored.events().count() == 2);
 }
 
 #[test]
