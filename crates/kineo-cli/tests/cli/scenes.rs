@@ -168,12 +168,7 @@ fn tristeon() -> Option<TempDir> {
             panic!("{line}")
         };
         let [r, g, b, ..] = kineo_core::id::hash_name(path).to_le_bytes().map(|byte| byte | 0x40);
-        plain_image(
-            folder.path(),
-            path,
-            (width.parse().unwrap(), height.parse().unwrap()),
-            [r, g, b],
-        );
+        plain_image(folder.path(), path, size, [r, g, b]);
         write(folder.path(), &format!("{path}.meta"), format!("{{\"GUID\": {guid}}}"));
     }
     Some(folder)
