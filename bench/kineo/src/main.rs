@@ -1,6 +1,7 @@
 //! Times whole frames of the benchmark scenes. docs/performance.md gives the method.
 
 mod flock;
+mod graph;
 mod scenes;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use kineo::{Config, Game, Input};
 use serde::{Deserialize, Serialize};
 
 use crate::flock::Flock;
+use crate::graph::Retained;
 use crate::scenes::{Drift, Hierarchy};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,6 +24,7 @@ enum Scene {
     Hierarchy,
     Static,
     Big,
+    Graph,
     Churn,
     Shadows,
     Sprites,
@@ -91,6 +94,7 @@ fn one_run(scene: Scene, flags: &Flags) -> Result<Measured, kineo::Error> {
         Scene::Moving => measure::<Drift>(100_000, "moving", flags),
         Scene::Static => measure::<Drift>(100_000, "static", flags),
         Scene::Big => measure::<Drift>(1_000_000, "big", flags),
+        Scene::Graph => measure::<Retained>(1_000_000, "graph", flags),
         Scene::Shadows => measure::<Drift>(100_000, "shadows", flags),
         Scene::Hierarchy => measure::<Hierarchy>(10_000, "hierarchy", flags),
         Scene::Sprites => measure::<Flock>(100_000, "sprites", flags),

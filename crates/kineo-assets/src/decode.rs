@@ -17,7 +17,7 @@ use crate::shader::ShaderFile;
 use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, shader, sound, text, tiled};
+use crate::{builtin, font, gltf, made, scene, shader, sound, text, tiled};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub enum Format {
     Tileset,
     /// `.wav`, `.ogg`, `.flac` and `.mp3`.
     Sound,
+    /// `.scene`. A `.json` file that holds a scene is loaded as one too.
+    Scene,
     /// Any other file.
     Data,
 }
@@ -52,8 +54,14 @@ impl Format {
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
             "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
+            "scene" => Format::Scene,
             _ => Format::Data,
         }
+    }
+
+    /// Whether a file of this name is a scene file, or might be.
+    pub(crate) fn may_be_scene(name: &str) -> bool {
+        Format::of(name) == Format::Scene || name.to_ascii_lowercase().ends_with(".json")
     }
 
     /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
@@ -74,6 +82,8 @@ pub(crate) enum Content {
     /// The images of a Tiled map or tileset.
     Tiles(tiled::Images),
     Sound(Arc<SoundFile>),
+    /// The names of the assets that a scene file needs.
+    Scene(Vec<String>),
     /// The Manifest's entry holds it all.
     Data,
 }
@@ -151,6 +161,7 @@ impl Decoder {
             }
             Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
             Format::Tileset => tiled::tileset(self, &path)?,
+            Format::Scene => scene::load(&self.source, name, &path, self.source.read(&path)?)?,
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
@@ -158,6 +169,9 @@ impl Decoder {
                 let is_json = name.to_ascii_lowercase().ends_with(".json");
                 if is_json && text.as_deref().is_some_and(tiled::is_map) {
                     return tiled::map(self, &path, &bytes);
+                }
+                if Format::may_be_scene(name) && text.as_deref().is_some_and(scene::is_scene) {
+                    return scene::load(&self.source, name, &path, bytes);
                 }
                 decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))
             }

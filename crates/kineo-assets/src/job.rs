@@ -45,6 +45,14 @@ impl Job {
         own.into_iter().chain(shown.into_iter().flatten().map(|(name, it)| (&**name, it.as_ref())))
     }
 
+    /// If it is a scene file, the names of the assets that it needs.
+    pub fn needs(&self) -> Option<&[String]> {
+        match &self.outcome().as_ref().ok()?.content {
+            Content::Scene(needs) => Some(needs),
+            _ => None,
+        }
+    }
+
     /// Never waits for another thread: pools whose workers wait for each other's could deadlock.
     fn run(&self, decoder: &Decoder) {
         if self.claimed.swap(true, Ordering::Relaxed) {

@@ -25,6 +25,7 @@ mod model;
 mod picture;
 mod posed;
 mod reach;
+mod scene;
 mod shader;
 mod sound;
 mod source;

@@ -1,7 +1,7 @@
 //! The loaded assets, counted by Pack and found by id.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Place;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::{HashMap, HashSet};
@@ -115,7 +115,7 @@ impl Library {
         if self.refuse_loaded(pack, warnings) {
             return None;
         }
-        let jobs = self.jobs_for(assets, warnings);
+        let (assets, jobs) = self.with_needs(assets, Format::may_be_scene, warnings);
         let preloaded = self.preloads.remove(pack).unwrap_or_default();
         let listed: HashSet<&str> = jobs.iter().map(|job| job.name.as_str()).collect();
         if let Some(lost) = preloaded.iter().find(|job| !listed.contains(job.name.as_str())) {
@@ -132,7 +132,7 @@ impl Library {
 
         let mut entries = BTreeMap::new();
         let mut failures = Vec::new();
-        for asset in assets {
+        for asset in &assets {
             let (name, id) = (asset.name(), hash_name(asset.name()));
             let Place::Vacant(place) = entries.entry(name.to_owned()) else { continue };
             place.insert(self.entry(asset).unwrap_or_else(|fault| {
@@ -178,7 +178,8 @@ impl Library {
                 format!("the Pack {pack:?} is already preloading; load or unload it first")
             });
         }
-        let jobs = self.jobs_for(assets, warnings);
+        // A `.json` file may be anything, and large, so it is not waited for.
+        let (_, jobs) = self.with_needs(assets, |name| Format::of(name) == Format::Scene, warnings);
         for job in jobs.iter().filter(|job| !job.is_done()) {
             self.background.start(job, &self.decoder);
         }
@@ -312,6 +313,39 @@ impl Library {
         loaded
     }
 
+    /// `assets` and all that the scene files among them need, with the jobs for those. The files
+    /// that `reads` picks are read on the spot to find that out.
+    fn with_needs(
+        &mut self,
+        assets: &[Asset],
+        reads: fn(&str) -> bool,
+        warnings: &mut Warnings,
+    ) -> (Vec<Asset>, Vec<Arc<Job>>) {
+        let (mut assets, mut jobs) = (assets.to_vec(), self.jobs_for(assets, warnings));
+        let mut listed: BTreeSet<String> = assets.iter().map(|it| it.name().into()).collect();
+        loop {
+            let scenes = jobs.iter().filter(|job| reads(&job.name));
+            let scenes: Vec<_> = scenes.cloned().collect();
+            finish(&scenes, &self.decoder);
+            let is_made =
+                |name: &str| self.held.get(name).is_some_and(|it| it.0.origin != Origin::File);
+            let needs = scenes.iter().flat_map(|job| job.needs().unwrap_or_default());
+            let before = assets.len();
+            assets.extend(
+                needs.filter(|it| !is_made(it) && listed.insert(it.to_string())).map(Asset::from),
+            );
+            if assets.len() == before {
+                return (assets, jobs);
+            }
+            jobs = self.jobs_for(&assets, warnings);
+        }
+    }
+
+    /// Whether a loaded Pack holds a scene file of this name.
+    pub fn is_scene(&self, name: &str) -> bool {
+        self.held.get(name).is_some_and(|(job, _)| job.needs().is_some())
+    }
+
     /// One job for each file or made asset that `assets` need, shared with other Packs.
     fn jobs_for(&mut self, assets: &[Asset], warnings: &mut Warnings) -> Vec<Arc<Job>> {
         let mut jobs: BTreeMap<&str, Arc<Job>> = BTreeMap::new();
@@ -360,7 +394,7 @@ impl Library {
             Content::Sound(sound) => {
                 self.sounds.insert(Sound::named(name), sound.clone());
             }
-            Content::Image(_) | Content::Tiles(_) | Content::Data => {}
+            Content::Image(_) | Content::Tiles(_) | Content::Scene(_) | Content::Data => {}
         }
         for (name, texture) in job.images() {
             self.named.entry(hash_name(name)).or_insert_with(|| name.into());
@@ -452,6 +486,7 @@ fn report_flaws(
         warnings.warn(Library::TEXTURE_FAILED, hash_name(&key), || error.to_string());
         entries.entry(key).or_insert(Entry::Failed(error));
     }
+    decoded.flaws.told.iter().for_each(|warning| warnings.relay(warning));
     for flaw in &decoded.flaws.mended {
         let message = format!("{name}: {flaw}");
         warnings.warn("asset-flawed", hash_name(&message), || message);

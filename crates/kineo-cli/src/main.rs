@@ -4,6 +4,7 @@
 //! Results go to stdout; messages and progress bars go to stderr.
 
 mod check;
+mod convert;
 mod report;
 mod subject;
 mod view;
@@ -25,13 +26,16 @@ struct Arguments {
 enum Command {
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
-    /// Show a model or a Tiled map, in a window or as a screenshot
+    /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
+    Convert(convert::Arguments),
+    /// Show a model, a Tiled map or a scene file, in a window or as a screenshot
     View(view::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
     };
     outcome.unwrap_or_else(|message| {

@@ -38,6 +38,7 @@ pub mod pad;
 pub mod pose;
 pub mod properties;
 pub mod quality;
+pub mod register;
 pub mod rng;
 pub mod save;
 pub mod scene;

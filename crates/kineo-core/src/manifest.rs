@@ -221,12 +221,26 @@ pub struct NodeFacts {
     pub name: String,
     pub parent: Option<usize>,
     pub local_matrix: Mat4,
+    /// The Pose and the scale that `local_matrix` is made of.
+    pub local: (Pose, Vec3),
     pub matrix: Mat4,
     pub pose: Pose,
     pub scale: Vec3,
     pub mesh: Option<Mesh>,
+    /// The name of `mesh`, if the node draws something itself.
+    pub own_mesh: Option<String>,
     pub light: Option<Light>,
     pub extras: Option<String>,
+}
+
+/// A node's Pose and scale at rest, local to its parent.
+pub fn local_transform(node: &NodeInfo) -> (Pose, Vec3) {
+    node.0.local
+}
+
+/// The name of a node's [`NodeInfo::mesh`], if it draws something besides its children.
+pub fn own_mesh(node: &NodeInfo) -> Option<&str> {
+    node.0.own_mesh.as_deref()
 }
 
 /// Wraps the facts of a node.
@@ -359,7 +373,10 @@ impl AssetError {
 
 impl fmt::Display for AssetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.name, self.cause)
+        // A line and a column join the name, as editors expect: `dock.scene:41:18: …`.
+        let mut start = self.cause.splitn(3, ':').take(2);
+        let gap = if start.all(|it| it.parse::<u32>().is_ok()) { "" } else { " " };
+        write!(f, "{}:{gap}{}", self.name, self.cause)
     }
 }
 

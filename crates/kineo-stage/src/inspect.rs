@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::{
-    Camera, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Sprite, Warning, Warnings,
-    light,
+    Camera, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Shared, Sprite, Warning,
+    Warnings, light,
 };
 
 use crate::frame::{Batches, LightShadow};
@@ -210,7 +210,14 @@ impl ShadowView {
 
 impl Frame {
     /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
-    fn add(&mut self, pair: Pair, poses: &[Pose], alpha: f32, parent: Pose) -> Vec<Id> {
+    fn add(
+        &mut self,
+        pair: Pair,
+        poses: &[Pose],
+        alpha: f32,
+        within: Option<(&Shared, Pose)>,
+    ) -> Vec<Id> {
+        let parent = within.map_or(Pose::IDENTITY, |(_, pose)| pose);
         let flat = pair.current.flat;
         for (list, pose) in flat.lists.iter().zip(poses) {
             if let Some(id) = list.owner.filter(|id| *id != Id::NONE) {
@@ -218,9 +225,11 @@ impl Frame {
             }
         }
         let ids = flat.draw_ids.iter().enumerate().map(|(index, &id)| {
-            if id == Id::NONE {
+            let slot = flat.draws[index].slot;
+            let hides = |(shared, _): (&Shared, _)| shared.is_hidden(slot.child as usize);
+            if id == Id::NONE || (slot.list == 0 && within.is_some_and(hides)) {
                 // It may be a repeat, which pairs by none.
-                return flat.draw(pair.current.tree, flat.draws[index].slot).id;
+                return flat.draw(pair.current.tree, slot).id;
             }
             self.draws.entry(id).or_insert_with(|| {
                 let shown = pair.draw(index, poses, alpha);
@@ -274,7 +283,7 @@ pub fn inspect(
     for (id, _, cloud) in stage.particles.at(scenes.time(alpha)) {
         frame.particles.entry(id).or_default().extend(cloud.map(|particle| particle.pos));
     }
-    let draw_ids = frame.add(scenes.pair(), poses, alpha, Pose::IDENTITY);
+    let draw_ids = frame.add(scenes.pair(), poses, alpha, None);
     let sprite_ids =
         plane::add_sprites(&mut frame.sprites, scenes.pair(), poses, alpha, Pose::IDENTITY);
     let use_ids = flat.uses.iter().map(|used| {
@@ -282,7 +291,7 @@ pub fn inspect(
             Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
         let (pair, parent) = (contents.pair(), poses[used.list as usize]);
         let sprites = plane::add_sprites(&mut frame.sprites, pair, &contents.poses, 1.0, parent);
-        (frame.add(pair, &contents.poses, 1.0, parent), sprites)
+        (frame.add(pair, &contents.poses, 1.0, Some((&used.shared, parent))), sprites)
     });
     let (use_ids, members): (Vec<_>, Vec<_>) = use_ids.unzip();
 

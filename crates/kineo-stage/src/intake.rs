@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kineo_core::custom::abilities;
 use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
-use kineo_core::shared::allocation;
+use kineo_core::shared::{allocation, hides};
 use kineo_core::{
     CustomNode, Draw, Emitter, Group, Id, Light, LightKind, Node, Pose, Shared, Speaker, draw,
     group, light, pose, sound,
@@ -52,7 +52,7 @@ pub fn take_in(
         paired_groups: 0,
         nodes: 0,
     };
-    intake.list(tree, 0, 0);
+    intake.list(tree, None, 0, 0);
 }
 
 pub struct Intake<'a, 'b, 'c> {
@@ -84,7 +84,8 @@ impl Intake<'_, '_, '_> {
         room
     }
 
-    fn list(&mut self, nodes: &[Node], list: u32, depth: usize) {
+    /// `hiding` is the Shared that the Nodes are in, if it leaves some out.
+    fn list(&mut self, nodes: &[Node], hiding: Option<&Shared>, list: u32, depth: usize) {
         let nodes = &nodes[..self.make_room(nodes.len())];
         self.flat.visited += nodes.len();
         let (mut bare, mut start) = ((0, 0), 0);
@@ -106,6 +107,9 @@ impl Intake<'_, '_, '_> {
                 end_run(std::mem::replace(&mut start, child + 1), child);
             }
             match node {
+                Node::Draw(_) if hiding.is_some_and(|it| it.is_hidden(child as usize)) => {}
+                // A run of plain Draws would take in the hidden ones too.
+                Node::Draw(draw) if hiding.is_some() => self.draw(draw, slot),
                 Node::Draw(draw) => {
                     match self.plain.take(&nodes[at..], slot, self.scope, self.flat) {
                         0 => self.draw(draw, slot),
@@ -197,7 +201,7 @@ impl Intake<'_, '_, '_> {
         if let Some(joint) = group::joint(group) {
             self.flat.joints.push((list, Joint { draw: joint.draw.in_scope(self.scope), ..joint }));
         }
-        self.list(&group.children, list, depth);
+        self.list(&group.children, None, list, depth);
     }
 
     fn order(&self) -> Order {
@@ -216,7 +220,7 @@ impl Intake<'_, '_, '_> {
             let list = self.add_list(List::new(slot, owner, Pose::IDENTITY, false), Id::NONE);
             let outer = std::mem::replace(&mut self.scope, scope);
             self.scopes.push(shared.scope());
-            self.list(shared.nodes(), list, depth);
+            self.list(shared.nodes(), hides(shared).then_some(shared), list, depth);
             self.scopes.pop();
             self.scope = outer;
             return;

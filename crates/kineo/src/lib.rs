@@ -44,6 +44,7 @@ pub mod math;
 
 pub use kineo_core::collision::{Character, Character2d, Collider, Collider2d, Colliders, Query};
 pub use kineo_core::collision::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
+pub use kineo_core::register_custom;
 pub use kineo_core::{Actions, Pad, PadButton, Rumble, UiEvent};
 pub use kineo_core::{
     Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
@@ -60,6 +61,17 @@ pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInf
 pub use kineo_core::{
     Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
     TiledMap, Tileset,
+};
+pub use kineo_graph::builtin::{
+    Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
+    ColliderShape2d, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour, LightBehaviour,
+    MaterialSettings, MeshBehaviour, PrefabBehaviour, SpeakerBehaviour, SpriteBehaviour,
+    TileMapBehaviour, TileSheet,
+};
+pub use kineo_graph::{
+    Behaviour, Container, ContainerKind, CustomContainer, Entity, Event, EventKind, Graph,
+    GraphError, GraphErrorKind, Handle, Hook, InstanceId, Part, Step, Transform, View,
+    register_behaviour, register_container,
 };
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
@@ -78,6 +90,14 @@ pub mod prelude {
         Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Pass, Play, Pose, Quality,
         QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, Update,
         WindowSettings,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        Behaviour, Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour,
+        ColliderShape, ColliderShape2d, ContainerKind, EmitterBehaviour, Entity, Graph, GraphError,
+        Handle, Hook, InstanceId, Light2dBehaviour, LightBehaviour, MeshBehaviour, Part,
+        SpeakerBehaviour, SpriteBehaviour, Step, TileMapBehaviour, Transform, View,
+        register_behaviour,
     };
     #[doc(no_inline)]
     pub use crate::{

@@ -13,6 +13,7 @@ mod pong;
 mod raster;
 mod shape;
 mod synth;
+mod village;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ const FOLDERS: &[(&str, &[Recipe])] = &[
     ("games/caverns/assets", caverns::FILES),
     ("games/islands/assets", islands::FILES),
     ("games/pong/assets", pong::FILES),
+    ("games/village/assets", village::FILES),
 ];
 
 fn files(part: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {

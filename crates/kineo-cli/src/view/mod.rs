@@ -1,9 +1,11 @@
-//! `kineo view`: shows a model, framed and lit, or a Tiled map, in a window or as a screenshot.
+//! `kineo view`: shows a model, a Tiled map or a scene file, in a window or as a screenshot.
 
 mod exhibit;
 mod framing;
 mod map;
 mod orbit;
+mod pan;
+mod scene;
 mod viewer;
 
 use std::path::PathBuf;
@@ -18,19 +20,23 @@ use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
 
 use self::exhibit::{Exhibit, Playback};
 use self::map::MapViewer;
+use self::scene::SceneViewer;
 use self::viewer::Viewer;
 use crate::subject::{AssetsFlag, PoseFlags};
 
+const FROM: Vec2 = vec2(30_f32.to_radians(), 20_f32.to_radians());
+
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb model, one of its nodes as FILE#NAME, or a .tmx or .tmj map
+    /// A .gltf or .glb model, one of its nodes as FILE#NAME, a .tmx or .tmj map, or a scene file
     file: PathBuf,
     #[command(flatten)]
     pose: PoseFlags,
     /// Where the camera starts: degrees to the right of the model's front, and above it
-    #[arg(long, value_name = "YAW,PITCH", default_value = "30,20")]
+    /// [default: 30,20, or a scene file's own cameras]
+    #[arg(long, value_name = "YAW,PITCH")]
     #[arg(value_parser = angles, allow_hyphen_values = true)]
-    from: Vec2,
+    from: Option<Vec2>,
     /// The size of the window or the picture [default: 960x540; for a map's picture, the whole map]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
@@ -58,13 +64,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         let viewer = MapViewer::new(&name, size.unwrap_or(Launch::default().size()), still);
         return show(&viewer, library, arguments, 1);
     }
+    if library.is_scene(&name) {
+        let from = (arguments.from.unwrap_or(FROM), arguments.from.is_some());
+        let size = arguments.size.unwrap_or(Launch::default().size());
+        let viewer =
+            SceneViewer::new(&name, &manifest, from, size, arguments.screenshot.is_none())?;
+        return show(&viewer, library, arguments, 0);
+    }
     let format = Format::of(Format::split_node(&name).0);
-    let may_show = matches!(format, Format::Model | Format::TiledMap) || name.ends_with(".json");
+    let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
+        || name.ends_with(".json");
     Err(match manifest.errors().next().filter(|_| may_show) {
         Some(error) => error.to_string(),
         None => {
             let file = arguments.file.display();
-            format!("{file}: it cannot be shown; give a .gltf or .glb model, or a Tiled map")
+            format!(
+                "{file}: it cannot be shown; give a .gltf or .glb model, a Tiled map or a scene file"
+            )
         }
     })
 }
@@ -111,7 +127,7 @@ fn viewer_of(name: &str, mesh: &MeshAsset, arguments: &Arguments) -> Result<View
         paused: !interactive || arguments.pose.time.is_some(),
     };
     let size = arguments.size.unwrap_or(Launch::default().size());
-    let orbit = framing::frame(mesh, playback, arguments.from, size)?;
+    let orbit = framing::frame(mesh, playback, arguments.from.unwrap_or(FROM), size)?;
     Ok(Viewer::new(Exhibit::of(name, mesh, playback), playback, orbit, size, interactive))
 }
 

@@ -93,6 +93,16 @@ pub fn caption(lines: impl IntoIterator<Item = String>, keys: String) -> Ui {
         .with(Ui::text(keys).with_font_size(12.0).with_text_color(Color::gray(0.6)))
 }
 
+/// An empty studio. It is gray, so that every hue in the picture is the model's. Its lamp stays
+/// over the camera's left shoulder, so that the side in view is always lit.
+pub fn in_studio(orbit: &Orbit, lit: bool) -> Scene {
+    let sky = Sky::gradient(Color::gray(1.0), Color::gray(0.7), Color::gray(0.3))
+        .with_brightness(0.25)
+        .with_light(if lit { 0.8 } else { 0.0 });
+    let lamp = Light::directional(orbit.rot() * vec3(0.5, -0.6, -0.6), Color::gray(2.0));
+    Scene::new(orbit.camera()).with_sky(sky).with_all(lit.then_some(lamp))
+}
+
 impl Game for Viewer {
     fn launch(config: &Config) -> Launch {
         let Viewer { exhibit, size: (width, height), .. } = Viewer::from_config(config);
@@ -115,17 +125,9 @@ impl Game for Viewer {
         if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
     }
 
-    /// The studio is gray, so that every hue in the picture is the model's. Its lamp stays over
-    /// the camera's left shoulder, so that the side in view is always lit.
     fn view(&self) -> Scene {
-        let sky = Sky::gradient(Color::gray(1.0), Color::gray(0.7), Color::gray(0.3))
-            .with_brightness(0.25)
-            .with_light(if self.studio { 0.8 } else { 0.0 });
-        let lamp = Light::directional(self.orbit.rot() * vec3(0.5, -0.6, -0.6), Color::gray(2.0));
-        let mut scene = Scene::new(self.orbit.camera())
-            .with_sky(sky)
-            .with_all(self.studio.then_some(lamp))
-            .with_all(self.exhibit.nodes(self.playback));
+        let mut scene =
+            in_studio(&self.orbit, self.studio).with_all(self.exhibit.nodes(self.playback));
         scene.ui.extend(self.captioned.then(|| self.caption()));
         scene
     }

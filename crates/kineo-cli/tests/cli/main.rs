@@ -2,6 +2,7 @@
 
 mod check;
 mod maps;
+mod scenes;
 mod view;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::tilemap::convex::convex_pieces;
-use crate::{Mesh, TileMap};
+use crate::{Mesh, TileMap, tilemap};
 
 /// The form of a Collider, a Character or a Query, around its own origin. Sizes are whole widths
 /// and heights, as a Draw's `scale` is for the built-in meshes.
@@ -61,6 +61,41 @@ pub fn form(shape: &Shape) -> &Form {
 #[inline]
 pub fn form_2d(shape: &Shape2d) -> &Form {
     &shape.0
+}
+
+/// A Shape stretched along its own axes. What is round stays so, and takes the larger factor.
+pub fn scaled(shape: &Shape, by: Vec3) -> Shape {
+    Shape(scaled_form(&shape.0, by))
+}
+
+/// As [`scaled`]. A map's tiles take the factor along x.
+pub fn scaled_2d(shape: &Shape2d, by: Vec2) -> Shape2d {
+    Shape2d(scaled_form(&shape.0, by.extend(0.0)))
+}
+
+fn scaled_form(form: &Form, by: Vec3) -> Form {
+    let (size, across) = (by.abs(), by.x.abs().max(by.z.abs()));
+    // A mirrored piece would wind the other way.
+    let piece = |corners: &Arc<[Vec3]>| match by.x * by.y < 0.0 {
+        true => corners.iter().rev().map(|corner| *corner * by).collect(),
+        false => corners.iter().map(|corner| *corner * by).collect(),
+    };
+    match form.clone() {
+        Form::Cuboid(sides) => Form::Cuboid(sides * size),
+        Form::Rectangle(sides) => Form::Rectangle(sides * size.truncate()),
+        Form::Sphere(radius) => Form::Sphere(radius * size.max_element()),
+        Form::Capsule { radius, height } => {
+            Form::Capsule { radius: radius * across, height: height * size.y }
+        }
+        Form::Cylinder { radius, height } => {
+            Form::Cylinder { radius: radius * across, height: height * size.y }
+        }
+        Form::Hull(points) => Form::Hull(piece(&points)),
+        Form::Polygon(pieces) => Form::Polygon(pieces.iter().map(piece).collect()),
+        Form::Mesh { mesh, scale, hidden } => Form::Mesh { mesh, scale: scale * by, hidden },
+        Form::MeshHull { mesh, scale } => Form::MeshHull { mesh, scale: scale * by },
+        Form::Tiles(map) => Form::Tiles(Arc::new(tilemap::scaled(&map, size.x))),
+    }
 }
 
 impl Shape {
