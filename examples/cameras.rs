@@ -73,8 +73,8 @@ impl Game for Cameras {
             .with_background(Color::BLACK.with_alpha(0.6));
         let sky = Sky::gradient(Color::hex(0x3870c8), Color::hex(0xd0e0f0), Color::hex(0x506070));
         Scene::new(left)
-            .with_camera(right)
-            .with_camera(above)
+            .with_extra_camera(right)
+            .with_extra_camera(above)
             .with_sky(sky)
             .with(Light::ambient(Color::rgb(0.25, 0.3, 0.4)))
             .with(Light::sun(vec3(1.0, -1.5, 0.6), Color::gray(2.6)))

@@ -66,7 +66,7 @@ impl Game for City {
             let (above, half) = (self.traffic.camera(), vec2(0.5, 1.0));
             watched.push(above.target());
             Scene::new(street.with_viewport(Vec2::ZERO, half))
-                .with_camera(above.with_viewport(vec2(0.5, 0.0), half))
+                .with_extra_camera(above.with_viewport(vec2(0.5, 0.0), half))
         } else {
             Scene::new(street)
         };

@@ -25,10 +25,16 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let (source, name) = arguments.assets.open()?.locate(&arguments.from)?;
     let mut told = Warnings::default();
-    let manifest = Library::new(source).load("file", &[Asset::from(&name)], &mut told);
+    let mut library = Library::new(source);
+    let manifest = library.load("file", &[Asset::from(&name)], &mut told);
     let manifest = manifest.unwrap_or_default();
     // A scene file is read by itself, so that it keeps naming its prefabs.
     let graph = match manifest.text(&name) {
+        Some(_) if !library.is_scene(&name) => {
+            return Err(format!(
+                "{name}: it is no scene file, as it has no typeID of ours or Tristeon's"
+            ));
+        }
         Some(text) => Graph::from_json(text).map_err(|error| error.with_file(&name)),
         None => Graph::from_manifest(&manifest, &name),
     };

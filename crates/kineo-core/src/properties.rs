@@ -22,9 +22,16 @@ impl Properties {
         self
     }
 
-    /// The value of this name, if there is one and it is a `T`.
+    /// The value of this name, if there is one and it is a `T`. A whole float counts as an integer.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        T::deserialize(self.0.get(name)?).ok()
+        let value = self.0.get(name)?;
+        let whole = || {
+            value
+                .as_f64()
+                .filter(|it| it.fract() == 0.0 && it.abs() < 9e15)
+                .map(|it| Value::from(it as i64))
+        };
+        T::deserialize(value).ok().or_else(|| T::deserialize(whole()?).ok())
     }
 
     /// Their names, sorted.
@@ -36,4 +43,13 @@ impl Properties {
 /// The values, by name.
 pub fn values_mut(properties: &mut Properties) -> &mut BTreeMap<String, Value> {
     &mut properties.0
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_whole_float_is_an_integer() {
+        let properties = super::Properties::default().with("two", 2.0).with("half", 0.5);
+        assert_eq!(["two", "half"].map(|name| properties.get::<i32>(name)), [Some(2), None]);
+    }
 }

@@ -72,6 +72,12 @@ pub fn write_named<S: serde::Serializer>(
     value: &dyn erased_serde::Serialize,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    if !REGISTER.contains_key(name) {
+        return Err(serde::ser::Error::custom(format!(
+            "{name:?} could not be read back, as no type is registered under that name; use \
+             register_behaviour!, register_container! or register_custom!"
+        )));
+    }
     serializer.collect_map([(name, value)])
 }
 
@@ -119,6 +125,12 @@ pub fn read_named<'de, D: serde::Deserializer<'de>, F: 'static, T>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_could_not_be_read_back_is_not_written() {
+        let error = write_named("forgotten", &1, serde_json::value::Serializer).unwrap_err();
+        assert!(error.to_string().contains("register_behaviour!"));
+    }
 
     #[test]
     fn two_types_with_one_name_or_alias_are_both_named() {

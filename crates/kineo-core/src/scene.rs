@@ -128,7 +128,7 @@ pub struct Scene {
     pub camera: Camera,
     /// Further cameras, for split screen and for images. They pair by their place in this list,
     /// and later ones are drawn over earlier ones.
-    pub more_cameras: Vec<Camera>,
+    pub extra_cameras: Vec<Camera>,
     /// The world. The order matters only for Lights, for the Sprites of one layer, and to break ties.
     pub nodes: Vec<Node>,
     /// Questions about the Colliders among `nodes`. The next `step` gets the answers.
@@ -146,7 +146,8 @@ pub struct Scene {
     pub bloom: Option<Bloom>,
     /// Multiplies all light before the tone map. Default: 1.
     pub exposure: f32,
-    /// How light is fitted to the display. Default: Khronos PBR Neutral.
+    /// How light is fitted to the display. Default: Khronos PBR Neutral; but none in a Scene made
+    /// with a `Camera2d`, so that a white light shows each texel as it is.
     pub tone_map: ToneMap,
     /// What the mouse pointer does. Default: free.
     pub cursor: Cursor,
@@ -173,8 +174,10 @@ impl Default for Scene {
 impl Scene {
     /// An empty, unlit Scene.
     pub fn new(camera: impl Into<Camera>) -> Scene {
+        let camera = camera.into();
+        let is_2d = crate::camera::framing(&camera).is_some();
         Scene {
-            camera: camera.into(),
+            camera,
             nodes: Vec::new(),
             queries: Vec::new(),
             ui: Vec::new(),
@@ -183,10 +186,10 @@ impl Scene {
             fog: None,
             bloom: None,
             exposure: 1.0,
-            tone_map: ToneMap::default(),
+            tone_map: if is_2d { ToneMap::None } else { ToneMap::default() },
             cursor: Cursor::default(),
             window: WindowSettings::default(),
-            more_cameras: Vec::new(),
+            extra_cameras: Vec::new(),
             quality: Quality::default(),
             buses: Buses::default(),
             time_scale: 1.0,
@@ -223,9 +226,9 @@ impl Scene {
         self
     }
 
-    /// Adds to `more_cameras`.
-    pub fn with_camera(mut self, camera: impl Into<Camera>) -> Self {
-        self.more_cameras.push(camera.into());
+    /// Adds to `extra_cameras`.
+    pub fn with_extra_camera(mut self, camera: impl Into<Camera>) -> Self {
+        self.extra_cameras.push(camera.into());
         self
     }
 
@@ -324,6 +327,13 @@ mod tests {
         let scene = sample();
         let [Node::Light(_), Node::Group(group)] = &scene.nodes[..] else { panic!("{scene:?}") };
         assert!(matches!(&group.children[..], [Node::Draw(fox)] if fox.id == Id::from(1)));
+    }
+
+    #[test]
+    fn only_a_3d_scene_is_tone_mapped_by_default() {
+        let tone_maps =
+            [Scene::default(), Scene::new(crate::Camera2d::default())].map(|it| it.tone_map);
+        assert_eq!(tone_maps, [ToneMap::Neutral, ToneMap::None]);
     }
 
     #[test]

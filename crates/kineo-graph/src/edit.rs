@@ -33,8 +33,8 @@ impl Graph {
         self.set_part(node, |part| part.at(pos), |parts| parts.push(Part::Located(pos)))
     }
 
-    /// Sets the rotation in a node's last Rotated or Transformed part. If it has none, a Rotated is
-    /// added before the part that gives its position.
+    /// Sets the rotation in a node's last part that turns; a Transform2d takes only the turn about
+    /// z. If it has none, a Rotated is added before the part that gives its position.
     pub fn set_rot(&mut self, node: Handle, rot: Quat) -> Result<()> {
         let add = |parts: &mut Vec<Part>| {
             let located = parts.iter().rposition(|part| part.at(Vec3::ZERO).is_some());

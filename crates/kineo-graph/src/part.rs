@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 use kineo_core::Transform2d;
 use kineo_core::pose::unit;
-use kineo_core::transform2d::rot_of;
+use kineo_core::transform2d::{degrees_of, right_of, rot_of};
 use serde::{Deserialize, Serialize};
 
 use crate::placement::Placement;
@@ -83,10 +83,17 @@ impl Part {
         }
     }
 
-    /// The same part with another rotation, if it is one that holds a quaternion.
+    /// The same part with another rotation, if it is one that turns.
     pub(crate) fn turned(self, rot: Quat) -> Option<Part> {
         match self {
-            Part::Rotated(_) => Some(Part::Rotated(rot)),
+            Part::Rotated(_) | Part::Oriented { .. } => Some(Part::Rotated(rot)),
+            Part::AxisRotated { .. } => {
+                let (axis, angle) = rot.to_axis_angle();
+                Some(Part::AxisRotated { axis, angle })
+            }
+            Part::Transform2d(it) => {
+                Some(Part::Transform2d(it.with_rotation(degrees_of(right_of(rot)))))
+            }
             Part::Transformed(it) => Some(Part::Transformed(it.with_rotation(rot))),
             _ => None,
         }
@@ -119,5 +126,25 @@ impl From<Transform> for Part {
 impl From<Transform2d> for Part {
     fn from(transform: Transform2d) -> Self {
         Part::Transform2d(transform)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Entity, Graph};
+
+    #[test]
+    fn set_rot_replaces_any_kind_of_turn() {
+        for part in [
+            Part::Oriented { orientation: Vec3::X, up: Vec3::Y },
+            Part::AxisRotated { axis: Vec3::Y, angle: 1.0 },
+            Part::Transform2d(Transform2d::default().with_rotation(40.0)),
+        ] {
+            let (mut graph, rot) = (Graph::new(1), Quat::from_rotation_z(0.5));
+            let node = graph.spawn(Entity::default().with_part(part), graph.root()).unwrap();
+            graph.set_rot(node, rot).unwrap();
+            assert!(graph.world_pose(node).unwrap().rot.abs_diff_eq(rot, 1e-5), "{part:?}");
+        }
     }
 }

@@ -13,7 +13,7 @@ use crate::view::{Lens, reach_from};
 use crate::world::lerp;
 
 fn of_scene(scene: &Scene) -> impl Iterator<Item = &Camera> {
-    [&scene.camera].into_iter().chain(&scene.more_cameras)
+    [&scene.camera].into_iter().chain(&scene.extra_cameras)
 }
 
 fn is_placed(camera: &Camera) -> bool {
@@ -86,7 +86,7 @@ pub fn check<'a>(
         if !is_placed(camera) {
             warn(
                 "not-finite",
-                "has NaN or an infinity in its eye, target or up, so others are used; look for a division by zero",
+                "has NaN or an infinity in its eye, target, up or 2D center, so others are used; look for a division by zero",
             );
         } else if camera.eye() == camera.target() {
             warn(

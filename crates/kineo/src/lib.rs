@@ -42,25 +42,21 @@
 mod manual;
 pub mod math;
 
-pub use kineo_core::collision::{Character, Character2d, Collider, Collider2d, Colliders, Query};
-pub use kineo_core::collision::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
+pub use kineo_core::collision::{
+    Character, Character2d, Collider, Collider2d, Colliders, Contact, Contact2d, Hit, Hit2d, Query,
+    Role, Shape, Shape2d,
+};
 pub use kineo_core::register_custom;
-pub use kineo_core::{Actions, Pad, PadButton, Rumble, UiEvent};
 pub use kineo_core::{
-    Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind, Bloom,
-    Bounds, Button, Camera, Clip, ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode,
-    DebugView, Draw, Emitter, Fog, Font, Game, Group, Id, Image, ImageData, ImageInfo, Input, Key,
-    Launch, Light, LightKind, Line, Manifest, Material, Mesh, MeshData, MeshInfo, MouseButton,
-    Node, NodeInfo, Pass, Play, Pose, Quality, QueryResults, Ray, Rendering, Rng, Scene, Shader,
-    Shared, Sky, Sound, ToneMap, Ui, Update, Warning, WindowSettings,
-};
-pub use kineo_core::{
-    Blend, Camera2d, Light2d, LightKind2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
-};
-pub use kineo_core::{Bus, Buses, SaveError, SaveErrorKind, Saves, Slot, SoundInfo, Speaker};
-pub use kineo_core::{
-    Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
-    TiledMap, Tileset,
+    Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind,
+    Blend, Bloom, Bounds, Bus, Buses, Button, Camera, Camera2d, Clip, ClipInfo, Color, Command,
+    Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Font, Game, Grid, Group, Id,
+    Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d, LightKind, LightKind2d, Line,
+    Manifest, MapLayer, MapObject, Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
+    ObjectShape, Pad, PadButton, Pass, Play, Pose, Properties, Quality, QueryResults, Ray, Region,
+    Rendering, Rng, Rumble, SaveError, SaveErrorKind, Saves, Scene, Shader, Shared, Sky, Slot,
+    Sound, SoundInfo, Speaker, Sprite, SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape,
+    TiledMap, Tileset, ToneMap, Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
@@ -81,38 +77,22 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3, vec4};
     #[doc(no_inline)]
-    pub use crate::{Actions, Pad, PadButton, Rumble, UiEvent};
-    #[doc(no_inline)]
     pub use crate::{
-        Align, AlphaMode, Anchor, Animation, Animator, Asset, Bloom, Bounds, Button, Camera, Clip,
-        ClipInfo, Color, Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
-        Fog, Font, Game, Group, Id, Image, ImageData, Input, Key, Launch, Light, Line, Manifest,
-        Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo, Pass, Play, Pose, Quality,
-        QueryResults, Ray, Rendering, Rng, Scene, Shader, Shared, Sky, Sound, ToneMap, Ui, Update,
-        WindowSettings,
-    };
-    #[doc(no_inline)]
-    pub use crate::{
-        Behaviour, Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour,
-        ColliderShape, ColliderShape2d, ContainerKind, EmitterBehaviour, Entity, Graph, GraphError,
-        Handle, Hook, InstanceId, Light2dBehaviour, LightBehaviour, MeshBehaviour, Part,
-        SpeakerBehaviour, SpriteBehaviour, Step, TileMapBehaviour, Transform, View,
-        register_behaviour,
-    };
-    #[doc(no_inline)]
-    pub use crate::{
-        Blend, Camera2d, Light2d, Region, Sprite, SpriteClip, SpriteSheet, Transform2d,
-    };
-    #[doc(no_inline)]
-    pub use crate::{Bus, Buses, Saves, Slot, Speaker};
-    #[doc(no_inline)]
-    pub use crate::{Character, Character2d, Collider, Collider2d, Colliders, Query};
-    #[doc(no_inline)]
-    pub use crate::{Contact, Contact2d, Hit, Hit2d, Role, Shape, Shape2d};
-    #[doc(no_inline)]
-    pub use crate::{
-        Grid, MapLayer, MapObject, ObjectShape, Properties, Stagger, Tile, TileMap, TileShape,
-        TiledMap, Tileset,
+        Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Behaviour, Blend, Bloom,
+        Bounds, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour, CameraBehaviour,
+        Character, Character2d, Clip, ClipInfo, Collider, Collider2d, Collider2dBehaviour,
+        ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color, Command, Config,
+        Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
+        EmitterBehaviour, Entity, FlipbookBehaviour, Fog, Font, Game, Graph, GraphError, Grid,
+        Group, Handle, Hit, Hit2d, Hook, Id, Image, ImageData, Input, InstanceId, Key, Launch,
+        Light, Light2d, Light2dBehaviour, LightBehaviour, LightKind, Line, Manifest, MapLayer,
+        MapObject, Material, Mesh, MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
+        ObjectShape, Pad, PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality,
+        Query, QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene, Shader,
+        Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour, Sprite,
+        SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Tile, TileMap, TileMapBehaviour,
+        TileShape, TiledMap, Tileset, ToneMap, Transform, Transform2d, Ui, UiEvent, Update, View,
+        WindowSettings, register_behaviour,
     };
 }
 

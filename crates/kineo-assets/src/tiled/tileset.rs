@@ -148,13 +148,13 @@ impl Reader<'_, '_> {
         let Some(own) = picture(&tileset, id) else { return Ok(tileset) };
         let class = tile.class().map(|class| Properties::default().with("class", class));
         let properties = properties::read(tile, self.file, class.unwrap_or_default())?;
-        let one_way = properties.get("one_way") == Some(true);
+        let one_way = is_on(&properties, "one_way");
         let mut shapes = Vec::new();
         for object in tile.all("objectgroup").flat_map(|group| group.all("object")) {
             let shape = self.shape(object, own.region[3] as f32, one_way);
             shapes.extend(shape.map_err(|fault| fault.at(object.place("object")))?);
         }
-        if shapes.is_empty() && (one_way || properties.get("solid") == Some(true)) {
+        if shapes.is_empty() && (one_way || is_on(&properties, "solid")) {
             shapes.push(TileShape::CELL.with_one_way(one_way));
         }
         let mut frames = Vec::new();
@@ -194,5 +194,24 @@ impl Reader<'_, '_> {
         };
         let properties = properties::read(object, self.file, Properties::default())?;
         Ok(Some(shape.with_one_way(properties.get("one_way").unwrap_or(one_way))))
+    }
+}
+
+/// A new property in Tiled is a string, so the word counts too.
+fn is_on(properties: &Properties, name: &str) -> bool {
+    let word = || properties.get::<String>(name).is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    properties.get(name).unwrap_or_else(word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_switch_is_on_as_a_bool_or_as_the_word() {
+        let properties =
+            super::Properties::default().with("a", true).with("b", "True").with("c", "no");
+        assert_eq!(
+            ["a", "b", "c", "d"].map(|it| super::is_on(&properties, it)),
+            [true, true, false, false]
+        );
     }
 }

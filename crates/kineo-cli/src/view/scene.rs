@@ -151,7 +151,7 @@ impl Game for SceneViewer {
             Free::Pan(pan) => Scene::new(pan.camera()),
         };
         if let ([first, others @ ..], true) = (&cameras[..], self.own_cameras) {
-            (scene.camera, scene.more_cameras) = (*first, others.into());
+            (scene.camera, scene.extra_cameras) = (*first, others.into());
         }
         scene
             .with_all(self.graph.nodes())

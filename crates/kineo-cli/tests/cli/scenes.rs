@@ -133,7 +133,7 @@ fn a_models_nodes_become_entities_that_look_as_the_model_does() {
     );
     assert_eq!(graph.entity(foot).unwrap().extra("hp"), Some(5));
 
-    let with_camera = |more: Value| {
+    let with_extra_camera = |more: Value| {
         let camera = json!({"parts": [{"typeID": "kineo.Located", "location": [2, 2, 6]}], "behaviours": [{"typeID": "kineo.Camera"}]});
         write(
             folder.path(),
@@ -142,10 +142,11 @@ fn a_models_nodes_become_entities_that_look_as_the_model_does() {
         );
         screenshot(folder.path(), "shown.scene")
     };
-    let whole =
-        with_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf", "tint": [1, 1, 1, 1]}));
-    assert!(whole == with_camera(json!({"typeID": "kineo.Prefab", "scene": "tower.gltf"})));
-    assert!(whole != with_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf#top"})));
+    let whole = with_extra_camera(
+        json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf", "tint": [1, 1, 1, 1]}),
+    );
+    assert!(whole == with_extra_camera(json!({"typeID": "kineo.Prefab", "scene": "tower.gltf"})));
+    assert!(whole != with_extra_camera(json!({"typeID": "kineo.Mesh", "mesh": "tower.gltf#top"})));
 }
 
 fn copy_folder(from: &Path, to: &Path) {

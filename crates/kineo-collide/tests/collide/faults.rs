@@ -8,7 +8,7 @@ fn told(scene: Scene, also: impl FnOnce(&Colliders)) -> Vec<String> {
     let (mut collisions, library) = (Collisions::default(), Library::default());
     let scene = scene.with(floor()).with_query(Query::ray(Vec3::Y * 9.0, Vec3::NEG_Y, 99.0));
     let (results, mut warnings) = (collisions.answer(scene.into(), &library), Warnings::default());
-    assert_eq!(Vec::from_iter(results.hits().iter().map(|hit| hit.distance)), [9.0]);
+    assert_eq!(Vec::from_iter(results.all_hits().iter().map(|hit| hit.distance)), [9.0]);
     also(results.colliders());
     collisions.warn(&library, &mut warnings);
     warnings.all().iter().map(ToString::to_string).collect()

@@ -84,7 +84,7 @@ fn contacts_in_2d_push_within_the_plane_and_ignore_3d_and_a_groups_z() {
     let [contact] = results.contacts_2d() else { panic!("{results:?}") };
     assert_eq!((contact.b, contact.normal, contact.depth), (Id::from(2), Vec2::X, 6.0));
     assert_eq!(results.hit_2d(Id::NONE, 0).unwrap().distance, 81.0);
-    assert!(results.contacts().is_empty() && results.hits().is_empty());
+    assert!(results.contacts().is_empty() && results.all_hits().is_empty());
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_huge_map_costs_a_query_no_more_than_a_small_one() {
         let scene =
             Scene::default().with(Collider2d::new(1, Shape2d::tiles(&map))).with_queries(queries);
         // Each slope that is looked at is allocated, so this counts them.
-        allocation_counter::measure(|| assert!(answer(scene).hits_2d().len() > 5)).count_total
+        allocation_counter::measure(|| assert!(answer(scene).all_hits_2d().len() > 5)).count_total
     };
     assert_eq!(bytes(32), bytes(4096));
 }

@@ -121,8 +121,8 @@ fn hits_come_in_query_order_then_by_id_and_are_found_by_owner_and_slot() {
             at(50.0).with_owner(6),
         ]);
     let results = answer(scene);
-    assert_eq!(ids(results.hits()), [4, 8, 2]);
-    assert_eq!(ids(&Vec::from_iter(results.hits_of(7, 1))), [4, 8]);
+    assert_eq!(ids(results.all_hits()), [4, 8, 2]);
+    assert_eq!(ids(&Vec::from_iter(results.hits(7, 1))), [4, 8]);
     assert_eq!((results.hit(7, 0).unwrap().id, results.hit(6, 0)), (Id::from(2), None));
 }
 
@@ -171,7 +171,8 @@ fn an_unchanged_shared_costs_a_step_the_same_whatever_its_size() {
         let queries = [Query::ray(vec3(3.0, 5.0, 0.0), Vec3::NEG_Y, 9.0), Query::contacts(2)];
         let scene = Arc::new(Scene::default().with(rocks).with_queries(queries));
         let (mut collisions, library) = (Collisions::default(), Library::default());
-        let mut step = || assert_eq!(ids(collisions.answer(scene.clone(), &library).hits()), [1]);
+        let mut step =
+            || assert_eq!(ids(collisions.answer(scene.clone(), &library).all_hits()), [1]);
         step();
         allocation_counter::measure(step).bytes_total
     };

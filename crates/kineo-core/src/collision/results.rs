@@ -175,16 +175,16 @@ impl QueryResults {
 
     /// What the ray or the cast with this owner and slot hit, or the first that the overlap found.
     pub fn hit(&self, owner: impl Into<Id>, slot: u32) -> Option<Hit> {
-        self.hits_of(owner, slot).next()
+        self.hits(owner, slot).next()
     }
 
     /// All that the Queries with this owner and slot found.
-    pub fn hits_of(&self, owner: impl Into<Id>, slot: u32) -> impl Iterator<Item = Hit> {
+    pub fn hits(&self, owner: impl Into<Id>, slot: u32) -> impl Iterator<Item = Hit> {
         self.solid.of(owner.into(), slot)
     }
 
     /// All that the rays, casts and overlaps found: in the order of the Queries, then by id.
-    pub fn hits(&self) -> &[Hit] {
+    pub fn all_hits(&self) -> &[Hit] {
         &self.solid.hits
     }
 
@@ -195,16 +195,16 @@ impl QueryResults {
 
     /// [`QueryResults::hit`] for 2D Queries.
     pub fn hit_2d(&self, owner: impl Into<Id>, slot: u32) -> Option<Hit2d> {
-        self.hits_of_2d(owner, slot).next()
-    }
-
-    /// [`QueryResults::hits_of`] for 2D Queries.
-    pub fn hits_of_2d(&self, owner: impl Into<Id>, slot: u32) -> impl Iterator<Item = Hit2d> {
-        self.flat.of(owner.into(), slot)
+        self.hits_2d(owner, slot).next()
     }
 
     /// [`QueryResults::hits`] for 2D Queries.
-    pub fn hits_2d(&self) -> &[Hit2d] {
+    pub fn hits_2d(&self, owner: impl Into<Id>, slot: u32) -> impl Iterator<Item = Hit2d> {
+        self.flat.of(owner.into(), slot)
+    }
+
+    /// [`QueryResults::all_hits`] for 2D Queries.
+    pub fn all_hits_2d(&self) -> &[Hit2d] {
         &self.flat.hits
     }
 

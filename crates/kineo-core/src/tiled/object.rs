@@ -99,8 +99,8 @@ impl MapObject {
         }
     }
 
-    /// A tile or text object as a Sprite, for one that the game moves. Its origin is at the
-    /// object's [`pos`](MapObject::pos). It has no parallax, and its tile is not animated.
+    /// A tile or text object as a Sprite, for one that the game moves. A tile's origin is at the
+    /// object's [`pos`](MapObject::pos), and a text's where it is aligned to. It has no parallax, and its tile is not animated.
     pub fn sprite(&self, id: impl Into<Id>) -> Option<Sprite> {
         let sprite = match (&self.0.stamp, &self.0.label) {
             (Some(stamp), _) => self.stamped(id.into(), stamp)?,

@@ -179,9 +179,9 @@ impl TileMap {
         Some(tile)
     }
 
-    /// Puts a tile in every cell from `min` to `max`, both included.
-    pub fn fill(&mut self, min: IVec2, max: IVec2, tile: impl Into<Tile>) {
-        Arc::make_mut(&mut self.cells).fill(min, max, tile.into());
+    /// Puts a tile in every cell between two opposite corners, both included.
+    pub fn fill(&mut self, from: IVec2, to: IVec2, tile: impl Into<Tile>) {
+        Arc::make_mut(&mut self.cells).fill(from.min(to), from.max(to), tile.into());
     }
 
     /// The cells that hold a tile, in an order that depends only on which cells those are.

@@ -284,3 +284,10 @@ fn a_map_survives_serde_and_stored_tiles_keep_their_meaning() {
     let error = serde_json::from_value::<TileMap>(stored).unwrap_err().to_string();
     assert!(error.contains("not 32 × 32"), "{error}");
 }
+
+#[test]
+fn fill_takes_its_corners_in_any_order() {
+    let mut map = TileMap::default();
+    map.fill(glam::ivec2(0, -1), glam::ivec2(3, -4), 0);
+    assert_eq!(map.tiles().count(), 16);
+}

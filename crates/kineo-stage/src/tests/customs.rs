@@ -43,7 +43,7 @@ fn hooks_run_in_order_on_those_that_moved_and_once_on_those_that_are_seen() {
     let at = |x: f32| {
         scene([Group::new(1).with_pos(Vec3::X * x).with(CustomNode::new(1, Spy('a')))])
             .with(CustomNode::new(2, Spy('b')).with_pos(Vec3::X * 100.0))
-            .with_camera(Camera::default())
+            .with_extra_camera(Camera::default())
             .with_time_scale(2.0)
     };
     let mut stage = Stage::new(&Launch::default().with_step_hz(10), at(0.0));

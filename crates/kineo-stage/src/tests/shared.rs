@@ -146,7 +146,7 @@ fn cameras_and_lights_see_in_a_shared_just_what_they_see_of_loose_draws() {
     let rocks = Shared::new(draws.clone());
     for _ in 0..2 {
         let lit = Scene::new(Camera::look_at(maker.vector(20.0) + Vec3::Z * 70.0, Vec3::ZERO))
-            .with_camera(
+            .with_extra_camera(
                 Camera::look_at(maker.vector(50.0), maker.vector(50.0))
                     .with_orthographic(30.0)
                     .with_far(40.0),

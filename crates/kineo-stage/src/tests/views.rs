@@ -11,7 +11,7 @@ fn cube(id: u64, pos: Vec3) -> Draw {
 fn each_camera_has_its_own_set_and_pairs_by_its_place() {
     let at = |x: f32| {
         scene([cube(1, Vec3::ZERO), cube(2, Vec3::X * 100.0)])
-            .with_camera(Camera::follow(Vec3::X * x, Vec3::Z * 5.0))
+            .with_extra_camera(Camera::follow(Vec3::X * x, Vec3::Z * 5.0))
     };
     let frame = Frame::between(&at(0.0), &at(200.0), 0.5);
     assert_eq!((frame.seen_in(1), frame.seen_in(2)), (vec![0], vec![1]));
@@ -27,7 +27,7 @@ fn an_empty_viewport_warns_and_keeps_its_place() {
     ] {
         let frame = still(
             &Scene::new(Camera::default().with_viewport(corner, size))
-                .with_camera(Camera::default())
+                .with_extra_camera(Camera::default())
                 .with(cube(1, Vec3::ZERO)),
         );
         assert_eq!((frame.seen_in(1), codes(&frame)), (vec![1], vec!["empty-viewport"]));
@@ -112,7 +112,7 @@ fn the_debug_pass_draws_what_it_is_asked_for() {
     let busy = scene([cube(1, Vec3::ZERO)])
         .with(Shared::new([cube(2, Vec3::X)]))
         .with(Light::point(Vec3::ZERO, Color::WHITE, 2.0))
-        .with_camera(Camera::look_at(Vec3::X, Vec3::ZERO));
+        .with_extra_camera(Camera::look_at(Vec3::X, Vec3::ZERO));
     let lines = |view| still(&busy.clone().with_debug([view])).views()[0].lines().to_vec();
     assert_eq!(
         [DebugView::Bounds, DebugView::Cells, DebugView::Frusta].map(|view| lines(view).len()),

@@ -32,7 +32,7 @@ fn each_half_of_a_split_screen_matches_its_camera_drawn_alone() {
     let half = vec2(0.5, 1.0);
     for occlusion in [false, true] {
         let split = yard(left.with_viewport(Vec2::ZERO, half))
-            .with_camera(right.with_viewport(vec2(0.5, 0.0), half));
+            .with_extra_camera(right.with_viewport(vec2(0.5, 0.0), half));
         let both =
             render(&split.with_quality(Quality::default().with_occlusion(occlusion)), 140, 60)
                 .unwrap();
@@ -70,7 +70,7 @@ fn a_camera_draws_to_an_image_that_a_draw_and_the_ui_show_in_the_same_frame() {
             .with_tint(Color::rgb(color.x, color.y, color.z))
             .with_material(unlit);
         let scene = flat_scene()
-            .with_camera(Camera::follow(Vec3::X * 100.0, Vec3::Z).with_image(SCREEN))
+            .with_extra_camera(Camera::follow(Vec3::X * 100.0, Vec3::Z).with_image(SCREEN))
             .with(watched)
             .with(wall().with_scale(Vec3::splat(2.0)).with_material(unlit.with_texture(SCREEN)))
             .with_ui(Ui::image(SCREEN).with_width(8.0));

@@ -55,7 +55,7 @@ fn no_seam_or_bleeding_shows_over_a_thousand_pans_and_zooms() {
         let scene =
             Scene::new(cameras.next().unwrap()).with_clear_color(BLUE).with(map).with(group);
         let msaa = WindowSettings::default().with_msaa([1, 4][round as usize % 2]);
-        let scene = cameras.fold(scene, Scene::with_camera).with_window(msaa);
+        let scene = cameras.fold(scene, Scene::with_extra_camera).with_window(msaa);
         for pixel in stills::picture(&mut run, &scene, 16 * ACROSS).pixels() {
             assert_shows(*pixel, vec3(0.0, 0.5, 0.5));
         }
@@ -124,7 +124,7 @@ fn a_sprite_shows_what_another_camera_drew() {
     let mut run = stills::made([Asset::target("map", 8, 8)]);
     let map = Image::named("map");
     let scene = plane()
-        .with_camera(Camera2d::new(vec2(0.0, 36.0)).with_zoom(0.1).with_image(map))
+        .with_extra_camera(Camera2d::new(vec2(0.0, 36.0)).with_zoom(0.1).with_image(map))
         .with(block(1, 40.0, 40.0).with_pos(vec2(20.0, 56.0)).with_tint(GREEN))
         .with(Sprite::new(2, map));
     let picture = stills::picture(&mut run, &scene, 16);

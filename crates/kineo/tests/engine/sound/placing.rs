@@ -31,7 +31,7 @@ fn a_play_is_heard_from_the_first_camera_of_the_view_that_follows_it() {
     let mut studio = Studio::new();
     studio.show(facing(Vec3::NEG_Z));
     let mut turned = facing(Vec3::Z);
-    turned.more_cameras.push(Camera::default());
+    turned.extra_cameras.push(Camera::default());
     let heard = studio.cue(turned, [Play::new(LEVEL).with_pos(Vec3::X * 25.0)]).hear(1);
     assert_near(heard[0], (LEFT * 0.25 * 0.25).into());
 }
