@@ -7,7 +7,7 @@ use crate::motion::place;
 use crate::notice::say;
 use crate::store::label;
 
-const SOUND: &str = "sounds/gate.wav";
+const SOUND: &str = "sounds/gate.flac";
 const OPEN: f32 = 1.8;
 const REACH: f32 = 3.0;
 

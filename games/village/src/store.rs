@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::motion::{eased, place};
 
-const TAKE: &str = "sounds/take.wav";
-const PUT: &str = "sounds/put.wav";
-const DONE: &str = "sounds/done.wav";
+const TAKE: &str = "sounds/take.flac";
+const PUT: &str = "sounds/put.flac";
+const DONE: &str = "sounds/done.flac";
 
 /// Something that can be carried.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,10 +10,10 @@ use crate::islands::{buildings, plants, sounds};
 
 pub const FILES: &[Recipe] = &[
     ("village.glb", glb),
-    ("sounds/done.wav", sounds::fanfare),
-    ("sounds/gate.wav", sounds::checkpoint),
-    ("sounds/put.wav", sounds::land),
-    ("sounds/take.wav", sounds::coin),
+    ("sounds/done.flac", sounds::fanfare),
+    ("sounds/gate.flac", sounds::checkpoint),
+    ("sounds/put.flac", sounds::land),
+    ("sounds/take.flac", sounds::coin),
 ];
 
 /// One node for each thing that a scene file can name, all on the origin.
