@@ -17,7 +17,7 @@ use crate::shader::ShaderFile;
 use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, scene, shader, sound, text};
+use crate::{builtin, font, gltf, made, scene, shader, sound, text, tiled};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,10 @@ pub enum Format {
     Font,
     /// `.wgsl`.
     Shader,
+    /// `.tmx` and `.tmj`. A `.json` file that holds a Tiled map is loaded as one too.
+    TiledMap,
+    /// `.tsx` and `.tsj`.
+    Tileset,
     /// `.wav`, `.ogg`, `.flac` and `.mp3`.
     Sound,
     /// `.scene`. A `.json` file that holds a scene is loaded as one too.
@@ -47,6 +51,8 @@ impl Format {
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
+            "tmx" | "tmj" => Format::TiledMap,
+            "tsx" | "tsj" => Format::Tileset,
             "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
             "scene" => Format::Scene,
             _ => Format::Data,
@@ -73,6 +79,8 @@ pub(crate) enum Content {
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
+    /// The images of a Tiled map or tileset.
+    Tiles(tiled::Images),
     Sound(Arc<SoundFile>),
     /// The names of the assets that a scene file needs.
     Scene(Vec<String>),
@@ -151,12 +159,18 @@ impl Decoder {
                 let (model, flaws) = gltf::load(self, name, &path)?;
                 Decoded { flaws, ..mesh(model) }
             }
+            Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
+            Format::Tileset => tiled::tileset(self, &path)?,
             Format::Scene => scene::load(&self.source, name, &path, self.source.read(&path)?)?,
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
                 let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));
-                if Format::may_be_scene(name) && text.as_deref().is_some_and(scene::is_scene) {
+                let is_json = name.to_ascii_lowercase().ends_with(".json");
+                if is_json && text.as_deref().is_some_and(tiled::is_map) {
+                    return tiled::map(self, &path, &bytes);
+                }
+                if is_json && text.as_deref().is_some_and(scene::is_scene) {
                     return scene::load(&self.source, name, &path, bytes);
                 }
                 decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))

@@ -27,6 +27,10 @@ pub enum Entry {
     Font,
     /// A shader.
     Shader,
+    /// A Tiled map.
+    TiledMap(crate::TiledMap),
+    /// A Tiled tileset.
+    Tileset(crate::Tileset),
     /// A sound.
     Sound(SoundInfo),
     /// Any other file, with its contents, and its text if it is text.
@@ -63,6 +67,14 @@ impl Manifest {
         }
     }
 
+    /// A Tiled map that loaded.
+    pub fn tiled_map(&self, name: &str) -> Option<&crate::TiledMap> {
+        match self.entries.get(name)? {
+            Entry::TiledMap(map) => Some(map),
+            _ => None,
+        }
+    }
+
     /// The facts of a sound that loaded.
     pub fn sound(&self, name: &str) -> Option<&SoundInfo> {
         match self.entries.get(name)? {
@@ -71,7 +83,15 @@ impl Manifest {
         }
     }
 
-    /// The contents of a data file: one that is not a model, image, font, shader or sound.
+    /// A Tiled tileset that loaded by itself, for maps that the game builds.
+    pub fn tileset(&self, name: &str) -> Option<&crate::Tileset> {
+        match self.entries.get(name)? {
+            Entry::Tileset(tileset) => Some(tileset),
+            _ => None,
+        }
+    }
+
+    /// The contents of a data file: one that is not a model, image, font, shader, sound or map.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
             Entry::Data(bytes, _) => Some(bytes),

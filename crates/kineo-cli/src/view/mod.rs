@@ -2,6 +2,7 @@
 
 mod exhibit;
 mod framing;
+mod map;
 mod orbit;
 mod pan;
 mod scene;
@@ -18,6 +19,7 @@ use kineo_core::{Asset, Config, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
 
 use self::exhibit::{Exhibit, Playback};
+use self::map::MapViewer;
 use self::scene::SceneViewer;
 use self::viewer::Viewer;
 use crate::subject::{AssetsFlag, PoseFlags};
@@ -56,6 +58,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             viewer_of(&name, mesh, arguments).map_err(|cause| format!("{name}: {cause}"))?;
         return show(&viewer, library, arguments, 0);
     }
+    if let Some(map) = manifest.tiled_map(&name) {
+        let still = arguments.screenshot.as_ref().map(|_| arguments.pose.time.unwrap_or(0.0));
+        let size = arguments.size.or(still.map(|_| map::whole_size(map)));
+        let viewer = MapViewer::new(&name, size.unwrap_or(Launch::default().size()), still);
+        return show(&viewer, library, arguments, 1);
+    }
     if library.is_scene(&name) {
         let from = (arguments.from.unwrap_or(FROM), arguments.from.is_some());
         let size = arguments.size.unwrap_or(Launch::default().size());
@@ -64,7 +72,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         return show(&viewer, library, arguments, 0);
     }
     let format = Format::of(Format::split_node(&name).0);
-    let may_show = matches!(format, Format::Scene | Format::Model) || name.ends_with(".json");
+    let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
+        || name.ends_with(".json");
     Err(match manifest.errors().next().filter(|_| may_show) {
         Some(error) => error.to_string(),
         None => {
