@@ -170,7 +170,7 @@ impl Decoder {
                 if is_json && text.as_deref().is_some_and(tiled::is_map) {
                     return tiled::map(self, &path, &bytes);
                 }
-                if Format::may_be_scene(name) && text.as_deref().is_some_and(scene::is_scene) {
+                if is_json && text.as_deref().is_some_and(scene::is_scene) {
                     return scene::load(&self.source, name, &path, bytes);
                 }
                 decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))

@@ -3,16 +3,16 @@
 use glam::{Vec2, vec2};
 use kineo_core::tiled::canvas;
 use kineo_core::{
-    Camera2d, Color, Command, Config, Game, Id, Input, Key, Launch, Manifest, MouseButton, Node,
-    ObjectShape, QueryResults, Scene, Sprite, TiledMap, Ui,
+    Color, Command, Config, Game, Id, Input, Key, Launch, Manifest, Node, ObjectShape,
+    QueryResults, Scene, Sprite, TiledMap, Ui,
 };
 use serde::{Deserialize, Serialize};
 
+use super::pan::Pan;
 use super::viewer::caption;
 
 /// The longest side that every GPU draws.
 const LONGEST_SIDE: f32 = 8192.0;
-const ZOOM_PER_NOTCH: f32 = 1.25;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MapViewer {
@@ -21,12 +21,9 @@ pub struct MapViewer {
     size: (u32, u32),
     /// For a screenshot, the time that its one step lets pass.
     still: Option<f32>,
-    center: Vec2,
-    zoom: f32,
+    pan: Pan,
     parallax: bool,
     outlines: bool,
-    /// The pointer in the window, and in the map.
-    pointer: Option<(Vec2, Vec2)>,
 }
 
 /// The size of a picture of the whole map, one texel a pixel if a GPU can draw that.
@@ -39,7 +36,7 @@ pub fn whole_size(map: &TiledMap) -> (u32, u32) {
 
 impl MapViewer {
     pub fn new(name: &str, size: (u32, u32), still: Option<f32>) -> MapViewer {
-        MapViewer { name: name.into(), size, still, zoom: 1.0, ..MapViewer::default() }
+        MapViewer { name: name.into(), size, still, ..MapViewer::default() }
     }
 
     fn from_config(config: &Config) -> MapViewer {
@@ -48,34 +45,12 @@ impl MapViewer {
 
     fn frame(&mut self, window: Vec2) {
         let (min, max) = canvas(&self.map);
-        self.center = min.midpoint(max);
-        self.zoom = (window / (max - min)).min_element().clamp(1e-6, 1e3);
-    }
-
-    fn camera(&self) -> Camera2d {
-        Camera2d::new(self.center)
-            .with_zoom(self.zoom)
-            .with_smooth(self.zoom < 1.0)
-            .with_srgb_blending(true)
-    }
-
-    /// The place under the pointer stays under it, through a drag and through a zoom.
-    fn steer(&mut self, input: &Input, dt: f32) {
-        let (pixel, place) = (input.pointer(), |it: &Self, at| it.camera().to_world(at, input));
-        let drags = [MouseButton::Left, MouseButton::Right, MouseButton::Middle]
-            .into_iter()
-            .any(|it| (input.held(it) || input.released(it)) && !input.pressed(it));
-        let held = place(self, self.pointer.filter(|_| drags).map_or(pixel, |(last, _)| last));
-        self.zoom = (self.zoom * libm::powf(ZOOM_PER_NOTCH, input.wheel().y)).clamp(1e-6, 1e3);
-        self.center += held - place(self, pixel);
-        let way = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
-        self.center += way * 600.0 * dt / self.zoom;
-        self.pointer = Some((pixel, place(self, pixel)));
+        self.pan = Pan::framing(min, max, window);
     }
 
     /// The edges of all objects, and a dot at the position of each.
     fn outlines(&self) -> impl Iterator<Item = Sprite> {
-        let pixel = 1.0 / self.zoom;
+        let pixel = 1.0 / self.pan.zoom;
         let sprites = self.map.objects().flat_map(move |object| {
             let points = object.outline();
             let open = usize::from(object.shape() == ObjectShape::Line);
@@ -90,10 +65,10 @@ impl MapViewer {
     }
 
     fn caption(&self) -> Ui {
-        let at = self.pointer.unwrap_or_default().1;
+        let at = self.pan.pointer.unwrap_or_default().1;
         let parallax = if self.parallax { "on" } else { "off" };
         let title =
-            format!("{}: ({:.0}, {:.0}) at {:.0}%", self.name, at.x, at.y, self.zoom * 100.0);
+            format!("{}: ({:.0}, {:.0}) at {:.0}%", self.name, at.x, at.y, self.pan.zoom * 100.0);
         let keys =
             format!("Drag: move   Wheel: zoom   F: frame\nO: objects   P: parallax is {parallax}");
         caption([title], keys)
@@ -123,7 +98,7 @@ impl Game for MapViewer {
             self.frame(input.window_size());
         }
         if self.still.is_none() {
-            self.steer(input, dt);
+            self.pan.steer(input, dt);
         }
         self.parallax ^= input.pressed(Key::P);
         self.outlines ^= input.pressed(Key::O);
@@ -136,7 +111,7 @@ impl Game for MapViewer {
             node => node,
         });
         let steps_a_second = Launch::default().step_hz() as f32;
-        Scene::new(self.camera())
+        Scene::new(self.pan.camera().with_srgb_blending(true))
             .with_clear_color(self.map.background().unwrap_or(Color::hex(0x404040)).with_alpha(1.0))
             .with_time_scale(self.still.map_or(1.0, |seconds| seconds.max(0.0) * steps_a_second))
             .with_all(nodes)
@@ -147,6 +122,8 @@ impl Game for MapViewer {
 
 #[cfg(test)]
 mod tests {
+    use kineo_core::MouseButton;
+
     use super::*;
 
     #[test]
@@ -154,7 +131,7 @@ mod tests {
         let mut viewer = MapViewer::new("map.tmx", (960, 540), None);
         let mut place_after = |input: Input| {
             viewer.step(&input, &QueryResults::default(), 0.01);
-            (viewer.pointer.unwrap().1, viewer.zoom)
+            (viewer.pan.pointer.unwrap().1, viewer.pan.zoom)
         };
         let at = |x, y| Input::default().with_pointer(vec2(x, y));
         assert_eq!(place_after(at(580.0, 220.0)), (vec2(100.0, 50.0), 1.0));
