@@ -79,7 +79,8 @@ impl Game for Orrery {
 
     fn view(&self) -> Scene {
         Scene::new(Camera::look_at(vec3(0.0, 6.0, 10.0), Vec3::ZERO))
-            .with(Light::ambient(Color::gray(0.08)))
+            .with_sky(Sky::gradient(Color::BLACK, Color::hex(0x8860c0), Color::hex(0x181438)))
+            .with(Light::ambient(Color::gray(0.3)))
             .with_all(self.graph.nodes())
             .with_ui(
                 Ui::text("Space: pass the first moon on   S: add a moon").with_margin(12.0, 12.0),

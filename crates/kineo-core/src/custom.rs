@@ -362,12 +362,15 @@ mod tests {
     }
 
     #[test]
-    fn nodes_compare_and_serialise_by_value() {
+    fn nodes_compare_by_value_and_are_stored_only_if_registered() {
         let node = CustomNode::new(1, Kind::<1>(7));
         assert!(
             node == CustomNode::new(1, Kind::<1>(7)) && node != CustomNode::new(1, Kind::<1>(8))
         );
-        let text = serde_json::to_string(&node).unwrap();
+        let error = serde_json::to_string(&node).unwrap_err().to_string();
+        assert!(error.starts_with(r#""test.Twin" could not be read back"#), "{error}");
+        let text = serde_json::to_string(&CustomNode::new(1, Kind::<0>(7))).unwrap();
+        let text = text.replace(Kind::<0>::NAME, Kind::<1>::NAME);
         assert!(text.ends_with(r#""value":{"test.Twin":7}}"#), "{text}");
         let error = serde_json::from_str::<CustomNode>(&text).unwrap_err().to_string();
         assert!(error.starts_with(r#"no type is registered as "test.Twin""#), "{error}");

@@ -151,9 +151,12 @@ mod tests {
             (Stage::new(&Launch::default(), scene), Offscreen::new().unwrap());
 
         let mut allocated = |library: &Library, warnings: &mut Warnings| {
-            let frame = stage.frame(1.0, (4, 4), library, warnings);
-            let picture = Picture { frame, canvas: &Default::default(), library, msaa: 1 };
-            offscreen.draw(picture, (4, 4), warnings).unwrap();
+            // What the first frame uploads is still in staging buffers until the second.
+            for _ in 0..2 {
+                let frame = stage.frame(1.0, (4, 4), library, warnings);
+                let picture = Picture { frame, canvas: &Default::default(), library, msaa: 1 };
+                offscreen.draw(picture, (4, 4), warnings).unwrap();
+            }
             offscreen
                 .renderer
                 .gpu
@@ -164,11 +167,11 @@ mod tests {
         let Some(before) = allocated(&library, warnings) else {
             return eprintln!("skipped: this GPU does not count its memory");
         };
-        for _ in 0..1000 {
+        for round in 0..1000 {
             library.load("boat", &assets, warnings);
             assert!(allocated(&library, warnings) > Some(before + 64 * 64 * 4));
             library.unload("boat", warnings);
-            assert_eq!(allocated(&library, warnings), Some(before));
+            assert_eq!(allocated(&library, warnings), Some(before), "round {round}");
         }
     }
 }

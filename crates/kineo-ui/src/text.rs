@@ -199,7 +199,8 @@ mod tests {
 
     fn shape(texts: &mut Texts, text: &str) -> TextId {
         let format = Format { font: None, size: 20.0, align: kineo_core::Align::Start };
-        texts.shape(text, format, &Library::default(), &mut Warnings::default())
+        static LIBRARY: std::sync::LazyLock<Library> = std::sync::LazyLock::new(Library::default);
+        texts.shape(text, format, &LIBRARY, &mut Warnings::default())
     }
 
     #[test]

@@ -14,6 +14,12 @@ fn keys_start_the_game_and_move_the_hero_in_a_window() {
     desktop.wait_for_focus();
     desktop.xdotool("key Return keydown Right");
     wait_for("a heart to show", || (desktop.pixel(12, 9)[0] > 200).then_some(()));
+    // The clock in the corner tells that steps have run since the key went down.
+    let clock = || Vec::from_iter((280..316).map(|x| desktop.pixel(x, 9)));
+    for _ in 0..6 {
+        let before = clock();
+        wait_for("the clock to run", || (clock() != before).then_some(()));
+    }
     desktop.close();
     let (status, stderr) = desktop.end();
     assert!(status.success(), "{status}: {stderr}");
