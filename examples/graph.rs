@@ -78,8 +78,11 @@ impl Game for Orrery {
     }
 
     fn view(&self) -> Scene {
+        let floor = Draw::new(Id::NONE, Mesh::PLANE)
+            .with_pos(Vec3::Y * -2.0)
+            .with_scale(Vec3::splat(200.0));
         Scene::new(Camera::look_at(vec3(0.0, 6.0, 10.0), Vec3::ZERO))
-            .with_sky(Sky::gradient(Color::BLACK, Color::hex(0x8860c0), Color::hex(0x181438)))
+            .with(floor.with_tint(Color::hex(0x6058b0)))
             .with(Light::ambient(Color::gray(0.3)))
             .with_all(self.graph.nodes())
             .with_ui(

@@ -102,7 +102,7 @@ impl Renderer {
                 format!("this GPU has no {msaa}× MSAA, so {samples}× is used")
             });
         }
-        self.store.follow(gpu, library, warnings);
+
         self.meshes.pipelines.sweep();
         let mut recording = Recording {
             gpu,
@@ -113,6 +113,8 @@ impl Renderer {
             counts: Counts::default(),
         };
         self.meshes.prepare(&mut recording, frame, library, samples);
+        // Only now are the last frame's Shareds let go, and with them the meshes that they held.
+        recording.store.follow(gpu, library, recording.warnings);
         self.sky.prepare(&mut recording, &frame.look);
         self.plane.prepare(&mut recording, frame, library);
 
