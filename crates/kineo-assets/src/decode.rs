@@ -1,6 +1,6 @@
 //! Turns one asset into plain data, with the decoder that its name calls for.
 
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
 use kineo_core::command::Origin;
@@ -95,14 +95,16 @@ pub(crate) struct Decoded {
 }
 
 /// What all the threads that decode share.
+#[derive(Clone)]
 pub(crate) struct Decoder {
     pub source: Source,
-    pub fallback_image: LazyLock<Arc<Texture>>,
-    textures: Mutex<HashMap<(String, Encoding), TextureSlot>>,
+    fallback_image: Arc<OnceLock<Arc<Texture>>>,
+    textures: Arc<Mutex<HashMap<(String, Encoding), TextureSlot>>>,
 }
 
-/// Locked while its texture is decoded, so that others who want it wait instead of repeating that.
-type TextureSlot = Arc<Mutex<Weak<Texture>>>;
+/// A texture and its file's checksum. It is locked while the texture is decoded, so that others
+/// who want it wait instead of repeating that.
+type TextureSlot = Arc<Mutex<(Weak<Texture>, u32)>>;
 
 /// Locks what a panic cannot leave half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -111,8 +113,16 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Decoder {
     pub fn new(source: Source) -> Decoder {
-        let fallback_image: LazyLock<_> = LazyLock::new(|| Arc::new(builtin::fallback_image()));
-        Decoder { source, fallback_image, textures: Mutex::default() }
+        Decoder { source, fallback_image: Arc::default(), textures: Arc::default() }
+    }
+
+    /// One that shares all with this, and whose Source notes the files that it reads.
+    pub fn noting(&self) -> Decoder {
+        Decoder { source: self.source.noting(), ..self.clone() }
+    }
+
+    pub fn fallback_image(&self) -> &Arc<Texture> {
+        self.fallback_image.get_or_init(|| Arc::new(builtin::fallback_image()))
     }
 
     pub fn decode(&self, name: &str, origin: &Origin) -> Result<Decoded> {
@@ -184,18 +194,24 @@ impl Decoder {
         // Nothing below may use rayon: a thread that waits there takes up other work, which might
         // want this very lock.
         let mut slot = lock(&slot);
-        if let Some(texture) = slot.upgrade() {
+        if let Some(texture) = slot.0.upgrade() {
+            self.source.note(path, Some(slot.1));
             return Ok(texture);
         }
-        let bytes = self.source.read(path)?;
+        let (bytes, sum) = self.source.read_with_sum(path)?;
         let texture = Arc::new(Picture::open(&bytes)?.decode(path, encoding)?);
-        *slot = Arc::downgrade(&texture);
+        *slot = (Arc::downgrade(&texture), sum);
         Ok(texture)
+    }
+
+    /// Has the next to ask for a file's texture decode it again.
+    pub fn forget(&self, changed: &str) {
+        lock(&self.textures).retain(|(path, _), _| path != changed);
     }
 
     /// Forgets the textures that nothing holds or is decoding.
     pub fn sweep(&self) {
         lock(&self.textures)
-            .retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).strong_count() > 0);
+            .retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).0.strong_count() > 0);
     }
 }

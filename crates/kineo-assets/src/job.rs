@@ -11,13 +11,15 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::decode::{Content, Decoded, Decoder};
 use crate::fault::{Fault, Result};
+use crate::source::Files;
 use crate::texture::Texture;
 
 pub(crate) struct Job {
     pub name: String,
     pub origin: Origin,
     claimed: AtomicBool,
-    outcome: OnceLock<Result<Decoded>>,
+    /// With the files that were read for it.
+    outcome: OnceLock<(Result<Decoded>, Files)>,
 }
 
 impl Job {
@@ -32,7 +34,12 @@ impl Job {
 
     /// Waits for the thread that has claimed it.
     pub fn outcome(&self) -> &Result<Decoded> {
-        self.outcome.wait()
+        &self.outcome.wait().0
+    }
+
+    /// The files that it was made from. It waits as `outcome` does.
+    pub fn files(&self) -> &Files {
+        &self.outcome.wait().1
     }
 
     /// The images that it gives the game by name; `None` for one that a map has lost.
@@ -58,11 +65,12 @@ impl Job {
         if self.claimed.swap(true, Ordering::Relaxed) {
             return;
         }
+        let decoder = decoder.noting();
         // A decoder that panics on a bad file must neither stop the game nor leave a Load waiting.
         let outcome = catch_unwind(AssertUnwindSafe(|| decoder.decode(&self.name, &self.origin)));
         let crashed =
             |_| Err(Fault::malformed("its decoder crashed; the file is probably garbled"));
-        self.outcome.get_or_init(|| outcome.unwrap_or_else(crashed));
+        self.outcome.get_or_init(|| (outcome.unwrap_or_else(crashed), decoder.source.noted()));
     }
 }
 

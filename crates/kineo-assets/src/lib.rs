@@ -40,7 +40,7 @@ mod transform;
 pub use clip::ClipData;
 pub use decode::Format;
 pub use font::FontFile;
-pub use library::Library;
+pub use library::{Library, Packs};
 pub use model::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
     Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
@@ -48,7 +48,7 @@ pub use model::{
 pub use posed::Posed;
 pub use shader::ShaderFile;
 pub use sound::{Samples, SoundFile, SoundStream};
-pub use source::Source;
+pub use source::{Files, Source, dependencies};
 pub use table::MeshTable;
 pub use texture::{Encoding, Texture};
 pub use transform::Transform;

@@ -3,9 +3,13 @@
 //! It exits with 0 for success, 1 for a fault in the input or the run, and 2 for wrong usage.
 //! Results go to stdout; messages and progress bars go to stderr.
 
+mod cargo;
 mod check;
 mod convert;
+mod dev;
+mod new;
 mod report;
+mod ship;
 mod subject;
 mod view;
 
@@ -24,6 +28,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a small playable game, with a test
+    New(new::Arguments),
+    /// Build and run the game in this folder, with hot reload and the inspector
+    Dev(dev::Arguments),
+    /// Put a release build of the game in this folder, with its assets, in a folder and a zip
+    Ship(ship::Arguments),
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
     /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
@@ -34,6 +44,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::New(arguments) => new::run(&arguments),
+        Command::Dev(arguments) => dev::run(&arguments),
+        Command::Ship(arguments) => ship::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::View(arguments) => view::run(&arguments),

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use foldhash::HashMap;
 use glam::Vec3;
 use kineo_assets::{Library, MeshAsset, MeshTable, Posed, Topology};
-use kineo_core::shared::allocation;
-use kineo_core::{Bounds, Mesh, Node, Rng, Shared};
+use kineo_core::shared::{SharedNodes, allocation};
+use kineo_core::{Bounds, Mesh, Rng, Shared};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::transformation::try_convex_hull;
@@ -58,7 +58,7 @@ impl Triangles {
 }
 
 /// The Nodes of a Shared are held weakly, which keeps their address from being used again.
-type Indexed = (Weak<Vec<Node>>, Arc<Index>);
+type Indexed = (Weak<SharedNodes>, Arc<Index>);
 
 /// All that is kept for one revision of the Library.
 pub struct Store {

@@ -18,6 +18,7 @@ pub mod command;
 pub mod config;
 pub mod custom;
 pub mod debug;
+pub mod digest;
 pub mod draw;
 pub mod emitter;
 pub mod encoding;

@@ -14,6 +14,8 @@ use crate::{Bounds, Clip, Image, Light, Mesh, Pose, SoundInfo};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     entries: BTreeMap<String, Entry>,
+    #[serde(default)]
+    reloaded: Vec<String>,
 }
 
 /// What is known of one asset.
@@ -41,7 +43,12 @@ pub enum Entry {
 
 /// A Manifest of these entries, by name.
 pub fn manifest(entries: BTreeMap<String, Entry>) -> Manifest {
-    Manifest { entries }
+    Manifest { entries, reloaded: Vec::new() }
+}
+
+/// The Manifest of a Pack that was loaded again because these of its assets changed.
+pub fn with_reloaded(manifest: Manifest, reloaded: Vec<String>) -> Manifest {
+    Manifest { reloaded, ..manifest }
 }
 
 impl Manifest {
@@ -49,6 +56,12 @@ impl Manifest {
     /// has lost is listed as `"model.glb#images[N]"`.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
+    }
+
+    /// The assets whose files have changed, sorted, when `kineo dev` calls `loaded` again for a
+    /// Pack in use. For a Load it is empty.
+    pub fn reloaded(&self) -> &[String] {
+        &self.reloaded
     }
 
     /// The facts of a model or made mesh that loaded.

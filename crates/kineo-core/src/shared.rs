@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::digest::Hashed;
 use crate::group::dismantle;
 use crate::{Id, Node};
+
+/// The allocation of a Shared.
+pub type SharedNodes = Hashed<Vec<Node>>;
 
 /// Nodes that never change, kept in the Model. It looks and sounds as they would inline, and
 /// cloning it costs as much as cloning a pointer.
@@ -15,7 +19,7 @@ use crate::{Id, Node};
 /// one; for that step it is paired Node by Node. It counts as one level of nesting.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shared {
-    nodes: Arc<Vec<Node>>,
+    nodes: Arc<SharedNodes>,
     scope: Id,
     /// A bit for each place in `nodes`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,7 +32,7 @@ impl Shared {
     pub fn new(nodes: impl IntoIterator<Item = impl Into<Node>>) -> Shared {
         let mut nodes: Vec<Node> = nodes.into_iter().map(Into::into).collect();
         nodes.shrink_to_fit();
-        Shared { nodes: Arc::new(nodes), scope: Id::NONE, hidden: None }
+        Shared { nodes: Arc::new(nodes.into()), scope: Id::NONE, hidden: None }
     }
 
     /// Keeps the ids inside this use apart from those in other uses of the same Nodes: each
@@ -64,7 +68,7 @@ impl Shared {
 }
 
 /// The allocation that all clones of a Shared have in common.
-pub fn allocation(shared: &Shared) -> &Arc<Vec<Node>> {
+pub fn allocation(shared: &Shared) -> &Arc<SharedNodes> {
     &shared.nodes
 }
 
@@ -102,7 +106,7 @@ pub(crate) fn last_hold(shared: &mut Shared) -> Option<Vec<Node>> {
     if Arc::strong_count(&shared.nodes) > 1 {
         return None;
     }
-    Arc::into_inner(std::mem::take(&mut shared.nodes))
+    Arc::into_inner(std::mem::take(&mut shared.nodes)).map(|mut nodes| std::mem::take(&mut *nodes))
 }
 
 impl Default for Shared {

@@ -19,10 +19,16 @@ pub enum ErrorKind {
     Gpu,
     /// A result cannot be written.
     Output,
+    /// A replay cannot be read, or the game does not play as it was recorded.
+    Replay,
+    /// A picture is not like the stored one, or that cannot be read.
+    Picture,
+    /// The game panicked.
+    Panic,
 }
 
 /// A fault that stops a run. Displayed, it says what went wrong and how to mend it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -46,6 +52,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
+    }
+}
+
+/// As it is displayed, so that a test which unwraps it shows the message whole.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.kind, self.message)
     }
 }
 

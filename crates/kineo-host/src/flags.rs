@@ -8,9 +8,9 @@ use kineo_core::launch::check_size;
 
 /// A game made with kineo.
 #[derive(Clone, Debug, Default, Parser)]
-#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input"]).multiple(true)))]
+#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input", "replay"]).multiple(true)))]
 pub struct Flags {
-    /// Run without a window or devices, as fast as possible; needs --steps or --input
+    /// Run without a window or devices, as fast as possible; needs --steps, --input or --replay
     #[arg(long, requires = "end")]
     pub headless: bool,
     /// Stop after this many steps
@@ -25,12 +25,18 @@ pub struct Flags {
     /// The assets folder or zip [default: assets/ beside the program or its Cargo.toml]
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
-    /// The folder for saves [default: the player's; with --headless or --input, only memory]
+    /// The folder for saves [default: the player's; with --headless, --input or --replay, only memory]
     #[arg(long, value_name = "DIR")]
     pub saves: Option<PathBuf>,
     /// Play the keys, mouse and pads from a script
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
+    /// Record the run, to be played back with --replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recorded run back, and check that the game plays it alike
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "saves", "input", "args"])]
+    pub replay: Option<PathBuf>,
     /// Write the last Scene's picture
     #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
     pub screenshot: Option<PathBuf>,

@@ -7,11 +7,15 @@ use crate::flags::Flags;
 use crate::host::Host;
 use crate::script::Script;
 
-/// Runs until the game quits, or else for `--steps`, or else to the script's end.
+/// Runs until the game quits, or else for `--steps`, or else to the end of the script or the replay.
 pub fn play(host: &mut Host, flags: &Flags, mut script: Script) {
     let (width, height) = flags.size.unwrap_or(host.launch.size());
     let mut events = Events::new(vec2(width as f32, height as f32));
-    while !host.is_over() && flags.steps.map_or(!script.is_over(), |steps| host.steps < steps) {
+    let goes_on = |host: &Host, script: &Script| match flags.steps {
+        Some(steps) => host.steps < steps,
+        None => host.playback.is_some() || !script.is_over(),
+    };
+    while !host.is_over() && goes_on(host, &script) {
         host.run_steps(1, &mut events, &mut script);
         host.print_warnings();
     }

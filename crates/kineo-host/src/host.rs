@@ -1,29 +1,30 @@
 //! The loop: the five calls in their order, and the Commands between them.
 
 use std::any::Any;
-use std::borrow::Cow;
 use std::io::Write;
 
 use glam::vec2;
 use kineo_assets::Library;
 use kineo_collide::Collisions;
-use kineo_core::launch::{check_msaa, check_size, validate};
+use kineo_core::launch::validate;
 use kineo_core::{
-    Camera, Command, Config, DebugView, Input, Launch, Play, QueryResults, Saves, Warnings,
+    Camera, Config, Cursor, Input, Launch, Play, QueryResults, Rumble, Saves, Scene, Warnings,
 };
-use kineo_core::{Cursor, Pad, Rumble};
-use kineo_render::{GpuError, Offscreen};
+use kineo_render::Offscreen;
 use kineo_stage::Stage;
 use kineo_ui::{Painter, Widgets};
 
 use crate::error::{Error, ErrorKind};
 use crate::events::Events;
-use crate::picture::Picture;
+use crate::history::History;
 use crate::program::{Entry, Program};
+use crate::replay::{Playback, Tape};
+use crate::running::{Running, is_repeated};
 use crate::saves::Store;
 use crate::script::Script;
 use crate::sound::Sound;
-use crate::stats::{Phase, Stats, Timings};
+use crate::stats::Stats;
+use crate::timings::{Phase, Timings};
 
 /// What decides when steps run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,67 +35,14 @@ pub enum Pace {
     Exact,
 }
 
-/// The window as the Scene, or else the Launch, asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
-    pub size: (u32, u32),
-    pub fullscreen: bool,
-    pub vsync: bool,
-    pub msaa: u32,
-}
-
-/// The Model, and all that its Commands act on.
-struct Running {
-    program: Box<dyn Program>,
-    quit: bool,
-    /// Those that the window or the Harness has not taken yet.
-    rumbles: Vec<Rumble>,
-    /// The Plays that wait for the next `view`.
-    held_back: Vec<Play>,
-    store: Store,
-}
-
-impl Running {
-    /// Keeps the latest for each pad, as it would replace the others at once.
-    fn rumble(&mut self, rumble: Rumble, warnings: &mut Warnings) {
-        let (heavy, light) = rumble.motors();
-        let is_sound = |number: f32| number.is_finite() && number >= 0.0;
-        if rumble.pad() < Pad::SLOTS && [heavy, light, rumble.seconds()].into_iter().all(is_sound) {
-            self.rumbles.retain(|earlier| earlier.pad() != rumble.pad());
-            return self.rumbles.push(rumble);
-        }
-        warnings.warn("bad-rumble", rumble.pad() as u64, || {
-            format!(
-                "{rumble:?} is ignored. Give it a slot from 0 to 3, and strengths and a time \
-                 that are finite and not negative"
-            )
-        });
-    }
-
-    fn obey(&mut self, commands: Vec<Command>, library: &mut Library, warnings: &mut Warnings) {
-        for command in commands {
-            match command {
-                Command::Quit => self.quit = true,
-                Command::Rumble(rumble) => self.rumble(rumble, warnings),
-                Command::Load { pack, assets, .. } => {
-                    if let Some(manifest) = library.load(&pack, &assets, warnings) {
-                        self.program.loaded(&pack, &manifest);
-                    }
-                }
-                Command::Preload { pack, assets, .. } => library.preload(&pack, &assets, warnings),
-                Command::Unload { pack, .. } => library.unload(&pack, warnings),
-                Command::Play(play) => self.held_back.push(play),
-                Command::Save { slot, contents, .. } => self.store.save(slot, &contents, warnings),
-                Command::Restore { slot, .. } => self.store.restore(slot, warnings),
-                _ => {}
-            }
-        }
-    }
-}
+/// Changes each Scene that `view` gives, for the inspector.
+pub(crate) type Retouch = Box<dyn Fn(&mut Scene) + Send>;
 
 /// A running game.
 pub struct Host {
-    running: Running,
+    pub(crate) entry: Entry,
+    pub(crate) config: Config,
+    pub(crate) running: Running,
     pace: Pace,
     pub(crate) launch: Launch,
     pub(crate) library: Library,
@@ -110,8 +58,13 @@ pub struct Host {
     pub(crate) last_frame: Option<Stats>,
     pub(crate) sound: Sound,
     pub(crate) widgets: Widgets,
-    painter: Painter,
-    offscreen: Option<Offscreen>,
+    pub(crate) painter: Painter,
+    pub(crate) offscreen: Option<Offscreen>,
+    pub(crate) tape: Option<Tape>,
+    pub(crate) history: Option<History>,
+    /// The replay that takes the place of the devices.
+    pub(crate) playback: Option<Playback>,
+    pub(crate) retouch: Option<Retouch>,
     printed_warnings: usize,
 }
 
@@ -124,30 +77,31 @@ impl Host {
         library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
-        Host::start_with(entry, config, Store::in_memory(config.saves().clone()), library, pace)
+        let store = Store::in_memory(config.saves().clone());
+        Host::start_with(entry, config, (store, Warnings::default()), library, pace)
     }
 
-    /// As [`Host::start`], with the saves of `store`.
+    /// As [`Host::start`], with the store that the saves of `config` were read from, and the
+    /// warnings of that.
     pub(crate) fn start_with(
         entry: Entry,
         config: &Config,
-        store: Store,
+        (store, mut warnings): (Store, Warnings),
         mut library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
         kineo_core::register::check().map_err(|clash| Error::new(ErrorKind::Launch, clash))?;
-        let mut warnings = Warnings::default();
-        let config = &config.clone().with_saves(store.all(&mut warnings));
         let launch = (entry.launch)(config);
         validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
         let (program, commands) = (entry.init)(config);
-        let mut running =
-            Running { program, quit: false, rumbles: Vec::new(), held_back: Vec::new(), store };
+        let mut running = Running::new(program, store);
         running.obey(commands, &mut library, &mut warnings);
         running.quit &= pace == Pace::Exact;
         let mut host = Host {
             widgets: Widgets::new(vec2(launch.size().0 as f32, launch.size().1 as f32)),
             stage: Stage::new(&launch, running.program.view()),
+            entry,
+            config: config.clone(),
             running,
             pace,
             launch,
@@ -162,8 +116,13 @@ impl Host {
             sound: Sound::new(pace),
             painter: Painter::default(),
             offscreen: None,
+            tape: None,
+            history: None,
+            playback: None,
+            retouch: None,
             printed_warnings: 0,
         };
+        host.answer_queries();
         host.after_view();
         Ok(host)
     }
@@ -182,25 +141,73 @@ impl Host {
             input.with_progress(pack, done)
         });
         let input = self.running.store.deliver(input, &mut self.warnings);
-        let dt = 1.0 / self.launch.step_hz() as f32;
-        let input = self.widgets.step(input, dt, &self.library, &mut self.warnings);
-        let Host { running, timings, .. } = self;
-        let commands =
-            timings.time(Phase::Step, || running.program.step(&input, &self.results, dt));
+        let mut input = self.work_widgets(input);
+        self.branch(&mut input);
+        if let Some(tape) = &mut self.tape {
+            input = tape.add(&input);
+        }
+        self.advance(&input, false);
+        self.running.quit |= input.closing();
+        self.after_view();
+        self.note_step();
+    }
+
+    /// Takes a recorded step once more, without its sounds, rumble, Saves and Quit.
+    pub(crate) fn repeat(&mut self, input: &Input) {
+        self.advance(input, true);
+    }
+
+    /// All of a step that the next Model depends on.
+    fn advance(&mut self, input: &Input, again: bool) {
+        let dt = self.dt();
+        let Host { running, timings, retouch, .. } = self;
+        let mut commands =
+            timings.time(Phase::Step, || running.program.step(input, &self.results, dt));
+        commands.retain(|command| !again || is_repeated(command));
         timings.time(Phase::Commands, || {
             running.obey(commands, &mut self.library, &mut self.warnings)
         });
-        timings.time(Phase::View, || self.stage.advance(|| running.program.view()));
-        running.quit |= input.closing();
+        timings.time(Phase::View, || self.stage.advance(|| view(running, retouch)));
         self.steps += 1;
-        self.after_view();
+        self.answer_queries();
     }
 
-    /// Runs the steps of one frame on what the devices and the script have reported.
+    fn dt(&self) -> f32 {
+        1.0 / self.launch.step_hz() as f32
+    }
+
+    /// Adds what the widgets make of an Input, unless it has that already.
+    pub(crate) fn work_widgets(&mut self, input: Input) -> Input {
+        self.widgets.step(input, self.dt(), &self.library, &mut self.warnings)
+    }
+
+    /// Drops both Scenes and calls `view`, for a Model that no step has led to. `time` is what
+    /// shaders are to see.
+    pub(crate) fn restart_scenes(&mut self, time: f64) {
+        self.running.held_back.clear();
+        self.stage.restart(view(&self.running, &self.retouch), time);
+        self.answer_queries();
+        self.follow_widgets();
+    }
+
+    /// Calls `view` once more, with no time passing.
+    #[cfg(feature = "dev")]
+    pub(crate) fn view_again(&mut self) {
+        self.stage.advance(|| view(&self.running, &self.retouch).with_time_scale(0.0));
+        self.answer_queries();
+        self.follow_widgets();
+    }
+
+    /// Runs the steps of one frame on what the devices and the script have reported, or else on
+    /// the replay.
     pub(crate) fn run_steps(&mut self, count: u32, events: &mut Events, script: &mut Script) {
         for steps_left in (1..=count).rev() {
             script.feed(events);
-            self.step(events.take(steps_left));
+            let live = events.take(steps_left);
+            match self.playback.as_mut().map_or(Some(live), Playback::next_input) {
+                Some(input) => self.step(input),
+                None => break,
+            }
         }
         if self.pace == Pace::Live && count > 0 {
             self.follow_speakers_if_any();
@@ -223,11 +230,14 @@ impl Host {
         self.collisions.warn(&self.library, &mut self.warnings);
     }
 
-    fn after_view(&mut self) {
-        self.answer_queries();
+    pub(crate) fn follow_widgets(&mut self) {
         let scene = self.stage.scene();
         let has_pointer = scene.cursor != Cursor::Locked;
         self.widgets.follow(&scene.ui, has_pointer, &self.library, &mut self.warnings);
+    }
+
+    fn after_view(&mut self) {
+        self.follow_widgets();
         let camera = self.stage.scene().camera;
         self.plays.clear();
         self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
@@ -241,8 +251,13 @@ impl Host {
     }
 
     /// Whether the game has quit, or had its closing step.
-    pub(crate) fn is_over(&self) -> bool {
+    pub(crate) fn has_quit(&self) -> bool {
         self.running.quit
+    }
+
+    /// Whether it has quit, or come to the end of its replay.
+    pub(crate) fn is_over(&self) -> bool {
+        self.has_quit() || self.playback.as_ref().is_some_and(|it| self.steps >= it.replay.steps)
     }
 
     pub(crate) fn saves(&self) -> Saves {
@@ -254,95 +269,24 @@ impl Host {
         self.running.store.finish(&mut self.warnings);
     }
 
+    pub(crate) fn program(&self) -> &dyn Program {
+        &*self.running.program
+    }
+
     pub(crate) fn model(&self) -> &dyn Any {
         &*self.running.program
     }
 
     pub(crate) fn model_mut(&mut self) -> &mut dyn Any {
+        self.stray();
         &mut *self.running.program
     }
 
-    pub(crate) fn model_json(&self) -> serde_json::Result<String> {
-        self.running.program.to_json()
-    }
-
-    /// `size` stands in for the Launch's, as `--size` does.
-    pub(crate) fn settings(&mut self, size: Option<(u32, u32)>) -> Settings {
-        let asked = self.stage.scene().window;
-        let mut allowed = |cause, checked: Result<(), String>| {
-            let warn = |fault| {
-                self.warnings.warn("window-settings", cause, || {
-                    format!("Scene.window: {fault}, so it is ignored")
-                })
-            };
-            checked.map_err(warn).is_ok()
-        };
-        Settings {
-            size: asked
-                .size()
-                .filter(|size| allowed(0, check_size(*size)))
-                .or(size)
-                .unwrap_or(self.launch.size()),
-            msaa: asked
-                .msaa()
-                .filter(|msaa| allowed(1, check_msaa(*msaa)))
-                .unwrap_or(self.launch.msaa()),
-            fullscreen: asked.fullscreen().unwrap_or(self.launch.fullscreen()),
-            vsync: asked.vsync().unwrap_or(self.launch.vsync()),
-        }
-    }
-
-    /// Makes the Frame and the UI for `size` pixels at a display scale, and has `draw` draw them.
-    pub(crate) fn show(
-        &mut self,
-        alpha: f32,
-        size: (u32, u32),
-        scale: f32,
-        draw: impl FnOnce(
-            kineo_render::Picture,
-            &mut Warnings,
-        ) -> Result<Option<kineo_render::Counts>, GpuError>,
-    ) -> Result<Option<Stats>, Error> {
-        let msaa = self.settings(None).msaa;
-        self.painter.mark(self.widgets.marks());
-        let Host { stage, painter, library, warnings, timings, .. } = self;
-        let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
-        if let Some(stats) =
-            self.last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
-        {
-            ui.to_mut().push(stats.panel());
-        }
-        let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
-        stage.set_display_scale(scale);
-        let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
-        let picture = kineo_render::Picture { frame, canvas, library, msaa };
-        let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
-        let stats = drawn.map(|render| Stats { stage: frame.counts, render });
-        self.last_frame = stats.or(self.last_frame);
-        Ok(stats)
-    }
-
-    /// Draws a frame off screen, and waits for it.
-    pub(crate) fn draw(&mut self, alpha: f32, size: (u32, u32)) -> Result<Stats, Error> {
-        let mut offscreen =
-            self.offscreen.take().map_or_else(Offscreen::new, Ok).map_err(Error::gpu)?;
-        let drawn = self.show(alpha, size, self.widgets.scale(), |picture, warnings| {
-            offscreen.draw(picture, size, warnings).map(Some)
-        });
-        self.offscreen = Some(offscreen);
-        drawn.map(Option::unwrap_or_default)
-    }
-
-    /// The picture of a frame.
-    pub(crate) fn screenshot(&mut self, alpha: f32, size: (u32, u32)) -> Result<Picture, Error> {
-        if self.stage.scene().debug.contains(&DebugView::Counts) {
-            // The counts that a frame shows are those of the one before.
-            self.draw(alpha, size)?;
-        }
-        self.draw(alpha, size)?;
-        let pixels =
-            self.offscreen.as_ref().map_or(Ok(Vec::new()), Offscreen::read).map_err(Error::gpu)?;
-        Ok(Picture { size, pixels })
+    /// Has each fault told again if it is still there.
+    #[cfg(feature = "dev")]
+    pub(crate) fn forget_warnings(&mut self) {
+        self.print_warnings();
+        (self.warnings, self.printed_warnings) = (Warnings::default(), 0);
     }
 
     /// Prints the warnings that have not been printed yet.
@@ -355,12 +299,18 @@ impl Host {
     }
 }
 
+fn view(running: &Running, retouch: &Option<Retouch>) -> Scene {
+    let mut scene = running.program.view();
+    retouch.iter().for_each(|retouch| retouch(&mut scene));
+    scene
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
 
     use glam::vec2;
-    use kineo_core::{Game, Key, Scene};
+    use kineo_core::{Command, Game, Key};
     use serde::{Deserialize, Serialize};
 
     use super::*;

@@ -1,30 +1,43 @@
 //! Runs a game: the one loop, and the window, the headless run and the test Harness around it.
 //!
 //! [`Host`] makes the five calls and carries out Commands. Its three users differ only in where
-//! Input and the clock come from, and where the picture goes.
+//! Input and the clock come from, and where the picture goes. A run is kept on a `replay`'s tape;
+//! with a `history` of snapshots it can `rewind`. `dev` adds reloading and the inspector.
 
 mod clock;
+mod crash;
+#[cfg(feature = "dev")]
+mod dev;
 mod error;
 mod events;
 mod flags;
 mod headless;
+mod history;
 mod host;
 mod mix;
+mod news;
 mod output;
 mod pads;
 mod picture;
 mod program;
+mod recording;
+mod replay;
+mod rewind;
 mod run;
+mod running;
 mod saves;
 mod script;
+mod showing;
 mod sound;
 mod stats;
 pub mod testing;
+mod timings;
 mod window;
 
 pub use error::{Error, ErrorKind};
 pub use flags::{Flags, parse_size};
 pub use host::{Host, Pace};
+pub use news::{DEV_VARIABLE, News};
 pub use output::write as write_file;
-pub use program::Entry;
+pub use program::{Build, Entry};
 pub use run::{exit_code, play, run};

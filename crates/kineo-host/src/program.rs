@@ -1,7 +1,8 @@
 //! A game with its type erased, so that the loop is compiled once, not with each edit of a game.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 
+use kineo_core::digest::{Digest, digest};
 use kineo_core::{Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
 
 /// A Model, and the three calls that take one.
@@ -9,7 +10,11 @@ pub trait Program: Any + Send {
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command>;
     fn loaded(&mut self, pack: &str, manifest: &Manifest);
     fn view(&self) -> Scene;
-    fn to_json(&self) -> serde_json::Result<String>;
+    fn copy(&self) -> Box<dyn Program>;
+    /// The Model for any format, so that a game compiles its `Serialize` once for them all.
+    fn as_serde(&self) -> &dyn erased_serde::Serialize;
+    /// Not through `as_serde`, which is slower and hides the types that hashing looks at.
+    fn digest(&self) -> Result<Digest, String>;
 }
 
 impl<G: Game> Program for G {
@@ -25,8 +30,16 @@ impl<G: Game> Program for G {
         Game::view(self)
     }
 
-    fn to_json(&self) -> serde_json::Result<String> {
-        serde_json::to_string_pretty(self)
+    fn copy(&self) -> Box<dyn Program> {
+        Box::new(self.clone())
+    }
+
+    fn as_serde(&self) -> &dyn erased_serde::Serialize {
+        self
+    }
+
+    fn digest(&self) -> Result<Digest, String> {
+        digest(self)
     }
 }
 
@@ -35,6 +48,7 @@ type Started = (Box<dyn Program>, Vec<Command>);
 /// The two calls that come before there is a Model.
 #[derive(Clone, Copy)]
 pub struct Entry {
+    pub(crate) name: &'static str,
     pub(crate) save_folder: Option<&'static str>,
     pub(crate) launch: fn(&Config) -> Launch,
     pub(crate) init: fn(&Config) -> Started,
@@ -44,12 +58,36 @@ impl Entry {
     /// Those of `G`.
     pub fn of<G: Game>() -> Entry {
         Entry {
+            name: type_name::<G>(),
             save_folder: G::SAVE_FOLDER,
             launch: G::launch,
             init: |config| {
                 let (model, commands) = G::init(config);
                 (Box::new(model), commands)
             },
+        }
+    }
+}
+
+type Read = fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<dyn Program>>;
+
+/// What one build of a game's library gives the host that loads it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "dev"), allow(dead_code, reason = "only reloading reads it"))]
+pub struct Build {
+    pub(crate) entry: Entry,
+    pub(crate) read: Read,
+    /// The library has a type register of its own.
+    pub(crate) check_register: fn() -> Result<(), String>,
+}
+
+impl Build {
+    /// That of `G`.
+    pub fn of<G: Game>() -> Build {
+        Build {
+            entry: Entry::of::<G>(),
+            read: |from| Ok(Box::new(erased_serde::deserialize::<G>(from)?)),
+            check_register: kineo_core::register::check,
         }
     }
 }

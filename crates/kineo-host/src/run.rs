@@ -9,20 +9,21 @@ use std::process::ExitCode;
 use clap::Parser;
 use kineo_assets::{Library, Source};
 use kineo_core::save::check_name;
-use kineo_core::{Config, Saves};
+use kineo_core::{Config, Saves, Warnings};
 
 use crate::error::{Error, ErrorKind};
 use crate::flags::Flags;
 use crate::host::{Host, Pace};
 use crate::program::Entry;
+use crate::replay::{Header, Replay, Tape};
 use crate::saves::{Store, players_folder};
 use crate::script::Script;
-use crate::{headless, output, window};
+use crate::{crash, headless, output, window};
 
 /// Reads the command line and runs a game as it says.
 pub fn run(entry: Entry) -> ExitCode {
     match Flags::try_parse() {
-        Ok(flags) => exit_code(start(entry, &flags).and_then(|host| play(host, &flags))),
+        Ok(flags) => exit_code(run_with(entry, &flags)),
         Err(usage) => {
             let _ = usage.print();
             ExitCode::from(usage.exit_code() as u8)
@@ -63,21 +64,69 @@ fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
     })
 }
 
+fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
+    let mut host = start(entry, flags)?;
+    // Every run is recorded, so that a panic can leave a replay.
+    let tape = host.record(flags.record.is_some());
+    flags.record.as_ref().map_or(Ok(()), |path| tape.copy_to(path))?;
+    let played = crash::catch(|| play(&mut host, flags));
+    let panic = played.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
+    let panic = panic.map(Error::to_string);
+    let recorded = host.finish_recording(panic.as_deref());
+    let Some(panic) = panic else { return played.and(recorded) };
+
+    host.print_warnings();
+    let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
+    {
+        Some(path) => crash::whereabouts(path),
+        None => crash::leave_replay(entry.name, |path| host.save_replay(path, Some(&panic))),
+    };
+    Err(Error::new(
+        ErrorKind::Panic,
+        format!("at step {} the game {panic}\n{replay}", host.reach().1),
+    ))
+}
+
 fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
-    let source = assets(flags.assets.as_deref())?;
-    let config =
-        Config::default().with_seed(seed(flags)).with_args(&flags.args).with_assets(source.names());
-    Host::start_with(
-        entry,
-        &config,
-        store(entry, flags)?,
-        Library::new(source),
-        if flags.headless { Pace::Exact } else { Pace::Live },
-    )
+    let library = Library::new(assets(flags.assets.as_deref())?);
+    let pace = if flags.headless { Pace::Exact } else { Pace::Live };
+    if let Some(path) = &flags.replay {
+        let replay = Replay::read(path)?;
+        let host = crash::catch(|| Host::start_replay(entry, replay, library, pace))
+            .map_err(|error| at_start(error, |_| crash::whereabouts(path)))?;
+        host.playback.iter().try_for_each(|playback| playback.admit(entry.name))?;
+        return Ok(host);
+    }
+    let (store, mut warnings) = (store(entry, flags)?, Warnings::default());
+    let config = Config::default()
+        .with_seed(seed(flags))
+        .with_args(&flags.args)
+        .with_assets(library.source().names())
+        .with_saves(store.all(&mut warnings));
+    let started =
+        crash::catch(|| Host::start_with(entry, &config, (store, warnings), library, pace));
+    let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
+    started.map_err(|error| {
+        at_start(error, |panic| {
+            crash::leave_replay(entry.name, |path| Tape::new(header).save(path, None, Some(panic)))
+        })
+    })
+}
+
+/// If `error` is a panic from before the first step, adds where its replay is.
+fn at_start(error: Error, replay: impl FnOnce(&str) -> String) -> Error {
+    let panic = error.to_string();
+    match error.kind() {
+        ErrorKind::Panic => Error::new(
+            ErrorKind::Panic,
+            format!("at its start the game {panic}\n{}", replay(&panic)),
+        ),
+        _ => error,
+    }
 }
 
 /// Runs a started game to its end, and writes the results that the flags ask for.
-pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
+pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     host.print_warnings();
     [&flags.dump_model, &flags.screenshot, &flags.mix]
         .into_iter()
@@ -90,26 +139,40 @@ pub fn play(mut host: Host, flags: &Flags) -> Result<(), Error> {
         .transpose()?
         .unwrap_or_default();
     if flags.stats {
-        host.timings.start();
+        host.timings.keep(usize::MAX);
     }
     if flags.mix.is_some() {
         host.start_mix();
     }
     let played = if flags.headless {
-        headless::play(&mut host, flags, script);
+        headless::play(host, flags, script);
         Ok(())
     } else {
-        window::play(&mut host, flags, script)
+        window::play(host, flags, script)
     };
     host.finish_saves();
-    let written = played.and_then(|()| write_results(&mut host, flags));
+    let written = played.and_then(|()| write_results(host, flags));
+    let checked = written.and_then(|()| check_replay(host));
     host.print_warnings();
-    written
+    checked
+}
+
+fn check_replay(host: &mut Host) -> Result<(), Error> {
+    let Some(playback) = host.playback.take() else { return Ok(()) };
+    playback.verdict(host)?;
+    host.print_warnings();
+    let outcome = match playback.has_checked() {
+        true => "the Model is as it was recorded",
+        false => "it has no hashes to check the Model by",
+    };
+    let _ =
+        writeln!(io::stderr(), "{}: played {} steps; {outcome}", playback.replay.name, host.steps);
+    Ok(())
 }
 
 fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     if let Some(path) = &flags.dump_model {
-        let json = host.model_json().map_err(|error| {
+        let json = serde_json::to_string_pretty(host.program().as_serde()).map_err(|error| {
             output::fault(path, format_args!("JSON cannot hold this Model: {error}"))
         })?;
         output::write(path, (json + "\n").as_bytes())?;

@@ -6,7 +6,7 @@ use kineo_core::Warnings;
 
 use crate::host::{Host, Pace};
 use crate::mix::{Mix, Mixing};
-use crate::stats::Phase;
+use crate::timings::Phase;
 
 pub(crate) struct Sound {
     audio: Audio,
@@ -54,6 +54,12 @@ impl Host {
         if self.sound.audio.is_open() || self.stage.had_speakers() {
             self.follow_speakers();
         }
+    }
+
+    /// Fades the Speakers out, until a step has the sound follow its Scene again.
+    #[cfg(feature = "dev")]
+    pub(crate) fn hush(&mut self) {
+        self.sound.audio.follow(&[], self.stage.scene(), &self.library, &mut self.warnings);
     }
 
     pub(crate) fn start_plays(&mut self) {

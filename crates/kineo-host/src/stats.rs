@@ -1,7 +1,6 @@
-//! How long each phase takes, and how much a frame does.
+//! How much a frame does.
 
-use std::fmt::{self, Write};
-use std::time::Instant;
+use std::fmt;
 
 use kineo_core::{Align, Anchor, Color, Ui};
 
@@ -80,62 +79,5 @@ impl fmt::Display for Stats {
         writeln!(f, "draw calls: {}", self.draw_calls())?;
         writeln!(f, "bytes uploaded: {}", self.uploaded_bytes())?;
         write!(f, "of them Shared: {}", self.shared_bytes())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Phase {
-    Step,
-    Commands,
-    View,
-    Queries,
-    Stage,
-    Ui,
-    Render,
-}
-
-const PHASES: [&str; 7] = ["step", "commands", "view", "queries", "stage", "ui", "render"];
-
-/// Milliseconds for each time that each phase ran. Nothing is kept unless `--stats` asks.
-#[derive(Default)]
-pub struct Timings(Option<[Vec<f32>; PHASES.len()]>);
-
-impl Timings {
-    pub fn start(&mut self) {
-        self.0 = Some(Default::default());
-    }
-
-    pub fn time<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
-        let Some(samples) = &mut self.0 else { return work() };
-        let start = Instant::now();
-        let result = work();
-        samples[phase as usize].push(start.elapsed().as_secs_f32() * 1000.0);
-        result
-    }
-
-    /// The table that `--stats` prints.
-    pub fn report(&mut self, last_frame: Option<Stats>) -> String {
-        let mut text = format!(
-            "{:<9}{:>9}{:>10}{:>10}{:>10}\n",
-            "phase", "times", "p50 ms", "p99 ms", "most ms"
-        );
-        for (name, samples) in PHASES
-            .iter()
-            .zip(self.0.iter_mut().flatten())
-            .filter(|(_, samples)| !samples.is_empty())
-        {
-            samples.sort_by(f32::total_cmp);
-            let [median, p99, most] =
-                [50, 99, 100].map(|percent| samples[(samples.len() - 1) * percent / 100]);
-            let _ = writeln!(
-                text,
-                "{name:<9}{:>9}{median:>10.3}{p99:>10.3}{most:>10.3}",
-                samples.len()
-            );
-        }
-        if let Some(stats) = last_frame {
-            let _ = writeln!(text, "\nThe last frame\n{stats}");
-        }
-        text
     }
 }

@@ -3,6 +3,9 @@
 //! Nothing here counts on how fast the machine is: tests wait for what they expect to see.
 #![cfg(target_os = "linux")]
 
+mod replay;
+
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -17,6 +20,8 @@ use x11rb::protocol::xproto::{
     Window,
 };
 use x11rb::rust_connection::RustConnection;
+
+pub use crate::replay::check_replay;
 
 /// How long a wait may take before the test is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -44,10 +49,20 @@ impl Drop for Process {
     }
 }
 
+fn lines_of(pipe: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, lines) = channel();
+    let pipe = BufReader::new(pipe);
+    thread::spawn(move || pipe.lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+    lines
+}
+
 /// One game in its window, on an X server of its own that has no window manager.
 pub struct Desktop {
     game: Process,
     lines: Receiver<String>,
+    messages: Receiver<String>,
+    /// Those of `messages` that have been taken.
+    stderr: RefCell<String>,
     x: RustConnection,
     display: String,
     window: Window,
@@ -88,14 +103,21 @@ impl Desktop {
             }
         }
         let mut game = Process(game.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-        let (sender, lines) = channel();
-        let stdout = BufReader::new(game.0.stdout.take().unwrap());
-        thread::spawn(move || {
-            stdout.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
+        let lines = lines_of(game.0.stdout.take().unwrap());
+        let (messages, stderr) = (lines_of(game.0.stderr.take().unwrap()), RefCell::default());
 
-        let mut desktop =
-            Desktop { game, lines, x, display, window: 0, server, _data: data, _turn: turn };
+        let mut desktop = Desktop {
+            game,
+            lines,
+            messages,
+            stderr,
+            x,
+            display,
+            window: 0,
+            server,
+            _data: data,
+            _turn: turn,
+        };
         desktop.window = wait_for("the window", || {
             let ended = desktop.game.0.try_wait().unwrap().is_some();
             // A game that ends by itself may be gone before its window is seen.
@@ -145,6 +167,29 @@ impl Desktop {
     /// The next line that the game prints.
     pub fn line(&self) -> String {
         self.lines.recv_timeout(PATIENCE).expect("the game printed no more")
+    }
+
+    /// Waits for the next line on stderr that has these words.
+    #[track_caller]
+    pub fn hear(&self, words: &str) -> String {
+        loop {
+            let Ok(line) = self.messages.recv_timeout(PATIENCE) else {
+                panic!("the game never said {words:?}");
+            };
+            self.stderr.borrow_mut().extend([line.as_str(), "\n"]);
+            if line.contains(words) {
+                return line;
+            }
+        }
+    }
+
+    /// Holds the game's process still for a while, as a busy machine would.
+    pub fn stall(&self, time: Duration) {
+        let signal =
+            |name: &str| Command::new("kill").args([name, &self.game.0.id().to_string()]).status();
+        signal("-STOP").unwrap();
+        thread::sleep(time);
+        signal("-CONT").unwrap();
     }
 
     /// The window's title.
@@ -198,19 +243,17 @@ impl Desktop {
     /// Waits for the game to end, and gives how it did and what it wrote to stderr.
     pub fn end(&mut self) -> (ExitStatus, String) {
         let status = wait_for("the game to end", || self.game.0.try_wait().unwrap());
-        let mut stderr = String::new();
-        self.game.0.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
-        (status, stderr)
+        self.stderr.get_mut().extend(self.messages.iter().map(|line| line + "\n"));
+        (status, self.stderr.get_mut().clone())
     }
 }
 
 impl Drop for Desktop {
     fn drop(&mut self) {
         let _ = self.game.0.kill();
-        if let Some(mut stderr) = self.game.0.stderr.take().filter(|_| thread::panicking()) {
-            let mut text = String::new();
-            let _ = stderr.read_to_string(&mut text);
-            eprintln!("the game's stderr: {text}");
+        if thread::panicking() {
+            let rest: String = self.messages.try_iter().map(|line| line + "\n").collect();
+            eprintln!("the game's stderr: {}{rest}", self.stderr.get_mut());
         }
         // Asked politely, the server removes its socket.
         if self.server.0.try_wait().is_ok_and(|status| status.is_none()) {

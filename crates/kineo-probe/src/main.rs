@@ -20,7 +20,8 @@ impl Game for Probe {
         Launch::default().with_title("probe").with_size(160, 120).with_msaa(1)
     }
 
-    fn init(_: &Config) -> (Self, Vec<Command>) {
+    fn init(config: &Config) -> (Self, Vec<Command>) {
+        assert!(config.args() != ["doomed"], "it was doomed");
         (Probe::default(), vec![])
     }
 
@@ -38,6 +39,7 @@ impl Game for Probe {
                 Button::Key(Key::F4) => self.window = self.window.with_vsync(false).with_msaa(4),
                 Button::Key(Key::F5) => self.green = true,
                 Button::Key(Key::F6) => return vec![Command::Quit],
+                Button::Key(Key::F7) => panic!("F7 was pressed"),
                 _ => {}
             }
         }

@@ -230,3 +230,28 @@ fn a_lost_display_is_a_fault_and_no_panic() {
     let (status, stderr) = desktop.end();
     assert!(status.code() == Some(1) && !stderr.contains("panicked"), "{status}: {stderr}");
 }
+
+/// Plays the replay that `stderr` names, and gives what that run said.
+fn replay_crash(stderr: &str) -> String {
+    let replay = stderr.trim().rsplit_once("--replay ").expect(stderr).1;
+    let output = probe().args(["--headless", "--replay", replay]).output().unwrap();
+    std::fs::remove_file(replay).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_panic_leaves_a_replay_that_reproduces_it() {
+    let mut desktop = start(&mut probe());
+    desktop.xdotool("key F7");
+    let (status, in_window) = desktop.end();
+    assert_eq!(status.code(), Some(1), "{in_window}");
+    let at_start = probe().args(["--headless", "--steps", "1", "--", "doomed"]).output().unwrap();
+    let at_start = String::from_utf8(at_start.stderr).unwrap();
+
+    for (stderr, cause) in [(in_window, "F7 was pressed"), (at_start, "it was doomed")] {
+        let error = stderr.lines().find(|line| line.starts_with("error: at ")).expect(&stderr);
+        assert!(error.contains("src/main.rs:") && error.ends_with(cause), "{error}");
+        assert!(replay_crash(&stderr).contains(error));
+    }
+}

@@ -41,4 +41,4 @@ mod window;
 pub use gpu::GpuError;
 pub use offscreen::Offscreen;
 pub use renderer::{Counts, Picture};
-pub use window::Screen;
+pub use window::{Finished, Screen};

@@ -18,6 +18,18 @@ pub struct Screen {
     renderer: Renderer,
 }
 
+/// A drawn picture that is about to be shown, for tools to draw over.
+pub struct Finished<'a> {
+    /// The GPU that holds it. It is another after a lost one.
+    pub device: &'a wgpu::Device,
+    /// That GPU's queue.
+    pub queue: &'a wgpu::Queue,
+    /// The picture.
+    pub view: &'a wgpu::TextureView,
+    /// The format of `view`.
+    pub format: wgpu::TextureFormat,
+}
+
 fn surface_of(
     window: &Arc<dyn DisplayAndWindowHandle>,
 ) -> Result<wgpu::Surface<'static>, GpuError> {
@@ -40,7 +52,7 @@ impl Screen {
         self.renderer.gpu.is_software()
     }
 
-    /// Draws a picture of `size` pixels and shows it. Returns `None` if the window cannot take
+    /// Draws a picture of `size` pixels and shows it, after `draw_over` has had it. Returns `None` if the window cannot take
     /// one just now, as when it is hidden, has no size or has lost its surface.
     pub fn draw(
         &mut self,
@@ -48,6 +60,7 @@ impl Screen {
         size: (u32, u32),
         vsync: bool,
         warnings: &mut Warnings,
+        draw_over: impl FnOnce(Finished),
     ) -> Result<Option<Counts>, GpuError> {
         let most = self.renderer.gpu.limits.max_texture_dimension_2d;
         if size.0.min(size.1) == 0 || size.0.max(size.1) > most {
@@ -94,14 +107,17 @@ impl Screen {
                 return Ok(None);
             }
         };
-        let format = Some(texture.texture.format().add_srgb_suffix());
-        let target = texture
-            .texture
-            .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+        let format = texture.texture.format().add_srgb_suffix();
+        let target = texture.texture.create_view(&wgpu::TextureViewDescriptor {
+            format: Some(format),
+            ..Default::default()
+        });
         match self.renderer.draw(picture, &target, warnings) {
             Err(_) if self.renderer.gpu.is_lost() => Ok(None),
             drawn => {
-                self.renderer.gpu.queue.present(texture);
+                let Gpu { device, queue, .. } = &self.renderer.gpu;
+                draw_over(Finished { device, queue, view: &target, format });
+                queue.present(texture);
                 drawn.map(Some)
             }
         }

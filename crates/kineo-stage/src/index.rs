@@ -5,9 +5,9 @@ use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 use kineo_assets::{Library, MeshAsset};
-use kineo_core::shared::allocation;
+use kineo_core::shared::{SharedNodes, allocation};
 use kineo_core::{
-    Bounds, CustomNode, Emitter, Id, Light, Mesh, Node, Pose, Shared, Speaker, light, sound,
+    Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker, light, sound,
 };
 
 use crate::faults::Checker;
@@ -114,7 +114,7 @@ impl Index {
 #[derive(Default)]
 pub struct Indexes {
     /// By the address of the allocation, which the `Weak` keeps from being reused.
-    by_address: HashMap<usize, (Weak<Vec<Node>>, Arc<Index>)>,
+    by_address: HashMap<usize, (Weak<SharedNodes>, Arc<Index>)>,
     /// The rows below `end` that no Index has.
     gaps: Vec<(u32, u32)>,
     /// Row 0 is never given out, so that it can stand for none.

@@ -129,6 +129,19 @@ impl Stage {
         }
     }
 
+    /// Drops both Scenes and all that came of them, and shows `first`, with shaders at `time`.
+    /// The Shareds that it still holds stay indexed.
+    pub fn restart(&mut self, first: Scene, time: f64) {
+        let (indexes, revision) = (mem::take(&mut self.indexes), self.revision);
+        *self = Stage { indexes, revision, ..Stage::new(&self.launch, first) };
+        self.scenes.current.time = time;
+    }
+
+    /// The seconds that shaders see at the current Scene.
+    pub fn time(&self) -> f64 {
+        self.scenes.current.time
+    }
+
     /// Makes the Scene that `view` gives the current one. It is not looked at until a frame needs it.
     pub fn advance(&mut self, view: impl FnOnce() -> Scene) {
         self.scenes.advance(1.0 / f64::from(self.launch.step_hz()), view);

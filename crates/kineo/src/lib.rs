@@ -111,3 +111,26 @@ pub mod testing {
 pub fn run<G: Game>() -> std::process::ExitCode {
     kineo_host::run(kineo_host::Entry::of::<G>())
 }
+
+/// Names the Model in a game's `lib.rs`, so that `kineo dev` can reload the game's code.
+///
+/// In every other build it only checks that the type is a [`Game`].
+#[macro_export]
+macro_rules! reloadable {
+    ($game:ty) => {
+        #[allow(unexpected_cfgs)]
+        const _: fn(&$crate::Config) -> $crate::Launch = {
+            #[cfg(kineo_reload)]
+            #[unsafe(no_mangle)]
+            fn kineo_build() -> $crate::__Build {
+                $crate::__Build::of::<$game>()
+            }
+            <$game as $crate::Game>::launch
+        };
+    };
+}
+
+/// For [`reloadable!`] alone.
+#[cfg(feature = "dev")]
+#[doc(hidden)]
+pub use kineo_host::Build as __Build;

@@ -23,6 +23,8 @@ pages! {
     menus "docs/menus.md"
     pads "docs/pads.md"
     particles "docs/particles.md"
+    reload "docs/reload.md"
+    replays "docs/replays.md"
     saves "docs/saves.md"
     lighting_2d "docs/lighting-2d.md"
     plane "docs/2d.md"

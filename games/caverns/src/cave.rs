@@ -86,6 +86,13 @@ impl Cave {
         }
     }
 
+    /// Takes on a map that was edited during play. The hero stays where it is.
+    pub(crate) fn rebuild(&mut self, map: &TiledMap) {
+        let Cave { hero, checkpoint, time, .. } = std::mem::take(self);
+        let follow = Follow::new(&hero, map.bounds());
+        *self = Cave { hero, checkpoint, time, follow, dark: 0.0, ..Cave::new(map) };
+    }
+
     /// What blocks, carries and hurts.
     pub fn colliders(&self) -> impl Iterator<Item = Collider2d> {
         let dt = 1.0 / Launch::default().step_hz() as f32;

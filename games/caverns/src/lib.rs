@@ -26,6 +26,8 @@ pub use crate::enemy::{Enemy, Species};
 pub use crate::hero::Hero;
 pub use crate::record::Record;
 
+kineo::reloadable!(Caverns);
+
 /// The levels, in order.
 pub const MAPS: [&str; 3] = ["maps/moss.tmx", "maps/crystal.tmx", "maps/ember.tmx"];
 
@@ -129,6 +131,7 @@ impl Game for Caverns {
         }
         if pack == LEVEL {
             match manifest.tiled_map(MAPS[self.level]) {
+                Some(map) if !manifest.reloaded().is_empty() => self.cave.rebuild(map),
                 Some(map) => self.cave = Cave::new(map),
                 None => (self.cave, self.screen) = (Cave::default(), Screen::Title),
             }

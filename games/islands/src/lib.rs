@@ -32,6 +32,8 @@ pub use crate::progress::Progress;
 pub use crate::shuttle::Shuttle;
 pub use crate::world::{Event, World};
 
+kineo::reloadable!(Islands);
+
 /// Steps a second.
 pub const STEP_HZ: u32 = 120;
 
@@ -97,7 +99,13 @@ impl Game for Islands {
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
         self.level = Level::read(manifest);
-        self.world = World::for_title(&self.level);
+        if self.is_on_title() {
+            self.world = World::for_title(&self.level);
+        } else if manifest.reloaded().iter().any(|name| name.ends_with(".glb")) {
+            // The fox stays where it is in the edited level.
+            let World { hero, camera, progress, .. } = std::mem::take(&mut self.world);
+            self.world = World { hero, camera, ..World::new(&self.level, progress) };
+        }
         if let Some(error) = manifest.errors().next() {
             self.trouble = Some(error.to_string());
         }

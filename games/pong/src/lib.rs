@@ -24,6 +24,8 @@ use crate::effects::Effects;
 pub use crate::paddle::Paddle;
 pub use crate::rules::{Mode, Phase, WINNING_SCORE};
 
+kineo::reloadable!(Pong);
+
 /// The Model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pong {

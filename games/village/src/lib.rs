@@ -21,6 +21,8 @@ use crate::notice::say;
 pub use crate::store::{Item, Store};
 pub use crate::villager::Villager;
 
+kineo::reloadable!(Village);
+
 const SCENE: &str = "village.scene";
 const SLOT: &str = "world";
 const HAZE: Color = Color::rgb(0.72, 0.8, 0.86);
@@ -69,6 +71,11 @@ impl Game for Village {
     }
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
+        // A model or a sound that is edited during play needs no new world.
+        let edited = manifest.reloaded();
+        if !edited.is_empty() && !edited.iter().any(|name| name.ends_with(".scene")) {
+            return;
+        }
         self.world = Graph::from_manifest(manifest, SCENE).unwrap_or_else(|error| {
             let notice = Notice { words: error.to_string(), seconds: f32::MAX };
             Graph::from_root(0, Entity::default().with(notice))

@@ -221,6 +221,6 @@ fn image(file: &File, index: usize, encoding: Encoding) -> Result<Option<Arc<Tex
     };
     Ok(decoded.map(Some).unwrap_or_else(|fault| {
         file.lose(index, fault);
-        (encoding == Encoding::Srgb).then(|| Arc::clone(&file.decoder.fallback_image))
+        (encoding == Encoding::Srgb).then(|| file.decoder.fallback_image().clone())
     }))
 }

@@ -34,6 +34,10 @@ impl Folder {
         Folder { root, fence: None, listings: Mutex::default() }
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
         // Each folder comes with the real paths of those above it, to catch a link back up.

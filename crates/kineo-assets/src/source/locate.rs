@@ -57,7 +57,7 @@ fn package_of(path: &Path) -> Option<PathBuf> {
 }
 
 /// The files after the colon of a makefile's first rule, in which `\ ` is a space in a name.
-fn dependencies(makefile: &str) -> Vec<String> {
+pub fn dependencies(makefile: &str) -> Vec<String> {
     let rule = makefile.lines().next().and_then(|line| line.split_once(": "));
     let files = rule.map_or("", |(_, files)| files).replace("\\ ", "\0");
     files.split_whitespace().map(|file| file.replace('\0', " ")).collect()

@@ -5,20 +5,36 @@ mod folder;
 mod locate;
 pub(crate) mod path;
 
+use std::collections::BTreeMap;
 use std::env;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use kineo_core::AssetErrorKind;
 
 use self::archive::Archive;
 use self::folder::Folder;
+pub use self::locate::dependencies;
+use crate::decode::lock;
 use crate::fault::{Fault, MOST_BYTES, Result};
 
 /// The files that Packs are loaded from. A clone is cheap, and reads the same files.
 #[derive(Clone, Debug)]
-pub struct Source(Arc<Store>);
+pub struct Source {
+    store: Arc<Store>,
+    /// What has been read through it, if that is being noted.
+    noted: Option<Arc<Mutex<Files>>>,
+}
+
+/// Files by name, each with a checksum of its contents, or `None` if it could not be read.
+pub type Files = BTreeMap<String, Option<u32>>;
+
+impl From<Store> for Source {
+    fn from(store: Store) -> Source {
+        Source { store: Arc::new(store), noted: None }
+    }
+}
 
 #[derive(Debug)]
 enum Store {
@@ -31,7 +47,7 @@ enum Store {
 impl Source {
     /// No files at all.
     pub fn empty() -> Source {
-        Source(Arc::new(Store::Empty(Vec::new())))
+        Store::Empty(Vec::new()).into()
     }
 
     /// A folder or a zip file. No name, reference or symbolic link can lead out of it.
@@ -44,7 +60,7 @@ impl Source {
             Err("there is no such folder or zip file".into())
         };
         let named = |cause| format!("cannot open the assets in {}: {cause}", path.display());
-        Ok(Source(Arc::new(store.map_err(named)?)))
+        Ok(store.map_err(named)?.into())
     }
 
     /// The running game's `assets/` or `assets.zip`, beside its executable or else beside its
@@ -62,19 +78,19 @@ impl Source {
             .find(|place| if place.ends_with("assets") { place.is_dir() } else { place.is_file() })
         {
             Some(place) => Source::open(&place),
-            None => Ok(Source(Arc::new(Store::Empty(homes)))),
+            None => Ok(Store::Empty(homes).into()),
         }
     }
 
     /// A folder that relative references may lead out of, for tools that are given one file.
     pub fn loose(folder: &Path) -> Source {
-        Source(Arc::new(Store::Folder(Folder::loose(folder))))
+        Store::Folder(Folder::loose(folder)).into()
     }
 
     /// The names of its files, sorted, except hidden ones. A loose folder could be anything, such
     /// as a home directory, so the folders in it are not searched.
     pub fn names(&self) -> Vec<String> {
-        let mut names = match &*self.0 {
+        let mut names = match &*self.store {
             Store::Empty(_) => Vec::new(),
             Store::Folder(folder) => folder.names(),
             Store::Archive(archive) => archive.names(),
@@ -83,9 +99,43 @@ impl Source {
         names
     }
 
+    /// The folder that it reads, if it is one.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Store::Folder(folder) = &*self.store { Some(folder.root()) } else { None }
+    }
+
+    /// The same files, with a fresh note of which are read.
+    pub(crate) fn noting(&self) -> Source {
+        Source { store: self.store.clone(), noted: Some(Arc::default()) }
+    }
+
+    /// Counts a file as read.
+    pub(crate) fn note(&self, path: &str, sum: Option<u32>) {
+        if let Some(noted) = &self.noted {
+            lock(noted).insert(path.into(), sum);
+        }
+    }
+
+    pub(crate) fn noted(&self) -> Files {
+        self.noted.as_deref().map(|noted| lock(noted).clone()).unwrap_or_default()
+    }
+
     /// The contents of the file at `path`, which [`path::normal`] made.
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let bytes = match &*self.0 {
+        self.read_with_sum(path).map(|(bytes, _)| bytes)
+    }
+
+    pub(crate) fn read_with_sum(&self, path: &str) -> Result<(Vec<u8>, u32)> {
+        let read = self.contents(path).map(|bytes| {
+            let sum = crc32fast::hash(&bytes);
+            (bytes, sum)
+        });
+        self.note(path, read.as_ref().ok().map(|(_, sum)| *sum));
+        read
+    }
+
+    fn contents(&self, path: &str) -> Result<Vec<u8>> {
+        let bytes = match &*self.store {
             Store::Folder(folder) => folder.read(path),
             _ if path::leaves(path) => Err(path::outside()),
             Store::Archive(archive) => archive.read(path),

@@ -102,7 +102,7 @@ fn show<G: Game>(
     };
     let pace = if still { Pace::Exact } else { Pace::Live };
     Host::start(Entry::of::<G>(), &Config::default().with_args([json]), library, pace)
-        .and_then(|host| play(host, &flags))
+        .and_then(|mut host| play(&mut host, &flags))
         .map_err(|error| in_our_flags(&error))?;
     Ok(ExitCode::SUCCESS)
 }

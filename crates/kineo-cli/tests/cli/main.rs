@@ -1,9 +1,20 @@
 //! The `kineo` command, run as its users run it. Each subcommand has a module.
 
 mod check;
+#[cfg(target_os = "linux")]
+mod dev;
 mod maps;
+mod new;
 mod scenes;
 mod view;
+
+// The tests build these as games of their own. Here clippy and rustfmt find them.
+#[cfg(clippy)]
+#[path = "../../template/game_2d.rs"]
+mod game_2d;
+#[cfg(clippy)]
+#[path = "../../template/game_3d.rs"]
+mod game_3d;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::layer::{LayerFacts, MapLayer, Paint};
 pub use self::object::{Label, MapObject, ObjectFacts, ObjectShape, Stamp};
+use crate::digest::Hashed;
 use crate::{Color, Node, Properties, Tileset};
 
 /// A map from the Tiled editor: its layers, objects and properties. Cloning it costs as much as
@@ -18,7 +19,7 @@ use crate::{Color, Node, Properties, Tileset};
 /// One unit is one texel and +y is up: what Tiled shows at (x, y) is at (x, −y), and its column
 /// and row (c, r) are the cell (c, −1 − r).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TiledMap(Arc<(MapFacts, Vec<MapLayer>)>);
+pub struct TiledMap(Arc<Hashed<(MapFacts, Vec<MapLayer>)>>);
 
 /// The fields of a [`TiledMap`], each described at its accessor there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub struct MapFacts {
 /// Wraps the facts of a map, and gives its layers and objects its Tileset.
 pub fn tiled_map(facts: MapFacts, layers: Vec<LayerFacts>) -> TiledMap {
     let layers = layers.into_iter().map(|layer| MapLayer::new(layer, &facts.tileset)).collect();
-    TiledMap(Arc::new((facts, layers)))
+    TiledMap(Arc::new((facts, layers).into()))
 }
 
 /// The corners of the picture that Tiled makes of a map: its bounds, and room for the offsets of

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::pieces;
 use super::tile::MOST_TILES;
 use super::{Tile, TileShape};
+use crate::digest::Hashed;
 use crate::{Image, Properties, SpriteSheet, properties};
 
 /// Numbered tiles: their pictures, animations, collision shapes and properties. Cloning it costs
@@ -17,7 +18,7 @@ use crate::{Image, Properties, SpriteSheet, properties};
 /// A picture stands on the lower left corner of its cell, and may be larger than the cell.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Tileset(Arc<Contents>);
+pub struct Tileset(Arc<Hashed<Contents>>);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,7 +92,8 @@ impl Tileset {
             offset: Vec2::ZERO,
             right: Vec2::X,
         };
-        Tileset(Arc::new(Contents { sheets: vec![sheet], ..Contents::default() })).edit(|_| ())
+        Tileset(Arc::new(Contents { sheets: vec![sheet], ..Contents::default() }.into()))
+            .edit(|_| ())
     }
 
     /// One tile: a whole image of `size` texels. Join several with [`Tileset::with`].
@@ -219,7 +221,7 @@ impl Tileset {
 
 /// Puts the tiles of `other` in place of all those from the index `first` on.
 pub fn with_at(mut tileset: Tileset, first: u32, other: &Tileset) -> Tileset {
-    let (contents, other) = (Arc::make_mut(&mut tileset.0), &other.0);
+    let (contents, other) = (&mut **Arc::make_mut(&mut tileset.0), &other.0);
     contents.sheets.truncate(contents.sheets.partition_point(|sheet| sheet.first < first));
     if let Some(last) = contents.sheets.last_mut() {
         last.count = last.count.min(first.saturating_sub(last.first));

@@ -15,6 +15,7 @@ use crate::host::{Host, Pace};
 use crate::mix::Mix;
 use crate::picture::Picture;
 use crate::program::Entry;
+use crate::replay::{Playback, Replay};
 use crate::run::assets;
 use crate::script::Script;
 use crate::stats::Stats;
@@ -52,13 +53,83 @@ impl<G: Game> Harness<G> {
         let source = assets(folder)?;
         let config =
             if config.assets().is_empty() { config.with_assets(source.names()) } else { config };
-        let host = Host::start(Entry::of::<G>(), &config, Library::new(source), Pace::Exact)?;
+        Host::start(Entry::of::<G>(), &config, Library::new(source), Pace::Exact).map(Self::of)
+    }
+
+    fn of(host: Host) -> Self {
         let (width, height) = host.launch.size();
-        Ok(Harness {
-            host,
-            events: Events::new(vec2(width as f32, height as f32)),
-            game: PhantomData,
-        })
+        Harness { host, events: Events::new(vec2(width as f32, height as f32)), game: PhantomData }
+    }
+
+    /// Plays a file that `--record` or [`Harness::save_replay`] wrote, with the game's own assets.
+    /// It fails if the file is garbled or another game's, or the Model is not as it was recorded.
+    pub fn replay(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let harness = Self::replaying(path.as_ref())?;
+        harness.host.playback.iter().try_for_each(|it| it.admit(harness.host.entry.name))?;
+        harness.finish_replay()
+    }
+
+    /// As [`Harness::replay`], without comparing Models: for a game that has been changed since.
+    pub fn replay_inputs(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut harness = Self::replaying(path.as_ref())?;
+        harness.host.playback.iter_mut().for_each(Playback::stop_checking);
+        harness.finish_replay()
+    }
+
+    fn replaying(path: &Path) -> Result<Self, Error> {
+        let (replay, library) = (Replay::read(path)?, Library::new(assets(None)?));
+        Host::start_replay(Entry::of::<G>(), replay, library, Pace::Exact).map(Self::of)
+    }
+
+    fn finish_replay(mut self) -> Result<Self, Error> {
+        while !self.host.is_over() {
+            self.host.run_steps(1, &mut self.events, &mut Script::default());
+        }
+        self.host.playback.take().map_or(Ok(()), |playback| playback.verdict(&mut self.host))?;
+        Ok(self)
+    }
+
+    /// Records the run, for [`Harness::rewind`] and [`Harness::save_replay`].
+    ///
+    /// # Panics
+    /// If it has taken a step already.
+    #[track_caller]
+    pub fn with_recording(mut self) -> Self {
+        assert!(self.host.steps == 0, "a recording has to start before the first step");
+        self.host.record(true);
+        self.host.keep_history();
+        self
+    }
+
+    /// Goes back, or forward again, to how the game was after this many steps. The next step that
+    /// is taken drops the later ones. Saves are not undone.
+    ///
+    /// # Panics
+    /// Without [`Harness::with_recording`], or if the run has not reached that step.
+    #[track_caller]
+    pub fn rewind(&mut self, step: u64) {
+        assert!(self.host.history.is_some(), "only a Harness `with_recording` can rewind");
+        let (first, last) = self.host.reach();
+        assert!((first..=last).contains(&step), "step {step} is not one of {first} to {last}");
+        self.host.plays.clear();
+        if let Err(error) = self.host.seek(step) {
+            panic!("{error}");
+        }
+    }
+
+    /// Writes the run so far, as `--record` would.
+    ///
+    /// # Panics
+    /// Without [`Harness::with_recording`].
+    #[track_caller]
+    pub fn save_replay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        assert!(self.host.tape.is_some(), "only a Harness `with_recording` can save a replay");
+        self.host.save_replay(path.as_ref(), None)
+    }
+
+    /// How many steps have led to the Model.
+    pub fn steps(&self) -> u64 {
+        self.host.steps
     }
 
     /// Calls `step` with this Input and what the widgets make of it, then its Commands and `view`.

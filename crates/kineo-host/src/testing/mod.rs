@@ -1,6 +1,7 @@
 //! What games are tested with.
 
 mod harness;
+mod stored;
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 

@@ -3,6 +3,7 @@
 mod devices;
 mod gamepads;
 mod slots;
+pub mod tools;
 mod x11;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, vec2};
 use kineo_core::Cursor;
-use kineo_render::Screen;
+use kineo_render::{Finished, Screen};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -18,13 +19,17 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use self::gamepads::Gamepads;
+use self::tools::{Due, Tools};
 use self::x11::X11;
 use crate::clock::Clock;
+use crate::crash;
 use crate::error::{Error, ErrorKind};
 use crate::events::{Event, Events};
 use crate::flags::Flags;
-use crate::host::{Host, Settings};
+use crate::host::Host;
 use crate::script::Script;
+use crate::showing::Settings;
+use crate::timings::Phase;
 
 /// How often the game is stepped while the window shows nothing.
 const IDLE: Duration = Duration::from_millis(10);
@@ -33,7 +38,7 @@ fn no_display(cause: &str) -> Error {
     Error::new(
         ErrorKind::Display,
         format!(
-            "no window can be opened: {cause}. To run without one, use --headless with --steps or --input"
+            "no window can be opened: {cause}. To run without one, use --headless with --steps, --input or --replay"
         ),
     )
 }
@@ -80,6 +85,7 @@ pub fn play(host: &mut Host, flags: &Flags, script: Script) -> Result<(), Error>
         ))
     })?;
     let mut app = App {
+        tools: tools::start(host),
         clock: Clock::new(host.launch.step_hz()),
         events: Events::new(Vec2::ONE),
         host,
@@ -98,6 +104,7 @@ pub fn play(host: &mut Host, flags: &Flags, script: Script) -> Result<(), Error>
 }
 
 struct App<'a> {
+    tools: Option<Box<dyn Tools>>,
     host: &'a mut Host,
     flags: &'a Flags,
     script: Script,
@@ -198,12 +205,33 @@ impl App<'_> {
         if self.host.is_over() {
             0
         } else {
-            self.flags.steps.map_or(u64::MAX, |steps| steps - self.host.steps)
+            self.flags.steps.map_or(u64::MAX, |steps| steps.saturating_sub(self.host.steps))
         }
+    }
+
+    /// Has a panic in `work` come back as an error, so that the window can be closed in order, or
+    /// the tools can pause the game.
+    fn guarded(&mut self, work: fn(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+        match (crash::catch(|| work(self)), &mut self.tools) {
+            (Err(panic), Some(tools)) if panic.kind() == ErrorKind::Panic => {
+                tools.recover(self.host, &panic);
+                Ok(())
+            }
+            (result, _) => result,
+        }
+    }
+
+    fn close(&mut self) -> Result<(), Error> {
+        if self.host.playback.is_none() && self.tools.as_ref().is_none_or(|it| it.is_live()) {
+            self.events.push(Event::Close);
+            self.host.run_steps(1, &mut self.events, &mut self.script);
+        }
+        Ok(())
     }
 
     /// Runs the steps that are due, and draws once.
     fn frame(&mut self) -> Result<(), Error> {
+        let _span = Phase::Frame.span();
         if let Some(open) = &self.open {
             self.events.display_scale = open.window.scale_factor() as f32;
         }
@@ -215,13 +243,18 @@ impl App<'_> {
         if let Some(open) = &self.open {
             self.host.widgets.set_scale(open.window.scale_factor() as f32);
         }
-        self.host.run_steps(
-            self.steps_left().min(due.into()) as u32,
-            &mut self.events,
-            &mut self.script,
-        );
-
+        let (steps, mut alpha) = (self.steps_left().min(due.into()) as u32, self.clock.alpha());
         let Some(open) = &mut self.open else { return Ok(()) };
+        let (events, script) = (&mut self.events, &mut self.script);
+        let mut cursor = None;
+        match &mut self.tools {
+            Some(tools) => {
+                alpha = tools.run(self.host, &open.window, Due { steps, alpha, events, script });
+                cursor = tools.has_pointer().then_some(Cursor::Free);
+            }
+            None => self.host.run_steps(steps, events, script),
+        }
+
         let rumbles = self.host.take_rumbles();
         match &mut self.pads {
             Some(pads) if open.focused => rumbles.into_iter().for_each(|it| pads.rumble(it)),
@@ -230,25 +263,30 @@ impl App<'_> {
         }
         let settings = self.host.settings(self.flags.size);
         let before = open.pixels;
-        open.follow(settings, self.host.stage.scene().cursor);
+        open.follow(settings, cursor.unwrap_or(self.host.stage.scene().cursor));
         if open.pixels != before {
             self.events.push(open.size());
         }
         let size: (u32, u32) = open.pixels.into();
-        let drawn = self.host.show(
-            self.clock.alpha(),
-            size,
-            open.window.scale_factor() as f32,
-            |picture, warnings| open.screen.draw(picture, size, settings.vsync, warnings),
-        );
+        let draw_over = |picture: Finished| {
+            if let Some(tools) = &mut self.tools {
+                tools.draw(picture);
+            }
+        };
+        let drawn =
+            self.host.show(alpha, size, open.window.scale_factor() as f32, |picture, warnings| {
+                open.screen.draw(picture, size, settings.vsync, warnings, draw_over)
+            });
         self.host.print_warnings();
         open.hidden = drawn?.is_none();
+        self.host.timings.add(Phase::Frame, now.elapsed());
         Ok(())
     }
 
     fn end_if_done(&mut self, event_loop: &ActiveEventLoop, result: Result<(), Error>) {
         self.fault = self.fault.take().or(result.err());
-        if self.fault.is_some() || self.steps_left() == 0 {
+        let is_dismissed = self.tools.as_ref().is_some_and(|tools| tools.is_dismissed());
+        if self.fault.is_some() || self.steps_left() == 0 || is_dismissed {
             event_loop.exit();
         }
     }
@@ -264,14 +302,17 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        if self.tools.as_mut().is_some_and(|tools| tools.takes(&open.window, &event)) {
+            return;
+        }
         match event {
             WindowEvent::RedrawRequested => {
-                let drawn = self.frame();
+                let drawn = self.guarded(App::frame);
                 self.end_if_done(event_loop, drawn);
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
-                self.events.push(Event::Close);
-                self.host.run_steps(1, &mut self.events, &mut self.script);
+                let closed = self.guarded(App::close);
+                self.end_if_done(event_loop, closed);
                 event_loop.exit();
             }
             WindowEvent::Resized(size) => {
@@ -301,6 +342,7 @@ impl ApplicationHandler for App<'_> {
         let grabbed = open.cursor == Some(Cursor::Locked);
         if open.x11.as_mut().is_none_or(|x11| x11.admits(&event, grabbed))
             && open.focused
+            && !self.tools.as_ref().is_some_and(|tools| tools.has_pointer())
             && let DeviceEvent::MouseMotion { delta: (x, y) } = event
         {
             self.events.push(Event::Motion(vec2(x as f32, y as f32)));
@@ -315,7 +357,7 @@ impl ApplicationHandler for App<'_> {
         }
         // With no display to wait for, the loop would spin; and the game goes on.
         if self.last_tick.elapsed() >= IDLE {
-            let drawn = self.frame();
+            let drawn = self.guarded(App::frame);
             self.end_if_done(event_loop, drawn);
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.last_tick + IDLE));

@@ -27,3 +27,11 @@ fn keys_start_the_game_and_move_the_hero_in_a_window() {
     let end: Caverns = serde_json::from_str(&end).unwrap();
     assert!(end.screen != Screen::Title && end.cave.hero.feet().x > end.cave.checkpoint.x);
 }
+
+#[test]
+fn a_run_in_a_window_replays_headless() {
+    kineo_probe::check_replay(
+        env!("CARGO_BIN_EXE_caverns"),
+        "key Return keydown Right key space keyup Right",
+    );
+}

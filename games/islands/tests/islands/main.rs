@@ -1,4 +1,4 @@
-//! Tests of Islands. None needs a window.
+//! Tests of Islands.
 
 mod bot;
 mod menus;

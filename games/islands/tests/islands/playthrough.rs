@@ -44,3 +44,29 @@ fn the_bot_wins_and_a_won_journey_leaves_nothing_to_continue() {
     assert!(!words(&start(run.saves())).contains("Continue"));
     assert_eq!(run.warnings(), []);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_in_a_window_replays_headless() {
+    kineo_probe::check_replay(
+        env!("CARGO_BIN_EXE_islands"),
+        "key Return keydown w key space keyup w",
+    );
+}
+
+#[test]
+fn a_rewind_gives_the_model_of_that_step() {
+    let mut run = start(Saves::default()).with_recording();
+    let mut models = Vec::new();
+    for (at, line) in std::fs::read_to_string(SCRIPT).unwrap().lines().take(1500).enumerate() {
+        run.play(line).unwrap();
+        if at % 97 == 3 {
+            models.push((run.steps(), serde_json::to_string(&run.model().world).unwrap()));
+        }
+    }
+    assert!(models.len() > 5 && run.model().world.progress.checkpoint > 0);
+    for (step, world) in models.iter().rev().chain(&models) {
+        run.rewind(*step);
+        assert!(serde_json::to_string(&run.model().world).unwrap() == *world, "step {step}");
+    }
+}

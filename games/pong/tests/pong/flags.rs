@@ -165,6 +165,28 @@ fn stats_count_the_steps_on_stdout() {
 }
 
 #[test]
+fn a_damaged_replay_plays_what_it_can_and_says_what_is_wrong() {
+    let folder = Folder::new();
+    folder.run("--headless --steps 200 --seed 4 --record whole.replay").succeeds();
+    let whole = folder.read("whole.replay");
+    let middle = whole.len() * 2 / 3;
+    let mut garbled = whole.clone();
+    garbled[middle] ^= 1;
+    for (bytes, code, says) in [(&whole[..middle], 0, "cut short"), (&garbled, 1, "garbled")] {
+        fs::write(folder.0.path().join("bad.replay"), bytes).unwrap();
+        let ended = folder.run("--headless --replay bad.replay --dump-model m.json");
+        assert!(ended.code == Some(code) && ended.stderr.contains(says), "{}", ended.stderr);
+        let steps = ended.stderr.split(" steps").next().unwrap().rsplit(' ').next().unwrap();
+        let mut expected = crate::title(4);
+        crate::wait(&mut expected, steps.parse().unwrap());
+        assert!(steps != "0" && folder.model("m.json") == expected);
+    }
+    folder.run("--headless --replay whole.replay --seed 1").fails(2, &["--seed"]);
+    folder.run("--headless --replay m.json").fails(1, &["m.json", "not a replay"]);
+    folder.run("--headless --steps 1 --record no/x.replay").fails(1, &["no/x.replay"]);
+}
+
+#[test]
 fn the_assets_folder_must_exist() {
     let folder = Folder::new();
     let soundless = folder.run("--headless --steps 1 --assets .");

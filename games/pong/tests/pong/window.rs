@@ -61,3 +61,8 @@ fn a_window_with_no_audio_device_warns_once_and_runs() {
     assert!(status.success() && !stderr.contains("ALSA lib"), "{status}: {stderr}");
     assert_eq!(stderr.matches("warning[no-audio]").count(), 1, "{stderr}");
 }
+
+#[test]
+fn a_run_in_a_window_replays_headless() {
+    kineo_probe::check_replay(env!("CARGO_BIN_EXE_pong"), "key 1 keydown w key space keyup w");
+}

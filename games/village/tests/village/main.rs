@@ -85,3 +85,9 @@ fn a_restored_world_plays_on_as_the_saved_one_does() {
     });
     assert!(saved == restored);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_in_a_window_replays_headless() {
+    kineo_probe::check_replay(env!("CARGO_BIN_EXE_village"), "keydown w key F5 keyup w key F9");
+}

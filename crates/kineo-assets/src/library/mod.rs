@@ -1,5 +1,8 @@
 //! The loaded assets, counted by Pack and found by id.
 
+mod reload;
+mod restore;
+
 use std::collections::btree_map::Entry as Place;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};
@@ -10,6 +13,7 @@ use kineo_core::id::hash_name;
 use kineo_core::manifest::{Entry, manifest};
 use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
+pub use self::restore::Packs;
 use crate::decode::{Content, Decoded, Decoder, Format};
 use crate::fault::{Fault, Result};
 use crate::font::FontFile;
@@ -29,7 +33,7 @@ pub struct Library {
     decoder: Arc<Decoder>,
     background: Background,
     packs: BTreeMap<String, Pack>,
-    preloads: BTreeMap<String, Vec<Arc<Job>>>,
+    preloads: BTreeMap<String, Pack>,
     /// The jobs of all Packs, loaded or preloading, by their assets' names.
     jobs: HashMap<String, Weak<Job>>,
     /// The assets of the loaded Packs, with how many of those hold each.
@@ -50,7 +54,10 @@ pub struct Library {
     revision: u64,
 }
 
+#[derive(Default)]
 struct Pack {
+    /// As the game listed them.
+    asked: Arc<[Asset]>,
     jobs: Vec<Arc<Job>>,
     failures: Vec<u64>,
 }
@@ -115,8 +122,9 @@ impl Library {
         if self.refuse_loaded(pack, warnings) {
             return None;
         }
+        let asked = assets.into();
         let (assets, jobs) = self.with_needs(assets, Format::may_be_scene, warnings);
-        let preloaded = self.preloads.remove(pack).unwrap_or_default();
+        let preloaded = self.preloads.remove(pack).unwrap_or_default().jobs;
         let listed: HashSet<&str> = jobs.iter().map(|job| job.name.as_str()).collect();
         if let Some(lost) = preloaded.iter().find(|job| !listed.contains(job.name.as_str())) {
             warnings.warn("preload-dropped", hash_name(pack), || {
@@ -151,7 +159,7 @@ impl Library {
             }
         }
         failures.iter().for_each(|&id| *self.failures.entry(id).or_default() += 1);
-        self.packs.insert(pack.into(), Pack { jobs, failures });
+        self.packs.insert(pack.into(), Pack { asked, jobs, failures });
         self.revision += 1;
         Some(manifest(entries))
     }
@@ -183,18 +191,19 @@ impl Library {
         for job in jobs.iter().filter(|job| !job.is_done()) {
             self.background.start(job, &self.decoder);
         }
-        self.preloads.insert(pack.into(), jobs);
+        self.preloads
+            .insert(pack.into(), Pack { asked: assets.into(), jobs, failures: Vec::new() });
     }
 
     /// Waits until every Preload is decoded, and helps with the work.
     pub fn finish_preloads(&mut self) {
-        self.preloads.values().for_each(|jobs| finish(jobs, &self.decoder));
+        self.preloads.values().for_each(|pack| finish(&pack.jobs, &self.decoder));
     }
 
     /// Each Pack that is preloading or preloaded, by name, with the share of its assets that is
     /// decoded.
     pub fn progress(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.preloads.iter().map(|(pack, jobs)| {
+        self.preloads.iter().map(|(pack, Pack { jobs, .. })| {
             let done = jobs.iter().filter(|job| job.is_done()).count();
             (pack.as_str(), if done == jobs.len() { 1.0 } else { done as f32 / jobs.len() as f32 })
         })
@@ -202,7 +211,7 @@ impl Library {
 
     /// Drops a loaded Pack, or cancels a Preload.
     pub fn unload(&mut self, pack: &str, warnings: &mut Warnings) {
-        if let Some(Pack { jobs, failures }) = self.packs.remove(pack) {
+        if let Some(Pack { jobs, failures, .. }) = self.packs.remove(pack) {
             jobs.iter().for_each(|job| self.release(&job.name));
             for id in failures {
                 self.failures.entry(id).and_modify(|holders| *holders -= 1);
@@ -247,7 +256,7 @@ impl Library {
 
     /// The magenta checker that stands in for an image that is not loaded.
     pub fn fallback_image(&self) -> &Arc<Texture> {
-        &self.decoder.fallback_image
+        self.decoder.fallback_image()
     }
 
     /// A loaded shader.

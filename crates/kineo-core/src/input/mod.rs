@@ -1,5 +1,7 @@
 //! All that reaches one step from outside.
 
+pub mod change;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};

@@ -1,0 +1,106 @@
+//! Run, jump and collect coins. Change anything here while `kineo dev` is running.
+
+use kineo::prelude::*;
+use serde::{Deserialize, Serialize};
+
+kineo::reloadable!(Model);
+
+const SPEED: f32 = 6.0;
+const JUMP: f32 = 9.0;
+const GRAVITY: f32 = 24.0;
+/// How far from the middle the hero and the coins can be.
+const REACH: f32 = 5.5;
+
+/// All that the game remembers. It lives on when the code is reloaded.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Model {
+    hero: Vec3,
+    motion: Motion,
+    coin: Vec3,
+    score: u32,
+    time: f32,
+    rng: Rng,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Motion {
+    Standing,
+    Jumping { rise: f32 },
+}
+
+impl Game for Model {
+    fn launch(_: &Config) -> Launch {
+        Launch::default().with_title(env!("CARGO_PKG_NAME"))
+    }
+
+    fn init(config: &Config) -> (Self, Vec<Command>) {
+        let model = Model {
+            hero: Vec3::ZERO,
+            motion: Motion::Standing,
+            coin: vec3(3.0, 0.0, 0.0),
+            score: 0,
+            time: 0.0,
+            rng: Rng::new(config.seed()),
+        };
+        (model, vec![Command::load("art", config.assets())])
+    }
+
+    fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
+        self.time += dt;
+        let (across, along) = (input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down));
+        self.hero += vec3(across, 0.0, along).normalize_or_zero() * SPEED * dt;
+        self.motion = match self.motion {
+            Motion::Standing if input.pressed(Key::Space) => Motion::Jumping { rise: JUMP },
+            Motion::Jumping { rise } if rise > 0.0 || self.hero.y > 0.0 => {
+                self.hero.y += rise * dt;
+                Motion::Jumping { rise: rise - GRAVITY * dt }
+            }
+            _ => Motion::Standing,
+        };
+        self.hero = self.hero.clamp(vec3(-REACH, 0.0, -REACH), Vec3::splat(REACH));
+
+        if self.hero.distance(self.coin) < 0.9 {
+            self.score += 1;
+            let height = if self.rng.chance(0.3) { 1.6 } else { 0.0 };
+            self.coin = vec3(self.rng.range(-REACH..REACH), height, self.rng.range(-REACH..REACH));
+        }
+        if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
+    }
+
+    fn view(&self) -> Scene {
+        let sky = Sky::gradient(Color::hex(0x4888e0), Color::hex(0xc8e0f8), Color::hex(0x88b0d8));
+        let floor = Draw::new(Id::NONE, Mesh::PLANE)
+            .with_scale(Vec3::splat(12.0))
+            .with_material(Material::default().with_texture(Image::named("floor.png")));
+        let hero = Draw::new(Id::new("hero", 0), Mesh::SPHERE)
+            .with_pos(self.hero + Vec3::Y * 0.5)
+            .with_tint(Color::hex(0xe85c48));
+        // Each coin has an id of its own, or the new one would glide over from the old one's place.
+        let coin = Draw::new(Id::new("coin", self.score), Mesh::CYLINDER)
+            .with_pos(self.coin + Vec3::Y * 0.6)
+            .with_rot(Quat::from_rotation_y(self.time * 3.0) * Quat::from_rotation_x(1.57))
+            .with_scale(vec3(0.8, 0.12, 0.8))
+            .with_tint(Color::hex(0xffc838));
+        let score = Ui::text(format!("Coins: {}", self.score)).with_font_size(28.0);
+        Scene::new(Camera::look_at(vec3(0.0, 7.5, 10.5), Vec3::Z))
+            .with_sky(sky.with_light(0.6))
+            .with(Light::sun(vec3(-1.0, -3.0, -1.0), Color::gray(2.6)))
+            .with_all([floor, hero, coin])
+            .with_ui(score.with_anchor(Anchor::Top).with_margin(0.0, 16.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo::testing::Harness;
+
+    use super::*;
+
+    #[test]
+    fn running_into_the_coin_scores() {
+        let mut run = Harness::<Model>::new(Config::default());
+        run.play("hold Right for 0.5s").unwrap();
+        assert_eq!(run.model().score, 1);
+        assert_eq!(run.warnings(), []);
+    }
+}

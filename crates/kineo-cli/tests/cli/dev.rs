@@ -1,0 +1,273 @@
+//! From `kineo new` through `kineo dev` to `kineo ship`, outside the checkout, in a real window.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use kineo_probe::{Desktop, wait_for};
+use tempfile::TempDir;
+
+use crate::kineo;
+
+/// A game that `kineo new` has made.
+struct Project(TempDir);
+
+impl Project {
+    /// It is built in the workspace's target folder, where its libraries are built already. Only
+    /// the engine's crates are not, and those are left unoptimised.
+    fn new(flags: &[&str]) -> Project {
+        let project = Project(tempfile::tempdir().unwrap());
+        let made = kineo(project.0.path(), &[&["new", "Trial Game"], flags].concat()).status();
+        assert!(made.unwrap().success());
+        let crates = fs::read_dir(repository().join("crates")).unwrap();
+        let levels =
+            crates.map(|it| format!("{}.opt-level = 0\n", it.unwrap().file_name().display()));
+        let table = "[profile.dev.package]\n";
+        project.edit(".cargo/config.toml", table, &format!("{table}{}", String::from_iter(levels)));
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join("Trial Game").join(name)
+    }
+
+    #[track_caller]
+    fn edit(&self, file: &str, old: &str, new: &str) {
+        self.edit_all(file, &[(old, new)]);
+    }
+
+    #[track_caller]
+    fn edit_all(&self, file: &str, changes: &[(&str, &str)]) {
+        let mut text = fs::read_to_string(self.path(file)).unwrap();
+        for (old, new) in changes {
+            assert!(text.contains(old), "{file} has no {old:?}");
+            text = text.replacen(old, new, 1);
+        }
+        fs::write(self.path(file), text).unwrap();
+    }
+
+    fn command(&self, program: &str, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(words.split(' ')).current_dir(self.path("")).env("CARGO_NET_OFFLINE", "true");
+        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+        command
+    }
+
+    #[track_caller]
+    fn succeed(&self, program: &str, words: &str) -> String {
+        let output = self.command(program, words).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(output.status.success() && !stderr.contains("warning"), "{stdout}{stderr}");
+        stdout
+    }
+
+    /// Runs its own test. That also builds the engine, which is too slow to wait for in a window.
+    fn test(&self) {
+        assert!(self.succeed(env!("CARGO"), "test --lib --features dev").contains("1 passed"));
+    }
+
+    fn dev(&self) -> Desktop {
+        let desktop = Desktop::run(&mut self.command(KINEO, "dev --size 160x90 --seed 1"));
+        desktop.hear("running");
+        desktop.wait_for_focus();
+        desktop
+    }
+}
+
+const KINEO: &str = env!("CARGO_BIN_EXE_kineo");
+const LIB: &str = "src/lib.rs";
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// What the game prints when P is pressed.
+fn ask(desktop: &Desktop) -> String {
+    desktop.xdotool("key p");
+    desktop.line()
+}
+
+fn await_color(desktop: &Desktop, (x, y): (i16, i16), strongest: usize) {
+    wait_for("a colour", || {
+        let pixel = desktop.pixel(x, y).map(u16::from);
+        (0..3).all(|at| at == strongest || pixel[strongest] > pixel[at] + 30).then_some(())
+    });
+}
+
+fn close(mut desktop: Desktop) {
+    desktop.close();
+    let (status, stderr) = desktop.end();
+    assert!(
+        status.success() && stderr.lines().filter(|it| *it == "running").count() == 1,
+        "{stderr}"
+    );
+}
+
+/// One test, as the games share a target folder and a name.
+#[test]
+fn a_new_game_is_edited_while_it_runs_and_is_then_shipped() {
+    let project = Project::new(&[]);
+    project.test();
+    ships(&project);
+    survives_each_edit(&project);
+    let project = Project::new(&["--2d"]);
+    project.test();
+    a_custom_node_reloads(&project);
+    village_reloads(&project);
+}
+
+const FLOOR: (i16, i16) = (60, 62);
+
+fn survives_each_edit(project: &Project) {
+    let report = r#"self.time += dt;
+        if input.pressed(Key::P) {
+            let jumps = matches!(self.motion, Motion::Jumping { .. });
+            println!("{} {jumps} {GRAVITY}", self.score);
+        }"#;
+    project.edit(LIB, "self.time += dt;", report);
+    let desktop = project.dev();
+    desktop.xdotool("keydown Right");
+    wait_for("a coin", || (ask(&desktop) == "1 false 24").then_some(()));
+    desktop.xdotool("keyup Right");
+    let reload = |changes: &[(&str, &str)]| {
+        project.edit_all(LIB, changes);
+        desktop.hear("reloaded in ");
+        ask(&desktop)
+    };
+
+    assert_eq!(reload(&[("GRAVITY: f32 = 24.0", "GRAVITY: f32 = 0.0")]), "1 false 0");
+    desktop.xdotool("key space");
+    wait_for("a jump that never ends", || (ask(&desktop) == "1 true 0").then_some(()));
+    let field = [
+        ("    hero: Vec3,", "    lives: u8,\n    hero: Vec3,"),
+        ("score: 0,", "score: 0, lives: 3,"),
+        (r#"{GRAVITY}", self.score"#, r#"{}", self.score, self.lives"#),
+    ];
+    assert_eq!(reload(&field), "1 true 3");
+    let reordered =
+        [("    Standing,\n", ""), ("Jumping { rise: f32 },", "Jumping { rise: f32 }, Standing,")];
+    assert_eq!(reload(&reordered), "1 true 3");
+
+    project.edit(LIB, "const JUMP", "konst JUMP");
+    desktop.hear("the old code is still running");
+    await_color(&desktop, (12, 12), 0);
+    assert_eq!(ask(&desktop), "1 true 3");
+    assert_eq!(reload(&[("konst JUMP", "const JUMP")]), "1 true 3");
+
+    project.edit_all(LIB, &[("lives: u8", "lives: bool"), ("lives: 3", "lives: true")]);
+    desktop.hear("cannot read the Model: lives");
+    assert_eq!(ask(&desktop), "1 true 3");
+    let spoiler =
+        "self.time += dt; if input.pressed(Key::K) { self.score = 99; panic!(\"boom\"); }";
+    let mended =
+        [("lives: bool", "lives: u8"), ("lives: true", "lives: 5"), ("self.time += dt;", spoiler)];
+    assert_eq!(reload(&mended), "1 true 3");
+
+    desktop.xdotool("key k");
+    assert!(desktop.hear("the game panicked at src/lib.rs:").ends_with("boom"));
+    fs::remove_file(desktop.hear("--replay ").rsplit_once("--replay ").unwrap().1).unwrap();
+    assert_eq!(reload(&[(spoiler, "self.time += dt;")]), "1 true 3");
+
+    await_color(&desktop, FLOOR, 1);
+    let floor = project.path("assets/floor.png");
+    fs::write(&floor, &fs::read(&floor).unwrap()[..200]).unwrap();
+    desktop.hear("warning[asset-kept]: floor.png");
+    await_color(&desktop, FLOOR, 1);
+    image::RgbImage::from_pixel(2, 2, image::Rgb([255, 0, 0])).save(&floor).unwrap();
+    await_color(&desktop, FLOOR, 0);
+    assert_eq!(ask(&desktop), "1 true 3");
+
+    desktop.xdotool("key F12");
+    wait_for("the inspector", || (desktop.pixel(2, 88).iter().all(|it| *it < 60)).then_some(()));
+    close(desktop);
+}
+
+fn a_custom_node_reloads(project: &Project) {
+    fs::write(project.path(LIB), include_str!("../games/beacon.rs")).unwrap();
+    let (desktop, middle) = (project.dev(), (80, 55));
+    await_color(&desktop, middle, 0);
+    assert_eq!(ask(&desktop), "1 Beacon { size: 2.0 }");
+    project.edit_all(
+        LIB,
+        &[
+            ("struct Beacon {", "struct Beacon { name: String,"),
+            ("Beacon { size: 2.0 }", "Beacon { name: \"new\".into(), size: 9.0 }"),
+            ("frames: u8", "trail: Vec<String>, frames: u8"),
+            (".frames = 1", ".trail.push(self.name.clone())"),
+            ("0xff0000", "0x0000ff"),
+        ],
+    );
+    await_color(&desktop, middle, 2);
+    assert_eq!(ask(&desktop), "2 Beacon { name: \"new\", size: 2.0 }");
+
+    // The host calls this hook, so its panic has to cross from the library.
+    project.edit(LIB, "update.state", "assert!(self.size < 0.0, \"unlit\"); update.state");
+    desktop.hear("the game panicked");
+    fs::remove_file(desktop.hear("--replay ").rsplit_once("--replay ").unwrap().1).unwrap();
+    project.edit_all(LIB, &[("self.size < 0.0", "true"), ("0x0000ff", "0x00ff00")]);
+    await_color(&desktop, middle, 1);
+    assert!(ask(&desktop).starts_with("3 "));
+    close(desktop);
+}
+
+fn village_reloads(project: &Project) {
+    for folder in ["src", "assets"] {
+        let from = repository().join("games/village").join(folder);
+        assert!(
+            Command::new("cp")
+                .arg("-r")
+                .arg(from)
+                .arg(project.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    project.edit("src/main.rs", "village::", "trial_game::");
+    let report = "if input.pressed(Key::P) {
+        let hero = self.world.node(\"hero\").unwrap();
+        println!(\"{:?} {:?}\", self.world.world_pose(hero), self.world.behaviour::<Hero>(hero));
+    } let mut commands";
+    project.edit(LIB, "let mut commands", report);
+    let desktop = project.dev();
+    let start = ask(&desktop);
+    desktop.xdotool("keydown d");
+    wait_for("a walk", || (ask(&desktop) != start).then_some(()));
+    desktop.xdotool("keyup d");
+    let moved = ask(&desktop);
+    project.edit(
+        "src/hero.rs",
+        "pub speed: f32,",
+        "pub speed: f32, #[serde(default)] pub naps: u8,",
+    );
+    desktop.hear("reloaded in ");
+    assert_eq!(ask(&desktop), moved.strip_suffix(" })").unwrap().to_owned() + ", naps: 0 })");
+    close(desktop);
+}
+
+fn ships(project: &Project) {
+    fs::write(project.path("LICENSE"), "mine").unwrap();
+    let paths = project.succeed(KINEO, "ship --profile dev");
+    let (elsewhere, zip) = (tempfile::tempdir().unwrap(), paths.lines().last().unwrap());
+    zip::ZipArchive::new(fs::File::open(zip).unwrap()).unwrap().extract(&elsewhere).unwrap();
+    let folder = elsewhere.path().join(Path::new(zip).file_stem().unwrap());
+    let notices = fs::read_to_string(folder.join("THIRD-PARTY-NOTICES.txt")).unwrap();
+    assert!(
+        ["wgpu 3", "Bitstream", "Permission is hereby", "kineo-core"]
+            .iter()
+            .all(|it| notices.contains(it))
+    );
+    assert!(!notices.contains("egui") && folder.join("LICENSE").is_file());
+    let program = fs::read(folder.join("trial-game")).unwrap();
+    assert!(!String::from_utf8_lossy(&program).contains("opens the inspector"));
+
+    let mut game = Command::new(folder.join("trial-game"));
+    game.args(["--size", "160x90"]).current_dir("/").env_remove("CARGO_MANIFEST_DIR");
+    let mut desktop = Desktop::run(game.env_remove("LD_LIBRARY_PATH"));
+    desktop.wait_for_focus();
+    await_color(&desktop, FLOOR, 1);
+    desktop.xdotool("key Escape");
+    let (status, stderr) = desktop.end();
+    assert!(status.success() && !stderr.contains("warning"), "{stderr}");
+}

@@ -1,0 +1,151 @@
+//! What `kineo dev` adds to a window.
+//!
+//! A `session` holds the game still, moves it through its history and swaps its code, with the
+//! Model carried over by `migrate`. `watch` hears of new builds and changed assets, and the
+//! `inspector` is the session's face.
+
+mod inspector;
+mod migrate;
+mod session;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use kineo_render::Finished;
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use self::inspector::Inspector;
+use self::session::{Mode, Session};
+use self::watch::AssetWatch;
+use crate::error::Error;
+use crate::host::Host;
+use crate::news::{DEV_VARIABLE, News};
+use crate::program::Build;
+use crate::window::tools::{Due, Tools};
+
+struct Dev {
+    session: Session,
+    news: Receiver<News>,
+    assets: Option<AssetWatch>,
+    /// Made once there is a window.
+    inspector: Option<Inspector>,
+    has_drawn: bool,
+    is_dismissed: bool,
+}
+
+/// The tools, if `kineo dev` started this game.
+pub fn start(host: &mut Host) -> Option<Box<dyn Tools>> {
+    std::env::var_os(DEV_VARIABLE).filter(|_| host.tape.is_some())?;
+    Some(Box::new(Dev {
+        session: Session::new(host),
+        news: watch::news(),
+        assets: AssetWatch::new(&host.library, &mut host.warnings),
+        inspector: None,
+        has_drawn: false,
+        is_dismissed: false,
+    }))
+}
+
+fn log(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// Loads a build of the game for good: snapshots, Scenes and the names of types still point into
+/// earlier ones.
+#[allow(unsafe_code, reason = "a library's code cannot be checked by the compiler")]
+fn load(path: &Path) -> Result<Build, String> {
+    // SAFETY: `kineo dev` built it from the game that is running, whose code is trusted.
+    let library = unsafe { libloading::Library::new(path) };
+    // Windows refuses, and leaves it for `kineo dev` to delete.
+    let _ = std::fs::remove_file(path);
+    let library = Box::leak(Box::new(library.map_err(|error| error.to_string())?));
+    // SAFETY: `reloadable!` gives the symbol this type, and `kineo dev` sends only libraries that
+    // were linked with the very kineo that this program was, so that all layouts agree.
+    let build = unsafe { library.get::<fn() -> Build>(b"kineo_build") };
+    build.map(|build| build()).map_err(|_| {
+        "the game's lib.rs does not name its Model; add `kineo::reloadable!(YourModel);` to it"
+            .into()
+    })
+}
+
+impl Dev {
+    fn hear_news(&mut self, host: &mut Host) {
+        loop {
+            let news = match self.news.try_recv() {
+                Ok(news) => news,
+                Err(end) => return self.is_dismissed = end == TryRecvError::Disconnected,
+            };
+            self.session.is_building = matches!(news, News::Building);
+            match news {
+                News::Building | News::Unchanged => {}
+                News::Failed(cause) => self.session.refuse(cause),
+                News::Built { library, saved } => {
+                    match load(&library).and_then(|build| self.session.reload(host, build)) {
+                        Ok(()) => {
+                            let millis = saved.elapsed().unwrap_or_default().as_millis();
+                            self.tell(format!("reloaded in {millis} ms"));
+                        }
+                        Err(cause) => {
+                            log(format_args!("error: not reloaded: {cause}"));
+                            self.session.refuse(cause);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn tell(&mut self, line: String) {
+        log(&line);
+        self.inspector.iter_mut().for_each(|inspector| inspector.flash(line.clone()));
+    }
+}
+
+impl Tools for Dev {
+    fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.inspector.get_or_insert_with(|| Inspector::new(window)).takes(window, event)
+    }
+
+    fn run(&mut self, host: &mut Host, window: &Window, due: Due) -> f32 {
+        self.hear_news(host);
+        if let Some(is_changed) = self.assets.as_mut().and_then(AssetWatch::changes) {
+            for name in self.session.reload_assets(host, is_changed) {
+                self.tell(format!("asset changed: {name}"));
+            }
+        }
+        let inspector = self.inspector.get_or_insert_with(|| Inspector::new(window));
+        let alpha = self.session.run(host, inspector.take_wish(), due);
+        inspector.run(host, &self.session, window);
+        alpha
+    }
+
+    fn draw(&mut self, picture: Finished) {
+        self.inspector.iter_mut().for_each(|inspector| inspector.draw(&picture));
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            log("running");
+        }
+    }
+
+    fn recover(&mut self, host: &mut Host, panic: &Error) {
+        if let Some(told) = self.session.recover(host, &panic.to_string()) {
+            log(told);
+        }
+    }
+
+    fn has_pointer(&self) -> bool {
+        self.session.mode != Mode::Live || self.inspector.as_ref().is_some_and(Inspector::is_open)
+    }
+
+    fn is_live(&self) -> bool {
+        self.session.mode == Mode::Live
+    }
+
+    fn is_dismissed(&self) -> bool {
+        self.is_dismissed
+    }
+}

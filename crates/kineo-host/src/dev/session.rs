@@ -1,0 +1,222 @@
+//! Holds a game still, moves it through its history, and swaps its code and assets.
+
+use kineo_assets::Packs;
+
+use super::migrate::migrate;
+use crate::crash;
+use crate::error::{Error, ErrorKind};
+use crate::host::Host;
+use crate::program::{Build, Program};
+use crate::running::is_repeated;
+use crate::window::tools::Due;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Steps take the player's Input.
+    Live,
+    Paused,
+    /// Steps take the recorded Inputs, until those end.
+    Again,
+}
+
+/// What the inspector can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    Mode(Mode),
+    /// One step: a recorded one if there is one.
+    Step,
+    Seek(u64),
+    /// Goes to before the first step, with a new `init`.
+    StartOver,
+}
+
+/// A panic that the game is paused at.
+pub struct Crash {
+    pub text: String,
+    /// Whether the game goes on by itself at the next reload. It does unless it has been moved.
+    resumes: bool,
+    /// Whether drawing the last good Scene panics too.
+    pub is_undrawable: bool,
+}
+
+pub struct Session {
+    pub mode: Mode,
+    pub is_building: bool,
+    /// Why the latest source is not what is running.
+    pub refusal: Option<String>,
+    pub crash: Option<Crash>,
+    /// The code that was last loaded, and how many loadings there have been.
+    latest: Option<(Build, u32)>,
+}
+
+impl Session {
+    /// A replay that `host` was to play becomes its recorded future.
+    pub fn new(host: &mut Host) -> Session {
+        host.keep_history();
+        let mut mode = Mode::Live;
+        if let Some((playback, tape)) = host.playback.take().zip(host.tape.as_mut()) {
+            playback.replay.inputs().for_each(|input| drop(tape.add(&input)));
+            mode = Mode::Again;
+        }
+        Session { mode, is_building: false, refusal: None, crash: None, latest: None }
+    }
+
+    pub fn refuse(&mut self, cause: String) {
+        self.refusal = Some(cause);
+    }
+
+    /// Grants the wish, runs the steps that the mode calls for, and gives the alpha to draw at.
+    pub fn run(&mut self, host: &mut Host, wish: Option<Wish>, due: Due) -> f32 {
+        let is_single = wish == Some(Wish::Step);
+        let steps = if is_single { 1 } else { due.steps };
+        let granted = wish.map_or(Ok(()), |wish| self.grant(wish, host));
+        let mut stepped = Ok(());
+        if self.mode == Mode::Live {
+            host.run_steps(steps, due.events, due.script);
+        } else {
+            // What is pressed meanwhile must not pile up for the next live step.
+            due.events.take(1);
+        }
+        if self.mode == Mode::Again {
+            stepped = (0..steps).try_for_each(|_| host.step_again());
+        }
+        let fault = granted.and(stepped).err();
+        let is_played_out = self.mode == Mode::Again && host.steps == host.reach().1;
+        if fault.is_some() || is_single || is_played_out {
+            self.enter(Mode::Paused, host);
+        }
+        fault.into_iter().for_each(|fault| self.refuse(fault.to_string()));
+        if self.mode == Mode::Paused { 1.0 } else { due.alpha }
+    }
+
+    fn grant(&mut self, wish: Wish, host: &mut Host) -> Result<(), Error> {
+        match wish {
+            Wish::Mode(mode) => self.enter(mode, host),
+            Wish::Step if host.steps < host.reach().1 => self.enter(Mode::Again, host),
+            Wish::Step => self.enter(Mode::Live, host),
+            Wish::Seek(step) => {
+                self.enter(Mode::Paused, host);
+                self.seek(host, step)?;
+            }
+            Wish::StartOver => self.start_over(host),
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, mode: Mode, host: &mut Host) {
+        self.mode = mode;
+        match (mode, &mut self.crash) {
+            (Mode::Paused, Some(crash)) => crash.resumes = false,
+            (_, crash) => *crash = None,
+        }
+        if mode != Mode::Live {
+            host.hush();
+        }
+    }
+
+    /// Shows the Model of an earlier step in the latest code, if that can read it.
+    fn seek(&mut self, host: &mut Host, step: u64) -> Result<(), Error> {
+        host.seek(step)?;
+        if let Some((build, count)) = self.latest.filter(|it| it.1 != host.running.build) {
+            match carried_over(host, &build) {
+                Ok(program) => swap(host, program, count),
+                Err(cause) => {
+                    self.refuse(format!("step {step} is in the code of its time: {cause}"))
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn start_over(&mut self, host: &mut Host) {
+        let (program, mut commands) = (host.entry.init)(&host.config);
+        host.stray();
+        host.running.program = program;
+        host.running.build = self.latest.map_or(0, |(_, count)| count);
+        host.library.restore(&Packs::default(), &mut host.warnings);
+        commands.retain(is_repeated);
+        host.running.obey(commands, &mut host.library, &mut host.warnings);
+        host.steps = 0;
+        host.restart_scenes(0.0);
+        host.pin();
+        self.crash = None;
+        self.enter(Mode::Paused, host);
+    }
+
+    /// Swaps in new code. If that fails, all stays as it is.
+    pub fn reload(&mut self, host: &mut Host, build: Build) -> Result<(), String> {
+        (build.check_register)()?;
+        let program = carried_over(host, &build)?;
+        let count = self.latest.map_or(1, |(_, count)| count + 1);
+        (self.latest, self.refusal, host.entry) = (Some((build, count)), None, build.entry);
+        host.forget_warnings();
+        swap(host, program, count);
+        host.pin();
+        if self.crash.take().is_some_and(|crash| crash.resumes) {
+            self.mode = Mode::Live;
+        }
+        Ok(())
+    }
+
+    /// Decodes again the files that `may_have_changed`, and calls `loaded` for their Packs. Gives
+    /// the names of the assets that are new.
+    pub fn reload_assets(
+        &mut self,
+        host: &mut Host,
+        may_have_changed: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let packs = host.library.reload(may_have_changed, &mut host.warnings);
+        if !packs.is_empty() {
+            host.stray();
+            packs.iter().for_each(|(pack, manifest)| host.running.program.loaded(pack, manifest));
+            host.view_again();
+            host.pin();
+        }
+        let mut names: Vec<_> = packs.iter().flat_map(|it| it.1.reloaded().to_vec()).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Pauses on the last good Model. Gives what to tell, unless it was paused at this already.
+    pub fn recover(&mut self, host: &mut Host, panic: &str) -> Option<String> {
+        if let Some(crash) = self.crash.as_mut().filter(|crash| crash.text.contains(panic)) {
+            crash.is_undrawable = true;
+            return None;
+        }
+        let good = host.steps;
+        let snapshot = host.history.as_ref().map_or(good, |history| history.before(good).step);
+        let replay =
+            crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(panic)));
+        // A game that is not deterministic may panic on the way there too.
+        for step in [good, snapshot] {
+            host.stray();
+            if crash::catch(|| self.seek(host, step)).is_ok() {
+                break;
+            }
+        }
+        let resumes = self.mode == Mode::Live;
+        self.enter(Mode::Paused, host);
+        let text = format!("the game {panic}\nIt is paused at step {}. {replay}", host.steps);
+        self.crash = Some(Crash { text: text.clone(), resumes, is_undrawable: false });
+        Some(text)
+    }
+}
+
+/// The Model in the types of `build`, if that can read it and show it.
+fn carried_over(host: &Host, build: &Build) -> Result<Box<dyn Program>, String> {
+    let carried = crash::catch(|| {
+        let program = migrate(host.program(), build, &host.config);
+        program.inspect(|it| drop(it.view())).map_err(|cause| Error::new(ErrorKind::Launch, cause))
+    });
+    carried.map_err(|error| match error.kind() {
+        ErrorKind::Panic => format!("the new code {error}"),
+        _ => error.to_string(),
+    })
+}
+
+fn swap(host: &mut Host, program: Box<dyn Program>, build: u32) {
+    (host.running.program, host.running.build) = (program, build);
+    host.stray();
+    host.restart_scenes(host.stage.time());
+}

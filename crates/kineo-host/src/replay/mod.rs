@@ -1,0 +1,9 @@
+//! Records a run on a `tape`, in one file `format`; and `playback` checks a run against such a file.
+
+mod format;
+mod playback;
+mod tape;
+
+pub use self::format::{Header, Replay};
+pub use self::playback::Playback;
+pub use self::tape::{Tape, warn_unhashable};

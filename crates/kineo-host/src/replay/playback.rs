@@ -1,0 +1,195 @@
+//! Gives a run the Inputs of a replay, and tells where its Model parts from the recorded one.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::vec;
+
+use kineo_assets::Library;
+use kineo_core::id::hash_name;
+use kineo_core::{Input, Warnings};
+
+use super::format::{Damage, Replay};
+use crate::error::{Error, ErrorKind};
+use crate::host::{Host, Pace};
+use crate::program::Program;
+
+/// How often the steps up to a difference are played, to see whether they play alike.
+const TRIALS: usize = 3;
+
+pub struct Playback {
+    pub replay: Replay,
+    is_checked: bool,
+    next_block: usize,
+    inputs: vec::IntoIter<Input>,
+    /// The last step whose hash was right, and the first whose hash was wrong.
+    agreed: Option<u64>,
+    differs: Option<u64>,
+    changed_files: BTreeSet<String>,
+    revision: Option<u64>,
+}
+
+impl Playback {
+    pub fn new(replay: Replay) -> Playback {
+        Playback {
+            replay,
+            is_checked: true,
+            next_block: 0,
+            inputs: Default::default(),
+            agreed: None,
+            differs: None,
+            changed_files: BTreeSet::new(),
+            revision: None,
+        }
+    }
+
+    /// Has it give the Inputs alone.
+    pub fn stop_checking(&mut self) {
+        self.replay.hashes.clear();
+        (self.agreed, self.differs, self.is_checked) = (None, None, false);
+    }
+
+    pub fn next_input(&mut self) -> Option<Input> {
+        while self.inputs.len() == 0 {
+            self.inputs =
+                Vec::from_iter(self.replay.blocks.get(self.next_block)?.inputs()).into_iter();
+            self.next_block += 1;
+        }
+        self.inputs.next()
+    }
+
+    /// Compares the Model after `steps`, and the assets, with the recorded ones.
+    pub fn check(
+        &mut self,
+        steps: u64,
+        model: &dyn Program,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) {
+        if self.revision.replace(library.revision()) != Some(library.revision()) {
+            let is_changed =
+                |path: &String, sum| self.replay.files.get(path).is_some_and(|it| *it != sum);
+            for (path, _) in
+                library.files().into_iter().filter(|(path, sum)| is_changed(path, *sum))
+            {
+                warnings.warn("replay-asset-changed", hash_name(&path), || {
+                    format!("{path} has changed since {} was recorded", self.replay.name)
+                });
+                self.changed_files.insert(path);
+            }
+        }
+        if let Some(&recorded) = self.replay.hashes.get(&steps).filter(|_| self.differs.is_none()) {
+            match model.digest() {
+                Ok(digest) if digest.hash == recorded => self.agreed = Some(steps),
+                _ => self.differs = Some(steps),
+            }
+        }
+    }
+
+    /// Fails for another game's replay. One whose Model starts alike is taken for a renamed game's.
+    pub fn admit(&self, game: &str) -> Result<(), Error> {
+        let recorded = &self.replay.header.game;
+        if recorded == game || self.agreed.is_some() {
+            return Ok(());
+        }
+        Err(self.fault(format!("it is from another game, {recorded}; this one is {game}")))
+    }
+
+    fn fault(&self, cause: String) -> Error {
+        Error::new(ErrorKind::Replay, format!("{}: {cause}", self.replay.name))
+    }
+
+    /// What there is to say once `host` has stopped.
+    pub fn verdict(&self, host: &mut Host) -> Result<(), Error> {
+        let (steps, name) = (self.replay.steps, &self.replay.name);
+        if let Some(differs) = self.differs {
+            return Err(self.fault(self.explain(differs, host)));
+        }
+        if self.is_checked && host.has_quit() && host.steps < steps {
+            let quit = host.steps;
+            return Err(self.fault(format!("the game quit at step {quit} of the recorded {steps}")));
+        }
+        match &self.replay.ending {
+            Err((Damage::Garbled(cause), at)) => {
+                return Err(self.fault(format!(
+                    "it is garbled from byte {at} on ({cause}), so it plays only its first {steps} steps"
+                )));
+            }
+            Err((Damage::Cut, _)) => host.warnings.warn("replay-cut", 0, || {
+                format!("{name} is cut short, and plays up to the cut: {steps} steps")
+            }),
+            Ok(ending) => {
+                if let Some(panic) = ending.panic.as_ref().filter(|_| host.steps == steps) {
+                    host.warnings.warn("replay-no-panic", 0, || {
+                        format!("this run got through {name}, though the recorded one {panic}")
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any Model was compared.
+    pub fn has_checked(&self) -> bool {
+        self.agreed.is_some()
+    }
+
+    fn explain(&self, differs: u64, host: &Host) -> String {
+        let first = self.agreed.map_or(0, |agreed| agreed + 1);
+        let unsteady = self.first_unsteady(first, differs, host);
+        let mut text = match unsteady.or((first == differs).then_some(first)) {
+            Some(0) => "the Model first differs at step 0, after init".to_owned(),
+            Some(step) => format!("the Model first differs at step {step}"),
+            None => format!("the Model first differs at one of the steps {first} to {differs}"),
+        };
+        let mut cause = |cause: &str| _ = write!(text, "\n  {cause}");
+        if unsteady.is_some() {
+            cause(
+                "The same Inputs give a different Model each time, so the game is not deterministic.",
+            );
+        }
+        if !self.changed_files.is_empty() {
+            let files = Vec::from_iter(self.changed_files.iter().take(8).map(String::as_str));
+            cause(&format!("Assets have changed: {}.", files.join(", ")));
+        }
+        let step_hz = host.launch.step_hz();
+        if let Some(was) = self.replay.header.step_hz.filter(|was| *was != step_hz) {
+            cause(&format!(
+                "It was recorded at {was} steps a second, and the game now takes {step_hz}."
+            ));
+        }
+        let edited = self.replay.ending.as_ref().ok().and_then(|ending| ending.edited);
+        if let Some(step) = edited.filter(|step| *step <= differs) {
+            cause(&format!(
+                "The code, an asset or the Model was changed at step {step} of the recording."
+            ));
+        }
+        cause(
+            "The usual causes are the order of a HashMap or HashSet, a clock or the system's \
+             randomness, changed assets, and changed code.",
+        );
+        text
+    }
+
+    /// The first step, from `first` to `last`, at which playings differ among themselves. A
+    /// recording need not have each step's hash, but this finds the very step all the same.
+    fn first_unsteady(&self, first: u64, last: u64, like: &Host) -> Option<u64> {
+        let trial = || {
+            let library = Library::new(like.library.source().clone());
+            let mut host = Host::start(like.entry, &like.config, library, Pace::Exact).ok()?;
+            let (mut inputs, mut hashes) = (self.replay.inputs(), Vec::new());
+            loop {
+                if host.steps >= first {
+                    hashes.push(host.program().digest().map(|digest| digest.hash).ok());
+                }
+                if host.steps == last {
+                    return Some(hashes);
+                }
+                host.repeat(&inputs.next()?);
+            }
+        };
+        let one = trial()?;
+        let others = (1..TRIALS).filter_map(|_| trial());
+        let parted = others.filter_map(|other| one.iter().zip(&other).position(|(a, b)| a != b));
+        parted.min().map(|at| first + at as u64)
+    }
+}

@@ -1,0 +1,40 @@
+//! Records a game in its window, and plays that back without one.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::{Desktop, wait_for};
+
+/// Plays `keys`, which are pairs of words for xdotool, and moves the mouse, at an uneven frame
+/// rate. Then checks that the replay gives the same Model headless, on one thread and on two.
+pub fn check_replay(executable: &str, keys: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let command = |flags: &str| {
+        let mut command = Command::new(executable);
+        command.args(flags.split(' ')).current_dir(&folder);
+        command
+    };
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    let mut desktop =
+        Desktop::run(&mut command("--size 96x54 --record run.replay --dump-model live.json"));
+    desktop.wait_for_focus();
+    for (at, words) in (1..).zip(keys.split(' ').collect::<Vec<_>>().chunks(2)) {
+        desktop.xdotool(&format!("{} mousemove_relative {at} 1", words.join(" ")));
+        desktop.stall(Duration::from_millis(at * 37));
+        let before = read("run.replay").len();
+        wait_for("more steps", || (read("run.replay").len() > before).then_some(()));
+    }
+    desktop.close();
+    let (status, stderr) = desktop.end();
+    assert!(status.success(), "{status}: {stderr}");
+    drop(desktop);
+
+    for threads in ["1", "2"] {
+        let mut replay = command("--headless --replay run.replay --dump-model again.json");
+        let output = replay.env("RAYON_NUM_THREADS", threads).output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && stderr.contains("as it was recorded"), "{stderr}");
+        assert!(read("live.json") == read("again.json"));
+    }
+}
