@@ -64,6 +64,7 @@ impl History {
         step.is_multiple_of(self.spacing) && self.snapshots.last().is_some_and(|it| it.step < step)
     }
 
+    #[cfg(feature = "dev")]
     pub fn has_pin_after(&self, step: u64) -> bool {
         self.snapshots[self.count_up_to(step)..].iter().any(|snapshot| snapshot.pinned)
     }
@@ -97,7 +98,7 @@ impl History {
         }
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, feature = "dev"))]
     pub fn count(&self) -> usize {
         self.snapshots.len()
     }

@@ -84,7 +84,8 @@ fn fault<G: Game>(path: &Path) -> String {
 fn a_replay_gives_the_same_model_though_that_holds_hash_maps() {
     let mut run = witnessed();
     let model = run.model().clone();
-    assert_eq!((&model.start, model.restored), (&(9, vec!["hard".into()], Some(5)), Some(1)));
+    // The mouse, Space and the pad have each clicked the button.
+    assert_eq!((&model.start, model.restored), (&(9, vec!["hard".into()], Some(5)), Some(3)));
     let again = Harness::<Witness>::replay(saved(&mut run).1).unwrap();
     assert_eq!((again.model(), again.steps()), (&model, run.steps()));
 }
@@ -92,9 +93,6 @@ fn a_replay_gives_the_same_model_though_that_holds_hash_maps() {
 #[test]
 fn a_replay_of_format_1_still_plays_and_still_hashes_alike() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.replay");
-    if !Path::new(path).exists() {
-        witnessed().save_replay(path).unwrap();
-    } //ONCE
     assert_eq!(Harness::<Witness>::replay(path).unwrap().model(), witnessed().model());
 }
 

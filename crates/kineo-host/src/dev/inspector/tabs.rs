@@ -43,7 +43,7 @@ pub struct Tabs {
 impl Tabs {
     pub fn show(&mut self, ui: &mut Ui, host: &mut Host, retouches: &mut Retouches) {
         host.timings.keep(TIMES);
-        let width = (ui.available_width() * 0.45).min(340.0);
+        let width = (ui.available_width() * 0.45).min(390.0);
         Panel::right("tabs").default_size(width).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 let warnings = format!("Warnings ({})", host.warnings.all().len());
@@ -108,7 +108,7 @@ fn children(ui: &mut Ui, item: &Item, depth: usize, opened: &mut Opened) {
 
 fn warnings(ui: &mut Ui, host: &Host) {
     if host.warnings.all().is_empty() {
-        ui.weak("There are none.");
+        ui.label("There are none.");
     }
     for warning in host.warnings.all() {
         ui.colored_label(ui.visuals().warn_fg_color, warning.code());
@@ -136,7 +136,7 @@ fn debug(ui: &mut Ui, host: &Host, retouches: &mut Retouches) {
     if ui.checkbox(&mut flies, "Debug camera").changed() {
         retouches.camera = flies.then(|| host.stage.scene().camera);
     }
-    ui.weak("Hold the right button to look or pan, and with it W A S D Q E to fly; Shift is faster. The wheel zooms.");
+    ui.label("Hold the right button to look or pan, and with it W A S D Q E to fly; Shift is faster. The wheel zooms.");
     ui.separator();
     for (view, name) in DEBUG_VIEWS {
         let mut is_on = retouches.debug.contains(&view);
