@@ -1,0 +1,62 @@
+//! The measurements. Each is a file with a `run` that gives a Report, and a variant of [`Job`].
+
+mod cold_build;
+mod cube;
+mod floor;
+mod frames;
+mod gpu;
+pub mod mixed;
+mod spikes;
+mod tenth;
+
+use clap::ValueEnum;
+
+use crate::bench::Bench;
+use crate::report::Report;
+use crate::timing::Result;
+
+/// They run in this order, and `All` stands for those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Job {
+    /// Job: the CPU's side of a frame, and peak memory
+    Frames,
+    /// Job: the time just to write and read back the moving Nodes
+    Floor,
+    /// Job: the cost of an object at a tenth of the size
+    Tenth,
+    /// Job: whole frames on the real device, with pictures; by default of the first four scenes
+    Gpu,
+    /// Job: the most entities that a game with a little of everything keeps at 60 frames a second
+    Mixed,
+    /// Job: the one-cube game's size, and its time to a first frame
+    Cube,
+    /// Job: slow frames in the playthroughs of islands and caverns
+    Spikes,
+    /// Every job above
+    All,
+    /// Job: the one-cube game's release build from nothing
+    ColdBuild,
+}
+
+impl Job {
+    pub fn run(self, bench: &mut Bench) -> Result<Option<Report>> {
+        let run = match self {
+            Job::Frames => frames::run,
+            Job::Floor => floor::run,
+            Job::Tenth => tenth::run,
+            Job::Gpu => gpu::run,
+            Job::Mixed => mixed::run,
+            Job::Cube => cube::run,
+            Job::Spikes => spikes::run,
+            Job::All => return Ok(None),
+            Job::ColdBuild => cold_build::run,
+        };
+        run(bench).map(Some)
+    }
+
+    /// The key of its object in what `--json` prints. That of `Frames` is the top one.
+    pub fn key(self) -> Option<String> {
+        let word = self.to_possible_value().filter(|_| self != Job::Frames)?;
+        Some(word.get_name().into())
+    }
+}

@@ -1,0 +1,73 @@
+//! The scenes, their sizes, and what kineo aims for in each.
+
+use clap::ValueEnum;
+
+use crate::placement::CUBES_TO_A_HUB;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Scene {
+    /// 100,000 cubes, all moving
+    Moving,
+    /// 10,000 turning Groups, each a cube and 10 children
+    Hierarchy,
+    /// 100,000 cubes that never move
+    Static,
+    /// 1,000,000 cubes, of which 1% move
+    Big,
+    /// big in a Graph, with a different 1% moving in each second
+    Graph,
+    /// moving, with 1% removed and added at each step
+    Churn,
+    /// moving, under a sun that casts shadows
+    Shadows,
+    /// 100,000 moving Sprites of one sheet
+    Sprites,
+    /// 1,000 skinned characters
+    Crowd,
+}
+
+impl Scene {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// Its cubes, Sprites or characters, at a multiple of its full size.
+    pub fn objects(self, scale: f64) -> usize {
+        let scaled = |count: f64| ((count * scale).round() as usize).max(1);
+        match self {
+            Scene::Hierarchy => scaled(1e4) * CUBES_TO_A_HUB,
+            Scene::Big | Scene::Graph => scaled(1e6),
+            Scene::Crowd => scaled(1e3),
+            _ => scaled(1e5),
+        }
+    }
+
+    /// The Nodes that are written anew at each step.
+    pub fn moving_nodes(self, scale: f64) -> usize {
+        let objects = self.objects(scale);
+        match self {
+            Scene::Static => 0,
+            Scene::Big | Scene::Graph => objects / 100,
+            Scene::Hierarchy => objects + objects / CUBES_TO_A_HUB,
+            _ => objects,
+        }
+    }
+
+    /// How many times as fast as Bevy kineo should be.
+    pub fn aim(self) -> f64 {
+        match self {
+            Scene::Moving => 4.0,
+            Scene::Static | Scene::Big => 10.0,
+            _ => 3.0,
+        }
+    }
+
+    /// The ways in which Bevy can draw it, of which the fastest counts; see bench/bevy/src/mode.rs.
+    pub fn bevy_modes(self, on_device: bool) -> &'static [&'static str] {
+        match self {
+            Scene::Sprites => &["cpu-culling", "no-cpu-culling", "sprite-mesh"],
+            _ if on_device => &["cpu-culling", "no-cpu-culling", "direct"],
+            _ => &["cpu-culling", "no-cpu-culling"],
+        }
+    }
+}
