@@ -12,7 +12,8 @@ use crate::programs::{build, json_output, output_folder};
 use crate::scene::Scene;
 use crate::timing::{Limit, Result};
 
-/// A way of drawing in Bevy is tried again while it is within this factor of the fastest.
+/// Bevy's first round tries each way of drawing, its second those within this factor of the
+/// fastest, and later ones only the fastest.
 const CONTENDER: f64 = 1.25;
 
 /// The share by which the engines' counts of what is in view may differ.
@@ -44,6 +45,8 @@ pub struct Match {
     pub kineo: Run,
     /// One for each way of drawing, the fastest first.
     modes: Vec<(&'static str, Run)>,
+    /// The ways that did not work on the device.
+    pub failed_modes: Vec<&'static str>,
 }
 
 impl Match {
@@ -121,11 +124,10 @@ impl<'a> Bench<'a> {
 
     /// The same at its full size, which is measured only once for all jobs.
     pub fn full_size_ms(&mut self, scene: Scene) -> Result<f64> {
-        if !self.full_size_ms.contains_key(&scene) {
-            let ms = self.kineo_ms(scene, 1.0)?;
-            self.full_size_ms.insert(scene, ms);
-        }
-        Ok(self.full_size_ms[&scene])
+        let known = self.full_size_ms.get(&scene).copied();
+        let ms = known.map_or_else(|| self.kineo_ms(scene, 1.0), Ok)?;
+        self.full_size_ms.insert(scene, ms);
+        Ok(ms)
     }
 
     /// Times a scene in both engines. On a device, the first runs also take pictures.
@@ -134,7 +136,7 @@ impl<'a> Bench<'a> {
             self.bevy_program = Some(build("bevy", "bevy-bench", Some(target))?);
         }
         let (name, limit, scale) = (scene.name(), self.flags.limit(), self.flags.scale);
-        let mut ours = None;
+        let (mut ours, mut failed_modes) = (None, Vec::new());
         let mut theirs: Vec<(&str, Option<Run>)> =
             scene.bevy_modes(on_device).iter().map(|mode| (*mode, None)).collect();
         for round in 0..self.flags.runs {
@@ -150,9 +152,9 @@ impl<'a> Bench<'a> {
 
             let Some(program) = &self.bevy_program else { continue };
             let times = theirs.iter().filter_map(|(_, best)| Some(best.as_ref()?.ms));
-            let bar = times.fold(f64::INFINITY, f64::min) * CONTENDER;
+            let bar = times.fold(f64::INFINITY, f64::min) * if round < 2 { CONTENDER } else { 1.0 };
             for (mode, best) in &mut theirs {
-                if best.as_ref().is_some_and(|best| best.ms > bar) {
+                if round > 0 && best.as_ref().is_none_or(|best| best.ms > bar) {
                     continue;
                 }
                 let mut bevy = Command::new(program);
@@ -160,7 +162,15 @@ impl<'a> Bench<'a> {
                     .arg(if on_device { "gpu" } else { "noop" })
                     .args([limit.frames.to_string(), limit.seconds.to_string()])
                     .args(picture(&format!("bevy-{mode}")));
-                keep_best(best, run(&mut bevy, &format!("{name}, Bevy, {mode}"))?);
+                match run(&mut bevy, &format!("{name}, Bevy, {mode}")) {
+                    Ok(run) => keep_best(best, run),
+                    // A device may lack room for what a mode needs.
+                    Err(_) if on_device && round == 0 => failed_modes.push(*mode),
+                    Err(error) => return Err(error),
+                }
+            }
+            if failed_modes.len() == theirs.len() {
+                return Err(format!("Bevy could not draw {name}").into());
             }
         }
         let kineo = ours.ok_or("there were no runs")?;
@@ -170,7 +180,7 @@ impl<'a> Bench<'a> {
         let mut modes: Vec<_> =
             theirs.into_iter().filter_map(|(mode, best)| Some((mode, best?))).collect();
         modes.sort_by(|(_, a), (_, b)| a.ms.total_cmp(&b.ms));
-        Ok(Match { scene, kineo, modes })
+        Ok(Match { scene, kineo, modes, failed_modes })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The program behind `scripts/bench`. docs/performance.md gives the method.
 //!
 //! Each of `jobs` makes one table. They have `bench` start the runs, each in a process of its own
-//! so that its peak memory is its own: Bevy's program, or this one again, as `run` of one of `games`.
+//! so that its peak memory is its own. A run is Bevy's program, or this one again, in which `run`
+//! plays one of `games`.
 
 mod bench;
 mod chart;

@@ -1,5 +1,5 @@
-//! Plays a game's playthrough for `scripts/bench spikes`, and prints each frame's second in the game
-//! and its milliseconds. It is a crate of its own so that the other benchmarks need no game built.
+//! Plays a game's playthrough for `scripts/bench spikes`, and prints each frame's second in the
+//! game and its milliseconds. As a crate of its own, it spares other jobs the building of games.
 
 use std::error::Error;
 use std::marker::PhantomData;

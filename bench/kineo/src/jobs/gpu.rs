@@ -29,18 +29,21 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
     for scene in bench.flags.scenes_or(&first_four) {
         let it = bench.compare(scene, true)?;
         let (name, difference) = (scene.name(), difference(&it));
+        let aim = verdict(&format!("{AIM}×"), it.speed().map(|speed| speed >= AIM));
         let cells = vec![
             format!("`{name}`"),
             figure(it.kineo.ms),
             figure(it.bevy().map(|run| run.ms)),
             times(it.speed()),
-            verdict(&format!("{AIM}×"), it.speed().map(|speed| speed >= AIM)),
+            if first_four.contains(&scene) { aim } else { figure(None) },
             percent(difference),
             it.bevy_mode().map_or(figure(None), String::from),
         ];
         let mut json = it.json();
         json["picture_difference"] = difference.into();
         report.add(&name, json, cells);
+        let failed = |mode| format!("In `{name}`, Bevy's {mode} failed on this device.");
+        report.notes.extend(it.failed_modes.iter().map(failed));
         report.faults.extend(it.fault());
         if difference.is_some_and(|share| share > MOST_DIFFERENCE) {
             report.faults.push(format!("the pictures of {name} are not alike"));

@@ -31,8 +31,34 @@ const SETTINGS: [Setting; 2] = [
         arguments: ["60", "640", "360", "gpu"],
         most_plays: 3,
     },
-    Setting { name: "device", backend: "", arguments: ["10", "320", "180", "cpu"], most_plays: 2 },
+    Setting { name: "device", backend: "", arguments: ["3", "320", "180", "cpu"], most_plays: 2 },
 ];
+
+/// Its second in the game, and its milliseconds.
+type Frame = (f64, f64);
+
+/// The frames after the first second, the slowest first. There is at least one.
+struct Ranking(Vec<Frame>);
+
+impl Ranking {
+    fn of(frames: &[Frame]) -> Result<Ranking> {
+        let mut frames: Vec<Frame> = frames.iter().copied().filter(|(at, _)| *at > 1.0).collect();
+        frames.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if frames.is_empty() {
+            Err("the playthrough is too short".into())
+        } else {
+            Ok(Ranking(frames))
+        }
+    }
+
+    fn median(&self) -> f64 {
+        self.0[self.0.len() / 2].1
+    }
+
+    fn spikes(&self) -> &[Frame] {
+        &self.0[..self.0.partition_point(|(_, ms)| *ms > SPIKE * self.median())]
+    }
+}
 
 pub fn run(bench: &mut Bench) -> Result<Report> {
     let mut report = Report::new(
@@ -46,31 +72,30 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
             // A player's first play has no compiled shaders to draw on.
             play.env("MESA_SHADER_CACHE_DISABLE", "true").env("KINEO_BACKEND", backend);
             play.arg(game).args(arguments);
-            // Each frame's second in the game, and its least time: the game's own spikes come in
-            // every play, and the machine's do not.
-            let mut frames: Vec<(f64, f64)> = json_output(&mut play)?;
+            let mut frames: Vec<Frame> = json_output(&mut play)?;
+            let mut ranking = Ranking::of(&frames)?;
+            // The game's own spikes come in every play, and the machine's do not.
             for _ in 1..bench.flags.runs.min(most_plays) {
-                let again: Vec<(f64, f64)> = json_output(&mut play)?;
-                frames.iter_mut().zip(again).for_each(|((_, ms), again)| *ms = ms.min(again.1));
+                if !ranking.spikes().is_empty() {
+                    let again: Vec<Frame> = json_output(&mut play)?;
+                    frames.iter_mut().zip(again).for_each(|((_, ms), again)| *ms = ms.min(again.1));
+                    ranking = Ranking::of(&frames)?;
+                }
             }
-            frames.retain(|(second, _)| *second > 1.0);
-            frames.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let (_, median) =
-                *frames.get(frames.len() / 2).ok_or("the playthrough is too short")?;
-            let spikes = &frames[..frames.partition_point(|(_, ms)| *ms > SPIKE * median)];
+            let (spikes, median, worst) = (ranking.spikes(), ranking.median(), ranking.0[0].1);
 
             let cells = vec![
                 format!("`{game}`"),
                 name.into(),
-                whole(frames.len()),
+                whole(ranking.0.len()),
                 figure(median),
-                figure(frames[0].1),
+                figure(worst),
                 whole(spikes.len()),
                 verdict("none", spikes.is_empty()),
             ];
             let listed: Vec<_> =
                 spikes.iter().map(|(at, ms)| json!({ "second": at, "ms": ms })).collect();
-            let json = json!({ "median_ms": median, "worst_ms": frames[0].1, "spikes": listed });
+            let json = json!({ "median_ms": median, "worst_ms": worst, "spikes": listed });
             report.add(&format!("{game}_{name}"), json, cells);
             if !spikes.is_empty() {
                 let named = spikes.iter().take(NAMED);
