@@ -15,6 +15,7 @@ mod programs;
 mod report;
 mod run;
 mod scene;
+mod screen;
 #[path = "../../shared/timing.rs"]
 mod timing;
 

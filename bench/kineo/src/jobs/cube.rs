@@ -1,9 +1,7 @@
 //! The one-cube game's stripped size, and the time from its start until a virtual screen shows it.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
@@ -11,6 +9,7 @@ use serde_json::json;
 use crate::bench::Bench;
 use crate::programs::{build, output, output_folder};
 use crate::report::{Report, figure, percent, verdict};
+use crate::screen::{Process, Screen};
 use crate::timing::Result;
 
 const MOST_MIB: f64 = 20.0;
@@ -22,52 +21,11 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const MIDDLE: (u64, u64) = (480, 270);
 const CORNER: (u64, u64) = (8, 8);
 
-/// A process that ends with its measurement, even if that fails.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// The file in which Xvfb keeps its screen, in the XWD format.
-struct Screen(File);
-
-impl Screen {
-    fn word(&mut self, offset: u64) -> Result<[u8; 4]> {
-        let mut bytes = [0; 4];
-        self.0.seek(SeekFrom::Start(offset))?;
-        self.0.read_exact(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    fn pixel(&mut self, (x, y): (u64, u64)) -> Result<u32> {
-        let mut field = |offset| self.word(offset).map(|it| u64::from(u32::from_be_bytes(it)));
-        let (header, row, colors) = (field(0)?, field(48)?, field(76)?);
-        Ok(u32::from_ne_bytes(self.word(header + colors * 12 + y * row + x * 4)?) & 0xff_ffff)
-    }
-}
-
 /// The milliseconds until the window shows anything, and until it shows the cube. Bevy draws its
 /// background while its shaders still compile.
 fn start_ms(game: &Path) -> Result<[f64; 2]> {
-    let folder = output_folder()?;
-    let server = Command::new("Xvfb")
-        .args("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 1024x768x24".split(' '))
-        .arg("-fbdir")
-        .arg(&folder)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn();
-    let mut server = Process(server.map_err(|error| format!("Xvfb could not start: {error}"))?);
-    let mut number = String::new();
-    BufReader::new(server.0.stdout.as_mut().ok_or("Xvfb is mute")?).read_line(&mut number)?;
-    let mut screen = Screen(File::open(folder.join("Xvfb_screen0"))?);
-
-    let mut command = Command::new(game);
-    command.env("DISPLAY", format!(":{}", number.trim())).env_remove("WAYLAND_DISPLAY");
+    let (mut screen, mut command) = (Screen::start()?, Command::new(game));
+    screen.show(&mut command);
     let (start, mut first) = (Instant::now(), None);
     let mut running = Process(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
     while running.0.try_wait()?.is_none() && start.elapsed() < PATIENCE {

@@ -6,6 +6,8 @@ mod floor;
 mod frames;
 mod gpu;
 pub mod mixed;
+mod reload;
+mod rewind;
 mod spikes;
 mod tenth;
 
@@ -32,6 +34,10 @@ pub enum Job {
     Cube,
     /// Job: slow frames in the playthroughs of islands and caverns
     Spikes,
+    /// Job: what recording and rewinding cost in ten minutes of islands
+    Rewind,
+    /// Job: the time from saving an edit under `kineo dev` until it shows, fifty times
+    Reload,
     /// Every job above
     All,
     /// Job: the one-cube game's release build from nothing
@@ -48,6 +54,8 @@ impl Job {
             Job::Mixed => mixed::run,
             Job::Cube => cube::run,
             Job::Spikes => spikes::run,
+            Job::Rewind => rewind::run,
+            Job::Reload => reload::run,
             Job::All => return Ok(None),
             Job::ColdBuild => cold_build::run,
         };

@@ -1,4 +1,4 @@
-//! The slow frames in the playthroughs of whole games, which bench/spikes plays.
+//! The slow frames in the playthroughs of whole games, which bench/games plays.
 
 use std::process::Command;
 
@@ -65,7 +65,7 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
         "Spikes",
         &["Game", "Drawn by", "Frames", "Median ms", "Worst ms", "Over 3× the median", "Aim"],
     );
-    let program = build("spikes", "kineo-spikes", None)?;
+    let program = build("games", "kineo-spikes", None)?;
     for game in ["islands", "caverns"] {
         for Setting { name, backend, arguments, most_plays } in SETTINGS {
             let mut play = Command::new(&program);

@@ -13,7 +13,8 @@ mod watch;
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
 
 use kineo_render::Finished;
 use winit::event::WindowEvent;
@@ -27,6 +28,10 @@ use crate::host::Host;
 use crate::news::{DEV_VARIABLE, News};
 use crate::program::Build;
 use crate::window::tools::{Due, Tools};
+
+/// A CPU that draws would take half of its time from the compiler, so it waits this long before
+/// each frame of a build.
+const YIELD: Duration = Duration::from_millis(400);
 
 struct Dev {
     session: Session,
@@ -74,11 +79,13 @@ fn load(path: &Path) -> Result<Build, String> {
 }
 
 impl Dev {
-    fn hear_news(&mut self, host: &mut Host) {
+    fn hear_news(&mut self, host: &mut Host, is_drawn_by_cpu: bool) {
         loop {
-            let news = match self.news.try_recv() {
+            let patience =
+                if is_drawn_by_cpu && self.session.is_building { YIELD } else { Duration::ZERO };
+            let news = match self.news.recv_timeout(patience) {
                 Ok(news) => news,
-                Err(end) => return self.is_dismissed = end == TryRecvError::Disconnected,
+                Err(end) => return self.is_dismissed = end == RecvTimeoutError::Disconnected,
             };
             self.session.is_building = matches!(news, News::Building);
             match news {
@@ -112,7 +119,7 @@ impl Tools for Dev {
     }
 
     fn run(&mut self, host: &mut Host, window: &Window, due: Due) -> f32 {
-        self.hear_news(host);
+        self.hear_news(host, due.events.software_rendering);
         if let Some(is_changed) = self.assets.as_mut().and_then(AssetWatch::changes) {
             for name in self.session.reload_assets(host, is_changed) {
                 self.tell(format!("asset changed: {name}"));

@@ -25,5 +25,6 @@ mod shared;
 mod skinning;
 mod sky;
 mod sound;
+mod steady;
 mod stills;
 mod stored;

@@ -51,9 +51,14 @@ pub fn show(ui: &mut Ui, host: &Host, session: &Session, keys: &[KeyCode]) -> Op
         });
         let mut step = now;
         ui.spacing_mut().slider_width = ui.available_width();
-        let slider = ui.add(Slider::new(&mut step, first..=last).show_value(false).smart_aim(false));
+        let slider =
+            ui.add(Slider::new(&mut step, first..=last).show_value(false).smart_aim(false));
         // A slider only knows of drags, and misses a click that begins and ends within one frame.
-        let click = ui.input(|it| it.pointer.interact_pos().filter(|_| it.pointer.primary_pressed() && it.pointer.primary_clicked()));
+        let click = ui.input(|it| {
+            it.pointer
+                .interact_pos()
+                .filter(|_| it.pointer.primary_pressed() && it.pointer.primary_clicked())
+        });
         if let Some(click) = click.filter(|at| slider.rect.contains(*at)) {
             let share = (click.x - slider.rect.left()) / slider.rect.width();
             step = first + ((last - first) as f64 * f64::from(share)).round() as u64;
