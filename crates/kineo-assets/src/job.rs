@@ -75,7 +75,7 @@ pub(crate) fn finish(jobs: &[Arc<Job>], decoder: &Decoder) {
     }
 }
 
-/// Threads of their own for Preloads, started on first use. Frames use rayon's global pool, and
+/// Threads of their own for Preloads, started on first use. A Load uses rayon's global pool, and
 /// would stall behind a large texture there.
 #[derive(Default)]
 pub(crate) struct Background(OnceLock<Option<ThreadPool>>);

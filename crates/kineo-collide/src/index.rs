@@ -13,6 +13,7 @@ use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::{Bounds, Group, Id, Node, Pose, Shared, group};
 use parry3d::partitioning::Bvh;
 
+use crate::boxes::Boxes;
 use crate::faults::{FURTHEST, Fault, check_pose};
 use crate::joint::local_pose;
 use crate::pieces::{measure, placed_box};
@@ -37,7 +38,7 @@ pub struct Index {
     groups: Vec<(Slot, Pose)>,
     /// The Colliders and the Shareds, depth first, each with its box.
     items: Vec<(Id, Slot)>,
-    boxes: Vec<Bounds>,
+    boxes: Boxes,
     /// The items that are Shareds.
     uses: Vec<u32>,
     /// The box around all, if it is a Shared's.
@@ -73,11 +74,11 @@ impl Index {
     pub fn new(nodes: &[Node], store: &Store, depth: usize) -> Index {
         let mut builder = Builder { index: Index::default(), store, top: depth };
         builder.index.items.reserve(nodes.len());
-        builder.index.boxes.reserve(nodes.len());
+        builder.index.boxes = Boxes::with_capacity(nodes.len());
         builder.list(nodes, 0, &Carrier { place: Place::ORIGIN, speed: 0.0, spin: 0.0 }, depth);
         let mut index = builder.index;
         if depth > 0 {
-            index.bounds = index.boxes.iter().copied().reduce(Bounds::union).unwrap_or_default();
+            index.bounds = index.boxes.iter().reduce(Bounds::union).unwrap_or_default();
             index.items.shrink_to_fit();
             index.boxes.shrink_to_fit();
             index.scans = SCANS.into();
@@ -96,17 +97,17 @@ impl Index {
     /// gone their course.
     pub fn visit<'a>(&self, used: Use<'a>, probe: Probe, visit: &mut dyn FnMut(Found<'a>)) {
         let local = probe.local_to(&used.course.then).grown(self.speed * used.course.dt);
-        let touches = |bounds: &Bounds| local.touches(bounds.min, bounds.max);
+        let touches = |bounds: Bounds| local.touches(bounds.min, bounds.max);
         let mut near: Vec<u32> = Vec::new();
         if self.is_busy() {
-            let tree = self.tree.get_or_init(|| tree(self.boxes.iter().copied()));
+            let tree = self.tree.get_or_init(|| tree(self.boxes.iter()));
             near.extend(tree.leaves(|node| local.touches(node.mins(), node.maxs())));
             near.sort_unstable();
         } else {
             local.sift(&self.boxes, &mut near);
         }
         // A hit may have shortened the probe since.
-        for at in near.into_iter().filter(|at| touches(&self.boxes[*at as usize])) {
+        for at in near.into_iter().filter(|at| touches(self.boxes.get(*at as usize))) {
             self.open(at, used, visit, |index, used, visit| index.visit(used, probe, visit));
         }
     }
@@ -240,12 +241,12 @@ impl Builder<'_> {
     fn collider(&mut self, solid: &Solid, slot: Slot, parent: &Carrier) -> Result<(), Fault> {
         check_pose(solid.pose, solid.motion)?;
         let bounds = measure(solid.form, self.store)?;
-        let added =
-            self.add((solid.id, slot), &parent.child(solid.pose, solid.motion), bounds, 0.0);
+        let mut placed = self.place(&parent.child(solid.pose, solid.motion), bounds, 0.0);
         // A Group's z, which may sort what is drawn, means nothing to a 2D Collider.
         if solid.flat {
-            (added.min.z, added.max.z) = (-FURTHEST, FURTHEST);
+            (placed.min.z, placed.max.z) = (-FURTHEST, FURTHEST);
         }
+        self.add((solid.id, slot), placed);
         self.index.count += 1;
         Ok(())
     }
@@ -286,19 +287,20 @@ impl Builder<'_> {
         self.index.count += inner.count;
         self.index.height = self.index.height.max(depth - self.top + inner.height);
         self.index.uses.push(self.index.items.len() as u32);
-        self.add((Id::NONE, slot), parent, inner.bounds, inner.speed);
+        let placed = self.place(parent, inner.bounds, inner.speed);
+        self.add((Id::NONE, slot), placed);
         Ok(())
     }
 
-    /// `speed` is that of what moves within `bounds`, which are local to `carrier`.
     #[inline]
-    fn add(
-        &mut self,
-        item: (Id, Slot),
-        carrier: &Carrier,
-        bounds: Bounds,
-        speed: f64,
-    ) -> &mut Bounds {
+    fn add(&mut self, item: (Id, Slot), bounds: Bounds) {
+        self.index.items.push(item);
+        self.index.boxes.push(bounds);
+    }
+
+    /// The box around `bounds`, which are local to `carrier`. `speed` is that of what moves in them.
+    #[inline]
+    fn place(&mut self, carrier: &Carrier, bounds: Bounds, speed: f64) -> Bounds {
         if carrier.speed + carrier.spin + speed > 0.0 {
             // Along an axis on which a box has no end, no turn takes anything out of it.
             let reach = bounds.min.abs().max(bounds.max.abs());
@@ -306,7 +308,6 @@ impl Builder<'_> {
             self.index.speed = self.index.speed.max(carrier.speed_at(reach.as_dvec3()) + speed);
         }
         let (min, max) = placed_box(&carrier.place, bounds);
-        self.index.items.push(item);
-        self.index.boxes.push_mut(rounded_out(min, max))
+        rounded_out(min, max)
     }
 }

@@ -9,6 +9,7 @@
 //! worked out in `distance`, in 64 bits: parry's stop at a thousandth, which is too coarse to tell
 //! the join of two large triangles from a step.
 
+mod boxes;
 mod convex;
 mod distance;
 mod faults;

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use kineo_core::Bounds;
 
+use crate::boxes::Boxes;
 use crate::place::Place;
 
 /// A box along the axes, swept along a line.
@@ -52,20 +53,19 @@ impl<'a> Probe<'a> {
         self.sweep.map_or(0.0, |(_, length)| length.get())
     }
 
-    /// Lists the places of at least those boxes that it touches. Each box comes down to one number,
-    /// since a branch for each axis would be mispredicted half of the time.
-    pub fn sift(&self, boxes: &[Bounds], near: &mut Vec<u32>) {
+    /// Lists the places of at least those boxes that it touches.
+    pub fn sift(&self, boxes: &Boxes, near: &mut Vec<u32>) {
         let (min, max) = self.stretch(0.0, self.length());
         let way = rounded_out(min, max);
-        let beside = |it: &Bounds| (it.min - way.max).max(way.min - it.max);
+        let beside = |it: Bounds| (it.min - way.max).max(way.min - it.max);
         let Some((dir, _)) = self.sweep else {
-            return keep_within(boxes, near, beside);
+            return boxes.keep_within(near, beside);
         };
         // A line misses a box if, seen along some axis, it passes further from the box's middle than
         // the box reaches. Both lengths are doubled here, and widened for rounding.
         let (dir, from, size) =
             (dir.as_vec3(), self.center.as_vec3() * 2.0, self.half.as_vec3() * 2.0);
-        keep_within(boxes, near, |it| {
+        boxes.keep_within(near, |it| {
             let middle = it.min + it.max - from;
             let size = (it.max - it.min + size) * 1.000_01 + middle.abs() * 1e-5;
             let reach = size.yzx() * dir.abs().zxy() + size.zxy() * dir.abs().yzx();
@@ -105,14 +105,4 @@ impl<'a> Probe<'a> {
 pub fn rounded_out(min: DVec3, max: DVec3) -> Bounds {
     let room = (min.abs() + max.abs()) * 2e-7;
     Bounds { min: (min - room).as_vec3(), max: (max + room).as_vec3() }
-}
-
-/// Lists the places of the boxes that are `beyond` by nothing on any axis.
-#[inline]
-fn keep_within(boxes: &[Bounds], near: &mut Vec<u32>, beyond: impl Fn(&Bounds) -> Vec3) {
-    for (at, bounds) in boxes.iter().enumerate() {
-        if beyond(bounds).max_element() <= 0.0 {
-            near.push(at as u32);
-        }
-    }
 }

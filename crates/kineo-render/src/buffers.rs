@@ -1,11 +1,17 @@
 //! Buffers that are written anew for each frame.
 
 use std::num::NonZeroU64;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
+use crate::passes::Recording;
+
+/// From this size on, what is sent at every frame goes through a staging buffer that is kept.
+/// The queue would allocate a new one for each write.
+const STREAMED_FROM: u64 = 64 << 10;
 
 fn buffer(gpu: &Gpu, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
@@ -21,11 +27,13 @@ fn buffer(gpu: &Gpu, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffe
 pub struct Growing {
     pub buffer: wgpu::Buffer,
     label: &'static str,
+    /// Staging buffers come back through this, mapped, when the GPU has read them.
+    staging: (Sender<wgpu::Buffer>, Receiver<wgpu::Buffer>),
 }
 
 impl Growing {
     pub fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Growing {
-        Growing { buffer: buffer(gpu, label, 4096, usage), label }
+        Growing { buffer: buffer(gpu, label, 4096, usage), label, staging: channel() }
     }
 
     /// Makes room for `size` bytes, or as many as the GPU allows. Returns whether the contents
@@ -38,7 +46,7 @@ impl Growing {
             * 256;
         let grows = size.min(most) > self.buffer.size();
         if grows {
-            let size = (size + size / 4).next_multiple_of(256).min(most);
+            let size = with_margin(size).min(most);
             self.buffer = buffer(gpu, self.label, size, self.buffer.usage());
         }
         grows
@@ -51,25 +59,75 @@ impl Growing {
         offset: u64,
         blocks: impl Iterator<Item = &'a [u8]> + Clone,
     ) -> u64 {
-        let total: u64 = blocks.clone().map(|block| block.len() as u64).sum();
-        let size = total.min(self.buffer.size().saturating_sub(offset));
+        let size = self.room_for(offset, blocks.clone());
         if let Some(mut staging) = NonZeroU64::new(size)
             .and_then(|size| gpu.queue.write_buffer_with(&self.buffer, offset, size))
         {
-            let mut at = 0;
-            for block in blocks {
-                let length = block.len().min(size as usize - at);
-                staging.slice(at..at + length).copy_from_slice(&block[..length]);
-                at += length;
-            }
+            lay_out(staging.slice(..), blocks);
         }
         size
+    }
+
+    /// As [`Growing::write`], for what changes at every frame. Only the passes that are recorded
+    /// later may read it.
+    pub fn stream<'a>(
+        &self,
+        Recording { gpu, encoder, counts, .. }: &mut Recording,
+        offset: u64,
+        blocks: impl Iterator<Item = &'a [u8]> + Clone,
+    ) {
+        let size = self.room_for(offset, blocks.clone());
+        counts.uploaded += size;
+        if size < STREAMED_FROM {
+            self.write(gpu, offset, blocks);
+            return;
+        }
+        let suits = |staging: &wgpu::Buffer| (size..size * 8).contains(&staging.size());
+        let staging = self.staging.1.try_iter().find(suits).unwrap_or_else(|| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("staging"),
+                size: with_margin(size).min(self.buffer.size()),
+                usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+                mapped_at_creation: true,
+            })
+        });
+        // It fails only on a device that is lost or out of memory, which is reported by itself.
+        let Ok(mut mapped) = staging.get_mapped_range_mut(..size) else { return };
+        lay_out(mapped.slice(..), blocks);
+        drop(mapped);
+        staging.unmap();
+        encoder.copy_buffer_to_buffer(&staging, 0, &self.buffer, offset, size);
+        let back = self.staging.0.clone();
+        encoder.map_buffer_on_submit(&staging.clone(), wgpu::MapMode::Write, .., move |mapped| {
+            _ = mapped.map(|()| back.send(staging));
+        });
+    }
+
+    /// How many bytes of the blocks fit from `offset` on.
+    fn room_for<'a>(&self, offset: u64, blocks: impl Iterator<Item = &'a [u8]>) -> u64 {
+        let total: u64 = blocks.map(|block| block.len() as u64).sum();
+        total.min(self.buffer.size().saturating_sub(offset))
     }
 
     /// Replaces the contents. Returns the bytes written.
     pub fn fill<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> u64 {
         self.reserve(gpu, size_of_val(items) as u64);
         self.write(gpu, 0, [bytemuck::cast_slice(items)].into_iter())
+    }
+}
+
+/// A size with room to grow.
+fn with_margin(size: u64) -> u64 {
+    (size + size / 4).next_multiple_of(256)
+}
+
+/// Writes blocks end to end, as far as `staging` goes.
+fn lay_out<'a>(mut staging: wgpu::WriteOnly<[u8]>, blocks: impl Iterator<Item = &'a [u8]>) {
+    let mut at = 0;
+    for block in blocks {
+        let length = block.len().min(staging.len() - at);
+        staging.slice(at..at + length).copy_from_slice(&block[..length]);
+        at += length;
     }
 }
 

@@ -32,7 +32,7 @@ impl Instances {
 
     /// Sends what the GPU does not have yet.
     pub fn send(&mut self, recording: &mut Recording, frame: &Frame) {
-        let Recording { gpu, warnings, counts, .. } = recording;
+        let (gpu, counts) = (recording.gpu, &mut recording.counts);
         let start = u64::from(frame.rows_start) * ROW;
         let size = start + frame.rows.iter().map(|block| block.len() as u64 * ROW).sum::<u64>();
         let old = self.rows.buffer.clone();
@@ -53,14 +53,16 @@ impl Instances {
             counts.uploaded += counts.shared_uploaded;
             self.residents = frame.residents.clone();
         }
-        counts.uploaded +=
-            self.rows.write(gpu, start, frame.rows.iter().map(|block| bytemuck::cast_slice(block)));
+        let blocks = frame.rows.iter().map(|block| bytemuck::cast_slice(block));
+        self.rows.stream(recording, start, blocks);
         if self.sent_entries != frame.entries {
-            counts.uploaded += self.entries.fill(gpu, &frame.entries);
+            let entries: &[u8] = bytemuck::cast_slice(&frame.entries);
+            self.entries.reserve(gpu, entries.len() as u64);
+            self.entries.stream(recording, 0, [entries].into_iter());
             self.sent_entries.clone_from(&frame.entries);
         }
         if size > self.rows.buffer.size() || !self.holds(frame.entries.len() as u32) {
-            warnings.warn("gpu-limit", 0, || {
+            recording.warnings.warn("gpu-limit", 0, || {
                 let most = gpu.limits.max_storage_buffer_binding_size >> 20;
                 format!("the instances take more than the {most} MiB that this GPU can bind, so some are not drawn")
             });

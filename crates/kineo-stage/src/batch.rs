@@ -5,7 +5,7 @@ use kineo_core::Pose;
 use crate::chunk::Moment;
 use crate::frame::{Batch, Batches, Frame};
 use crate::kind::Kinds;
-use crate::pack::{Row, matrix_rows};
+use crate::rows::{Row, matrix_rows};
 use crate::set::{Blended, Found, Owners, Seen, slot, unslot};
 use crate::volume::pose_matrix;
 
@@ -23,7 +23,8 @@ pub struct Batcher {
     /// For each slot, its count and then its place in the entries. All are 0 between views.
     cursors: Vec<u32>,
     used_slots: Vec<u32>,
-    blended: Vec<(Blended, [u32; 2])>,
+    /// Each with its slot in the frame, and its entry.
+    blended: Vec<(Blended, u32, [u32; 2])>,
 }
 
 impl Batcher {
@@ -72,15 +73,11 @@ impl Batcher {
             let (numbers, uses) = (&numbers[first..], &uses[..]);
             let frame_slot =
                 move |seen: &Seen| slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1);
-            let entry = move |seen: &Seen| {
-                let [start, matrix] = if found.owners == Owners::Uses {
-                    uses[seen.owner as usize]
-                } else {
-                    [rows, 0]
-                };
-                [start + seen.record, matrix]
+            // Where its Packer's rows start, and the row of the matrix that places them.
+            let base = move |seen: &Seen| {
+                if found.owners == Owners::Uses { uses[seen.owner as usize] } else { [rows, 0] }
             };
-            (&found.sets[view], frame_slot, entry)
+            (&found.sets[view], frame_slot, base)
         });
         let batch =
             |slot: u32, entries| Batch { kind: unslot(slot).0, level: unslot(slot).1, entries };
@@ -90,7 +87,7 @@ impl Batcher {
             for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
                 let slot = frame_slot(&run[0]);
                 used_slots.extend((cursors[slot as usize] == 0).then_some(slot));
-                cursors[slot as usize] += run.len() as u32;
+                cursors[slot as usize] += parts_in(run) as u32;
             }
         }
         used_slots.sort_unstable_by_key(|slot| (kinds.list[unslot(*slot).0 as usize].state, *slot));
@@ -103,29 +100,29 @@ impl Batcher {
         }
         entries.resize(end as usize, [0; 2]);
         blended.clear();
-        for (set, frame_slot, entry) in sets {
-            for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
+        for (set, frame_slot, base) in sets {
+            let mut records = &set.records[..];
+            for run in set.opaque.chunk_by(|a, b| (a.slot, a.owner) == (b.slot, b.owner)) {
                 let cursor = &mut cursors[frame_slot(&run[0]) as usize];
-                entries[*cursor as usize..]
-                    .iter_mut()
-                    .zip(run)
-                    .for_each(|(place, seen)| *place = entry(seen));
-                *cursor += run.len() as u32;
+                let ([start, matrix], (own, rest)) =
+                    (base(&run[0]), records.split_at(parts_in(run)));
+                let places = entries[*cursor as usize..].iter_mut();
+                places.zip(own).for_each(|(place, record)| *place = [start + record, matrix]);
+                (*cursor, records) = (*cursor + own.len() as u32, rest);
             }
-            let renumbered = |part: &Blended| Blended {
-                seen: Seen { slot: frame_slot(&part.seen), ..part.seen },
-                ..*part
-            };
-            blended.extend(set.blended.iter().map(|part| (renumbered(part), entry(&part.seen))));
+            blended.extend(set.blended.iter().map(|part| {
+                let [start, matrix] = base(&part.seen);
+                (part.clone(), frame_slot(&part.seen), [start + part.record, matrix])
+            }));
         }
         used_slots.drain(..).for_each(|slot| cursors[slot as usize] = 0);
 
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
-        for run in blended.chunk_by(|a, b| a.0.seen.slot == b.0.seen.slot) {
+        for run in blended.chunk_by(|a, b| a.1 == b.1) {
             let start = entries.len() as u32;
-            entries.extend(run.iter().map(|(_, entry)| entry));
-            batches.blended.push(batch(run[0].0.seen.slot, start..entries.len() as u32));
+            entries.extend(run.iter().map(|(_, _, entry)| entry));
+            batches.blended.push(batch(run[0].1, start..entries.len() as u32));
         }
     }
 
@@ -136,4 +133,8 @@ impl Batcher {
             [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.packer.rows));
         frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| std::mem::swap(taken, block));
     }
+}
+
+fn parts_in(run: &[Seen]) -> usize {
+    run.iter().map(|seen| seen.parts.len()).sum()
 }

@@ -160,8 +160,7 @@ impl Chunk {
                     *place = self.parts.len() as u16;
                 }
                 let (start, end) = self.parts[usize::from(*place - 1)];
-                let owner = self.first as u32 + at;
-                let offer = Offer { packer, test, owner, order: [owner, u32::MAX] };
+                let offer = Offer { packer, test, owner: 0, order: [index as u32, u32::MAX] };
                 (start..end).for_each(|part| set.admit(&offer, part, inside, |kind| kind));
             }
         }

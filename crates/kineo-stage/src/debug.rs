@@ -155,13 +155,12 @@ pub fn draw<'a>(
                 let (packer, pose) = used.map_or((&found.packer, Pose::IDENTITY), |used| {
                     (&used.index.packer, moment.poses[used.list as usize])
                 });
-                let part = &packer.parts[seen.part as usize];
-                // A little larger, or a cube's lines would be lost in its own faces.
-                let bounds = Bounds {
-                    min: part.center - part.half * 1.01,
-                    max: part.center + part.half * 1.01,
-                };
-                pen.cuboid(pose_matrix(pose) * packer.matrix(part.record), bounds, GREEN);
+                for part in &packer.parts[seen.parts.start as usize..seen.parts.end as usize] {
+                    // A little larger, or a cube's lines would be lost in its own faces.
+                    let half = part.half * 1.01;
+                    let bounds = Bounds { min: part.center - half, max: part.center + half };
+                    pen.cuboid(pose_matrix(pose) * packer.matrix(part.record), bounds, GREEN);
+                }
             }
         }
         frame.cameras[index].lines = pen.0;

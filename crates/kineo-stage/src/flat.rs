@@ -17,7 +17,7 @@ use crate::pairing::Pairing;
 use crate::plane::Flat2d;
 
 /// Where a Node stands: in which of [`Flat::lists`], and at which place.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slot {
     pub list: u32,
     pub child: u32,
@@ -35,7 +35,7 @@ pub struct List {
     /// Its local Pose.
     pub pose: Pose,
     pub cut: bool,
-    /// The start and end of its longest run of Draws that hold no memory of their own.
+    /// The start and end of its longest run of Nodes that hold no memory of their own.
     pub bare: (u32, u32),
 }
 
@@ -46,7 +46,7 @@ impl List {
 }
 
 /// What culling needs of a Draw.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct FlatDraw {
     pub slot: Slot,
     pub pos: Vec3,
@@ -113,6 +113,8 @@ pub struct Flat {
     pub visited: usize,
     /// How many Draws have an animation.
     pub animated: usize,
+    /// For the pieces of long lists.
+    pub spare: Vec<Flat>,
 }
 
 impl Flat {

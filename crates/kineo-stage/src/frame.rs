@@ -12,8 +12,8 @@ use crate::clusters::Clusters;
 use crate::index::Index;
 use crate::kind::Kind;
 use crate::look::Look;
-use crate::pack::Row;
 use crate::plane::Painting;
+use crate::rows::Row;
 use crate::view::Lens;
 
 /// One moment between two Scenes, culled and sorted.

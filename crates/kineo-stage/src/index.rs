@@ -12,9 +12,11 @@ use kineo_core::{
 
 use crate::faults::Checker;
 use crate::octree::Octree;
-use crate::pack::{Meshes, Packer, Plain, Row};
+use crate::pack::{Meshes, Packer};
 use crate::plane::Index2d;
+use crate::rows::Row;
 use crate::scenes::Contents;
+use crate::search::Plain;
 
 /// The contents of one Shared, in its own space.
 pub struct Index {
@@ -22,6 +24,8 @@ pub struct Index {
     pub(crate) packer: Packer,
     /// For each part.
     pub(crate) plain: Vec<Plain>,
+    /// For each part, where its record starts.
+    pub(crate) records: Vec<u32>,
     /// For each part, the place of its Draw in the Shared's own list; `u32::MAX` if it is deeper.
     pub(crate) places: Vec<u32>,
     pub(crate) octree: Octree,
@@ -76,7 +80,8 @@ impl Index {
         let slots = packer.parts.iter().map(|part| flat.draws[part.draw as usize].slot);
         Index {
             places: slots.map(|slot| if slot.list == 0 { slot.child } else { u32::MAX }).collect(),
-            plain: packer.parts.iter().map(Plain::of).collect(),
+            plain: Plain::of(&packer.parts),
+            records: packer.parts.iter().map(|part| part.record).collect(),
             packer,
             octree,
             lights: flat.ambient.into_iter().chain(lights).collect(),

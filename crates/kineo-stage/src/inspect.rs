@@ -296,13 +296,16 @@ pub fn inspect(
     let (use_ids, members): (Vec<_>, Vec<_>) = use_ids.unzip();
 
     // A part's Node: its place in the Scene's order, and its id.
-    let node_of = |found: &Found, seen: &Seen| {
+    let node_of = |found: &Found, seen: &Seen, part: u32| {
         let owner = seen.owner as usize;
         match found.owners {
-            Owners::Draws => (([seen.owner, u32::MAX], 0), draw_ids[owner]),
+            Owners::Draws => {
+                let draw = found.packer.parts[part as usize].draw;
+                (([draw, u32::MAX], 0), draw_ids[draw as usize])
+            }
             Owners::Customs => ((flat.customs[owner].order, 0), flat.customs[owner].id),
             Owners::Uses => {
-                let draw = flat.uses[owner].index.packer.parts[seen.part as usize].draw;
+                let draw = flat.uses[owner].index.packer.parts[part as usize].draw;
                 ((flat.uses[owner].order, draw), use_ids[owner][draw as usize])
             }
         }
@@ -314,10 +317,12 @@ pub fn inspect(
         };
         let (mut opaque, mut blended) = (Vec::new(), Vec::new());
         for found in jobs.found() {
-            opaque.extend(found.sets[view].opaque.iter().map(|seen| node_of(found, seen)));
-            blended.extend(
-                found.sets[view].blended.iter().map(|part| (part, node_of(found, &part.seen))),
-            );
+            for seen in &found.sets[view].opaque {
+                opaque.extend(seen.parts.clone().map(|part| node_of(found, seen, part)));
+            }
+            for part in &found.sets[view].blended {
+                blended.push((part, node_of(found, &part.seen, part.seen.parts.start)));
+            }
         }
         opaque.sort_unstable();
         blended.sort_unstable_by(|a, b| a.0.compare(b.0));

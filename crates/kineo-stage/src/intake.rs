@@ -1,5 +1,6 @@
 //! Walks a tree of Nodes into a [`Flat`], leaving out what is broken or past a limit.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::custom::abilities;
@@ -14,7 +15,9 @@ use kineo_core::{
 use crate::faults::Checker;
 use crate::flat::{Flat, FlatCustom, FlatDraw, List, Order, Slot, Use, UseKey};
 use crate::index::Indexes;
+use crate::pieces::SAMPLE;
 use crate::plain::Reader;
+use crate::release::is_bare;
 
 /// Custom nodes pair among the Groups, in this scope.
 const CUSTOM_SCOPE: Id = Id::new("kineo.custom", 0);
@@ -40,19 +43,17 @@ pub fn take_in(
     indexes: Option<&mut Indexes>,
     checker: Checker,
 ) {
-    flat.clear(rules.root);
-    let mut intake = Intake {
-        flat,
-        scope: rules.scope,
-        scopes: Vec::new(),
-        rules,
-        indexes,
-        plain: Reader::new(checker.library),
-        checker,
-        paired_groups: 0,
-        nodes: 0,
-    };
-    intake.list(tree, None, 0, 0);
+    Intake::new(flat, rules, indexes, checker).list(tree, None, 0, 0);
+}
+
+/// The Nodes of one list.
+#[derive(Clone, Copy)]
+pub struct Siblings<'a> {
+    pub nodes: &'a [Node],
+    /// The Shared that they are in, if it leaves some out.
+    pub hiding: Option<&'a Shared>,
+    pub list: u32,
+    pub depth: usize,
 }
 
 pub struct Intake<'a, 'b, 'c> {
@@ -64,12 +65,36 @@ pub struct Intake<'a, 'b, 'c> {
     /// The own scope of each Shared that is being walked, outermost first.
     scopes: Vec<Id>,
     plain: Reader<'c>,
-    paired_groups: u32,
+    pub paired_groups: u32,
     /// The Nodes so far, with those in each whole Shared.
-    nodes: usize,
+    pub nodes: usize,
+    /// Whether long lists are shared among threads.
+    pub splits: bool,
 }
 
-impl Intake<'_, '_, '_> {
+impl<'a, 'b, 'c> Intake<'a, 'b, 'c> {
+    /// Clears `flat`.
+    pub fn new(
+        flat: &'a mut Flat,
+        rules: Rules<'b>,
+        indexes: Option<&'a mut Indexes>,
+        checker: Checker<'c>,
+    ) -> Self {
+        flat.clear(rules.root);
+        Intake {
+            flat,
+            scope: rules.scope,
+            scopes: Vec::new(),
+            rules,
+            indexes,
+            plain: Reader::new(checker.library),
+            checker,
+            paired_groups: 0,
+            nodes: 0,
+            splits: true,
+        }
+    }
+
     /// How many of `count` more Nodes are within the limit.
     fn make_room(&mut self, count: usize) -> usize {
         let room = count.min(MAX_NODES - self.nodes);
@@ -84,37 +109,43 @@ impl Intake<'_, '_, '_> {
         room
     }
 
-    /// `hiding` is the Shared that the Nodes are in, if it leaves some out.
-    fn list(&mut self, nodes: &[Node], hiding: Option<&Shared>, list: u32, depth: usize) {
+    /// Takes in a whole list.
+    pub fn list(&mut self, nodes: &[Node], hiding: Option<&Shared>, list: u32, depth: usize) {
         let nodes = &nodes[..self.make_room(nodes.len())];
         self.flat.visited += nodes.len();
-        let (mut bare, mut start) = ((0, 0), 0);
-        let mut end_run = |start: u32, end: u32| {
-            if end - start > bare.1 - bare.0 {
-                bare = (start, end);
+        let siblings = Siblings { nodes, hiding, list, depth };
+        let bare = match self.splits && nodes.len() > SAMPLE * 2 {
+            true => self.many(siblings),
+            false => self.some(siblings, 0..nodes.len()),
+        };
+        self.flat.lists[list as usize].bare = (bare.start, bare.end);
+    }
+
+    /// Takes in a range of the siblings, and gives the longest run in it of those that are bare.
+    pub fn some(&mut self, siblings: Siblings, range: Range<usize>) -> Range<u32> {
+        let Siblings { nodes, hiding, list, depth } = siblings;
+        let (nodes, mut next) = (&nodes[..range.end], range.start);
+        let (mut longest, mut start) = (0..0, range.start as u32);
+        let mut end_run = |run: Range<u32>| {
+            if run.len() > longest.len() {
+                longest = run;
             }
         };
-        let mut rest = nodes.iter().enumerate();
-        while let Some((at, node)) = rest.next() {
-            let child = at as u32;
+        while let Some(node) = nodes.get(next) {
+            let (at, child) = (next, next as u32);
             let slot = Slot { list, child };
-            let is_bare = match node {
-                Node::Draw(draw) => draw::rare(draw).is_none(),
-                Node::Sprite(sprite) => kineo_core::sprite::rare(sprite).is_none(),
-                _ => false,
-            };
-            if !is_bare {
-                end_run(std::mem::replace(&mut start, child + 1), child);
+            next += 1;
+            if !is_bare(node) {
+                end_run(std::mem::replace(&mut start, child + 1)..child);
             }
             match node {
-                Node::Draw(_) if hiding.is_some_and(|it| it.is_hidden(child as usize)) => {}
+                Node::Draw(_) if hiding.is_some_and(|it| it.is_hidden(at)) => {}
                 // A run of plain Draws would take in the hidden ones too.
                 Node::Draw(draw) if hiding.is_some() => self.draw(draw, slot),
                 Node::Draw(draw) => {
                     match self.plain.take(&nodes[at..], slot, self.scope, self.flat) {
                         0 => self.draw(draw, slot),
-                        1 => {}
-                        taken => _ = rest.nth(taken - 2),
+                        taken => next = at + taken,
                     }
                 }
                 Node::Sprite(sprite) => self.sprite(sprite, slot),
@@ -130,8 +161,8 @@ impl Intake<'_, '_, '_> {
                 _ => {}
             }
         }
-        end_run(start, nodes.len() as u32);
-        self.flat.lists[list as usize].bare = bare;
+        end_run(start..nodes.len() as u32);
+        longest
     }
 
     #[cold]

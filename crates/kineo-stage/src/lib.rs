@@ -3,21 +3,23 @@
 //! It uses no GPU. The work comes at three rates:
 //!
 //! - Once for each Shared: `index` packs its Draws and builds an `octree` over them.
-//! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, `pairing` finds
-//!   each Node's partner, and `chunk` bounds each Draw over the whole step. Its Emitters give birth
-//!   to `particles`.
+//! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, a long list in
+//!   `pieces`; `pairing` finds each Node's partner, and `chunk` bounds each Draw over the whole
+//!   step. Its Emitters give birth to `particles`.
 //! - Once for each frame: `world` interpolates the Groups, and `views` sets up the cameras and
 //!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
 //!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
 //!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
 //!
-//! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`.
+//! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`. The
+//! `crew` shares jobs out among threads.
 
 mod batch;
 mod billboards;
 mod cameras;
 mod chunk;
 mod clusters;
+mod crew;
 mod cull;
 mod customs;
 mod debug;
@@ -33,9 +35,11 @@ mod octree;
 mod pack;
 mod pairing;
 mod particles;
+mod pieces;
 mod plain;
 pub mod plane;
 mod release;
+mod rows;
 mod scenes;
 mod search;
 mod set;
@@ -56,7 +60,7 @@ pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowVi
 pub use index::Index;
 pub use kind::{Alpha, Kind, State};
 pub use look::{Backdrop, Look};
-pub use pack::Row;
+pub use rows::Row;
 pub use shadows::{CASCADE_OVERLAP, CASCADES};
 pub use stage::Stage;
 pub use view::Lens;

@@ -1,31 +1,19 @@
 //! Writes a Draw as the records that the GPU reads, one for each part of its mesh.
-//!
-//! Everything is in one array of [`Row`]s, and refers to other rows by their distance, so a
-//! block of rows can be put anywhere in the GPU's buffer. `instance.wgsl` reads this layout:
-//!
-//! | Rows | Content |
-//! |---|---|
-//! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
-//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset; then the shader's four params, if it has a shader |
-//! | joints | 3 rows of each joint's matrix |
 
 use std::hint::black_box;
 
 use glam::{Affine3A, Vec3};
 use kineo_assets::{Library, MeshAsset, Part, Posed};
 use kineo_core::bounds::placed_box;
-use kineo_core::draw::Rare;
 use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh, draw};
 
 use crate::kind::{Alpha, Kinds, State};
+use crate::rows::{Row, matrix_rows, push_extras, push_record};
 use crate::view::Viewer;
 use crate::world::Shown;
 
-/// Sixteen bytes of the GPU's instance buffer.
-pub type Row = [u32; 4];
-
 /// One part of one Draw, packed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Packed {
     /// Where its record starts.
     pub record: u32,
@@ -44,26 +32,25 @@ pub struct Packed {
 
 const NO_DETAIL: u32 = u32::MAX;
 
-/// All that a view needs of a part that is solid, casts, is on the first layer and has one level
-/// of detail. Most are, and a search of a large Shared is as slow as the memory that it reads.
-#[derive(Clone, Copy)]
-pub struct Plain {
-    pub record: u32,
-    pub kind: u32,
-}
-
-impl Plain {
-    /// The `kind` of any other part.
-    pub const NOT: u32 = u32::MAX;
-
-    pub fn of(part: &Packed) -> Plain {
-        let plain = !part.blended && part.casts && part.layers & 1 != 0 && part.detail == NO_DETAIL;
-        Plain { record: part.record, kind: if plain { part.kind } else { Plain::NOT } }
+impl Packed {
+    /// Whether it is solid, casts, is on the first layer and has one level of detail.
+    pub fn is_plain(&self) -> bool {
+        !self.blended && self.casts && self.layers & 1 != 0 && self.detail == NO_DETAIL
     }
 }
 
-/// What a part's level of detail is chosen by.
+/// The last Draw that had no rare field and a mesh of one rigid part. Its neighbours mostly differ
+/// from it only in their records.
 #[derive(Clone, Copy)]
+struct Pattern {
+    /// Its mesh, whether it is faded, and whether it is mirrored.
+    key: (Mesh, bool, bool),
+    part: Packed,
+    bounds: Bounds,
+}
+
+/// What a part's level of detail is chosen by.
+#[derive(Clone, Copy, PartialEq)]
 struct Detail {
     /// The sphere that the distance is measured to, and the scale that it is divided by.
     center: Vec3,
@@ -97,6 +84,7 @@ pub struct Packer {
     pub parts: Vec<Packed>,
     pub kinds: Kinds,
     details: Vec<Detail>,
+    pattern: Option<Pattern>,
     posed: Posed,
     /// Where each skin's joints start, for the Draw in hand.
     skins: Vec<Option<u32>>,
@@ -128,6 +116,7 @@ impl Packer {
         self.parts.clear();
         self.kinds.clear();
         self.details.clear();
+        self.pattern = None;
     }
 
     /// The matrix of a record.
@@ -169,8 +158,25 @@ impl Packer {
     }
 
     /// Appends the parts of a Draw, and of each level that the game gave it.
-    #[inline]
+    #[inline(always)]
     pub fn pack(&mut self, shown: &Shown, number: u32, meshes: &mut Meshes) {
+        let (draw, matrix) = (shown.draw, shown.matrix());
+        let key = (draw.mesh, draw.tint.a < 1.0, matrix.matrix3.determinant() < 0.0);
+        let is_plain = draw::rare(draw).is_none() && draw.tint.a > 0.0;
+        let Some(Pattern { part, bounds, .. }) =
+            self.pattern.filter(|it| is_plain && it.key == key)
+        else {
+            return self.pack_anew(shown, number, meshes);
+        };
+        let record = push_record(&mut self.rows, &matrix, draw.tint, None, None);
+        let levelled = part.detail != NO_DETAIL;
+        let detail = self.pack_detail(levelled.then(|| Detail::around(&matrix, bounds)));
+        let (layers, casts) = (draw.layers(), draw.shadow());
+        self.parts.push(Packed { record, draw: number, layers, detail, casts, ..part });
+    }
+
+    #[inline(never)]
+    fn pack_anew(&mut self, shown: &Shown, number: u32, meshes: &mut Meshes) {
         let levels = shown.draw.levels();
         if levels.is_empty() {
             return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
@@ -194,7 +200,6 @@ impl Packer {
         }
     }
 
-    #[inline(always)]
     fn pack_mesh(
         &mut self,
         shown: &Shown,
@@ -203,7 +208,8 @@ impl Packer {
         number: u32,
         meshes: &mut Meshes,
     ) {
-        let (asset, tint, rare) = match meshes.get(mesh) {
+        let loaded = meshes.get(mesh);
+        let (asset, tint, rare) = match loaded {
             Some(asset) => (asset, shown.draw.tint, draw::rare(shown.draw)),
             None => (&**meshes.library.fallback_mesh(), Color::WHITE, None),
         };
@@ -211,7 +217,7 @@ impl Packer {
             return;
         }
         let matrix = shown.matrix();
-        let extras = rare.and_then(|rare| self.pack_extras(rare));
+        let extras = rare.and_then(|rare| push_extras(&mut self.rows, rare));
         let material = rare.map(|rare| &rare.material);
         let displacement = material.map_or(0.0, |material| material.displacement().abs());
         let animated = !asset.clips.is_empty()
@@ -228,39 +234,27 @@ impl Packer {
                 _ if posed => (&part.matrix_in(&self.posed), part.morphed_bounds(&self.posed)),
                 _ => (&part.matrix, part.primitive.bounds),
             };
-            let matrix = if *local == Affine3A::IDENTITY { matrix } else { matrix * *local };
+            let in_place = *local == Affine3A::IDENTITY;
+            let matrix = if in_place { matrix } else { matrix * *local };
             let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
             let mirrored =
                 (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
             let state = state(part, material, tint, mirrored);
 
-            let record = self.rows.len() as u32;
-            let back = |to: Option<u32>| to.map_or(0, |to| record - to);
-            let [x, y, z] = matrix_rows(&matrix);
-            let header = [
-                halves(tint.r, tint.g),
-                halves(tint.b, tint.a.min(1.0)),
-                back(extras),
-                back(joints),
-            ];
-            self.rows.extend_from_slice(&[x, y, z, header]);
+            let record = push_record(&mut self.rows, &matrix, tint, extras, joints);
             if !part.primitive.targets.is_empty() {
                 self.pack_weights(part);
             }
             // A level's error says nothing of vertices that a shader moves.
             let generated = !part.primitive.levels.is_empty() && displacement == 0.0;
-            let detail = given
-                .or_else(|| generated.then(|| Detail::around(&matrix, bounds)))
-                .map_or(NO_DETAIL, |detail| {
-                    self.details.push(detail);
-                    self.details.len() as u32 - 1
-                });
+            let detail = given.or_else(|| generated.then(|| Detail::around(&matrix, bounds)));
+            let detail = self.pack_detail(detail);
             let margin = if displacement > 0.0 {
                 displacement / axis_lengths(&matrix).max(Vec3::splat(1e-6))
             } else {
                 Vec3::ZERO
             };
-            self.parts.push(Packed {
+            let packed = Packed {
                 record,
                 kind: self.kinds.number(
                     &part.primitive,
@@ -274,8 +268,21 @@ impl Packer {
                 detail,
                 blended: state.blended,
                 casts: shown.draw.shadow(),
-            });
+            };
+            self.parts.push(packed);
+            if loaded.is_some() && rare.is_none() && !posed && in_place && asset.parts.len() == 1 {
+                let key = (mesh, tint.a < 1.0, mirrored);
+                self.pattern = Some(Pattern { key, part: packed, bounds });
+            }
         }
+    }
+
+    #[inline(always)]
+    fn pack_detail(&mut self, detail: Option<Detail>) -> u32 {
+        detail.map_or(NO_DETAIL, |detail| {
+            self.details.push(detail);
+            self.details.len() as u32 - 1
+        })
     }
 
     /// Poses the mesh. Returns the box around all its skinned parts, which are tested as one.
@@ -319,29 +326,6 @@ impl Packer {
             first
         })
     }
-
-    #[inline(never)]
-    fn pack_extras(&mut self, Rare { overlay, material, .. }: &Rare) -> Option<u32> {
-        if overlay.a <= 0.0 && *material == Material::default() {
-            return None;
-        }
-        let or_unset = |value: Option<f32>| value.map_or(-1.0, |value| value.clamp(0.0, 1.0));
-        let cutoff = match material.alpha_mode() {
-            Some(AlphaMode::Mask(cutoff)) => cutoff.max(0.0),
-            _ => -1.0,
-        };
-        let rows = [
-            overlay.with_alpha(overlay.a.clamp(0.0, 1.0)).to_array(),
-            material.emissive().map_or([0.0; 4], |color| color.with_alpha(1.0).to_array()),
-            [or_unset(material.metallic()), or_unset(material.roughness()), cutoff, 0.0],
-        ];
-        let first = self.rows.len() as u32;
-        self.rows.extend(rows.map(|row| row.map(f32::to_bits)));
-        if material.shader().is_some() {
-            self.rows.extend(material.params().map(|param| param.to_array().map(f32::to_bits)));
-        }
-        Some(first)
-    }
 }
 
 #[inline]
@@ -363,34 +347,34 @@ fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) 
     }
 }
 
-#[inline]
-pub fn matrix_rows(matrix: &Affine3A) -> [Row; 3] {
-    let Affine3A { matrix3: m, translation: t } = matrix;
-    [
-        [m.x_axis.x, m.y_axis.x, m.z_axis.x, t.x].map(f32::to_bits),
-        [m.x_axis.y, m.y_axis.y, m.z_axis.y, t.y].map(f32::to_bits),
-        [m.x_axis.z, m.y_axis.z, m.z_axis.z, t.z].map(f32::to_bits),
-    ]
-}
-
-/// Two finite numbers as half floats, clamped to the range from 0 to the largest half.
-#[inline]
-fn halves(low: f32, high: f32) -> u32 {
-    // A half's exponent is biased by 112 less, and it has 13 bits fewer. Below 2⁻¹⁴, where halves
-    // are subnormal, there is no colour to be seen.
-    let half = |value: f32| match value < 1.0 / 16384.0 {
-        true => 0,
-        false => (value.min(65504.0).to_bits() - (112 << 23) + 0x1000) >> 13,
-    };
-    half(low) | half(high) << 16
-}
-
 #[cfg(test)]
 mod tests {
+    use glam::vec3;
+    use kineo_core::{Draw, Pose, Rng};
+
+    use super::*;
+
     #[test]
-    fn tints_become_ieee_half_floats() {
-        assert_eq!(super::halves(1.0, 0.5), 0x3800_3c00);
-        assert_eq!(super::halves(1.0 / 3.0, 1e9), 0x7bff_3555);
-        assert_eq!(super::halves(-1.0, 0.0), 0);
+    fn a_draw_is_packed_from_the_pattern_as_it_is_anew() {
+        let (library, mut rng) = (Library::default(), Rng::new(4));
+        let (mut quick, mut slow) = (Packer::default(), Packer::default());
+        let (meshes, mut mesh) = (&mut Meshes::new(&library), Mesh::CUBE);
+        for number in 0..2000 {
+            if rng.chance(0.1) {
+                mesh = *rng.pick(&[Mesh::CUBE, Mesh::SPHERE, Mesh::named("missing")]).unwrap();
+            }
+            let alpha = *rng.pick(&[1.0, 1.0, 1.0, 0.5, 0.0]).unwrap();
+            let draw = Draw::new(1, mesh)
+                .with_scale(vec3(rng.range(-0.5..3.0), 1.0, 2.0))
+                .with_tint(Color::gray(rng.next_f32()).with_alpha(alpha))
+                .with_layers(rng.below(4) as u32)
+                .with_shadow(rng.chance(0.5));
+            let draw = if rng.chance(0.1) { draw.with_level(9.0, Mesh::CONE) } else { draw };
+            let shown = Shown::still(&draw, Pose::IDENTITY);
+            quick.pack(&shown, number, meshes);
+            slow.pack_anew(&shown, number, meshes);
+        }
+        assert!(quick.rows == slow.rows && quick.parts == slow.parts);
+        assert!(quick.details == slow.details && quick.details.len() > 300);
     }
 }

@@ -35,12 +35,6 @@ impl Pairing {
         mut repeated: impl FnMut(usize, Id),
     ) {
         self.partners.clear();
-        if previous == current {
-            let partner =
-                |(at, id): (usize, &Id)| if *id == Id::NONE { UNPAIRED } else { at as u32 };
-            self.partners.extend(current.iter().enumerate().map(partner));
-            return;
-        }
         self.pair_by_position(previous, current);
         if self.rest.is_empty() {
             return;
@@ -79,23 +73,39 @@ impl Pairing {
     fn pair_by_position(&mut self, previous: &[Id], current: &[Id]) {
         self.rest.clear();
         let mut next = 0;
-        self.partners.extend(current.iter().map(|&id| {
-            if id == Id::NONE {
-                next += usize::from(previous.get(next) == Some(&Id::NONE));
-                return UNPAIRED;
+        while let Some(&id) = current.get(self.partners.len()) {
+            let rest = &current[self.partners.len()..];
+            let same = &rest[..common_start(&previous[next..], rest)];
+            let partner = |(at, id): (usize, &Id)| match *id {
+                Id::NONE => UNPAIRED,
+                _ => (next + at) as u32,
+            };
+            self.partners.extend(same.iter().enumerate().map(partner));
+            next += same.len();
+            if !same.is_empty() {
+                continue;
             }
-            match previous[next..].iter().take(LOOKAHEAD).position(|earlier| *earlier == id) {
-                Some(skipped) => {
-                    next += skipped + 1;
-                    next as u32 - 1
-                }
-                None => {
+            let mut ahead = previous[next..].iter().take(LOOKAHEAD);
+            match (id != Id::NONE).then(|| ahead.position(|earlier| *earlier == id)) {
+                Some(Some(skipped)) => next += skipped,
+                Some(None) => {
                     self.rest.insert(id, Claim { partner: UNPAIRED, taken: false });
-                    UNPAIRED
+                    self.partners.push(UNPAIRED);
                 }
+                None => self.partners.push(UNPAIRED),
             }
-        }));
+        }
     }
+}
+
+/// How many ids two lists start with in common, up to as many as stay in the nearest cache.
+fn common_start(one: &[Id], other: &[Id]) -> usize {
+    let blocks = one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0).take(128);
+    let differences = |(one, other): &(&[Id; 8], &[Id; 8])| {
+        one.iter().zip(*other).fold(0, |bits, (a, b)| bits | (u64::from(*a) ^ u64::from(*b)))
+    };
+    let whole = blocks.take_while(|block| differences(block) == 0).count() * 8;
+    whole + one[whole..].iter().zip(&other[whole..]).take(8).take_while(|(a, b)| a == b).count()
 }
 
 #[cfg(test)]

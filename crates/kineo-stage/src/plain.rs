@@ -1,25 +1,13 @@
 //! Takes in runs of plain Draws: those that are finite, have a loaded mesh and hold no rare field.
 //! Nearly all of a large Scene is such runs, and nothing in them can call for a warning.
 
-use std::mem;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use glam::{Quat, Vec3};
 use kineo_assets::Library;
 use kineo_core::{Id, Mesh, Node, draw};
-use rayon::prelude::*;
 
 use crate::flat::{Flat, FlatDraw, Slot};
 
-/// A run is taken in on one thread until it is this long.
-const ALONE: usize = 4096;
-
-/// Then threads take this many times its length so far, which bounds the work that is thrown away
-/// when the run turns out to end.
-const GROWTH: usize = 5;
-
 /// Reads Draws that stand side by side.
-#[derive(Clone, Copy)]
 pub struct Reader<'a> {
     library: &'a Library,
     /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
@@ -48,69 +36,19 @@ impl<'a> Reader<'a> {
 
     /// Appends the plain Draws that `nodes` start with, the first of which stands at `first`.
     /// Returns how many they are.
-    #[inline]
+    #[inline(never)]
     pub fn take(&mut self, nodes: &[Node], first: Slot, scope: Id, flat: &mut Flat) -> usize {
-        let (start, mut taken) = (flat.draws.len(), 0);
-        loop {
-            let block = &nodes[taken..nodes.len().min(taken + ALONE.max(taken * GROWTH))];
-            let slot = Slot { child: first.child + taken as u32, ..first };
-            if block.len() > ALONE {
-                self.take_together(block, slot, flat);
-            } else {
-                self.take_alone(block, slot, &mut flat.draws, &mut flat.draw_ids);
-            }
-            let end = mem::replace(&mut taken, flat.draws.len() - start) + block.len();
-            if taken < end || taken == nodes.len() {
-                break;
-            }
+        let start = flat.draws.len();
+        for (child, node) in (first.child..).zip(nodes) {
+            let Some((draw, id)) = self.read(node, Slot { child, ..first }) else { break };
+            flat.draws.push(draw);
+            flat.draw_ids.push(id);
         }
         if scope != Id::NONE {
             flat.draw_ids[start..].iter_mut().for_each(|id| *id = id.in_scope(scope));
         }
-        taken
+        flat.draws.len() - start
     }
-
-    #[inline(never)]
-    fn take_alone(
-        &mut self,
-        nodes: &[Node],
-        first: Slot,
-        draws: &mut Vec<FlatDraw>,
-        ids: &mut Vec<Id>,
-    ) {
-        for (child, node) in (first.child..).zip(nodes) {
-            let Some((draw, id)) = self.read(node, Slot { child, ..first }) else { return };
-            draws.push(draw);
-            ids.push(id);
-        }
-    }
-
-    #[inline(never)]
-    fn take_together(self, nodes: &[Node], first: Slot, flat: &mut Flat) {
-        let (start, run) = (flat.draws.len(), AtomicUsize::new(nodes.len()));
-        let mut both = (mem::take(&mut flat.draws), mem::take(&mut flat.draw_ids));
-        both.par_extend(nodes.par_iter().enumerate().with_min_len(ALONE / 2).map_with(
-            self,
-            #[inline(always)]
-            |reader, (at, node)| {
-                let slot = Slot { child: first.child + at as u32, ..first };
-                reader.read(node, slot).unwrap_or_else(|| end_run(&run, at))
-            },
-        ));
-        (flat.draws, flat.draw_ids) = both;
-        let end = start + run.into_inner();
-        flat.draws.truncate(end);
-        flat.draw_ids.truncate(end);
-    }
-}
-
-/// Notes that the Node at `at` is not plain, and gives a filler for its place.
-#[cold]
-fn end_run(run: &AtomicUsize, at: usize) -> (FlatDraw, Id) {
-    if at < run.load(Ordering::Relaxed) {
-        run.fetch_min(at, Ordering::Relaxed);
-    }
-    Default::default()
 }
 
 /// Tests seven numbers at once: a sum is finite only if its terms are. It may also overflow, so
@@ -134,15 +72,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_run_ends_at_the_first_node_that_is_not_plain_however_long_it_is() {
-        let (library, count) = (Library::default(), 40_000);
+    fn a_run_ends_at_the_first_node_that_is_not_plain() {
+        let (library, count) = (Library::default(), 100);
         let draw = |at: usize| {
             let mesh = [Mesh::CUBE, Mesh::SPHERE][at / 7 % 2];
             Draw::new(at as u64, mesh).with_pos(Vec3::X * at as f32)
         };
-        for end in [0, 1, ALONE - 1, ALONE, ALONE + 1, ALONE * 6, 33_333, count] {
+        for end in [0, 1, 33, count] {
             let mut nodes: Vec<Node> = (0..count).map(|at| draw(at).into()).collect();
-            nodes.iter_mut().skip(end).step_by(999).for_each(|node| {
+            nodes.iter_mut().skip(end).step_by(9).for_each(|node| {
                 *node = Light::ambient(Default::default()).into();
             });
             let (mut flat, first) = (Flat::default(), Slot { list: 3, child: 5 });

@@ -1,14 +1,34 @@
 //! Frees a Scene's Nodes without reading most of them.
 //!
 //! Dropping a Node has to look whether it holds a box, and by then it is out of the cache. Intake
-//! has already looked, and has noted each list's longest run of Draws and Sprites that hold none.
+//! has already looked, and has noted each list's longest run of those that hold none.
 
 use std::mem;
 use std::ops::Range;
 
-use kineo_core::Node;
+use kineo_core::collision::collider::solid;
+use kineo_core::collision::shape::Form;
+use kineo_core::{Node, draw, sprite};
 
 use crate::flat::Flat;
+
+/// Whether a Node is known to hold no memory of its own.
+#[inline(always)]
+pub fn is_bare(node: &Node) -> bool {
+    use Form::{Capsule, Cuboid, Cylinder, Rectangle, Sphere};
+    match node {
+        Node::Draw(draw) => draw::rare(draw).is_none(),
+        Node::Sprite(sprite) => sprite::rare(sprite).is_none(),
+        Node::Collider(_) | Node::Collider2d(_) => solid(node).is_some_and(|solid| {
+            let simple = matches!(
+                solid.form,
+                Cuboid(_) | Rectangle(_) | Sphere(_) | Capsule { .. } | Cylinder { .. }
+            );
+            simple && solid.motion.is_none()
+        }),
+        _ => false,
+    }
+}
 
 /// Frees the tree that `flat` was made from.
 pub fn release(mut tree: Vec<Node>, flat: &Flat) {
@@ -40,20 +60,26 @@ fn free(nodes: Vec<Node>, bare: Range<u32>) {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
     use kineo_assets::Library;
-    use kineo_core::{Color, Draw, Group, Id, Launch, Rng, Scene, Shared, Sprite, Warnings};
+    use kineo_core::{
+        Collider, Color, Draw, Group, Id, Launch, Rng, Scene, Shape, Shared, Sprite, Warnings,
+    };
 
     use super::*;
     use crate::Stage;
 
     fn random_nodes(rng: &mut Rng, depth: u32) -> Vec<Node> {
-        let nodes = (0..rng.below(12)).map(|_| match rng.below(if depth < 3 { 10 } else { 7 }) {
+        let nodes = (0..rng.below(12)).map(|_| match rng.below(if depth < 3 { 13 } else { 10 }) {
             0..3 => Draw::default().into(),
             3 => Sprite::default().into(),
             4 => Sprite::text(Id::NONE, "boxed").into(),
             5 => Draw::default().with_overlay(Color::WHITE).into(),
-            6 => Group::new(Id::NONE).with_pos(glam::Vec3::NAN).with(Draw::default()).into(),
-            7 => Shared::new(random_nodes(rng, depth + 1)).into(),
+            6 => Group::new(Id::NONE).with_pos(Vec3::NAN).with(Draw::default()).into(),
+            7 => Collider::new(1, Shape::sphere(1.0)).into(),
+            8 => Collider::new(1, Shape::sphere(1.0)).with_velocity(Vec3::X).into(),
+            9 => Collider::new(1, Shape::hull(Vec3::AXES)).into(),
+            10 => Shared::new(random_nodes(rng, depth + 1)).into(),
             _ => Group::new(Id::NONE).with_all(random_nodes(rng, depth + 1)).into(),
         });
         nodes.collect()

@@ -8,7 +8,7 @@ use kineo_core::shared::hides;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
-use crate::pack::Plain;
+use crate::pack::Packed;
 use crate::set::{Found, Offer, Owners, Seen, slot};
 use crate::view::Test;
 
@@ -19,6 +19,31 @@ const SHARE: usize = 1 << 16;
 const USE_COST: usize = 64;
 
 const UNNUMBERED: u32 = u32::MAX;
+
+/// All that a view needs of a part that is solid, casts, is on the first layer and has one level
+/// of detail. Most are, and a search of a large Shared is as slow as the memory that it reads.
+#[derive(Clone, Copy)]
+pub struct Plain {
+    kind: u32,
+    /// The place of the next part whose `kind` differs.
+    end: u32,
+}
+
+impl Plain {
+    /// The `kind` of any other part.
+    const NOT: u32 = u32::MAX;
+
+    /// One for each part.
+    pub fn of(parts: &[Packed]) -> Vec<Plain> {
+        let kind = |part: &Packed| if part.is_plain() { part.kind } else { Plain::NOT };
+        let mut all = Vec::with_capacity(parts.len());
+        for run in parts.chunk_by(|a, b| kind(a) == kind(b)) {
+            let end = all.len() + run.len();
+            all.resize(end, Plain { kind: kind(&run[0]), end: end as u32 });
+        }
+        all
+    }
+}
 
 #[derive(Default)]
 pub struct Search {
@@ -96,22 +121,27 @@ impl Search {
                 packer.fetch(
                     self.runs.iter().filter(|(_, inside)| !inside).map(|(run, _)| run.start),
                 );
-                // Neighbours mostly share a Kind.
-                let mut last = (Plain::NOT, 0);
-                for (parts, inside) in self.runs.drain(..) {
-                    let plain = &index.plain[parts.start as usize..parts.end as usize];
-                    for (part, &Plain { record, kind }) in parts.zip(plain) {
-                        if hides && shared.is_hidden(index.places[part as usize] as usize) {
+                let is_shown =
+                    |part: u32| !hides || !shared.is_hidden(index.places[part as usize] as usize);
+                for (mut parts, inside) in self.runs.drain(..) {
+                    while !parts.is_empty() {
+                        let (first, mut end) = (parts.start, parts.start + 1);
+                        if !is_shown(first) {
+                            parts.start = end;
                             continue;
                         }
-                        if !inside || !sees_plain || kind == Plain::NOT {
-                            set.admit(&offer, part, inside, &mut number);
-                            continue;
+                        let plain = (inside && sees_plain).then(|| index.plain[first as usize]);
+                        if let Some(plain) = plain.filter(|plain| plain.kind != Plain::NOT) {
+                            let most = plain.end.min(parts.end);
+                            let hidden = hides.then(|| (end..most).find(|part| !is_shown(*part)));
+                            end = hidden.flatten().unwrap_or(most);
+                            let slot = slot(number(plain.kind), 0);
+                            let records = &index.records[first as usize..end as usize];
+                            set.add(Seen { slot, parts: first..end, owner }, records);
+                        } else {
+                            set.admit(&offer, first, inside, &mut number);
                         }
-                        if kind != last.0 {
-                            last = (kind, slot(number(kind), 0));
-                        }
-                        set.opaque.push(Seen { slot: last.1, record, part, owner });
+                        parts.start = end;
                     }
                 }
             }

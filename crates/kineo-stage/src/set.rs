@@ -1,5 +1,7 @@
 //! What one job found that each view sees.
 
+use std::ops::Range;
+
 use kineo_assets::Primitive;
 
 use crate::flat::Order;
@@ -8,16 +10,15 @@ use crate::view::Test;
 
 const LEVELS: u32 = Primitive::MOST_LEVELS as u32;
 
-/// A part that a view sees.
-#[derive(Clone, Copy)]
+/// Parts that a view sees, which stand side by side in their Packer and are drawn alike.
+#[derive(Clone)]
 pub struct Seen {
-    /// Its Kind, as its job numbers them, and its level of detail.
+    /// Their Kind, as their job numbers them, and their level of detail.
     pub slot: u32,
-    /// Its record, among its Packer's rows.
-    pub record: u32,
-    /// Its place among its Packer's parts.
-    pub part: u32,
-    /// The place of its Draw, use of a Shared or Custom node in the Scene's arrays.
+    /// Their places among their Packer's parts.
+    pub parts: Range<u32>,
+    /// The place of their use of a Shared, or of their Custom node, in the Scene's arrays. It is 0
+    /// for the parts of other Draws, which name their Draw themselves.
     pub owner: u32,
 }
 
@@ -32,9 +33,11 @@ pub fn unslot(slot: u32) -> (u32, u32) {
 }
 
 /// A part that is mixed with what is behind it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Blended {
     pub seen: Seen,
+    /// Its record, among its Packer's rows.
+    pub record: u32,
     /// The depth of its centre.
     pub depth: f32,
     pub order: Order,
@@ -46,7 +49,7 @@ impl Blended {
         other
             .depth
             .total_cmp(&self.depth)
-            .then((self.order, self.seen.record).cmp(&(other.order, other.seen.record)))
+            .then((self.order, self.record).cmp(&(other.order, other.record)))
     }
 }
 
@@ -54,6 +57,8 @@ impl Blended {
 #[derive(Default)]
 pub struct Set {
     pub opaque: Vec<Seen>,
+    /// For each part in `opaque`, its record among its Packer's rows.
+    pub records: Vec<u32>,
     pub blended: Vec<Blended>,
 }
 
@@ -87,14 +92,28 @@ impl Set {
             return;
         }
         let Some(level) = packer.level(packed, &test.viewer) else { return };
-        let seen =
-            Seen { slot: slot(number(packed.kind), level), record: packed.record, part, owner };
+        let seen = Seen { slot: slot(number(packed.kind), level), parts: part..part + 1, owner };
         if packed.blended && !test.casts() {
             let depth =
                 test.viewer.depth(packer.matrix(packed.record).transform_point3(packed.center));
-            self.blended.push(Blended { seen, depth, order });
+            self.blended.push(Blended { seen, record: packed.record, depth, order });
         } else {
-            self.opaque.push(seen);
+            self.add(seen, &[packed.record]);
+        }
+    }
+
+    /// Adds opaque parts, which have these records.
+    #[inline(always)]
+    pub fn add(&mut self, seen: Seen, records: &[u32]) {
+        self.records.extend_from_slice(records);
+        match self.opaque.last_mut() {
+            Some(last)
+                if (last.parts.end, last.slot, last.owner)
+                    == (seen.parts.start, seen.slot, seen.owner) =>
+            {
+                last.parts.end = seen.parts.end;
+            }
+            _ => self.opaque.push(seen),
         }
     }
 
@@ -129,6 +148,7 @@ impl Found {
         self.sets.resize_with(views, Set::default);
         for set in &mut self.sets {
             set.opaque.clear();
+            set.records.clear();
             set.blended.clear();
         }
     }

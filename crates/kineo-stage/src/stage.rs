@@ -7,10 +7,10 @@ use kineo_assets::Library;
 use kineo_core::bounds::placed_box;
 use kineo_core::shared::hidden_count;
 use kineo_core::{Bounds, Launch, Pose, Scene, Warnings};
-use rayon::prelude::*;
 
 use crate::batch::Batcher;
 use crate::chunk::{Chunk, Moment};
+use crate::crew::{self, Queue};
 use crate::customs::Customs;
 use crate::faults::Checker;
 use crate::flat::Flat;
@@ -30,9 +30,6 @@ use crate::{cameras, debug};
 
 /// The most Draws in a chunk. Its arrays then fit a core's own cache.
 const CHUNK: usize = 4096;
-
-/// With fewer jobs than this, waking other threads costs more than they save.
-const THREADS_FROM: usize = 5;
 
 /// The jobs that find what the views see.
 #[derive(Default)]
@@ -56,22 +53,19 @@ impl Jobs {
     }
 
     fn find(&mut self, moment: &Moment, tests: &[Test]) {
-        let search = |search: &mut Search| search.find(moment, tests);
-        let chunk = |chunk: &mut Chunk| chunk.find(moment, tests);
-        if self.searches.len() + self.chunks.len() < THREADS_FROM {
-            self.searches.iter_mut().for_each(search);
-            self.chunks.iter_mut().for_each(chunk);
-        } else {
-            rayon::join(
-                || self.searches.par_iter_mut().for_each(search),
-                || self.chunks.par_iter_mut().for_each(chunk),
-            );
-        }
+        let count = self.searches.len() + self.chunks.len();
+        let chunks = Queue::new(self.chunks.iter_mut());
+        let searches = Queue::new(self.searches.iter_mut());
+        let work = || {
+            chunks.drain(|chunk| chunk.find(moment, tests));
+            searches.drain(|search| search.find(moment, tests));
+        };
+        crew::together(count, work, work);
     }
 
     /// A box around all that is drawn.
     fn bounds(&mut self, moment: &Moment) -> Option<Bounds> {
-        each(&mut self.chunks, |chunk| chunk.bound(&moment.pair));
+        crew::each(self.chunks.iter_mut(), |chunk| chunk.bound(&moment.pair));
         let uses = moment.pair.current.flat.uses.iter().filter_map(|used| {
             Some(placed_box(
                 &pose_matrix(moment.poses[used.list as usize]),
@@ -272,12 +266,4 @@ impl Stage {
 /// Posing a character costs as much as hundreds of plain Draws, so a crowd gets short chunks.
 fn chunk_length(flat: &Flat) -> usize {
     (flat.draws.len() * 32 / flat.animated.max(1)).clamp(32, CHUNK)
-}
-
-pub(crate) fn each<T: Send>(jobs: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
-    if jobs.len() >= THREADS_FROM {
-        jobs.par_iter_mut().for_each(work);
-    } else {
-        jobs.iter_mut().for_each(work);
-    }
 }

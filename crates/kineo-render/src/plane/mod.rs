@@ -187,8 +187,7 @@ impl PlanePass {
         let buffer = &mut self.cameras[sheet.camera].quads;
         buffer.reserve(recording.gpu, size as u64);
         let slices = painting.slices().chain([glyphs]).chain(glows);
-        recording.counts.uploaded +=
-            buffer.write(recording.gpu, 0, slices.map(bytemuck::cast_slice));
+        buffer.stream(recording, 0, slices.map(bytemuck::cast_slice));
         (starts.iter().map(|start| painting.quads + start - starts[0]).collect(), glows_start)
     }
 

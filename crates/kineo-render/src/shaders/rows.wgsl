@@ -1,4 +1,4 @@
-// Reads the instance buffer, whose layout is described in the stage's `pack.rs`.
+// Reads the instance buffer, whose layout is described in the stage's `rows.rs`.
 
 @group(0) @binding(1) var<storage> rows: array<vec4u>;
 

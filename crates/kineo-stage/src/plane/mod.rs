@@ -32,10 +32,10 @@ use self::shown::{Parent, Shown};
 pub use self::sight::Rect;
 use self::sight::{Place, Sight};
 use crate::chunk::Moment;
+use crate::crew;
 use crate::faults::Checker;
 use crate::frame::CameraView;
 use crate::particles::Particle;
-use crate::stage::each;
 use crate::view::Test;
 
 /// With fewer runs than this, one thread sorts them sooner than several.
@@ -106,7 +106,7 @@ impl Plane {
         let (lit, traced) = (!flat.lights.is_empty(), self.traces.is_some());
         let job = Job { moment, sight, parents: &self.parents, lit, traced };
         brushes.iter_mut().enumerate().for_each(|(number, brush)| brush.start(number));
-        each(brushes, |brush| brush.paint(&job));
+        crew::each(brushes.iter_mut(), |brush| brush.paint(&job));
         for image in brushes.iter().flat_map(|brush| &brush.missing) {
             checker.unknown("unknown-image", (*image).into(), || "a TileMap".into());
         }
