@@ -1,7 +1,5 @@
 //! A list of boxes, laid out so that a test of all of them runs in vector instructions.
 
-use std::array;
-
 use glam::Vec3;
 use kineo_core::Bounds;
 
@@ -31,7 +29,7 @@ impl Boxes {
         self.blocks.shrink_to_fit();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, Bounds { min, max }: Bounds) {
         let (block, lane) = (self.len / LANES, self.len % LANES);
         if lane == 0 {
@@ -50,21 +48,34 @@ impl Boxes {
         (0..self.len).map(|at| self.get(at))
     }
 
-    /// Lists the places of the boxes that are `beyond` by nothing on any axis. Each comes down to
-    /// one number, since a branch for each axis would be mispredicted half of the time.
+    /// Lists the places of the boxes that touch `region` and are `beyond` by nothing on any axis.
     #[inline(always)]
-    pub fn keep_within(&self, near: &mut Vec<u32>, beyond: impl Fn(Bounds) -> Vec3) {
-        for (first, block) in (0..).step_by(LANES).zip(&self.blocks) {
-            let gaps: [f32; LANES] = array::from_fn(
-                #[inline(always)]
-                |lane| beyond(read(block, lane)).max_element(),
-            );
-            if gaps.iter().fold(false, |any, gap| any | (*gap <= 0.0)) {
-                let within = (first..self.len).zip(gaps).filter(|(_, gap)| *gap <= 0.0);
+    pub fn keep_within(
+        &self,
+        region: Bounds,
+        near: &mut Vec<u32>,
+        beyond: impl Fn(Bounds) -> Vec3,
+    ) {
+        let beside = |it: Bounds| (it.min - region.max).max(region.min - it.max);
+        for (number, block) in self.blocks.iter().enumerate() {
+            if gaps(block, beside).iter().fold(false, |any, gap| any | (*gap <= 0.0)) {
+                let gaps = gaps(block, |it| beside(it).max(beyond(it)));
+                let within = (number * LANES..self.len).zip(gaps).filter(|(_, gap)| *gap <= 0.0);
                 near.extend(within.map(|(at, _)| at as u32));
             }
         }
     }
+}
+
+/// Each box comes down to one number, since a branch for each axis would be mispredicted half of
+/// the time.
+#[inline(always)]
+fn gaps(block: &Block, beyond: impl Fn(Bounds) -> Vec3) -> [f32; LANES] {
+    let mut gaps = [0.0; LANES];
+    for (lane, gap) in gaps.iter_mut().enumerate() {
+        *gap = beyond(read(block, lane)).max_element();
+    }
+    gaps
 }
 
 #[cfg(test)]
@@ -79,8 +90,8 @@ mod tests {
             let (mut boxes, mut near) = (Boxes::default(), Vec::new());
             list.iter().for_each(|bounds| boxes.push(*bounds));
             assert!(boxes.iter().eq(list.iter().copied()));
-            boxes.keep_within(&mut near, |it| it.min.max(-it.max));
-            assert!(near.into_iter().eq((0..count.into()).filter(|at| at % 5 <= 2)));
+            boxes.keep_within(Bounds::default(), &mut near, |it| it.max - Vec3::new(9.0, 9.0, 1.0));
+            assert!(near.into_iter().eq((0..count.into()).filter(|at| at % 5 <= 2 && at % 3 <= 1)));
         }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::DVec3;
+use kineo_core::cache::fetch_ahead;
 use kineo_core::collision::collider::{Solid, solid};
 use kineo_core::collision::motion::Motion;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
@@ -184,7 +185,7 @@ struct Carrier {
 }
 
 impl Carrier {
-    #[inline]
+    #[inline(always)]
     fn child(&self, pose: Pose, motion: Option<&Motion>) -> Carrier {
         let local = Place::of(pose);
         let (speed, spin) =
@@ -212,6 +213,7 @@ impl Builder<'_> {
     fn list(&mut self, nodes: &[Node], list: u32, parent: &Carrier, depth: usize) {
         self.index.height = self.index.height.max(depth - self.top);
         for (node, child) in nodes.iter().zip(0..) {
+            fetch_ahead(node);
             let slot = Slot { list, child };
             let (kind, id, done) = match node {
                 // The stage warns of this.
@@ -237,7 +239,7 @@ impl Builder<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn collider(&mut self, solid: &Solid, slot: Slot, parent: &Carrier) -> Result<(), Fault> {
         check_pose(solid.pose, solid.motion)?;
         let bounds = measure(solid.form, self.store)?;
@@ -251,6 +253,7 @@ impl Builder<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn group(
         &mut self,
         group: &Group,
@@ -270,6 +273,7 @@ impl Builder<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn shared(
         &mut self,
         shared: &Shared,
@@ -292,14 +296,14 @@ impl Builder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, item: (Id, Slot), bounds: Bounds) {
         self.index.items.push(item);
         self.index.boxes.push(bounds);
     }
 
     /// The box around `bounds`, which are local to `carrier`. `speed` is that of what moves in them.
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, carrier: &Carrier, bounds: Bounds, speed: f64) -> Bounds {
         if carrier.speed + carrier.spin + speed > 0.0 {
             // Along an axis on which a box has no end, no turn takes anything out of it.

@@ -17,7 +17,7 @@ use crate::store::{Store, Triangles};
 const EVERYWHERE: Bounds = Bounds { min: Vec3::splat(-FURTHEST), max: Vec3::splat(FURTHEST) };
 
 /// The box around a form in its own space, or what is wrong with it.
-#[inline]
+#[inline(always)]
 pub fn measure(form: &Form, store: &Store) -> Result<Bounds, Fault> {
     let centered = |size: Vec3, least: f32| {
         check("size", size)?;
@@ -218,7 +218,7 @@ impl Placed<'_> {
 }
 
 /// The corners of the box along the axes around one that is local to `place`.
-#[inline]
+#[inline(always)]
 pub fn placed_box(place: &Place, bounds: Bounds) -> (DVec3, DVec3) {
     let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
     let center = if min == -max { place.pos } else { place.point((min + max) * 0.5) };

@@ -15,14 +15,14 @@ pub struct Place {
 impl Place {
     pub const ORIGIN: Place = Place { pos: DVec3::ZERO, rot: DQuat::IDENTITY };
 
-    #[inline]
+    #[inline(always)]
     pub fn of(pose: Pose) -> Place {
         let turned = pose.rot != Quat::IDENTITY;
         let rot = if turned { unit(pose.rot).as_dquat().normalize() } else { DQuat::IDENTITY };
         Place { pos: pose.pos.as_dvec3(), rot }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compose(&self, local: Place) -> Place {
         if self.rot == DQuat::IDENTITY {
             return Place { pos: self.pos + local.pos, rot: local.rot };
@@ -42,7 +42,7 @@ impl Place {
     }
 
     /// The half size of the box along the axes around one that it turns.
-    #[inline]
+    #[inline(always)]
     pub fn half(&self, half: DVec3) -> DVec3 {
         if self.rot == DQuat::IDENTITY { half } else { DMat3::from_quat(self.rot).abs() * half }
     }

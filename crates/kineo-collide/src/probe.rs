@@ -57,19 +57,18 @@ impl<'a> Probe<'a> {
     pub fn sift(&self, boxes: &Boxes, near: &mut Vec<u32>) {
         let (min, max) = self.stretch(0.0, self.length());
         let way = rounded_out(min, max);
-        let beside = |it: Bounds| (it.min - way.max).max(way.min - it.max);
         let Some((dir, _)) = self.sweep else {
-            return boxes.keep_within(near, beside);
+            return boxes.keep_within(way, near, |_| Vec3::ZERO);
         };
         // A line misses a box if, seen along some axis, it passes further from the box's middle than
         // the box reaches. Both lengths are doubled here, and widened for rounding.
         let (dir, from, size) =
             (dir.as_vec3(), self.center.as_vec3() * 2.0, self.half.as_vec3() * 2.0);
-        boxes.keep_within(near, |it| {
+        boxes.keep_within(way, near, |it| {
             let middle = it.min + it.max - from;
             let size = (it.max - it.min + size) * 1.000_01 + middle.abs() * 1e-5;
             let reach = size.yzx() * dir.abs().zxy() + size.zxy() * dir.abs().yzx();
-            beside(it).max(middle.cross(dir).abs() - reach)
+            middle.cross(dir).abs() - reach
         });
     }
 
@@ -101,7 +100,7 @@ impl<'a> Probe<'a> {
 }
 
 /// A box in 32 bits that holds one in 64.
-#[inline]
+#[inline(always)]
 pub fn rounded_out(min: DVec3, max: DVec3) -> Bounds {
     let room = (min.abs() + max.abs()) * 2e-7;
     Bounds { min: (min - room).as_vec3(), max: (max + room).as_vec3() }

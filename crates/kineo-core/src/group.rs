@@ -140,15 +140,23 @@ impl Group {
     /// Adds a child.
     #[inline]
     pub fn with(mut self, node: impl Into<Node>) -> Self {
-        self.children.push(node.into());
+        self.room().push(node.into());
         self
     }
 
     /// Adds children, reserving room for them at once. An `Option` adds one or none.
     #[inline]
     pub fn with_all(mut self, nodes: impl IntoIterator<Item = impl Into<Node>>) -> Self {
-        self.children.extend(nodes.into_iter().map(Into::into));
+        self.room().extend(nodes.into_iter().map(Into::into));
         self
+    }
+
+    #[inline]
+    fn room(&mut self) -> &mut Vec<Node> {
+        if self.children.capacity() == 0 {
+            self.children = crate::spare::children();
+        }
+        &mut self.children
     }
 
     /// `pos` and `rot`.
@@ -177,7 +185,9 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        dismantle(mem::take(&mut self.children));
+        if !self.children.is_empty() {
+            dismantle(mem::take(&mut self.children));
+        }
     }
 }
 

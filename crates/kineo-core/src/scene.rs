@@ -178,7 +178,7 @@ impl Scene {
         let is_2d = crate::camera::framing(&camera).is_some();
         Scene {
             camera,
-            nodes: Vec::new(),
+            nodes: crate::spare::root(),
             queries: Vec::new(),
             ui: Vec::new(),
             sky: Sky::NONE,

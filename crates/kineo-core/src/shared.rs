@@ -82,7 +82,8 @@ pub fn hide(shared: &mut Shared, places: impl IntoIterator<Item = usize>) {
 
 /// How many of its Draws are left out.
 pub fn hidden_count(shared: &Shared) -> usize {
-    shared.hidden.iter().flat_map(|words| words.iter()).map(|it| it.count_ones() as usize).sum()
+    let words = shared.hidden.as_deref().map_or(&[][..], Vec::as_slice);
+    words.iter().map(|it| it.count_ones() as usize).sum()
 }
 
 /// Whether any of its Draws is left out.

@@ -116,9 +116,9 @@ impl Growing {
     }
 }
 
-/// A size with room to grow.
+/// A size with room to grow, of which a large one gets a smaller share.
 fn with_margin(size: u64) -> u64 {
-    (size + size / 4).next_multiple_of(256)
+    (size + (size / 4).min(1 << 20).max(size / 16)).next_multiple_of(256)
 }
 
 /// Writes blocks end to end, as far as `staging` goes.

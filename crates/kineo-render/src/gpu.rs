@@ -68,6 +68,13 @@ pub fn instance() -> Result<&'static wgpu::Instance, GpuError> {
     made.as_ref().map_err(GpuError::clone)
 }
 
+/// A software renderer allocates and frees tens of megabytes in each frame. glibc would hand them
+/// back to the system each time, and faulting them in again takes a fifth of the frame. It keeps up
+/// to twice the largest block under 32 MiB that it has seen freed, so this shows it one, untouched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+}
+
 impl Gpu {
     /// The fastest GPU that can draw to `surface`.
     pub fn open(surface: Option<&wgpu::Surface>) -> Result<Gpu, GpuError> {
@@ -99,7 +106,11 @@ impl Gpu {
                 .unwrap_or_else(PoisonError::into_inner)
                 .get_or_insert_with(|| error.to_string());
         }));
-        Ok(Gpu { adapter, device, queue, limits, lost, fault })
+        let gpu = Gpu { adapter, device, queue, limits, lost, fault };
+        if gpu.is_software() {
+            keep_freed_memory();
+        }
+        Ok(gpu)
     }
 
     /// The format that shows an sRGB picture's bytes as they are, if this GPU has such views.

@@ -11,13 +11,17 @@ use crate::passes::Recording;
 
 const ROW: u64 = size_of::<Row>() as u64;
 
+/// A Shared's rows are submitted about this many at a time, so that their staging buffers are freed
+/// as it goes rather than hold a second copy of them all.
+const MOST_STAGED: usize = 1 << 18;
+
 pub struct Instances {
     pub rows: Growing,
     pub entries: Growing,
     /// Those whose rows are in the buffer.
     residents: Arc<[Arc<Index>]>,
-    /// A copy of what is in `entries`, which need not be sent again while the view is still.
-    sent_entries: Vec<[u32; 2]>,
+    /// What is in `entries`, which need not be sent again while the view is still.
+    sent_entries: Arc<Vec<[u32; 2]>>,
 }
 
 impl Instances {
@@ -26,7 +30,7 @@ impl Instances {
             rows: Growing::new(gpu, "rows", BufferUsages::STORAGE),
             entries: Growing::new(gpu, "entries", BufferUsages::VERTEX | BufferUsages::STORAGE),
             residents: Arc::default(),
-            sent_entries: Vec::new(),
+            sent_entries: Arc::default(),
         }
     }
 
@@ -44,11 +48,18 @@ impl Instances {
         }
         if !Arc::ptr_eq(&self.residents, &frame.residents) {
             let sent: foldhash::HashSet<_> = self.residents.iter().map(Arc::as_ptr).collect();
-            for index in frame.residents.iter().filter(|index| !sent.contains(&Arc::as_ptr(index)))
-            {
-                let rows = [bytemuck::cast_slice(index.rows())].into_iter();
-                counts.shared_uploaded +=
-                    self.rows.write(gpu, u64::from(index.start()) * ROW, rows);
+            let (fresh, mut staged) = (|index: &&Arc<_>| !sent.contains(&Arc::as_ptr(index)), 0);
+            for index in frame.residents.iter().filter(fresh) {
+                let starts = (u64::from(index.start())..).step_by(MOST_STAGED);
+                for (start, rows) in starts.zip(index.rows().chunks(MOST_STAGED)) {
+                    let bytes = [bytemuck::cast_slice(rows)].into_iter();
+                    counts.shared_uploaded += self.rows.write(gpu, start * ROW, bytes);
+                    staged += rows.len();
+                    if staged >= MOST_STAGED {
+                        gpu.queue.submit([]);
+                        staged = 0;
+                    }
+                }
             }
             counts.uploaded += counts.shared_uploaded;
             self.residents = frame.residents.clone();
@@ -56,11 +67,11 @@ impl Instances {
         let blocks = frame.rows.iter().map(|block| bytemuck::cast_slice(block));
         self.rows.stream(recording, start, blocks);
         if self.sent_entries != frame.entries {
-            let entries: &[u8] = bytemuck::cast_slice(&frame.entries);
+            let entries: &[u8] = bytemuck::cast_slice(&frame.entries[..]);
             self.entries.reserve(gpu, entries.len() as u64);
             self.entries.stream(recording, 0, [entries].into_iter());
-            self.sent_entries.clone_from(&frame.entries);
         }
+        self.sent_entries = frame.entries.clone();
         if size > self.rows.buffer.size() || !self.holds(frame.entries.len() as u32) {
             recording.warnings.warn("gpu-limit", 0, || {
                 let most = gpu.limits.max_storage_buffer_binding_size >> 20;

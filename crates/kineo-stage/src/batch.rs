@@ -1,5 +1,8 @@
 //! Merges what the jobs found into each view's instanced draws.
 
+use std::mem;
+use std::sync::Arc;
+
 use kineo_core::Pose;
 
 use crate::chunk::Moment;
@@ -23,6 +26,10 @@ pub struct Batcher {
     /// For each slot, its count and then its place in the entries. All are 0 between views.
     cursors: Vec<u32>,
     used_slots: Vec<u32>,
+    /// Those of the frame before last, which are written over without being cleared.
+    entries: Arc<Vec<[u32; 2]>>,
+    /// How many of them are this frame's so far.
+    pub written: usize,
     /// Each with its slot in the frame, and its entry.
     blended: Vec<(Blended, u32, [u32; 2])>,
 }
@@ -55,20 +62,20 @@ impl Batcher {
             self.numbers.extend(found.packer.kinds.list.iter().map(|kind| self.kinds.adopt(kind)));
             rows += found.packer.rows.len() as u32;
         }
-        frame.entries.clear();
+        self.written = 0;
         frame.kinds.clone_from(&self.kinds.list);
         self.cursors.resize(slot(frame.kinds.len() as u32, 0) as usize, 0);
     }
 
-    /// Sorts one view's parts into Batches, and appends their instances to `entries`.
+    /// Sorts one view's parts into Batches, and adds their instances to the entries.
     pub fn merge<'a>(
         &mut self,
         view: usize,
         jobs: impl Iterator<Item = &'a Found> + Clone,
-        entries: &mut Vec<[u32; 2]>,
         batches: &mut Batches,
     ) {
         let Batcher { kinds, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
+        let entries = Arc::make_mut(&mut self.entries);
         let sets = jobs.zip(&*starts).map(|(found, &(first, rows))| {
             let (numbers, uses) = (&numbers[first..], &uses[..]);
             let frame_slot =
@@ -92,13 +99,15 @@ impl Batcher {
         }
         used_slots.sort_unstable_by_key(|slot| (kinds.list[unslot(*slot).0 as usize].state, *slot));
         batches.opaque.clear();
-        let mut end = entries.len() as u32;
+        let mut end = self.written as u32;
         for &slot in used_slots.iter() {
-            let count = std::mem::replace(&mut cursors[slot as usize], end);
+            let count = mem::replace(&mut cursors[slot as usize], end);
             batches.opaque.push(batch(slot, end..end + count));
             end += count;
         }
-        entries.resize(end as usize, [0; 2]);
+        let blended_count: usize = sets.clone().map(|(set, ..)| set.blended.len()).sum();
+        self.written = end as usize + blended_count;
+        entries.resize(entries.len().max(self.written), [0; 2]);
         blended.clear();
         for (set, frame_slot, base) in sets {
             let mut records = &set.records[..];
@@ -120,18 +129,20 @@ impl Batcher {
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
         for run in blended.chunk_by(|a, b| a.1 == b.1) {
-            let start = entries.len() as u32;
-            entries.extend(run.iter().map(|(_, _, entry)| entry));
-            batches.blended.push(batch(run[0].1, start..entries.len() as u32));
+            entries[end as usize..].iter_mut().zip(run).for_each(|(place, it)| *place = it.2);
+            batches.blended.push(batch(run[0].1, end..end + run.len() as u32));
+            end += run.len() as u32;
         }
     }
 
-    /// Hands the rows over to the Frame, and takes its old buffers for the next one.
+    /// Hands the rows and the entries over to the Frame, and takes its old buffers for the next one.
     pub fn finish<'a>(&'a mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+        Arc::make_mut(&mut self.entries).truncate(self.written);
+        mem::swap(&mut self.entries, &mut frame.entries);
         frame.rows.resize_with(self.starts.len() + 1, Vec::new);
         let blocks =
             [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.packer.rows));
-        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| std::mem::swap(taken, block));
+        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| mem::swap(taken, block));
     }
 }
 

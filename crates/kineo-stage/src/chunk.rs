@@ -6,16 +6,22 @@ use fearless_simd::Level;
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::bounds::placed_box;
+use kineo_core::cache::{fetch, fetch_ahead};
 use kineo_core::{Bounds, Pose};
 
 use crate::cull::Spheres;
+use crate::flat::FlatDraw;
 use crate::pack::Meshes;
-use crate::pairing::UNPAIRED;
 use crate::particles::Particles;
 use crate::set::{Found, Offer, Owners};
 use crate::view::Test;
 use crate::volume::pose_matrix;
 use crate::world::Pair;
+
+/// How many Draws before its turn a Draw is asked for.
+const LEAD: usize = 6;
+
+const UNPACKED: (u32, u32) = (u32::MAX, u32::MAX);
 
 /// Neighbouring Draws with one parent. They are culled in its space, so their spheres are never
 /// transformed.
@@ -38,11 +44,15 @@ pub struct Chunk {
     /// For each Draw, a sphere in its parent's space that holds it throughout the step.
     spheres: Spheres,
     runs: Vec<Run>,
-    /// For each Draw that a view has needed, its range among the packed parts.
+    /// The spheres of the runs, in the world.
+    run_spheres: Spheres,
+    /// For each Draw, its range among the packed parts once a view has needed it.
     parts: Vec<(u32, u32)>,
-    /// For each Draw, its place in `parts` plus 1, or 0.
-    places: Vec<u16>,
+    /// The runs and the Draws that the view in hand may see, with `true` for those that it does.
+    near: Vec<(u32, bool)>,
     candidates: Vec<(u32, bool)>,
+    /// The candidates that no earlier view has had packed.
+    unpacked: Vec<usize>,
     pub found: Found,
 }
 
@@ -75,35 +85,33 @@ impl Chunk {
         let (all, first) = (&pair.current.flat.draws, self.first);
         let draws = &all[first..all.len().min(first + self.length)];
         let earlier = &pair.previous.flat.draws[..];
-        // The last two lists that were compared, and whether they have the same parent.
-        let mut compared = ((0, 0), true);
-        self.spheres.fill(draws.iter().zip(&pair.draw_partners[first..]).map(
-            |(draw, &partner)| {
-                let before = if partner == UNPAIRED { draw } else { &earlier[partner as usize] };
-                let radius = draw.reach
-                    * if before.stretch > draw.stretch { before.stretch } else { draw.stretch };
-                let way = (before.pos - draw.pos) * 0.5;
-                let lists = (before.slot.list, draw.slot.list);
-                if partner != UNPAIRED && lists != compared.0 {
-                    compared = (lists, pair.same_parent(lists.0, lists.1));
-                }
-                if partner != UNPAIRED && !compared.1 {
-                    // It travels in world space, which this sphere cannot follow.
-                    return (draw.pos, f32::INFINITY);
-                }
-                (draw.pos + way, radius + way.abs().element_sum())
-            },
-        ));
-
+        let partners = &pair.draw_partners[first..][..draws.len()];
+        let (mut spheres, mut at) = (self.spheres.columns(draws.len()), 0);
         self.runs.clear();
-        let mut start = 0;
-        for run in draws.chunk_by(|a, b| a.slot.list == b.slot.list) {
-            let draws = start..start + run.len();
-            let bounds = self.spheres.bounds(draws.clone());
+        while let Some(list) = draws.get(at).map(|draw| draw.slot.list) {
+            let (start, mut bounds) = (at, Bounds { min: Vec3::MAX, max: Vec3::MIN });
+            // The last earlier list that was found to have the same parent.
+            let mut akin = u32::MAX;
+            while let Some(draw) = draws.get(at).filter(|draw| draw.slot.list == list) {
+                let partner = earlier.get(partners[at] as usize);
+                let before = partner.unwrap_or(draw);
+                fetch_ahead(draw);
+                fetch_ahead(before);
+                let (mut center, mut radius) = swept_sphere(before, draw);
+                if before.slot.list != akin && partner.is_some() {
+                    match pair.same_parent(before.slot.list, list) {
+                        true => akin = before.slot.list,
+                        // It travels in world space, which this sphere cannot follow.
+                        false => (center, radius) = (draw.pos, f32::INFINITY),
+                    }
+                }
+                spheres.set(at, center, radius);
+                bounds = bounds.union(Bounds { min: center - radius, max: center + radius });
+                at += 1;
+            }
             let radius = bounds.size().length() * 0.5;
             let center = if radius.is_finite() { bounds.center() } else { Vec3::ZERO };
-            start = draws.end;
-            self.runs.push(Run { list: run[0].slot.list, draws, bounds, center, radius });
+            self.runs.push(Run { list, draws: start..at, bounds, center, radius });
         }
     }
 
@@ -130,39 +138,73 @@ impl Chunk {
         self.bound(&moment.pair);
         self.found.reset(Owners::Draws, tests.len());
         self.parts.clear();
-        self.places.clear();
-        self.places.resize(self.length, 0);
-        let mut meshes = Meshes::new(moment.library);
-        let Found { packer, sets, .. } = &mut self.found;
-        for (test, set) in tests.iter().zip(sets).filter(|(test, _)| test.layers != 0) {
-            self.candidates.clear();
-            for run in &self.runs {
-                let parent = moment.poses[run.list as usize];
-                if test.volume.meets_sphere(parent.pos + parent.rot * run.center, run.radius) {
-                    let volume = test.volume.local_to(parent);
-                    self.spheres.cull(
-                        moment.simd,
-                        run.draws.clone(),
-                        &volume,
-                        &mut self.candidates,
-                    );
-                }
-            }
-            let unpacked = self.candidates.iter().filter(|(at, _)| self.places[*at as usize] == 0);
-            moment.pair.fetch(unpacked.map(|(at, _)| self.first + *at as usize));
+        self.parts.resize(self.length, UNPACKED);
+        self.run_spheres.fill(self.runs.iter().map(|run| {
+            let parent = moment.poses[run.list as usize];
+            (parent.pos + parent.rot * run.center, run.radius)
+        }));
+        for (view, test) in tests.iter().enumerate().filter(|(_, test)| test.layers != 0) {
+            self.cull(moment, test);
+            self.pack(moment);
+            let Found { packer, sets, .. } = &mut self.found;
             for &(at, inside) in &self.candidates {
-                let (index, place) = (self.first + at as usize, &mut self.places[at as usize]);
-                if *place == 0 {
-                    let (shown, start) =
-                        (moment.pair.draw(index, moment.poses, moment.alpha), packer.parts.len());
-                    packer.pack(&shown, index as u32, &mut meshes);
-                    self.parts.push((start as u32, packer.parts.len() as u32));
-                    *place = self.parts.len() as u16;
-                }
-                let (start, end) = self.parts[usize::from(*place - 1)];
+                let (index, (start, end)) = (self.first + at as usize, self.parts[at as usize]);
                 let offer = Offer { packer, test, owner: 0, order: [index as u32, u32::MAX] };
-                (start..end).for_each(|part| set.admit(&offer, part, inside, |kind| kind));
+                (start..end).for_each(|part| sets[view].admit(&offer, part, inside, |kind| kind));
             }
         }
     }
+
+    /// Lists the candidates of one view.
+    fn cull(&mut self, moment: &Moment, test: &Test) {
+        self.near.clear();
+        self.candidates.clear();
+        self.run_spheres.cull(moment.simd, 0..self.runs.len(), &test.volume, &mut self.near);
+        for &(run, inside) in &self.near {
+            let Run { list, draws, .. } = &self.runs[run as usize];
+            if inside {
+                self.candidates.extend(draws.clone().map(|at| (at as u32, true)));
+            } else {
+                let volume = test.volume.local_to(moment.poses[*list as usize]);
+                self.spheres.cull(moment.simd, draws.clone(), &volume, &mut self.candidates);
+            }
+            if *list != 0 {
+                moment.pair.fetch_group(*list);
+            }
+        }
+    }
+
+    /// Packs the candidates that have not been.
+    fn pack(&mut self, Moment { pair, poses, alpha, library, .. }: &Moment) {
+        let (packer, meshes) = (&mut self.found.packer, &mut Meshes::new(library));
+        // Without a branch, which would be mispredicted for each later view.
+        self.unpacked.resize(self.candidates.len(), 0);
+        let mut count = 0;
+        for &(at, _) in &self.candidates {
+            self.unpacked[count] = self.first + at as usize;
+            count += usize::from(self.parts[at as usize] == UNPACKED);
+        }
+        self.unpacked.truncate(count);
+        self.unpacked.iter().take(LEAD).for_each(|index| pair.fetch(*index));
+        for (turn, &index) in self.unpacked.iter().enumerate() {
+            // Its entries tell where a Draw is, so they are asked for sooner still.
+            if let Some(&later) = self.unpacked.get(turn + LEAD * 2) {
+                fetch(&pair.current.flat.draws[later].slot);
+                let partner = pair.previous.flat.draws.get(pair.draw_partners[later] as usize);
+                partner.inspect(|partner| fetch(&partner.slot));
+            }
+            self.unpacked.get(turn + LEAD).inspect(|soon| pair.fetch(**soon));
+            let start = packer.parts.len() as u32;
+            packer.pack(&pair.draw(index, poses, *alpha), index as u32, meshes);
+            self.parts[index - self.first] = (start, packer.parts.len() as u32);
+        }
+    }
+}
+
+/// The centre and radius of a sphere that holds a Draw all the way from its partner.
+#[inline(always)]
+fn swept_sphere(before: &FlatDraw, draw: &FlatDraw) -> (Vec3, f32) {
+    let stretch = if before.stretch > draw.stretch { before.stretch } else { draw.stretch };
+    let way = (before.pos - draw.pos) * 0.5;
+    (draw.pos + way, draw.reach * stretch + way.abs().element_sum())
 }

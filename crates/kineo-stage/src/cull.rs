@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::{Vec3, Vec4};
-use kineo_core::Bounds;
+use glam::Vec3;
+use kineo_core::cache::fetch;
 
 use crate::volume::Volume;
 
@@ -22,26 +22,39 @@ pub struct Spheres {
     radius: Vec<f32>,
 }
 
+/// Spheres that are being written.
+pub struct Columns<'a>([&'a mut [f32]; 4]);
+
+impl Columns<'_> {
+    #[inline(always)]
+    pub fn set(&mut self, at: usize, center: Vec3, radius: f32) {
+        let [x, y, z, radii] = &mut self.0;
+        (x[at], y[at], z[at], radii[at]) = (center.x, center.y, center.z, radius);
+    }
+}
+
 impl Spheres {
     /// Replaces the spheres.
     #[inline]
     pub fn fill(&mut self, spheres: impl ExactSizeIterator<Item = (Vec3, f32)>) {
-        for column in [&mut self.x, &mut self.y, &mut self.z, &mut self.radius] {
-            column.resize(spheres.len() + PADDING, 0.0);
-        }
-        let columns = self.x.iter_mut().zip(&mut self.y).zip(&mut self.z).zip(&mut self.radius);
-        for ((((x, y), z), radius), sphere) in columns.zip(spheres) {
-            (*x, *y, *z, *radius) = (sphere.0.x, sphere.0.y, sphere.0.z, sphere.1);
-        }
+        let mut columns = self.columns(spheres.len());
+        spheres.enumerate().for_each(|(at, (center, radius))| columns.set(at, center, radius));
     }
 
-    /// The box around the spheres in `range`, which is not empty.
+    /// Makes it `count` long, to be filled.
+    #[inline(always)]
+    pub fn columns(&mut self, count: usize) -> Columns<'_> {
+        let Spheres { x, y, z, radius } = self;
+        [&mut *x, y, z, radius].into_iter().for_each(|it| it.resize(count + PADDING, 0.0));
+        Columns([&mut x[..count], &mut y[..count], &mut z[..count], &mut radius[..count]])
+    }
+
+    /// Asks for the spheres in `range`.
     #[inline]
-    pub fn bounds(&self, range: Range<usize>) -> Bounds {
-        let radii = &self.radius[range.clone()];
-        let (x, y) = (span(&self.x[range.clone()], radii), span(&self.y[range.clone()], radii));
-        let z = span(&self.z[range], radii);
-        Bounds { min: Vec3::new(x.0, y.0, z.0), max: Vec3::new(x.1, y.1, z.1) }
+    pub fn fetch(&self, range: Range<usize>) {
+        for column in [&self.x, &self.y, &self.z, &self.radius] {
+            fetch(&column[range.clone()]);
+        }
     }
 
     /// Appends the index of each sphere in `range` for which [`Volume::meets_sphere`] holds, with
@@ -86,24 +99,6 @@ impl Spheres {
             first += lanes;
         }
     }
-}
-
-/// The least of `center − radius` and the greatest of `center + radius`.
-#[inline(always)]
-fn span(centers: &[f32], radii: &[f32]) -> (f32, f32) {
-    // Four running answers, and comparisons in place of `f32::min`, let the compiler use vectors.
-    let (mut least, mut most) = ([f32::INFINITY; 4], [f32::NEG_INFINITY; 4]);
-    let mut widen = |lane: usize, center: f32, radius: f32| {
-        least[lane] = if center - radius < least[lane] { center - radius } else { least[lane] };
-        most[lane] = if center + radius > most[lane] { center + radius } else { most[lane] };
-    };
-    let ((centers, odd_centers), (radii, odd_radii)) =
-        (centers.as_chunks::<4>(), radii.as_chunks::<4>());
-    for (centers, radii) in centers.iter().zip(radii) {
-        (0..4).for_each(|lane| widen(lane, centers[lane], radii[lane]));
-    }
-    odd_centers.iter().zip(odd_radii).for_each(|(center, radius)| widen(0, *center, *radius));
-    (Vec4::from(least).min_element(), Vec4::from(most).max_element())
 }
 
 #[cfg(test)]

@@ -47,6 +47,7 @@ impl List {
 
 /// What culling needs of a Draw.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(C)]
 pub struct FlatDraw {
     pub slot: Slot,
     pub pos: Vec3,

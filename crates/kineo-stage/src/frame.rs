@@ -31,8 +31,8 @@ pub struct Frame {
     /// Those rows, in blocks to be laid end to end.
     pub rows: Vec<Vec<Row>>,
     /// For each instance of each Batch, the row of its record, and the row of the matrix that
-    /// places its Shared, or 0.
-    pub entries: Vec<[u32; 2]>,
+    /// places its Shared, or 0. The renderer may hold on to them until the next frame.
+    pub entries: Arc<Vec<[u32; 2]>>,
     /// What the Batches draw.
     pub kinds: Vec<Kind>,
     /// What each camera sees.

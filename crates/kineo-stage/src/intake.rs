@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use kineo_core::cache::fetch_ahead;
 use kineo_core::custom::abilities;
 use kineo_core::group::Joint;
 use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
@@ -135,6 +136,7 @@ impl<'a, 'b, 'c> Intake<'a, 'b, 'c> {
             let (at, child) = (next, next as u32);
             let slot = Slot { list, child };
             next += 1;
+            fetch_ahead(node);
             if !is_bare(node) {
                 end_run(std::mem::replace(&mut start, child + 1)..child);
             }

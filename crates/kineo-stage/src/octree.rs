@@ -8,6 +8,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 use glam::Vec3;
 use kineo_core::Bounds;
+use kineo_core::cache::fetch;
 
 use crate::cull::Spheres;
 use crate::volume::{Side, Volume};
@@ -24,6 +25,16 @@ pub struct Cell {
     pub items: Range<u32>,
     /// Its places in [`Octree::cells`]; empty for a leaf.
     pub children: Range<u32>,
+}
+
+/// Runs of items, with `true` for those that surely meet a volume.
+pub type Runs = Vec<(Range<u32>, bool)>;
+
+/// The buffers that a search takes.
+#[derive(Default)]
+pub struct Spare {
+    cells: Runs,
+    items: Vec<(u32, bool)>,
 }
 
 #[derive(Default)]
@@ -113,40 +124,48 @@ impl Octree {
             Side::Inside => visit(cell, true),
             Side::Across if cell.children.is_empty() => visit(cell, false),
             Side::Across => {
+                let children =
+                    &self.cells[cell.children.start as usize..cell.children.end as usize];
+                fetch(children);
                 cell.children.clone().for_each(|child| self.cells_in(child, volume, visit))
             }
         }
     }
 
-    /// Lists runs of the items under `cell` that may meet `volume`, with `true` for those that surely do.
+    /// Lists the items under `cell` that may meet `volume`. `foresee` is told early of each cell that
+    /// they will come from.
     #[inline]
     pub fn items_in(
         &self,
         cell: u32,
         volume: &Volume,
         simd: Level,
-        spare: &mut Vec<(u32, bool)>,
-        runs: &mut Vec<(Range<u32>, bool)>,
+        Spare { cells, items }: &mut Spare,
+        runs: &mut Runs,
+        foresee: impl Fn(Range<usize>),
     ) {
+        let places = |run: &Range<u32>| run.start as usize..run.end as usize;
         runs.clear();
+        // All cells are found first, and by then their spheres have arrived.
         self.cells_in(cell, volume, &mut |cell, inside| {
-            if inside {
-                return runs.push((cell.items.clone(), true));
+            if !inside {
+                self.spheres.fetch(places(&cell.items));
             }
-            spare.clear();
-            self.spheres.cull(
-                simd,
-                cell.items.start as usize..cell.items.end as usize,
-                volume,
-                spare,
-            );
-            for &(item, inside) in spare.iter() {
-                match runs.last_mut() {
-                    Some((run, true)) if inside && run.end == item => run.end += 1,
-                    _ => runs.push((item..item + 1, inside)),
-                }
-            }
+            foresee(places(&cell.items));
+            cells.push((cell.items.clone(), inside));
         });
+        let mut add = |next: Range<u32>, inside: bool| match runs.last_mut() {
+            Some((run, true)) if inside && run.end == next.start => run.end = next.end,
+            _ => runs.push((next, inside)),
+        };
+        for (cell, inside) in cells.drain(..) {
+            if inside {
+                add(cell, true);
+            } else {
+                self.spheres.cull(simd, places(&cell), volume, items);
+                items.drain(..).for_each(|(item, inside)| add(item..item + 1, inside));
+            }
+        }
     }
 }
 
@@ -184,7 +203,7 @@ mod tests {
                     volume.meets_box(&Affine3A::IDENTITY, bounds.center(), bounds.size() * 0.5)
                 };
                 let (mut kept, mut runs) = (Vec::new(), Vec::new());
-                tree.items_in(0, &volume, Level::new(), &mut Vec::new(), &mut runs);
+                tree.items_in(0, &volume, Level::new(), &mut Spare::default(), &mut runs, drop);
                 for (items, sure) in runs {
                     kept.extend(
                         items

@@ -1,10 +1,9 @@
 //! Writes a Draw as the records that the GPU reads, one for each part of its mesh.
 
-use std::hint::black_box;
-
 use glam::{Affine3A, Vec3};
 use kineo_assets::{Library, MeshAsset, Part, Posed};
 use kineo_core::bounds::placed_box;
+use kineo_core::cache::fetch;
 use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh, draw};
 
 use crate::kind::{Alpha, Kinds, State};
@@ -128,12 +127,11 @@ impl Packer {
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
     }
 
-    /// Brings these parts and their matrices into the cache, waiting for many at once.
-    pub fn fetch(&self, parts: impl Iterator<Item = u32> + Clone) {
-        let parts = parts.map(|part| &self.parts[part as usize]);
-        black_box(parts.clone().fold(0, |sum, part| sum ^ part.record ^ part.half.x.to_bits()));
-        let rows = parts.map(|part| &self.rows[part.record as usize..][..3]);
-        black_box(rows.fold(0, |sum, rows| sum ^ rows[0][0] ^ rows[2][3]));
+    /// Asks for a part and its matrix.
+    #[inline]
+    pub fn fetch(&self, part: u32, record: u32) {
+        fetch(&self.parts[part as usize]);
+        fetch(&self.rows[record as usize..][..3]);
     }
 
     /// The box along the axes around a part.

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use kineo_core::Id;
+use kineo_core::cache::fetch_ahead;
 
 /// The partner of an entry that has none.
 pub const UNPAIRED: u32 = u32::MAX;
@@ -102,6 +103,8 @@ impl Pairing {
 fn common_start(one: &[Id], other: &[Id]) -> usize {
     let blocks = one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0).take(128);
     let differences = |(one, other): &(&[Id; 8], &[Id; 8])| {
+        fetch_ahead(*one);
+        fetch_ahead(*other);
         one.iter().zip(*other).fold(0, |bits, (a, b)| bits | (u64::from(*a) ^ u64::from(*b)))
     };
     let whole = blocks.take_while(|block| differences(block) == 0).count() * 8;

@@ -12,7 +12,7 @@ use kineo_core::scene::MAX_NODES;
 
 use crate::crew;
 use crate::faults::Checker;
-use crate::flat::{Flat, FlatDraw, List, Slot};
+use crate::flat::{Flat, List, Slot};
 use crate::intake::{Intake, Rules, Siblings};
 
 /// The Nodes at the start of a list that tell how much each of the rest holds.
@@ -107,7 +107,11 @@ impl Flat {
             list: if slot.list == 0 { list } else { slot.list + shift },
             ..slot
         };
-        self.draws.extend(piece.draws.iter().map(|it| FlatDraw { slot: moved(it.slot), ..*it }));
+        let start = self.draws.len();
+        self.draws.extend_from_slice(&piece.draws);
+        if list != 0 || piece.lists.len() > 1 {
+            self.draws[start..].iter_mut().for_each(|draw| draw.slot = moved(draw.slot));
+        }
         self.draw_ids.extend_from_slice(&piece.draw_ids);
         self.lists.extend(piece.lists[1..].iter().map(|it| List { slot: moved(it.slot), ..*it }));
         self.list_ids.extend_from_slice(&piece.list_ids[1..]);

@@ -1,9 +1,10 @@
 //! Takes in runs of plain Draws: those that are finite, have a loaded mesh and hold no rare field.
 //! Nearly all of a large Scene is such runs, and nothing in them can call for a warning.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use kineo_assets::Library;
-use kineo_core::{Id, Mesh, Node, draw};
+use kineo_core::cache::fetch_ahead;
+use kineo_core::{Draw, Id, Mesh, Node, draw};
 
 use crate::flat::{Flat, FlatDraw, Slot};
 
@@ -23,8 +24,7 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn read(&mut self, node: &Node, slot: Slot) -> Option<(FlatDraw, Id)> {
         let Node::Draw(draw) = node else { return None };
-        let tint = Quat::from_array(draw.tint.to_array());
-        if draw::rare(draw).is_some() || !all_finite(draw.rot + tint, draw.pos + draw.scale) {
+        if draw::rare(draw).is_some() || !is_finite(draw) {
             return None;
         }
         if draw.mesh != self.last.0 {
@@ -40,6 +40,7 @@ impl<'a> Reader<'a> {
     pub fn take(&mut self, nodes: &[Node], first: Slot, scope: Id, flat: &mut Flat) -> usize {
         let start = flat.draws.len();
         for (child, node) in (first.child..).zip(nodes) {
+            fetch_ahead(node);
             let Some((draw, id)) = self.read(node, Slot { child, ..first }) else { break };
             flat.draws.push(draw);
             flat.draw_ids.push(id);
@@ -51,11 +52,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Tests seven numbers at once: a sum is finite only if its terms are. It may also overflow, so
-/// `false` calls for a closer look.
+/// Tests all its numbers in a few vector instructions: a sum is finite only if its terms are. It
+/// may also overflow, so `false` calls for a closer look.
 #[inline(always)]
-fn all_finite(four: Quat, three: Vec3) -> bool {
-    ((four.x + four.y) + (four.z + four.w) + (three.x + three.y + three.z)).is_finite()
+fn is_finite(Draw { pos, rot, scale, tint, .. }: &Draw) -> bool {
+    let (rot, tint) = (rot.to_array(), tint.to_array());
+    let (first, last) = ([pos.x, pos.y, pos.z, scale.x], [pos.z, scale.x, scale.y, scale.z]);
+    let sum = |at: usize| (rot[at] + tint[at]) + (first[at] + last[at]);
+    (0..4).fold(true, |finite, at| finite & (sum(at).abs() < f32::INFINITY))
 }
 
 /// Without the care for NaN that makes `f32::max` several instructions.

@@ -1,16 +1,19 @@
-//! Frees a Scene's Nodes without reading most of them.
+//! Frees a Scene's Nodes without reading most of them, and keeps their lists for the next Scene.
 //!
 //! Dropping a Node has to look whether it holds a box, and by then it is out of the cache. Intake
 //! has already looked, and has noted each list's longest run of those that hold none.
 
 use std::mem;
-use std::ops::Range;
 
 use kineo_core::collision::collider::solid;
 use kineo_core::collision::shape::Form;
+use kineo_core::spare::Spares;
 use kineo_core::{Node, draw, sprite};
 
 use crate::flat::Flat;
+
+/// A Group's list that is longer than this costs little to allocate, for what it holds.
+const LONGEST_KEPT: usize = 256;
 
 /// Whether a Node is known to hold no memory of its own.
 #[inline(always)]
@@ -31,13 +34,13 @@ pub fn is_bare(node: &Node) -> bool {
 }
 
 /// Frees the tree that `flat` was made from.
-pub fn release(mut tree: Vec<Node>, flat: &Flat) {
+pub fn release(mut tree: Vec<Node>, flat: &Flat, spares: &mut Spares) {
     for (index, list) in flat.lists.iter().enumerate().skip(1).rev() {
-        if let Some(children) = children(&mut tree, flat, index as u32) {
-            free(mem::take(children), list.bare.0..list.bare.1);
-        }
+        let children = children(&mut tree, flat, index as u32).map(mem::take);
+        let emptied = children.and_then(|children| empty(children, list.bare, 4));
+        spares.children.extend(emptied.filter(|it| (1..=LONGEST_KEPT).contains(&it.capacity())));
     }
-    free(tree, flat.lists[0].bare.0..flat.lists[0].bare.1);
+    spares.root = empty(tree, flat.lists[0].bare, 64).unwrap_or_default();
 }
 
 /// A list's Nodes, unless it is no Group's or is inside a Shared.
@@ -52,10 +55,15 @@ fn children<'a>(tree: &'a mut Vec<Node>, flat: &Flat, list: u32) -> Option<&'a m
     }
 }
 
-fn free(nodes: Vec<Node>, bare: Range<u32>) {
-    let mut nodes = nodes.into_iter();
-    nodes.by_ref().take(bare.start as usize).for_each(drop);
-    nodes.by_ref().take(bare.len()).for_each(mem::forget);
+/// Gives the list back, unless it has room for more than twice its Nodes and `slack` more.
+#[allow(unsafe_code, reason = "each safe way to shorten a Vec reads what it removes")]
+fn empty(mut nodes: Vec<Node>, (start, end): (u32, u32), slack: usize) -> Option<Vec<Node>> {
+    let fitted = nodes.capacity() <= nodes.len() * 2 + slack;
+    nodes.truncate(end as usize);
+    // SAFETY: It only gets shorter, which at worst leaks.
+    unsafe { nodes.set_len(nodes.len().min(start as usize)) };
+    nodes.clear();
+    fitted.then_some(nodes)
 }
 
 #[cfg(test)]
@@ -99,6 +107,6 @@ mod tests {
             }
         });
         // The hasher's seed is made once, and kept.
-        assert!(counted.count_total > 5000 && counted.count_current <= 1, "{counted:?}");
+        assert!(counted.count_total > 3000 && counted.count_current <= 1, "{counted:?}");
     }
 }

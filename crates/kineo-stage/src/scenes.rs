@@ -4,6 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use kineo_assets::Library;
+use kineo_core::spare::{Spares, lend};
 use kineo_core::{Id, Launch, Node, Pose, Scene, Shared, Warnings};
 
 use crate::faults::Checker;
@@ -31,6 +32,7 @@ pub struct Scenes {
     /// pairing it with itself would.
     two: bool,
     partners: Partners,
+    spares: Spares,
 }
 
 impl Scenes {
@@ -39,14 +41,14 @@ impl Scenes {
     }
 
     /// The oldest Scene is dropped before `view` is called, so that the new one takes over its
-    /// memory while that is still in the cache.
+    /// memory.
     pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
         let next = &mut self.previous;
         if let Some(scene) = Arc::get_mut(&mut next.scene).filter(|_| next.taken_in) {
-            release(mem::take(&mut scene.nodes), &next.flat);
+            release(mem::take(&mut scene.nodes), &next.flat, &mut self.spares);
         }
         next.scene = Arc::default();
-        next.scene = Arc::new(view());
+        next.scene = Arc::new(lend(&mut self.spares, view));
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
         (next.time, next.taken_in) = (self.current.time + dt * f64::from(rate), false);
         mem::swap(&mut self.previous, &mut self.current);
@@ -81,7 +83,7 @@ impl Scenes {
         library: &Library,
         warnings: &mut Warnings,
     ) {
-        let Scenes { previous, current, two, partners } = self;
+        let Scenes { previous, current, two, partners, .. } = self;
         let (group_capacity, light_capacity) = (launch.group_capacity(), launch.light_capacity());
         let rules = Rules {
             root: "nodes",

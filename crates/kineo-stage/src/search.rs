@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::Pose;
+use kineo_core::cache::fetch;
 use kineo_core::shared::hides;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
+use crate::octree::{Runs, Spare};
 use crate::pack::Packed;
 use crate::set::{Found, Offer, Owners, Seen, slot};
 use crate::view::Test;
@@ -17,6 +19,9 @@ const SHARE: usize = 1 << 16;
 
 /// Looking at a use costs about as much as this many parts, most of which are never touched.
 const USE_COST: usize = 64;
+
+/// This many parts of a cell are asked for ahead. The processor foresees the rest.
+const FORESEEN: usize = 48;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -51,8 +56,8 @@ pub struct Search {
     cells: Vec<(u32, u32)>,
     /// The job's number for each Kind of the Index in hand.
     numbers: Vec<u32>,
-    spare: Vec<(u32, bool)>,
-    runs: Vec<(Range<u32>, bool)>,
+    spare: Spare,
+    runs: Runs,
     pub found: Found,
 }
 
@@ -111,16 +116,19 @@ impl Search {
                     *number
                 };
                 let sees_plain = test.casts() || test.layers & 1 != 0;
-                index.octree.items_in(
-                    cell,
-                    &test.volume,
-                    moment.simd,
-                    &mut self.spare,
-                    &mut self.runs,
-                );
-                packer.fetch(
-                    self.runs.iter().filter(|(_, inside)| !inside).map(|(run, _)| run.start),
-                );
+                let foresee = |parts: Range<usize>| {
+                    let parts = parts.start..parts.end.min(parts.start + FORESEEN);
+                    fetch(&index.plain[parts.clone()]);
+                    fetch(&index.records[parts.clone()]);
+                    if hides {
+                        fetch(&index.places[parts]);
+                    }
+                };
+                let (spare, runs) = (&mut self.spare, &mut self.runs);
+                index.octree.items_in(cell, &test.volume, moment.simd, spare, runs, foresee);
+                for (run, _) in runs.iter().filter(|(_, inside)| !inside) {
+                    packer.fetch(run.start, index.records[run.start as usize]);
+                }
                 let is_shown =
                     |part: u32| !hides || !shared.is_hidden(index.places[part as usize] as usize);
                 for (mut parts, inside) in self.runs.drain(..) {

@@ -242,11 +242,11 @@ impl Stage {
         (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());
         batcher.begin(jobs.found(), moment, frame);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            batcher.merge(index, jobs.found(), &mut frame.entries, &mut view.batches);
+            batcher.merge(index, jobs.found(), &mut view.batches);
         }
-        let visible = frame.entries.len();
+        let visible = batcher.written;
         for (index, shadow) in (frame.cameras.len()..).zip(&mut frame.shadows) {
-            batcher.merge(index, jobs.found(), &mut frame.entries, &mut shadow.batches);
+            batcher.merge(index, jobs.found(), &mut shadow.batches);
         }
         batcher.finish(jobs.found_mut(), frame);
         let shown =

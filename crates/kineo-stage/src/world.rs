@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use kineo_assets::{Library, Posed};
+use kineo_core::cache::{fetch, fetch_ahead};
 use kineo_core::pose::{shorter_arc, unit};
 use kineo_core::{Animation, Draw, Id, Node, Pose, Warnings, animation, draw};
 
@@ -92,8 +93,9 @@ impl<'a> Pair<'a> {
     /// Whether a Node that was in one list and is now in another kept its parent.
     #[inline]
     pub fn same_parent(&self, previous_list: u32, list: u32) -> bool {
-        self.previous.flat.lists[previous_list as usize].owner
-            == self.current.flat.lists[list as usize].owner
+        self.list_partners[list as usize] == previous_list
+            || self.previous.flat.lists[previous_list as usize].owner
+                == self.current.flat.lists[list as usize].owner
     }
 
     /// The world Pose of a Node that went from one list and local Pose to another.
@@ -107,22 +109,24 @@ impl<'a> Pair<'a> {
         if to.0 == 0 { local } else { poses[to.0 as usize].compose(local) }
     }
 
-    /// Brings these Draws and their partners into the cache. They are scattered over both Scenes,
-    /// and the processor waits for many at once only in a loop as short as this.
-    #[inline]
-    pub fn fetch(&self, draws: impl Iterator<Item = usize>) {
-        let touch = |side: &Side, index: usize| {
-            let draw = side.flat.draw(side.tree, side.flat.draws[index].slot);
-            // With the tag, these two lie in each cache line of the Node.
-            u32::from(draw.cut()) ^ u32::from(draw::rare(draw).is_some())
+    /// Asks for a Draw and its partner, which are scattered over both Scenes.
+    #[inline(always)]
+    pub fn fetch(&self, index: usize) {
+        let ask = |Side { tree, flat }: &Side, index: usize| {
+            flat.draws.get(index).inspect(|draw| fetch(flat.node(tree, draw.slot)));
         };
-        let touched = draws.fold(0, |sum, index| {
-            let partner = self.draw_partners[index];
-            let before =
-                if partner == UNPAIRED { 0 } else { touch(&self.previous, partner as usize) };
-            sum ^ touch(&self.current, index) ^ before
-        });
-        std::hint::black_box(touched);
+        ask(&self.current, index);
+        ask(&self.previous, self.draw_partners[index] as usize);
+    }
+
+    /// Asks for the Group of a list and for its partner, which tell where their children are.
+    #[inline]
+    pub fn fetch_group(&self, list: u32) {
+        let ask = |Side { tree, flat }: &Side, list: u32| {
+            flat.lists.get(list as usize).inspect(|list| fetch(flat.node(tree, list.slot)));
+        };
+        ask(&self.current, list);
+        ask(&self.previous, self.list_partners[list as usize]);
     }
 
     /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
@@ -171,6 +175,8 @@ impl<'a> Pair<'a> {
             let partner = self.list_partners[index];
             let before = (partner != UNPAIRED && !list.cut)
                 .then(|| &self.previous.flat.lists[partner as usize]);
+            fetch_ahead(list);
+            before.inspect(|before| fetch_ahead(*before));
             let pose = if let Some(hanger) = hangers.next_if(|hanger| hanger.list == index as u32) {
                 // Local Poses compare only if the Group hung from the same joint before.
                 let before = before.filter(|_| hanger.hung_before);

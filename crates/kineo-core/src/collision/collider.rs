@@ -208,7 +208,7 @@ pub struct Solid<'a> {
 }
 
 /// A Node's fields, if it is a Collider of either kind.
-#[inline]
+#[inline(always)]
 pub fn solid(node: &Node) -> Option<Solid<'_>> {
     macro_rules! solid {
         ($it:ident, $pose:expr, $flat:literal) => {

@@ -4,6 +4,7 @@
 mod bits;
 mod few;
 mod pages;
+mod sparse;
 mod table;
 mod tiers;
 

@@ -4,6 +4,7 @@ use std::mem;
 use std::ops::{Index, IndexMut};
 
 use super::Pages;
+use super::sparse::Sparse;
 
 /// A list in which some items are moved to a second, dense one. Ten thousand that are scattered
 /// among a million each cost several cache misses, and a page's copy after a clone; side by side
@@ -12,8 +13,8 @@ use super::Pages;
 pub struct Tiers<T> {
     cold: Pages<T, 16>,
     hot: Pages<T, 16>,
-    /// For each item, one more than its place in `hot`, or 0.
-    places: Pages<u32, 256>,
+    /// For each item that is in `hot`, its place there.
+    places: Sparse,
     /// The places in `hot` that are not in use.
     spare: Pages<u32, 256>,
 }
@@ -31,7 +32,6 @@ impl<T: Clone + Default> Tiers<T> {
     /// Adds defaults until it has `len` items.
     pub fn grow(&mut self, len: usize) {
         self.cold.grow(len);
-        self.places.grow(len);
     }
 
     /// Drops the last item, which must not be hot.
@@ -46,19 +46,18 @@ impl<T: Clone + Default> Tiers<T> {
     /// Moves an item to the dense list, unless it is there.
     #[inline]
     pub fn warm(&mut self, at: usize) {
-        if self.places[at] == 0 {
+        if self.places.get(at).is_none() {
             let place = self.spare.pop().map_or(self.hot.len(), |place| place as usize);
             self.hot.grow(place + 1);
             self.hot[place] = mem::take(&mut self.cold[at]);
-            self.places[at] = place as u32 + 1;
+            self.places.insert(at, place as u32);
         }
     }
 
     /// Moves an item back.
     pub fn cool(&mut self, at: usize) {
-        if let Some(place) = self.places[at].checked_sub(1) {
+        if let Some(place) = self.places.remove(at) {
             self.cold[at] = mem::take(&mut self.hot[place as usize]);
-            self.places[at] = 0;
             self.spare.push(place);
         }
     }
@@ -69,9 +68,9 @@ impl<T> Index<usize> for Tiers<T> {
 
     #[inline]
     fn index(&self, at: usize) -> &T {
-        match self.places[at] {
-            0 => &self.cold[at],
-            place => &self.hot[place as usize - 1],
+        match self.places.get(at) {
+            None => &self.cold[at],
+            Some(place) => &self.hot[place as usize],
         }
     }
 }
@@ -79,9 +78,9 @@ impl<T> Index<usize> for Tiers<T> {
 impl<T: Clone> IndexMut<usize> for Tiers<T> {
     #[inline]
     fn index_mut(&mut self, at: usize) -> &mut T {
-        match self.places[at] {
-            0 => &mut self.cold[at],
-            place => &mut self.hot[place as usize - 1],
+        match self.places.get(at) {
+            None => &mut self.cold[at],
+            Some(place) => &mut self.hot[place as usize],
         }
     }
 }

@@ -5,6 +5,7 @@ use std::mem;
 use foldhash::HashMap;
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
+use kineo_core::cache::fetch_ahead;
 use kineo_core::sprite::{Shape, rare, shape};
 use kineo_core::tilemap::{parallax_shift, visit_quads};
 use kineo_core::{Image, Node, Sprite, TileMap};
@@ -135,7 +136,8 @@ impl Brush {
             let slot = flat.plane.items[item];
             let parent = job.parents[slot.list as usize];
             match flat.node(pair.current.tree, slot) {
-                Node::Sprite(sprite) => {
+                node @ Node::Sprite(sprite) => {
+                    fetch_ahead(node);
                     let seen = self.sprite(job, &Shown::between(pair, item, sprite, parent, alpha));
                     self.trace(job, seen, item, 0);
                 }

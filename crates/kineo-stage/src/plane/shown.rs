@@ -1,6 +1,7 @@
 //! Interpolation in the plane: where each Sprite stands at one moment between two steps.
 
 use glam::{Vec2, vec2};
+use kineo_core::cache::fetch_ahead;
 use kineo_core::sprite::{Shape, shape};
 use kineo_core::transform2d::{degrees_of, right_at, shorter_turn};
 use kineo_core::{Node, Sprite, Transform2d};
@@ -99,9 +100,10 @@ impl<'a> Shown<'a> {
         let (previous, current) = (pair.previous.flat, pair.current.flat);
         let (old_slot, list) =
             (previous.plane.items[partner as usize], current.plane.items[item].list);
-        let Node::Sprite(before) = previous.node(pair.previous.tree, old_slot) else {
+        let node @ Node::Sprite(before) = previous.node(pair.previous.tree, old_slot) else {
             return shown;
         };
+        fetch_ahead(node);
         let (mut from, mut to) = (before.transform, sprite.transform);
         if !pair.same_parent(old_slot.list, list) {
             from = placed(from, Place::of(previous.exact_pose(old_slot.list)));
