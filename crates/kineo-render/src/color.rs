@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::Pass;
-use kineo_stage::{CameraView, Frame};
+use kineo_stage::{Billboards, CameraView, Frame};
 use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp, TextureUsages, TextureView};
 
 use crate::buffers::Slice;
@@ -15,7 +15,7 @@ use crate::lines::Lines;
 use crate::meshes::Meshes;
 use crate::occlusion::{self, Occluder};
 use crate::particles::Particles;
-use crate::passes::{DEPTH, HDR, Recording, binding, texture};
+use crate::passes::{DEPTH, HDR, Recording, binding, start_rehearsal, texture};
 use crate::sky::Sky;
 use crate::view::{GpuLight, GpuView, rgb};
 
@@ -171,7 +171,11 @@ impl ColorPass {
         ));
         let bindings = self.bind(recording, frame, view, &uniform, &inputs);
         let Inputs { meshes, library, sky, occluder, .. } = inputs;
-        let particles = self.particles.prepare(recording, view, &uniform, library, targets.samples);
+        let mut prepare = |billboards: &Billboards| {
+            self.particles.prepare(recording, billboards, &uniform, library, targets.samples)
+        };
+        let rehearsed = frame.rehearsal.as_ref().and_then(|_| prepare(&Billboards::one()));
+        let particles = prepare(&view.particles);
         let background = sky.background(recording, &frame.look, &view.lens, targets);
         let lines = self.lines.prepare(recording, view, targets.samples);
         let [r, g, b] = rgb(frame.look.clear_color).min(Vec3::splat(6e4)).to_array().map(f64::from);
@@ -211,5 +215,11 @@ impl ColorPass {
             meshes.draw(&mut pass, Pass::Color, &view.batches.blended, None);
         recording.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
         lines.inspect(|lines| lines.draw(&mut pass));
+        if let Some(kinds) = frame.rehearsal.clone() {
+            start_rehearsal(&mut pass);
+            pass.set_bind_group(0, &bindings, &[]);
+            meshes.rehearse(&mut pass, Pass::Color, kinds);
+            rehearsed.inspect(|particles| _ = particles.draw(&mut pass));
+        }
     }
 }

@@ -5,7 +5,7 @@ use wgpu::{ShaderStages, TextureView, TextureViewDimension};
 
 use crate::gpu::Gpu;
 use crate::meshes::Meshes;
-use crate::passes::{DEPTH, Recording, binding, texture};
+use crate::passes::{DEPTH, Recording, binding, start_rehearsal, texture};
 use crate::view::{GpuLens, GpuView};
 
 /// A texture of square maps.
@@ -131,6 +131,10 @@ impl DepthPass {
             pass.set_bind_group(0, &bindings, &[]);
             recording.counts.draw_calls +=
                 meshes.draw(&mut pass, shadow.pass, &shadow.batches.opaque, None);
+            if let Some(kinds) = frame.rehearsal.clone() {
+                start_rehearsal(&mut pass);
+                meshes.rehearse(&mut pass, shadow.pass, kinds);
+            }
         }
     }
 }

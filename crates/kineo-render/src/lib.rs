@@ -15,6 +15,9 @@
 //! | `plane` | quads, 2D lights | the sums of light sprites, then that picture |
 //!
 //! A camera that sees nothing in 3D starts at `finish`. Last, `overlay` draws the UI over the picture.
+//!
+//! Pipelines are made on first use. So that this is not in the middle of play, a frame after a Load
+//! rehearses: it also draws, to no pixel, what later ones may need.
 
 mod buffers;
 mod color;

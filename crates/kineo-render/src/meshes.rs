@@ -1,5 +1,7 @@
 //! Records the instanced draws of a view's Batches.
 
+use std::ops::Range;
+
 use kineo_assets::Library;
 use kineo_core::Pass;
 use kineo_stage::{Batch, Frame, Kind};
@@ -18,6 +20,16 @@ struct Ready {
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
     displaces: bool,
+}
+
+impl Ready {
+    fn bind(&self, recorder: &mut wgpu::RenderPass) {
+        recorder.set_bind_group(1, &self.surface, &[]);
+        recorder.set_bind_group(2, &self.geometry.deform, &[]);
+        recorder.set_vertex_buffer(1, self.geometry.vertices.slice(..));
+        recorder.set_vertex_buffer(2, self.geometry.details.slice(..));
+        recorder.set_index_buffer(self.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
 }
 
 /// Instances that the GPU has chosen from a view's opaque Batches.
@@ -78,15 +90,11 @@ impl Meshes {
             }));
         }
         let cameras = frame.cameras.iter().map(|view| (Pass::Color, &view.batches));
-        for (pass, batches) in
-            cameras.chain(frame.shadows.iter().map(|shadow| (shadow.pass, &shadow.batches)))
-        {
-            for batch in batches.opaque.iter().chain(&batches.blended) {
-                let (kind, Some(ready)) =
-                    (&frame.kinds[batch.kind as usize], &mut self.ready[batch.kind as usize])
-                else {
-                    continue;
-                };
+        let shadows = frame.shadows.iter().map(|shadow| (shadow.pass, &shadow.batches));
+        for (pass, batches) in cameras.chain(shadows) {
+            let drawn = batches.opaque.iter().chain(&batches.blended).map(|it| it.kind as usize);
+            for at in drawn.chain(frame.rehearsal.clone().unwrap_or_default()) {
+                let (kind, Some(ready)) = (&frame.kinds[at], &mut self.ready[at]) else { continue };
                 ready.pipelines[pass as usize].get_or_insert_with(|| {
                     self.pipelines.get(gpu, kind, shader_of(kind), pass, self.lighting, warnings)
                 });
@@ -95,7 +103,7 @@ impl Meshes {
     }
 
     /// The indices that a Batch draws.
-    pub fn indices(&self, batch: &Batch) -> std::ops::Range<u32> {
+    pub fn indices(&self, batch: &Batch) -> Range<u32> {
         self.ready[batch.kind as usize]
             .as_ref()
             .map_or(0..0, |ready| ready.geometry.levels[batch.level as usize].clone())
@@ -104,6 +112,17 @@ impl Meshes {
     /// Whether a shader moves a Batch's vertices.
     pub fn displaces(&self, batch: &Batch) -> bool {
         self.ready[batch.kind as usize].as_ref().is_some_and(|ready| ready.displaces)
+    }
+
+    /// Draws a triangle of each of these Kinds, for whichever instance comes first.
+    pub fn rehearse(&self, recorder: &mut wgpu::RenderPass, pass: Pass, kinds: Range<usize>) {
+        recorder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
+        for ready in self.ready[kinds].iter().flatten() {
+            let Some(pipeline) = &ready.pipelines[pass as usize] else { continue };
+            recorder.set_pipeline(pipeline);
+            ready.bind(recorder);
+            recorder.draw_indexed(0..ready.geometry.levels[0].end.min(3), 0, 0..1);
+        }
     }
 
     /// Records one instanced draw for each Batch, and counts them.
@@ -125,12 +144,7 @@ impl Meshes {
                 recorder.set_pipeline(pipeline);
             }
             if bound_kind.replace(batch.kind) != Some(batch.kind) {
-                recorder.set_bind_group(1, &ready.surface, &[]);
-                recorder.set_bind_group(2, &ready.geometry.deform, &[]);
-                recorder.set_vertex_buffer(1, ready.geometry.vertices.slice(..));
-                recorder.set_vertex_buffer(2, ready.geometry.details.slice(..));
-                recorder
-                    .set_index_buffer(ready.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+                ready.bind(recorder);
             }
             if let Some(Chosen { entries, arguments: (arguments, first) }) = chosen {
                 // Not every GPU can start an indirect draw at a later instance.

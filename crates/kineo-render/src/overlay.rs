@@ -1,12 +1,14 @@
 //! Draws the UI's quads over the finished picture.
 
 use foldhash::HashMap;
-use kineo_ui::{Atlas, Canvas, Quad};
+use kineo_ui::{Atlas, Canvas, Quad, Run};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use crate::buffers::Growing;
 use crate::gpu::Gpu;
-use crate::passes::{Recording, Simple, texture};
+use crate::passes::{Recording, Simple, start_rehearsal, texture};
+
+const ATLAS: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 /// The GPU's copy of a Canvas.
 pub struct Overlay {
@@ -40,6 +42,31 @@ impl Overlay {
             recording.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
         }
         let atlas = self.glyphs.view(recording, &canvas.atlas);
+        recording.counts.draw_calls += canvas.runs.len();
+        self.record(recording, &canvas.runs, &atlas, picture, |_| {});
+    }
+
+    /// Draws whichever quad comes first, to no pixel.
+    pub fn rehearse(&mut self, recording: &mut Recording, picture: &TextureView) {
+        let atlas = recording.gpu.view(&texture("glyphs", (1, 1), ATLAS));
+        self.record(
+            recording,
+            &[Run { quads: 0..1, image: None }],
+            &atlas,
+            picture,
+            start_rehearsal,
+        );
+    }
+
+    fn record(
+        &mut self,
+        recording: &mut Recording,
+        runs: &[Run],
+        atlas: &TextureView,
+        picture: &TextureView,
+        start: fn(&mut wgpu::RenderPass),
+    ) {
+        let gpu = recording.gpu;
         let format = picture.texture().format().add_srgb_suffix();
         let pipeline = self.pipelines.entry(format).or_insert_with(|| {
             let module = gpu.shader("overlay", &[include_str!("shaders/overlay.wgsl")]);
@@ -59,7 +86,7 @@ impl Overlay {
 
         let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
         let size = [picture.texture().width() as f32, picture.texture().height() as f32];
-        let runs = canvas.runs.iter().map(|run| {
+        let runs = runs.iter().map(|run| {
             let (image, (width, height)) = match &run.image {
                 Some(image) => {
                     (recording.store.texture(gpu, image, recording.warnings), image.size)
@@ -67,7 +94,7 @@ impl Overlay {
                 None => (recording.store.white.clone(), (1, 1)),
             };
             let uniform = recording.uniform([size[0], size[1], width as f32, height as f32]);
-            let views = [&atlas, &image].map(BindingResource::TextureView);
+            let views = [atlas, &image].map(BindingResource::TextureView);
             (
                 gpu.bind(
                     &layout,
@@ -79,8 +106,8 @@ impl Overlay {
             )
         });
         let runs: Vec<_> = runs.collect();
-        recording.counts.draw_calls += runs.len();
         let mut pass = recording.flat_pass("overlay", picture, wgpu::LoadOp::Load);
+        start(&mut pass);
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
         for (bindings, quads) in runs {
@@ -101,7 +128,7 @@ impl GlyphSheet {
             Some((view, _)) if view.texture().width() == side => view,
             _ => gpu.view(&wgpu::TextureDescriptor {
                 usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-                ..texture("glyphs", (side, side), TextureFormat::Rgba8UnormSrgb)
+                ..texture("glyphs", (side, side), ATLAS)
             }),
         };
         let layout =

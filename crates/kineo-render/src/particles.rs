@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use kineo_assets::Library;
-use kineo_stage::CameraView;
+use kineo_stage::Billboards;
 use wgpu::BindingResource;
 
 use crate::buffers::Slice;
@@ -25,12 +25,12 @@ impl Particles {
     pub fn prepare(
         &mut self,
         recording: &mut Recording,
-        view: &CameraView,
+        billboards: &Billboards,
         uniform: &Slice,
         library: &Library,
         samples: u32,
     ) -> Option<Prepared> {
-        if view.particles.runs.is_empty() {
+        if billboards.runs.is_empty() {
             return None;
         }
         let gpu = recording.gpu;
@@ -48,10 +48,10 @@ impl Particles {
             }
             .build(gpu)
         });
-        let records = recording.scratch.push(gpu, &view.particles.records);
+        let records = recording.scratch.push(gpu, &billboards.records);
         let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
         let mut groups = HashMap::default();
-        let runs = view.particles.runs.iter().map(|(image, range)| {
+        let runs = billboards.runs.iter().map(|(image, range)| {
             let group = groups.entry(*image).or_insert_with(|| {
                 let texture = match image.and_then(|image| library.image(image)) {
                     Some(image) => recording.store.texture(gpu, image, recording.warnings),

@@ -132,6 +132,12 @@ impl Plain {
     }
 }
 
+/// Keeps the rest of a pass from touching any pixel. Making a pipeline is not enough to rehearse
+/// it: some drivers compile only at the first draw.
+pub fn start_rehearsal(pass: &mut wgpu::RenderPass) {
+    pass.set_scissor_rect(0, 0, 0, 0);
+}
+
 /// The nearer wins, and the later of two at one depth.
 pub fn depth_state(write: bool) -> wgpu::DepthStencilState {
     wgpu::DepthStencilState {

@@ -192,6 +192,9 @@ impl Renderer {
             recording.flat_pass("clear", target, clear);
         }
         self.overlay.draw(&mut recording, canvas, target);
+        if frame.rehearsal.is_some() {
+            self.overlay.rehearse(&mut recording, target);
+        }
 
         let Recording { encoder, mut counts, .. } = recording;
         counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.store.uploaded);

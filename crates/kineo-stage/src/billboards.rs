@@ -21,6 +21,12 @@ pub struct Billboards {
 }
 
 impl Billboards {
+    /// One plain dot of no size, to rehearse with.
+    pub fn one() -> Billboards {
+        let (records, runs) = (vec![[Vec4::ZERO; 3]], vec![(None, 0..1)]);
+        Billboards { records, runs, ..Billboards::default() }
+    }
+
     pub(crate) fn gather(&mut self, particles: &Particles, time: f64, test: &Test) {
         self.seen.clear();
         self.order.clear();

@@ -35,6 +35,9 @@ pub struct Frame {
     pub entries: Arc<Vec<[u32; 2]>>,
     /// What the Batches draw.
     pub kinds: Vec<Kind>,
+    /// If the renderer is to get ready for what later frames may show: those of `kinds` that it
+    /// should expect.
+    pub rehearsal: Option<Range<usize>>,
     /// What each camera sees.
     pub cameras: Vec<CameraView>,
     /// Each camera's cascades, and then the shadows of Points and Spots. Those have the layers of

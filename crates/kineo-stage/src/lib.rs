@@ -10,6 +10,7 @@
 //!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
 //!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
 //!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
+//! - Once after each Load: `foresight` lists what later frames may draw.
 //!
 //! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`. The
 //! `crew` shares jobs out among threads.
@@ -25,6 +26,7 @@ mod customs;
 mod debug;
 mod faults;
 mod flat;
+mod foresight;
 mod frame;
 mod index;
 pub mod inspect;

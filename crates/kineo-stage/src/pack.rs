@@ -327,7 +327,7 @@ impl Packer {
 }
 
 #[inline]
-fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) -> State {
+pub fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) -> State {
     let surface = &part.primitive.surface;
     let alpha = match material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode) {
         AlphaMode::Mask(_) => Alpha::Cuts,

@@ -14,6 +14,7 @@ use crate::crew::{self, Queue};
 use crate::customs::Customs;
 use crate::faults::Checker;
 use crate::flat::Flat;
+use crate::foresight::{self, Foresight};
 use crate::frame::{Counts, Frame};
 use crate::index::Indexes;
 use crate::look::Look;
@@ -94,6 +95,7 @@ pub struct Stage {
     pub(crate) poses: Vec<Pose>,
     pub(crate) views: Views,
     batcher: Batcher,
+    foresight: Foresight,
     pub(crate) plane: Plane,
     pub(crate) particles: Particles,
     /// Debug lines that the host adds to those of the current Scene.
@@ -116,6 +118,7 @@ impl Stage {
             poses: Vec::new(),
             views: Views::default(),
             batcher: Batcher::default(),
+            foresight: Foresight::default(),
             particles: Particles::default(),
             plane: Plane::default(),
             frame: Frame { display_scale: 1.0, ..Frame::default() },
@@ -249,6 +252,11 @@ impl Stage {
             batcher.merge(index, jobs.found(), &mut shadow.batches);
         }
         batcher.finish(jobs.found_mut(), frame);
+        frame.rehearsal = self.foresight.is_due(library).then(|| {
+            let start = frame.kinds.len();
+            frame.kinds.extend(foresight::kinds(pair.current, library));
+            start..frame.kinds.len()
+        });
         let shown =
             flat.uses.iter().map(|it| it.index.draws.saturating_sub(hidden_count(&it.shared)));
         let draws = flat.draws.len() + shown.sum::<usize>();
