@@ -1,6 +1,6 @@
 //! The plain values that a kineo game and its host exchange.
 //!
-//! Nothing here does I/O, starts a thread or keeps a mutable global. Games use these types
+//! Nothing here does I/O, starts a thread or keeps state that outlasts a call. Games use these types
 //! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
 //! `kineo` leaves out, are for the engine's own crates and may change in any release.
 

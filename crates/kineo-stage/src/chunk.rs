@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::bounds::placed_box;
@@ -78,10 +79,14 @@ impl Chunk {
 
     /// Bounds its Draws, unless that has been done. It is put off until they are culled, so that
     /// the spheres are still in the cache then.
-    pub fn bound(&mut self, pair: &Pair) {
-        if std::mem::replace(&mut self.bounded, true) {
-            return;
+    pub fn bound(&mut self, moment: &Moment) {
+        if !std::mem::replace(&mut self.bounded, true) {
+            dispatch!(moment.simd, simd => self.bound_with(simd, &moment.pair));
         }
+    }
+
+    #[inline(always)]
+    fn bound_with<S: Simd>(&mut self, simd: S, pair: &Pair) {
         let (all, first) = (&pair.current.flat.draws, self.first);
         let draws = &all[first..all.len().min(first + self.length)];
         let earlier = &pair.previous.flat.draws[..];
@@ -89,7 +94,8 @@ impl Chunk {
         let (mut spheres, mut at) = (self.spheres.columns(draws.len()), 0);
         self.runs.clear();
         while let Some(list) = draws.get(at).map(|draw| draw.slot.list) {
-            let (start, mut bounds) = (at, Bounds { min: Vec3::MAX, max: Vec3::MIN });
+            let (mut min, mut max) = (f32x4::splat(simd, f32::MAX), f32x4::splat(simd, f32::MIN));
+            let start = at;
             // The last earlier list that was found to have the same parent.
             let mut akin = u32::MAX;
             while let Some(draw) = draws.get(at).filter(|draw| draw.slot.list == list) {
@@ -97,18 +103,19 @@ impl Chunk {
                 let before = partner.unwrap_or(draw);
                 fetch_ahead(draw);
                 fetch_ahead(before);
-                let (mut center, mut radius) = swept_sphere(before, draw);
+                let (mut center, mut radius) = swept_sphere(simd, before, draw);
                 if before.slot.list != akin && partner.is_some() {
                     match pair.same_parent(before.slot.list, list) {
                         true => akin = before.slot.list,
                         // It travels in world space, which this sphere cannot follow.
-                        false => (center, radius) = (draw.pos, f32::INFINITY),
+                        false => (center, radius) = (lanes(simd, draw), f32::INFINITY),
                     }
                 }
-                spheres.set(at, center, radius);
-                bounds = bounds.union(Bounds { min: center - radius, max: center + radius });
+                spheres.set(at, point(center), radius);
+                (min, max) = (min.min(center - radius), max.max(center + radius));
                 at += 1;
             }
+            let bounds = Bounds { min: point(min), max: point(max) };
             let radius = bounds.size().length() * 0.5;
             let center = if radius.is_finite() { bounds.center() } else { Vec3::ZERO };
             self.runs.push(Run { list, draws: start..at, bounds, center, radius });
@@ -135,7 +142,7 @@ impl Chunk {
 
     /// Finds what each view sees.
     pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
-        self.bound(&moment.pair);
+        self.bound(moment);
         self.found.reset(Owners::Draws, tests.len());
         self.parts.clear();
         self.parts.resize(self.length, UNPACKED);
@@ -201,10 +208,21 @@ impl Chunk {
     }
 }
 
+/// A Draw's position, and its stretch in the fourth lane: they lie side by side.
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, FlatDraw { pos, stretch, .. }: &FlatDraw) -> f32x4<S> {
+    f32x4::simd_from(simd, [pos.x, pos.y, pos.z, *stretch])
+}
+
+#[inline(always)]
+fn point<S: Simd>(lanes: f32x4<S>) -> Vec3 {
+    Vec3::new(lanes[0], lanes[1], lanes[2])
+}
+
 /// The centre and radius of a sphere that holds a Draw all the way from its partner.
 #[inline(always)]
-fn swept_sphere(before: &FlatDraw, draw: &FlatDraw) -> (Vec3, f32) {
-    let stretch = if before.stretch > draw.stretch { before.stretch } else { draw.stretch };
-    let way = (before.pos - draw.pos) * 0.5;
-    (draw.pos + way, draw.reach * stretch + way.abs().element_sum())
+fn swept_sphere<S: Simd>(simd: S, before: &FlatDraw, draw: &FlatDraw) -> (f32x4<S>, f32) {
+    let (from, to) = (lanes(simd, before), lanes(simd, draw));
+    let way = (from - to) * 0.5;
+    (to + way, draw.reach * from.max(to)[3] + point(way.abs()).element_sum())
 }

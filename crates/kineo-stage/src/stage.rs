@@ -66,7 +66,7 @@ impl Jobs {
 
     /// A box around all that is drawn.
     fn bounds(&mut self, moment: &Moment) -> Option<Bounds> {
-        crew::each(self.chunks.iter_mut(), |chunk| chunk.bound(&moment.pair));
+        crew::each(self.chunks.iter_mut(), |chunk| chunk.bound(moment));
         let uses = moment.pair.current.flat.uses.iter().filter_map(|used| {
             Some(placed_box(
                 &pose_matrix(moment.poses[used.list as usize]),
