@@ -1,6 +1,6 @@
 //! The plain values that a kineo game and its host exchange.
 //!
-//! Nothing here does I/O, starts a thread or keeps a mutable global. Games use these types
+//! Nothing here does I/O, starts a thread or keeps state that outlasts a call. Games use these types
 //! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
 //! `kineo` leaves out, are for the engine's own crates and may change in any release.
 
@@ -10,6 +10,7 @@ pub mod animator;
 pub mod asset;
 pub mod bounds;
 pub mod bus;
+pub mod cache;
 pub mod camera;
 pub mod camera2d;
 pub mod collision;
@@ -47,6 +48,7 @@ pub mod shared;
 pub mod sheet;
 pub mod sky;
 pub mod sound;
+pub mod spare;
 pub mod sprite;
 pub mod tiled;
 pub mod tilemap;

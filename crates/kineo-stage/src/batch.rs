@@ -1,11 +1,14 @@
 //! Merges what the jobs found into each view's instanced draws.
 
+use std::mem;
+use std::sync::Arc;
+
 use kineo_core::Pose;
 
 use crate::chunk::Moment;
 use crate::frame::{Batch, Batches, Frame};
 use crate::kind::Kinds;
-use crate::pack::{Row, matrix_rows};
+use crate::rows::{Row, matrix_rows};
 use crate::set::{Blended, Found, Owners, Seen, slot, unslot};
 use crate::volume::pose_matrix;
 
@@ -23,7 +26,12 @@ pub struct Batcher {
     /// For each slot, its count and then its place in the entries. All are 0 between views.
     cursors: Vec<u32>,
     used_slots: Vec<u32>,
-    blended: Vec<(Blended, [u32; 2])>,
+    /// Those of the frame before last, which are written over without being cleared.
+    entries: Arc<Vec<[u32; 2]>>,
+    /// How many of them are this frame's so far.
+    pub written: usize,
+    /// Each with its slot in the frame, and its entry.
+    blended: Vec<(Blended, u32, [u32; 2])>,
 }
 
 impl Batcher {
@@ -54,33 +62,29 @@ impl Batcher {
             self.numbers.extend(found.packer.kinds.list.iter().map(|kind| self.kinds.adopt(kind)));
             rows += found.packer.rows.len() as u32;
         }
-        frame.entries.clear();
+        self.written = 0;
         frame.kinds.clone_from(&self.kinds.list);
         self.cursors.resize(slot(frame.kinds.len() as u32, 0) as usize, 0);
     }
 
-    /// Sorts one view's parts into Batches, and appends their instances to `entries`.
+    /// Sorts one view's parts into Batches, and adds their instances to the entries.
     pub fn merge<'a>(
         &mut self,
         view: usize,
         jobs: impl Iterator<Item = &'a Found> + Clone,
-        entries: &mut Vec<[u32; 2]>,
         batches: &mut Batches,
     ) {
         let Batcher { kinds, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
+        let entries = Arc::make_mut(&mut self.entries);
         let sets = jobs.zip(&*starts).map(|(found, &(first, rows))| {
             let (numbers, uses) = (&numbers[first..], &uses[..]);
             let frame_slot =
                 move |seen: &Seen| slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1);
-            let entry = move |seen: &Seen| {
-                let [start, matrix] = if found.owners == Owners::Uses {
-                    uses[seen.owner as usize]
-                } else {
-                    [rows, 0]
-                };
-                [start + seen.record, matrix]
+            // Where its Packer's rows start, and the row of the matrix that places them.
+            let base = move |seen: &Seen| {
+                if found.owners == Owners::Uses { uses[seen.owner as usize] } else { [rows, 0] }
             };
-            (&found.sets[view], frame_slot, entry)
+            (&found.sets[view], frame_slot, base)
         });
         let batch =
             |slot: u32, entries| Batch { kind: unslot(slot).0, level: unslot(slot).1, entries };
@@ -90,50 +94,58 @@ impl Batcher {
             for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
                 let slot = frame_slot(&run[0]);
                 used_slots.extend((cursors[slot as usize] == 0).then_some(slot));
-                cursors[slot as usize] += run.len() as u32;
+                cursors[slot as usize] += parts_in(run) as u32;
             }
         }
         used_slots.sort_unstable_by_key(|slot| (kinds.list[unslot(*slot).0 as usize].state, *slot));
         batches.opaque.clear();
-        let mut end = entries.len() as u32;
+        let mut end = self.written as u32;
         for &slot in used_slots.iter() {
-            let count = std::mem::replace(&mut cursors[slot as usize], end);
+            let count = mem::replace(&mut cursors[slot as usize], end);
             batches.opaque.push(batch(slot, end..end + count));
             end += count;
         }
-        entries.resize(end as usize, [0; 2]);
+        let blended_count: usize = sets.clone().map(|(set, ..)| set.blended.len()).sum();
+        self.written = end as usize + blended_count;
+        entries.resize(entries.len().max(self.written), [0; 2]);
         blended.clear();
-        for (set, frame_slot, entry) in sets {
-            for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
+        for (set, frame_slot, base) in sets {
+            let mut records = &set.records[..];
+            for run in set.opaque.chunk_by(|a, b| (a.slot, a.owner) == (b.slot, b.owner)) {
                 let cursor = &mut cursors[frame_slot(&run[0]) as usize];
-                entries[*cursor as usize..]
-                    .iter_mut()
-                    .zip(run)
-                    .for_each(|(place, seen)| *place = entry(seen));
-                *cursor += run.len() as u32;
+                let ([start, matrix], (own, rest)) =
+                    (base(&run[0]), records.split_at(parts_in(run)));
+                let places = entries[*cursor as usize..].iter_mut();
+                places.zip(own).for_each(|(place, record)| *place = [start + record, matrix]);
+                (*cursor, records) = (*cursor + own.len() as u32, rest);
             }
-            let renumbered = |part: &Blended| Blended {
-                seen: Seen { slot: frame_slot(&part.seen), ..part.seen },
-                ..*part
-            };
-            blended.extend(set.blended.iter().map(|part| (renumbered(part), entry(&part.seen))));
+            blended.extend(set.blended.iter().map(|part| {
+                let [start, matrix] = base(&part.seen);
+                (part.clone(), frame_slot(&part.seen), [start + part.record, matrix])
+            }));
         }
         used_slots.drain(..).for_each(|slot| cursors[slot as usize] = 0);
 
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
-        for run in blended.chunk_by(|a, b| a.0.seen.slot == b.0.seen.slot) {
-            let start = entries.len() as u32;
-            entries.extend(run.iter().map(|(_, entry)| entry));
-            batches.blended.push(batch(run[0].0.seen.slot, start..entries.len() as u32));
+        for run in blended.chunk_by(|a, b| a.1 == b.1) {
+            entries[end as usize..].iter_mut().zip(run).for_each(|(place, it)| *place = it.2);
+            batches.blended.push(batch(run[0].1, end..end + run.len() as u32));
+            end += run.len() as u32;
         }
     }
 
-    /// Hands the rows over to the Frame, and takes its old buffers for the next one.
+    /// Hands the rows and the entries over to the Frame, and takes its old buffers for the next one.
     pub fn finish<'a>(&'a mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+        Arc::make_mut(&mut self.entries).truncate(self.written);
+        mem::swap(&mut self.entries, &mut frame.entries);
         frame.rows.resize_with(self.starts.len() + 1, Vec::new);
         let blocks =
             [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.packer.rows));
-        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| std::mem::swap(taken, block));
+        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| mem::swap(taken, block));
     }
+}
+
+fn parts_in(run: &[Seen]) -> usize {
+    run.iter().map(|seen| seen.parts.len()).sum()
 }

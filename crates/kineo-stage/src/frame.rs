@@ -12,8 +12,8 @@ use crate::clusters::Clusters;
 use crate::index::Index;
 use crate::kind::Kind;
 use crate::look::Look;
-use crate::pack::Row;
 use crate::plane::Painting;
+use crate::rows::Row;
 use crate::view::Lens;
 
 /// One moment between two Scenes, culled and sorted.
@@ -31,10 +31,13 @@ pub struct Frame {
     /// Those rows, in blocks to be laid end to end.
     pub rows: Vec<Vec<Row>>,
     /// For each instance of each Batch, the row of its record, and the row of the matrix that
-    /// places its Shared, or 0.
-    pub entries: Vec<[u32; 2]>,
+    /// places its Shared, or 0. The renderer may hold on to them until the next frame.
+    pub entries: Arc<Vec<[u32; 2]>>,
     /// What the Batches draw.
     pub kinds: Vec<Kind>,
+    /// If the renderer is to get ready for what later frames may show: those of `kinds` that it
+    /// should expect.
+    pub rehearsal: Option<Range<usize>>,
     /// What each camera sees.
     pub cameras: Vec<CameraView>,
     /// Each camera's cascades, and then the shadows of Points and Spots. Those have the layers of

@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_core::Pose;
+use kineo_core::cache::fetch;
 use kineo_core::shared::hides;
 
 use crate::chunk::Moment;
 use crate::flat::Use;
-use crate::pack::Plain;
+use crate::octree::{Runs, Spare};
+use crate::pack::Packed;
 use crate::set::{Found, Offer, Owners, Seen, slot};
 use crate::view::Test;
 
@@ -18,7 +20,35 @@ const SHARE: usize = 1 << 16;
 /// Looking at a use costs about as much as this many parts, most of which are never touched.
 const USE_COST: usize = 64;
 
+/// This many parts of a cell are asked for ahead. The processor foresees the rest.
+const FORESEEN: usize = 48;
+
 const UNNUMBERED: u32 = u32::MAX;
+
+/// All that a view needs of a part that is solid, casts, is on the first layer and has one level
+/// of detail. Most are, and a search of a large Shared is as slow as the memory that it reads.
+#[derive(Clone, Copy)]
+pub struct Plain {
+    kind: u32,
+    /// The place of the next part whose `kind` differs.
+    end: u32,
+}
+
+impl Plain {
+    /// The `kind` of any other part.
+    const NOT: u32 = u32::MAX;
+
+    /// One for each part.
+    pub fn of(parts: &[Packed]) -> Vec<Plain> {
+        let kind = |part: &Packed| if part.is_plain() { part.kind } else { Plain::NOT };
+        let mut all = Vec::with_capacity(parts.len());
+        for run in parts.chunk_by(|a, b| kind(a) == kind(b)) {
+            let end = all.len() + run.len();
+            all.resize(end, Plain { kind: kind(&run[0]), end: end as u32 });
+        }
+        all
+    }
+}
 
 #[derive(Default)]
 pub struct Search {
@@ -26,8 +56,8 @@ pub struct Search {
     cells: Vec<(u32, u32)>,
     /// The job's number for each Kind of the Index in hand.
     numbers: Vec<u32>,
-    spare: Vec<(u32, bool)>,
-    runs: Vec<(Range<u32>, bool)>,
+    spare: Spare,
+    runs: Runs,
     pub found: Found,
 }
 
@@ -86,32 +116,40 @@ impl Search {
                     *number
                 };
                 let sees_plain = test.casts() || test.layers & 1 != 0;
-                index.octree.items_in(
-                    cell,
-                    &test.volume,
-                    moment.simd,
-                    &mut self.spare,
-                    &mut self.runs,
-                );
-                packer.fetch(
-                    self.runs.iter().filter(|(_, inside)| !inside).map(|(run, _)| run.start),
-                );
-                // Neighbours mostly share a Kind.
-                let mut last = (Plain::NOT, 0);
-                for (parts, inside) in self.runs.drain(..) {
-                    let plain = &index.plain[parts.start as usize..parts.end as usize];
-                    for (part, &Plain { record, kind }) in parts.zip(plain) {
-                        if hides && shared.is_hidden(index.places[part as usize] as usize) {
+                let foresee = |parts: Range<usize>| {
+                    let parts = parts.start..parts.end.min(parts.start + FORESEEN);
+                    fetch(&index.plain[parts.clone()]);
+                    fetch(&index.records[parts.clone()]);
+                    if hides {
+                        fetch(&index.places[parts]);
+                    }
+                };
+                let (spare, runs) = (&mut self.spare, &mut self.runs);
+                index.octree.items_in(cell, &test.volume, moment.simd, spare, runs, foresee);
+                for (run, _) in runs.iter().filter(|(_, inside)| !inside) {
+                    packer.fetch(run.start, index.records[run.start as usize]);
+                }
+                let is_shown =
+                    |part: u32| !hides || !shared.is_hidden(index.places[part as usize] as usize);
+                for (mut parts, inside) in self.runs.drain(..) {
+                    while !parts.is_empty() {
+                        let (first, mut end) = (parts.start, parts.start + 1);
+                        if !is_shown(first) {
+                            parts.start = end;
                             continue;
                         }
-                        if !inside || !sees_plain || kind == Plain::NOT {
-                            set.admit(&offer, part, inside, &mut number);
-                            continue;
+                        let plain = (inside && sees_plain).then(|| index.plain[first as usize]);
+                        if let Some(plain) = plain.filter(|plain| plain.kind != Plain::NOT) {
+                            let most = plain.end.min(parts.end);
+                            let hidden = hides.then(|| (end..most).find(|part| !is_shown(*part)));
+                            end = hidden.flatten().unwrap_or(most);
+                            let slot = slot(number(plain.kind), 0);
+                            let records = &index.records[first as usize..end as usize];
+                            set.add(Seen { slot, parts: first..end, owner }, records);
+                        } else {
+                            set.admit(&offer, first, inside, &mut number);
                         }
-                        if kind != last.0 {
-                            last = (kind, slot(number(kind), 0));
-                        }
-                        set.opaque.push(Seen { slot: last.1, record, part, owner });
+                        parts.start = end;
                     }
                 }
             }
