@@ -203,7 +203,9 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        register::read_named(deserializer, "register_behaviour", |it: &Factory<Value>| it.restore)
+        register::read_named(deserializer, "register_behaviour", |it: &Factory<Value>| {
+            it.restore.unwrap_or_else(crate::builtin::restore)
+        })
     }
 }
 

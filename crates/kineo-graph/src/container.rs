@@ -159,6 +159,8 @@ impl Serialize for CustomContainer {
 
 impl<'de> Deserialize<'de> for CustomContainer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        register::read_named(deserializer, "register_container", |it: &Factory<Self>| it.restore)
+        register::read_named(deserializer, "register_container", |it: &Factory<Self>| {
+            it.restore.expect("no container is a built-in behaviour")
+        })
     }
 }

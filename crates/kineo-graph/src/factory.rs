@@ -15,12 +15,12 @@ pub(crate) struct Factory<B> {
     pub read: fn(Reader) -> Result<B, Fault>,
     /// The fields of the type's default.
     pub defaults: fn() -> Option<Json<'static>>,
-    /// From a snapshot.
-    pub restore: Restore<B>,
+    /// From a snapshot; or, for a built-in behaviour, its name.
+    pub restore: Result<Restore<B>, &'static str>,
 }
 
 /// A base type that can hold a `T`.
-trait Holds<T> {
+pub(crate) trait Holds<T> {
     fn hold(value: T) -> Self;
 }
 
@@ -36,22 +36,38 @@ impl<T: Container> Holds<T> for CustomContainer {
     }
 }
 
-const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>() -> Factory<B> {
+const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>(
+    restore: Result<Restore<B>, &'static str>,
+) -> Factory<B> {
     Factory {
         read: |from| T::deserialize(from).map(B::hold),
         defaults: || json::to_json(&T::default()).ok(),
-        restore: |from| erased_serde::deserialize::<T>(from).map(B::hold),
+        restore,
     }
+}
+
+pub(crate) fn restore<T: DeserializeOwned, B: Holds<T>>(
+    from: &mut dyn erased_serde::Deserializer,
+) -> erased_serde::Result<B> {
+    erased_serde::deserialize::<T>(from).map(B::hold)
+}
+
+pub(crate) const fn built_in<T: Behaviour>() -> Entry {
+    entry::<T>(T::NAME, &[], &const { factory::<T, Value>(Err(T::NAME)) })
 }
 
 /// What `register_behaviour!` submits.
 pub const fn behaviour<T: Behaviour>(aliases: &'static [&'static str]) -> Entry {
-    entry::<T>(T::NAME, aliases, &const { factory::<T, Value>() })
+    entry::<T>(T::NAME, aliases, &const { factory::<T, Value>(Ok(restore::<T, Value>)) })
 }
 
 /// What `register_container!` submits.
 pub const fn container<T: Container>(aliases: &'static [&'static str]) -> Entry {
-    entry::<T>(T::NAME, aliases, &const { factory::<T, CustomContainer>() })
+    entry::<T>(
+        T::NAME,
+        aliases,
+        &const { factory::<T, CustomContainer>(Ok(restore::<T, CustomContainer>)) },
+    )
 }
 
 #[cfg(test)]

@@ -121,7 +121,9 @@ impl Game for Caverns {
         let (record, trouble) = Record::restore(config);
         let (actions, window) = (controls::actions(), Input::default().window_size());
         let shared = config.assets().iter().filter(|name| !name.starts_with("maps/"));
-        let loads = vec![Command::load("shared", shared), Command::load(LEVEL, [MAPS[0]])];
+        // With every map decoded ahead, no frame has to wait for the next cave.
+        let maps = Command::preload("maps", MAPS);
+        let loads = vec![Command::load("shared", shared), Command::load(LEVEL, [MAPS[0]]), maps];
         (Caverns { record, trouble, actions, window, ..Caverns::default() }, loads)
     }
 

@@ -73,11 +73,7 @@ impl<const WORDS: usize> Default for Element<WORDS> {
 fn vertices<const WORDS: usize>(bytes: &[u8], count: usize) -> Result<Vec<u32>> {
     let elements =
         meshopt::decode_vertex_buffer::<Element<WORDS>>(bytes, count).map_err(garbled)?;
-    let mut words = Vec::with_capacity(count * WORDS);
-    for element in &elements {
-        words.extend_from_slice(&element.0);
-    }
-    Ok(words)
+    Ok(Vec::from_iter(elements.into_iter().map(|element| element.0)).into_flattened())
 }
 
 fn bad_stride(stride: usize, user: &str) -> Fault {

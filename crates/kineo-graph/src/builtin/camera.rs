@@ -5,7 +5,7 @@ use kineo_core::transform2d::{degrees_of, right_of};
 use kineo_core::{Camera, Camera2d, Image};
 
 use super::{named, with};
-use crate::{Behaviour, Graph, register_behaviour};
+use crate::{Behaviour, Graph};
 
 settings! {
     /// A Camera at its entity, which looks along the entity's −z with its +y up.
@@ -33,8 +33,6 @@ impl Behaviour for CameraBehaviour {
     const NAME: &'static str = "kineo.Camera";
 }
 
-register_behaviour!(CameraBehaviour);
-
 settings! {
     /// A Camera2d that has its entity in the middle of its picture, and turns with it.
     Camera2dBehaviour {
@@ -60,8 +58,6 @@ settings! {
 impl Behaviour for Camera2dBehaviour {
     const NAME: &'static str = "kineo.Camera2d";
 }
-
-register_behaviour!(Camera2dBehaviour);
 
 impl Graph {
     /// The cameras in the scene, 2D ones too, in the order of the tree.

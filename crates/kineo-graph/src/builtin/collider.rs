@@ -6,7 +6,7 @@ use kineo_core::{Collider, Collider2d, Mesh, Pose, Shape, Shape2d, Warnings};
 use serde::{Deserialize, Serialize};
 
 use crate::placement::Placement;
-use crate::{Behaviour, Graph, View, register_behaviour};
+use crate::{Behaviour, Graph, View};
 
 /// A [`Shape`] as a scene file holds it. Each is as the constructor of its name says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,8 +79,6 @@ impl Behaviour for ColliderBehaviour {
     }
 }
 
-register_behaviour!(ColliderBehaviour);
-
 /// A [`Shape2d`] as a scene file holds it. Each is as the constructor of its name says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -136,8 +134,6 @@ impl Behaviour for Collider2dBehaviour {
         view.add(it.with_layers(self.layers).with_sensor(self.sensor).with_one_way(self.one_way));
     }
 }
-
-register_behaviour!(Collider2dBehaviour);
 
 /// Warns of each Collider that its entity's transform would shear.
 pub(crate) fn warn(graph: &Graph, warnings: &mut Warnings) {

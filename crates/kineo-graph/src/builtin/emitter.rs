@@ -6,7 +6,7 @@ use glam::Vec3;
 use kineo_core::{Color, Emitter, Image};
 
 use super::{named, with};
-use crate::{Behaviour, View, register_behaviour};
+use crate::{Behaviour, View};
 
 settings! {
     /// An Emitter at its entity. Each setting is as the Emitter's builder of its name says.
@@ -87,5 +87,3 @@ impl Behaviour for EmitterBehaviour {
         vec![self.image.clone()]
     }
 }
-
-register_behaviour!(EmitterBehaviour);

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use kineo_core::{Color, Image, Light, Light2d, LightKind, LightKind2d};
 
-use crate::{Behaviour, View, register_behaviour};
+use crate::{Behaviour, View};
 
 settings! {
     /// A Light at its entity.
@@ -53,8 +53,6 @@ impl Behaviour for LightBehaviour {
         view.add(light.with_shadow(self.shadow));
     }
 }
-
-register_behaviour!(LightBehaviour);
 
 settings! {
     /// A Light2d at its entity.
@@ -114,5 +112,3 @@ impl Behaviour for Light2dBehaviour {
         vec![self.image.clone()]
     }
 }
-
-register_behaviour!(Light2dBehaviour);

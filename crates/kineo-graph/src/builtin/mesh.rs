@@ -4,7 +4,7 @@ use glam::Vec4;
 use kineo_core::{AlphaMode, Animation, Color, Draw, Image, Material, Mesh, Shader};
 
 use super::{named, with};
-use crate::{Behaviour, View, register_behaviour};
+use crate::{Behaviour, View};
 
 settings! {
     /// Shows a mesh, as a Draw.
@@ -56,8 +56,6 @@ impl Behaviour for MeshBehaviour {
         self.material.iter().flat_map(|it| it.assets()).chain([self.mesh.clone()]).collect()
     }
 }
-
-register_behaviour!(MeshBehaviour);
 
 settings! {
     /// A [`Material`] whose assets are held by name. What is unset stays as the mesh has it.

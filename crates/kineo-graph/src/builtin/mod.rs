@@ -44,6 +44,8 @@ mod speaker;
 mod sprite;
 mod tiles;
 
+use kineo_core::register::Restore;
+
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
 pub(crate) use self::collider::warn;
 pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
@@ -54,6 +56,29 @@ pub use self::prefab::PrefabBehaviour;
 pub use self::speaker::SpeakerBehaviour;
 pub use self::sprite::{FlipbookBehaviour, SpriteBehaviour};
 pub use self::tiles::{TileMapBehaviour, TileSheet};
+use crate::behaviour::Value;
+use crate::{Behaviour, factory};
+
+/// Registers them without the code that reads them from snapshots. All that the register holds is
+/// linked into every game, and this is then only in those that deserialise a Graph.
+macro_rules! register {
+    ($($kind:ident)*) => {
+        $(factory::submit!(factory::built_in::<$kind>());)*
+
+        pub(crate) fn restore(name: &str) -> Restore<Value> {
+            match name {
+                $($kind::NAME => factory::restore::<$kind, Value>,)*
+                _ => unreachable!("{name} was registered as a built-in"),
+            }
+        }
+    };
+}
+
+register! {
+    Camera2dBehaviour CameraBehaviour Collider2dBehaviour ColliderBehaviour EmitterBehaviour
+    FlipbookBehaviour Light2dBehaviour LightBehaviour MeshBehaviour PrefabBehaviour SpeakerBehaviour
+    SpriteBehaviour TileMapBehaviour
+}
 
 /// Builds on `value` with a setting, if that is set.
 fn with<T, S>(value: T, setting: Option<S>, build: impl FnOnce(T, S) -> T) -> T {

@@ -1,6 +1,6 @@
 //! Stands for the contents of another file.
 
-use crate::{Behaviour, register_behaviour};
+use crate::Behaviour;
 
 settings! {
     /// Asks [`Graph::from_manifest`](crate::Graph::from_manifest) to copy another scene file, or a
@@ -26,5 +26,3 @@ impl Behaviour for PrefabBehaviour {
         vec![self.scene.clone()]
     }
 }
-
-register_behaviour!(PrefabBehaviour);

@@ -4,7 +4,7 @@ use glam::Vec3;
 use kineo_core::{Bus, Sound, Speaker};
 
 use super::{named, with};
-use crate::{Behaviour, View, register_behaviour};
+use crate::{Behaviour, View};
 
 settings! {
     /// A Speaker at its entity.
@@ -51,5 +51,3 @@ impl Behaviour for SpeakerBehaviour {
         vec![self.sound.clone()]
     }
 }
-
-register_behaviour!(SpeakerBehaviour);

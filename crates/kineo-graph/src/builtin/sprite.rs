@@ -4,7 +4,7 @@ use glam::Vec2;
 use kineo_core::{Blend, Color, Image, Region, Sprite, SpriteClip};
 
 use super::{MaterialSettings, named, with};
-use crate::{Behaviour, Step, View, register_behaviour};
+use crate::{Behaviour, Step, View};
 
 settings! {
     /// Shows an image, as a Sprite.
@@ -82,8 +82,6 @@ impl Behaviour for SpriteBehaviour {
     }
 }
 
-register_behaviour!(SpriteBehaviour);
-
 settings! {
     /// Runs its entity's first [`SpriteBehaviour`] through some regions of its image.
     FlipbookBehaviour {
@@ -122,5 +120,3 @@ impl Behaviour for FlipbookBehaviour {
         }
     }
 }
-
-register_behaviour!(FlipbookBehaviour);

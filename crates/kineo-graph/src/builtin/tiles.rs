@@ -7,7 +7,7 @@ use kineo_core::{Collider2d, Color, Image, Shape2d, Tile, TileMap, Tileset};
 use serde::{Deserialize, Serialize};
 
 use super::{named, with};
-use crate::{Behaviour, View, register_behaviour};
+use crate::{Behaviour, View};
 
 settings! {
     /// One image of a [`TileMapBehaviour`], cut into tiles that are numbered row by row from its
@@ -121,8 +121,6 @@ impl Behaviour for TileMapBehaviour {
         self.sheets.iter().flat_map(|it| [it.image.clone(), it.normal_map.clone()]).collect()
     }
 }
-
-register_behaviour!(TileMapBehaviour);
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]

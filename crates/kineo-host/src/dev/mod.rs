@@ -39,6 +39,8 @@ struct Dev {
     assets: Option<AssetWatch>,
     /// Made once there is a window.
     inspector: Option<Inspector>,
+    /// Whether the frame has got past its steps.
+    is_drawing: bool,
     has_drawn: bool,
     is_dismissed: bool,
 }
@@ -51,6 +53,7 @@ pub fn start(host: &mut Host) -> Option<Box<dyn Tools>> {
         news: watch::news(),
         assets: AssetWatch::new(&host.library, &mut host.warnings),
         inspector: None,
+        is_drawing: false,
         has_drawn: false,
         is_dismissed: false,
     }))
@@ -119,6 +122,7 @@ impl Tools for Dev {
     }
 
     fn run(&mut self, host: &mut Host, window: &Window, due: Due) -> f32 {
+        self.is_drawing = false;
         self.hear_news(host, due.events.software_rendering);
         if let Some(is_changed) = self.assets.as_mut().and_then(AssetWatch::changes) {
             for name in self.session.reload_assets(host, is_changed) {
@@ -128,6 +132,7 @@ impl Tools for Dev {
         let inspector = self.inspector.get_or_insert_with(|| Inspector::new(window));
         let alpha = self.session.run(host, inspector.take_wish(), due);
         inspector.run(host, &self.session, window);
+        self.is_drawing = true;
         alpha
     }
 
@@ -139,9 +144,7 @@ impl Tools for Dev {
     }
 
     fn recover(&mut self, host: &mut Host, panic: &Error) {
-        if let Some(told) = self.session.recover(host, &panic.to_string()) {
-            log(told);
-        }
+        log(self.session.recover(host, &panic.to_string(), self.is_drawing));
     }
 
     fn has_pointer(&self) -> bool {

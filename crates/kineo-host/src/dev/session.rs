@@ -33,9 +33,12 @@ pub enum Wish {
 /// A panic that the game is paused at.
 pub struct Crash {
     pub text: String,
+    panic: String,
+    /// Where its replay is, in words.
+    replay: String,
     /// Whether the game goes on by itself at the next reload. It does unless it has been moved.
     resumes: bool,
-    /// Whether drawing the last good Scene panics too.
+    /// Whether it is drawing the Scene at hand that panics.
     pub is_undrawable: bool,
 }
 
@@ -44,6 +47,8 @@ pub struct Session {
     pub is_building: bool,
     /// Why the latest source is not what is running.
     pub refusal: Option<String>,
+    /// Why the step that was last gone to is not as it should be.
+    pub aside: Option<String>,
     pub crash: Option<Crash>,
     /// The code that was last loaded, and how many loadings there have been.
     latest: Option<(Build, u32)>,
@@ -58,7 +63,7 @@ impl Session {
             playback.replay.inputs().for_each(|input| drop(tape.add(&input)));
             mode = Mode::Again;
         }
-        Session { mode, is_building: false, refusal: None, crash: None, latest: None }
+        Session { mode, is_building: false, refusal: None, aside: None, crash: None, latest: None }
     }
 
     pub fn refuse(&mut self, cause: String) {
@@ -85,7 +90,7 @@ impl Session {
         if fault.is_some() || is_single || is_played_out {
             self.enter(Mode::Paused, host);
         }
-        fault.into_iter().for_each(|fault| self.refuse(fault.to_string()));
+        self.aside = fault.map(|fault| fault.to_string()).or(self.aside.take());
         if self.mode == Mode::Paused { 1.0 } else { due.alpha }
     }
 
@@ -106,7 +111,7 @@ impl Session {
     fn enter(&mut self, mode: Mode, host: &mut Host) {
         self.mode = mode;
         match (mode, &mut self.crash) {
-            (Mode::Paused, Some(crash)) => crash.resumes = false,
+            (Mode::Paused, Some(crash)) => (crash.resumes, crash.is_undrawable) = (false, false),
             (_, crash) => *crash = None,
         }
         if mode != Mode::Live {
@@ -116,13 +121,12 @@ impl Session {
 
     /// Shows the Model of an earlier step in the latest code, if that can read it.
     fn seek(&mut self, host: &mut Host, step: u64) -> Result<(), Error> {
+        self.aside = None;
         host.seek(step)?;
         if let Some((build, count)) = self.latest.filter(|it| it.1 != host.running.build) {
             match carried_over(host, &build) {
                 Ok(program) => swap(host, program, count),
-                Err(cause) => {
-                    self.refuse(format!("step {step} is in the code of its time: {cause}"))
-                }
+                Err(cause) => self.aside = Some(format!("It is in the code of its time: {cause}")),
             }
         }
         Ok(())
@@ -148,7 +152,8 @@ impl Session {
         (build.check_register)()?;
         let program = carried_over(host, &build)?;
         let count = self.latest.map_or(1, |(_, count)| count + 1);
-        (self.latest, self.refusal, host.entry) = (Some((build, count)), None, build.entry);
+        (self.latest, host.entry) = (Some((build, count)), build.entry);
+        (self.refusal, self.aside) = (None, None);
         host.forget_warnings();
         swap(host, program, count);
         host.pin();
@@ -178,16 +183,17 @@ impl Session {
         names
     }
 
-    /// Pauses on the last good Model. Gives what to tell, unless it was paused at this already.
-    pub fn recover(&mut self, host: &mut Host, panic: &str) -> Option<String> {
-        if let Some(crash) = self.crash.as_mut().filter(|crash| crash.text.contains(panic)) {
-            crash.is_undrawable = true;
-            return None;
-        }
+    /// Pauses on the last good Model, and gives what to tell. `is_undrawable` is for a panic that
+    /// came as its Scene was drawn.
+    pub fn recover(&mut self, host: &mut Host, panic: &str, is_undrawable: bool) -> String {
         let good = host.steps;
         let snapshot = host.history.as_ref().map_or(good, |history| history.before(good).step);
-        let replay =
-            crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(panic)));
+        let replay = match self.crash.take().filter(|crash| crash.panic == panic) {
+            Some(same) => same.replay,
+            None => {
+                crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(panic)))
+            }
+        };
         // A game that is not deterministic may panic on the way there too.
         for step in [good, snapshot] {
             host.stray();
@@ -198,8 +204,9 @@ impl Session {
         let resumes = self.mode == Mode::Live;
         self.enter(Mode::Paused, host);
         let text = format!("the game {panic}\nIt is paused at step {}. {replay}", host.steps);
-        self.crash = Some(Crash { text: text.clone(), resumes, is_undrawable: false });
-        Some(text)
+        self.crash =
+            Some(Crash { text: text.clone(), panic: panic.into(), replay, resumes, is_undrawable });
+        text
     }
 }
 

@@ -176,8 +176,8 @@ impl Bench {
             events.push(Event::Wheel(Vec2::X));
             let due = Due { steps: 1, alpha: 0.0, events, script: &mut Script::default() };
             if let Err(panic) = crash::catch(|| Ok(session.run(host, wish.take(), due))) {
-                let told = session.recover(host, &panic.to_string()).unwrap();
-                std::fs::remove_file(told.rsplit_once("--replay ").unwrap().1).unwrap();
+                let told = session.recover(host, &panic.to_string(), false);
+                let _ = std::fs::remove_file(told.rsplit_once("--replay ").unwrap().1);
             }
         }
     }
@@ -250,6 +250,17 @@ fn a_panic_pauses_on_the_last_good_model_until_the_next_reload() {
         bench.frames(None, 3);
         assert_eq!(bench.state(), (47, 50, Mode::Live));
     }
+}
+
+#[test]
+fn going_to_the_step_that_panics_comes_back_to_the_one_before() {
+    let mut bench = Bench::new::<Adder<1, 45>>();
+    bench.frames(None, 60);
+    bench.wish(Wish::Seek(45));
+    assert_eq!(bench.state(), (44, 44, Mode::Paused));
+    bench.reload::<Adder<2>>().unwrap();
+    bench.frames(Some(Wish::Mode(Mode::Again)), 3);
+    assert_eq!(bench.state(), (45, 46, Mode::Paused));
 }
 
 #[test]

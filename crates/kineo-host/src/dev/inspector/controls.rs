@@ -77,8 +77,9 @@ pub fn notices<'a>(session: &'a Session, flash: Option<&'a str>) -> Vec<Notice<'
     let refusal =
         session.refusal.as_deref().map(|text| ("The old code is still running", Some(text)));
     let crash = session.crash.as_ref().map(|crash| ("Paused by a panic", Some(&*crash.text)));
+    let aside = session.aside.as_deref().map(|text| ("About this step", Some(text)));
     let line = if session.is_building { Some("building…") } else { flash };
-    [line.map(|line| (line, None)), refusal, crash].into_iter().flatten().collect()
+    [line.map(|line| (line, None)), refusal, crash, aside].into_iter().flatten().collect()
 }
 
 pub fn show_notices(ui: &mut Ui, notices: &[Notice]) {
