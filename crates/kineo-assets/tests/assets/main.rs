@@ -11,6 +11,7 @@ mod materials;
 mod mutation;
 mod nodes;
 mod packs;
+mod reload;
 mod skins;
 mod sources;
 mod tiled;

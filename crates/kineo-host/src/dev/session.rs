@@ -133,6 +133,7 @@ impl Session {
     }
 
     fn start_over(&mut self, host: &mut Host) {
+        host.config = host.config.clone().with_assets(host.library.source().names());
         let (program, mut commands) = (host.entry.init)(&host.config);
         host.stray();
         host.running.program = program;

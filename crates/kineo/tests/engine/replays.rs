@@ -185,3 +185,35 @@ fn changed_code_fails_a_replay_whose_inputs_still_play() {
     assert_eq!((run.model().steps, &run.model().order[..]), (300, &[1][..]));
     assert!(fault::<Witness>(&path).contains("from another game, engine::replays::Wayward"));
 }
+
+/// Reads a file of its assets.
+#[derive(Clone, Serialize, Deserialize)]
+struct Reader(String);
+
+impl Game for Reader {
+    fn init(_: &Config) -> (Self, Vec<Command>) {
+        (Reader(String::new()), vec![Command::load("all", ["level.txt"])])
+    }
+
+    fn loaded(&mut self, _: &str, manifest: &Manifest) {
+        self.0 = manifest.text("level.txt").unwrap_or_default().into();
+    }
+
+    fn step(&mut self, _: &Input, _: &QueryResults, _: f32) -> Vec<Command> {
+        vec![]
+    }
+
+    fn view(&self) -> Scene {
+        Scene::default()
+    }
+}
+
+#[test]
+fn a_changed_asset_is_named() {
+    let assets = tempfile::tempdir().unwrap();
+    fs::write(assets.path().join("level.txt"), "maze").unwrap();
+    let mut run = Harness::<Reader>::open(Config::default(), &assets).unwrap().with_recording();
+    // This crate's own assets have no such file.
+    let told = fault::<Reader>(&saved(&mut run).1);
+    assert!(told.contains("step 0") && told.contains("Assets have changed: level.txt"), "{told}");
+}

@@ -12,7 +12,7 @@ mod tabs;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{FontData, FontDefinitions, FontFamily};
+use egui::{FontData, FontDefinitions, FontFamily, Order, Pos2, Rect};
 use kineo_core::{Camera, DebugView, Scene};
 use kineo_render::Finished;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
@@ -56,6 +56,9 @@ pub struct Inspector {
     is_seen: bool,
     /// Whether the right mouse button is down for the debug camera.
     is_steering: bool,
+    pointer: Pos2,
+    /// What the panels leave to the game.
+    room: Rect,
     flash: Option<(String, Instant)>,
     tabs: Tabs,
     retouches: Retouches,
@@ -94,6 +97,8 @@ impl Inspector {
             is_open: false,
             is_seen: false,
             is_steering: false,
+            pointer: Pos2::ZERO,
+            room: Rect::EVERYTHING,
             flash: Some(("F12 opens the inspector".into(), Instant::now())),
             tabs: Tabs::default(),
             retouches: Retouches::default(),
@@ -116,7 +121,15 @@ impl Inspector {
 
     /// A release always reaches the game, which may have had the press.
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        let is_wanted = self.state.on_window_event(window, event).consumed && self.is_seen;
+        // Its verdict goes by where the pointer was at the last frame, which may be long ago.
+        let _ = self.state.on_window_event(window, event);
+        if let WindowEvent::CursorMoved { position, .. } = event {
+            let scale = self.state.egui_ctx().pixels_per_point();
+            self.pointer = Pos2::new(position.x as f32, position.y as f32) / scale;
+        }
+        let layer = self.state.egui_ctx().layer_id_at(self.pointer);
+        let is_on_notice = layer.is_some_and(|layer| layer.order != Order::Background);
+        let is_wanted = self.is_seen && (is_on_notice || !self.room.contains(self.pointer));
         let flies = self.is_open && self.retouches.camera.is_some();
         match *event {
             WindowEvent::KeyboardInput {
@@ -167,6 +180,7 @@ impl Inspector {
                         flight::steer(camera, ui, self.is_steering);
                     }
                 }
+                self.room = ui.available_rect_before_wrap();
                 controls::show_notices(ui, &notices);
             });
             if self.is_open {
