@@ -1,7 +1,7 @@
 //! Draws the UI's quads over the finished picture.
 
 use foldhash::HashMap;
-use kineo_ui::{Atlas, Canvas, Quad, Run};
+use kineo_ui::{Atlas, AtlasState, Canvas, Quad, Run};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use crate::buffers::Growing;
@@ -18,9 +18,9 @@ pub struct Overlay {
     glyphs: GlyphSheet,
 }
 
-/// The GPU's copy of an Atlas, with its revision.
+/// The GPU's copy of an Atlas, and the state that it was taken at.
 #[derive(Default)]
-pub struct GlyphSheet(Option<(TextureView, u64)>);
+pub struct GlyphSheet(Option<(TextureView, AtlasState)>);
 
 impl Overlay {
     pub fn new(gpu: &Gpu) -> Overlay {
@@ -120,26 +120,30 @@ impl Overlay {
 impl GlyphSheet {
     pub fn view(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
         let (gpu, side) = (recording.gpu, atlas.side);
-        let view = match self.0.take() {
-            _ if side == 0 => return recording.store.white.clone(),
-            Some((view, revision)) if revision == atlas.revision => {
-                return self.0.insert((view, revision)).0.clone();
+        if side == 0 {
+            return recording.store.white.clone();
+        }
+        let (view, rows) = match self.0.take() {
+            Some((view, state)) if view.texture().width() == side => {
+                (view, atlas.rows_since(&state))
             }
-            Some((view, _)) if view.texture().width() == side => view,
-            _ => gpu.view(&wgpu::TextureDescriptor {
-                usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-                ..texture("glyphs", (side, side), ATLAS)
-            }),
+            _ => {
+                let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+                let descriptor = texture("glyphs", (side, side), ATLAS);
+                (gpu.view(&wgpu::TextureDescriptor { usage, ..descriptor }), 0..side)
+            }
         };
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..Default::default() };
-        gpu.queue.write_texture(
-            view.texture().as_image_copy(),
-            atlas.pixels.as_flattened(),
-            layout,
-            view.texture().size(),
-        );
-        recording.counts.uploaded += size_of_val(&atlas.pixels[..]) as u64;
-        self.0.insert((view, atlas.revision)).0.clone()
+        if !rows.is_empty() {
+            let pixels = &atlas.pixels[(rows.start * side) as usize..(rows.end * side) as usize];
+            let origin = wgpu::Origin3d { y: rows.start, ..wgpu::Origin3d::ZERO };
+            gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() },
+                pixels.as_flattened(),
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..Default::default() },
+                wgpu::Extent3d { height: rows.end - rows.start, ..view.texture().size() },
+            );
+            recording.counts.uploaded += size_of_val(pixels) as u64;
+        }
+        self.0.insert((view, atlas.state())).0.clone()
     }
 }

@@ -33,7 +33,7 @@ mod text;
 mod tree;
 mod widgets;
 
-pub use atlas::Atlas;
+pub use atlas::{Atlas, AtlasState};
 pub use canvas::{Canvas, Quad, Run};
 pub use lettering::{Letter, Lettering, Passage};
 pub use marks::Marks;

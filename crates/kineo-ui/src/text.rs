@@ -42,7 +42,8 @@ struct Shaped {
     text: Box<str>,
     format: Format,
     hash: u64,
-    in_use: bool,
+    /// The last paint that used it.
+    paint: u64,
     layout: parley::Layout<()>,
     widths: Widths,
     /// The width at which `layout` is broken into lines.
@@ -86,6 +87,12 @@ pub struct Texts {
     faces: Vec<Face>,
     shaped: Vec<Shaped>,
     by_hash: HashMap<u64, usize>,
+    paint: u64,
+    /// The weight of the texts that this paint has used, and of all.
+    used: usize,
+    kept: usize,
+    /// The place in `shaped` from which the next text to drop is looked for.
+    hand: usize,
 }
 
 impl Texts {
@@ -94,18 +101,27 @@ impl Texts {
         self.fonts.as_ref().is_some_and(|fonts| !fonts.are_those_of(library))
     }
 
-    /// Drops the texts that the last paint did not use, once they outweigh those that it did.
+    /// Drops texts that the last paint did not use, while they outweigh those that it did. A timer
+    /// then frees one at each paint, rather than hundreds at once.
     pub fn start_paint(&mut self) {
-        let weight = |in_use| -> usize {
-            self.shaped.iter().filter(|text| text.in_use == in_use).map(Shaped::weight).sum()
-        };
-        if weight(false) > weight(true).max(SPARE_WEIGHT) {
-            self.shaped.retain(|text| text.in_use);
-            self.by_hash.clear();
-            self.by_hash.extend(self.shaped.iter().enumerate().map(|(at, text)| (text.hash, at)));
+        while self.kept - self.used > self.used.max(SPARE_WEIGHT) {
+            self.hand = (self.hand + 1) % self.shaped.len();
+            if self.shaped[self.hand].paint != self.paint {
+                self.remove(self.hand);
+            }
         }
-        for text in &mut self.shaped {
-            text.in_use = false;
+        (self.paint, self.used) = (self.paint + 1, 0);
+    }
+
+    fn remove(&mut self, index: usize) {
+        let removed = self.shaped.swap_remove(index);
+        self.kept -= removed.weight();
+        // Of two texts with one hash, the map has only one.
+        if self.by_hash.get(&removed.hash) == Some(&index) {
+            self.by_hash.remove(&removed.hash);
+        }
+        if let Some(moved) = self.shaped.get(index) {
+            self.by_hash.insert(moved.hash, index);
         }
     }
 
@@ -125,7 +141,9 @@ impl Texts {
         if let Some(&index) = self.by_hash.get(&hash) {
             let known = &mut self.shaped[index];
             if *known.text == *text && known.format == format {
-                known.in_use = true;
+                if std::mem::replace(&mut known.paint, self.paint) != self.paint {
+                    self.used += known.weight();
+                }
                 return TextId(index);
             }
         }
@@ -136,17 +154,18 @@ impl Texts {
         let full = content.max.ceil().max(0.0);
         let wrapped = content.min.ceil().clamp(0.0, full);
         self.by_hash.insert(hash, self.shaped.len());
-        self.shaped.push(Shaped {
+        let shaped = self.shaped.push_mut(Shaped {
             text: text.into(),
             format,
             hash,
-            in_use: true,
+            paint: self.paint,
             layout,
             widths: Widths { least: wrapped.min(size), wrapped, full },
             broken_at: None,
             placed_at: None,
             glyphs: Vec::new(),
         });
+        (self.used, self.kept) = (self.used + shaped.weight(), self.kept + shaped.weight());
         TextId(self.shaped.len() - 1)
     }
 
@@ -207,7 +226,9 @@ mod tests {
     fn a_running_timer_neither_fills_the_cache_nor_evicts_its_label() {
         let mut texts = Texts::default();
         for step in 0..5000 {
+            let kept = texts.shaped.len();
             texts.start_paint();
+            assert!(kept - texts.shaped.len() <= 1, "many dropped at step {step}");
             shape(&mut texts, &format!("{step:08}"));
             let before = texts.shaped.len();
             shape(&mut texts, "Time");
