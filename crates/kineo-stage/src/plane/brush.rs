@@ -8,7 +8,7 @@ use kineo_assets::Library;
 use kineo_core::cache::fetch_ahead;
 use kineo_core::sprite::{Shape, rare, shape};
 use kineo_core::tilemap::{parallax_shift, visit_quads};
-use kineo_core::{Image, Node, Sprite, TileMap};
+use kineo_core::{Blend, Image, Node, Sprite, TileMap};
 
 use super::index::Index2d;
 use super::painting::{Label, MOST_QUADS, Style};
@@ -79,6 +79,22 @@ fn texels(region: Option<[u32; 4]>, (_, size, loaded): Sheet) -> [u32; 4] {
     region.filter(|_| loaded).unwrap_or([0, 0, size.x as u32, size.y as u32])
 }
 
+/// All that the Style of a Sprite without rare fields depends on. It is quicker to compare.
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    image: Image,
+    lit: bool,
+    blend: Blend,
+    smooth: bool,
+}
+
+impl Look {
+    fn style(self) -> Style {
+        let Look { image, lit, blend, smooth } = self;
+        Style { lit: lit.then_some(1), blend, smooth, ..Style::plain(image) }
+    }
+}
+
 /// Makes quads, and keeps their buffers.
 #[derive(Default)]
 pub struct Brush {
@@ -94,6 +110,7 @@ pub struct Brush {
     numbers: HashMap<Style, u32>,
     /// Neighbours mostly share these, so they are looked up once for a run of them.
     last_style: Option<(Style, u32)>,
+    last_look: Option<(Look, u32)>,
     last_sheet: Option<Sheet>,
     found: Vec<u32>,
 }
@@ -108,7 +125,8 @@ impl Brush {
         self.missing.clear();
         self.extras.clear();
         self.numbers.clear();
-        (self.number, self.last_style, self.last_sheet) = (number as u32, None, None);
+        self.number = number as u32;
+        (self.last_style, self.last_look, self.last_sheet) = (None, None, None);
     }
 
     /// Whether it has stopped taking tiles.
@@ -188,39 +206,52 @@ impl Brush {
         let (own, axes) = (shown.own_box(sheet.1), shown.axes());
         let anchor = if sight.is_snapped() { shown.anchor() } else { Vec2::ZERO };
         let parent = sight.offset(shown.parent.place, anchor);
-        let [a, b, c, d] = shown.corners(own, axes);
-        let corners = [parent.point(a), parent.point(b), parent.point(c), parent.point(d)];
+        let corners = parent.points(shown.corners(own, axes));
         let area = ((own.max - own.min) * shown.transform.scale()).element_product();
+        // One corner in view is enough, and is quicker to test.
+        let touches = |rect: Rect| rect.touches(sight.rect);
         let seen = sprite.camera_layers() & sight.layers != 0
             && area > 0.0
-            && Rect::around(corners).grown(shown.slack()).touches(sight.rect);
+            && (touches(Rect { min: corners[0], max: corners[0] })
+                || touches(Rect::around(corners).grown(shown.slack())));
         if !seen {
             return None;
         }
 
         let region = texels(sprite.region().map(|region| region.to_array()), sheet);
         let mut quad = Quad2d::new(corners, region, sprite.tint);
-        let mut style = Style {
-            lit: (job.lit && !sprite.unlit()).then_some(1),
+        let smooth = sprite.smooth().unwrap_or(sight.smooth);
+        let look = Look {
+            image: sprite.image,
+            lit: job.lit && !sprite.unlit(),
             blend: sprite.blend(),
-            smooth: sprite.smooth().unwrap_or(sight.smooth),
-            ..Style::plain(sprite.image)
+            smooth,
         };
         let depth = depth(sprite.layer(), sprite.y_sort().then(|| shown.pos().y));
         if shape(sprite) != Shape::Image {
             quad.edge = edge(sprite, corners);
         }
-        if let Some(rare) = rare(sprite) {
-            let pos = parent.point(shown.transform.pos);
-            self.add_rare(sprite, own, pos, &mut quad, &mut style);
-            if let Some(text) = rare.text.clone() {
-                let axes = axes.map(|axis| parent.right.rotate(axis));
-                let density = sight.density(pos) * axes[0].length().max(axes[1].length());
-                let style = Style { text: true, smooth: true, ..style };
-                self.extend_run(depth, &style, self.labels.len());
-                self.labels.push(Label { text, origin: sprite.origin(), pos, axes, density, quad });
-                return Some(depth);
-            }
+        let Some(rare) = rare(sprite) else {
+            let style = match self.last_look {
+                Some((last, number)) if last == look => number,
+                _ => {
+                    let number = self.number_of(look.style());
+                    self.last_look.insert((look, number)).1
+                }
+            };
+            self.extend_run(depth, style, self.quads.len());
+            self.quads.push(quad);
+            return Some(depth);
+        };
+        let (pos, mut style) = (parent.point(shown.transform.pos), look.style());
+        self.add_rare(sprite, own, pos, &mut quad, &mut style);
+        if let Some(text) = rare.text.clone() {
+            let axes = axes.map(|axis| parent.right.rotate(axis));
+            let density = sight.density(pos) * axes[0].length().max(axes[1].length());
+            let style = self.number(&Style { text: true, smooth: true, ..style });
+            self.extend_run(depth, style, self.labels.len());
+            self.labels.push(Label { text, origin: sprite.origin(), pos, axes, density, quad });
+            return Some(depth);
         }
         self.add(depth, &style, quad);
         Some(depth)
@@ -297,23 +328,28 @@ impl Brush {
 
     #[inline(always)]
     fn add(&mut self, depth: u64, style: &Style, quad: Quad2d) {
+        let style = self.number(style);
         self.extend_run(depth, style, self.quads.len());
         self.quads.push(quad);
     }
 
     /// Counts in the quad or label that is about to be added at `place`.
     #[inline(always)]
-    fn extend_run(&mut self, depth: u64, style: &Style, place: usize) {
-        let style = match &self.last_style {
-            Some((last, number)) if last == style => *number,
-            _ => self.number_of(*style),
-        };
+    fn extend_run(&mut self, depth: u64, style: u32, place: usize) {
         match self.runs.last_mut() {
             Some(run) if run.depth == depth && run.style == style => run.end += 1,
             _ => {
                 let start = place as u32;
                 self.runs.push(Run { depth, brush: self.number, style, start, end: start + 1 });
             }
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, style: &Style) -> u32 {
+        match &self.last_style {
+            Some((last, number)) if last == style => *number,
+            _ => self.number_of(*style),
         }
     }
 

@@ -111,10 +111,15 @@ impl<'a> Shown<'a> {
             shown.parent = Parent::at(Place::ORIGIN);
         }
         shown.step = to.pos - from.pos;
-        shown.transform = Transform2d::at(lerp(from.pos, to.pos, alpha))
-            .with_rotation(shorter_turn(from.rotation, to.rotation, alpha))
-            .with_scale(lerp(from.scale(), to.scale(), alpha));
-        shown.scale_rotation = shorter_turn(before.scale_rotation(), shown.scale_rotation, alpha);
+        shown.transform = to.with_pos(lerp(from.pos, to.pos, alpha));
+        if (from.rotation, from.scale()) != (to.rotation, to.scale()) {
+            shown.transform.rotation = shorter_turn(from.rotation, to.rotation, alpha);
+            shown.transform.set_scale(lerp(from.scale(), to.scale(), alpha));
+        }
+        if before.scale_rotation() != shown.scale_rotation {
+            shown.scale_rotation =
+                shorter_turn(before.scale_rotation(), shown.scale_rotation, alpha);
+        }
         // An image's size changes with its region, and so at once.
         if shape(sprite) != Shape::Image && shape(sprite) == shape(before) {
             shown.size = before.size().zip(shown.size).map(|(from, to)| lerp(from, to, alpha));

@@ -38,6 +38,15 @@ impl Place {
         self.pos + self.right.rotate(local)
     }
 
+    /// As [`Place::point`]. Most parents are not turned, and then it only adds.
+    #[inline(always)]
+    pub fn points(self, [a, b, c, d]: [Vec2; 4]) -> [Vec2; 4] {
+        match self.right == Vec2::X {
+            true => [self.pos + a, self.pos + b, self.pos + c, self.pos + d],
+            false => [self.point(a), self.point(b), self.point(c), self.point(d)],
+        }
+    }
+
     #[inline]
     pub fn local(self, point: Vec2) -> Vec2 {
         vec2(self.right.x, -self.right.y).rotate(point - self.pos)
