@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -116,9 +117,17 @@ enum Message {
 }
 
 #[derive(Deserialize)]
-struct Diagnostic {
+pub struct Diagnostic {
     level: String,
     rendered: String,
+}
+
+impl Diagnostic {
+    /// Prints it, and adds it to `errors` if it is one.
+    pub fn tell(self, errors: &mut String) {
+        let _ = io::stderr().write_all(self.rendered.as_bytes());
+        errors.extend((self.level == "error").then_some(self.rendered));
+    }
 }
 
 #[derive(Deserialize)]
@@ -163,11 +172,17 @@ impl Game {
         Ok(Game { package, program, has_library, target_folder: target_directory })
     }
 
-    /// Runs `cargo rustc` with these flags, and passes on what the compiler says. `is_quiet` leaves
+    /// Runs `cargo rustc` with these flags and variables, and passes on what the compiler says. `is_quiet` leaves
     /// out cargo's progress. A failure gives the errors.
-    pub fn build(&self, flags: &[&str], is_quiet: bool) -> Result<Built, String> {
+    pub fn build(
+        &self,
+        flags: &[&str],
+        variables: &[(&str, OsString)],
+        is_quiet: bool,
+    ) -> Result<Built, String> {
         let mut command = tool("cargo");
         command.args(["rustc", "--message-format", "json"]).args(is_quiet.then_some("--quiet"));
+        command.envs(variables.iter().cloned());
         command.args(flags).current_dir(self.package.folder()).stdin(Stdio::null());
         command.stdout(Stdio::piped()).stderr(if is_quiet {
             Stdio::piped()
@@ -189,10 +204,7 @@ impl Game {
             .flat_map(|it| BufReader::new(it).lines().map_while(Result::ok))
         {
             match serde_json::from_str(&line) {
-                Ok(Message::CompilerMessage { message }) => {
-                    let _ = io::stderr().write_all(message.rendered.as_bytes());
-                    errors.extend((message.level == "error").then_some(message.rendered));
-                }
+                Ok(Message::CompilerMessage { message }) => message.tell(&mut errors),
                 Ok(Message::CompilerArtifact(artifact)) => built.add(artifact, &self.package),
                 Err(_) => {}
             }

@@ -4,8 +4,13 @@
 //! key; like JSON it describes itself, so a type may gain, lose and reorder fields. It cannot tell
 //! `Some(None)` or `Some(())` from `None`.
 
+use erased_serde::Deserializer;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Track;
+
+/// What could not be read, and where.
+pub type Fault = serde_path_to_error::Error<erased_serde::Error>;
 
 /// Fails only if the value's own `Serialize` does.
 pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>, String> {
@@ -14,11 +19,26 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>, String> {
 
 /// A fault names the field, as in `players[2].name: …`.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    let mut value = None;
+    read(bytes, &mut |from| erased_serde::deserialize(from).map(|read| value = Some(read)))
+        .map_err(|fault| fault.to_string())?;
+    Ok(value.expect("a read that succeeds has taken a value"))
+}
+
+/// Calls `take` on the bytes, and once more to place a fault, since keeping track of the path is
+/// slow. It is erased because each type that MessagePack's own reader is compiled for adds tens of
+/// kilobytes to a game.
+pub fn read(
+    bytes: &[u8],
+    take: &mut dyn FnMut(&mut dyn Deserializer) -> erased_serde::Result<()>,
+) -> Result<(), Fault> {
     let decoder = || rmp_serde::Deserializer::from_read_ref(bytes);
-    // Keeping track of the path is slow, so that waits until there is a fault to place.
-    T::deserialize(&mut decoder())
-        .or_else(|_| serde_path_to_error::deserialize(&mut decoder()))
-        .map_err(|error| error.to_string())
+    take(&mut <dyn Deserializer>::erase(&mut decoder())).or_else(|_| {
+        let (mut decoder, mut track) = (decoder(), Track::new());
+        let tracked = serde_path_to_error::Deserializer::new(&mut decoder, &mut track);
+        let taken = take(&mut <dyn Deserializer>::erase(tracked));
+        taken.map_err(|error| Fault::new(track.path(), error))
+    })
 }
 
 #[cfg(test)]

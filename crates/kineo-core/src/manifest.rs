@@ -15,7 +15,7 @@ use crate::{Bounds, Clip, Image, Light, Mesh, Pose, SoundInfo};
 pub struct Manifest {
     entries: BTreeMap<String, Entry>,
     #[serde(default)]
-    reloaded: Vec<String>,
+    changed: Vec<String>,
 }
 
 /// What is known of one asset.
@@ -43,12 +43,12 @@ pub enum Entry {
 
 /// A Manifest of these entries, by name.
 pub fn manifest(entries: BTreeMap<String, Entry>) -> Manifest {
-    Manifest { entries, reloaded: Vec::new() }
+    Manifest { entries, changed: Vec::new() }
 }
 
 /// The Manifest of a Pack that was loaded again because these of its assets changed.
-pub fn with_reloaded(manifest: Manifest, reloaded: Vec<String>) -> Manifest {
-    Manifest { reloaded, ..manifest }
+pub fn with_changed(manifest: Manifest, changed: Vec<String>) -> Manifest {
+    Manifest { changed, ..manifest }
 }
 
 impl Manifest {
@@ -58,10 +58,15 @@ impl Manifest {
         self.entries.keys().map(String::as_str)
     }
 
-    /// The assets whose files have changed, sorted, when `kineo dev` calls `loaded` again for a
-    /// Pack in use. For a Load it is empty.
-    pub fn reloaded(&self) -> &[String] {
-        &self.reloaded
+    /// Whether `loaded` is being called again for a Pack in use, as it is when its files change
+    /// under `kineo dev`.
+    pub fn is_reload(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// The names of the assets that such a reload is for, sorted. For a Load there are none.
+    pub fn changed(&self) -> impl Iterator<Item = &str> {
+        self.changed.iter().map(String::as_str)
     }
 
     /// The facts of a model or made mesh that loaded.

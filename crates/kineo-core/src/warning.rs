@@ -46,12 +46,21 @@ impl Warnings {
     /// name, or 0 where the code says it all.
     #[cold]
     pub fn warn(&mut self, code: &'static str, cause: u64, message: impl FnOnce() -> String) {
-        let told = self.told.entry(code).or_default();
-        if told.len() == MOST_PER_CODE || !told.insert(cause) {
-            return;
+        if self.is_new(code, cause) {
+            self.add(code, message());
         }
-        let mut message = message();
-        if told.len() == MOST_PER_CODE {
+    }
+
+    /// Apart from `warn`, which is compiled anew for each of its many callers.
+    #[inline(never)]
+    fn is_new(&mut self, code: &'static str, cause: u64) -> bool {
+        let told = self.told.entry(code).or_default();
+        told.len() < MOST_PER_CODE && told.insert(cause)
+    }
+
+    #[inline(never)]
+    fn add(&mut self, code: &'static str, mut message: String) {
+        if self.told[code].len() == MOST_PER_CODE {
             message += " (Further warnings of this kind are left out.)";
         }
         self.all.push(Warning { code: code.into(), message });

@@ -19,10 +19,12 @@ pub enum ErrorKind {
     Gpu,
     /// A result cannot be written.
     Output,
-    /// A replay cannot be read, or the game does not play as it was recorded.
+    /// A replay cannot be read whole, or is another game's.
     Replay,
-    /// A picture is not like the stored one, or that cannot be read.
+    /// A stored picture cannot be read.
     Picture,
+    /// The game does not play as it was recorded, or a picture is not like the stored one.
+    Mismatch,
     /// The game panicked.
     Panic,
 }

@@ -133,7 +133,7 @@ impl Game for Caverns {
         }
         if pack == LEVEL {
             match manifest.tiled_map(MAPS[self.level]) {
-                Some(map) if !manifest.reloaded().is_empty() => self.cave.rebuild(map),
+                Some(map) if manifest.is_reload() => self.cave.rebuild(map),
                 Some(map) => self.cave = Cave::new(map),
                 None => (self.cave, self.screen) = (Cave::default(), Screen::Title),
             }

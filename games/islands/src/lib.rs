@@ -101,7 +101,7 @@ impl Game for Islands {
         self.level = Level::read(manifest);
         if self.is_on_title() {
             self.world = World::for_title(&self.level);
-        } else if manifest.reloaded().iter().any(|name| name.ends_with(".glb")) {
+        } else if manifest.changed().any(|name| name.ends_with(".glb")) {
             // The fox stays where it is in the edited level.
             let World { hero, camera, progress, .. } = std::mem::take(&mut self.world);
             self.world = World { hero, camera, ..World::new(&self.level, progress) };

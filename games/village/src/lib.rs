@@ -72,8 +72,7 @@ impl Game for Village {
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
         // A model or a sound that is edited during play needs no new world.
-        let edited = manifest.reloaded();
-        if !edited.is_empty() && !edited.iter().any(|name| name.ends_with(".scene")) {
+        if manifest.is_reload() && !manifest.changed().any(|name| name.ends_with(".scene")) {
             return;
         }
         self.world = Graph::from_manifest(manifest, SCENE).unwrap_or_else(|error| {

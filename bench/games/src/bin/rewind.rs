@@ -86,7 +86,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut slowest = Duration::ZERO;
     for step in targets.drain(..) {
         let began = Instant::now();
-        run.rewind(step);
+        run.seek(step);
         slowest = slowest.max(began.elapsed());
         if !models.contains(&(step, fingerprint(run)?)) {
             return Err(format!("the Model at step {step} is not the one that the run had").into());

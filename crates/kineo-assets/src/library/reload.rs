@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kineo_core::id::hash_name;
-use kineo_core::manifest::{Entry, with_reloaded};
+use kineo_core::manifest::{Entry, with_changed};
 use kineo_core::{Manifest, Warnings};
 use serde::de::IgnoredAny;
 
@@ -86,7 +86,7 @@ impl Library {
         let reloaded = packs.iter().filter_map(|(pack, asked, _)| {
             let manifest = self.load(pack, asked, warnings)?;
             let names = manifest.names().filter(|name| is_changed(name)).map(Into::into).collect();
-            Some((pack.clone(), with_reloaded(manifest, names)))
+            Some((pack.clone(), with_changed(manifest, names)))
         });
         reloaded.collect()
     }

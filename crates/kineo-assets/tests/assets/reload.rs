@@ -10,7 +10,10 @@ use crate::builder::*;
 /// The Packs that are loaded again, each with its assets that changed.
 fn reload(game: &mut Game) -> Vec<String> {
     let packs = game.library.reload(|_| true, &mut game.warnings);
-    packs.iter().map(|(pack, it)| format!("{pack}: {}", it.reloaded().join(" "))).collect()
+    packs
+        .iter()
+        .map(|(pack, it)| format!("{pack}: {}", Vec::from_iter(it.changed()).join(" ")))
+        .collect()
 }
 
 fn wood(game: &Game) -> u8 {

@@ -1,5 +1,6 @@
 //! `kineo dev`: runs the game here, and builds its library anew whenever its source is saved.
 
+mod rustc;
 mod sources;
 
 use std::env::{self, consts};
@@ -12,12 +13,16 @@ use std::time::{Duration, SystemTime};
 
 use kineo_host::{DEV_VARIABLE, News};
 
-use self::sources::Sources;
+pub use self::rustc::wrap as wrap_rustc;
+use self::rustc::{Call, MARK};
+use self::sources::{Change, Sources};
 use crate::cargo::{Built, Game, rustc_print};
 
 /// The program and its libraries share one standard library, and with it one allocator and one
 /// kind of panic, which could not otherwise be caught across them.
-const SHARED: [&str; 7] = ["--features", "kineo/dev", "--", "-C", "prefer-dynamic", "-C", "rpath"];
+const SHARED: [&str; 5] = ["--features", "kineo/dev", "--", "-C", "prefer-dynamic"];
+
+const OTHER_ENGINE: &str = "kineo itself, or how it is built, has changed; start `kineo dev` again";
 
 /// How often it looks whether the game has ended.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -41,18 +46,23 @@ fn stamp(file: &Path) -> (PathBuf, Option<SystemTime>) {
 pub fn run(_: &Arguments) -> Result<ExitCode, String> {
     let game = Game::here()?;
     let mut sources = Sources::watch(game.package.folder())?;
+    let standard_library = rustc_print("target-libdir")?;
+    // Windows has no such search path in a program, and is given it as the program starts.
+    let search = format!("-Clink-arg=-Wl,-rpath,{standard_library}");
+    let mut flags = [&["--bin", &game.program][..], &SHARED].concat();
+    flags.extend(cfg!(unix).then_some(&*search));
     let program = loop {
-        match game.build(&[&["--bin", &game.program][..], &SHARED].concat(), false) {
+        match game.build(&flags, &[], false) {
             Ok(built) => break built,
             Err(_) => say("the game does not build; it starts once a change has mended that"),
         }
         while sources.next_change(Duration::MAX).is_none() {}
     };
-    let mut child = start(&game, &program.file)?;
+    let mut child = start(&game, &program.file, &standard_library)?;
     let mut reloader = Reloader::new(&game, &program, &mut child);
     if game.has_library {
         // The first build of the library is the slow one, so it does not wait for an edit.
-        reloader.build(&mut sources).map(drop).unwrap_or_default();
+        let _ = reloader.build_with_cargo(&mut sources);
     } else {
         say("this game has no src/lib.rs, so its assets reload but its code does not");
     }
@@ -61,21 +71,20 @@ pub fn run(_: &Arguments) -> Result<ExitCode, String> {
             let code = status.code().ok_or_else(|| format!("the game ended with {status}"))?;
             return Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)));
         }
-        if let Some(saved) = sources.next_change(GLANCE).filter(|_| game.has_library) {
-            reloader.reload(saved, &mut sources);
+        if let Some(change) = sources.next_change(GLANCE).filter(|_| game.has_library) {
+            reloader.reload(change, &mut sources);
         }
     }
 }
 
-fn start(game: &Game, program: &Path) -> Result<Child, String> {
+fn start(game: &Game, program: &Path, standard_library: &str) -> Result<Child, String> {
     let mut command = Command::new(program);
     // Taken as they were typed: clap would drop a first `--`.
     command.args(env::args_os().skip(2)).stdin(Stdio::piped());
     command.env(DEV_VARIABLE, "1").env("CARGO_MANIFEST_DIR", game.package.folder());
     if cfg!(windows) {
-        // Elsewhere the program itself knows where the standard library is.
         let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).chain([rustc_print("target-libdir")?.into()]);
+        let folders = env::split_paths(&path).chain([standard_library.into()]);
         command.env("PATH", env::join_paths(folders).map_err(|error| error.to_string())?);
     }
     command.spawn().map_err(|error| format!("{} cannot be started: {error}", program.display()))
@@ -88,6 +97,8 @@ struct Reloader<'a> {
     engine: (PathBuf, Option<SystemTime>),
     /// The library that the game was last sent, unless a build has failed since.
     sent: Option<(PathBuf, Option<SystemTime>)>,
+    /// How cargo last compiled the library, unless it has had no need to since other things changed.
+    call: Option<Call>,
     copies: PathBuf,
     count: u32,
 }
@@ -97,7 +108,15 @@ impl<'a> Reloader<'a> {
         let (engine, copies) = (stamp(&program.engine.0), game.target_folder.join("kineo-dev"));
         // Windows keeps a library's file while it is loaded, so earlier runs leave theirs.
         let _ = fs::remove_dir_all(&copies);
-        Reloader { game, stdin: child.stdin.take(), engine, sent: None, copies, count: 0 }
+        Reloader {
+            game,
+            stdin: child.stdin.take(),
+            engine,
+            sent: None,
+            call: None,
+            copies,
+            count: 0,
+        }
     }
 
     /// A game that has ended hears nothing, and is noticed elsewhere.
@@ -108,20 +127,40 @@ impl<'a> Reloader<'a> {
         }
     }
 
-    fn build(&self, sources: &mut Sources) -> Result<Built, String> {
-        let library = ["--lib", "--crate-type", "cdylib"];
+    fn build_with_cargo(&mut self, sources: &mut Sources) -> Result<PathBuf, String> {
+        let flags = [&["--lib", "--crate-type", "cdylib"][..], &SHARED, &["--cfg", MARK]].concat();
+        // The note has the whole environment in it, so only this user may read it.
+        let note = tempfile::NamedTempFile::new().map(|file| file.into_temp_path()).ok();
         let built =
-            self.game.build(&[&library[..], &SHARED, &["--cfg", "kineo_reload"]].concat(), true)?;
-        sources.add_those_of(&built.file);
-        Ok(built)
+            self.game.build(&flags, &note.as_deref().map_or(Vec::new(), rustc::noting_in), true);
+        self.call = note.and_then(|note| Call::read(&note));
+        let Built { file, engine, .. } = built?;
+        sources.add_listed(&file.with_extension("d"), self.game.package.folder());
+        if engine.0 != self.engine.0 {
+            self.call = None;
+            return Err(OTHER_ENGINE.into());
+        }
+        Ok(file)
     }
 
-    fn reload(&mut self, saved: SystemTime, sources: &mut Sources) {
+    fn build(&mut self, change: &Change, sources: &mut Sources) -> Result<PathBuf, String> {
+        let Some(call) = self.call.as_ref().filter(|_| change.is_in_src) else {
+            return self.build_with_cargo(sources);
+        };
+        let (library, list) = call.repeat()?;
+        sources.add_listed(&list, &call.folder);
+        Ok(library)
+    }
+
+    fn reload(&mut self, change: Change, sources: &mut Sources) {
         self.tell(News::Building);
-        let news = self
-            .build(sources)
-            .and_then(|built| self.offer(&built, saved).inspect_err(|it| say(it)));
+        let news =
+            self.build(&change, sources).and_then(|library| self.offer(&library, change.began));
         let news = news.unwrap_or_else(|cause| {
+            // The compiler's errors have been passed on already.
+            if !cause.starts_with("error") {
+                say(&cause);
+            }
             say("not reloaded; the old code is still running");
             self.sent = None;
             News::Failed(cause)
@@ -129,21 +168,18 @@ impl<'a> Reloader<'a> {
         self.tell(news);
     }
 
-    fn offer(&mut self, built: &Built, saved: SystemTime) -> Result<News, String> {
-        if stamp(&built.engine.0) != self.engine {
-            return Err(
-                "kineo itself, or how it is built, has changed; start `kineo dev` again".into()
-            );
+    fn offer(&mut self, built: &Path, saved: SystemTime) -> Result<News, String> {
+        if stamp(&self.engine.0) != self.engine {
+            return Err(OTHER_ENGINE.into());
         }
-        if self.sent.replace(stamp(&built.file)) == self.sent {
+        if self.sent.replace(stamp(built)) == self.sent {
             return Ok(News::Unchanged);
         }
         // A system loads a library of a name that it knows from its memory, not from the file.
         self.count += 1;
         let library =
             self.copies.join(format!("{}-{}{}", process::id(), self.count, consts::DLL_SUFFIX));
-        let copied =
-            fs::create_dir_all(&self.copies).and_then(|()| fs::copy(&built.file, &library));
+        let copied = fs::create_dir_all(&self.copies).and_then(|()| fs::copy(built, &library));
         copied.map_err(|error| format!("{}: cannot be written: {error}", library.display()))?;
         Ok(News::Built { library, saved })
     }

@@ -10,6 +10,12 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 /// An editor's save is several events, this close together.
 const QUIET: Duration = Duration::from_millis(20);
 
+pub struct Change {
+    pub began: SystemTime,
+    /// Whether it is all in the game's own `src`.
+    pub is_in_src: bool,
+}
+
 pub struct Sources {
     watcher: RecommendedWatcher,
     events: Receiver<(SystemTime, Vec<PathBuf>)>,
@@ -40,11 +46,11 @@ impl Sources {
         Ok(Sources { watcher, events, src, folders: [package].into(), files: BTreeSet::new() })
     }
 
-    /// Also watches all that cargo lists for a built file, which takes in other local crates.
-    pub fn add_those_of(&mut self, built: &Path) {
-        let list = std::fs::read_to_string(built.with_extension("d")).unwrap_or_default();
-        let files = kineo_assets::dependencies(&list).into_iter();
-        for file in files.filter_map(|file| Path::new(&file).canonicalize().ok()) {
+    /// Also watches the files in a build's list, which cargo's has other local crates' in. They are
+    /// named from `folder`.
+    pub fn add_listed(&mut self, list: &Path, folder: &Path) {
+        let files = kineo_assets::dependencies(&std::fs::read_to_string(list).unwrap_or_default());
+        for file in files.iter().filter_map(|file| folder.join(file).canonicalize().ok()) {
             let folder = file.parent().filter(|folder| !folder.starts_with(&self.src));
             if let Some(folder) = folder.filter(|folder| self.folders.insert(folder.into())) {
                 // One that cannot be watched is only missed until the next save of another.
@@ -61,21 +67,27 @@ impl Sources {
             || self.files.contains(path)
     }
 
-    fn next_event(&self, patience: Duration) -> Option<SystemTime> {
+    fn next_event(&self, patience: Duration) -> Option<Change> {
         let start = Instant::now();
         loop {
-            let (time, paths) =
+            let (began, mut paths) =
                 self.events.recv_timeout(patience.saturating_sub(start.elapsed())).ok()?;
-            if paths.iter().any(|path| self.is_source(path)) {
-                return Some(time);
+            paths.retain(|path| self.is_source(path));
+            if !paths.is_empty() {
+                return Some(Change {
+                    began,
+                    is_in_src: paths.iter().all(|it| it.starts_with(&self.src)),
+                });
             }
         }
     }
 
-    /// Waits for a change and for it to end, and tells when it began.
-    pub fn next_change(&self, patience: Duration) -> Option<SystemTime> {
-        let began = self.next_event(patience)?;
-        while self.next_event(QUIET).is_some() {}
-        Some(began)
+    /// Waits for a change, and for it to end.
+    pub fn next_change(&self, patience: Duration) -> Option<Change> {
+        let mut change = self.next_event(patience)?;
+        while let Some(more) = self.next_event(QUIET) {
+            change.is_in_src &= more.is_in_src;
+        }
+        Some(change)
     }
 }

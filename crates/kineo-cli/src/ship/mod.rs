@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let mut files = belongings(game.package.folder())?;
     let flags =
         ["--profile", &arguments.profile, "--bin", &game.program, "--", "-C", "strip=symbols"];
-    let built = game.build(&flags, false).map_err(|_| "the game does not build")?;
+    let built = game.build(&flags, &[], false).map_err(|_| "the game does not build")?;
     if built.engine.1.iter().any(|feature| feature == "dev") {
         let manifest = game.package.manifest_path.display();
         return Err(format!(

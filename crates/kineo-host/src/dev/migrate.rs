@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use kineo_core::Config;
-use kineo_core::encoding::encode;
+use kineo_core::encoding::{self, encode};
 use rmpv::Value;
-use serde_path_to_error::{Path, Segment, Track};
+use serde_path_to_error::{Path, Segment};
 
 use crate::program::{Build, Program};
 
@@ -53,10 +53,10 @@ pub fn migrate(
 }
 
 fn read(build: &Build, bytes: &[u8]) -> Result<Box<dyn Program>, (Path, String)> {
-    let (mut plain, mut track) = (rmp_serde::Deserializer::from_read_ref(bytes), Track::new());
-    let tracked = serde_path_to_error::Deserializer::new(&mut plain, &mut track);
-    let read = (build.read)(&mut <dyn erased_serde::Deserializer>::erase(tracked));
-    read.map_err(|error| (track.path(), error.to_string()))
+    let mut program = None;
+    let read = encoding::read(bytes, &mut |from| (build.read)(from).map(|it| program = Some(it)));
+    read.map_err(|fault| (fault.path().clone(), fault.inner().to_string()))?;
+    Ok(program.expect("a read that succeeds has taken a Model"))
 }
 
 fn tree(mut bytes: &[u8]) -> Option<Value> {

@@ -31,7 +31,7 @@ use crate::window::tools::{Due, Tools};
 
 /// A CPU that draws would take half of its time from the compiler, so it waits this long before
 /// each frame of a build.
-const YIELD: Duration = Duration::from_millis(400);
+const YIELD: Duration = Duration::from_secs(2);
 
 struct Dev {
     session: Session,

@@ -36,8 +36,8 @@ pub struct Crash {
     panic: String,
     /// Where its replay is, in words.
     replay: String,
-    /// Whether the game goes on by itself at the next reload. It does unless it has been moved.
-    resumes: bool,
+    /// How the game goes on at the next reload: as it did, unless it has been moved since.
+    resumes: Mode,
     /// Whether it is drawing the Scene at hand that panics.
     pub is_undrawable: bool,
 }
@@ -111,7 +111,9 @@ impl Session {
     fn enter(&mut self, mode: Mode, host: &mut Host) {
         self.mode = mode;
         match (mode, &mut self.crash) {
-            (Mode::Paused, Some(crash)) => (crash.resumes, crash.is_undrawable) = (false, false),
+            (Mode::Paused, Some(crash)) => {
+                (crash.resumes, crash.is_undrawable) = (Mode::Paused, false)
+            }
             (_, crash) => *crash = None,
         }
         if mode != Mode::Live {
@@ -158,9 +160,7 @@ impl Session {
         host.forget_warnings();
         swap(host, program, count);
         host.pin();
-        if self.crash.take().is_some_and(|crash| crash.resumes) {
-            self.mode = Mode::Live;
-        }
+        self.mode = self.crash.take().map_or(self.mode, |crash| crash.resumes);
         Ok(())
     }
 
@@ -178,7 +178,8 @@ impl Session {
             host.view_again();
             host.pin();
         }
-        let mut names: Vec<_> = packs.iter().flat_map(|it| it.1.reloaded().to_vec()).collect();
+        let mut names: Vec<_> =
+            packs.iter().flat_map(|it| it.1.changed().map(String::from)).collect();
         names.sort();
         names.dedup();
         names
@@ -202,7 +203,7 @@ impl Session {
                 break;
             }
         }
-        let resumes = self.mode == Mode::Live;
+        let resumes = self.mode;
         self.enter(Mode::Paused, host);
         let text = format!("the game {panic}\nIt is paused at step {}. {replay}", host.steps);
         self.crash =

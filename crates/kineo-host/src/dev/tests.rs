@@ -136,7 +136,7 @@ impl<const GAIN: i32, const STEP: i32, const VIEW: i32> Game for Adder<GAIN, STE
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
         self.note = manifest.text("note.json").unwrap_or_default().into();
-        self.reloaded.extend_from_slice(manifest.reloaded());
+        self.reloaded.extend(manifest.changed().map(Into::into));
     }
 
     fn step(&mut self, input: &Input, _: &QueryResults, _: f32) -> Vec<Command> {

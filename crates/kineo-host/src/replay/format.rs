@@ -177,6 +177,8 @@ impl Replay {
             }
         };
         hashes.extend(ending.iter().filter_map(|ending| Some((steps, ending.hash?))));
+        // What follows an edit is partly from before it and partly from after, and no code repeats it.
+        ending.iter().filter_map(|it| it.edited).for_each(|step| drop(hashes.split_off(&step)));
         Ok(Replay { name: name.into(), header, blocks, steps, hashes, files, ending })
     }
 

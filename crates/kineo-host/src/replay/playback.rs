@@ -101,12 +101,13 @@ impl Playback {
     /// What there is to say once `host` has stopped.
     pub fn verdict(&self, host: &mut Host) -> Result<(), Error> {
         let (steps, name) = (self.replay.steps, &self.replay.name);
+        let mismatch = |cause| Error::new(ErrorKind::Mismatch, format!("{name}: {cause}"));
         if let Some(differs) = self.differs {
-            return Err(self.fault(self.explain(differs, host)));
+            return Err(mismatch(self.explain(differs, host)));
         }
         if self.is_checked && host.has_quit() && host.steps < steps {
             let quit = host.steps;
-            return Err(self.fault(format!("the game quit at step {quit} of the recorded {steps}")));
+            return Err(mismatch(format!("the game quit at step {quit} of the recorded {steps}")));
         }
         match &self.replay.ending {
             Err((Damage::Garbled(cause), at)) => {
@@ -118,6 +119,11 @@ impl Playback {
                 format!("{name} is cut short, and plays up to the cut: {steps} steps")
             }),
             Ok(ending) => {
+                if let Some(step) = ending.edited.filter(|_| self.is_checked) {
+                    host.warnings.warn("replay-edited", 0, || {
+                        format!("{name} is checked only before step {step}, where the game was edited as it ran")
+                    });
+                }
                 if let Some(panic) = ending.panic.as_ref().filter(|_| host.steps == steps) {
                     host.warnings.warn("replay-no-panic", 0, || {
                         format!("this run got through {name}, though the recorded one {panic}")
@@ -126,6 +132,12 @@ impl Playback {
             }
         }
         Ok(())
+    }
+
+    /// Fails for a file that is cut short, which only a person watching has a use for.
+    pub fn check_whole(&self) -> Result<(), Error> {
+        let Err((Damage::Cut, _)) = self.replay.ending else { return Ok(()) };
+        Err(self.fault(format!("it is cut short after {} steps", self.replay.steps)))
     }
 
     /// Whether any Model was compared.
@@ -158,7 +170,7 @@ impl Playback {
             ));
         }
         let edited = self.replay.ending.as_ref().ok().and_then(|ending| ending.edited);
-        if let Some(step) = edited.filter(|step| *step <= differs) {
+        if let Some(step) = edited {
             cause(&format!(
                 "The code, an asset or the Model was changed at step {step} of the recording."
             ));

@@ -62,14 +62,14 @@ impl<G: Game> Harness<G> {
     }
 
     /// Plays a file that `--record` or [`Harness::save_replay`] wrote, with the game's own assets.
-    /// It fails if the file is garbled or another game's, or the Model is not as it was recorded.
+    /// It fails if the file is damaged or another game's, or the Model is not as it was recorded.
     pub fn replay(path: impl AsRef<Path>) -> Result<Self, Error> {
         let harness = Self::replaying(path.as_ref())?;
         harness.host.playback.iter().try_for_each(|it| it.admit(harness.host.entry.name))?;
         harness.finish_replay()
     }
 
-    /// As [`Harness::replay`], without comparing Models: for a game that has been changed since.
+    /// As [`Harness::replay`], without comparing Models or names: for a game that has been changed since.
     pub fn replay_inputs(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut harness = Self::replaying(path.as_ref())?;
         harness.host.playback.iter_mut().for_each(Playback::stop_checking);
@@ -82,6 +82,7 @@ impl<G: Game> Harness<G> {
     }
 
     fn finish_replay(mut self) -> Result<Self, Error> {
+        self.host.playback.iter().try_for_each(Playback::check_whole)?;
         while !self.host.is_over() {
             self.host.run_steps(1, &mut self.events, &mut Script::default());
         }
@@ -89,7 +90,7 @@ impl<G: Game> Harness<G> {
         Ok(self)
     }
 
-    /// Records the run, for [`Harness::rewind`] and [`Harness::save_replay`].
+    /// Records the run, for [`Harness::seek`] and [`Harness::save_replay`].
     ///
     /// # Panics
     /// If it has taken a step already.
@@ -107,8 +108,8 @@ impl<G: Game> Harness<G> {
     /// # Panics
     /// Without [`Harness::with_recording`], or if the run has not reached that step.
     #[track_caller]
-    pub fn rewind(&mut self, step: u64) {
-        assert!(self.host.history.is_some(), "only a Harness `with_recording` can rewind");
+    pub fn seek(&mut self, step: u64) {
+        assert!(self.host.history.is_some(), "only a Harness `with_recording` can seek");
         let (first, last) = self.host.reach();
         assert!((first..=last).contains(&step), "step {step} is not one of {first} to {last}");
         self.host.plays.clear();

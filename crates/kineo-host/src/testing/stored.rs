@@ -25,15 +25,15 @@ impl Picture {
     /// edges, for which 0.001 is usually enough.
     ///
     /// On failure it leaves itself beside the file as `NAME.new.png`, with the unlike pixels marked
-    /// in `NAME.diff.png`. With the variable `KINEO_UPDATE_PICTURES` set, it replaces the file.
-    pub fn compare(&self, path: impl AsRef<Path>, share: f32) -> Result<(), Error> {
+    /// in `NAME.diff.png`. With the variable `KINEO_UPDATE_PICTURES` set to 1, it replaces the file.
+    pub fn check_against(&self, path: impl AsRef<Path>, share: f32) -> Result<(), Error> {
         let path = path.as_ref();
         let [new, diff] = ["new.png", "diff.png"].map(|ending| path.with_extension(ending));
         for leftover in [&new, &diff] {
             let _ = std::fs::remove_file(leftover);
         }
         let make_folder = || path.parent().map(std::fs::create_dir_all);
-        if std::env::var_os(UPDATE).is_some_and(|value| !value.is_empty()) {
+        if std::env::var_os(UPDATE).is_some_and(|value| !value.is_empty() && value != "0") {
             make_folder();
             return self.save(path);
         }
@@ -67,6 +67,6 @@ impl Picture {
         self.save(&new)?;
         let (path, new) = (path.display(), new.display());
         let mend = format!("Look at {new}; if that is right, run the test with {UPDATE}=1");
-        Err(Error::new(ErrorKind::Picture, format!("{path}: {cause}. {mend}")))
+        Err(Error::new(ErrorKind::Mismatch, format!("{path}: {cause}. {mend}")))
     }
 }

@@ -76,7 +76,9 @@ fn saved<G: Game>(run: &mut Harness<G>) -> (TempDir, PathBuf) {
 #[track_caller]
 fn fault<G: Game>(path: &Path) -> String {
     let Err(error) = Harness::<G>::replay(path) else { panic!("it replayed") };
-    assert!(error.kind() == ErrorKind::Replay && error.to_string().contains("run.replay: "));
+    let kind =
+        if error.to_string().contains("differs") { ErrorKind::Mismatch } else { ErrorKind::Replay };
+    assert!(error.kind() == kind && error.to_string().contains("run.replay: "), "{error:?}");
     error.to_string()
 }
 
@@ -100,23 +102,15 @@ fn a_replay_of_format_1_still_plays_and_still_hashes_alike() {
 fn a_replay_that_is_cut_or_garbled_anywhere_says_which() {
     let (_folder, path) = saved(&mut witnessed());
     let whole = fs::read(&path).unwrap();
-    let mut most_steps = 0;
+
     for at in (0..whole.len()).step_by(whole.len() / 60) {
         fs::write(&path, &whole[..at]).unwrap();
-        match Harness::<Witness>::replay(&path) {
-            Ok(run) => {
-                assert!(run.warnings().iter().any(|it| it.code() == "replay-cut"));
-                assert!(run.steps() >= most_steps);
-                most_steps = run.steps();
-            }
-            Err(error) => assert!(most_steps == 0 && error.to_string().contains("cut short")),
-        }
+        assert!(fault::<Witness>(&path).contains("cut short"));
         let mut garbled = whole.clone();
         garbled[at.max(12)] ^= 0x10;
         fs::write(&path, garbled).unwrap();
         assert!(fault::<Witness>(&path).contains("garbled"));
     }
-    assert!(most_steps >= 64);
 
     fs::write(&path, [&whole[..8], &[2, 0, 0, 0], &whole[12..]].concat()).unwrap();
     assert!(fault::<Witness>(&path).contains("newer format 2"));

@@ -60,7 +60,7 @@ fn any_step_is_as_it_was_with_the_packs_of_its_time_and_nothing_is_saved_again()
     let mut steps: Vec<usize> = (0..=200).collect();
     Rng::new(2).shuffle(&mut steps);
     for step in steps {
-        run.rewind(step as u64);
+        run.seek(step as u64);
         assert_eq!(run.model(), &models[step]);
     }
     assert_eq!(run.saves().slot("steps").read(), Ok(200));
@@ -72,7 +72,7 @@ fn a_step_after_a_rewind_starts_a_new_future_which_replays() {
     let folder = tempfile::tempdir().unwrap();
     for step in [0, 64, 65, 149] {
         let (mut run, models) = fall();
-        run.rewind(step as u64);
+        run.seek(step as u64);
         run.step(Input::default());
         assert_eq!(run.model().outcomes, models[step + 1].outcomes);
         run.play("wait 40").unwrap();
@@ -85,16 +85,16 @@ fn a_step_after_a_rewind_starts_a_new_future_which_replays() {
 }
 
 #[test]
-fn a_model_changed_by_a_test_rewinds_and_its_replay_says_why_it_differs() {
+fn a_model_changed_by_a_test_rewinds_and_its_replay_is_checked_up_to_the_change() {
     let (mut run, _) = fall();
     run.model_mut().loads = 70;
     run.play("wait 5").unwrap();
     for (step, loads) in [(199, 1), (203, 70)] {
-        run.rewind(step);
+        run.seek(step);
         assert_eq!(run.model().loads, loads);
     }
     let folder = tempfile::tempdir().unwrap();
     run.save_replay(folder.path().join("new")).unwrap();
-    let told = Harness::<Faller>::replay(folder.path().join("new")).err().unwrap().to_string();
-    assert!(told.contains("changed at step 201"), "{told}");
+    let again = Harness::<Faller>::replay(folder.path().join("new")).unwrap();
+    assert!(again.model().loads == 1 && again.warnings()[0].message().contains("before step 201"));
 }

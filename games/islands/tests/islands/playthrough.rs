@@ -66,7 +66,7 @@ fn a_rewind_gives_the_model_of_that_step() {
     }
     assert!(models.len() > 5 && run.model().world.progress.checkpoint > 0);
     for (step, world) in models.iter().rev().chain(&models) {
-        run.rewind(*step);
+        run.seek(*step);
         assert!(serde_json::to_string(&run.model().world).unwrap() == *world, "step {step}");
     }
 }

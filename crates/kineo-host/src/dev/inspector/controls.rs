@@ -73,12 +73,17 @@ pub fn show(ui: &mut Ui, host: &Host, session: &Session, keys: &[KeyCode]) -> Op
 /// A heading, and what there is to read under it if it is a fault.
 pub type Notice<'a> = (&'a str, Option<&'a str>);
 
-pub fn notices<'a>(session: &'a Session, flash: Option<&'a str>) -> Vec<Notice<'a>> {
+pub fn notices<'a>(session: &'a Session, flash: Option<&'a str>, is_open: bool) -> Vec<Notice<'a>> {
     let refusal =
         session.refusal.as_deref().map(|text| ("The old code is still running", Some(text)));
     let crash = session.crash.as_ref().map(|crash| ("Paused by a panic", Some(&*crash.text)));
     let aside = session.aside.as_deref().map(|text| ("About this step", Some(text)));
-    let line = if session.is_building { Some("building…") } else { flash };
+    let badge = match session.mode {
+        Mode::Paused if !is_open => Some("Paused; F12 opens the inspector"),
+        Mode::Again if !is_open => Some("Playing recorded Inputs; F12 opens the inspector"),
+        _ => None,
+    };
+    let line = if session.is_building { Some("building…") } else { flash.or(badge) };
     [line.map(|line| (line, None)), refusal, crash, aside].into_iter().flatten().collect()
 }
 

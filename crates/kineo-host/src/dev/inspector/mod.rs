@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{FontData, FontDefinitions, FontFamily, Order, Pos2, Rect};
+use glam::{Vec2, vec2};
 use kineo_core::{Camera, DebugView, Scene};
 use kineo_render::Finished;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
@@ -32,6 +33,8 @@ const FLASH: Duration = Duration::from_secs(3);
 struct Retouches {
     camera: Option<Camera>,
     debug: Vec<DebugView>,
+    /// The share of the window, from its top left, that the cameras are squeezed into.
+    room: Option<Vec2>,
     is_blank: bool,
 }
 
@@ -44,6 +47,13 @@ impl Retouches {
         if let Some(camera) = self.camera {
             scene.lines.extend(flight::marker(&scene.camera));
             scene.camera = camera;
+        }
+        let cameras = [&mut scene.camera].into_iter().chain(&mut scene.extra_cameras);
+        for (camera, room) in
+            cameras.filter(|it| it.image().is_none()).filter_map(|it| Some((it, self.room?)))
+        {
+            let (corner, size) = camera.viewport();
+            *camera = camera.with_viewport(corner * room, size * room);
         }
     }
 }
@@ -166,7 +176,8 @@ impl Inspector {
         let mut retouches = self.retouches.clone();
         retouches.is_blank = session.crash.as_ref().is_some_and(|crash| crash.is_undrawable);
         self.flash.take_if(|(_, since)| since.elapsed() > FLASH);
-        let notices = controls::notices(session, self.flash.as_ref().map(|it| it.0.as_str()));
+        let notices =
+            controls::notices(session, self.flash.as_ref().map(|it| it.0.as_str()), self.is_open);
         // One more pass after it is closed lets egui hear of the releases of keys and buttons.
         let was_seen = std::mem::replace(&mut self.is_seen, self.is_open || !notices.is_empty());
         if was_seen || self.is_seen {
@@ -181,6 +192,10 @@ impl Inspector {
                     }
                 }
                 self.room = ui.available_rect_before_wrap();
+                // A game that is being played needs its picture where its pointer is.
+                let room = self.room.max.to_vec2() / ui.ctx().content_rect().size();
+                let is_fitted = self.is_open && session.mode != Mode::Live && room.min_elem() > 0.1;
+                retouches.room = is_fitted.then_some(vec2(room.x, room.y));
                 controls::show_notices(ui, &notices);
             });
             if self.is_open {

@@ -104,7 +104,9 @@ impl Parts<'_> {
         self.item.length += 1;
         if at < self.most {
             let id = self.item.id.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(23) ^ at as u64;
-            let name = name.map_or_else(|| at.to_string(), Into::into);
+            let is_vector = matches!(&*self.item.text, "Vec2" | "Vec3" | "Vec4" | "IVec2" | "Quat");
+            let axis = ["x", "y", "z", "w"].get(at).copied().filter(|_| is_vector);
+            let name = name.or(axis).map_or_else(|| at.to_string(), Into::into);
             self.item.children.push((name, Outliner { id, ..self.below }.item(value)));
         }
         Ok(())

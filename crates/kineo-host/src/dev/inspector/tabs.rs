@@ -13,14 +13,13 @@ const PAGE: usize = 100;
 /// How many of each phase's latest times are summed up.
 const TIMES: usize = 240;
 
-const DEBUG_VIEWS: [(DebugView, &str); 7] = [
+const DEBUG_VIEWS: [(DebugView, &str); 6] = [
     (DebugView::Bounds, "Bounds"),
     (DebugView::Colliders, "Colliders"),
     (DebugView::Lights, "The reach of lights"),
     (DebugView::Frusta, "Frusta"),
     (DebugView::Cells, "Octree cells"),
     (DebugView::Custom, "Custom nodes' lines"),
-    (DebugView::Counts, "Counts"),
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -134,7 +133,7 @@ fn timings(ui: &mut Ui, host: &Host) {
 fn debug(ui: &mut Ui, host: &Host, retouches: &mut Retouches) {
     let mut flies = retouches.camera.is_some();
     if ui.checkbox(&mut flies, "Debug camera").changed() {
-        retouches.camera = flies.then(|| host.stage.scene().camera);
+        retouches.camera = flies.then(|| host.program().view().camera);
     }
     ui.label("Hold the right button to look or pan, and with it W A S D Q E to fly; Shift is faster. The wheel zooms.");
     ui.separator();
