@@ -1,5 +1,7 @@
 //! Turns a game's panic into an error, and leaves a replay of it.
 
+use std::any::Any;
+use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once, PoisonError};
@@ -7,8 +9,15 @@ use std::sync::{Mutex, Once, PoisonError};
 use crate::error::{Error, ErrorKind};
 use crate::output;
 
-/// Only a hook is told where a panic is.
-static LATEST: Mutex<String> = Mutex::new(String::new());
+/// The messages and places of the latest panics. Only a hook is told the place, and it may run on
+/// another thread than the one that catches the panic.
+static LATEST: Mutex<VecDeque<(String, String)>> = Mutex::new(VecDeque::new());
+const REMEMBERED: usize = 16;
+
+fn message(payload: &(dyn Any + Send)) -> &str {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
 
 /// Runs `work`. If that panics, the error reads `panicked at FILE:LINE:COLUMN: MESSAGE`.
 pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
@@ -18,13 +27,16 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let print = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             let place = panic.location().map_or(String::new(), |place| format!(" at {place}"));
-            *latest() =
-                format!("panicked{place}: {}", panic.payload_as_str().unwrap_or("no message"));
+            latest().truncate(REMEMBERED);
+            latest().push_front((message(panic.payload()).into(), place));
             print(panic);
         }));
     });
-    panic::catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::new(ErrorKind::Panic, latest().as_str())))
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let (message, latest) = (message(&*payload), latest());
+        let place = latest.iter().find(|it| it.0 == message).map_or("", |it| &it.1);
+        Err(Error::new(ErrorKind::Panic, format!("panicked{place}: {message}")))
+    })
 }
 
 /// Has `write` write a replay under a new name in the temporary folder, and says where it is.

@@ -21,7 +21,8 @@ fn wood(game: &Game) -> u8 {
 }
 
 fn stocked() -> Game {
-    let game = Game::with_file("wood.png", png([9; 4]));
+    let game = Game::new();
+    game.write("wood.png", png([9; 4]));
     let model = Gltf::triangle().with("nodes/0/name", json!("Top"));
     game.write("plain.glb", model.glb());
     game.write("wooden.glb", model.textured(json!({"uri": "wood.png"})).glb());

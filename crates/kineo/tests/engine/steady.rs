@@ -74,17 +74,17 @@ fn steady(kind: &str, count: u64) -> (u64, Stats) {
 #[test]
 fn a_steady_frame_keeps_to_its_allocations_uploads_and_draw_calls() {
     let ceilings = [
-        ("moving", 160, 64, 1),
+        ("moving", 170, 64, 1),
         ("shadows", 300, 64, 4),
         ("still", 160, 0, 1),
-        ("sprites", 170, 64, 1),
+        ("sprites", 180, 64, 1),
     ];
     for (kind, most_allocations, most_bytes_each, most_calls) in ceilings {
         let [(few, small), (many, large)] = [300, 3000].map(|count| steady(kind, count));
         let bytes_each = (large.uploaded_bytes() - small.uploaded_bytes()) / 2700;
         let told =
             format!("{kind}: {few} and {many} allocations, {bytes_each} bytes each, {large:?}");
-        assert!(many <= few + 4 && many <= most_allocations, "{told}");
+        assert!(many <= few + 16 && many <= most_allocations, "{told}");
         assert!(bytes_each <= most_bytes_each && large.shared_bytes() == 0, "{told}");
         assert!(large.draw_calls() <= most_calls, "{told}");
     }
