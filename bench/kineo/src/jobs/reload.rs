@@ -29,10 +29,10 @@ pub fn run(_: &mut Bench) -> Result<Report> {
     screen.show(dev.arg("dev").current_dir(&game).env("KINEO_AUDIO", "off"));
     let mut dev = Process(dev.stderr(Stdio::piped()).spawn()?);
     let mut lines = BufReader::new(dev.0.stderr.take().ok_or("kineo dev is mute")?).lines();
-    let mut hear = |words: &str| -> Result<()> {
+    let mut hear = |words: &str| -> Result<String> {
         for line in lines.by_ref() {
             match line? {
-                line if line.starts_with(words) => return Ok(()),
+                line if line.starts_with(words) => return Ok(line),
                 line if line.starts_with("error") || line.starts_with("not reloaded") => {
                     return Err(line.into());
                 }
@@ -58,7 +58,7 @@ pub fn run(_: &mut Bench) -> Result<Report> {
         }
         let (before, saved) = (screen.pixel(FLOOR)?, Instant::now());
         fs::write(game.join("src/lib.rs"), &source)?;
-        hear("reloaded in ")?;
+        eprintln!("{}", hear("reloaded in ")?);
         while screen.pixel(FLOOR)? == before {
             if saved.elapsed() > PATIENCE {
                 return Err("an edit never showed".into());

@@ -30,7 +30,12 @@ pub struct Call {
 #[serde(tag = "$message_type", rename_all = "lowercase")]
 enum Message {
     Diagnostic(Diagnostic),
-    Artifact { artifact: PathBuf, emit: String },
+    Artifact {
+        artifact: PathBuf,
+        emit: String,
+    },
+    #[serde(other)]
+    Other,
 }
 
 /// Has the cargo that is given these variables note the call, unless it has a wrapper already.
@@ -61,10 +66,11 @@ impl Call {
 
     /// Gives the library and the list of its sources, or the errors.
     pub fn repeat(&self) -> Result<(PathBuf, PathBuf), String> {
-        // Cargo asks for colours, and takes them out itself.
-        let plain = |word: &OsString| match word.as_encoded_bytes().starts_with(b"--json=") {
-            true => "--json=artifacts".into(),
-            false => word.clone(),
+        // Cargo asks for colours, and takes them out itself. Any other change here could cost rustc
+        // its incremental cache.
+        let plain = |word: &OsString| match word.to_str().filter(|it| it.starts_with("--json=")) {
+            Some(json) => json.replace("diagnostic-rendered-ansi,", "").into(),
+            None => word.clone(),
         };
         let output = Command::new(&self.words[0])
             .args(self.words[1..].iter().map(plain))
@@ -83,7 +89,7 @@ impl Call {
                 Ok(Message::Artifact { artifact, emit }) if emit == "dep-info" => {
                     sources = artifact
                 }
-                Ok(Message::Artifact { .. }) => {}
+                Ok(Message::Artifact { .. } | Message::Other) => {}
                 Err(_) => _ = writeln!(io::stderr(), "{line}"),
             }
         }
