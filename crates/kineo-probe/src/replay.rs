@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::{Desktop, wait_for};
 
 /// Plays `keys`, which are pairs of words for xdotool, and moves the mouse, at an uneven frame
-/// rate. Then checks that the replay gives the same Model headless, on one thread and on two.
+/// rate. Then checks that the replay gives the same Model headless, on one core and on all.
 pub fn check_replay(executable: &str, keys: &str) {
     let folder = tempfile::tempdir().unwrap();
     let command = |flags: &str| {
@@ -30,9 +30,15 @@ pub fn check_replay(executable: &str, keys: &str) {
     assert!(status.success(), "{status}: {stderr}");
     drop(desktop);
 
-    for threads in ["1", "2"] {
-        let mut replay = command("--headless --replay run.replay --dump-model again.json");
-        let output = replay.env("RAYON_NUM_THREADS", threads).output().unwrap();
+    // The engine starts a thread for each core that it may use.
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let cores =
+        status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap().trim();
+    for cores in [cores.split([',', '-']).next().unwrap(), cores] {
+        let mut replay = Command::new("taskset");
+        replay.args(["-c", cores, executable]).current_dir(&folder);
+        let flags = "--headless --replay run.replay --dump-model again.json";
+        let output = replay.args(flags.split(' ')).output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && stderr.contains("as it was recorded"), "{stderr}");
         assert!(read("live.json") == read("again.json"));
