@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::error::{Error, ErrorKind};
@@ -18,7 +18,11 @@ pub fn check(path: &Path) -> Result<(), Error> {
         Some(folder) if folder != "" && !folder.is_dir() => {
             Err(fault(path, format_args!("there is no folder {}", folder.display())))
         }
-        _ => Ok(()),
+        // A pipe or a device is written in place.
+        _ if path.exists() && !path.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(resolved(path).with_file_name("."))
+            .map(drop)
+            .map_err(|error| fault(path, error)),
     }
 }
 
@@ -27,12 +31,17 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     replace(path, bytes).map_err(|error| fault(path, error))
 }
 
+/// The file that a link leads to.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Renaming would put a file in the place of a pipe or a device, or of a link to the real file.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let path = resolved(path);
     static WRITES: AtomicU32 = AtomicU32::new(0);
     let temporary = path.with_file_name(format!(
         ".kineo-{}-{}.tmp",

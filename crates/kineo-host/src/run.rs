@@ -72,6 +72,9 @@ fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
     let played = crash::catch(|| play(&mut host, flags));
     let panic = played.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
     let panic = panic.map(Error::to_string);
+    if played.is_err() && panic.is_none() && host.reach().1 == 0 {
+        return played;
+    }
     let recorded = host.finish_recording(panic.as_deref());
     let Some(panic) = panic else { return played.and(recorded) };
 

@@ -42,6 +42,8 @@ pub struct Tape {
     /// The asset files that are on it, and the Library's revision when they were looked for.
     files: (Files, Option<u64>),
     edited: Option<u64>,
+    /// The file of `--record`, until the first step replaces it.
+    wanted: Option<PathBuf>,
     /// The file of `--record`, which is kept the same as `store`.
     copy: Option<(PathBuf, File)>,
     /// Why that was given up.
@@ -61,6 +63,7 @@ impl Tape {
             schedule: header.hash.map(|_| Schedule { due: 1, last_words: 0 }),
             files: Default::default(),
             edited: None,
+            wanted: None,
             copy: None,
             copy_fault: None,
             fault: None,
@@ -69,13 +72,24 @@ impl Tape {
         tape
     }
 
-    /// Keeps a file up to date from here on.
+    /// Keeps a file up to date from the first step on. A run that fails before that leaves it alone.
     pub fn copy_to(&mut self, path: &Path) -> Result<(), Error> {
-        let written = self.read(0, self.end()).map_err(|cause| output::fault(path, cause))?;
-        output::write(path, &written)?;
-        let file = OpenOptions::new().write(true).open(path);
-        self.copy = Some((path.into(), file.map_err(|error| output::fault(path, error))?));
-        Ok(())
+        self.wanted = Some(path.into());
+        output::check(path)
+    }
+
+    fn start_copy(&mut self) {
+        let Some(path) = self.wanted.take() else { return };
+        let opened = (self.read(0, self.end()).map_err(|cause| output::fault(&path, cause)))
+            .and_then(|written| output::write(&path, &written))
+            .and_then(|()| {
+                let file = OpenOptions::new().write(true).open(&path);
+                file.map_err(|error| output::fault(&path, error))
+            });
+        match opened {
+            Ok(file) => self.copy = Some((path, file)),
+            Err(fault) => self.copy_fault = Some(fault),
+        }
     }
 
     /// How many steps it holds.
@@ -115,6 +129,7 @@ impl Tape {
     /// Adds a step, and gives its Input as it will be read back. That can differ from `input`, by
     /// the sign of a zero.
     pub fn add(&mut self, input: &Input) -> Input {
+        self.start_copy();
         if self.block.inputs.len() == BLOCK {
             let block = mem::take(&mut self.block);
             self.append(&pack(&Frame::Block(block)));
@@ -218,6 +233,7 @@ impl Tape {
         model: Option<&dyn Program>,
         panic: Option<&str>,
     ) -> Result<(), Error> {
+        self.start_copy();
         if self.copy.is_some() {
             let (at, tail) = (self.end(), self.tail(model, panic));
             self.change_copy(|file| write_at(file, at, &tail));

@@ -184,6 +184,12 @@ fn a_damaged_replay_plays_what_it_can_and_says_what_is_wrong() {
     folder.run("--headless --replay whole.replay --seed 1").fails(2, &["--seed"]);
     folder.run("--headless --replay m.json").fails(1, &["m.json", "not a replay"]);
     folder.run("--headless --steps 1 --record no/x.replay").fails(1, &["no/x.replay"]);
+
+    let recorded = folder.read("whole.replay");
+    for slip in ["--headless --input missing.txt", "--headless --steps 1 --mix no/x.wav"] {
+        folder.run(&format!("{slip} --record whole.replay")).fails(1, &[]);
+        assert_eq!(folder.read("whole.replay"), recorded, "{slip}");
+    }
 }
 
 #[test]
