@@ -133,13 +133,14 @@ impl<'a> Reloader<'a> {
         let note = tempfile::NamedTempFile::new().map(|file| file.into_temp_path()).ok();
         let built =
             self.game.build(&flags, &note.as_deref().map_or(Vec::new(), rustc::noting_in), true);
-        self.call = note.and_then(|note| Call::read(&note));
+        // A failed build does not tell which engine it used, so its call is not repeated.
+        self.call = None;
         let Built { file, engine, .. } = built?;
         sources.add_listed(&file.with_extension("d"), self.game.package.folder());
         if engine.0 != self.engine.0 {
-            self.call = None;
             return Err(OTHER_ENGINE.into());
         }
+        self.call = note.and_then(|note| Call::read(&note));
         Ok(file)
     }
 
