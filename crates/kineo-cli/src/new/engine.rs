@@ -71,10 +71,16 @@ impl Engine {
         }
     }
 
-    /// A checkout's Cargo.lock, so that the game starts with the versions that kineo is tested with.
+    /// The Cargo.lock that came with it, or else with this command's source if that is still there,
+    /// so that the game starts with the versions that kineo is tested with.
     pub fn lock_file(&self) -> Option<Vec<u8>> {
-        let Engine::Path(folder) = self else { return None };
-        fs::read(folder.join("../../Cargo.lock")).ok()
+        let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let folder = match self {
+            Engine::Path(folder) => folder,
+            _ => own,
+        };
+        // A package has its own, and a checkout one for the workspace.
+        ["Cargo.lock", "../../Cargo.lock"].iter().find_map(|name| fs::read(folder.join(name)).ok())
     }
 }
 
