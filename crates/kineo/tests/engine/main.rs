@@ -7,6 +7,7 @@ mod culling;
 mod first_program;
 mod lighting;
 mod look;
+mod manual;
 mod materials;
 mod menus;
 mod overlay;
