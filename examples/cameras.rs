@@ -45,7 +45,7 @@ impl Game for Cameras {
         let above = Camera::look_at(Vec3::Y * 20.0, Vec3::ZERO)
             .with_up(Vec3::Z)
             .with_orthographic(17.0)
-            .with_layers(!BILLBOARD)
+            .with_mask(!BILLBOARD)
             .with_image(MAP);
 
         let shape = |mesh, pos, scale, color| {
@@ -65,7 +65,7 @@ impl Game for Cameras {
         let billboard = shape(Mesh::QUAD, vec3(0.0, 3.4, 8.0), Vec3::splat(4.0), 0xffffff)
             .with_rot(Quat::from_rotation_y(180_f32.to_radians()))
             .with_material(Material::default().with_texture(MAP).with_unlit(true))
-            .with_layers(BILLBOARD);
+            .with_camera_layers(BILLBOARD);
         let stand = shape(Mesh::CUBE, vec3(0.0, 2.7, 8.15), vec3(4.3, 5.7, 0.2), 0x303038);
 
         let help = Ui::text("WASD: red   Arrows: blue   Esc: quit")

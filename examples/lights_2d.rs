@@ -57,8 +57,11 @@ impl Game for Cellar {
         let wall = Sprite::new(1, Image::named("wall"))
             .with_normal_map(Image::named("normals"))
             .with_normal_strength(if self.flat { 0.0 } else { 1.0 });
-        let sparks =
-            Emitter::new_2d(1, 1).with_rate(60.0).with_speed(0.1..0.5).with_size([3.0, 1.0]);
+        let sparks = Emitter2d::new(1)
+            .with_layer(1)
+            .with_rate(60.0)
+            .with_speed(0.1..0.5)
+            .with_size([3.0, 1.0]);
         let torch = Group::new(2)
             .with_pos_2d(vec2(45.0, 0.0))
             .with(Light2d::point(Vec2::ZERO, fire, 110.0).with_height(22.0).with_intensity(2.5))

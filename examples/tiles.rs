@@ -37,7 +37,7 @@ fn sheet() -> ImageData {
 
 impl Game for Digger {
     fn init(_: &Config) -> (Self, Vec<Command>) {
-        let tileset = Tileset::sheet(Image::named("tiles"), (16, 16), 5, 1)
+        let tileset = Tileset::sheet(SpriteSheet::new(Image::named("tiles"), 16, 16, 5), 1)
             .with_animation(WATER, [(WATER, 0.4), (WATER + 1, 0.4)]);
         let mut map = TileMap::new(tileset, vec2(16.0, 16.0));
         map.fill(ivec2(-SIDE / 2, -SIDE), ivec2(SIDE / 2 - 1, -1), EARTH);

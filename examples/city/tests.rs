@@ -25,14 +25,14 @@ fn in_the_street_occlusion_skips_four_fifths_of_the_parts_in_view() {
     let mut run = Harness::<City>::new(Config::default());
     assert_eq!(run.scene().camera.far(), None);
     // The count is of the last frame that the GPU finished, and the first has no pyramid to go by.
-    let stats = [(); 3].map(|()| run.draw(1.0, 480, 270).unwrap())[2];
+    let stats = [(); 3].map(|()| run.measure(1.0, 480, 270).unwrap())[2];
     assert!(stats.occluded() * 5 >= stats.visible() * 4, "{stats}");
 }
 
 #[test]
 fn occlusion_changes_no_pixel() {
     let (mut run, mut plain) = (city("24"), city("24"));
-    assert!([(); 3].map(|()| run.draw(1.0, 480, 270).unwrap())[2].occluded() > 1000);
+    assert!([(); 3].map(|()| run.measure(1.0, 480, 270).unwrap())[2].occluded() > 1000);
     run.step(Input::default());
     plain.step(Input::default().with_pressed(Key::O));
     let [with, without] = [&mut run, &mut plain].map(|run| run.screenshot(480, 270).unwrap());

@@ -21,7 +21,7 @@ struct Playing<G> {
 impl<G: Game> Subject for Playing<G> {
     fn frame(&mut self) -> Result<()> {
         (0..self.steps_to_a_frame).for_each(|_| self.game.step(Input::default()));
-        self.last_frame = self.game.draw(0.5, SIZE.0, SIZE.1)?;
+        self.last_frame = self.game.measure(0.5, SIZE.0, SIZE.1)?;
         // A game that warns, as of a missing file, is not doing the work that it should.
         self.game.warnings().first().map_or(Ok(()), |warning| Err(warning.to_string().into()))
     }

@@ -33,7 +33,7 @@ pub struct Camera {
     orthographic: Option<f32>,
     near: f32,
     far: Option<f32>,
-    layers: u32,
+    mask: u32,
     cut: bool,
     viewport: (Vec2, Vec2),
     image: Option<Image>,
@@ -60,7 +60,7 @@ impl Camera {
             orthographic: None,
             near: 0.1,
             far: None,
-            layers: u32::MAX,
+            mask: u32::MAX,
             cut: false,
             viewport: (Vec2::ZERO, Vec2::ONE),
             image: None,
@@ -71,16 +71,6 @@ impl Camera {
     /// A camera that looks at `target` from `target + offset`.
     pub fn follow(target: Vec3, offset: Vec3) -> Camera {
         Camera::look_at(target + offset, target)
-    }
-
-    /// Moves it, and leaves its target.
-    pub fn with_eye(self, eye: Vec3) -> Self {
-        Camera { eye, ..self }
-    }
-
-    /// Turns it to look at `target`.
-    pub fn with_target(self, target: Vec3) -> Self {
-        Camera { target, ..self }
     }
 
     /// The direction that is up in the picture. Default: +y. To look straight down, set another.
@@ -108,9 +98,9 @@ impl Camera {
         Camera { far: Some(far), ..self }
     }
 
-    /// The layers whose Draws it sees, a bit each. Default: all.
-    pub fn with_layers(self, layers: u32) -> Self {
-        Camera { layers, ..self }
+    /// It sees what has one of these bits in its `camera_layers`. Default: all.
+    pub fn with_mask(self, mask: u32) -> Self {
+        Camera { mask, ..self }
     }
 
     /// Marks it as having jumped in this step, so that the new view shows at once.
@@ -181,8 +171,8 @@ impl Camera {
     }
 
     /// The layers that it sees.
-    pub fn layers(&self) -> u32 {
-        self.layers
+    pub fn mask(&self) -> u32 {
+        self.mask
     }
 
     /// Whether it jumped in this step.

@@ -123,9 +123,9 @@ impl Camera2d {
         Camera2d { framing: Framing { srgb_blending, ..self.framing }, ..self }
     }
 
-    /// See [`Camera::with_layers`] and [`Sprite::with_camera_layers`](crate::Sprite::with_camera_layers).
-    pub fn with_layers(self, layers: u32) -> Self {
-        Camera2d { base: self.base.with_layers(layers), ..self }
+    /// See [`Camera::with_mask`].
+    pub fn with_mask(self, mask: u32) -> Self {
+        Camera2d { base: self.base.with_mask(mask), ..self }
     }
 
     /// See [`Camera::with_cut`].

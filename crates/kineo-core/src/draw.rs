@@ -32,6 +32,12 @@ pub struct Draw {
     rare: Option<Box<Rare>>,
 }
 
+/// A Draw's own levels of detail, the nearest first.
+#[inline]
+pub fn levels(draw: &Draw) -> &[(f32, Option<Mesh>)] {
+    rare(draw).map_or(&[], |rare| &rare.levels)
+}
+
 /// The fields that most Draws leave at their defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -134,10 +140,9 @@ impl Draw {
         Draw { cut, ..self }
     }
 
-    /// The layers that it is on, a bit each. A camera sees it if their layers share a bit.
-    /// Default: 1.
+    /// A camera sees it if this shares a bit with that camera's mask. Default: 1.
     #[inline]
-    pub fn with_layers(self, layers: u32) -> Self {
+    pub fn with_camera_layers(self, layers: u32) -> Self {
         Draw { layers, ..self }
     }
 
@@ -206,9 +211,9 @@ impl Draw {
         self.cut
     }
 
-    /// The layers that it is on.
+    /// The layers of the cameras that see it.
     #[inline]
-    pub fn layers(&self) -> u32 {
+    pub fn camera_layers(&self) -> u32 {
         self.layers
     }
 
@@ -232,16 +237,6 @@ impl Draw {
     /// Its animation pose.
     pub fn animation(&self) -> Animation {
         rare(self).map(|rare| rare.animation.clone()).unwrap_or_default()
-    }
-
-    /// Its own levels of detail, the nearest first.
-    pub fn levels(&self) -> &[(f32, Option<Mesh>)] {
-        rare(self).map_or(&[], |rare| &rare.levels)
-    }
-
-    /// Whether [`Draw::with_hidden`] was given this name.
-    pub fn hides(&self, node: &str) -> bool {
-        rare(self).is_some_and(|rare| rare.hidden.contains(&hash_name(node)))
     }
 
     /// Its changes to the mesh's surfaces.

@@ -12,7 +12,7 @@ use crate::{Color, Id, Image};
 ///
 /// The host runs the particles, and they never touch the Model. Each keeps the look that it was
 /// born with, moves in world space, and lives out its time after the Emitter is gone. They are
-/// unlit, and face the camera.
+/// unlit, and face the camera. [`Emitter2d`](crate::Emitter2d) makes one for the plane.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Emitter {
     /// Tells it from other Emitters, and seeds its particles. Unique among a Scene's Emitters.
@@ -106,14 +106,7 @@ impl Emitter {
         Emitter { id: id.into(), pos: Vec3::ZERO, settings: Box::new(settings) }
     }
 
-    /// An Emitter whose particles stay in the plane, and are drawn among the Sprites of `layer`.
-    /// Its defaults suit texels: a size of 4, and a speed of 40.
-    pub fn new_2d(id: impl Into<Id>, layer: i32) -> Emitter {
-        let emitter = Emitter::new(id).with_size([4.0]).with_velocity(Vec3::Y * 40.0);
-        emitter.set(|settings| settings.life.layer_2d = Some(layer))
-    }
-
-    fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+    pub(crate) fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
         change(&mut self.settings);
         self
     }
@@ -144,7 +137,7 @@ impl Emitter {
         self.set(|settings| settings.area = size)
     }
 
-    /// The velocity at birth, which its Group turns. Default: 1 along +y.
+    /// The velocity at birth, in units a second, which its Group turns. Default: 1 along +y.
     pub fn with_velocity(self, velocity: Vec3) -> Self {
         self.set(|settings| settings.velocity = velocity)
     }
@@ -188,7 +181,7 @@ impl Emitter {
         self.set(|settings| settings.life.color = Keys::new(colors))
     }
 
-    /// What each particle shows, on a square. Default: a soft dot, or in 2D a plain square.
+    /// What each particle shows, on a square. Default: a soft dot.
     pub fn with_image(self, image: Image) -> Self {
         self.set(|settings| settings.life.image = Some(image))
     }
@@ -198,8 +191,8 @@ impl Emitter {
         self.set(|settings| settings.life.additive = additive)
     }
 
-    /// The layers that its particles are on, a bit each. Default: 1.
-    pub fn with_layers(self, layers: u32) -> Self {
+    /// A camera sees its particles if this shares a bit with that camera's mask. Default: 1.
+    pub fn with_camera_layers(self, layers: u32) -> Self {
         self.set(|settings| settings.life.layers = layers)
     }
 
@@ -207,36 +200,6 @@ impl Emitter {
     /// counter that has jumped bursts only once.
     pub fn with_cut(self, cut: bool) -> Self {
         self.set(|settings| settings.cut = cut)
-    }
-
-    /// Sets `pos`, in the plane.
-    pub fn with_pos_2d(self, pos: Vec2) -> Self {
-        self.with_pos(pos.extend(0.0))
-    }
-
-    /// As [`Emitter::with_area`], in the plane.
-    pub fn with_area_2d(self, size: Vec2) -> Self {
-        self.with_area(size.extend(0.0))
-    }
-
-    /// As [`Emitter::with_velocity`], in the plane.
-    pub fn with_velocity_2d(self, velocity: Vec2) -> Self {
-        self.with_velocity(velocity.extend(0.0))
-    }
-
-    /// As [`Emitter::with_spread`], in degrees.
-    pub fn with_spread_2d(self, degrees: f32) -> Self {
-        self.with_spread(degrees.to_radians())
-    }
-
-    /// As [`Emitter::with_gravity`], in the plane.
-    pub fn with_gravity_2d(self, gravity: Vec2) -> Self {
-        self.with_gravity(gravity.extend(0.0))
-    }
-
-    /// As [`Emitter::with_spin`], in degrees a second.
-    pub fn with_spin_2d(self, degrees: f32) -> Self {
-        self.with_spin(degrees.to_radians())
     }
 
     /// The particles that it gives off each second.

@@ -215,14 +215,17 @@ impl Scene {
         self
     }
 
-    /// Adds to `queries`.
-    pub fn with_query(self, query: crate::Query) -> Self {
+    /// Adds a [`Query`](crate::Query) or a [`Query2d`](crate::Query2d) to `queries`.
+    pub fn with_query(self, query: impl Into<crate::Query>) -> Self {
         self.with_queries([query])
     }
 
     /// Adds several to `queries`. An `Option` adds one or none.
-    pub fn with_queries(mut self, queries: impl IntoIterator<Item = crate::Query>) -> Self {
-        self.queries.extend(queries);
+    pub fn with_queries(
+        mut self,
+        queries: impl IntoIterator<Item = impl Into<crate::Query>>,
+    ) -> Self {
+        self.queries.extend(queries.into_iter().map(Into::into));
         self
     }
 

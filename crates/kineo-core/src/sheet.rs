@@ -39,8 +39,8 @@ impl Region {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SpriteSheet {
     image: Image,
-    cell: (u32, u32),
-    columns: u32,
+    pub(crate) cell: (u32, u32),
+    pub(crate) columns: u32,
     margin: (u32, u32),
     spacing: (u32, u32),
 }
@@ -131,7 +131,7 @@ impl SpriteClip {
     }
 
     /// Whether a clip that does not loop has shown its last cell in full.
-    pub fn is_over(&self, time: f32) -> bool {
+    pub fn finished(&self, time: f32) -> bool {
         !self.looping && time >= self.duration()
     }
 }
@@ -161,6 +161,6 @@ mod tests {
         assert_eq!(shown[2], [4, 5, 6, 5, 4, 5, 6]);
         assert_eq!(shown[3], [4, 5, 6, 5, 4, 4, 4]);
         assert_eq!((clip.cell(-0.1), once.cell(-0.1), clip.cell(f32::NAN)), (6, 4, 4));
-        assert!(once.is_over(0.75) && !once.is_over(0.74) && !clip.is_over(9.0));
+        assert!(once.finished(0.75) && !once.finished(0.74) && !clip.finished(9.0));
     }
 }

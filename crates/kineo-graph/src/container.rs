@@ -91,7 +91,7 @@ pub trait Container:
     }
 }
 
-/// Enters a [`Container`] type in the type register, as [`register_behaviour!`] does a behaviour.
+/// Enters a [`Container`] type in the type register, as `register_behaviour!` does a behaviour.
 #[macro_export]
 macro_rules! register_container {
     ($kind:ty $(, $alias:literal)* $(,)?) => {

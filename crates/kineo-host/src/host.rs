@@ -8,7 +8,7 @@ use kineo_assets::Library;
 use kineo_collide::Collisions;
 use kineo_core::launch::validate;
 use kineo_core::{
-    Camera, Config, Cursor, Input, Launch, Play, QueryResults, Rumble, Saves, Scene, Warnings,
+    Config, Cursor, Input, Launch, Play, QueryResults, Rumble, Saves, Scene, Warnings,
 };
 use kineo_render::Offscreen;
 use kineo_stage::Stage;
@@ -53,7 +53,7 @@ pub struct Host {
     pub(crate) results: QueryResults,
     pub(crate) steps: u64,
     /// The sounds that started with the current Scene, each with the camera that hears it.
-    pub(crate) plays: Vec<(Play, Camera)>,
+    pub(crate) plays: Vec<Play>,
     pub(crate) timings: Timings,
     pub(crate) last_frame: Option<Stats>,
     pub(crate) sound: Sound,
@@ -238,9 +238,8 @@ impl Host {
 
     fn after_view(&mut self) {
         self.follow_widgets();
-        let camera = self.stage.scene().camera;
         self.plays.clear();
-        self.plays.extend(self.running.held_back.drain(..).map(|play| (play, camera)));
+        self.plays.append(&mut self.running.held_back);
         self.sound.open_device_when_needed(&self.library);
         // A window looks only at the first Scene and those that it shows. Without one, every fault
         // is told.

@@ -63,8 +63,12 @@ impl Host {
     }
 
     pub(crate) fn start_plays(&mut self) {
-        let plays = self.plays.iter().map(|(play, _)| play);
-        self.sound.audio.play(plays, self.stage.scene(), &self.library, &mut self.warnings);
+        self.sound.audio.play(
+            self.plays.iter(),
+            self.stage.scene(),
+            &self.library,
+            &mut self.warnings,
+        );
     }
 
     /// Mixes off-line from here on, beginning with the sounds of the current Scene.

@@ -110,7 +110,10 @@ fn broken_field(draw: &Draw) -> Option<&'static str> {
         ("overlay", rare.is_none_or(|rare| rare.overlay.is_finite())),
         ("animation", rare.is_none_or(|rare| animation::is_finite(&rare.animation))),
         ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
-        ("level's distance", draw.levels().iter().all(|(distance, _)| distance.is_finite())),
+        (
+            "level's distance",
+            kineo_core::draw::levels(draw).iter().all(|(distance, _)| distance.is_finite()),
+        ),
     ];
     fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
 }

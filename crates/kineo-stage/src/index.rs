@@ -53,8 +53,10 @@ impl Index {
         packer.parts.reserve_exact(flat.draws.len());
         for index in 0..flat.draws.len() {
             let shown = pair.draw(index, poses, 1.0);
-            for mesh in
-                shown.draw.levels().iter().filter_map(|(_, mesh)| *mesh).chain([shown.draw.mesh])
+            for mesh in kineo_core::draw::levels(&shown.draw)
+                .iter()
+                .filter_map(|(_, mesh)| *mesh)
+                .chain([shown.draw.mesh])
             {
                 meshes.entry(mesh).or_insert_with(|| library.mesh(mesh).cloned());
             }

@@ -26,14 +26,14 @@ pub struct Frame {
     particles: HashMap<Id, Vec<Vec3>>,
     lights: Vec<Light>,
     lights_2d: Vec<Light2d>,
-    views: Vec<View>,
+    views: Vec<CameraView>,
     shadows: Vec<ShadowView>,
     warnings: Vec<Warning>,
 }
 
 /// What one camera sees of a [`Frame`]. What occlusion hides is still listed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct CameraView {
     camera: Camera,
     seen: Sight,
     sprites: Vec<Id>,
@@ -108,14 +108,14 @@ impl Frame {
     }
 
     /// What each camera sees: the Scene's, its further ones, then those of Custom nodes.
-    pub fn views(&self) -> &[View] {
+    pub fn views(&self) -> &[CameraView] {
         &self.views
     }
 
     /// The places in [`Frame::views`] of those that see a Draw, Sprite or Custom node with this id.
     pub fn seen_in(&self, id: impl Into<Id>) -> Vec<usize> {
         let id = id.into();
-        let sees = |View { seen, sprites, .. }: &View| {
+        let sees = |CameraView { seen, sprites, .. }: &CameraView| {
             [&seen.opaque, &seen.blended, &seen.customs, sprites]
                 .iter()
                 .any(|ids| ids.contains(&id))
@@ -134,7 +134,7 @@ impl Frame {
     }
 }
 
-impl View {
+impl CameraView {
     /// The interpolated camera.
     pub fn camera(&self) -> Camera {
         self.camera
@@ -354,7 +354,7 @@ pub fn inspect(
                     != Side::Outside
         };
         let seen = sight(index, &view.batches);
-        frame.views.push(View {
+        frame.views.push(CameraView {
             camera: view.camera,
             seen: Sight { batches: seen.batches + view.painting.batches.len(), ..seen },
             sprites: plane::seen(&traces[index], flat, &sprite_ids, &members),

@@ -183,7 +183,8 @@ impl<'a, 'b, 'c> Intake<'a, 'b, 'c> {
         if !self.checker.draw(draw, place) {
             return;
         }
-        let meshes = draw.levels().iter().filter_map(|(_, mesh)| *mesh).chain([draw.mesh]);
+        let meshes =
+            kineo_core::draw::levels(draw).iter().filter_map(|(_, mesh)| *mesh).chain([draw.mesh]);
         let mut reach =
             meshes.map(|mesh| self.checker.reach(mesh, draw.id, place)).fold(0.0, f32::max);
         let stretch = draw.scale.abs().max_element().max(1e-6);

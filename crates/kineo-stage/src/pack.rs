@@ -169,13 +169,13 @@ impl Packer {
         let record = push_record(&mut self.rows, &matrix, draw.tint, None, None);
         let levelled = part.detail != NO_DETAIL;
         let detail = self.pack_detail(levelled.then(|| Detail::around(&matrix, bounds)));
-        let (layers, casts) = (draw.layers(), draw.shadow());
+        let (layers, casts) = (draw.camera_layers(), draw.shadow());
         self.parts.push(Packed { record, draw: number, layers, detail, casts, ..part });
     }
 
     #[inline(never)]
     fn pack_anew(&mut self, shown: &Shown, number: u32, meshes: &mut Meshes) {
-        let levels = shown.draw.levels();
+        let levels = kineo_core::draw::levels(&shown.draw);
         if levels.is_empty() {
             return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
         }
@@ -262,7 +262,7 @@ impl Packer {
                 center: bounds.center(),
                 half: bounds.size() * 0.5 + margin,
                 draw: number,
-                layers: shown.draw.layers(),
+                layers: shown.draw.camera_layers(),
                 detail,
                 blended: state.blended,
                 casts: shown.draw.shadow(),
@@ -365,7 +365,7 @@ mod tests {
             let draw = Draw::new(1, mesh)
                 .with_scale(vec3(rng.range(-0.5..3.0), 1.0, 2.0))
                 .with_tint(Color::gray(rng.next_f32()).with_alpha(alpha))
-                .with_layers(rng.below(4) as u32)
+                .with_camera_layers(rng.below(4) as u32)
                 .with_shadow(rng.chance(0.5));
             let draw = if rng.chance(0.1) { draw.with_level(9.0, Mesh::CONE) } else { draw };
             let shown = Shown::still(&draw, Pose::IDENTITY);

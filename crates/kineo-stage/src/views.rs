@@ -71,7 +71,7 @@ impl Views {
                 drawn.map_or(1, |target| target.size().1),
                 quality.detail_tolerance(),
             );
-            let layers = if drawn.is_some() { camera.layers() } else { 0 };
+            let layers = if drawn.is_some() { camera.mask() } else { 0 };
             self.tests.push(Test { volume: view.lens.volume(), layers, pass: Pass::Color, viewer });
         }
         frame.cameras.truncate(self.tests.len());

@@ -44,25 +44,26 @@ pub mod math;
 
 pub use kineo_core::collision::{
     Character, Character2d, Collider, Collider2d, Colliders, Contact, Contact2d, Hit, Hit2d, Query,
-    Role, Shape, Shape2d,
+    Query2d, Role, Shape, Shape2d,
 };
 pub use kineo_core::register_custom;
 pub use kineo_core::{
     Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind,
     Blend, Bloom, Bounds, Bus, Buses, Button, Camera, Camera2d, Clip, ClipInfo, Color, Command,
-    Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Font, Game, Grid, Group, Id,
-    Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d, LightKind, LightKind2d, Line,
-    Manifest, MapLayer, MapObject, Material, Mesh, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
-    ObjectShape, Pad, PadButton, Pass, Play, Pose, Properties, Quality, QueryResults, Ray, Region,
-    Rendering, Rng, Rumble, SaveError, SaveErrorKind, Saves, Scene, Shader, Shared, Sky, Slot,
-    Sound, SoundInfo, Speaker, Sprite, SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape,
-    TiledMap, Tileset, ToneMap, Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
+    Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Emitter2d, Fog, Font, Game, Grid,
+    Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d, LightKind,
+    LightKind2d, Line, Manifest, MapLayer, MapObject, Material, Mesh, MeshData, MeshInfo,
+    MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Pass, Play, Pose, Properties,
+    Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, SaveError, SaveErrorKind, Saves,
+    Scene, Shader, Shared, Sky, Slot, Sound, SoundInfo, Speaker, Sprite, SpriteClip, SpriteSheet,
+    Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Transform2d, Ui, UiEvent,
+    Update, Warning, WindowSettings,
 };
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
-    ColliderShape2d, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour, LightBehaviour,
-    MaterialSettings, MeshBehaviour, PrefabBehaviour, SpeakerBehaviour, SpriteBehaviour,
-    TileMapBehaviour, TileSheet,
+    ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
+    LightBehaviour, MaterialSettings, MeshBehaviour, PrefabBehaviour, SpeakerBehaviour,
+    SpriteBehaviour, TileMapBehaviour, TileSheet,
 };
 pub use kineo_graph::{
     Behaviour, Container, ContainerKind, CustomContainer, Entity, Event, EventKind, Graph,
@@ -83,16 +84,16 @@ pub mod prelude {
         Character, Character2d, Clip, ClipInfo, Collider, Collider2d, Collider2dBehaviour,
         ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color, Command, Config,
         Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
-        EmitterBehaviour, Entity, FlipbookBehaviour, Fog, Font, Game, Graph, GraphError, Grid,
-        Group, Handle, Hit, Hit2d, Hook, Id, Image, ImageData, Input, InstanceId, Key, Launch,
-        Light, Light2d, Light2dBehaviour, LightBehaviour, LightKind, Line, Manifest, MapLayer,
-        MapObject, Material, Mesh, MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
-        ObjectShape, Pad, PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality,
-        Query, QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene, Shader,
-        Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour, Sprite,
-        SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Tile, TileMap, TileMapBehaviour,
-        TileShape, TiledMap, Tileset, ToneMap, Transform, Transform2d, Ui, UiEvent, Update, View,
-        WindowSettings, register_behaviour,
+        Emitter2d, Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour, Fog, Font,
+        Game, Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image, ImageData,
+        Input, InstanceId, Key, Launch, Light, Light2d, Light2dBehaviour, LightBehaviour,
+        LightKind, LightKind2d, Line, Manifest, MapLayer, MapObject, Material, Mesh, MeshBehaviour,
+        MeshData, MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Part, Pass,
+        Play, Pose, PrefabBehaviour, Properties, Quality, Query, Query2d, QueryResults, Ray,
+        Region, Rendering, Rng, Role, Rumble, Saves, Scene, Shader, Shape, Shape2d, Shared, Sky,
+        Slot, Sound, Speaker, SpeakerBehaviour, Sprite, SpriteBehaviour, SpriteClip, SpriteSheet,
+        Stagger, Step, Tile, TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap,
+        Transform, Transform2d, Ui, UiEvent, Update, View, WindowSettings, register_behaviour,
     };
 }
 
@@ -100,7 +101,7 @@ pub mod prelude {
 #[cfg(feature = "host")]
 pub mod testing {
     pub use kineo_host::testing::{Harness, Mix, Picture, Stats, answer, manifest, render};
-    pub use kineo_stage::inspect::{Frame, ShadowView, View};
+    pub use kineo_stage::inspect::{CameraView, Frame, ShadowView};
 }
 
 /// Runs a game as the command line says: in a window, or with `--headless` without one.

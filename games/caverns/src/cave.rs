@@ -197,7 +197,7 @@ impl Cave {
 
     fn meet_dangers(&mut self, colliders: &Colliders, events: &mut Vec<Event>) {
         let Character2d { shape, pos, .. } = &self.hero.body;
-        let query = Query::overlap_2d(shape.clone(), *pos).with_mask(DANGER);
+        let query = Query2d::overlap(shape.clone(), *pos).with_mask(DANGER);
         if self.phase == Phase::Exploring && colliders.hit_2d(&query).is_some() {
             self.hurt_hero(*pos + Vec2::X * self.hero.facing, events);
             self.phase = Phase::Fallen;
@@ -207,7 +207,7 @@ impl Cave {
     fn clear_enemies(&mut self, colliders: &Colliders, events: &mut Vec<Event>) {
         self.enemies.retain(|enemy| {
             let Character2d { shape, pos, velocity, .. } = &enemy.body;
-            let query = Query::overlap_2d(shape.clone(), *pos).with_mask(DANGER);
+            let query = Query2d::overlap(shape.clone(), *pos).with_mask(DANGER);
             let is_gone =
                 enemy.is_gone() || velocity.y < -100.0 && colliders.hit_2d(&query).is_some();
             events.extend(is_gone.then(|| Happening::Defeat.at(*pos)));

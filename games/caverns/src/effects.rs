@@ -49,7 +49,7 @@ impl Event {
     }
 
     /// One burst of particles.
-    pub fn emitter(&self, id: Id, layer: i32) -> Option<Emitter> {
+    pub fn emitter(&self, id: Id, layer: i32) -> Option<Emitter2d> {
         let (count, color, speed, gravity) = match self.what {
             Happening::Swing | Happening::Leave => return None,
             Happening::Jump => (5, 0x8c8078, 22.0, 0.0),
@@ -61,15 +61,16 @@ impl Event {
             Happening::Kindle => (24, 0xffa030, 80.0, 120.0),
         };
         let is_dust = matches!(self.what, Happening::Jump | Happening::Land);
-        let emitter = Emitter::new_2d(id, layer)
-            .with_pos_2d(self.pos)
+        let emitter = Emitter2d::new(id)
+            .with_layer(layer)
+            .with_pos(self.pos)
             .with_bursts(1, count)
             .with_lifetime(0.2..0.5)
-            .with_area_2d(vec2(6.0, 1.0))
-            .with_velocity_2d(Vec2::Y * speed)
+            .with_area(vec2(6.0, 1.0))
+            .with_velocity(Vec2::Y * speed)
             .with_speed(0.4..1.0)
-            .with_spread_2d(if is_dust { 85.0 } else { 180.0 })
-            .with_gravity_2d(Vec2::Y * gravity)
+            .with_spread(if is_dust { 85.0 } else { 180.0 })
+            .with_gravity(Vec2::Y * gravity)
             .with_drag(3.5)
             .with_size([2.0, 2.0, 1.0])
             .with_color([1.0, 1.0, 0.0].map(|alpha| Color::hex(color).with_alpha(alpha)));
@@ -93,7 +94,7 @@ impl Bursts {
         self.count += events.len() as u32;
     }
 
-    pub fn emitters(&self, layer: i32) -> impl Iterator<Item = Emitter> {
+    pub fn emitters(&self, layer: i32) -> impl Iterator<Item = Emitter2d> {
         self.recent
             .iter()
             .filter_map(move |(number, _, it)| it.emitter(Id::new("burst", *number), layer))

@@ -76,7 +76,7 @@ impl Enemy {
         }
         let ahead = self.body.pos + vec2(self.facing * (SIZE.x / 2.0 + 1.0), 0.0);
         let below =
-            |mask| colliders.hit_2d(&Query::ray_2d(ahead, Vec2::NEG_Y, SIZE.y).with_mask(mask));
+            |mask| colliders.hit_2d(&Query2d::ray(ahead, Vec2::NEG_Y, SIZE.y).with_mask(mask));
         if below(GROUND).is_none_or(|floor| floor.inside) || below(DANGER).is_some() {
             self.facing = -self.facing;
         }

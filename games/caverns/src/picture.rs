@@ -169,12 +169,13 @@ fn fire(id: Id, base: Vec2, time: f32, layer: i32) -> Vec<Node> {
     let light = Light2d::point(base + vec2(0.0, 5.0), FIRELIGHT, TORCH_RANGE + flicker * 3.0)
         .with_height(26.0)
         .with_intensity(5.0 + flicker * 0.3);
-    let sparks = Emitter::new_2d(id, layer)
-        .with_pos_2d(base + vec2(0.0, 7.0))
+    let sparks = Emitter2d::new(id)
+        .with_layer(layer)
+        .with_pos(base + vec2(0.0, 7.0))
         .with_rate(4.0)
         .with_lifetime(0.5..1.3)
-        .with_velocity_2d(vec2(0.0, 18.0))
-        .with_spread_2d(30.0)
+        .with_velocity(vec2(0.0, 18.0))
+        .with_spread(30.0)
         .with_size([1.0])
         .with_color([
             Color::hex(0xfff0a0),
@@ -186,14 +187,15 @@ fn fire(id: Id, base: Vec2, time: f32, layer: i32) -> Vec<Node> {
 }
 
 /// Specks that drift through the air.
-fn motes(cave: &Cave) -> Emitter {
-    Emitter::new_2d(Id::new("motes", 0), cave.scenery.layer)
-        .with_pos_2d(cave.follow.center())
-        .with_area_2d(VIEW * 1.4)
+fn motes(cave: &Cave) -> Emitter2d {
+    Emitter2d::new(Id::new("motes", 0))
+        .with_layer(cave.scenery.layer)
+        .with_pos(cave.follow.center())
+        .with_area(VIEW * 1.4)
         .with_rate(14.0)
         .with_lifetime(2.0..4.0)
-        .with_velocity_2d(vec2(1.0, 4.0))
-        .with_spread_2d(70.0)
+        .with_velocity(vec2(1.0, 4.0))
+        .with_spread(70.0)
         .with_size([1.0])
         .with_color([0.0, 0.5, 0.0].map(|alpha| cave.scenery.glow.with_alpha(alpha)))
         .with_cut(cave.follow.cut)

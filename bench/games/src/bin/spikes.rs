@@ -60,7 +60,7 @@ fn play<G: Game>(arguments: &[&str], has_won: fn(&G) -> bool) -> Result<(), Box<
         for input in inputs {
             game.step(input.clone().with_software_rendering(renderer == "cpu"));
         }
-        game.draw(0.5, width, height)?;
+        game.measure(0.5, width, height)?;
         steps += inputs.len();
         frames.push((steps as f64 / step_hz as f64, start.elapsed().as_secs_f64() * 1000.0));
     }

@@ -86,6 +86,6 @@ fn shifted(map: &Element, tile_size: Vec2, side: Option<u32>) -> Result<TileMap>
         (true, true) => (Stagger::EvenColumns, even.y * 0.5),
         (true, false) => (Stagger::OddColumns, even.y * 0.5),
     };
-    let grid = side.map_or(Grid::Staggered(stagger), |_| Grid::Hexagonal(stagger, length));
+    let grid = side.map_or(Grid::Staggered(stagger), |_| Grid::Hexagonal { stagger, side: length });
     Ok(TileMap::new(Tileset::default(), size).with_grid(grid).with_pos(vec2(0.0, -drop)))
 }

@@ -161,7 +161,7 @@ impl MapReader<'_> {
                 self.catalog.find(&mut self.files, gid, layer).map_err(place)?;
             }
         }
-        let hexagonal = matches!(map.grid(), Grid::Hexagonal(..));
+        let hexagonal = matches!(map.grid(), Grid::Hexagonal { .. });
         Ok(map.with_tiles(filled().map(|(&gid, at)| (flipped(cell(at)), tile(gid, hexagonal)))))
     }
 }

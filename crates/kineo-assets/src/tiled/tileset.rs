@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use kineo_core::tiled::ObjectShape;
 use kineo_core::tilemap::tile::MOST_TILES;
 use kineo_core::tilemap::tileset::{picture, with_at};
-use kineo_core::{AssetErrorKind, Properties, TileShape, Tileset};
+use kineo_core::{AssetErrorKind, Properties, SpriteSheet, TileShape, Tileset};
 
 use super::element::{Element, missing};
 use super::files::Files;
@@ -115,8 +115,10 @@ impl Reader<'_, '_> {
                 self.place
             ));
         }
-        let tileset = Tileset::sheet(id, tile, columns, rows);
-        self.finish(tileset.with_spacing((margin, margin), spacing), tile, element)
+        let cells = SpriteSheet::new(id, tile.0, tile.1, columns)
+            .with_margin(margin, margin)
+            .with_spacing(spacing, spacing);
+        self.finish(Tileset::sheet(cells, rows), tile, element)
     }
 
     /// A tile with an image, or a part of one, to itself.
@@ -126,7 +128,8 @@ impl Reader<'_, '_> {
         let size =
             (tile.count("width")?.unwrap_or(size.0), tile.count("height")?.unwrap_or(size.1));
         let size = (size.0.max(1), size.1.max(1));
-        self.finish(Tileset::image(id, size).with_spacing(corner, 0), size, tile)
+        let cell = SpriteSheet::new(id, size.0, size.1, 1).with_margin(corner.0, corner.1);
+        self.finish(Tileset::sheet(cell, 1), size, tile)
     }
 
     /// Sizes and places the pictures of `owner`, and gives them its normal map.

@@ -2,7 +2,8 @@
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 use kineo_core::{
-    Character2d, Collider2d, Group, Id, Image, Query, Shape2d, TileMap, TileShape, Tileset,
+    Character2d, Collider2d, Group, Id, Image, Query, Query2d, Shape2d, SpriteSheet, TileMap,
+    TileShape, Tileset,
 };
 
 use super::*;
@@ -14,11 +15,14 @@ const FALL: u32 = 3;
 
 pub fn tileset() -> Tileset {
     let slope = |top: Vec2| TileShape::polygon([Vec2::ZERO, vec2(16.0, 0.0), top]);
-    Tileset::sheet(Image::named("tiles.png"), (16, 16), 8, 1)
+    Tileset::sheet(SpriteSheet::new(Image::named("tiles.png"), 16, 16, 8), 1)
         .with_solid([SOLID])
         .with_shape(SLOPE, slope(vec2(16.0, 16.0)))
         .with_shape(FALL, slope(vec2(0.0, 16.0)))
-        .with_shape(PLANK, TileShape::rect(vec2(0.0, 12.0), vec2(16.0, 16.0)).with_one_way(true))
+        .with_shape(
+            PLANK,
+            TileShape::rectangle(vec2(0.0, 12.0), vec2(16.0, 16.0)).with_one_way(true),
+        )
 }
 
 fn map(rows: &[&str]) -> TileMap {
@@ -62,7 +66,7 @@ fn a_2d_ray_meets_each_shape_where_geometry_says() {
     ];
     for (shape, degrees, x, normal) in cases {
         let world = world([Collider2d::new(1, shape).with_rotation(degrees)]);
-        let hit = world.hit_2d(&Query::ray_2d(vec2(100.0, 6.0), Vec2::NEG_X, 500.0)).unwrap();
+        let hit = world.hit_2d(&Query2d::ray(vec2(100.0, 6.0), Vec2::NEG_X, 500.0)).unwrap();
         near(hit.point, vec2(x, 6.0), 1e-4);
         near(hit.normal, normal, 1e-5);
     }
@@ -75,11 +79,8 @@ fn contacts_in_2d_push_within_the_plane_and_ignore_3d_and_a_groups_z() {
         .with(square(1, Vec2::ZERO))
         .with(Group::new(1).with_pos(vec3(10.0, 0.0, 50.0)).with(square(2, vec2(0.0, 3.0))))
         .with(Collider::new(3, Shape::sphere(9.0)))
-        .with_queries([
-            Query::contacts_2d(1),
-            Query::contacts(3),
-            Query::ray_2d(vec2(99.0, 0.0), Vec2::NEG_X, 99.0),
-        ]);
+        .with_queries([Query2d::contacts(1), Query2d::ray(vec2(99.0, 0.0), Vec2::NEG_X, 99.0)])
+        .with_query(Query::contacts(3));
     let results = answer(scene);
     let [contact] = results.contacts_2d() else { panic!("{results:?}") };
     assert_eq!((contact.b, contact.normal, contact.depth), (Id::from(2), Vec2::X, 6.0));
@@ -91,12 +92,12 @@ fn contacts_in_2d_push_within_the_plane_and_ignore_3d_and_a_groups_z() {
 fn a_hit_on_a_tile_map_names_the_cell() {
     let map = map(&["~~~#", "####"]).with_pos(vec2(100.0, 0.0));
     let world = world([Collider2d::new(1, Shape2d::tiles(&map)).with_pos(vec2(0.0, -16.0))]);
-    let hit = world.hit_2d(&Query::ray_2d(vec2(0.0, 8.0), Vec2::X, f32::INFINITY)).unwrap();
+    let hit = world.hit_2d(&Query2d::ray(vec2(0.0, 8.0), Vec2::X, f32::INFINITY)).unwrap();
     assert_eq!((hit.cell, hit.distance, hit.normal), (Some(ivec2(3, 1)), 148.0, Vec2::NEG_X));
-    let cells = world.hits_2d(&Query::overlap_2d(Shape2d::circle(6.0), vec2(146.0, 2.0)));
+    let cells = world.hits_2d(&Query2d::overlap(Shape2d::circle(6.0), vec2(146.0, 2.0)));
     let cells = Vec::from_iter(cells.iter().flat_map(|hit| hit.cell));
     assert_eq!(cells, [ivec2(2, 0), ivec2(3, 0), ivec2(3, 1)]);
-    let at_join = world.hit_2d(&Query::ray_2d(vec2(106.0, 10.0), vec2(1.0, -1.0), 99.0)).unwrap();
+    let at_join = world.hit_2d(&Query2d::ray(vec2(106.0, 10.0), vec2(1.0, -1.0), 99.0)).unwrap();
     near(at_join.normal, Vec2::Y, 1e-6);
 }
 
@@ -123,9 +124,9 @@ fn a_tile_map_answers_as_a_collider_for_each_tile_does() {
         let dir = turn.rotate(vec2(rng.range(-1.0..40.0), rng.range(-1.0..1.0) * rng.next_f32()));
         let shape = || Shape2d::capsule(9.0, 50.0);
         for query in [
-            Query::ray_2d(pos, dir, f32::INFINITY),
-            Query::cast_2d(shape(), pos, dir, 1e4),
-            Query::overlap_2d(shape(), pos),
+            Query2d::ray(pos, dir, f32::INFINITY),
+            Query2d::cast(shape(), pos, dir, 1e4),
+            Query2d::overlap(shape(), pos),
         ] {
             let sum = |world: &Colliders| {
                 world.hits_2d(&query).iter().map(|hit| 1.0 + hit.distance + hit.depth).sum()
@@ -141,8 +142,8 @@ fn a_huge_map_costs_a_query_no_more_than_a_small_one() {
         let mut map = map(&[]);
         map.fill(IVec2::ZERO, IVec2::splat(side - 1), SLOPE);
         let queries = [
-            Query::ray_2d(vec2(-50.0, 9.0), Vec2::ONE, f32::INFINITY),
-            Query::overlap_2d(Shape2d::circle(20.0), Vec2::splat(99.0)),
+            Query2d::ray(vec2(-50.0, 9.0), Vec2::ONE, f32::INFINITY),
+            Query2d::overlap(Shape2d::circle(20.0), Vec2::splat(99.0)),
         ];
         let scene =
             Scene::default().with(Collider2d::new(1, Shape2d::tiles(&map))).with_queries(queries);

@@ -16,6 +16,6 @@ pub use self::character::{Character, Character2d};
 pub use self::collider::{Collider, Collider2d};
 pub use self::hit::{Contact, Contact2d, Hit, Hit2d};
 pub use self::level::Role;
-pub use self::query::Query;
+pub use self::query::{Query, Query2d};
 pub use self::results::{Colliders, QueryResults, Space};
 pub use self::shape::{Shape, Shape2d};

@@ -10,12 +10,20 @@ use crate::{Id, Pose};
 
 /// A question about Colliders, in world space. Put it in a Scene, and the next `step` gets the
 /// answer; or ask [`Colliders`](super::Colliders) at once.
-///
-/// One that is made by a function that ends in `_2d` meets only 2D Colliders, and any other only
-/// 3D ones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Query(Question);
+
+/// A [`Query`] about 2D Colliders. It converts into one, for a Scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Query2d(pub(super) Query);
+
+impl From<Query2d> for Query {
+    fn from(query: Query2d) -> Query {
+        query.0
+    }
+}
 
 /// The fields of a [`Query`], each described at its builder there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,10 +61,10 @@ pub fn question(query: &Query) -> &Question {
 }
 
 impl Query {
-    fn new(kind: Kind, pos: Vec3, flat: bool) -> Query {
+    fn new(kind: Kind, pos: Vec3) -> Query {
         Query(Question {
             kind,
-            flat,
+            flat: false,
             pose: Pose::new(pos, Quat::IDENTITY),
             owner: Id::NONE,
             scope: Id::NONE,
@@ -69,56 +77,29 @@ impl Query {
 
     /// All that the Colliders with the id `owner` touch, and how deeply.
     pub fn contacts(owner: impl Into<Id>) -> Query {
-        Query::new(Kind::Contacts, Vec3::ZERO, false).with_owner(owner)
+        Query::new(Kind::Contacts, Vec3::ZERO).with_owner(owner)
     }
 
     /// The nearest Collider along `dir` within `distance`, which may be infinite. `dir` may have
     /// any length but zero.
     pub fn ray(origin: Vec3, dir: Vec3, distance: f32) -> Query {
-        Query::new(Kind::Cast { form: None, dir, distance }, origin, false)
+        Query::new(Kind::Cast { form: None, dir, distance }, origin)
     }
 
     /// All Colliders that a Shape at `pos` overlaps.
     pub fn overlap(shape: Shape, pos: Vec3) -> Query {
-        Query::new(Kind::Overlap(shape.0), pos, false)
+        Query::new(Kind::Overlap(shape.0), pos)
     }
 
     /// The first Collider that a Shape runs into as it goes from `pos` along `dir`: a thick ray.
     pub fn cast(shape: Shape, pos: Vec3, dir: Vec3, distance: f32) -> Query {
-        Query::new(Kind::Cast { form: Some(shape.0), dir, distance }, pos, false)
-    }
-
-    /// [`Query::contacts`] in 2D.
-    pub fn contacts_2d(owner: impl Into<Id>) -> Query {
-        Query::new(Kind::Contacts, Vec3::ZERO, true).with_owner(owner)
-    }
-
-    /// [`Query::ray`] in 2D.
-    pub fn ray_2d(origin: Vec2, dir: Vec2, distance: f32) -> Query {
-        let kind = Kind::Cast { form: None, dir: dir.extend(0.0), distance };
-        Query::new(kind, origin.extend(0.0), true)
-    }
-
-    /// [`Query::overlap`] in 2D.
-    pub fn overlap_2d(shape: Shape2d, pos: Vec2) -> Query {
-        Query::new(Kind::Overlap(shape.0), pos.extend(0.0), true)
-    }
-
-    /// [`Query::cast`] in 2D.
-    pub fn cast_2d(shape: Shape2d, pos: Vec2, dir: Vec2, distance: f32) -> Query {
-        let kind = Kind::Cast { form: Some(shape.0), dir: dir.extend(0.0), distance };
-        Query::new(kind, pos.extend(0.0), true)
+        Query::new(Kind::Cast { form: Some(shape.0), dir, distance }, pos)
     }
 
     /// Turns the Shape of an overlap or a cast. Default: not at all.
     pub fn with_rot(mut self, rot: Quat) -> Self {
         self.0.pose.rot = rot;
         self
-    }
-
-    /// Turns the Shape of a 2D overlap or cast, in degrees clockwise. Default: 0.
-    pub fn with_rotation_2d(self, degrees: f32) -> Self {
-        self.with_rot(rot_of(degrees))
     }
 
     /// Says who asks. The Colliders with this id are skipped, and the answer is found by it.
@@ -166,5 +147,67 @@ impl Query {
     /// Which of its owner's Queries it is.
     pub fn slot(&self) -> u32 {
         self.0.slot
+    }
+}
+
+impl Query2d {
+    /// All that the Colliders with the id `owner` touch, and how deeply.
+    pub fn contacts(owner: impl Into<Id>) -> Query2d {
+        Query2d::new(Kind::Contacts, Vec2::ZERO).with_owner(owner)
+    }
+
+    /// The nearest Collider along `dir` within `distance`, which may be infinite. `dir` may have
+    /// any length but zero.
+    pub fn ray(origin: Vec2, dir: Vec2, distance: f32) -> Query2d {
+        Query2d::new(Kind::Cast { form: None, dir: dir.extend(0.0), distance }, origin)
+    }
+
+    /// All Colliders that a Shape at `pos` overlaps.
+    pub fn overlap(shape: Shape2d, pos: Vec2) -> Query2d {
+        Query2d::new(Kind::Overlap(shape.0), pos)
+    }
+
+    /// The first Collider that a Shape runs into as it goes from `pos` along `dir`: a thick ray.
+    pub fn cast(shape: Shape2d, pos: Vec2, dir: Vec2, distance: f32) -> Query2d {
+        Query2d::new(Kind::Cast { form: Some(shape.0), dir: dir.extend(0.0), distance }, pos)
+    }
+
+    fn new(kind: Kind, pos: Vec2) -> Query2d {
+        Query2d(Query(Question { flat: true, ..Query::new(kind, pos.extend(0.0)).0 }))
+    }
+
+    /// Turns the Shape of an overlap or a cast, in degrees clockwise. Default: 0.
+    pub fn with_rotation(self, degrees: f32) -> Self {
+        Query2d(self.0.with_rot(rot_of(degrees)))
+    }
+
+    /// See [`Query::with_owner`]. Default: [`Id::NONE`].
+    pub fn with_owner(self, owner: impl Into<Id>) -> Self {
+        Query2d(self.0.with_owner(owner))
+    }
+
+    /// See [`Query::with_scope`]. Default: [`Id::NONE`].
+    pub fn with_scope(self, scope: impl Into<Id>) -> Self {
+        Query2d(self.0.with_scope(scope))
+    }
+
+    /// Tells it from its owner's other Queries. Default: 0.
+    pub fn with_slot(self, slot: u32) -> Self {
+        Query2d(self.0.with_slot(slot))
+    }
+
+    /// The layers that it meets, a bit each. Default: all.
+    pub fn with_mask(self, mask: u32) -> Self {
+        Query2d(self.0.with_mask(mask))
+    }
+
+    /// See [`Query::with_sensors`]. Default: false.
+    pub fn with_sensors(self, sensors: bool) -> Self {
+        Query2d(self.0.with_sensors(sensors))
+    }
+
+    /// See [`Query::without`].
+    pub fn without(self, ids: impl IntoIterator<Item = impl Into<Id>>) -> Self {
+        Query2d(self.0.without(ids))
     }
 }

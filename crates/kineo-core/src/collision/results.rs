@@ -9,7 +9,7 @@ use super::character::Body;
 use super::hit::{flat_contact, flat_hit};
 use super::query::{Kind, Question, question};
 use super::shape::Form;
-use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query};
+use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
 use crate::Id;
 
 /// A Scene's Colliders, as something that answers questions.
@@ -65,18 +65,18 @@ impl Colliders {
     }
 
     /// [`Colliders::hit`] in 2D.
-    pub fn hit_2d(&self, query: &Query) -> Option<Hit2d> {
-        self.hit(query).map(flat_hit)
+    pub fn hit_2d(&self, query: &Query2d) -> Option<Hit2d> {
+        self.hit(&query.0).map(flat_hit)
     }
 
     /// [`Colliders::hits`] in 2D.
-    pub fn hits_2d(&self, query: &Query) -> Vec<Hit2d> {
-        self.hits(query).into_iter().map(flat_hit).collect()
+    pub fn hits_2d(&self, query: &Query2d) -> Vec<Hit2d> {
+        self.hits(&query.0).into_iter().map(flat_hit).collect()
     }
 
     /// [`Colliders::contacts`] in 2D.
-    pub fn contacts_2d(&self, query: &Query) -> Vec<Contact2d> {
-        self.contacts(query).into_iter().map(flat_contact).collect()
+    pub fn contacts_2d(&self, query: &Query2d) -> Vec<Contact2d> {
+        self.contacts(&query.0).into_iter().map(flat_contact).collect()
     }
 
     /// Moves a Character by its velocity for `dt` seconds: along walls, up slopes and steps, and

@@ -192,7 +192,7 @@ impl Sprite {
         self.switched(CUT, cut)
     }
 
-    /// A camera sees it if this shares a bit with that camera's layers. Default: 1.
+    /// A camera sees it if this shares a bit with that camera's mask. Default: 1.
     pub fn with_camera_layers(self, layers: u32) -> Self {
         self.with_rare(|rare| rare.camera_layers = layers)
     }

@@ -20,7 +20,7 @@ pub struct MapObject(ObjectFacts);
 pub enum ObjectShape {
     /// A rectangle; on an isometric map it lies along the grid.
     #[default]
-    Rect,
+    Rectangle,
     /// An ellipse.
     Ellipse,
     /// A rectangle with two round ends.

@@ -16,9 +16,14 @@ pub enum Grid {
     Isometric,
     /// Diamonds in rows and columns, of which every other is shifted.
     Staggered(Stagger),
-    /// Hexagons, with the length in texels of the two sides that are upright (in shifted rows) or
-    /// level (in shifted columns).
-    Hexagonal(Stagger, f32),
+    /// Hexagons, of which every other row or column is shifted.
+    Hexagonal {
+        /// Which are shifted.
+        stagger: Stagger,
+        /// The length in texels of the two sides that are upright (in shifted rows) or level (in
+        /// shifted columns).
+        side: f32,
+    },
 }
 
 /// Which cells of a staggered or hexagonal [`Grid`] are shifted by half a cell.
@@ -84,7 +89,7 @@ impl Lattice {
     fn courses(self) -> Option<Courses> {
         let (stagger, side) = match self.grid {
             Grid::Staggered(stagger) => (stagger, 0.0),
-            Grid::Hexagonal(stagger, side) => (stagger, side),
+            Grid::Hexagonal { stagger, side } => (stagger, side),
             Grid::Orthogonal | Grid::Isometric => return None,
         };
         let swapped = matches!(stagger, Stagger::OddColumns | Stagger::EvenColumns);

@@ -19,7 +19,7 @@ impl TileShape {
     pub const CELL: TileShape = TileShape { pieces: None, one_way: false };
 
     /// A rectangle between two corners.
-    pub fn rect(min: Vec2, max: Vec2) -> TileShape {
+    pub fn rectangle(min: Vec2, max: Vec2) -> TileShape {
         TileShape::polygon([min, vec2(max.x, min.y), max, vec2(min.x, max.y)])
     }
 

@@ -35,7 +35,7 @@ impl TileMap {
         self.with_layout(|layout| layout.surface.render_mask = mask)
     }
 
-    /// A camera sees it if this shares a bit with that camera's layers. Default: 1.
+    /// A camera sees it if this shares a bit with that camera's mask. Default: 1.
     pub fn with_camera_layers(self, layers: u32) -> Self {
         self.with_layout(|layout| layout.surface.camera_layers = layers)
     }

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 
 use super::convex::convex_pieces;
 use super::*;
-use crate::Rng;
+use crate::{Rng, SpriteSheet};
 
 const SHEET: Image = Image::named("tiles.png");
 const EVERYWHERE: (Vec2, Vec2) = (Vec2::NEG_INFINITY, Vec2::INFINITY);
@@ -12,7 +12,7 @@ const STAGGERS: [Stagger; 4] =
     [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns];
 
 fn tileset() -> Tileset {
-    Tileset::sheet(SHEET, (16, 16), 4, 4)
+    Tileset::sheet(SpriteSheet::new(SHEET, 16, 16, 4), 4)
 }
 
 fn map_of(tileset: Tileset) -> TileMap {
@@ -20,7 +20,8 @@ fn map_of(tileset: Tileset) -> TileMap {
 }
 
 fn grids() -> impl Iterator<Item = Grid> {
-    let shifted = STAGGERS.map(|it| [Grid::Staggered(it), Grid::Hexagonal(it, 6.0)]);
+    let shifted =
+        STAGGERS.map(|it| [Grid::Staggered(it), Grid::Hexagonal { stagger: it, side: 6.0 }]);
     [Grid::Orthogonal, Grid::Isometric].into_iter().chain(shifted.into_iter().flatten())
 }
 
@@ -142,9 +143,9 @@ fn every_point_lies_in_the_outline_of_its_cell() {
 #[test]
 fn sheets_have_margins_and_spacing_and_number_on_from_each_other() {
     let tree = Image::named("tree.png");
-    let tileset = tileset()
-        .with_spacing((1, 2), 3)
-        .with(Tileset::image(tree, (20, 40)).with_offset(vec2(-2.0, 1.0)).with_solid([0]));
+    let tileset =
+        Tileset::sheet(SpriteSheet::new(SHEET, 16, 16, 4).with_margin(1, 2).with_spacing(3, 3), 4)
+            .with(Tileset::image(tree, (20, 40)).with_offset(vec2(-2.0, 1.0)).with_solid([0]));
     assert_eq!((tileset.len(), tileset.shapes(16).len()), (17, 1));
     let map = map_of(tileset).with_tiles([(ivec2(0, 0), 6), (ivec2(1, 0), 16), (ivec2(2, 0), 17)]);
     let [grass, tall] = quads(&map, EVERYWHERE, 0.0)[..] else { panic!() };

@@ -80,15 +80,15 @@ impl TilePicture {
 }
 
 impl Tileset {
-    /// An image cut into `columns` × `rows` tiles of `tile_size` texels. They are numbered from 0,
-    /// row by row from the top left.
-    pub fn sheet(image: Image, tile_size: (u32, u32), columns: u32, rows: u32) -> Tileset {
+    /// The cells of the first `rows` rows of a sheet. They are numbered from 0, row by row from the
+    /// top left.
+    pub fn sheet(cells: SpriteSheet, rows: u32) -> Tileset {
         let sheet = Sheet {
             first: 0,
-            count: columns.saturating_mul(rows).min(MOST_TILES),
-            cells: SpriteSheet::new(image, tile_size.0, tile_size.1, columns),
+            count: cells.columns.saturating_mul(rows).min(MOST_TILES),
+            cells,
             normal_map: None,
-            drawn_size: vec2(tile_size.0 as f32, tile_size.1 as f32),
+            drawn_size: vec2(cells.cell.0 as f32, cells.cell.1 as f32),
             offset: Vec2::ZERO,
             right: Vec2::X,
         };
@@ -98,7 +98,7 @@ impl Tileset {
 
     /// One tile: a whole image of `size` texels. Join several with [`Tileset::with`].
     pub fn image(image: Image, size: (u32, u32)) -> Tileset {
-        Tileset::sheet(image, size, 1, 1)
+        Tileset::sheet(SpriteSheet::new(image, size.0, size.1, 1), 1)
     }
 
     /// Adds the tiles of another Tileset, numbered on from the last of these.
@@ -107,17 +107,9 @@ impl Tileset {
         with_at(self, first, &other)
     }
 
-    /// Sets where the first tile starts, in texels from the image's top left, and the gap between
-    /// tiles. Default: none of either.
-    ///
-    /// Like the next three methods it acts on all the sheets and images added so far.
-    pub fn with_spacing(self, margin: (u32, u32), spacing: u32) -> Self {
-        self.edit(|sheet| {
-            sheet.cells = sheet.cells.with_margin(margin.0, margin.1).with_spacing(spacing, spacing)
-        })
-    }
-
     /// Moves the pictures, and their shapes, from their cells, in texels. Default: not at all.
+    ///
+    /// Like the next two methods it acts on all the sheets and images added so far.
     pub fn with_offset(self, offset: Vec2) -> Self {
         self.edit(|sheet| sheet.offset = offset)
     }
@@ -282,7 +274,8 @@ pub fn lone_tile(tileset: &Tileset, index: u32, size: Vec2, right: Vec2) -> Tile
     let alone = |index| {
         let TilePicture { image, normal_map, region, .. } = picture(tileset, index)?;
         let [left, top, width, height] = region;
-        Some(Tileset::image(image, (width, height)).with_spacing((left, top), 0).edit(|sheet| {
+        let cells = SpriteSheet::new(image, width, height, 1).with_margin(left, top);
+        Some(Tileset::sheet(cells, 1).edit(|sheet| {
             *sheet = Sheet { normal_map, drawn_size: size, right, ..*sheet };
         }))
     };
@@ -290,7 +283,7 @@ pub fn lone_tile(tileset: &Tileset, index: u32, size: Vec2, right: Vec2) -> Tile
         return Tileset::default();
     };
     for shape in tileset.shapes(index) {
-        let whole = || TileShape::rect(Vec2::ZERO, own.texels()).with_one_way(shape.one_way());
+        let whole = || TileShape::rectangle(Vec2::ZERO, own.texels()).with_one_way(shape.one_way());
         lone = lone.with_shape(0, if pieces(shape).is_some() { shape.clone() } else { whole() });
     }
     let mut shown = Vec::new();

@@ -79,7 +79,7 @@ pub fn visit_quads(
 /// How far apart the copies of a repeating map are. Shifted rows and columns interlock.
 fn period(map: &TileMap, size: Vec2) -> Vec2 {
     match (map.grid(), map.extent()) {
-        (Grid::Staggered(_) | Grid::Hexagonal(..), Some((min, max))) => {
+        (Grid::Staggered(_) | Grid::Hexagonal { .. }, Some((min, max))) => {
             let pitch = (map.cell_center(IVec2::splat(2)) - map.cell_center(IVec2::ZERO)) * 0.5;
             (max.as_vec2() - min.as_vec2() + 1.0) * pitch
         }

@@ -19,11 +19,11 @@ settings! {
         /// Nothing further is drawn. Default: no limit.
         far: Option<f32> = None, with_far(f32);
         /// The layers that it sees, a bit each. Default: all.
-        layers: u32 = u32::MAX, with_layers(u32);
+        mask: u32 = u32::MAX, with_mask(u32);
         /// The top left corner of what it draws to, as fractions. Default: (0, 0).
-        screen_corner: Vec2 = Vec2::ZERO, with_screen_corner(Vec2);
+        viewport_corner: Vec2 = Vec2::ZERO, with_viewport_corner(Vec2);
         /// The size of what it draws to, as fractions. Default: (1, 1).
-        screen_size: Vec2 = Vec2::ONE, with_screen_size(Vec2);
+        viewport_size: Vec2 = Vec2::ONE, with_viewport_size(Vec2);
         /// The name of the `Asset::target` that it draws to. Default: `""`, the window.
         image: String = String::new(), with_image(&str);
     }
@@ -43,13 +43,13 @@ settings! {
         /// Whether each unit gets a whole number of pixels. Default: false.
         pixel_art: bool = false, with_pixel_art(bool);
         /// Whether it stays upright when its entity turns. Default: false.
-        level: bool = false, with_level(bool);
+        upright: bool = false, with_upright(bool);
         /// The layers that it sees, a bit each. Default: all.
-        layers: u32 = u32::MAX, with_layers(u32);
+        mask: u32 = u32::MAX, with_mask(u32);
         /// The top left corner of what it draws to, as fractions. Default: (0, 0).
-        screen_corner: Vec2 = Vec2::ZERO, with_screen_corner(Vec2);
+        viewport_corner: Vec2 = Vec2::ZERO, with_viewport_corner(Vec2);
         /// The size of what it draws to, as fractions. Default: (1, 1).
-        screen_size: Vec2 = Vec2::ONE, with_screen_size(Vec2);
+        viewport_size: Vec2 = Vec2::ONE, with_viewport_size(Vec2);
         /// The name of the `Asset::target` that it draws to. Default: `""`, the window.
         image: String = String::new(), with_image(&str);
     }
@@ -70,21 +70,21 @@ impl Graph {
                 .with_near(it.near);
             let camera = with(camera, it.orthographic, Camera::with_orthographic);
             let camera = with(camera, it.far, Camera::with_far);
-            (node, camera, (it.layers, it.screen_corner, it.screen_size, &it.image))
+            (node, camera, (it.mask, it.viewport_corner, it.viewport_size, &it.image))
         });
         let flat = self.all().map(|(node, it): (_, &Camera2dBehaviour)| {
             let pose = self.placement(node.slot).pose();
             let camera = Camera2d::new(pose.pos.truncate())
-                .with_rotation(if it.level { 0.0 } else { degrees_of(right_of(pose.rot)) })
+                .with_rotation(if it.upright { 0.0 } else { degrees_of(right_of(pose.rot)) })
                 .with_zoom(it.zoom)
                 .with_pixel_art(it.pixel_art);
             let camera = with(camera, it.view_size, Camera2d::with_view_size).into();
-            (node, camera, (it.layers, it.screen_corner, it.screen_size, &it.image))
+            (node, camera, (it.mask, it.viewport_corner, it.viewport_size, &it.image))
         });
         let mut all: Vec<_> = in_space.chain(flat).collect();
         all.sort_by_cached_key(|(node, ..)| self.path(node.slot));
-        let cameras = all.into_iter().map(|(_, camera, (layers, corner, size, image))| {
-            let camera = camera.with_layers(layers).with_viewport(corner, size);
+        let cameras = all.into_iter().map(|(_, camera, (mask, corner, size, image))| {
+            let camera = camera.with_mask(mask).with_viewport(corner, size);
             with(camera, named(image, Image::named), Camera::with_image)
         });
         cameras.collect()

@@ -16,10 +16,20 @@ pub enum ColliderShape {
     Cuboid(Vec3),
     /// A sphere of this radius.
     Sphere(f32),
-    /// A capsule along y: its radius, and its height from tip to tip.
-    Capsule(f32, f32),
-    /// A cylinder along y: its radius and its height.
-    Cylinder(f32, f32),
+    /// A capsule along y.
+    Capsule {
+        /// Half its width.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
+    /// A cylinder along y.
+    Cylinder {
+        /// Half its width.
+        radius: f32,
+        /// From end to end.
+        height: f32,
+    },
     /// The smallest convex solid around these points.
     Hull(Vec<Vec3>),
     /// The triangles of the mesh of this name.
@@ -61,8 +71,8 @@ impl Behaviour for ColliderBehaviour {
         let shape = match &self.shape {
             ColliderShape::Cuboid(size) => Shape::cuboid(*size),
             ColliderShape::Sphere(radius) => Shape::sphere(*radius),
-            ColliderShape::Capsule(radius, height) => Shape::capsule(*radius, *height),
-            ColliderShape::Cylinder(radius, height) => Shape::cylinder(*radius, *height),
+            ColliderShape::Capsule { radius, height } => Shape::capsule(*radius, *height),
+            ColliderShape::Cylinder { radius, height } => Shape::cylinder(*radius, *height),
             ColliderShape::Hull(points) => Shape::hull(points.iter().copied()),
             ColliderShape::Mesh(name) => Shape::mesh(Mesh::named(name), Vec3::ONE),
             ColliderShape::MeshHull(name) => Shape::mesh_hull(Mesh::named(name), Vec3::ONE),
@@ -87,8 +97,13 @@ pub enum ColliderShape2d {
     Rectangle(Vec2),
     /// A circle of this radius.
     Circle(f32),
-    /// A capsule along y: its radius, and its height from tip to tip.
-    Capsule(f32, f32),
+    /// A capsule along y.
+    Capsule {
+        /// Half its width.
+        radius: f32,
+        /// From tip to tip.
+        height: f32,
+    },
     /// A polygon with these corners.
     Polygon(Vec<Vec2>),
 }
@@ -125,7 +140,7 @@ impl Behaviour for Collider2dBehaviour {
         let shape = match &self.shape {
             ColliderShape2d::Rectangle(size) => Shape2d::rectangle(*size),
             ColliderShape2d::Circle(radius) => Shape2d::circle(*radius),
-            ColliderShape2d::Capsule(radius, height) => Shape2d::capsule(*radius, *height),
+            ColliderShape2d::Capsule { radius, height } => Shape2d::capsule(*radius, *height),
             ColliderShape2d::Polygon(corners) => Shape2d::polygon(corners.iter().copied()),
         };
         let it = Collider2d::new(view.entity_id(), shape)

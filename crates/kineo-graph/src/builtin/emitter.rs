@@ -1,9 +1,9 @@
-//! Gives off particles.
+//! Gives off particles, in space and in the plane.
 
 use std::f32::consts::PI;
 
-use glam::Vec3;
-use kineo_core::{Color, Emitter, Image};
+use glam::{Vec2, Vec3};
+use kineo_core::{Color, Emitter, Emitter2d, Image};
 
 use super::{named, with};
 use crate::{Behaviour, View};
@@ -39,10 +39,46 @@ settings! {
         image: String = String::new(), with_image(&str);
         /// Whether they add their light to what is behind them. Default: false.
         additive: bool = false, with_additive(bool);
-        /// The layers that they are on, a bit each. Default: 1.
-        layers: u32 = 1, with_layers(u32);
-        /// Keeps them in the plane, among the Sprites of this layer. Default: they are 3D.
-        layer_2d: Option<i32> = None, with_layer_2d(i32);
+        /// The layers of the cameras that see them. Default: 1.
+        camera_layers: u32 = 1, with_camera_layers(u32);
+    }
+}
+
+settings! {
+    /// An Emitter2d at its entity. Each setting is as its builder of that name says.
+    Emitter2dBehaviour {
+        /// Particles a second. Default: 0.
+        rate: f32 = 0.0, with_rate(f32);
+        /// A counter, and the particles for each rise of it. Default: none.
+        bursts: (u32, u32) = (0, 0), with_bursts((u32, u32));
+        /// The least and most seconds that a particle lives. Default: 1 and 1.
+        lifetime: (f32, f32) = (1.0, 1.0), with_lifetime((f32, f32));
+        /// The size of the rectangle in which they are born. Default: zero.
+        area: Vec2 = Vec2::ZERO, with_area(Vec2);
+        /// Their velocity at birth. Default: 40 along +y.
+        velocity: Vec2 = Vec2::Y * 40.0, with_velocity(Vec2);
+        /// How far their directions may be from that, in degrees. Default: 180.
+        spread: f32 = 180.0, with_spread(f32);
+        /// The least and greatest factor of their velocity. Default: 1 and 1.
+        speed: (f32, f32) = (1.0, 1.0), with_speed((f32, f32));
+        /// Their acceleration, in world space. Default: zero.
+        gravity: Vec2 = Vec2::ZERO, with_gravity(Vec2);
+        /// How fast they slow. Default: 0.
+        drag: f32 = 0.0, with_drag(f32);
+        /// How fast they may turn, in degrees a second. Default: 0.
+        spin: f32 = 0.0, with_spin(f32);
+        /// Up to four widths, from birth to death. Default: 4.
+        size: Vec<f32> = vec![4.0], with_size(Vec<f32>);
+        /// Up to four colours, from birth to death. Default: white, fading out.
+        color: Vec<Color> = vec![Color::WHITE, Color::WHITE.with_alpha(0.0)], with_color(Vec<Color>);
+        /// What each shows. Default: `""`, a square.
+        image: String = String::new(), with_image(&str);
+        /// Whether they add their light to what is behind them. Default: false.
+        additive: bool = false, with_additive(bool);
+        /// Their layer among the Sprites. Default: 0.
+        layer: i32 = 0, with_layer(i32);
+        /// The layers of the cameras that see them. Default: 1.
+        camera_layers: u32 = 1, with_camera_layers(u32);
     }
 }
 
@@ -59,31 +95,38 @@ macro_rules! with_keys {
     };
 }
 
-impl Behaviour for EmitterBehaviour {
-    const NAME: &'static str = "kineo.Emitter";
+/// Makes a behaviour of the settings that both kinds have, and of `$start`, which has the rest.
+macro_rules! behaviour {
+    ($kind:ident $name:literal $start:expr) => {
+        impl Behaviour for $kind {
+            const NAME: &'static str = $name;
 
-    fn view(&self, view: &mut View) {
-        let id = view.id();
-        let it =
-            (self.layer_2d.map_or_else(|| Emitter::new(id), |layer| Emitter::new_2d(id, layer)))
-                .with_rate(self.rate)
-                .with_bursts(self.bursts.0, self.bursts.1)
-                .with_lifetime(self.lifetime.0..self.lifetime.1)
-                .with_area(self.area)
-                .with_velocity(self.velocity)
-                .with_spread(self.spread)
-                .with_speed(self.speed.0..self.speed.1)
-                .with_gravity(self.gravity)
-                .with_drag(self.drag)
-                .with_spin(self.spin)
-                .with_additive(self.additive)
-                .with_layers(self.layers);
-        let it = with_keys!(it.with_size(self.size));
-        let it = with_keys!(it.with_color(self.color));
-        view.add(with(it, named(&self.image, Image::named), Emitter::with_image));
-    }
+            fn view(&self, view: &mut View) {
+                let it = $start(self, view.id())
+                    .with_rate(self.rate)
+                    .with_bursts(self.bursts.0, self.bursts.1)
+                    .with_lifetime(self.lifetime.0..self.lifetime.1)
+                    .with_area(self.area)
+                    .with_velocity(self.velocity)
+                    .with_spread(self.spread)
+                    .with_speed(self.speed.0..self.speed.1)
+                    .with_gravity(self.gravity)
+                    .with_drag(self.drag)
+                    .with_spin(self.spin)
+                    .with_additive(self.additive)
+                    .with_camera_layers(self.camera_layers);
+                let it = with_keys!(it.with_size(self.size));
+                let it = with_keys!(it.with_color(self.color));
+                let image = named(&self.image, Image::named);
+                view.add(with(it, image, |it, image| it.with_image(image)));
+            }
 
-    fn assets(&self) -> Vec<String> {
-        vec![self.image.clone()]
-    }
+            fn assets(&self) -> Vec<String> {
+                vec![self.image.clone()]
+            }
+        }
+    };
 }
+
+behaviour!(EmitterBehaviour "kineo.Emitter" |_, id| Emitter::new(id));
+behaviour!(Emitter2dBehaviour "kineo.Emitter2d" |it: &Self, id| Emitter2d::new(id).with_layer(it.layer));

@@ -13,8 +13,8 @@ settings! {
         mesh: String = "kineo:cube".into(), with_mesh(&str);
         /// Multiplies the mesh's colour. Default: white.
         tint: Color = Color::WHITE, with_tint(Color);
-        /// The layers that it is on, a bit each. Default: 1.
-        layers: u32 = 1, with_layers(u32);
+        /// The layers of the cameras that see it; 0 hides it. Default: 1.
+        camera_layers: u32 = 1, with_camera_layers(u32);
         /// Whether it casts shadows. Default: true.
         shadow: bool = true, with_shadow(bool);
         /// The mesh's nodes that are left out, with their children. Default: none.
@@ -41,7 +41,7 @@ impl Behaviour for MeshBehaviour {
     fn view(&self, view: &mut View) {
         let mut draw = Draw::new(view.id(), Mesh::named(&self.mesh))
             .with_tint(self.tint)
-            .with_layers(self.layers)
+            .with_camera_layers(self.camera_layers)
             .with_shadow(self.shadow);
         if !self.hidden.is_empty() {
             draw = draw.with_hidden(&self.hidden);

@@ -49,7 +49,7 @@ use kineo_core::register::Restore;
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
 pub(crate) use self::collider::warn;
 pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
-pub use self::emitter::EmitterBehaviour;
+pub use self::emitter::{Emitter2dBehaviour, EmitterBehaviour};
 pub use self::light::{Light2dBehaviour, LightBehaviour};
 pub use self::mesh::{MaterialSettings, MeshBehaviour};
 pub use self::prefab::PrefabBehaviour;
@@ -75,9 +75,9 @@ macro_rules! register {
 }
 
 register! {
-    Camera2dBehaviour CameraBehaviour Collider2dBehaviour ColliderBehaviour EmitterBehaviour
-    FlipbookBehaviour Light2dBehaviour LightBehaviour MeshBehaviour PrefabBehaviour SpeakerBehaviour
-    SpriteBehaviour TileMapBehaviour
+    Camera2dBehaviour CameraBehaviour Collider2dBehaviour ColliderBehaviour Emitter2dBehaviour
+    EmitterBehaviour FlipbookBehaviour Light2dBehaviour LightBehaviour MeshBehaviour PrefabBehaviour
+    SpeakerBehaviour SpriteBehaviour TileMapBehaviour
 }
 
 /// Builds on `value` with a setting, if that is set.

@@ -102,7 +102,7 @@ impl Behaviour for FlipbookBehaviour {
     fn step(&mut self, step: &mut Step) {
         let clip =
             SpriteClip::new(0..self.frames.len() as u32, self.rate).with_looping(self.looping);
-        if self.frames.is_empty() || self.rate <= 0.0 || clip.is_over(self.time) {
+        if self.frames.is_empty() || self.rate <= 0.0 || clip.finished(self.time) {
             return;
         }
         self.time += step.dt();

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use glam::{IVec2, Vec2};
-use kineo_core::{Collider2d, Color, Image, Shape2d, Tile, TileMap, Tileset};
+use kineo_core::{Collider2d, Color, Image, Shape2d, SpriteSheet, Tile, TileMap, Tileset};
 use serde::{Deserialize, Serialize};
 
 use super::{named, with};
@@ -25,8 +25,8 @@ settings! {
         rows: u32 = 1, with_rows(u32);
         /// Where the first tile starts, in texels from the top left. Default: (0, 0).
         margin: (u32, u32) = (0, 0), with_margin((u32, u32));
-        /// The texels between tiles. Default: 0.
-        spacing: u32 = 0, with_spacing(u32);
+        /// The texels between columns, and between rows. Default: (0, 0).
+        spacing: (u32, u32) = (0, 0), with_spacing((u32, u32));
         /// Which of its tiles block their cells, counted from its own first. Default: none.
         solid: Vec<u32> = Vec::new(), with_solid(Vec<u32>);
     }
@@ -45,15 +45,13 @@ impl TileMapBehaviour {
     pub fn new(sheets: impl IntoIterator<Item = TileSheet>, cell_size: Vec2) -> TileMapBehaviour {
         let sheets: Vec<_> = sheets.into_iter().collect();
         let tileset = sheets.iter().fold(Tileset::default(), |all, sheet| {
-            let own = Tileset::sheet(
-                Image::named(&sheet.image),
-                sheet.tile_size,
-                sheet.columns,
-                sheet.rows,
-            )
-            .with_spacing(sheet.margin, sheet.spacing)
-            .with_size(cell_size)
-            .with_solid(sheet.solid.iter().copied());
+            let TileSheet { tile_size: (width, height), margin, spacing, .. } = *sheet;
+            let cells = SpriteSheet::new(Image::named(&sheet.image), width, height, sheet.columns)
+                .with_margin(margin.0, margin.1)
+                .with_spacing(spacing.0, spacing.1);
+            let own = Tileset::sheet(cells, sheet.rows)
+                .with_size(cell_size)
+                .with_solid(sheet.solid.iter().copied());
             all.with(with(own, named(&sheet.normal_map, Image::named), Tileset::with_normal_map))
         });
         TileMapBehaviour { sheets, map: TileMap::new(tileset, cell_size) }

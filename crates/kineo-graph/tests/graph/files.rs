@@ -79,10 +79,11 @@ fn everything(number: f32) -> Entity {
         .with(Light2dBehaviour::default().with_height(number))
         .with(CameraBehaviour::default().with_far(number))
         .with(Camera2dBehaviour::default().with_zoom(number))
-        .with(ColliderBehaviour::new(ColliderShape::Capsule(number, 1.0)))
+        .with(ColliderBehaviour::new(ColliderShape::Capsule { radius: number, height: 1.0 }))
         .with(Collider2dBehaviour::new(ColliderShape2d::Polygon(vec![Vec2::splat(number)])))
         .with(SpeakerBehaviour::new("a.ogg").with_gain(number))
         .with(EmitterBehaviour::default().with_size(vec![number; 5]))
+        .with(Emitter2dBehaviour::default().with_spread(number))
         .with(PrefabBehaviour::new("a.scene"))
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
-use kineo_core::{Camera, Config, Game, Input, Play, Saves, Scene, Warning};
+use kineo_core::{Config, Game, Input, Play, Saves, Scene, Warning};
 use kineo_core::{Id, Rumble};
 use kineo_stage::inspect::{Frame, inspect};
 
@@ -151,7 +151,7 @@ impl<G: Game> Harness<G> {
     }
 
     /// Sets the display scale: how many pixels of a picture make a logical one. Default: 1.
-    pub fn set_scale(&mut self, scale: f32) {
+    pub fn set_display_scale(&mut self, scale: f32) {
         self.host.widgets.set_scale(scale);
     }
 
@@ -222,8 +222,8 @@ impl<G: Game> Harness<G> {
         self.host.saves()
     }
 
-    /// The sounds that the latest step started, each with the camera that hears it.
-    pub fn plays(&self) -> &[(Play, Camera)] {
+    /// The sounds that the latest step started. The latest Scene's camera hears them.
+    pub fn sounds(&self) -> &[Play] {
         &self.host.plays
     }
 
@@ -257,7 +257,7 @@ impl<G: Game> Harness<G> {
 
     /// Draws the frame at `alpha` off screen and waits for it, without reading it back: for
     /// benchmarks, and for tests of what a frame costs.
-    pub fn draw(&mut self, alpha: f32, width: u32, height: u32) -> Result<Stats, Error> {
+    pub fn measure(&mut self, alpha: f32, width: u32, height: u32) -> Result<Stats, Error> {
         self.host.draw(alpha, (width, height))
     }
 }

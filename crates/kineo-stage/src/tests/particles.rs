@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3, vec2, vec3};
 use kineo_assets::Library;
-use kineo_core::{Emitter, Group, Launch, Node, Scene, Shared, Warnings};
+use kineo_core::{Emitter, Emitter2d, Group, Launch, Node, Scene, Shared, Warnings};
 
 use super::{codes, scene, still};
 use crate::Stage;
@@ -112,8 +112,8 @@ fn directions_fill_the_cone_evenly_and_the_same_on_every_run() {
 
 #[test]
 fn a_2d_emitter_fans_out_in_the_plane() {
-    let fan = Emitter::new_2d(1, 0).with_bursts(1, 200).with_velocity_2d(vec2(10.0, 0.0));
-    let frame = after(50, 1.0, |_| scene([fan.clone().with_spread_2d(45.0)]));
+    let fan = Emitter2d::new(1).with_bursts(1, 200).with_velocity(vec2(10.0, 0.0));
+    let frame = after(50, 1.0, |_| scene([fan.clone().with_spread(45.0)]));
     let slopes: Vec<_> = frame.particles(1).iter().map(|pos| pos.y / pos.x).collect();
     assert!(frame.particles(1).iter().all(|pos| pos.z == 0.0 && pos.x > 0.0));
     assert!(slopes.iter().all(|slope| slope.abs() <= 1.001));

@@ -53,8 +53,8 @@ fn faded_draws_go_back_to_front_with_ties_in_list_order() {
 
 #[test]
 fn a_camera_sees_only_its_layers() {
-    let on = |id, layers| cube(id, Vec3::ZERO).with_layers(layers);
-    let frame = still(&Scene::new(Camera::default().with_layers(0b110)).with_all([
+    let on = |id, layers| cube(id, Vec3::ZERO).with_camera_layers(layers);
+    let frame = still(&Scene::new(Camera::default().with_mask(0b110)).with_all([
         on(1, 1),
         on(2, 0b11),
         on(3, 0b100),

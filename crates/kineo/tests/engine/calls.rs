@@ -73,19 +73,13 @@ fn commands_run_in_list_order_before_the_view() {
 }
 
 #[test]
-fn a_play_waits_for_the_view_takes_its_camera_and_sounds_once() {
+fn a_play_sounds_once() {
     let mut run = start();
-    let heard = |run: &Harness<Diary>| {
-        run.plays()
-            .iter()
-            .map(|(play, camera)| (play.sound(), calls_seen(*camera)))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(heard(&run), [(BEEP, 3)]);
+    assert_eq!(run.sounds(), [Play::new(BEEP)]);
     run.step(Input::default().with_text("again"));
-    assert_eq!(heard(&run), [(BEEP, 5)]);
+    assert_eq!(run.sounds(), [Play::new(BEEP)]);
     run.step(Input::default());
-    assert_eq!(heard(&run), []);
+    assert_eq!(run.sounds(), []);
 }
 
 #[test]

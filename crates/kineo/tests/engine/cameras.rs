@@ -9,7 +9,7 @@ fn yard(camera: Camera) -> Scene {
         let pos = Quat::from_rotation_y(id as f32) * vec3(2.0, 0.5, 0.0);
         Draw::new(id, [Mesh::SPHERE, Mesh::CUBE][id as usize % 2])
             .with_pos(pos)
-            .with_layers(1 << (id % 3))
+            .with_camera_layers(1 << (id % 3))
     };
     Scene::new(camera)
         .with_sky(Sky::gradient(Color::rgb(0.1, 0.3, 0.9), Color::WHITE, Color::BLACK))
@@ -28,7 +28,7 @@ fn yard(camera: Camera) -> Scene {
 #[test]
 fn each_half_of_a_split_screen_matches_its_camera_drawn_alone() {
     let left = Camera::look_at(vec3(0.0, 3.0, 6.0), Vec3::ZERO);
-    let right = Camera::look_at(vec3(-9.0, 1.0, 2.0), Vec3::Y).with_fov_y(0.6).with_layers(0b011);
+    let right = Camera::look_at(vec3(-9.0, 1.0, 2.0), Vec3::Y).with_fov_y(0.6).with_mask(0b011);
     let half = vec2(0.5, 1.0);
     for occlusion in [false, true] {
         let split = yard(left.with_viewport(Vec2::ZERO, half))

@@ -121,7 +121,7 @@ fn pictures_are_the_same_with_culling_and_occlusion_on_and_off() {
             assert!(all == occluded, "occlusion changed step {step} {msaa}");
         }
         let [all, culled, occluded] =
-            runs.each_mut().map(|run| [(); 2].map(|()| run.draw(1.0, 121, 67).unwrap())[1]);
+            runs.each_mut().map(|run| [(); 2].map(|()| run.measure(1.0, 121, 67).unwrap())[1]);
         assert!(culled.visible() < all.visible() / 2 && culled.occluded() == 0);
         assert!(
             occluded.visible() == culled.visible() && occluded.occluded() > occluded.visible() / 2,

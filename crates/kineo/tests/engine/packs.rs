@@ -108,6 +108,6 @@ fn an_asset_is_uploaded_once() {
         &flat_scene()
             .with(wall().with_material(Material::default().with_texture(Image::named("big")))),
     );
-    let uploads = [(); 2].map(|()| run.draw(1.0, 8, 8).unwrap().uploaded_bytes());
+    let uploads = [(); 2].map(|()| run.measure(1.0, 8, 8).unwrap().uploaded_bytes());
     assert!(uploads[0] > 256 * 256 * 4 && uploads[1] < 4096, "{uploads:?}");
 }

@@ -30,7 +30,7 @@ fn walls_fog_and_layers_hide_particles() {
     let fog = Fog::linear(Color::rgb(0.0, 1.0, 0.0), 0.0, 10.0);
     let foggy = flat_scene().with_fog(fog).with(dot(1, 0.0, Color::rgb(1.0, 0.0, 0.0)));
     assert_shows(middle(&foggy), vec3(0.5, 0.5, 0.0));
-    let mut masked = flat_scene().with(dot(1, 0.0, Color::WHITE).with_layers(2));
-    masked.camera = masked.camera.with_layers(1);
+    let mut masked = flat_scene().with(dot(1, 0.0, Color::WHITE).with_camera_layers(2));
+    masked.camera = masked.camera.with_mask(1);
     assert_shows(middle(&masked), Vec3::ZERO);
 }

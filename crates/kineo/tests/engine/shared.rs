@@ -97,7 +97,7 @@ fn an_unchanged_shared_is_neither_walked_nor_uploaded() {
     let mut run = Harness::<Rocks>::new(Config::default());
     let mut after = |change: &str| {
         run.step(Input::default().with_text(change));
-        run.draw(1.0, 96, 64).unwrap()
+        run.measure(1.0, 96, 64).unwrap()
     };
     assert!(after("load").shared_bytes() > 3000 * 64);
     for change in ["", "turn", "load more", "turn"] {

@@ -72,7 +72,7 @@ fn characters_in_different_poses_share_their_instanced_draws() {
                 .with_animation(Animation::new("Walking_A", id as f32 * 0.1))
         };
         stills::show(&mut run, &Scene::default().with_all((0..count).map(knight)));
-        run.draw(1.0, 16, 16).unwrap().draw_calls()
+        run.measure(1.0, 16, 16).unwrap().draw_calls()
     };
     assert_eq!(draw_calls(1), draw_calls(10));
 }
@@ -86,7 +86,7 @@ fn hidden_nodes_are_left_out_with_their_children() {
             &mut run,
             &Scene::default().with(Draw::new(1, Mesh::named(KNIGHT)).with_hidden(hidden)),
         );
-        run.draw(1.0, 16, 16).unwrap().visible()
+        run.measure(1.0, 16, 16).unwrap().visible()
     };
     // The right hand holds two swords; the left a third, and four shields.
     let all = parts(&[]);

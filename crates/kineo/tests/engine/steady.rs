@@ -61,7 +61,7 @@ fn steady(kind: &str, count: u64) -> (u64, Stats) {
     let frame = |_| {
         let counted = allocation_counter::measure(|| {
             run.step(Input::default());
-            stats = run.draw(0.5, 64, 64).unwrap();
+            stats = run.measure(0.5, 64, 64).unwrap();
         });
         counted.count_total
     };

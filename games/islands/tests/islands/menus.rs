@@ -81,7 +81,7 @@ impl User {
 /// In a window of 960×540 pixels, so that at the larger scale the lists have to scroll.
 fn tour(device: Device, scale: f32) {
     let mut user = User { run: start(Saves::default()), device };
-    user.run.set_scale(scale);
+    user.run.set_display_scale(scale);
     user.run.play(&format!("size {}x{}\nwait 2", 960.0 / scale, 540.0 / scale)).unwrap();
 
     user.press("options");

@@ -170,9 +170,11 @@ fn camera(fields: &mut Fields) -> Result<Camera2dBehaviour> {
     // Its viewport is given by the lower left corner, from −1 to 1.
     let size = fields.or("screenSize", Vec2::ONE)?;
     let low = (fields.or("screenCoordinates", Vec2::NEG_ONE)? + 1.0) * 0.5;
-    let camera = Camera2dBehaviour::default().with_level(true).with_zoom(fields.or("zoom", 1.0)?);
+    let camera = Camera2dBehaviour::default().with_upright(true).with_zoom(fields.or("zoom", 1.0)?);
     Ok(match fields.or("renderToScreen", true)? {
-        true => camera.with_screen_corner(vec2(low.x, 1.0 - low.y - size.y)).with_screen_size(size),
+        true => {
+            camera.with_viewport_corner(vec2(low.x, 1.0 - low.y - size.y)).with_viewport_size(size)
+        }
         false => camera.with_image(&fields.or("name", "camera".to_owned())?),
     })
 }

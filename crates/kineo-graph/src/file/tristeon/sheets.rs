@@ -36,8 +36,8 @@ struct Cut {
     gap: (u32, u32),
 }
 
-/// A tileset's id, its number of tiles, and its sheets.
-type Tileset = (u32, u32, Vec<TileSheet>);
+/// A tileset's id, its number of tiles, and its sheet.
+type Tileset = (u32, u32, TileSheet);
 
 impl Converter<'_, '_> {
     fn cut(
@@ -110,21 +110,16 @@ impl Converter<'_, '_> {
             solid.extend(Fields::new(info)?.or("hasCollider", false)?.then_some(index));
         }
         let name = |path: Option<String>| path.map(|path| self.name(&path)).unwrap_or_default();
-        let whole = TileSheet::default()
+        let sheet = TileSheet::default()
             .with_image(&name(image))
             .with_normal_map(&name(normal))
             .with_tile_size(cut.cell)
             .with_columns(cut.columns)
-            .with_spacing(cut.gap.0);
-        // A sheet has one gap for both ways, so where they differ each row is a sheet.
-        let rows = if cut.gap.0 == cut.gap.1 { cut.rows } else { 1 };
-        let sheets = (0..cut.rows / rows).map(|row| {
-            let own = solid.iter().filter_map(|index: &u32| index.checked_sub(row * cut.columns));
-            (whole.clone().with_rows(rows))
-                .with_margin((cut.margin.0, cut.margin.1 + row * (cut.cell.1 + cut.gap.1)))
-                .with_solid(own.filter(|index| *index < rows * cut.columns).collect())
-        });
-        Ok((fields.or("id", 0)?, cut.columns * cut.rows, sheets.collect()))
+            .with_rows(cut.rows)
+            .with_margin(cut.margin)
+            .with_spacing(cut.gap)
+            .with_solid(solid);
+        Ok((fields.or("id", 0)?, cut.columns * cut.rows, sheet))
     }
 
     /// Adds the map of a TileLayer. If any of its tiles has no tileset, its fields are kept too.
@@ -167,7 +162,7 @@ impl Converter<'_, '_> {
         }
         // A cell is centred on its coordinates.
         let size = self.tile_size(fields.object.at);
-        let map = TileMapBehaviour::new(tilesets.into_iter().flat_map(|set| set.2), size);
+        let map = TileMapBehaviour::new(tilesets.into_iter().map(|set| set.2), size);
         Ok(entity.with(map.with_tiles(tiles).with_pos(size * -0.5).with_layer(self.layer)))
     }
 }

@@ -13,7 +13,7 @@ fn widgets_take_the_games_colours_show_the_focus_and_are_cut_off_by_their_scroll
     let styled = column([list.with_accent_color(Color::hex(0xff0000))]).with_width(100.0);
     let mut run = showing(styled.with_widget_color(Color::hex(0x0000ff)));
     play(&mut run, "pointer 500 500");
-    run.set_scale(1.5);
+    run.set_display_scale(1.5);
     let picture = run.screenshot(150, 180).unwrap();
     assert_eq!([0, 2].map(|y| picture.pixel(60, y)), [RED, RED], "the focus");
     assert_eq!([10, 30].map(|x| picture.pixel(x, 90)), [BLUE, RED], "the switch");

@@ -21,7 +21,7 @@ fn scrolled(run: &mut Harness<Menu>, script: &str) -> f32 {
 fn the_focus_goes_through_every_row_and_each_is_scrolled_into_view() {
     for scale in [1.0, 1.5] {
         let mut run = list();
-        run.set_scale(scale);
+        run.set_display_scale(scale);
         for row in (0..20).map(|row| ("Down", row)).chain((0..19).rev().map(|row| ("Up", row))) {
             assert_focus(&mut run, &format!("tap Pad{}", row.0), row.1);
             let (top, bottom) = run.widget(row.1).unwrap();

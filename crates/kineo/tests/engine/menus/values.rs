@@ -20,7 +20,7 @@ fn each_widget_works_by_mouse_keyboard_and_pad_at_scales_of_one_and_one_and_a_ha
         [1.0, 1.5].into_iter().flat_map(|it| [by_mouse, by_keys, by_pad].map(|script| (it, script)))
     {
         let mut run = form();
-        run.set_scale(scale);
+        run.set_display_scale(scale);
         assert_eq!(run.widget("volume"), Some((vec2(0.0, 80.0), vec2(400.0, 120.0))));
         assert_eq!(play(&mut run, script)[0], clicked("go"));
         let Menu { on, volume, quality, name, .. } = run.model();
@@ -96,7 +96,7 @@ fn a_key_that_is_being_bound_does_nothing_to_the_menu() {
 fn recorded_inputs_replay_at_any_scale_and_a_test_can_give_its_own_events() {
     let (mut run, mut again) = (form(), form());
     play(&mut run, "click 251 100; hold Left for 0.6s; click 9 60; tap Up; tap Up; text Hi");
-    again.set_scale(1.37);
+    again.set_display_scale(1.37);
     for input in &run.model().inputs {
         again.step(serde_json::from_value(serde_json::json!(input)).unwrap());
     }

@@ -21,8 +21,8 @@ fn no_seam_or_bleeding_shows_over_a_thousand_pans_and_zooms() {
     ]);
     let (rng, tint) = (&mut Rng::new(6), Color::WHITE.with_alpha(0.5));
     let tilesets = [
-        Tileset::sheet(SHEET, (16, 16), 3, 3),
-        Tileset::sheet(Image::named("odd"), (16, 16), 3, 3).with_spacing((1, 1), 0),
+        Tileset::sheet(SpriteSheet::new(SHEET, 16, 16, 3), 3),
+        Tileset::sheet(SpriteSheet::new(Image::named("odd"), 16, 16, 3).with_margin(1, 1), 3),
     ];
     let cells = || (0..100).map(|at| IVec2::new(at % 10 - 5, at / 10 - 5));
     for round in 0..2 * 1000 / (ACROSS * ACROSS) {
@@ -49,7 +49,7 @@ fn no_seam_or_bleeding_shows_over_a_thousand_pans_and_zooms() {
                 .with_zoom(pow(2.0, rng.range(zooms)))
                 .with_rotation(if at % 3 == 0 { rng.range(0.0..360.0) } else { 0.0 })
                 .with_pixel_art(at % 5 == 0)
-                .with_layers(layers)
+                .with_mask(layers)
                 .with_viewport(corner, Vec2::splat(1.0 / ACROSS as f32))
         });
         let scene =

@@ -179,9 +179,9 @@ impl Game for Field {
 fn a_huge_map_or_shared_costs_a_frame_no_more_than_a_small_one() {
     let cost = |sides: [&str; 2]| -> Stats {
         let mut run = Harness::<Field>::new(Config::default().with_args(sides));
-        run.draw(1.0, 64, 64).unwrap();
+        run.measure(1.0, 64, 64).unwrap();
         run.step(Input::default());
-        run.draw(0.5, 64, 64).unwrap()
+        run.measure(0.5, 64, 64).unwrap()
     };
     let small = cost(["16", "16"]);
     assert_eq!(cost(["4096", "200"]), small);

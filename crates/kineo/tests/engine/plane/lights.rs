@@ -173,7 +173,7 @@ fn a_tile_map_can_be_unlit_masked_from_a_light_or_hidden_from_a_camera() {
         (map.with_camera_layers(2), [0, 0, 255, 255]),
     ];
     for (map, expected) in cases {
-        let scene = Scene::new(Camera2d::default().with_layers(1)).with_tone_map(ToneMap::None);
+        let scene = Scene::new(Camera2d::default().with_mask(1)).with_tone_map(ToneMap::None);
         let scene = scene.with_clear_color(Color::rgb(0.0, 0.0, 1.0)).with(light).with(map);
         assert_eq!(render(&scene, 8, 8).unwrap().pixel(4, 4), expected);
     }

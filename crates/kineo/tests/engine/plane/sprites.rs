@@ -142,7 +142,7 @@ fn what_is_not_loaded_warns_and_shows_magenta() {
 #[test]
 fn tiles_show_in_all_eight_flips_among_the_sprites_of_their_layer() {
     let mut run = stills::made([image("art", 8, 8, texel)]);
-    let map = TileMap::new(Tileset::sheet(ART, (4, 4), 2, 2), Vec2::splat(4.0))
+    let map = TileMap::new(Tileset::sheet(SpriteSheet::new(ART, 4, 4, 2), 2), Vec2::splat(4.0))
         .with_pos(Vec2::splat(-2.0));
     for (quarters, flipped) in (0..8).map(|at| (at % 4, at >= 4)) {
         let tile = Tile::new(1).with_flip(flipped, false).with_rotation(quarters as f32 * 90.0);
@@ -171,10 +171,13 @@ fn a_map_with_parallax_scrolls_by_its_share_of_the_cameras_way() {
 #[test]
 fn particles_are_painted_among_the_sprites_of_their_layer() {
     let mut run = stills::made([]);
-    let puff =
-        Emitter::new_2d(1, 1).with_bursts(1, 1).with_velocity_2d(Vec2::ZERO).with_color([GREEN]);
+    let puff = Emitter2d::new(1)
+        .with_layer(1)
+        .with_bursts(1, 1)
+        .with_velocity(Vec2::ZERO)
+        .with_color([GREEN]);
     let scene = plane()
-        .with(puff.with_pos_2d(vec2(2.0, 0.0)))
+        .with(puff.with_pos(vec2(2.0, 0.0)))
         .with(block(1, 4.0, 16.0).with_tint(RED).with_layer(2))
         .with(block(2, 16.0, 16.0).with_tint(BLUE).with_layer(1));
     stills::show(&mut run, &scene);
