@@ -1,6 +1,6 @@
 //! Finds a GPU, and reports its faults as values.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{env, fmt};
 
@@ -35,7 +35,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
-    lost: Arc<AtomicBool>,
+    /// Why it was lost, once it has been.
+    loss: Arc<OnceLock<String>>,
     /// The first error since it was last asked for. wgpu would otherwise panic.
     fault: Arc<Mutex<Option<String>>>,
 }
@@ -75,17 +76,60 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }
 
+/// WebGPU's least limits, which are all that the renderer counts on, and so what tests hold it to on
+/// any machine; but sizes as large as the adapter allows.
+fn limits_for(offered: &wgpu::Limits) -> wgpu::Limits {
+    let wanted = wgpu::Limits {
+        max_texture_dimension_2d: u32::MAX,
+        max_buffer_size: u64::MAX,
+        // Metal offers more, but its shaders are told a buffer's length in 32 bits.
+        max_storage_buffer_binding_size: 1 << 31,
+        ..wgpu::Limits::default()
+    };
+    wanted.or_worse_values_from(offered)
+}
+
+fn slowness(adapter: &wgpu::Adapter) -> u8 {
+    match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::Other | wgpu::DeviceType::VirtualGpu => 2,
+        wgpu::DeviceType::Cpu => 3,
+    }
+}
+
+fn describe(error: &wgpu::Error) -> String {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => "it is out of memory; close other programs, or use \
+             smaller images, smaller shadow maps or less MSAA"
+            .into(),
+        _ => error.to_string(),
+    }
+}
+
 impl Gpu {
-    /// The fastest GPU that can draw to `surface`.
+    /// The fastest GPU that can draw to `surface`, and opens. Windows lists each under two APIs, so
+    /// one broken driver is not the end.
     pub fn open(surface: Option<&wgpu::Surface>) -> Result<Gpu, GpuError> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance()?.request_adapter(&options))
-            .map_err(|_| GpuError::no_gpu("no driver offers one"))?;
-        let limits = adapter.limits();
+        let mut adapters =
+            pollster::block_on(instance()?.enumerate_adapters(wgpu::Backends::all()));
+        let any = !adapters.is_empty();
+        adapters.retain(|adapter| surface.is_none_or(|it| adapter.is_surface_supported(it)));
+        adapters.sort_by_key(slowness);
+        let mut first_fault = None;
+        for adapter in adapters {
+            let name = adapter.get_info().name;
+            match Gpu::on(adapter) {
+                Ok(gpu) => return Ok(gpu),
+                Err(fault) => _ = first_fault.get_or_insert(format!("{name}: {fault}")),
+            }
+        }
+        let none = if any { "none can draw to this window" } else { "no driver offers one" };
+        Err(GpuError::no_gpu(first_fault.as_deref().unwrap_or(none)))
+    }
+
+    fn on(adapter: wgpu::Adapter) -> Result<Gpu, wgpu::RequestDeviceError> {
+        let limits = limits_for(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features()
                 & wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES,
@@ -93,32 +137,35 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::no_gpu)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
 
-        let (lost, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
-        let flag = lost.clone();
-        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        let (loss, fault) = (Arc::new(OnceLock::new()), Arc::new(Mutex::new(None)));
+        let cause = loss.clone();
+        device.set_device_lost_callback(move |_, message| _ = cause.set(message));
         let first = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             first
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .get_or_insert_with(|| error.to_string());
+                .get_or_insert_with(|| describe(&error));
         }));
-        let gpu = Gpu { adapter, device, queue, limits, lost, fault };
+        let gpu = Gpu { adapter, device, queue, limits, loss, fault };
         if gpu.is_software() {
             keep_freed_memory();
         }
         Ok(gpu)
     }
 
-    /// The format that shows an sRGB picture's bytes as they are, if this GPU has such views.
-    pub fn undecoded(&self, format: wgpu::TextureFormat) -> Option<wgpu::TextureFormat> {
+    /// Whether a picture can be viewed both as sRGB and as plain bytes.
+    pub fn has_views(&self) -> bool {
         let needed =
             wgpu::DownlevelFlags::VIEW_FORMATS | wgpu::DownlevelFlags::SURFACE_VIEW_FORMATS;
-        let has_views = self.adapter.get_downlevel_capabilities().flags.contains(needed);
-        (has_views && format.is_srgb()).then(|| format.remove_srgb_suffix())
+        self.adapter.get_downlevel_capabilities().flags.contains(needed)
+    }
+
+    /// The format that shows an sRGB picture's bytes as they are, if this GPU has such views.
+    pub fn undecoded(&self, format: wgpu::TextureFormat) -> Option<wgpu::TextureFormat> {
+        (self.has_views() && format.is_srgb()).then(|| format.remove_srgb_suffix())
     }
 
     pub fn is_software(&self) -> bool {
@@ -126,19 +173,28 @@ impl Gpu {
     }
 
     pub fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+        self.loss.get().is_some()
     }
 
-    /// The first thing that went wrong since the last call.
+    /// Its loss, or else the first thing that went wrong since the last call.
     pub fn check(&self) -> Result<(), GpuError> {
         let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner).take();
-        fault.map_or(Ok(()), |fault| Err(GpuError(format!("the GPU could not draw: {fault}"))))
+        match (self.loss.get().map(String::as_str), fault) {
+            (Some(""), _) => Err(GpuError("the GPU was lost".into())),
+            (Some(cause), _) => Err(GpuError(format!("the GPU was lost ({cause})"))),
+            (None, Some(fault)) => Err(GpuError(format!("the GPU could not draw: {fault}"))),
+            (None, None) => Ok(()),
+        }
     }
 
     /// Waits for all that has been submitted.
     pub fn wait(&self) -> Result<(), GpuError> {
-        let done = self.device.poll(wgpu::PollType::wait_indefinitely());
-        done.map(drop).map_err(|error| GpuError(format!("the GPU did not finish: {error}")))
+        let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        match panic::catch_unwind(AssertUnwindSafe(poll)) {
+            Ok(Err(error)) => Err(GpuError(format!("the GPU did not finish: {error}"))),
+            // A panic is wgpu's only way to tell of a device that is lost during the wait.
+            Ok(Ok(_)) | Err(_) => self.check(),
+        }
     }
 
     /// The most samples, up to `asked`, that all these formats can have.

@@ -36,12 +36,13 @@ mod pipelines;
 mod plane;
 mod program;
 mod renderer;
+mod screen;
 mod sky;
 mod store;
+mod surface;
 mod view;
-mod window;
 
 pub use gpu::GpuError;
 pub use offscreen::Offscreen;
 pub use renderer::{Counts, Picture};
-pub use window::{Finished, Screen};
+pub use screen::{Finished, Screen};

@@ -26,9 +26,21 @@ impl Offscreen {
         size: (u32, u32),
         warnings: &mut Warnings,
     ) -> Result<Counts, GpuError> {
-        if self.renderer.gpu.is_lost() {
-            *self = Offscreen::new()?;
+        match self.draw_once(picture, size, warnings) {
+            Err(_) if self.renderer.gpu.is_lost() => {
+                *self = Offscreen::new()?;
+                self.draw_once(picture, size, warnings)
+            }
+            drawn => drawn,
         }
+    }
+
+    fn draw_once(
+        &mut self,
+        picture: Picture,
+        size: (u32, u32),
+        warnings: &mut Warnings,
+    ) -> Result<Counts, GpuError> {
         let gpu = &self.renderer.gpu;
         let most = gpu.limits.max_texture_dimension_2d;
         if size.0.min(size.1) == 0 || size.0.max(size.1) > most {
@@ -95,11 +107,14 @@ mod tests {
     use kineo_assets::Library;
     use kineo_core::{
         Asset, Color, Draw, Id, Image, ImageData, Launch, Material, Mesh, MeshData, Scene, Shared,
-        Sky, ToneMap,
+        Sky, ToneMap, Ui,
     };
     use kineo_stage::Stage;
 
     use super::*;
+
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    const GREEN: [u8; 4] = [0, 255, 0, 255];
 
     #[test]
     fn a_lost_device_is_replaced() {
@@ -117,7 +132,28 @@ mod tests {
         offscreen.renderer.gpu.wait().ok();
         assert!(offscreen.renderer.gpu.is_lost());
         offscreen.draw(picture, (2, 1), warnings).unwrap();
-        assert_eq!(offscreen.read().unwrap(), [[0, 255, 0, 255]; 2]);
+        assert_eq!(offscreen.read().unwrap(), [GREEN; 2]);
+    }
+
+    #[test]
+    fn an_image_that_is_larger_than_the_gpu_takes_is_scaled_down_with_a_warning() {
+        let (mut library, warnings) = (Library::default(), &mut Warnings::default());
+        let pixels = (0..64 * 2).map(|at| if at % 64 < 32 { RED } else { GREEN }).collect();
+        library.load("all", &[Asset::image("banner", ImageData::new(64, 2, pixels))], warnings);
+        let banner = Ui::image(Image::named("banner")).with_width(8.0).with_height(8.0);
+        let canvas = &mut kineo_ui::Painter::default();
+        let canvas = canvas.paint(&[banner], (8, 8), 1.0, &library, warnings);
+        let mut stage = Stage::new(&Launch::default(), Scene::default());
+        let frame = stage.frame(1.0, (8, 8), &library, warnings);
+        let mut offscreen = Offscreen::new().unwrap();
+        offscreen.renderer.gpu.limits.max_texture_dimension_2d = 8;
+        offscreen
+            .draw(Picture { frame, canvas, library: &library, msaa: 1 }, (8, 8), warnings)
+            .unwrap();
+
+        assert_eq!(offscreen.read().unwrap()[4 * 8..][..8], [[RED; 4], [GREEN; 4]].concat());
+        let told: Vec<_> = warnings.all().iter().map(ToString::to_string).collect();
+        assert!(told.len() == 1 && told[0].contains("banner is 64×2 and is scaled"), "{told:?}");
     }
 
     #[test]

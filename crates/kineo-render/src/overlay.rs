@@ -110,9 +110,10 @@ impl Overlay {
         start(&mut pass);
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
+        let held = (self.quads.buffer.size() / size_of::<Quad>() as u64) as u32;
         for (bindings, quads) in runs {
             pass.set_bind_group(0, &bindings, &[]);
-            pass.draw(0..4, quads);
+            pass.draw(0..4, quads.start.min(held)..quads.end.min(held));
         }
     }
 }

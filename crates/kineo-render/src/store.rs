@@ -61,12 +61,20 @@ pub struct Store {
     revision: Option<u64>,
 }
 
+/// wgpu's own `create_buffer_init` panics on a device that is lost or out of memory, which is
+/// reported by itself. No buffer is empty, as none that is could be bound.
 fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
-        contents,
+        size: (contents.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
         usage,
-    })
+        mapped_at_creation: true,
+    });
+    if let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+        mapped.slice(..contents.len()).copy_from_slice(contents);
+    }
+    buffer.unmap();
+    buffer
 }
 
 impl Store {
@@ -158,7 +166,7 @@ impl Store {
                 vertices: filled(gpu, "vertices", parts[0], BufferUsages::VERTEX),
                 details: filled(gpu, "details", parts[1], BufferUsages::VERTEX),
                 indices: filled(gpu, "indices", parts[2], BufferUsages::INDEX),
-levels,
+                levels,
                 deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
             })
         });

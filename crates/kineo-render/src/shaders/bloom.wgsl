@@ -16,7 +16,8 @@ fn shrunk(uv: vec2f) -> vec3f {
 
 @fragment
 fn pick(in: Screen) -> @location(0) vec4f {
-    let color = shrunk(in.uv) * settings.x;
+    // Blending can add up to an infinite half float, of which the next lines would make a NaN.
+    let color = min(shrunk(in.uv), vec3f(6e4)) * settings.x;
     let peak = max(color.r, max(color.g, color.b));
     // The cap keeps one glint, a pixel wide, from flashing over the whole picture.
     return vec4f(color * (clamp(peak - settings.y, 0.0, 64.0) / max(peak, 1e-6)), 1.0);

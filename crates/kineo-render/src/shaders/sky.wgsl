@@ -26,7 +26,9 @@ fn sky_color(dir: vec3f) -> vec3f {
         color = mix(sky.zenith.rgb, sky.horizon.rgb, above * above * above);
         color = mix(color, sky.ground.rgb, smoothstep(0.0, 0.25, -dir.y));
     } else if sky.kind == 1u {
-        let uv = vec2f(0.5 + atan2(dir.x, -dir.z) / 6.2831853, acos(clamp(dir.y, -1.0, 1.0)) / 3.1415927);
+        // WGSL leaves atan2 undefined where both are 0, as at the poles.
+        let ahead = select(-dir.z, 1e-9, abs(dir.z) < 1e-9);
+        let uv = vec2f(0.5 + atan2(dir.x, ahead) / 6.2831853, acos(clamp(dir.y, -1.0, 1.0)) / 3.1415927);
         color = textureSampleLevel(panorama, sky_sampler, uv, sky.level).rgb;
     } else {
         // Cube maps are left-handed.

@@ -111,7 +111,9 @@ fn point_at(position: vec3f, normal: vec3f, uv: vec2f, entry: vec2u, extras: u32
     let matrix = matrix_of(entry);
     let origin = vec4f(0.0, 0.0, 0.0, 1.0) * matrix;
     let cofactors = cofactors_of(matrix);
-    let local = cofactors * (position - origin) / dot(matrix[0].xyz, cofactors[0]);
+    // A Draw that is scaled flat has no inverse.
+    let volume = dot(matrix[0].xyz, cofactors[0]);
+    let local = cofactors * (position - origin) / select(volume, 1.0, abs(volume) < 1e-36);
     let params = array(row(extras + 2u), row(extras + 3u), row(extras + 4u), row(extras + 5u));
     return Point(position, normal, local, origin, uv, to_eye_from(position), view.time, params);
 }

@@ -1,0 +1,127 @@
+//! A window's swapchain, with each of wgpu's outcomes sorted by what is to be done about it.
+
+use std::sync::Arc;
+
+use wgpu::{CurrentSurfaceTexture, DisplayAndWindowHandle, PresentMode, TextureFormat};
+
+use crate::gpu::{Gpu, GpuError, instance};
+
+/// What a Surface gives for one frame.
+pub enum Acquired {
+    Texture(wgpu::Texture),
+    /// A texture that still shows, but that setting the Surface up again may improve on.
+    Suboptimal(wgpu::Texture),
+    /// None just now, as for a hidden window.
+    Nothing,
+    /// None until it is set up again.
+    Outdated,
+}
+
+/// Where a Screen's pictures go. After an error it has to be released, and then set up again.
+pub trait Surface {
+    /// Opens a GPU that can draw to it.
+    fn open_gpu(&mut self) -> Result<Gpu, GpuError>;
+
+    fn set_up(&mut self, gpu: &Gpu, size: (u32, u32), vsync: bool) -> Result<(), GpuError>;
+
+    /// wgpu panics if this is called on one that was never set up.
+    fn acquire(&mut self, gpu: &Gpu) -> Result<Acquired, GpuError>;
+
+    /// Shows the acquired texture.
+    fn present(&mut self, gpu: &Gpu) -> Result<(), GpuError>;
+
+    /// Lets go of the window's swapchain, and so of the GPU.
+    fn release(&mut self);
+}
+
+pub struct WindowSurface {
+    // These three are dropped in this order.
+    acquired: Option<wgpu::SurfaceTexture>,
+    surface: Option<wgpu::Surface<'static>>,
+    window: Arc<dyn DisplayAndWindowHandle>,
+}
+
+impl WindowSurface {
+    pub fn new(window: Arc<dyn DisplayAndWindowHandle>) -> WindowSurface {
+        WindowSurface { acquired: None, surface: None, window }
+    }
+
+    fn connected(&mut self) -> Result<&wgpu::Surface<'static>, GpuError> {
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => instance()?
+                .create_surface(self.window.clone())
+                .map_err(|_| GpuError::no_gpu("no driver can draw to this window"))?,
+        };
+        Ok(self.surface.insert(surface))
+    }
+}
+
+fn lost() -> GpuError {
+    GpuError("the window's surface was lost".into())
+}
+
+/// The first of `offered` that encodes sRGB, or else that has a view which does.
+fn srgb_format(offered: &[TextureFormat], has_views: bool) -> Option<TextureFormat> {
+    let viewed = offered.iter().find(|format| has_views && format.add_srgb_suffix().is_srgb());
+    offered.iter().find(|format| format.is_srgb()).or(viewed).copied()
+}
+
+impl Surface for WindowSurface {
+    fn open_gpu(&mut self) -> Result<Gpu, GpuError> {
+        Gpu::open(Some(self.connected()?))
+    }
+
+    fn set_up(&mut self, gpu: &Gpu, size: (u32, u32), vsync: bool) -> Result<(), GpuError> {
+        let surface = self.connected()?;
+        let mut config =
+            surface.get_default_config(&gpu.adapter, size.0, size.1).ok_or_else(lost)?;
+        let format = srgb_format(&surface.get_capabilities(&gpu.adapter).formats, gpu.has_views())
+            .ok_or_else(|| GpuError::no_gpu("it cannot show sRGB in this window"))?;
+        config.format = format;
+        config.view_formats.extend((!format.is_srgb()).then(|| format.add_srgb_suffix()));
+        config.view_formats.extend(gpu.undecoded(format));
+        config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        surface.configure(&gpu.device, &config);
+        gpu.check()
+    }
+
+    fn acquire(&mut self, gpu: &Gpu) -> Result<Acquired, GpuError> {
+        let next = self.connected()?.get_current_texture();
+        let mut keep = |texture| self.acquired.insert(texture).texture.clone();
+        Ok(match next {
+            CurrentSurfaceTexture::Success(texture) => Acquired::Texture(keep(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => Acquired::Suboptimal(keep(texture)),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Acquired::Nothing,
+            CurrentSurfaceTexture::Outdated => Acquired::Outdated,
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return Err(gpu.check().err().unwrap_or_else(lost));
+            }
+        })
+    }
+
+    fn present(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
+        self.acquired.take().into_iter().for_each(|texture| gpu.queue.present(texture));
+        gpu.check()
+    }
+
+    fn release(&mut self) {
+        self.acquired = None;
+        self.surface = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba16Float};
+
+    use super::*;
+
+    #[test]
+    fn a_window_gets_an_srgb_format_wherever_that_is_listed_or_else_a_view_of_one() {
+        let metal = [Bgra8Unorm, Bgra8UnormSrgb, Rgba16Float];
+        assert_eq!(srgb_format(&metal, true), Some(Bgra8UnormSrgb));
+        assert_eq!(srgb_format(&[Rgb10a2Unorm, Bgra8Unorm], true), Some(Bgra8Unorm));
+        assert_eq!(srgb_format(&[Rgb10a2Unorm, Bgra8Unorm], false), None);
+    }
+}
