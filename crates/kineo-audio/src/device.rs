@@ -105,11 +105,17 @@ fn open(mixer: &Mixer) -> Result<(Stream, Receiver<cpal::Error>), String> {
     let config = supported.config();
     mixer.lock().unwrap_or_else(PoisonError::into_inner).on_change_sample_rate(config.sample_rate);
     let build = match supported.sample_format() {
+        SampleFormat::I8 => stream::<i8>,
         SampleFormat::U8 => stream::<u8>,
-        SampleFormat::U16 => stream::<u16>,
         SampleFormat::I16 => stream::<i16>,
+        SampleFormat::U16 => stream::<u16>,
         SampleFormat::I24 => stream::<cpal::I24>,
+        SampleFormat::U24 => stream::<cpal::U24>,
         SampleFormat::I32 => stream::<i32>,
+        SampleFormat::U32 => stream::<u32>,
+        SampleFormat::I64 => stream::<i64>,
+        SampleFormat::U64 => stream::<u64>,
+        SampleFormat::F64 => stream::<f64>,
         _ => stream::<f32>,
     };
     let (tell, errors) = sync_channel(1);
