@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use kineo_core::{Button, Key, MouseButton};
-use winit::event::{self, ElementState, MouseScrollDelta, WindowEvent};
+use winit::event::{self, ElementState, Ime, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::events::{Event, Events};
@@ -12,17 +12,18 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 
 /// What keeps this in its place among the others, where that matters to widgets.
 pub fn order(event: &WindowEvent) -> Option<Event> {
-    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight};
+    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
     match event {
         WindowEvent::KeyboardInput { event, .. } => {
-            let modifiers = [ShiftLeft, ShiftRight, ControlLeft, ControlRight];
+            let modifiers =
+                [ShiftLeft, ShiftRight, ControlLeft, ControlRight, SuperLeft, SuperRight];
             let is_modifier = modifiers.iter().any(|key| event.physical_key == *key);
             (event.state.is_pressed() || is_modifier).then_some(Event::AfterPresses)
         }
         WindowEvent::MouseInput { state: ElementState::Released, .. } => Some(Event::AfterDrag),
-        WindowEvent::MouseInput { .. } | WindowEvent::CursorMoved { .. } => {
-            Some(Event::AfterPresses)
-        }
+        WindowEvent::MouseInput { .. }
+        | WindowEvent::CursorMoved { .. }
+        | WindowEvent::Ime(Ime::Commit(_)) => Some(Event::AfterPresses),
         _ => None,
     }
 }
@@ -40,11 +41,10 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
                 events.push(edge(key.into(), event.state));
             }
             if let Some(text) = event.text.filter(|_| event.state.is_pressed()) {
-                events.push(Event::Text(
-                    text.chars().filter(|letter| !letter.is_control()).collect(),
-                ));
+                events.push(typed(&text));
             }
         }
+        WindowEvent::Ime(Ime::Commit(text)) => events.push(typed(&text)),
         WindowEvent::MouseInput { button, state, .. } => {
             let button = match button {
                 event::MouseButton::Left => MouseButton::Left,
@@ -70,6 +70,10 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
         })),
         _ => {}
     }
+}
+
+fn typed(text: &str) -> Event {
+    Event::Text(text.chars().filter(|letter| !letter.is_control()).collect())
 }
 
 fn key(code: KeyCode) -> Option<Key> {

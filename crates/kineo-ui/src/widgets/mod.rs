@@ -206,7 +206,8 @@ impl Widgets {
         &self.sheet.widget(member.index).expect("a member is a widget").kind
     }
 
-    fn is_typing(&self) -> bool {
+    /// Whether a text field has the focus.
+    pub fn is_typing(&self) -> bool {
         self.focused().is_some_and(|member| matches!(self.kind(member), Kind::TextField { .. }))
     }
 
