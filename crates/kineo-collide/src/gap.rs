@@ -74,6 +74,9 @@ fn way_out(a: &Convex, offset: DVec3, b: &Convex, scale: f64) -> (f64, DVec3) {
         consider(between.reject_from(piece.axes.y_axis));
     }
     if [a, b].iter().any(|piece| matches!(piece.core, Core::Cylinder | Core::Hull(_))) {
+        // `scale` is of the corners met so far, which can all lie at the origin.
+        let [size_a, size_b] = [a, b].map(Convex::bounds).map(|(min, max)| min.distance(max));
+        let scale = scale.max((size_a + size_b) * 0.01).max(f64::MIN_POSITIVE);
         let (a, b) = (Shrunk(a, scale), Shrunk(b, scale));
         let apart = Pose::from_translation((between / scale).as_vec3());
         let contact = contact_support_map_support_map(&apart, &b, &a, 1.0);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{Vec3, ivec3};
 use kineo_assets::{Library, MeshAsset, MeshTable, Posed, Topology};
 use kineo_core::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, Mesh, Rng, Shared};
@@ -48,13 +48,25 @@ impl Triangles {
         Triangles { corners, tree, bounds, hull: OnceLock::new() }
     }
 
-    /// Points whose hull is its hull. Where parry finds none, as for a flat mesh, they are all.
+    /// Points whose hull is its hull. Where parry finds none, or a wrong one, they are all.
     pub fn hull(&self) -> &Arc<[Vec3]> {
         self.hull.get_or_init(|| {
-            let points = self.corners.as_flattened();
-            try_convex_hull(points).map_or_else(|_| points.into(), |(hull, _)| hull.into())
+            let (points, slack) = (self.corners.as_flattened(), self.bounds.size().length() * 1e-3);
+            match try_convex_hull(points) {
+                Ok((hull, _)) if reaches_as_far(&hull, points, slack) => hull.into(),
+                _ => points.into(),
+            }
         })
     }
+}
+
+/// Along 26 directions. For a mesh that is nearly a line or flat, parry can leave out its ends.
+fn reaches_as_far(hull: &[Vec3], points: &[Vec3], slack: f32) -> bool {
+    (0..27).map(|at| (ivec3(at % 3, at / 3 % 3, at / 9) - 1).as_dvec3()).all(|dir| {
+        let reach =
+            |all: &[Vec3]| all.iter().map(|it| it.as_dvec3().dot(dir)).fold(f64::MIN, f64::max);
+        reach(points) - reach(hull) <= f64::from(slack)
+    })
 }
 
 /// The Nodes of a Shared are held weakly, which keeps their address from being used again.

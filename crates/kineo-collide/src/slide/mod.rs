@@ -8,6 +8,7 @@ mod ground;
 mod near;
 
 use glam::{DVec3, Vec3};
+use kineo_core::Id;
 use kineo_core::collision::character::Outcome;
 use kineo_core::collision::results::Slider;
 
@@ -48,6 +49,9 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
     };
 
     let before = &slider.body.outcome;
+    if before.crushed && walker.near.inside(walker.pos).is_some_and(|it| is_overrun(before, &it)) {
+        return *slider.velocity = Vec3::ZERO;
+    }
     let reach = snap.max(figure.skin * 3.0);
     let shift = before.ground.and_then(|it| walker.near.carrier(it.id, it.scope, reach));
     let carry = figure.carried(shift) - figure.start;
@@ -56,16 +60,34 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
 
     let hit = |touch: Touch| touch.name.hit(slider.id, &touch.gap);
     let rate = |change: DVec3| if shift.is_some() { (change / dt).as_vec3() } else { Vec3::ZERO };
+    let (mut ground, mut wall, mut ceiling) =
+        (walker.ground.map(|ground| ground.touch), walker.wall, walker.ceiling);
+    let crusher = walker.near.inside(walker.pos);
+    match crusher.map(|touch| touch.gap.normal) {
+        Some(normal) if figure.can_stand_on(normal) => ground = crusher,
+        Some(normal) if figure.can_stand_on(-normal) => ceiling = crusher,
+        Some(_) => wall = crusher,
+        None => {}
+    }
     slider.body.outcome = Outcome {
-        ground: walker.ground.map(|ground| hit(ground.touch)),
-        wall: walker.wall.map(hit),
-        ceiling: walker.ceiling.map(hit),
+        ground: ground.map(hit),
+        wall: wall.map(hit),
+        ceiling: ceiling.map(hit),
         platform_velocity: rate(carry),
         platform_spin: rate(shift.map_or(DVec3::ZERO, |shift| shift.rot.to_scaled_axis())),
-        crushed: walker.near.inside(walker.pos).is_some(),
+        crushed: crusher.is_some(),
         dropping: figure.dropping && walker.ground.is_none(),
     };
     (*slider.pos, *slider.velocity) = (walker.pos.as_vec3(), walker.velocity.as_vec3());
+}
+
+/// Whether what crushed it has come so far in that the shortest way out is through its back.
+fn is_overrun(before: &Outcome, inside: &Touch) -> bool {
+    let (name, way_out) = (inside.name, inside.gap.normal.as_vec3());
+    let mut sides = [&before.ground, &before.wall, &before.ceiling].into_iter().flatten();
+    name.id != Id::NONE
+        && sides
+            .any(|it| (it.id, it.scope) == (name.id, name.scope) && it.normal.dot(way_out) < -0.5)
 }
 
 fn figure(world: &World, slider: &Slider, dt: f32) -> Result<Figure, Fault> {

@@ -1,5 +1,5 @@
 use kineo_assets::Source;
-use kineo_core::{Asset, Id, Query, Role, Shared, Warnings};
+use kineo_core::{Asset, Id, Mesh, MeshData, Query, Role, Shared, Warnings};
 use serde_json::json;
 
 use super::*;
@@ -81,4 +81,22 @@ fn an_unloaded_level_stops_colliding_and_is_named() {
     assert_eq!(found(collisions, &library, &level), [None; 5]);
     collisions.warn(&library, &mut warnings);
     assert_eq!(warnings.all()[0].code(), "unknown-mesh");
+}
+
+#[test]
+fn the_hull_of_a_mesh_that_is_nearly_a_line_reaches_both_its_ends() {
+    for axis in [Vec3::X, Vec3::Y, Vec3::Z, vec3(0.6, 0.0, 0.8)] {
+        let corners = vec![axis * 0.7 + axis.any_orthonormal_vector() * 1e-4, axis, -axis];
+        let (mut library, needle) = (Library::default(), MeshData::new(corners, vec![0, 1, 2]));
+        library.load("all", &[Asset::mesh("needle", needle)], &mut Warnings::default());
+        let hull = Collider::new(1, Shape::mesh_hull(Mesh::named("needle"), Vec3::ONE));
+        let ends = [(2, axis), (3, -axis)];
+        let balls = ends.map(|(id, end)| Collider::new(id, Shape::sphere(0.1)).with_pos(end));
+        let scene = Scene::default().with(hull).with_all(balls).with_query(Query::contacts(1));
+        assert_eq!(
+            Collisions::default().answer(scene.into(), &library).contacts().len(),
+            2,
+            "{axis}"
+        );
+    }
 }

@@ -88,6 +88,36 @@ fn a_moving_wall_pushes_and_at_last_crushes_but_never_through_another() {
 }
 
 #[test]
+fn one_who_is_crushed_stays_on_its_side_of_a_press_that_comes_and_goes() {
+    let around = [
+        floor(),
+        block(3, [-9.0, 1.9, -9.0], [9.0, 3.0, 9.0]),
+        block(4, [0.5, 0.0, -9.0], [2.0, 3.0, 9.0]),
+    ];
+    // From above, from below and from the side, each with the still Colliders that it presses on.
+    let presses = [
+        (block(2, [-5.0, 2.0, -5.0], [5.0, 2.3, 5.0]), Vec3::NEG_Y * 1.9, &around[..1]),
+        (block(2, [-5.0, -0.3, -5.0], [5.0, 0.0, 5.0]), Vec3::Y * 1.8, &around[1..2]),
+        (block(2, [-0.8, -5.0, -5.0], [-0.6, 5.0, 5.0]), Vec3::X, &around[..]),
+    ];
+    for (press, stroke, still) in presses {
+        for mut hero in heroes(Vec3::ZERO) {
+            let mut pos = press.pos;
+            for way in [1.0, 0.0, -1.0] {
+                for _ in 0..20 {
+                    let velocity = stroke * way / (20.0 * DT);
+                    let press = press.clone().with_pos(pos).with_velocity(velocity);
+                    step(&world(still.iter().cloned().chain([press])), &mut hero, Vec3::ZERO);
+                    pos += velocity * DT;
+                    near(hero.pos, Vec3::Y * 0.9, 0.15);
+                }
+                assert_eq!(hero.crushed(), way >= 0.0, "{stroke} {way}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_one_way_platform_is_jumped_through_stood_on_and_dropped_through() {
     let plank = |x: f32| block(2, [x, 1.9, -4.0], [x + 4.0, 2.0, 4.0]).with_one_way(true);
     let world = world([floor(), plank(-4.0), plank(0.0)]);

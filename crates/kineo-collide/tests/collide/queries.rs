@@ -187,3 +187,13 @@ fn the_default_colliders_are_empty() {
     results.colliders().move_and_slide(&mut hero, 0.5);
     assert_eq!((hero.pos.x, hero.on_ground()), (1.0, false));
 }
+
+#[test]
+fn hulls_that_meet_at_their_first_corners_are_measured() {
+    let corner = |id: u64| Collider::new(id, Shape::hull([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]));
+    let results =
+        answer(Scene::default().with_all([1, 2].map(corner)).with_query(Query::contacts(1)));
+    about(results.contacts()[0].depth, 1.0 / 3.0_f32.sqrt(), 1e-4);
+    let hit = results.colliders().hit(&Query::ray(Vec3::ZERO, Vec3::ONE, 9.0));
+    assert_eq!(hit.unwrap().distance, 0.0);
+}
