@@ -6,6 +6,7 @@ declare -r BUILD='build-essential pkg-config libasound2-dev libudev-dev;gcc gcc-
 declare -r DRAW='libvulkan1 mesa-vulkan-drivers;vulkan-loader mesa-vulkan-drivers;vulkan-icd-loader vulkan-swrast'
 declare -r WINDOW='libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0;libX11 libX11-xcb libXcursor libXi libxkbcommon-x11 libwayland-client;libx11 libxcursor libxi libxkbcommon-x11 wayland'
 declare -r WINDOW_TESTS='xvfb xdotool;xorg-x11-server-Xvfb xdotool;xorg-server-xvfb xdotool'
+declare -r VALIDATION='vulkan-validationlayers;vulkan-validation-layers;vulkan-validation-layers'
 declare -r BEVY='libwayland-dev libxkbcommon-dev;wayland-devel libxkbcommon-devel;wayland libxkbcommon'
 
 # Prints the packages of these needs for one system: 1 is Debian, 2 Fedora, 3 Arch.

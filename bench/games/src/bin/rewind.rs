@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use islands::{Islands, STEP_HZ, Screen};
 use kineo::prelude::*;
 use kineo::testing::Harness;
+use kineo_bench_games::resident_mib;
 
 const STEPS: u64 = 600 * STEP_HZ as u64;
 const SEEKS: usize = 300;
@@ -38,12 +39,6 @@ fn fingerprint(run: &Harness<Islands>) -> serde_json::Result<u64> {
     let mut hasher = DefaultHasher::new();
     serde_json::to_vec(run.model())?.hash(&mut hasher);
     Ok(hasher.finish())
-}
-
-fn resident_mib() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
