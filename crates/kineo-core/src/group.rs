@@ -1,18 +1,19 @@
 //! The Node that carries other Nodes.
 
-use std::mem;
+use std::{fmt, mem};
 
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::collision::motion::{self, Motion, clockwise_spin};
 use crate::id::hash_name;
-use crate::shared::last_hold;
+use crate::nesting::{self, Shown};
+use crate::shared::{last_hold, lists_to_compare};
 use crate::transform2d::{degrees_of, right_of, rot_of};
 use crate::{Id, Node, Pose};
 
 /// A Pose that its children are local to. Groups nest, up to 256 deep, and have no scale.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Group {
     /// Pairs it with its earlier self. Unique among a Scene's Groups, or [`Id::NONE`]; a Draw
     /// may have the same id.
@@ -22,6 +23,7 @@ pub struct Group {
     /// How it is turned; its front is +z. Default: not at all.
     pub rot: Quat,
     /// The Nodes that it carries.
+    #[serde(with = "nesting")]
     pub children: Vec<Node>,
     cut: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -181,6 +183,83 @@ impl Group {
     pub fn cut(&self) -> bool {
         self.cut
     }
+}
+
+impl fmt::Debug for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Group { id, pos, rot, children, cut, joint, motion } = self;
+        (f.debug_struct("Group").field("id", id).field("pos", pos).field("rot", rot))
+            .field("children", &Shown(children))
+            .field("cut", cut)
+            .field("joint", joint)
+            .field("motion", motion)
+            .finish()
+    }
+}
+
+fn childless(group: &Group) -> Group {
+    Group {
+        children: Vec::new(),
+        joint: group.joint.clone(),
+        motion: group.motion.clone(),
+        ..*group
+    }
+}
+
+// Cloning and comparing go in loops for the reason that `dismantle` does.
+impl Clone for Group {
+    fn clone(&self) -> Group {
+        let (mut whole, mut waiting) = (childless(self), Vec::new());
+        let mut next = Some((&self.children, &mut whole.children));
+        while let Some((nodes, copies)) = next {
+            copies.reserve_exact(nodes.len());
+            copies.extend(nodes.iter().map(|node| match node {
+                Node::Group(group) => childless(group).into(),
+                _ => node.clone(),
+            }));
+            waiting.extend(nodes.iter().zip(copies).filter_map(|pair| match pair {
+                (Node::Group(group), Node::Group(copy)) => {
+                    Some((&group.children, &mut copy.children))
+                }
+                _ => None,
+            }));
+            next = waiting.pop();
+        }
+        whole
+    }
+}
+
+fn alike_but_for_children(a: &Group, b: &Group) -> bool {
+    let Group { id, pos, rot, children: _, cut, joint, motion } = a;
+    (id, pos, rot, cut, joint, motion) == (&b.id, &b.pos, &b.rot, &b.cut, &b.joint, &b.motion)
+}
+
+impl PartialEq for Group {
+    fn eq(&self, other: &Group) -> bool {
+        alike_but_for_children(self, other) && equal((&self.children, &other.children))
+    }
+}
+
+/// Whether two lists are equal, with all that is nested in them.
+pub(crate) fn equal<'a>(lists: (&'a [Node], &'a [Node])) -> bool {
+    let (mut next, mut waiting) = (Some(lists), Vec::new());
+    while let Some((ours, theirs)) = next {
+        let alike = |pair: (&'a Node, &'a Node)| match pair {
+            (Node::Group(a), Node::Group(b)) => {
+                waiting.push((&a.children[..], &b.children[..]));
+                alike_but_for_children(a, b)
+            }
+            (Node::Shared(a), Node::Shared(b)) => {
+                lists_to_compare(a, b).map(|lists| waiting.push(lists)).is_some()
+            }
+            (a, b) => a == b,
+        };
+        if ours.len() != theirs.len() || !ours.iter().zip(theirs).all(alike) {
+            return false;
+        }
+        next = waiting.pop();
+    }
+    true
 }
 
 impl Drop for Group {

@@ -1,11 +1,13 @@
 //! The Node that stands for a subtree which does not change.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Hashed;
-use crate::group::dismantle;
+use crate::group::{dismantle, equal};
+use crate::nesting::{self, Shown};
 use crate::{Id, Node};
 
 /// The allocation of a Shared.
@@ -17,8 +19,9 @@ pub type SharedNodes = Hashed<Vec<Node>>;
 /// While each Scene holds a clone of the same Shared under the same parent, its Draws cost
 /// nothing until they are seen: they stay indexed, and on the GPU. To change them, make a new
 /// one; for that step it is paired Node by Node. It counts as one level of nesting.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shared {
+    #[serde(with = "nesting")]
     nodes: Arc<SharedNodes>,
     scope: Id,
     /// A bit for each place in `nodes`.
@@ -116,10 +119,29 @@ impl Default for Shared {
     }
 }
 
+/// The lists that must be equal for two Shareds to be; `None` if they differ anyway.
+pub(crate) fn lists_to_compare<'a>(
+    a: &'a Shared,
+    b: &'a Shared,
+) -> Option<(&'a [Node], &'a [Node])> {
+    let lists =
+        if Arc::ptr_eq(&a.nodes, &b.nodes) { (&[][..], &[][..]) } else { (a.nodes(), b.nodes()) };
+    ((a.scope, &a.hidden) == (b.scope, &b.hidden)).then_some(lists)
+}
+
 impl PartialEq for Shared {
     fn eq(&self, other: &Self) -> bool {
-        (self.scope, &self.hidden) == (other.scope, &other.hidden)
-            && (Arc::ptr_eq(&self.nodes, &other.nodes) || self.nodes == other.nodes)
+        lists_to_compare(self, other).is_some_and(equal)
+    }
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Shared { nodes, scope, hidden } = self;
+        (f.debug_struct("Shared").field("nodes", &Shown(nodes)))
+            .field("scope", scope)
+            .field("hidden", hidden)
+            .finish()
     }
 }
 

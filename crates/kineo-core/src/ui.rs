@@ -1,9 +1,10 @@
 //! Panels, text and images that are drawn over the world.
 
-use std::mem;
+use std::{fmt, mem};
 
 use serde::{Deserialize, Serialize};
 
+use crate::nesting::{self, Shown};
 use crate::widget::{Kind, Part, Widget};
 use crate::{Color, Font, Image};
 
@@ -44,11 +45,11 @@ pub enum Align {
 /// Each is a box that is as large as its contents unless told otherwise, and any of them can
 /// have padding, a background and a border. Text settings on a panel pass down to the texts in it.
 /// A negative length counts as 0, unless it is a margin.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ui(Element);
 
 /// What a [`Ui`] holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Element {
     /// What it is.
     pub content: Content,
@@ -61,6 +62,7 @@ pub struct Element {
     /// Whether it or any descendant is a widget, so that a UI without them is never searched.
     pub has_widgets: bool,
     /// What is laid out inside it.
+    #[serde(with = "nesting")]
     pub children: Vec<Ui>,
 }
 
@@ -324,6 +326,55 @@ impl Default for Ui {
 }
 
 /// Frees nested panels in a loop, for the reason that `Group` does.
+impl fmt::Debug for Ui {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Ui").field(&Shown(&self.0)).finish()
+    }
+}
+
+fn childless(element: &Element) -> Element {
+    Element {
+        content: element.content.clone(),
+        style: element.style.clone(),
+        text: element.text.clone(),
+        widget: element.widget.clone(),
+        has_widgets: element.has_widgets,
+        children: Vec::new(),
+    }
+}
+
+// These three go in loops, as a UI may nest deeper than the stack.
+impl Clone for Element {
+    fn clone(&self) -> Element {
+        let (mut whole, mut pending) = (childless(self), Vec::new());
+        let mut next = Some((self, &mut whole));
+        while let Some((element, copy)) = next {
+            copy.children = element.children.iter().map(|child| Ui(childless(&child.0))).collect();
+            let pairs = element.children.iter().zip(&mut copy.children);
+            pending.extend(pairs.map(|(child, copy)| (&child.0, &mut copy.0)));
+            next = pending.pop();
+        }
+        whole
+    }
+}
+
+impl PartialEq for Element {
+    fn eq(&self, other: &Element) -> bool {
+        let (mut next, mut pending) = (Some((self, other)), Vec::new());
+        while let Some((Element { content, style, text, widget, has_widgets, children }, b)) = next
+        {
+            let ours = (content, style, text, widget, has_widgets, children.len());
+            if ours != (&b.content, &b.style, &b.text, &b.widget, &b.has_widgets, b.children.len())
+            {
+                return false;
+            }
+            pending.extend(children.iter().zip(&b.children).map(|(a, b)| (&a.0, &b.0)));
+            next = pending.pop();
+        }
+        true
+    }
+}
+
 impl Drop for Element {
     fn drop(&mut self) {
         let mut pending = mem::take(&mut self.children);

@@ -5,6 +5,7 @@ use std::mem;
 use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
 use kineo_core::collision::shape::{scaled, scaled_2d};
 use kineo_core::pose::unit;
+use kineo_core::scene::MAX_DEPTH;
 use kineo_core::transform2d::{degrees_of, right_at, right_of, rot_of};
 use kineo_core::{
     Draw, Group, Id, Node, Shared, Sprite, Transform2d, group, light, sound, tilemap,
@@ -24,10 +25,16 @@ pub fn is_at_origin(node: &Node) -> bool {
 
 #[inline]
 pub fn place(node: &mut Node, by: &Placement) {
+    place_within(node, by, 0);
+}
+
+/// `depth` counts the Groups and Shareds around it.
+#[inline]
+fn place_within(node: &mut Node, by: &Placement, depth: usize) {
     if *by == Placement::IDENTITY {
         return;
     }
-    let Node::Draw(draw) = node else { return place_other(node, by) };
+    let Node::Draw(draw) = node else { return place_other(node, by, depth) };
     let own = Placement::new(draw.pos, unit(draw.rot), draw.scale);
     let whole = by.compose(&Placement { axes: unit(draw.scale_rot()), ..own });
     (draw.pos, draw.rot, draw.scale) = (whole.pos, whole.rot, whole.scale);
@@ -36,8 +43,10 @@ pub fn place(node: &mut Node, by: &Placement) {
     }
 }
 
-fn place_other(node: &mut Node, by: &Placement) {
+fn place_other(node: &mut Node, by: &Placement, depth: usize) {
     match node {
+        // The host leaves it out.
+        _ if depth > MAX_DEPTH => {}
         Node::Sprite(sprite) => *sprite = placed_sprite(mem::take(sprite), by),
         Node::Light(it) => *it = light::placed(it, by.pose()),
         Node::Speaker(it) => *it = sound::placed(it, by.pose()),
@@ -65,18 +74,18 @@ fn place_other(node: &mut Node, by: &Placement) {
         Node::Group(it) => {
             let whole = by.compose(&Placement::rigid(it.pose()));
             (it.pos, it.rot) = (whole.pos, whole.rot);
-            it.children.iter_mut().for_each(|child| place(child, &whole.rest()));
+            it.children.iter_mut().for_each(|child| place_within(child, &whole.rest(), depth + 1));
         }
-        _ => place_under_group(node, by),
+        _ => place_under_group(node, by, depth),
     }
 }
 
-fn place_under_group(node: &mut Node, by: &Placement) {
+fn place_under_group(node: &mut Node, by: &Placement, depth: usize) {
     match node {
         Node::Shared(shared) if !by.is_rigid() => {
             let shown = shared.nodes().iter().enumerate().filter(|(at, _)| !shared.is_hidden(*at));
             let mut nodes: Vec<Node> = shown.map(|(_, node)| node.clone()).collect();
-            nodes.iter_mut().for_each(|node| place(node, &by.rest()));
+            nodes.iter_mut().for_each(|node| place_within(node, &by.rest(), depth + 1));
             *shared = Shared::new(nodes).with_scope(shared.scope());
         }
         Node::TileMap(map) if !by.is_rigid() => *map = tilemap::scaled(map, by.by_axis().0.x.abs()),

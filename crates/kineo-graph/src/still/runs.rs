@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kineo_core::scene::MAX_DEPTH;
 use kineo_core::{Node, Shared};
 
 use super::take_draws;
@@ -151,13 +152,16 @@ fn kept_nodes(members: &[Member], viewer: &mut Viewer) -> Vec<Node> {
         take_draws(&mut nodes, start).for_each(drop);
     }
     // A behaviour's own Shared would be indexed again with any that it was put in.
-    let shareable = nodes.len() >= WORTH_SHARING && !nodes.iter().any(holds_shared);
+    let shareable = nodes.len() >= WORTH_SHARING && !nodes.iter().any(|node| holds_shared(node, 0));
     if shareable { vec![Shared::new(nodes).into()] } else { nodes }
 }
 
-fn holds_shared(node: &Node) -> bool {
+/// `depth` counts the Groups around it. The host looks no deeper than the limit either.
+fn holds_shared(node: &Node, depth: usize) -> bool {
     match node {
-        Node::Group(group) => group.children.iter().any(holds_shared),
+        Node::Group(group) if depth < MAX_DEPTH => {
+            group.children.iter().any(|child| holds_shared(child, depth + 1))
+        }
         _ => matches!(node, Node::Shared(_)),
     }
 }

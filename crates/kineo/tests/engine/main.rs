@@ -6,6 +6,7 @@ mod collisions;
 mod culling;
 mod first_program;
 mod lighting;
+mod limits;
 mod look;
 mod manual;
 mod materials;
