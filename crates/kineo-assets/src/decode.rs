@@ -17,7 +17,7 @@ use crate::shader::ShaderFile;
 use crate::sound::SoundFile;
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
-use crate::{builtin, font, gltf, made, scene, shader, sound, text, tiled};
+use crate::{builtin, font, gltf, made, misspelt, scene, shader, sound, text, tiled};
 
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,7 @@ pub enum Format {
 impl Format {
     /// The format of a file of this name, by its extension in any letter case.
     pub fn of(name: &str) -> Format {
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        match extension.to_ascii_lowercase().as_str() {
+        match extension(name).as_str() {
             "gltf" | "glb" => Format::Model,
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
@@ -61,7 +60,7 @@ impl Format {
 
     /// Whether a file of this name is a scene file, or might be.
     pub(crate) fn may_be_scene(name: &str) -> bool {
-        Format::of(name) == Format::Scene || name.to_ascii_lowercase().ends_with(".json")
+        Format::of(name) == Format::Scene || extension(name) == "json"
     }
 
     /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
@@ -72,6 +71,17 @@ impl Format {
             None => (name, None),
         }
     }
+}
+
+/// In lower case.
+fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+/// Whether a data file of this name is surely meant as text.
+fn is_text(name: &str) -> bool {
+    ["csv", "ini", "json", "md", "ron", "toml", "tsv", "txt", "xml", "yaml", "yml"]
+        .contains(&extension(name).as_str())
 }
 
 pub(crate) enum Content {
@@ -127,7 +137,7 @@ impl Decoder {
 
     pub fn decode(&self, name: &str, origin: &Origin) -> Result<Decoded> {
         if name.starts_with("kineo:") {
-            return Err(Fault::unsupported("names that start with kineo: are kept for built-ins"));
+            return Err(misspelt::built_in(name));
         }
         let decoded = |content, entry| Decoded { content, entry, flaws: Flaws::default() };
         let mesh = |mesh: MeshAsset| {
@@ -175,15 +185,21 @@ impl Decoder {
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
-                let text = text::decode(&bytes).ok().filter(|text| !text.contains(binary));
-                let is_json = name.to_ascii_lowercase().ends_with(".json");
+                let text = text::decode(&bytes);
+                let flaw = text.as_ref().err().filter(|_| is_text(name));
+                let mended =
+                    Vec::from_iter(flaw.map(|it| format!("it is loaded as bytes alone: {it}")));
+                let text = text.ok().filter(|text| !text.contains(binary));
+                let is_json = extension(name) == "json";
                 if is_json && text.as_deref().is_some_and(tiled::is_map) {
                     return tiled::map(self, &path, &bytes);
                 }
                 if is_json && text.as_deref().is_some_and(scene::is_scene) {
                     return scene::load(&self.source, name, &path, bytes);
                 }
-                decoded(Content::Data, Entry::Data(bytes.into(), text.map(Into::into)))
+                let text = text.map(|text| text.replace("\r\n", "\n").into());
+                let flaws = Flaws { mended, ..Flaws::default() };
+                Decoded { content: Content::Data, entry: Entry::Data(bytes.into(), text), flaws }
             }
         })
     }

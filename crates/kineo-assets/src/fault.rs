@@ -2,11 +2,9 @@
 
 use std::fmt::Display;
 
+use kineo_core::limit::BYTES_LIMIT;
 use kineo_core::manifest::asset_error;
 use kineo_core::{AssetError, AssetErrorKind, Warning};
-
-/// The most bytes that a file may have, or unpack to.
-pub(crate) const MOST_BYTES: u64 = 2 << 30;
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
@@ -31,7 +29,7 @@ impl Fault {
 
     /// `what` is the subject and verb of the message, such as "it unpacks to".
     pub fn past_limit(what: &str) -> Fault {
-        Fault::new(AssetErrorKind::TooLarge, format!("{what} more than the limit of 2 GiB"))
+        Fault::new(AssetErrorKind::TooLarge, format!("{what} more than {BYTES_LIMIT}"))
     }
 
     /// Says where it was found. Outer places are added last.

@@ -1,14 +1,13 @@
 //! The limit on nesting, and the words for broken text, that the formats in JSON share.
 
 use kineo_core::AssetErrorKind;
+use kineo_core::limit::MAX_NESTING;
 
 use crate::fault::{Fault, Result};
 use crate::text;
 
-pub(crate) const DEEPEST_NESTING: usize = 1024;
-
 pub(crate) fn too_deep(syntax: &str) -> Fault {
-    let cause = format!("the {syntax} is nested past the limit of {DEEPEST_NESTING} levels");
+    let cause = format!("the {syntax} is nested past the limit of {MAX_NESTING} levels");
     Fault::new(AssetErrorKind::TooLarge, cause)
 }
 
@@ -28,7 +27,7 @@ pub(crate) fn check_nesting(json: &str) -> Result<()> {
             b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        if depth > DEEPEST_NESTING {
+        if depth > MAX_NESTING {
             return Err(too_deep("JSON").at(text::place_after(&json[..at])));
         }
     }

@@ -20,7 +20,7 @@ mod levels;
 mod library;
 mod made;
 mod mipmap;
-pub mod misspelt;
+mod misspelt;
 mod model;
 mod picture;
 mod posed;
@@ -48,7 +48,7 @@ pub use model::{
 pub use posed::Posed;
 pub use shader::ShaderFile;
 pub use sound::{Samples, SoundFile, SoundStream};
-pub use source::{Files, Source, dependencies};
+pub use source::{Files, Source, dependencies, read_file};
 pub use table::MeshTable;
 pub use texture::{Encoding, Texture};
 pub use transform::Transform;

@@ -1,11 +1,23 @@
-//! Guesses what a name that names nothing was meant to be.
+//! Guesses which file a name that names none was meant for.
 
-/// The one of `names` that is nearest to `name`, if it is only a slip of the fingers away.
-pub(crate) fn nearest<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let most = (name.len() / 3).min(2);
-    let near = names.filter(|other| other.len().abs_diff(name.len()) <= most);
-    let slips = near.map(|other| (strsim::osa_distance(name, other), other));
-    slips.filter(|(slips, _)| *slips <= most).min().map(|(_, other)| other)
+use kineo_core::AssetErrorKind;
+use kineo_core::asset::BUILT_IN;
+use kineo_core::misspelt::nearest;
+
+use crate::fault::Fault;
+
+/// The fault of loading a name that starts with `kineo:`.
+pub(crate) fn built_in(name: &str) -> Fault {
+    let kept = "names that start with kineo: are kept for built-ins";
+    match nearest(&name.to_lowercase(), BUILT_IN.into_iter()) {
+        Some(meant) if meant == name => {
+            Fault::unsupported(format!("{kept}, which need no loading"))
+        }
+        Some(meant) => {
+            Fault::new(AssetErrorKind::NotFound, format!("it is not built in; is it {meant:?}?"))
+        }
+        None => Fault::unsupported(format!("{kept}, which are {}", BUILT_IN.join(", "))),
+    }
 }
 
 /// The one of `files` that `name` lacks only the extension or the right folder of, or is nearest.

@@ -3,14 +3,19 @@
 use std::io::Cursor;
 
 use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::WebPDecoder};
-use image::{DynamicImage, ImageDecoder, ImageError};
+use image::{DynamicImage, ImageDecoder, ImageError, Limits};
 use kineo_core::AssetErrorKind;
+use kineo_core::limit::MAX_BYTES;
 
-use crate::fault::{Fault, MOST_BYTES, Result};
+use crate::fault::{Fault, Result};
 use crate::mipmap::{half_texel, with_mipmaps};
 use crate::texture::{Encoding, Texture};
 
 const LONGEST_SIDE: u32 = 16_384;
+
+/// The bytes that a PNG's decoder may take beside the pixels. It unpacks a colour profile, which
+/// nothing here reads.
+const MOST_PNG_EXTRAS: u64 = 8 << 20;
 
 /// An image whose header has been read and checked, and whose pixels have not.
 pub(crate) struct Picture<'a> {
@@ -27,7 +32,11 @@ impl<'a> Picture<'a> {
         // The middle number is the most pixels that a byte of the format can stand for: for PNG
         // one bit each, deflated 1,032 to 1. Lossless WebP has no such bound.
         let (format, density, decoder) = match bytes {
-            [0x89, b'P', b'N', b'G', ..] => ("PNG", 8 * 1032, PngDecoder::new(reader).map(boxed)),
+            [0x89, b'P', b'N', b'G', ..] => {
+                let mut limits = Limits::no_limits();
+                limits.max_alloc = Some(2 * bytes.len() as u64 + MOST_PNG_EXTRAS);
+                ("PNG", 8 * 1032, PngDecoder::with_limits(reader, limits).map(boxed))
+            }
             [0xff, 0xd8, ..] if !jpeg_ends(bytes) => {
                 return Err(Fault::malformed("the JPEG image is cut short"));
             }
@@ -48,7 +57,7 @@ impl<'a> Picture<'a> {
                 bytes.len()
             )));
         }
-        if decoder.total_bytes() > MOST_BYTES {
+        if decoder.total_bytes() > MAX_BYTES {
             return Err(Fault::past_limit("the image unpacks to"));
         }
         Ok(Picture { decoder, format })

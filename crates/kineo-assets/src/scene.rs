@@ -2,12 +2,13 @@
 //!
 //! A Manifest cannot hold a Graph, so it gets the text, which `Graph::from_manifest` reads.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
+use kineo_core::AssetErrorKind;
 use kineo_core::manifest::Entry;
 use kineo_graph::tristeon::{Project, guid};
-use kineo_graph::{GraphError, read_scene};
+use kineo_graph::{GraphError, GraphErrorKind, read_scene};
 
 use crate::decode::{Content, Decoded};
 use crate::fault::{Fault, Flaws, Result};
@@ -22,11 +23,16 @@ pub(crate) fn is_scene(text: &str) -> bool {
 
 pub(crate) fn load(source: &Source, name: &str, path: &str, bytes: Vec<u8>) -> Result<Decoded> {
     let text = text::decode(&bytes).map_err(Fault::malformed)?;
-    let project = Folder { source, scene: path, root: OnceCell::new(), guids: OnceCell::new() };
+    let (root, guids, sizes) = Default::default();
+    let project = Folder { source, scene: path, root, guids, sizes };
     let fault = |error: GraphError| {
         let placed = error.to_string();
         let cause = placed.strip_prefix(name).and_then(|rest| rest.strip_prefix(':'));
-        Fault::malformed(cause.unwrap_or(&placed).trim_start())
+        let kind = match error.kind() {
+            GraphErrorKind::TooLarge => AssetErrorKind::TooLarge,
+            _ => AssetErrorKind::Malformed,
+        };
+        Fault::new(kind, cause.unwrap_or(&placed).trim_start())
     };
     let graph = read_scene(&text, Some(name), Some(&project)).map_err(fault)?;
     // Only with the project's other files can such a text be read in full.
@@ -44,6 +50,8 @@ struct Folder<'a> {
     scene: &'a str,
     root: OnceCell<&'a str>,
     guids: OnceCell<BTreeMap<u32, String>>,
+    /// Of the images that were asked about. Each actor with a clip asks.
+    sizes: RefCell<BTreeMap<String, Option<(u32, u32)>>>,
 }
 
 impl Folder<'_> {
@@ -73,7 +81,8 @@ impl Project for Folder<'_> {
     }
 
     fn image_size(&self, path: &str) -> Option<(u32, u32)> {
-        Some(Picture::open(&self.read(path)?).ok()?.size())
+        let size = || Some(Picture::open(&self.read(path)?).ok()?.size());
+        *self.sizes.borrow_mut().entry(path.into()).or_insert_with(size)
     }
 
     fn path_of(&self, wanted: u32) -> Option<String> {

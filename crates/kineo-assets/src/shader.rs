@@ -121,7 +121,7 @@ fn compile(name: &str, text: &str) -> Result<ShaderFile> {
     let names = module.functions.iter().filter_map(|(_, function)| function.name.as_deref());
     let uncalled: Vec<_> = names.filter(|name| text.matches(name).count() == 1).collect();
     for (wanted, _) in FUNCTIONS.into_iter().filter(|(name, _)| find(name).is_none()) {
-        if let Some(name) = crate::misspelt::nearest(wanted, uncalled.iter().copied()) {
+        if let Some(name) = kineo_core::misspelt::nearest(wanted, uncalled.iter().copied()) {
             let span = find(name).map(|function| module.functions.get_span(function));
             return Err(fault(&alone, span, format!("nothing calls `{name}`; is it `{wanted}`?")));
         }

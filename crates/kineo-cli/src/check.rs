@@ -9,7 +9,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use kineo_assets::{Format, Library, MeshAsset, Posed, Source};
 use kineo_core::{Asset, Manifest, Mesh, Warnings};
-use kineo_graph::Graph;
+use kineo_graph::{Graph, UNKNOWN_BUILT_IN};
 
 use crate::report::{ClipFacts, Corners, EntityFacts, ModelFacts, Report, counted};
 use crate::subject::{Assets, AssetsFlag, PoseFlags};
@@ -177,8 +177,12 @@ fn check(library: &mut Library, file: &File, pose: &PoseFlags) -> Report {
     library.unload("file", &mut told);
 
     let warnings = told.all().iter().filter(|warning| !in_manifest.contains(&warning.code()));
-    let report =
-        Report::new(file.path.clone(), errors, warnings.map(ToString::to_string).collect());
+    // A game's own types are not known here, but all of ours are.
+    let (slips, warnings): (Vec<_>, Vec<_>) =
+        warnings.partition(|it| it.code() == UNKNOWN_BUILT_IN);
+    errors.extend(slips.iter().map(|it| it.message().to_owned()));
+    let warnings = warnings.iter().map(ToString::to_string).collect();
+    let report = Report::new(file.path.clone(), errors, warnings);
     Report {
         model,
         entities: graph.as_ref().map(entity_facts),

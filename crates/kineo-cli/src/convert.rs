@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
-    let (source, name) = arguments.assets.open()?.locate(&arguments.from)?;
+    let (source, name) = arguments.assets.open()?.locate_for(&arguments.from, &arguments.to)?;
     let mut told = Warnings::default();
     let mut library = Library::new(source);
     let manifest = library.load("file", &[Asset::from(&name)], &mut told);

@@ -35,7 +35,8 @@ impl Assets {
     /// own folder, which its references may leave. The file need not exist: a Load will say so.
     pub fn locate(&self, file: &Path) -> Result<(Source, String), String> {
         let Some((source, root)) = &self.0 else {
-            if let Some((root, inside)) = home_of_scene(file) {
+            let is_scene = Format::of(&file.to_string_lossy()) == Format::Scene;
+            if let Some((root, inside)) = home_of(file).filter(|_| is_scene) {
                 // Tristeon finds images by their `.meta` files, which a loose folder does not list.
                 let listed = root.join("settings.tristeon").is_file();
                 let source = if listed { Source::open(&root)? } else { Source::loose(&root) };
@@ -56,16 +57,27 @@ impl Assets {
         };
         Ok((source.clone(), name))
     }
+
+    /// As `locate`, but a model gets the name by which a scene file at `scene` will find it.
+    pub fn locate_for(&self, file: &Path, scene: &Path) -> Result<(Source, String), String> {
+        let beside_scene = || {
+            let folder = std::path::absolute(scene).ok()?.parent()?.to_owned();
+            within(&folder, file).filter(|_| scene != Path::new("-")).map(|inside| (folder, inside))
+        };
+        let is_loose_model =
+            !self.is_given() && Format::of(&file.to_string_lossy()) == Format::Model;
+        match home_of(file).or_else(beside_scene).filter(|_| is_loose_model) {
+            Some((root, inside)) => Ok((Source::loose(&root), name_of(&inside, file)?)),
+            None => self.locate(file),
+        }
+    }
 }
 
 /// A scene file names its assets from the top of its game's folder. This is the nearest one around
-/// it that is called `assets` or holds a Tristeon project, and the file's path from there.
-fn home_of_scene(file: &Path) -> Option<(PathBuf, PathBuf)> {
+/// a file that is called `assets` or holds a Tristeon project, and the file's path from there.
+fn home_of(file: &Path) -> Option<(PathBuf, PathBuf)> {
     let is_home = |it: &&Path| it.ends_with("assets") || it.join("settings.tristeon").is_file();
-    let real = file
-        .canonicalize()
-        .ok()
-        .filter(|_| Format::of(&file.to_string_lossy()) == Format::Scene)?;
+    let real = file.canonicalize().ok()?;
     let home = real.ancestors().skip(1).find(is_home)?;
     Some((home.into(), within(home, file)?))
 }

@@ -58,6 +58,18 @@ asset_id! {
     Sound
 }
 
+/// The names of the images and meshes that need no loading.
+pub const BUILT_IN: [&str; 8] = [
+    "kineo:white",
+    "kineo:cube",
+    "kineo:sphere",
+    "kineo:plane",
+    "kineo:cylinder",
+    "kineo:capsule",
+    "kineo:cone",
+    "kineo:quad",
+];
+
 impl Image {
     /// One white texel, which needs no loading. A tint gives it any colour.
     pub const WHITE: Image = Image::named("kineo:white");

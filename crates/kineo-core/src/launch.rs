@@ -150,6 +150,15 @@ pub fn check_size((width, height): (u32, u32)) -> Result<(), String> {
     check_range("height", height, 1..=MAX_SIDE)
 }
 
+/// Reads a size such as `1280x720`.
+pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    let size = sides.ok_or_else(|| format!("expected a size such as 1280x720, found {text:?}"))?;
+    check_size(size).map(|()| size)
+}
+
 /// Checks a count of samples per pixel.
 pub fn check_msaa(msaa: u32) -> Result<(), String> {
     match msaa {

@@ -24,7 +24,8 @@ pub enum GraphErrorKind {
     Unsupported,
     /// There is no child at that index, or no such asset in the Manifest.
     NotFound,
-    /// Nodes would nest more than 256 deep, or number more than 16 million.
+    /// Nodes would nest more than 256 deep or number more than 16 million, or a scene file is
+    /// past a limit on its size or nesting.
     TooLarge,
     /// The text is not a scene file.
     Malformed,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::{fmt, iter};
 
 use glam::Mat4;
+use kineo_core::asset::BUILT_IN;
 use kineo_core::id::hash_name;
 use kineo_core::{Command, Id, Pose, Rng, Warning, Warnings};
 
@@ -229,7 +230,7 @@ impl Graph {
     pub fn assets(&self) -> Vec<String> {
         let behaviours = self.records.iter().flat_map(|record| record.entity.behaviours.iter());
         let names = behaviours.flat_map(|held| held.value.inner.asset_names());
-        let wanted = names.filter(|name| !name.is_empty() && !name.starts_with("kineo:"));
+        let wanted = names.filter(|name| !name.is_empty() && !BUILT_IN.contains(&name.as_str()));
         wanted.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 

@@ -46,7 +46,7 @@ pub use change::{Event, EventKind, Hook};
 pub use container::{Container, ContainerKind, CustomContainer};
 pub use entity::Entity;
 pub use error::{GraphError, GraphErrorKind};
-pub use file::{read as read_scene, tristeon};
+pub use file::{UNKNOWN_BUILT_IN, read as read_scene, tristeon};
 pub use graph::Graph;
 pub use handle::{Handle, InstanceId};
 pub use part::Part;

@@ -41,7 +41,7 @@ impl Error {
         Error { kind, message: message.to_string() }
     }
 
-    pub(crate) fn gpu(error: kineo_render::GpuError) -> Error {
+    pub(crate) fn gpu(error: impl std::error::Error) -> Error {
         Error::new(ErrorKind::Gpu, error)
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
-use kineo_core::launch::check_size;
+use kineo_core::launch::parse_size;
 
 /// A game made with kineo.
 #[derive(Clone, Debug, Default, Parser)]
@@ -52,15 +52,6 @@ pub struct Flags {
     /// The game's own arguments
     #[arg(last = true)]
     pub args: Vec<String>,
-}
-
-/// Reads a size such as `1280x720`.
-pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
-    let size = sides.ok_or_else(|| format!("expected a size such as 1280x720, found {text:?}"))?;
-    check_size(size).map(|()| size)
 }
 
 fn png(path: PathBuf) -> Result<PathBuf, &'static str> {

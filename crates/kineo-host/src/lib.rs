@@ -11,6 +11,9 @@ mod dev;
 mod error;
 mod events;
 mod flags;
+#[cfg(test)]
+#[path = "../../../fuzz/src/targets/mod.rs"]
+mod fuzzed;
 mod headless;
 mod history;
 mod host;
@@ -35,7 +38,7 @@ mod timings;
 mod window;
 
 pub use error::{Error, ErrorKind};
-pub use flags::{Flags, parse_size};
+pub use flags::Flags;
 pub use host::{Host, Pace};
 pub use news::{DEV_VARIABLE, News};
 pub use output::write as write_file;

@@ -58,9 +58,9 @@ impl Host {
         (first, self.tape.as_ref().map_or(self.steps, |tape| tape.steps()))
     }
 
-    fn recorded_inputs(&mut self) -> Result<Vec<Input>, Error> {
-        let inputs = self.tape.as_mut().map_or(Ok(Vec::new()), |it| it.inputs_after(self.steps));
-        inputs.map_err(|cause| Error::new(ErrorKind::Replay, cause))
+    fn recorded_input(&mut self) -> Result<Option<Input>, Error> {
+        let input = self.tape.as_mut().map_or(Ok(None), |tape| tape.input_after(self.steps));
+        input.map_err(|cause| Error::new(ErrorKind::Replay, cause))
     }
 
     /// Before a new step from an earlier one: drops the steps that were taken from there before.
@@ -69,8 +69,8 @@ impl Host {
             return;
         }
         // The last step's Saves and Restores were not carried out again, but still have outcomes.
-        if let Some(recorded) = self.recorded_inputs().unwrap_or_default().first() {
-            let mut outcomes = between(input, recorded);
+        if let Ok(Some(recorded)) = self.recorded_input() {
+            let mut outcomes = between(input, &recorded);
             outcomes.retain(|change| matches!(change, Change::Saves(_)));
             apply(input, &outcomes);
         }
@@ -99,15 +99,15 @@ impl Host {
         self.running.quit = false;
         // Particles live in the Stage, which shows the last second's by taking its Scenes in.
         let last_second = target.saturating_sub(self.launch.step_hz().into());
-        while self.steps < target {
-            for input in self.recorded_inputs()?.iter().take((target - self.steps) as usize) {
-                self.repeat(input);
-                self.snapshot_if_due();
-                if self.steps == last_second + 1
-                    || self.steps > last_second && self.stage.needs_every_scene()
-                {
-                    self.stage.check(&self.library, &mut self.warnings);
-                }
+        while self.steps < target
+            && let Some(input) = self.recorded_input()?
+        {
+            self.repeat(&input);
+            self.snapshot_if_due();
+            if self.steps == last_second + 1
+                || self.steps > last_second && self.stage.needs_every_scene()
+            {
+                self.stage.check(&self.library, &mut self.warnings);
             }
         }
         self.follow_widgets();
@@ -117,7 +117,7 @@ impl Host {
     /// Takes the next recorded step, to be shown, with the code and the Model at hand.
     #[cfg(feature = "dev")]
     pub(crate) fn step_again(&mut self) -> Result<(), Error> {
-        let Some(input) = self.recorded_inputs()?.into_iter().next() else { return Ok(()) };
+        let Some(input) = self.recorded_input()? else { return Ok(()) };
         if let Some(history) = self.history.as_mut().filter(|it| it.has_pin_after(self.steps)) {
             history.forget_after(self.steps);
         }

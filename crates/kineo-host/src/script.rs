@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use glam::vec2;
+use kineo_core::launch::parse_size;
 use kineo_core::{Button, Key, MouseButton, Pad, pad};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
@@ -11,7 +12,6 @@ use serde::de::value::{Error as ValueError, StrDeserializer};
 
 use crate::error::{Error, ErrorKind};
 use crate::events::{Event, Events};
-use crate::flags::parse_size;
 use crate::pads::PadEvent;
 
 const VERSION: &str = "1";
@@ -32,7 +32,7 @@ impl Script {
     pub fn read(path: &Path, step_hz: u32) -> Result<Script, Error> {
         let fault =
             |cause: String| Error::new(ErrorKind::Script, format!("{}: {cause}", path.display()));
-        let bytes = std::fs::read(path).map_err(|error| fault(error.to_string()))?;
+        let bytes = kineo_assets::read_file(path).map_err(fault)?;
         Script::parse(
             &kineo_assets::text::decode(&bytes).map_err(fault)?,
             &path.display().to_string(),

@@ -92,6 +92,13 @@ fn parse(json: &str) -> Result<Document> {
         }
         Err(error) => error,
     };
+    // Of keys that repeat, the last counts.
+    if error.inner().to_string().starts_with("duplicate field")
+        && let Ok(tree) = serde_json::from_str::<serde_json::Value>(json)
+        && let Ok(document) = serde_json::from_str(&tree.to_string())
+    {
+        return Ok(document);
+    }
     // Another version's layout is no fault in itself.
     #[derive(Deserialize)]
     struct Versioned {

@@ -1,11 +1,12 @@
 //! Unpacks a primitive that Draco compressed.
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
+use kineo_core::limit::MAX_BYTES;
 
 use super::accessor::Accessor;
 use super::file::File;
 use super::schema::{self, Shape, Whole};
-use crate::fault::{Fault, MOST_BYTES, Result};
+use crate::fault::{Fault, Result};
 
 /// More than any vertex takes, with all its attributes and the copies that seams make of it.
 const MOST_VERTEX_BYTES: u64 = 1024;
@@ -33,7 +34,7 @@ impl<'a> Unpacked<'a> {
         file.spend(points, 4 * size_of::<f32>() * draco.attributes.len())?;
         file.spend(corners, size_of::<u32>())?;
         let limits = DecodeLimits::default().with_max_faces(corners as u64).with_max_decoded_bytes(
-            (points as u64).saturating_mul(MOST_VERTEX_BYTES).min(MOST_BYTES),
+            (points as u64).saturating_mul(MOST_VERTEX_BYTES).min(MAX_BYTES),
         );
 
         let place = format!("{place}.extensions.KHR_draco_mesh_compression");

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use kineo_core::AssetErrorKind;
+use kineo_core::limit::MAX_BYTES;
 use percent_encoding::percent_decode_str;
 
 use super::meshopt;
 use super::schema::{Document, Whole};
 use crate::decode::{Decoder, lock};
-use crate::fault::{Fault, Flaws, MOST_BYTES, Result};
+use crate::fault::{Fault, Flaws, Result};
 use crate::source::path;
 
 /// Bytes that are fetched or unpacked when they are first needed.
@@ -62,8 +63,8 @@ impl<'a> File<'a> {
     /// Counts `count` things of `size` bytes towards the limit, before they are allocated. A small
     /// file can use the same data any number of times, so its length alone bounds nothing.
     pub fn spend(&self, count: usize, size: usize) -> Result<()> {
-        let bytes = (count as u64).saturating_mul(size as u64).min(MOST_BYTES + 1);
-        if self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > MOST_BYTES {
+        let bytes = (count as u64).saturating_mul(size as u64).min(MAX_BYTES + 1);
+        if self.spent.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_BYTES {
             return Err(Fault::past_limit("it unpacks to"));
         }
         Ok(())
@@ -156,7 +157,8 @@ impl<'a> File<'a> {
             let opened = path::beside(self.path, reference).and_then(|path| open(&path));
             opened.map_err(|fault| fault.at(format_args!("\"{reference}\"")))
         };
-        let decoded = percent_decode_str(uri).decode_utf8_lossy();
+        let tidied = tidy(uri);
+        let decoded = percent_decode_str(&tidied).decode_utf8_lossy();
         open(&decoded).or_else(|fault| match fault.kind {
             AssetErrorKind::NotFound if decoded != uri => open(uri).or(Err(fault)),
             _ => Err(fault),
@@ -168,8 +170,13 @@ fn fetch(lazy: &Lazy, get: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
     lazy.get_or_init(get).as_deref().map_err(Fault::clone)
 }
 
+/// Without the spaces and line breaks that the specification has readers overlook.
+fn tidy(uri: &str) -> String {
+    uri.trim_matches(|letter| letter <= ' ').replace(['\t', '\n', '\r'], "")
+}
+
 fn is_embedded(uri: &str) -> bool {
-    uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+    uri.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
 }
 
 /// The bytes of `uri`, if it is a `data:` URI.
@@ -178,7 +185,7 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
         let (header, data) =
             uri.split_once(',').ok_or_else(|| Fault::malformed("the data URI has no comma"))?;
         let plain = || percent_decode_str(data);
-        if !header.ends_with(";base64") {
+        if !tidy(header).to_ascii_lowercase().ends_with(";base64") {
             return Ok(plain().collect());
         }
         crate::text::base64(&Cow::from(plain()))

@@ -1,6 +1,7 @@
 //! Reads the vertices and indices of one primitive.
 
 use glam::Vec3;
+use kineo_core::limit::MAX_BYTES;
 
 use super::accessor::Accessor;
 use super::draco::Unpacked;
@@ -56,6 +57,28 @@ impl<'a> Attributes<'a> {
     }
 }
 
+fn vertex_bytes(primitive: &schema::Primitive) -> usize {
+    size_of::<Vertex>()
+        + size_of::<VertexDetail>()
+        + primitive.targets.len() * size_of::<[Vec3; 3]>()
+}
+
+/// The bytes that a primitive unpacks to at least, by the counts that it declares. Where those are
+/// not backed by data it is 0, and reading it tells why.
+pub(super) fn least_bytes(file: &File, primitive: &schema::Primitive) -> u64 {
+    let listing = primitive.indices.or(primitive.attributes.get("POSITION").copied());
+    let accessor = listing.and_then(|index| file.document.accessors.get(index.0));
+    let corners = accessor.and_then(|it| {
+        let view = file.document.buffer_views.get(it.buffer_view?.0)?;
+        Some(it.count.0 as u64).filter(|count| *count <= MAX_BYTES.min(view.byte_length.0 as u64))
+    });
+    let is_flat =
+        !primitive.attributes.contains_key("NORMAL") && primitive.mode.is_none_or(|it| it.0 == 4);
+    let own_vertex =
+        if is_flat || primitive.indices.is_none() { vertex_bytes(primitive) } else { 0 };
+    corners.unwrap_or(0).saturating_mul((size_of::<u32>() + own_vertex) as u64)
+}
+
 /// `None` if it draws nothing. Its joints and weights are read only if it is to be `skinned`.
 pub(super) fn read<'a>(
     file: &'a File<'a>,
@@ -80,8 +103,7 @@ pub(super) fn read<'a>(
     let normals = attributes.get("NORMAL", &[Shape::Vec3])?;
     let flat = normals.is_none() && topology == Topology::Triangles;
     let used = if flat { unweld(&mut indices) } else { compact(&mut indices) };
-    let target_size = primitive.targets.len().saturating_mul(size_of::<[Vec3; 3]>());
-    file.spend(used.len(), size_of::<Vertex>() + size_of::<VertexDetail>() + target_size)?;
+    file.spend(used.len(), vertex_bytes(primitive))?;
 
     let mut geometry =
         Geometry { indices, vertices: Vec::with_capacity(used.len()), ..Geometry::default() };
@@ -112,6 +134,8 @@ pub(super) fn read<'a>(
         let given =
             if normals.is_some() { attributes.get("TANGENT", &[Shape::Vec4])? } else { None };
         if given.is_none() && topology == Topology::Triangles {
+            // The targets' changes were meant for other tangents.
+            geometry.targets.iter_mut().flatten().for_each(|delta| delta[2] = Vec3::ZERO);
             geometry.generate_tangents(uv_set);
         } else {
             for ((detail, vertex), &at) in

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
+use kineo_core::limit::MAX_BYTES;
 use kineo_core::pose::unit;
 use rayon::prelude::*;
 
@@ -160,6 +161,11 @@ fn primitives(
         for (at, primitive) in file.document.meshes[used.0].primitives.iter().enumerate() {
             wanted.push((used, primitive, format!("meshes[{}].primitives[{at}]", used.0)));
         }
+    }
+    // Most files that are past the limit can be told so before any work is done.
+    let least = wanted.iter().map(|(_, primitive, _)| primitive::least_bytes(file, primitive));
+    if least.fold(0, u64::saturating_add) > MAX_BYTES {
+        return Err(Fault::past_limit("it unpacks to"));
     }
     let materials = wanted.iter().filter_map(|(_, primitive, _)| primitive.material).collect();
     let (surfaces, shapes) = rayon::join(

@@ -1,23 +1,22 @@
-//! The loaded assets, counted by Pack and found by id.
+//! Loads and unloads Packs. Their assets are `held` by id, and each Load ends in a `report`.
 
+mod held;
 mod reload;
+mod report;
 mod restore;
 
-use std::collections::btree_map::Entry as Place;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::{HashMap, HashSet};
 use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
-use kineo_core::manifest::{Entry, manifest};
-use kineo_core::{Asset, AssetErrorKind, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
+use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
 pub use self::restore::Packs;
-use crate::decode::{Content, Decoded, Decoder, Format};
-use crate::fault::{Fault, Result};
+use crate::builtin;
+use crate::decode::{Decoder, Format};
 use crate::font::FontFile;
-use crate::info::mesh_entry;
 use crate::job::{Background, Job, finish};
 use crate::model::MeshAsset;
 use crate::shader::ShaderFile;
@@ -25,7 +24,6 @@ use crate::sound::SoundFile;
 use crate::source::Source;
 use crate::table::{MeshSlot, MeshTable};
 use crate::texture::Texture;
-use crate::{builtin, misspelt};
 
 /// Loads Packs from a [`Source`]. An asset is decoded once, however many Packs hold it, and
 /// dropped with the last of them.
@@ -60,6 +58,8 @@ struct Pack {
     asked: Arc<[Asset]>,
     jobs: Vec<Arc<Job>>,
     failures: Vec<u64>,
+    /// The revision that its Load made.
+    revision: u64,
 }
 
 impl Default for Library {
@@ -138,41 +138,11 @@ impl Library {
         finish(&jobs, &self.decoder);
         jobs.iter().for_each(|job| self.hold(job));
 
-        let mut entries = BTreeMap::new();
-        let mut failures = Vec::new();
-        for asset in &assets {
-            let (name, id) = (asset.name(), hash_name(asset.name()));
-            let Place::Vacant(place) = entries.entry(name.to_owned()) else { continue };
-            place.insert(self.entry(asset).unwrap_or_else(|fault| {
-                let error = self.with_guess(fault, name).in_asset(name);
-                warnings.warn(Library::ASSET_FAILED, id, || error.to_string());
-                failures.push(id);
-                Entry::Failed(error)
-            }));
-        }
-        for job in &jobs {
-            let lost = job.images().filter(|(_, texture)| texture.is_none());
-            failures.extend(lost.map(|(name, _)| hash_name(name)));
-            match job.outcome() {
-                Ok(decoded) => report_flaws(&job.name, decoded, &mut entries, warnings),
-                Err(_) => failures.push(hash_name(&job.name)),
-            }
-        }
+        let (manifest, failures) = self.report(&assets, &jobs, warnings);
         failures.iter().for_each(|&id| *self.failures.entry(id).or_default() += 1);
-        self.packs.insert(pack.into(), Pack { asked, jobs, failures });
         self.revision += 1;
-        Some(manifest(entries))
-    }
-
-    /// Adds to the fault of a missing file which one may have been meant.
-    fn with_guess(&self, fault: Fault, name: &str) -> Fault {
-        if fault.kind != AssetErrorKind::NotFound || !fault.cause.starts_with("no such file") {
-            return fault;
-        }
-        match misspelt::file(name, self.listed().values()) {
-            Some(meant) => Fault::new(fault.kind, format!("{}; is it {meant:?}?", fault.cause)),
-            None => fault,
-        }
+        self.packs.insert(pack.into(), Pack { asked, jobs, failures, revision: self.revision });
+        Some(manifest)
     }
 
     /// Starts to decode a Pack in the background. Nothing of it can be used, and its faults are
@@ -191,8 +161,7 @@ impl Library {
         for job in jobs.iter().filter(|job| !job.is_done()) {
             self.background.start(job, &self.decoder);
         }
-        self.preloads
-            .insert(pack.into(), Pack { asked: assets.into(), jobs, failures: Vec::new() });
+        self.preloads.insert(pack.into(), Pack { asked: assets.into(), jobs, ..Pack::default() });
     }
 
     /// Waits until every Preload is decoded, and helps with the work.
@@ -232,69 +201,16 @@ impl Library {
         self.revision
     }
 
-    /// A built-in mesh, a loaded one, or one node of a loaded file.
-    #[inline]
-    pub fn mesh(&self, id: Mesh) -> Option<&Arc<MeshAsset>> {
-        self.meshes.mesh(id)
-    }
-
-    /// Its meshes as they are now, for those who cannot borrow it.
-    pub fn mesh_table(&self) -> MeshTable {
-        self.meshes.clone()
-    }
-
-    /// The magenta cube that stands in for a mesh that is not loaded.
-    pub fn fallback_mesh(&self) -> &Arc<MeshAsset> {
-        &self.fallback_mesh
-    }
-
-    /// The built-in image, or a loaded one.
-    #[inline]
-    pub fn image(&self, id: Image) -> Option<&Arc<Texture>> {
-        self.images.get(&id).map(|(texture, _)| texture)
-    }
-
-    /// The magenta checker that stands in for an image that is not loaded.
-    pub fn fallback_image(&self) -> &Arc<Texture> {
-        self.decoder.fallback_image()
-    }
-
-    /// A loaded shader.
-    pub fn shader(&self, id: Shader) -> Option<&Arc<ShaderFile>> {
-        self.shaders.get(&id)
-    }
-
-    /// A loaded sound.
-    pub fn sound(&self, id: Sound) -> Option<&Arc<SoundFile>> {
-        self.sounds.get(&id)
-    }
-
-    /// Whether any sound is loaded.
-    pub fn has_sounds(&self) -> bool {
-        !self.sounds.is_empty()
-    }
-
-    /// A loaded font.
-    pub fn font(&self, id: Font) -> Option<&Arc<FontFile>> {
-        self.fonts.get(&id)
-    }
-
-    /// The loaded fonts, by name.
-    pub fn fonts(&self) -> impl Iterator<Item = (Font, &Arc<FontFile>)> {
-        self.held.keys().map(|name| Font::named(name)).filter_map(|id| Some((id, self.font(id)?)))
-    }
-
-    /// The meshes that Packs loaded, by name; not a file's nodes, which share its primitives.
-    pub fn meshes(&self) -> impl Iterator<Item = &Arc<MeshAsset>> {
-        self.held.values().filter_map(|(job, _)| match job.outcome() {
-            Ok(Decoded { content: Content::Mesh(mesh), .. }) => Some(mesh),
-            _ => None,
-        })
-    }
-
-    /// The images that Packs loaded, and those of their maps; not those that only models refer to.
-    pub fn images(&self) -> impl Iterator<Item = &Arc<Texture>> {
-        self.held.values().flat_map(|(job, _)| job.images()).filter_map(|(_, texture)| texture)
+    /// The files, with their checksums, of the Packs that were loaded after the revision `seen`.
+    /// That is then brought up to date.
+    pub fn files_since(
+        &self,
+        seen: &mut u64,
+    ) -> impl Iterator<Item = (&String, Option<u32>)> + use<'_> {
+        let seen = std::mem::replace(seen, self.revision);
+        let packs = (seen != self.revision).then(|| self.packs.values()).into_iter().flatten();
+        let jobs = packs.filter(move |pack| pack.revision > seen).flat_map(|pack| &pack.jobs);
+        jobs.flat_map(|job| job.files()).map(|(path, sum)| (path, *sum))
     }
 
     /// The name behind an id, if the Source lists it or a Load or Preload ever named it.
@@ -380,77 +296,6 @@ impl Library {
         }
         jobs.into_values().collect()
     }
-
-    fn hold(&mut self, job: &Arc<Job>) {
-        let name = &job.name;
-        let (_, holders) = self.held.entry(name.clone()).or_insert_with(|| (job.clone(), 0));
-        *holders += 1;
-        let (1, Ok(decoded)) = (*holders, job.outcome()) else { return };
-        match &decoded.content {
-            Content::Mesh(mesh) => {
-                for (id, node) in node_ids(name, mesh) {
-                    let slot = MeshSlot::Node { whole: mesh.clone(), node, built: OnceLock::new() };
-                    self.meshes.0.entry(id).or_insert(slot);
-                }
-                self.meshes.0.insert(Mesh::named(name), MeshSlot::Whole(mesh.clone()));
-            }
-            Content::Font(font) => {
-                self.fonts.insert(Font::named(name), font.clone());
-            }
-            Content::Shader(shader) => {
-                self.shaders.insert(Shader::named(name), shader.clone());
-            }
-            Content::Sound(sound) => {
-                self.sounds.insert(Sound::named(name), sound.clone());
-            }
-            Content::Image(_) | Content::Tiles(_) | Content::Scene(_) | Content::Data => {}
-        }
-        for (name, texture) in job.images() {
-            self.named.entry(hash_name(name)).or_insert_with(|| name.into());
-            let Some(texture) = texture else { continue };
-            self.images.entry(Image::named(name)).or_insert_with(|| (texture.clone(), 0)).1 += 1;
-        }
-    }
-
-    fn release(&mut self, name: &str) {
-        let Place::Occupied(mut held) = self.held.entry(name.into()) else { return };
-        held.get_mut().1 -= 1;
-        if held.get().1 > 0 {
-            return;
-        }
-        let (job, _) = held.remove();
-        if let Ok(Decoded { content: Content::Mesh(mesh), .. }) = job.outcome() {
-            for (id, _) in node_ids(name, mesh) {
-                if matches!(self.meshes.0.get(&id), Some(MeshSlot::Node { .. })) {
-                    self.meshes.0.remove(&id);
-                }
-            }
-            self.meshes.0.remove(&Mesh::named(name));
-        }
-        for (name, _) in job.images().filter(|(_, texture)| texture.is_some()) {
-            let id = Image::named(name);
-            self.images.entry(id).and_modify(|(_, holders)| *holders -= 1);
-            if matches!(self.images.get(&id), Some((_, 0))) {
-                self.images.remove(&id);
-            }
-        }
-        self.fonts.remove(&Font::named(name));
-        self.shaders.remove(&Shader::named(name));
-        self.sounds.remove(&Sound::named(name));
-    }
-
-    /// What the Manifest says of an asset whose file is held.
-    fn entry(&self, asset: &Asset) -> Result<Entry> {
-        let (file, node) = split(asset);
-        let decoded = self.held[file].0.outcome().as_ref().map_err(Fault::clone)?;
-        let (Some(node), Content::Mesh(whole)) = (node, &decoded.content) else {
-            return Ok(decoded.entry.clone());
-        };
-        match self.mesh(Mesh::named(asset.name())) {
-            Some(mesh) => Ok(mesh_entry(asset.name(), mesh)),
-            None => Err(no_such_node(whole, node)),
-        }
-    }
 }
 
 /// The file or made asset that `asset` needs, and the node of it that it names.
@@ -458,46 +303,5 @@ fn split(asset: &Asset) -> (&str, Option<&str>) {
     match origin(asset) {
         Origin::File => Format::split_node(asset.name()),
         _ => (asset.name(), None),
-    }
-}
-
-/// The id of each node that can be drawn alone: by its name, or as its NodeInfo gives it.
-fn node_ids<'a>(file: &'a str, mesh: &'a MeshAsset) -> impl Iterator<Item = (Mesh, u32)> + 'a {
-    let named = mesh.names.iter().map(move |&(_, node)| {
-        (Mesh::named(&format!("{file}#{}", mesh.nodes[node as usize].name)), node)
-    });
-    named.chain(mesh.nodes.iter().zip(0..).filter_map(|(node, at)| Some((node.mesh?, at))))
-}
-
-fn no_such_node(mesh: &MeshAsset, wanted: &str) -> Fault {
-    let names = || mesh.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty());
-    if let Some(name) = names().find(|name| name.to_lowercase() == wanted.to_lowercase()) {
-        let cause = format!("the node is named {name:?}, and letter case matters");
-        return Fault::new(AssetErrorKind::WrongCase, cause);
-    }
-    let some: Vec<String> = names().take(8).map(|name| format!("{name:?}")).collect();
-    let others = match names().count() {
-        0 => "its nodes have no names".into(),
-        1..=8 => format!("it has {}", some.join(", ")),
-        count => format!("it has {} and {} more", some.join(", "), count - 8),
-    };
-    Fault::new(AssetErrorKind::NotFound, format!("the scene has no node {wanted:?}; {others}"))
-}
-
-fn report_flaws(
-    name: &str,
-    decoded: &Decoded,
-    entries: &mut BTreeMap<String, Entry>,
-    warnings: &mut Warnings,
-) {
-    for (place, fault) in &decoded.flaws.lost {
-        let (key, error) = (format!("{name}#{place}"), fault.clone().at(place).in_asset(name));
-        warnings.warn(Library::TEXTURE_FAILED, hash_name(&key), || error.to_string());
-        entries.entry(key).or_insert(Entry::Failed(error));
-    }
-    decoded.flaws.told.iter().for_each(|warning| warnings.relay(warning));
-    for flaw in &decoded.flaws.mended {
-        let message = format!("{name}: {flaw}");
-        warnings.warn("asset-flawed", hash_name(&message), || message);
     }
 }

@@ -40,11 +40,6 @@ fn setback(old: &Job, new: &Job) -> Option<String> {
 }
 
 impl Library {
-    /// The files that the loaded Packs were made from.
-    pub fn files(&self) -> Files {
-        self.held.values().flat_map(|(job, _)| job.files().clone()).collect()
-    }
-
     /// Reads again the files in use that `may_have_changed`, and loads again each Pack that one of
     /// them changes. An asset that no longer decodes stays as it was, with a warning.
     pub fn reload(

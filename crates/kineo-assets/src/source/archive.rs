@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{not_found, path, read_within_limit, unreadable, wrong_case};
+use super::{not_found, path, read_within_limit, spelling, unreadable};
 use crate::decode::lock;
 use crate::fault::{Fault, Result};
 
@@ -54,9 +54,10 @@ impl Archive {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let Some(&index) = self.files.get(path) else {
-            let lower = path.to_lowercase();
-            let actual = self.files.keys().find(|name| name.to_lowercase() == lower);
-            return Err(actual.map_or_else(|| not_found(&self.path), |actual| wrong_case(actual)));
+            let actual = spelling::lookalike(path, self.files.keys());
+            return Err(
+                actual.map_or_else(|| not_found(&self.path), |it| spelling::fault(path, it))
+            );
         };
         let mut zip = self.zip.clone();
         let file = zip.by_index(index).map_err(|error| match error {

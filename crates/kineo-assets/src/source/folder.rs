@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 use kineo_core::AssetErrorKind;
 
-use super::{not_found, path, read_within_limit, unreadable, wrong_case};
+use super::{not_found, path, read_within_limit, spelling, unreadable};
 use crate::decode::lock;
 use crate::fault::{Fault, Result};
 
@@ -77,7 +77,7 @@ impl Folder {
             actual.push(part);
         }
         if actual.join("/") != path {
-            return Err(wrong_case(&actual.join("/")));
+            return Err(spelling::fault(path, &actual.join("/")));
         }
         let place = self.follow(&place)?;
         // Opening a pipe or a device could block for ever.
@@ -101,7 +101,7 @@ impl Folder {
         Ok(real)
     }
 
-    /// How `folder` spells `name`, which it may have in another letter case.
+    /// How `folder` spells `name`, which it may have as a lookalike.
     fn spelling(&self, folder: &Path, name: &str) -> Option<String> {
         let known = lock(&self.listings).get(folder).cloned();
         if name == ".." || known.is_some_and(|listing| listing.contains(name)) {
@@ -117,10 +117,8 @@ impl Folder {
         };
         let listing: BTreeSet<_> =
             entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-        let lower = name.to_lowercase();
         let found =
-            listing.get(name).or_else(|| listing.iter().find(|it| it.to_lowercase() == lower));
-        let found = found.cloned();
+            listing.get(name).or_else(|| spelling::lookalike(name, listing.iter())).cloned();
         lock(&self.listings).insert(folder.into(), Arc::new(listing));
         found
     }

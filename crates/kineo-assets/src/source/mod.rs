@@ -4,20 +4,23 @@ mod archive;
 mod folder;
 mod locate;
 pub(crate) mod path;
+mod spelling;
 
 use std::collections::BTreeMap;
 use std::env;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use kineo_core::AssetErrorKind;
+use kineo_core::limit::MAX_BYTES;
 
 use self::archive::Archive;
 use self::folder::Folder;
 pub use self::locate::dependencies;
 use crate::decode::lock;
-use crate::fault::{Fault, MOST_BYTES, Result};
+use crate::fault::{Fault, Result};
 
 /// The files that Packs are loaded from. A clone is cheap, and reads the same files.
 #[derive(Clone, Debug)]
@@ -163,20 +166,25 @@ fn not_found(place: &Path) -> Fault {
     Fault::new(AssetErrorKind::NotFound, format!("no such file in {}", place.display()))
 }
 
-fn wrong_case(actual: &str) -> Fault {
-    let cause = format!("the file is named {actual:?}, and letter case matters on every platform");
-    Fault::new(AssetErrorKind::WrongCase, cause)
+/// The contents of a file or a pipe that is no asset, within the limit on any file.
+pub fn read_file(path: &Path) -> std::result::Result<Vec<u8>, String> {
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    let about = file.metadata().map_err(|error| error.to_string())?;
+    let length = if about.is_file() { about.len() } else { MAX_BYTES };
+    read_within_limit(file, length, about.len()).map_err(|fault| fault.cause)
 }
 
 /// Reads a file that declares a length, having set aside `reserve` bytes for it.
 fn read_within_limit(file: impl Read, length: u64, reserve: u64) -> Result<Vec<u8>> {
-    if length > MOST_BYTES {
+    if length > MAX_BYTES {
         return Err(Fault::past_limit("the file holds"));
     }
     let mut bytes = Vec::with_capacity(reserve.min(length) as usize);
     // The byte past its length lets a zip reach the end of the file, and so test its checksum.
     file.take(length + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > length {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Fault::past_limit("the file holds"));
+    } else if bytes.len() as u64 > length {
         return Err(unreadable(format!("it is longer than the {length} bytes that it declares")));
     }
     Ok(bytes)

@@ -68,10 +68,18 @@ fn packed(data: &Element, text: &str, wanted: u64) -> Result<Vec<u32>> {
             Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?)
         }
     };
-    let mut bytes = Vec::new();
-    stream.take((wanted + 1) * 4).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
-    match bytes.as_chunks::<4>() {
-        (gids, []) => Ok(gids.iter().map(|&gid| u32::from_le_bytes(gid)).collect()),
-        _ => Err(Fault::malformed(format!("the data has {} bytes, not 4 a cell", bytes.len()))),
+    // In pieces, so that the bytes are not held beside the ids.
+    let (mut stream, mut gids, mut piece) = (stream.take((wanted + 1) * 4), Vec::new(), Vec::new());
+    loop {
+        piece.clear();
+        (&mut stream).take(1 << 16).read_to_end(&mut piece).map_err(|error| broken(&error))?;
+        match piece.as_chunks::<4>() {
+            ([], []) => return Ok(gids),
+            (ids, []) => gids.extend(ids.iter().map(|&gid| u32::from_le_bytes(gid))),
+            _ => {
+                let length = gids.len() * 4 + piece.len();
+                return Err(Fault::malformed(format!("the data has {length} bytes, not 4 a cell")));
+            }
+        }
     }
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kineo_core::Image;
+use kineo_core::limit::MAX_BYTES;
 
 use super::element::{self, Element, excerpt, missing};
 use crate::decode::Decoder;
-use crate::fault::{Fault, Flaws, MOST_BYTES, Result};
+use crate::fault::{Fault, Flaws, Result};
 use crate::mipmap::with_mipmaps;
 use crate::picture::Picture;
 use crate::source::path;
@@ -41,7 +42,7 @@ impl<'a> Files<'a> {
     /// Counts memory against the limit, before it is taken.
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(bytes);
-        if self.spent > MOST_BYTES { Err(Fault::past_limit("the map unpacks to")) } else { Ok(()) }
+        if self.spent > MAX_BYTES { Err(Fault::past_limit("the map unpacks to")) } else { Ok(()) }
     }
 
     /// Reads the file at `path`, which should hold a `root`.

@@ -6,7 +6,8 @@ use kineo_core::tiled::{LayerFacts, Paint};
 use kineo_core::{AssetErrorKind, Color, Grid, Properties, TileMap};
 
 use super::catalog::{FLAGS, tile};
-use super::element::{Element, missing};
+use super::element::{Element, excerpt, missing};
+use super::files::Files;
 use super::grid::flipped;
 use super::{MapReader, data, properties};
 use crate::fault::{Fault, Result};
@@ -44,6 +45,29 @@ impl Inherited {
     }
 }
 
+/// Counts the cells of all layers in `parent` against the limit, before any is unpacked. A fault
+/// in their sizes is left for when they are read.
+pub(super) fn spend_on_cells(files: &mut Files, parent: &Element) -> Result<()> {
+    let mut waiting = vec![parent];
+    while let Some(group) = waiting.pop() {
+        waiting.extend(group.all("group"));
+        for layer in group.all("layer") {
+            let chunks = Vec::from_iter(layer.all("data").flat_map(|data| data.all("chunk")));
+            let has_cells =
+                layer.all("data").any(|it| !it.text.trim().is_empty() || !it.children.is_empty());
+            let whole = (chunks.is_empty() && has_cells).then_some(layer);
+            for block in chunks.into_iter().chain(whole) {
+                // A TileMap keeps whole chunks of 32 × 32 cells, however thin the block is.
+                let side =
+                    |name| u64::from(block.count(name).ok().flatten().unwrap_or(0).div_ceil(32));
+                let bytes = (side("width") * side("height")).saturating_mul(32 * 32 * 4);
+                files.spend(bytes).map_err(|fault| fault.at(layer.place("layer")))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 impl MapReader<'_> {
     /// Reads the layers in `parent`, which is the map or a group.
     pub(super) fn layers(&mut self, parent: &Element, outer: &Inherited) -> Result<()> {
@@ -52,6 +76,10 @@ impl MapReader<'_> {
         for element in parent.children.iter().filter(is_layer) {
             let place = element.place("layer");
             let mut own = self.inherit(element, outer).map_err(|fault| fault.at(&place))?;
+            if let Some(mode) = element.get("mode").filter(|mode| *mode != "normal") {
+                let what = format!("{place}: its blend mode {} is drawn as normal", excerpt(mode));
+                self.files.flaws.mended.push(what);
+            }
             if element.tag == "group" {
                 own.groups += element.name();
                 own.groups += "/";
@@ -146,9 +174,6 @@ impl MapReader<'_> {
     ) -> Result<TileMap> {
         let side = |name| frame.count(name)?.ok_or_else(|| missing(name));
         let (width, height) = (side("width")?, side("height")?);
-        // A TileMap keeps whole chunks of 32 × 32 cells, however thin the block is.
-        let chunks = u64::from(width.div_ceil(32)) * u64::from(height.div_ceil(32));
-        self.files.spend(chunks.saturating_mul(32 * 32 * 4))?;
         let first = ivec2(frame.integer("x")?.unwrap_or(0), frame.integer("y")?.unwrap_or(0));
         let gids = data::gids(data, block, width, height)?;
         let cell =

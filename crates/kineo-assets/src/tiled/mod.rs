@@ -58,6 +58,7 @@ pub(crate) fn map(decoder: &Decoder, file: &str, bytes: &[u8]) -> Result<Decoded
         (Files::new(decoder), |it: crate::fault::Fault| it.at(map.place("map")));
     let grid = MapGrid::read(&map).map_err(place)?;
     let (mut facts, outermost) = header(&map, file).map_err(place)?;
+    layer::spend_on_cells(&mut files, &map)?;
     let catalog = Catalog::read(&mut files, &map, file, grid.tile_size)?;
     let (templates, layers, filled, margins) = Default::default();
     let mut reader = MapReader { files, file, grid, catalog, templates, layers, filled, margins };

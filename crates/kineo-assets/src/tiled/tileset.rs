@@ -9,10 +9,11 @@ use kineo_core::tilemap::tileset::{picture, with_at};
 use kineo_core::{AssetErrorKind, Properties, SpriteSheet, TileShape, Tileset};
 
 use super::element::{Element, missing};
-use super::files::Files;
+use super::files::{Files, excerpt_of_path};
 use super::outline::{Figure, Projection};
 use super::properties;
 use crate::fault::{Fault, Result};
+use crate::source::path;
 
 /// A tileset, numbered as in its own file.
 pub(super) struct Set {
@@ -54,6 +55,8 @@ struct Reader<'a, 'b> {
     /// The cell that every picture is stretched to, if any.
     room: Option<Vec2>,
     keeps_aspect: bool,
+    /// The grid that collision shapes are drawn on, if it is slanted.
+    slanted: Option<&'a Element>,
 }
 
 /// Reads `element`, of the file at `file`, for a map with cells of `cell_size`.
@@ -69,7 +72,8 @@ pub(super) fn read(
     let modes = [("stretch", false), ("preserve-aspect-fit", true)];
     let keeps_aspect = element.choice("fillmode", &modes)?.unwrap_or(false);
     let room = cell_size.filter(|_| fills == Some(true));
-    let mut reader = Reader { files, element, file, place, offset, room, keeps_aspect };
+    let slanted = element.child("grid").filter(|it| it.get("orientation") == Some("isometric"));
+    let mut reader = Reader { files, element, file, place, offset, room, keeps_aspect, slanted };
 
     let mut tiles = BTreeMap::new();
     for tile in element.all("tile") {
@@ -178,32 +182,43 @@ impl Reader<'_, '_> {
     }
 
     /// A shape from Tiled's collision editor, on a tile that is `height` texels tall.
-    fn shape(&self, object: &Element, height: f32, one_way: bool) -> Result<Option<TileShape>> {
-        let grid =
-            self.element.child("grid").filter(|it| it.get("orientation") == Some("isometric"));
-        let (projection, top) = match grid {
+    fn shape(&mut self, object: &Element, height: f32, one_way: bool) -> Result<Option<TileShape>> {
+        let (projection, top) = match self.slanted {
             Some(grid) => {
                 let cell = vec2(grid.size("width")? as f32, grid.size("height")? as f32);
                 (Projection::Isometric { cell, rows: 1 }, cell.y)
             }
             None => (Projection::Plain, height),
         };
-        let figure = Figure::default().overridden_by(object)?;
+        let (mut figure, mut properties) = (Figure::default(), Properties::default());
+        if let Some(source) = object.get("template") {
+            let place = |fault: Fault| fault.at(format!("template {}", excerpt_of_path(source)));
+            let path = path::beside(self.file, source).map_err(place)?;
+            let template = self.files.open(&path, "template").map_err(place)?;
+            let base = template.child("object").ok_or_else(|| place(missing("object")))?;
+            figure = figure.overridden_by(base).map_err(place)?;
+            properties = properties::read(base, &path, properties).map_err(place)?;
+        }
+        let figure = figure.overridden_by(object)?;
         let points = figure.outline(projection).into_iter().map(|point| point + vec2(0.0, top));
         let shape = match figure.shape {
             ObjectShape::Point | ObjectShape::Text => return Ok(None),
             ObjectShape::Line => TileShape::line(points),
             _ => TileShape::polygon(points),
         };
-        let properties = properties::read(object, self.file, Properties::default())?;
-        Ok(Some(shape.with_one_way(properties.get("one_way").unwrap_or(one_way))))
+        let properties = properties::read(object, self.file, properties)?;
+        Ok(Some(shape.with_one_way(switch(&properties, "one_way").unwrap_or(one_way))))
     }
 }
 
 /// A new property in Tiled is a string, so the word counts too.
+fn switch(properties: &Properties, name: &str) -> Option<bool> {
+    let word = || properties.get::<String>(name).map(|it| it.eq_ignore_ascii_case("true"));
+    properties.get(name).or_else(word)
+}
+
 fn is_on(properties: &Properties, name: &str) -> bool {
-    let word = || properties.get::<String>(name).is_some_and(|it| it.eq_ignore_ascii_case("true"));
-    properties.get(name).unwrap_or_else(word)
+    switch(properties, name) == Some(true)
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Reads `.tmx`, `.tsx` and `.tx` text into Elements.
 
+use kineo_core::limit::MAX_NESTING;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::element::{Element, Lines};
 use crate::fault::{Fault, Result};
-use crate::json::{DEEPEST_NESTING, is_conflict_marker, too_deep};
+use crate::json::{is_conflict_marker, too_deep};
 use crate::text::place_after;
 
 pub(super) fn parse(text: &str) -> Result<Element> {
@@ -25,7 +26,7 @@ pub(super) fn parse(text: &str) -> Result<Element> {
             Event::Start(_) if root.is_some() => {
                 return Err(Fault::malformed("there is more after the end").at(place(at)));
             }
-            Event::Start(_) if open.len() == DEEPEST_NESTING => {
+            Event::Start(_) if open.len() == MAX_NESTING => {
                 return Err(too_deep("XML").at(place(at)));
             }
             Event::Start(start) => {

@@ -7,6 +7,7 @@ use kineo_core::{Animation, Clip, Rng};
 use serde_json::json;
 
 use crate::builder::*;
+use crate::model::random_mix;
 
 const POS: (usize, &str) = (0, "translation");
 
@@ -173,16 +174,6 @@ pub fn puppet(rng: &mut Rng) -> Gltf {
         }
     }
     file
-}
-
-pub fn random_mix(rng: &mut Rng, mesh: &MeshAsset) -> Animation {
-    let mut layer = || {
-        let clip = rng.pick(&mesh.clips);
-        let time = clip.map_or(0.0, |clip| clip.duration) * rng.next_f32();
-        Fade { clip: clip.map(|clip| clip.id), time, weight: rng.range(-0.5..1.5) }
-    };
-    let first = layer();
-    layered(first.clip, first.time, vec![layer(), layer()])
 }
 
 #[test]

@@ -10,9 +10,10 @@ use kineo_assets::{Format, Library, MeshAsset, Source};
 use kineo_core::{Mesh, Rng, Warnings};
 use serde_json::Value;
 
-use crate::animation::random_mix;
 use crate::builder::*;
-use crate::mutation::{assert_sound, garble, survive};
+use crate::garble::garble;
+use crate::model::{assert_sound, random_mix};
+use crate::mutation::survive;
 
 fn corpus() -> Option<PathBuf> {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");

@@ -1,13 +1,18 @@
 //! The crate as the engine uses it, on small files that the tests build.
 
 mod animation;
+mod as_saved;
 mod bad_files;
 mod builder;
 mod built_in;
 mod corpus;
+#[path = "../../../../fuzz/src/targets/garble.rs"]
+mod garble;
 mod geometry;
 mod images;
 mod materials;
+#[path = "../../../../fuzz/src/targets/model.rs"]
+mod model;
 mod mutation;
 mod nodes;
 mod packs;

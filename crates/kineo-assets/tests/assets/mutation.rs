@@ -1,17 +1,20 @@
 //! Files that are cut and garbled at random load or fail cleanly: no panic, no hang, no allocation
 //! out of proportion, and no model that breaks the promises of its types.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use image::ImageFormat;
-use kineo_assets::{Library, MeshAsset, Posed, Source};
+use kineo_assets::{Library, Source};
 use kineo_core::{Mesh, Rng};
 use serde_json::{Value, json};
 
-use crate::animation::{puppet, random_mix};
+use crate::animation::puppet;
 use crate::builder::*;
+use crate::garble::garble;
 use crate::geometry::compress;
 use crate::images::{HDR, font};
+use crate::model::assert_sound;
 use crate::sources::zip;
 
 /// A model with some of everything.
@@ -51,24 +54,6 @@ fn rich() -> Gltf {
         .with("scenes", json!([{"nodes": [0]}]))
 }
 
-pub fn garble(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
-    let mut bytes = bytes.to_vec();
-    for _ in 0..=rng.below(3) {
-        let at = rng.below(bytes.len());
-        let word =
-            *rng.pick(&[0, u32::MAX, 0x7f7f_ffff, 0x7fc0_0000, 0x0000_3fff, 0xff3f_0000]).unwrap();
-        match rng.below(8) {
-            0 => bytes.truncate(at + 1),
-            1 | 2 => {
-                bytes[at..].iter_mut().zip(word.to_le_bytes()).for_each(|(old, new)| *old = new)
-            }
-            3 | 4 => bytes[at] ^= 1 << rng.below(8),
-            _ => bytes[at] = rng.next_u64() as u8,
-        }
-    }
-    bytes
-}
-
 /// Replaces or removes one value somewhere in the JSON.
 fn garble_value(rng: &mut Rng, json: &mut Value) {
     let mut children: Vec<&mut Value> = match json {
@@ -102,56 +87,6 @@ fn garble_value(rng: &mut Rng, json: &mut Value) {
         1 => json!(rng.below(40)),
         _ => json!(rng.below(7)),
     };
-}
-
-/// What the stage and the renderer rely on without checking.
-pub fn assert_sound(mesh: &MeshAsset, rng: &mut Rng) {
-    assert!(mesh.bounds.size().is_finite() && mesh.reach.is_finite());
-    for (at, node) in (0..).zip(&mesh.nodes) {
-        assert!(node.parent < Some(at) && node.matrix.is_finite() && node.rest.rot.is_normalized());
-        assert!(node.light.is_none_or(|light| kineo_core::light::is_finite(&light)));
-    }
-    for part in &mesh.parts {
-        let primitive = &part.primitive;
-        let count = primitive.vertices.len();
-        assert!(
-            !primitive.indices.is_empty()
-                && primitive.indices.iter().all(|&at| (at as usize) < count)
-        );
-        assert!(
-            primitive.vertices.iter().all(|it| it.pos.is_finite() && it.normal.is_normalized())
-        );
-        assert!(
-            primitive.details.iter().all(|it| it
-                .uvs
-                .as_flattened()
-                .iter()
-                .chain(&it.tangent)
-                .all(|it| it.is_finite()))
-        );
-        assert!(
-            primitive.details.len() == count
-                && primitive.targets.iter().all(|it| it.deltas.len() == count)
-        );
-        assert!(
-            primitive
-                .targets
-                .iter()
-                .flat_map(|it| it.deltas.as_flattened())
-                .all(|it| it.is_finite())
-        );
-        assert_eq!(part.skin.is_some(), !primitive.influences.is_empty());
-        if let Some(skin) = part.skin {
-            let joints = mesh.skins[skin as usize].joints.len() as u32;
-            for vertex in primitive.influences.chunks(primitive.influences.len() / count) {
-                assert!(vertex.iter().flat_map(|it| it.joints).all(|joint| joint < joints));
-                assert!((vertex.iter().flat_map(|it| it.weights).sum::<f32>() - 1.0).abs() < 1e-5);
-            }
-        }
-    }
-    let mut posed = Posed::default();
-    posed.evaluate(mesh, &random_mix(rng, mesh));
-    mesh.tight_bounds(&posed);
 }
 
 /// Loads `rounds` files that `make` gives, and tells how many of them loaded.
@@ -213,6 +148,20 @@ fn garbled_images_and_fonts() {
     survive("a.webp", 500, |rng| garble(rng, &webp));
     survive("a.hdr", 500, |rng| garble(rng, HDR));
     survive("a.ttf", 500, |rng| garble(rng, &font()));
+}
+
+#[test]
+fn a_colour_profile_that_unpacks_without_end_is_passed_over() {
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), Default::default());
+    let [first, next] = [(); 2].map(|()| {
+        packer.write_all(&vec![0; 1 << 20]).and_then(|()| packer.flush()).unwrap();
+        std::mem::take(packer.get_mut())
+    });
+    let chunk = [b"iCCPa\0\0", &first[..], &next.repeat(500)].concat();
+    let [length, sum] = [chunk.len() as u32 - 4, crc32fast::hash(&chunk)].map(u32::to_be_bytes);
+    let plain = png([9; 4]);
+    let (header, pixels) = plain.split_at(33);
+    assert_eq!(survive("a.png", 1, |_| [header, &length, &chunk, &sum, pixels].concat()), 1);
 }
 
 #[test]

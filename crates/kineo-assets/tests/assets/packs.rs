@@ -192,3 +192,13 @@ fn what_a_scene_file_names_is_preloaded_loaded_and_freed_with_it() {
     game.unload("town");
     assert_eq!(game.library.meshes().count(), 0);
 }
+
+#[test]
+fn only_the_files_of_packs_loaded_since_are_listed() {
+    let (mut game, mut seen) = (Game::with_file("a.txt", "a"), 0);
+    let mut news =
+        |game: &Game| Vec::from_iter(game.library.files_since(&mut seen).map(|it| it.0.clone()));
+    assert_eq!([news(&game), news(&game)], [vec!["a.txt"], vec![]]);
+    game.load("other", ["b.txt"]);
+    assert_eq!(news(&game), ["b.txt"]);
+}

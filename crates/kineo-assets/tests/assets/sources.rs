@@ -20,7 +20,7 @@ pub fn zip(files: &[(String, Vec<u8>)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn from_zip(bytes: &[u8]) -> Game {
+pub fn from_zip(bytes: &[u8]) -> Game {
     let mut game = Game::new();
     game.write("../assets.zip", bytes);
     game.library = Library::new(Source::open(&game.folder.path().join("assets.zip")).unwrap());

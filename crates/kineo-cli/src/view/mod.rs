@@ -15,8 +15,9 @@ use std::time::Duration;
 use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
+use kineo_core::launch::parse_size;
 use kineo_core::{Asset, Config, Game, Launch, Mesh, Warnings};
-use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
+use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
 
 use self::exhibit::{Exhibit, Playback};
 use self::map::MapViewer;

@@ -81,6 +81,30 @@ fn check_lists_a_scenes_entities_and_fails_if_what_it_names_is_missing() {
 }
 
 #[test]
+fn check_fails_for_a_misspelt_type_of_ours_and_only_warns_of_a_games_own() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code, said) in
+        [("kineo.Ligth", 1, "is it \"kineo.Light\"?"), ("mine.Ligth", 0, "warning[unknown-type]")]
+    {
+        write(folder.path(), "a.scene", json!({"behaviours": [{"typeID": name}]}).to_string());
+        let (found, out, _) = run(folder.path(), &["check", "a.scene"]);
+        assert!(found == code && out.contains(said), "{out}");
+    }
+}
+
+#[test]
+fn convert_names_a_model_as_the_scene_file_will_find_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for home in ["assets", "plain"] {
+        let [model, scene] = ["props/a.glb", "a.scene"].map(|name| format!("{home}/{name}"));
+        write(folder.path(), &model, include_bytes!("../../../../examples/assets/sword.glb"));
+        assert_eq!(run(folder.path(), &["convert", &model, &scene]).0, 0);
+        assert!(fs::read_to_string(folder.path().join(&scene)).unwrap().contains("\"props/a.glb#"));
+        assert_eq!(run(folder.path(), &["check", &scene]).0, 0);
+    }
+}
+
+#[test]
 fn view_frames_a_scene_with_its_prefabs_and_their_images() {
     let picture = screenshot(game().path(), "assets/levels/dock.scene");
     assert_eq!([160, 10].map(|x| picture.get_pixel(x, 90).0), [[255, 0, 0], [0, 0, 0]]);

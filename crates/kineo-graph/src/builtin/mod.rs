@@ -65,6 +65,8 @@ macro_rules! register {
     ($($kind:ident)*) => {
         $(factory::submit!(factory::built_in::<$kind>());)*
 
+        pub(crate) const NAMES: &[&str] = &[$($kind::NAME),*];
+
         pub(crate) fn restore(name: &str) -> Restore<Value> {
             match name {
                 $($kind::NAME => factory::restore::<$kind, Value>,)*

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::json::{self, Field, Json, Key, Value};
 
+/// The offset that marks a value as put back.
+const GRAFTED: u32 = json::NOWHERE - 1;
+
 /// The unknown values in one object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -44,7 +47,7 @@ impl Kept {
         let mut object = Value::Object(std::mem::take(fields));
         for Piece { path, json } in pieces.iter() {
             if let Ok(json) = json::parse(json) {
-                graft(&mut object, path, json);
+                graft(&mut object, path, Json { at: GRAFTED, ..json });
             }
         }
         if let Value::Object(whole) = object {
@@ -64,14 +67,18 @@ fn graft<'a>(onto: &mut Value<'a>, path: &'a [Key], json: Json<'a>) {
             }
         }
         (Value::Object(fields), [Key::Field(key), rest @ ..]) => {
-            match (fields.iter_mut().find(|(name, _)| name == key), rest) {
+            // Those that are grafted come last and have keys of their own, and may be very many.
+            let mut own = fields.iter_mut().take_while(|(_, json)| json.at != GRAFTED);
+            match (own.find(|(name, _)| name == key), rest) {
                 (None, []) => fields.push((key.into(), json)),
                 // An entity's list of parts is left out when it has none that are known.
                 (None, [Key::Index(_)]) if key == "parts" => {
-                    fields.push((key.into(), Value::List(vec![json]).into()));
+                    fields.insert(0, (key.into(), Value::List(vec![json]).into()));
                 }
                 // A stand-in for an unknown type gives way to it.
-                (Some((_, own)), []) if key == "typeID" || key == "container" => *own = json,
+                (Some((_, own)), []) if key == "typeID" || key == "container" => {
+                    own.value = json.value
+                }
                 (Some((_, own)), [_, ..]) => graft(&mut own.value, rest, json),
                 _ => {}
             }

@@ -1,6 +1,7 @@
 //! Scene files: a Graph as JSON that people read, edit and merge.
 
 mod kept;
+mod names;
 mod parts;
 mod read;
 pub mod tristeon;
@@ -8,6 +9,8 @@ mod write;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+
+use kineo_core::limit::MAX_NESTING;
 
 pub use self::kept::Kept;
 use self::read::{Loader, factory};
@@ -21,15 +24,22 @@ use crate::{ContainerKind, Entity, Graph, GraphError, GraphErrorKind, InstanceId
 /// The version of the format that is written. Files of this and earlier ones are read.
 const VERSION: u32 = 1;
 
+/// The code of the warning for a `typeID` that starts as ours do, and is unknown where it stands.
+pub const UNKNOWN_BUILT_IN: &str = "unknown-built-in";
+
 impl Graph {
     /// The scene as a scene file. Detached nodes are left out.
     ///
-    /// It fails if a number is not finite, or a type is not registered.
+    /// It fails if a number is not finite, a type is not registered, or values nest too deeply.
     pub fn to_json(&self) -> Result<String> {
         let mut root = write::Writer::new(self).entity(ROOT)?;
         root.push(("version".into(), Json::number(VERSION)));
-        let mut text = String::new();
-        json::print(&json::Value::Object(root).into(), 0, &mut text);
+        let (root, mut text) = (Json::from(json::Value::Object(root)), String::new());
+        if root.nesting() > MAX_NESTING {
+            let message = format!("it could not be read back: {}", Fault::too_deep(json::NOWHERE));
+            return Err(GraphError::new(GraphErrorKind::TooLarge, message));
+        }
+        json::print(&root, 0, &mut text);
         Ok(text + "\n")
     }
 

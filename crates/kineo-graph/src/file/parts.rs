@@ -9,6 +9,8 @@ use crate::{Part, Transform};
 /// Declares, for each part that holds plain values, its `typeID` and its fields with their defaults.
 macro_rules! plain_parts {
     ($($name:literal $part:tt { $($field:ident: $kind:ty = $default:expr),* })*) => {
+        pub const NAMES: &[&str] = &[$($name,)* "kineo.Transformed", "kineo.Transform2d"];
+
         fn read_plain(name: &str, from: Reader) -> Result<Option<Part>, Fault> {
             Ok(Some(match name {
                 $($name => {

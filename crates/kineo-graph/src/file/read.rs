@@ -9,7 +9,7 @@ use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::{Rng, Warnings, register};
 use serde::Deserialize;
 
-use super::{Kept, VERSION, parts};
+use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, parts};
 use crate::behaviour::{Held, Unknown, Value};
 use crate::entity::Rare;
 use crate::factory::Factory;
@@ -66,6 +66,9 @@ impl<'t> Loader<'t> {
     }
 
     pub fn warn_of_type(&mut self, name: &str, at: u32) {
+        if let Some(advice) = names::advice(name) {
+            return self.warn(UNKNOWN_BUILT_IN, hash_name(name), at, || advice);
+        }
         self.warn("unknown-type", hash_name(name), at, || {
             format!("no type is registered as {name:?}; it is kept as it is, and does nothing")
         });
@@ -83,12 +86,12 @@ impl<'t> Loader<'t> {
     /// Adds an entity, after its container and before its children.
     pub fn push(&mut self, entity: Entity, depth: usize, at: u32) -> Result<()> {
         if depth > MAX_DEPTH {
-            return Err(Fault::new(
+            return Err(Fault::past_limit(
                 at,
                 format!("entities nest past the limit of {MAX_DEPTH} levels"),
             ));
         } else if self.outline.len() == MAX_NODES {
-            return Err(Fault::new(at, format!("the file is past the limit of {MAX_NODES} nodes")));
+            return Err(too_many(at));
         }
         self.outline.push((entity, depth));
         self.offsets.push(at);
@@ -120,6 +123,10 @@ impl<'t> Loader<'t> {
             let known = from_json(version).is_ok_and(|number| (1..=VERSION).contains(&number));
             let expected = format_args!("version {VERSION}, the newest that this kineo reads");
             known.then_some(()).ok_or_else(|| version.not(expected))?;
+        }
+        // Counting is far cheaper than making them. Each takes at least three bytes.
+        if self.text.len() / 3 >= MAX_NODES && count_entities(root) > MAX_NODES {
+            return Err(too_many(root.at));
         }
         self.entity(root, 0)
     }
@@ -302,6 +309,15 @@ impl<'t> Loader<'t> {
             ContainerKind::Array
         }))
     }
+}
+
+fn too_many(at: u32) -> Fault {
+    Fault::past_limit(at, format!("the file is past the limit of {MAX_NODES} nodes"))
+}
+
+fn count_entities(object: &Json) -> usize {
+    let children = object.get("children").and_then(|list| list.items().ok()).unwrap_or_default();
+    1 + children.iter().map(count_entities).sum::<usize>()
 }
 
 /// Removes the outermost fields of this name, and tells whether there were any.

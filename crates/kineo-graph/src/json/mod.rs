@@ -12,6 +12,8 @@ mod ser;
 use std::borrow::Cow;
 use std::fmt;
 
+use kineo_core::limit::MAX_NESTING;
+
 pub use self::de::{Reader, from_json};
 pub use self::parse::parse;
 pub use self::print::print;
@@ -88,6 +90,15 @@ impl<'a> Json<'a> {
         if let Value::Text(text) = &self.value { Ok(text) } else { Err(self.not("a string")) }
     }
 
+    /// How many levels of lists and objects it has.
+    pub fn nesting(&self) -> usize {
+        match &self.value {
+            Value::List(items) => 1 + items.iter().map(Json::nesting).max().unwrap_or(0),
+            Value::Object(fields) => 1 + fields.iter().map(|it| it.1.nesting()).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
     /// The fault of its not being what was expected.
     pub fn not(&self, expected: impl fmt::Display) -> Fault {
         let short = |text: &str| match text.char_indices().nth(40) {
@@ -147,6 +158,7 @@ pub struct Fault(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
+    kind: GraphErrorKind,
     at: u32,
     cause: String,
     /// For a value that is in no tree: the way to it, from the inside out.
@@ -157,7 +169,18 @@ struct Details {
 
 impl Fault {
     pub fn new(at: u32, cause: impl Into<String>) -> Fault {
-        Fault(Box::new(Details { at, cause: cause.into(), inside: Vec::new(), repeated: None }))
+        let (kind, cause) = (GraphErrorKind::Malformed, cause.into());
+        Fault(Box::new(Details { kind, at, cause, inside: Vec::new(), repeated: None }))
+    }
+
+    pub fn past_limit(at: u32, cause: String) -> Fault {
+        let mut fault = Fault::new(at, cause);
+        fault.0.kind = GraphErrorKind::TooLarge;
+        fault
+    }
+
+    pub fn too_deep(at: u32) -> Fault {
+        Fault::past_limit(at, format!("values nest past the limit of {MAX_NESTING} levels"))
     }
 
     /// Places it at this offset, unless it has a place.
@@ -188,8 +211,7 @@ impl Fault {
         // A line may also end in a lone carriage return.
         let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let column = before.chars().rev().take_while(|it| !matches!(it, '\n' | '\r')).count();
-        GraphError::new(GraphErrorKind::Malformed, self.to_string())
-            .at((breaks as u32 + 1, column as u32 + 1))
+        GraphError::new(self.0.kind, self.to_string()).at((breaks as u32 + 1, column as u32 + 1))
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
+use kineo_core::limit::{BYTES_LIMIT, MAX_BYTES, MAX_NESTING};
+
 use super::{Fault, Field, Json, Key, Value};
 
-const MOST_DEPTH: usize = 1024;
-const MOST_BYTES: usize = 2 << 30;
-
 pub fn parse(text: &str) -> Result<Json<'_>, Fault> {
-    if text.len() > MOST_BYTES {
-        return Err(Fault::new(0, "the text is past the limit of 2 GiB"));
+    if text.len() as u64 > MAX_BYTES {
+        return Err(Fault::past_limit(0, format!("the text is past {BYTES_LIMIT}")));
     }
     let mut parser = Parser { text, at: 0, items: Vec::new(), fields: Vec::new() };
     let json = parser.value(0)?;
@@ -86,10 +85,8 @@ impl<'a> Parser<'a> {
         let first = self.peek()?;
         let at = self.at as u32;
         let value = match first {
-            Some(b'[' | b'{') if depth == MOST_DEPTH => {
-                return Err(
-                    self.fault(format!("values nest past the limit of {MOST_DEPTH} levels"))
-                );
+            Some(b'[' | b'{') if depth == MAX_NESTING => {
+                return Err(Fault::too_deep(at));
             }
             Some(b'[') => self.list(depth + 1),
             Some(b'{') => self.object(depth + 1),

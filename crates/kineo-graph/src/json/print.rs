@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 use super::{Json, Value};
 
+/// Lines are indented no further, or a deep file would grow a thousandfold as it is written.
+const DEEPEST_INDENT: usize = 64;
+
 /// Appends a value whose first line is already indented `depth` levels.
 pub fn print(json: &Json, depth: usize, out: &mut String) {
     let short = |item: &Json| matches!(item.value, Value::Number(_) | Value::Bool(_));
@@ -39,7 +42,7 @@ fn lines<'a>(
 ) {
     let start_line = |out: &mut String, depth| {
         out.push('\n');
-        (0..depth).for_each(|_| out.push_str("  "));
+        (0..DEEPEST_INDENT.min(depth)).for_each(|_| out.push_str("  "));
     };
     for (at, (key, json)) in entries.enumerate() {
         out.push(if at == 0 { open } else { ',' });

@@ -190,6 +190,24 @@ fn unknown_types_and_fields_warn_and_are_written_back() {
 }
 
 #[test]
+fn a_type_that_starts_as_ours_do_is_kept_and_the_warning_says_what_was_meant() {
+    for (name, said) in [
+        ("kineo.Mesch", "is it \"kineo.Mesh\"?"),
+        ("Kineo.lightBehaviour", "is it \"kineo.Light\"?"),
+        ("kineo.Located", "kineo.Located belongs under \"parts\""),
+        ("kineo.Hologram", "this release of kineo has no type \"kineo.Hologram\""),
+    ] {
+        let graph = with_behaviours(&format!("{{\"typeID\": \"{name}\"}}"));
+        let warning = &graph.warnings()[0];
+        assert!(
+            warning.code() == "unknown-built-in" && warning.message().ends_with(said),
+            "{warning}"
+        );
+        assert!(graph.to_json().unwrap().contains(name));
+    }
+}
+
+#[test]
 fn repeated_ids_and_names_and_a_negative_2d_scale_are_mended() {
     let graph = Graph::from_json(
         r#"{"children": [{"name": "a", "instanceID": 5}, {"name": "a", "instanceID": 5}, {"name": "a#2"}],
@@ -323,7 +341,7 @@ fn two_branches_that_change_different_entities_merge_and_load() {
 }
 
 #[test]
-fn the_schema_lists_each_field_of_each_built_in_type() {
+fn the_schema_and_the_manual_list_each_field_of_each_built_in_type() {
     use serde_json::{Value, to_value};
     let schema: Value =
         serde_json::from_str(include_str!("../../../../docs/scene.schema.json")).unwrap();
@@ -333,6 +351,9 @@ fn the_schema_lists_each_field_of_each_built_in_type() {
             keys.filter(|key| *key != "typeID" && *key != "instanceID").cloned().collect()
         };
         assert_eq!(fields(&schema["definitions"][name]["properties"]), fields(object), "{name}");
+        let mut rows = include_str!("../../../../docs/scene-files.md").lines();
+        let row = rows.find(|row| row.starts_with(&format!("| `{name}` |"))).expect(name);
+        assert!(fields(object).iter().all(|field| row.contains(&format!("`{field}`"))), "{row}");
     };
     // Serde gives all of a behaviour's fields, and a scene file all of a part's.
     for held in to_value(everything(2.0)).unwrap()["behaviours"].as_array().unwrap() {

@@ -81,3 +81,32 @@ fn a_fault_in_a_prefab_names_that_file_and_a_circle_is_refused() {
     );
     assert_eq!(error("d"), "the Pack has no scene file or model named \"d\"");
 }
+
+#[test]
+fn prefabs_that_multiply_past_a_limit_are_refused_before_any_is_copied() {
+    let heavy = format!("{{\"extras\": \"{}\"}}", "x".repeat(50_000));
+    for (levels, copies, last, limit) in [
+        (12, 10, "{}", "16000000 nodes"),
+        (5, 10, &heavy, "2 GiB"),
+        (300, 1, "{}", "prefabs nest past the limit of 256 levels"),
+    ] {
+        let level = |at: usize| holding(&vec![(at + 1).to_string().as_str(); copies]);
+        let texts = (0..levels).map(level).chain([last.into()]);
+        let files = Vec::from_iter(texts.enumerate().map(|(at, text)| (at.to_string(), text)));
+        let pack = pack(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text))));
+        let error = Graph::from_manifest(&pack, "0").unwrap_err();
+        assert!(
+            error.kind() == GraphErrorKind::TooLarge && error.to_string().contains(limit),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn what_would_nest_too_deeply_to_be_read_back_is_not_written() {
+    let deep = format!("{{\"extras\": {}{}}}", "[".repeat(1023), "]".repeat(1023));
+    let pack = pack(&[("outer", &holding(&["deep"])), ("deep", &deep)]);
+    let written = |name| Graph::from_manifest(&pack, name).unwrap().to_json();
+    assert!(written("deep").unwrap().lines().all(|line| line.len() < 140));
+    assert_eq!(written("outer").unwrap_err().kind(), GraphErrorKind::TooLarge);
+}

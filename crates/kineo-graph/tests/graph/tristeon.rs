@@ -104,3 +104,11 @@ fn a_single_actor_loads_and_a_fault_in_one_is_placed() {
     let error = Graph::from_json(&SCENE.replace("22.5", "[]")).unwrap_err().to_string();
     assert_eq!(error, "6:92: layers[1].actors[0].rotation: expected a number, found a list of 0");
 }
+
+#[test]
+fn a_field_that_has_the_key_of_one_of_ours_is_kept_under_another() {
+    let graph = Graph::from_json(r#"{"typeID": "Tristeon::Actor", "layer": "top", "children": 3}"#);
+    let text = graph.unwrap().to_json().unwrap();
+    assert!(text.contains(r#""tristeon_layer": "top""#), "{text}");
+    assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
+}

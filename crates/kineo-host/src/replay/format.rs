@@ -18,7 +18,6 @@ use crate::error::{Error, ErrorKind};
 
 const MAGIC: &[u8] = b"kineorep";
 const FORMAT: u32 = 1;
-const LARGEST: u64 = 2 << 30;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -78,10 +77,14 @@ pub fn opening() -> Vec<u8> {
 }
 
 pub fn pack(frame: &Frame) -> Vec<u8> {
-    let contents = encode(frame).expect("a frame holds only the engine's own values");
+    seal(&encode(frame).expect("a frame holds only the engine's own values"))
+}
+
+/// A frame with these contents.
+pub fn seal(contents: &[u8]) -> Vec<u8> {
     let length = (contents.len() as u32).to_le_bytes();
-    let [length_sum, sum] = [&length[..], &contents].map(|it| crc32fast::hash(it).to_le_bytes());
-    [&length[..], &length_sum, &sum, &contents].concat()
+    let [length_sum, sum] = [&length[..], contents].map(|it| crc32fast::hash(it).to_le_bytes());
+    [&length[..], &length_sum, &sum, contents].concat()
 }
 
 /// Why a file stops before its Ending.
@@ -127,9 +130,8 @@ impl Replay {
     pub fn read(path: &Path) -> Result<Replay, Error> {
         let name = path.display().to_string();
         let bytes = match path.metadata() {
-            Ok(file) if file.len() > LARGEST => Err("it is larger than the limit of 2 GiB".into()),
             Ok(file) if !file.is_file() => Err("it is not a file".into()),
-            _ => std::fs::read(path).map_err(|error| error.to_string()),
+            _ => kineo_assets::read_file(path),
         };
         bytes
             .and_then(|bytes| Replay::parse(&name, &bytes))

@@ -1,6 +1,6 @@
 //! Records a run on a `tape`, in one file `format`; and `playback` checks a run against such a file.
 
-mod format;
+pub mod format;
 mod playback;
 mod tape;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::vec;
 
 use kineo_assets::Library;
 use kineo_core::id::hash_name;
+use kineo_core::input::change::apply;
 use kineo_core::{Input, Warnings};
 
 use super::format::{Damage, Replay};
@@ -19,13 +19,16 @@ const TRIALS: usize = 3;
 pub struct Playback {
     pub replay: Replay,
     is_checked: bool,
-    next_block: usize,
-    inputs: vec::IntoIter<Input>,
+    /// The Block in hand, how many of its steps have been given, and the Input of the last.
+    block: usize,
+    given: usize,
+    input: Input,
     /// The last step whose hash was right, and the first whose hash was wrong.
     agreed: Option<u64>,
     differs: Option<u64>,
     changed_files: BTreeSet<String>,
-    revision: Option<u64>,
+    /// The Library's, when its files were last compared.
+    revision: u64,
 }
 
 impl Playback {
@@ -33,12 +36,13 @@ impl Playback {
         Playback {
             replay,
             is_checked: true,
-            next_block: 0,
-            inputs: Default::default(),
+            block: 0,
+            given: 0,
+            input: Input::default(),
             agreed: None,
             differs: None,
             changed_files: BTreeSet::new(),
-            revision: None,
+            revision: 0,
         }
     }
 
@@ -49,12 +53,14 @@ impl Playback {
     }
 
     pub fn next_input(&mut self) -> Option<Input> {
-        while self.inputs.len() == 0 {
-            self.inputs =
-                Vec::from_iter(self.replay.blocks.get(self.next_block)?.inputs()).into_iter();
-            self.next_block += 1;
+        loop {
+            if let Some(changes) = self.replay.blocks.get(self.block)?.inputs.get(self.given) {
+                apply(&mut self.input, changes);
+                self.given += 1;
+                return Some(self.input.clone());
+            }
+            (self.block, self.given, self.input) = (self.block + 1, 0, Input::default());
         }
-        self.inputs.next()
     }
 
     /// Compares the Model after `steps`, and the assets, with the recorded ones.
@@ -65,16 +71,12 @@ impl Playback {
         library: &Library,
         warnings: &mut Warnings,
     ) {
-        if self.revision.replace(library.revision()) != Some(library.revision()) {
-            let is_changed =
-                |path: &String, sum| self.replay.files.get(path).is_some_and(|it| *it != sum);
-            for (path, _) in
-                library.files().into_iter().filter(|(path, sum)| is_changed(path, *sum))
-            {
-                warnings.warn("replay-asset-changed", hash_name(&path), || {
+        for (path, sum) in library.files_since(&mut self.revision) {
+            if self.replay.files.get(path).is_some_and(|recorded| *recorded != sum) {
+                warnings.warn("replay-asset-changed", hash_name(path), || {
                     format!("{path} has changed since {} was recorded", self.replay.name)
                 });
-                self.changed_files.insert(path);
+                self.changed_files.insert(path.clone());
             }
         }
         if let Some(&recorded) = self.replay.hashes.get(&steps).filter(|_| self.differs.is_none()) {

@@ -38,9 +38,11 @@ pub struct Tape {
     /// The steps that do not fill a Block yet, and the last one's Input.
     block: Block,
     last: Input,
+    /// The Block that was last read back, by its place, with the Inputs that it had then.
+    unpacked: (usize, Vec<Input>),
     schedule: Option<Schedule>,
     /// The asset files that are on it, and the Library's revision when they were looked for.
-    files: (Files, Option<u64>),
+    files: (Files, u64),
     edited: Option<u64>,
     /// The file of `--record`, until the first step replaces it.
     wanted: Option<PathBuf>,
@@ -60,6 +62,7 @@ impl Tape {
             starts: Vec::new(),
             block: Block::default(),
             last: Input::default(),
+            unpacked: Default::default(),
             schedule: header.hash.map(|_| Schedule { due: 1, last_words: 0 }),
             files: Default::default(),
             edited: None,
@@ -144,11 +147,10 @@ impl Tape {
     /// Notes what the last step has led to.
     pub fn note(&mut self, model: &dyn Program, library: &Library, warnings: &mut Warnings) {
         let (told, revision) = &mut self.files;
-        if revision.replace(library.revision()) != Some(library.revision()) {
-            let files = library.files().into_iter();
-            self.block
-                .files
-                .extend(files.filter(|(path, sum)| told.insert(path.clone(), *sum).is_none()));
+        for (path, sum) in library.files_since(revision) {
+            if told.insert(path.clone(), sum).is_none() {
+                self.block.files.insert(path.clone(), sum);
+            }
         }
         let steps = self.steps();
         if let Some(schedule) = self.schedule.as_mut().filter(|it| it.due <= steps) {
@@ -183,13 +185,16 @@ impl Tape {
         }
     }
 
-    /// The Inputs of the next few steps after the first `taken`; at least one, if it has one.
-    pub fn inputs_after(&mut self, taken: u64) -> Result<Vec<Input>, String> {
+    /// The Input of the step after the first `taken`, if it has that step.
+    pub fn input_after(&mut self, taken: u64) -> Result<Option<Input>, String> {
         if taken >= self.steps() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
-        let block = self.block_at(taken as usize / BLOCK)?;
-        Ok(block.inputs().skip(taken as usize % BLOCK).collect())
+        let (index, within) = (taken as usize / BLOCK, taken as usize % BLOCK);
+        if self.unpacked.0 != index || within >= self.unpacked.1.len() {
+            self.unpacked = (index, self.block_at(index)?.inputs().collect());
+        }
+        Ok(self.unpacked.1.get(within).cloned())
     }
 
     /// Drops all but the first `steps`.
@@ -203,7 +208,7 @@ impl Tape {
         let end = self.end();
         self.change_copy(|file| file.set_len(end));
         self.schedule.iter_mut().for_each(|schedule| schedule.due = steps + 1);
-        self.files = Default::default();
+        (self.files, self.unpacked) = Default::default();
         self.edited = self.edited.filter(|edited| *edited <= steps);
         Ok(())
     }

@@ -16,12 +16,11 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use kineo_core::limit::{BYTES_LIMIT, MAX_BYTES};
 use kineo_core::save::{self, Encoded, check_name};
 use kineo_core::{SaveError, SaveErrorKind, Slot};
 
 use super::format;
-
-const LARGEST: u64 = 2 << 30;
 
 /// Held while files are listed, read, made or renamed, and never while the disk is waited for.
 const FILES_LOCK: &str = ".files.lock";
@@ -65,8 +64,8 @@ impl Folder {
 
     pub fn write(&self, slot: &str, saved: &Encoded) -> Result<(), SaveError> {
         let bytes = format::pack(saved);
-        if bytes.len() as u64 > LARGEST {
-            return Err(save::error(SaveErrorKind::Full, "it is past the limit of 2 GiB".into()));
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(save::error(SaveErrorKind::Full, format!("it is past {BYTES_LIMIT}")));
         }
         fs::create_dir_all(&self.0).map_err(|error| refused(&self.0, &error))?;
         let _lock = self.lock(FILES_LOCK);
@@ -194,8 +193,8 @@ fn load(path: &Path) -> Result<Encoded, SaveError> {
     let fault = |(kind, cause)| save::error(kind, format!("{}: {cause}", path.display()));
     match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(SaveErrorKind::Empty.into()),
-        Ok(metadata) if !metadata.is_file() || metadata.len() > LARGEST => {
-            Err(fault((SaveErrorKind::Damaged, "it is not a file of up to 2 GiB".into())))
+        Ok(metadata) if !metadata.is_file() || metadata.len() > MAX_BYTES => {
+            Err(fault((SaveErrorKind::Damaged, format!("it is not a file within {BYTES_LIMIT}"))))
         }
         _ => format::unpack(&fs::read(path).map_err(|error| refused(path, &error))?).map_err(fault),
     }

@@ -1,7 +1,7 @@
 //! Carries out Saves and Restores: in memory, or in a `folder` of files in one `format`.
 
 mod folder;
-mod format;
+pub mod format;
 mod settler;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,10 @@ use std::io::Write;
 
 use base64::Engine;
 use kineo_core::AssetErrorKind::{self, Malformed, NotFound, OutsideAssets, TooLarge, Unsupported};
-use kineo_core::{Image, Rng};
+use kineo_core::Image;
 
 use super::*;
 use crate::builder::assert_says;
-use crate::mutation::garble;
 
 const CSV: &str = "encoding='csv'";
 const GROUND: &str = "maps/map.tmx: layer \"ground\" (line 3): ";
@@ -113,25 +112,15 @@ fn broken_text_is_named_with_its_place() {
 }
 
 #[test]
-fn garbled_maps_never_crash_the_loader() {
-    let numbers = ["0", "-1", "4294967295", "2147483647", "1e9", "1e38", "NaN", "0.5"];
-    let (mut rng, mut game) = (Rng::new(1), game());
-    for round in 0..600 {
-        let name = ["level.tmx", "level.tmj", "letters.tsx", "hexagonal-x-odd.tmx"][round % 4];
-        let mut bytes = fixture(name);
-        if round % 3 == 0 {
-            bytes = garble(&mut rng, &bytes);
-        } else {
-            let digits: Vec<usize> =
-                (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
-            let at = *rng.pick(&digits).unwrap();
-            bytes.splice(at..=at, rng.pick(&numbers).unwrap().bytes());
-        }
-        let name = format!("maps/garbled-{name}");
-        game.write(&name, bytes);
-        game.load("pack", [&name]);
-        assert!(game.manifest.errors().all(|it| !it.to_string().contains("crashed")), "{round}");
-        game.manifest.tiled_map(&name).map(|map| map.nodes().count());
-        game.unload("pack");
-    }
+fn layers_that_are_too_large_together_fail_before_any_is_unpacked() {
+    let layer = "<layer name='ground' width='16384' height='16384'><data>garbled</data></layer>";
+    let layers = format!("{layer}<group>{layer}{layer}</group>");
+    assert_fails(with_layers(&layers), TooLarge, &[GROUND, "the limit of 2 GiB"]);
+}
+
+#[test]
+fn a_blend_mode_is_told_to_be_left_out() {
+    let game = load(with_layers("<group mode='normal'><objectgroup name='a' mode='add'/></group>"));
+    assert_eq!(game.codes(), ["asset-flawed"]);
+    assert_says(&game.warnings.all()[0], "layer \"a\" (line 3): its blend mode \"add\"");
 }

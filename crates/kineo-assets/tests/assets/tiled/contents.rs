@@ -213,3 +213,25 @@ fn a_map_survives_serde() {
     let text = serde_json::to_string(&level()).unwrap();
     assert_eq!(serde_json::from_str::<TiledMap>(&text).unwrap(), level());
 }
+
+#[test]
+fn a_collision_shape_may_come_from_a_template() {
+    let body =
+        "width='8' height='4'><properties><property name='one_way' value='true'/></properties>";
+    let shapes = |object: &str| {
+        let mut game = game();
+        game.write("maps/ledge.tx", format!("<template><object {body}</object></template>"));
+        let tile = format!(
+            "<tile id='0'><objectgroup><object x='2' {object}</object></objectgroup></tile>"
+        );
+        let image = "<image source='letters.png'/>";
+        game.write(
+            "maps/a.tsx",
+            format!("<tileset tilewidth='16' tileheight='16'>{image}{tile}</tileset>"),
+        );
+        game.load("pack", ["maps/a.tsx"]);
+        game.manifest.tileset("maps/a.tsx").unwrap().shapes(0).to_vec()
+    };
+    assert_eq!(shapes("template='ledge.tx'>"), shapes(body));
+    assert!(shapes(body)[0].one_way());
+}

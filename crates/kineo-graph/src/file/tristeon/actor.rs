@@ -124,7 +124,7 @@ impl<'t> Converter<'_, 't> {
             _ => return self.loader.unknown_behaviour(object),
         };
         held.id = instance_id(object)?;
-        self.keep_rest(fields, &mut held.kept).map(|()| held)
+        self.keep_rest(fields, false, &mut held.kept).map(|()| held)
     }
 }
 

@@ -7,6 +7,7 @@ mod actor;
 mod sheets;
 
 use glam::Vec2;
+use kineo_core::limit::{BYTES_LIMIT, MAX_BYTES};
 use serde::de::DeserializeOwned;
 
 use super::Kept;
@@ -15,6 +16,19 @@ use crate::json::{self, Fault, Json, Key, from_json};
 use crate::{ContainerKind, Entity};
 
 type Result<T> = std::result::Result<T, Fault>;
+
+/// The fields of our entities that Tristeon's do not all have.
+const ENTITY_FIELDS: [&str; 9] = [
+    "behaviours",
+    "children",
+    "container",
+    "extras",
+    "label",
+    "layer",
+    "moving",
+    "parts",
+    "version",
+];
 
 /// The files of a Tristeon project. Paths are from its folder, with `/`.
 pub trait Project {
@@ -43,7 +57,7 @@ pub(super) fn load<'t>(
     root: &'t Json<'t>,
     project: Option<&dyn Project>,
 ) -> Result<()> {
-    let mut converter = Converter { loader, project, layer: 0 };
+    let mut converter = Converter { loader, project, layer: 0, spent: 0 };
     match type_id(root)? {
         "Tristeon::Scene" => converter.scene(root),
         "Tristeon::ActorLayer" | "Tristeon::TileLayer" => converter.layer(root, 0),
@@ -96,6 +110,8 @@ struct Converter<'a, 't> {
     project: Option<&'a dyn Project>,
     /// The index of the layer in hand, which is its Sprites' layer.
     layer: i32,
+    /// The bytes that the project's other files have unpacked to, at each use.
+    spent: u64,
 }
 
 impl<'t> Converter<'_, 't> {
@@ -125,16 +141,34 @@ impl<'t> Converter<'_, 't> {
         let mut entity = entity.with_name(&fields.or("name", String::new())?);
         entity.id = instance_id(fields.object)?;
         let mut result = Ok(());
-        entity.edit_rare(|rare| result = self.keep_rest(&fields, &mut rare.kept));
-        result.and_then(|()| self.loader.push(entity, depth, fields.object.at))
+        entity.edit_rare(|rare| result = self.keep_rest(&fields, true, &mut rare.kept));
+        result.and_then(|()| self.spend(0, fields.object.at))?;
+        self.loader.push(entity, depth, fields.object.at)
     }
 
-    fn keep_rest(&mut self, fields: &Fields, kept: &mut Kept) -> Result<()> {
+    /// Counts memory against the limit, before it is taken.
+    fn spend(&mut self, bytes: usize, at: u32) -> Result<()> {
+        self.spent += bytes as u64;
+        if self.spent > MAX_BYTES {
+            let cause =
+                format!("with its clips and tilesets it unpacks to more than {BYTES_LIMIT}");
+            return Err(Fault::past_limit(at, cause));
+        }
+        Ok(())
+    }
+
+    fn keep_rest(&mut self, fields: &Fields, is_entity: bool, kept: &mut Kept) -> Result<()> {
         let owner = format!("kineo's {}", type_id(fields.object)?.trim_start_matches("Tristeon::"));
         for (key, json) in
             fields.object.fields()?.iter().filter(|it| !fields.used.contains(&&*it.0))
         {
-            self.loader.keep(&owner, vec![Key::Field(key.to_string())], json, kept);
+            // Under its own key it would be read back as ours.
+            let is_ours = is_entity && ENTITY_FIELDS.contains(&&**key);
+            let mut key = key.to_string();
+            while is_ours && fields.object.get(&key).is_some() {
+                key.insert_str(0, "tristeon_");
+            }
+            self.loader.keep(&owner, vec![Key::Field(key)], json, kept);
         }
         Ok(())
     }
@@ -187,7 +221,7 @@ impl<'t> Converter<'_, 't> {
             }
             Some(None) => Err(format!("{path} cannot be read")),
             Some(Some(text)) => match json::parse(&text) {
-                Ok(root) => Fields::new(&root)
+                Ok(root) => (self.spend(text.len(), root.at).and_then(|()| Fields::new(&root)))
                     .and_then(|mut fields| read(self, &mut fields))
                     .map_err(|fault| fault.or_at(root.at).in_text(&text, Some(&root))),
                 Err(fault) => Err(fault.in_text(&text, None)),

@@ -1,5 +1,7 @@
 //! Tristeon's tile layers and animation clips, both of which cut an image into cells.
 
+use std::collections::BTreeMap;
+
 use glam::IVec2;
 use kineo_core::{Image, SpriteSheet};
 use serde::Deserialize;
@@ -8,6 +10,9 @@ use super::{Converter, Fields, Result, plain_path};
 use crate::Entity;
 use crate::builtin::{FlipbookBehaviour, SpriteBehaviour, TileMapBehaviour, TileSheet};
 use crate::json::{Fault, NOWHERE, from_json};
+
+/// About what a clip's frame takes while the scene is written as ours.
+const FRAME_BYTES: usize = 512;
 
 /// The texels around and between an image's cells.
 #[derive(Default, Deserialize)]
@@ -85,6 +90,7 @@ impl Converter<'_, '_> {
                 .with_margin(cut.margin.0, cut.margin.1)
                 .with_spacing(cut.gap.0, cut.gap.1);
             let (first, last): (u16, u16) = (clip.or("startIndex", 0)?, clip.or("endIndex", 0)?);
+            this.spend(usize::from(last.saturating_sub(first)) * FRAME_BYTES, NOWHERE)?;
             let frames = (first..=last.max(first)).map(|cell| sheet.region(cell.into()));
             let flipbook = FlipbookBehaviour::default()
                 .with_frames(frames.collect())
@@ -139,15 +145,22 @@ impl Converter<'_, '_> {
                 numbers.push(number? as u32);
             }
         }
+        // Each tileset's first tile in the map, and its number of them, by its id.
+        let (mut spans, mut next) = (BTreeMap::new(), 0_u32);
+        for &(id, count, _) in &tilesets {
+            spans.entry(id).or_insert((next, count));
+            next = next.saturating_add(count);
+        }
         let (mut tiles, mut whole, columns) = (Vec::new(), true, i32::from(columns.max(1)));
         for (at, &[index, id]) in
             (0..).zip(numbers.as_chunks().0).filter(|(_, it)| it[0] != u32::MAX)
         {
-            match tilesets.iter().position(|set| set.0 == id && index < set.1) {
-                Some(set) => {
-                    let first =
-                        tilesets[..set].iter().fold(index, |sum, set| sum.saturating_add(set.1));
-                    tiles.push((IVec2::new(at % columns, at / columns), first));
+            match spans.get(&id).filter(|(_, count)| index < *count) {
+                Some((first, _)) => {
+                    tiles.push((
+                        IVec2::new(at % columns, at / columns),
+                        first.saturating_add(index),
+                    ));
                 }
                 None => whole = false,
             }

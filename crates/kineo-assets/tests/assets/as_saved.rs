@@ -1,0 +1,121 @@
+//! Text files and their names as people's editors and systems leave them.
+
+use kineo_core::{AssetErrorKind, Image, Shader};
+use kineo_graph::Graph;
+use serde_json::json;
+
+use crate::builder::*;
+use crate::sources::{from_zip, zip};
+
+/// The same files in a folder and in a zip.
+fn games(files: &[(String, Vec<u8>)]) -> [Game; 2] {
+    let folder = Game::new();
+    files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+    [folder, from_zip(&zip(files))]
+}
+
+#[test]
+fn every_text_format_loads_in_any_encoding_under_names_from_windows() {
+    let model = Gltf::triangle().with("buffers/0/uri", json!("..\\Côte d'or\\a%20b.BIN"));
+    let behaviours = [json!({"typeID": "kineo.Prefab", "scene": "Mes niveaux\\É.GLTF"})];
+    let texts = [
+        ("Mes niveaux/É.GLTF", format!("{:#}", model.json)),
+        ("Mes niveaux/É.SCENE", format!("{:#}", json!({"name": "é", "behaviours": behaviours}))),
+        ("Mes niveaux/É.JSON", "{\n\"typeID\": \"Tristeon::Actor\",\n\"name\": \"é\"}".into()),
+        (
+            "Mes niveaux/É.TMX",
+            "<map tilewidth='1' tileheight='1'>\n<objectgroup>\n\
+             <object template='..\\Côte d&apos;or\\é.TX'/></objectgroup></map>"
+                .into(),
+        ),
+        (
+            "Côte d'or/é.TX",
+            "<template><tileset firstgid='1' source='.\\é.TSJ'/>\n<object name='é' gid='1'>\
+             <properties><property name='a'>1\n2</property></properties></object></template>"
+                .into(),
+        ),
+        ("Côte d'or/é.TSJ", "{\"tilewidth\": 1,\n\"tileheight\": 1, \"image\": \"é.PNG\"}".into()),
+        ("É.WGSL", "// é\nfn displace(point: Point) -> vec3f {\nreturn vec3f(); }".into()),
+        ("É.CSV", "é,1\nà,2\n".into()),
+    ];
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for encode in encodings {
+        let mut files = Vec::from_iter(texts.iter().map(|it| (it.0.to_owned(), encode(&it.1))));
+        files.push(("Côte d'or/a b.BIN".into(), model.binary.clone()));
+        files.push(("Côte d'or/é.PNG".into(), png([9; 4])));
+        for mut game in games(&files) {
+            let [scene, actor, map] = [1, 2, 3].map(|at| texts[at].0);
+            game.load("pack", [scene, actor, map, "É.WGSL", "É.CSV"]);
+            assert_eq!(game.warnings.all(), []);
+            for name in [scene, actor] {
+                assert!(Graph::from_manifest(&game.manifest, name).unwrap().node("é").is_some());
+            }
+            assert_eq!(game.mesh("Mes niveaux\\É.GLTF").triangles(), 1);
+            let object = game.manifest.tiled_map(map).unwrap().object("é").unwrap();
+            assert_eq!(object.properties().get("a"), Some("1\n2".to_owned()));
+            assert!(game.library.image(Image::named("Côte d'or/é.PNG")).is_some());
+            assert!(game.library.shader(Shader::named("É.WGSL")).unwrap().displaces);
+            assert_eq!(game.manifest.text("É.CSV"), Some("é,1\nà,2\n"));
+        }
+    }
+}
+
+#[test]
+fn a_name_whose_accents_are_stored_the_other_way_is_told_so() {
+    let pairs =
+        [("été/a.txt", "e\u{301}te\u{301}/a.txt"), ("\u{ac01}", "\u{1100}\u{1161}\u{11a8}")];
+    for (whole, split) in pairs {
+        for (stored, asked, which) in [(whole, split, "this name"), (split, whole, "file's name")] {
+            for mut game in games(&[(stored.into(), Vec::new())]) {
+                game.load("pack", [stored, asked]);
+                assert_eq!(game.manifest.text(stored), Some(""));
+                assert_says(game.error(asked), &format!("{which} has its accents as characters"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_text_file_in_an_old_encoding_keeps_its_bytes_and_says_why_it_has_no_text() {
+    let game = Game::with_file("a.csv", b"name\nZo\xe9");
+    assert_eq!(
+        (game.manifest.text("a.csv"), game.manifest.bytes("a.csv").unwrap().len()),
+        (None, 8)
+    );
+    assert_says(&game.warnings.all()[0], "line 2, column 3: the byte 0xE9 is not UTF-8");
+    assert!(Game::with_file("a.dat", b"Zo\xe9").codes().is_empty());
+}
+
+#[test]
+fn a_model_may_repeat_a_key_and_have_spaces_around_a_uri() {
+    let model = Gltf::triangle().with("buffers/0/uri", json!(" a.b\nin\t"));
+    let mut game = Game::new();
+    game.write("a.gltf", model.json.to_string().replacen('{', "{\"nodes\": [], ", 1));
+    game.write("a.bin", model.binary);
+    game.load("pack", ["a.gltf"]);
+    assert_eq!(game.mesh("a.gltf").triangles(), 1);
+}
+
+#[test]
+fn a_misspelt_built_in_that_a_scene_file_names_is_an_error_that_gives_the_right_one() {
+    let mesh = |name| json!({"typeID": "kineo.Mesh", "mesh": name});
+    let scene = json!({"behaviours": [mesh("kineo:cub"), mesh("kineo:cone")]});
+    let game = Game::with_file("a.scene", scene.to_string());
+    assert_eq!(
+        Vec::from_iter(game.manifest.errors().map(|it| it.kind())),
+        [AssetErrorKind::NotFound]
+    );
+    assert_says(game.error("kineo:cub"), "is it \"kineo:cube\"?");
+    for name in kineo_core::asset::BUILT_IN {
+        let library = &game.library;
+        assert!(
+            library.mesh(kineo_core::Mesh::named(name)).is_some()
+                != library.image(Image::named(name)).is_some()
+        );
+    }
+}
