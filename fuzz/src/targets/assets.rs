@@ -1,0 +1,172 @@
+//! The files that a Pack loads.
+//!
+//! An input is one file. After it may come those that it refers to, each under a line `=== NAME`.
+
+use std::cell::RefCell;
+use std::fs;
+
+use glam::Vec3;
+use kineo_assets::{Library, Source};
+use kineo_core::encoding::encode;
+use kineo_core::{Collider, Collider2d, Draw, Manifest, Rng, Scene, Shape, Shape2d, Warnings};
+use kineo_graph::Graph;
+use tempfile::TempDir;
+
+use super::model::{assert_sound, random_mix};
+use super::{Target, play};
+
+const MARK: &[u8] = b"\n=== ";
+
+/// An input from files of the repository: the first, and those in its folder that it refers to.
+macro_rules! input {
+    ($folder:literal, $first:literal $(, $other:literal)*) => {
+        [
+            &include_bytes!(concat!("../../../", $folder, $first))[..],
+            $(MARK, $other.as_bytes(), b"\n", include_bytes!(concat!("../../../", $folder, $other)),)*
+        ]
+        .concat()
+    };
+}
+
+macro_rules! map {
+    ($($file:literal),*) => {
+        input!("crates/kineo-assets/fixtures/tiled/", $($file,)* "letters.tsx", "letters.png", "flag.png")
+    };
+}
+
+pub const SCENE: Target = Target {
+    run: scene,
+    seeds: || {
+        vec![
+            input!("fuzz/seeds/", "all.scene", "prefab.scene", "rig.gltf", "rig.bin", "dots.png"),
+            input!("crates/kineo-graph/fixtures/", "scene-1.scene"),
+        ]
+    },
+};
+
+pub const TRISTEON: Target = Target {
+    run: scene,
+    seeds: || {
+        vec![input!(
+            "fuzz/seeds/",
+            "tristeon.scene",
+            "settings.tristeon",
+            "dots.tileset",
+            "dots.clip",
+            "dots.png.meta",
+            "dots.png"
+        )]
+    },
+};
+
+pub const TILED: Target = Target {
+    run: tiled,
+    seeds: || {
+        vec![
+            map!("level.tmx", "crate.tx"),
+            map!("level.tmj", "crate.tx"),
+            map!("objects.tmx"),
+            map!("hexagonal-turns.tmx"),
+            map!("isometric.tmx"),
+            map!("staggered-x-odd.tmx"),
+        ]
+    },
+};
+
+pub const GLTF: Target = Target {
+    run: gltf,
+    seeds: || {
+        vec![
+            input!("fuzz/seeds/", "rig.gltf", "rig.bin", "dots.png"),
+            input!("examples/assets/", "sword.glb"),
+        ]
+    },
+};
+
+fn scene(input: &[u8]) -> bool {
+    load("input.scene", input, |name, manifest, library| {
+        if let Ok(graph) = Graph::from_manifest(manifest, name) {
+            if let Ok(text) = graph.to_json() {
+                assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
+            }
+            play::graph(graph, library);
+        }
+    })
+}
+
+fn tiled(input: &[u8]) -> bool {
+    load("input.tmx", input, |name, manifest, library| {
+        let map = manifest.tiled_map(name).unwrap();
+        encode(map).unwrap();
+        for object in map.objects() {
+            assert!(
+                object.center().is_finite() && object.outline().iter().all(|it| it.is_finite())
+            );
+        }
+        let tiles = map.layers().iter().filter_map(|layer| layer.tiles());
+        let solid = (1_u64..).zip(tiles).map(|(id, it)| Collider2d::new(id, Shape2d::tiles(it)));
+        let scene = Scene::default().with_all(map.nodes()).with_all(solid);
+        play::scenes([scene.clone(), scene], library);
+    })
+}
+
+fn gltf(input: &[u8]) -> bool {
+    load("input.glb", input, |name, manifest, library| {
+        let (info, rng) = (manifest.mesh(name).unwrap(), &mut Rng::new(0));
+        for id in info.nodes().iter().filter_map(|node| node.mesh()).take(4).chain([info.id()]) {
+            assert_sound(library.mesh(id).unwrap(), rng);
+        }
+        let nodes = Graph::from_manifest(manifest, name).map_or(Vec::new(), |it| it.nodes());
+        let mut view = || {
+            let animation = random_mix(rng, library.mesh(info.id()).unwrap());
+            Scene::default()
+                .with_all(nodes.clone())
+                .with(Draw::new(1, info.id()).with_animation(animation))
+                .with(Collider::new(1, Shape::mesh(info.id(), Vec3::ONE)))
+        };
+        play::scenes([view(), view()], library);
+    })
+}
+
+/// Loads the input's first file as `name`, and has it used if that succeeds.
+fn load(name: &str, input: &[u8], then: impl FnOnce(&str, &Manifest, &Library)) -> bool {
+    thread_local! {
+        // A new Library makes the built-in meshes, which takes longer than most inputs.
+        static GAME: RefCell<(TempDir, Library)> = {
+            let folder = tempfile::tempdir().unwrap();
+            let library = Library::new(Source::open(folder.path()).unwrap());
+            RefCell::new((folder, library))
+        };
+    }
+    GAME.with_borrow_mut(|(folder, library)| {
+        let (files, warnings) = (files(name, input), &mut Warnings::default());
+        files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        let manifest = library.load("pack", &[name.into()], warnings).unwrap();
+        files.iter().for_each(|(name, _)| drop(fs::remove_file(folder.path().join(name))));
+        assert!(!warnings.all().iter().any(|it| it.to_string().contains("its decoder crashed")));
+        let loaded = manifest.error(name).is_none();
+        if loaded {
+            then(name, &manifest, library);
+        }
+        library.unload("pack", warnings);
+        loaded
+    })
+}
+
+/// The files of an input. One whose name is not that of a plain file in the folder is left out.
+fn files<'a>(first: &'a str, mut input: &'a [u8]) -> Vec<(&'a str, &'a [u8])> {
+    let (mut files, mut name) = (Vec::new(), Some(first));
+    while let Some(end) = input.windows(MARK.len()).position(|it| it == MARK) {
+        files.extend(name.zip(Some(&input[..end])));
+        let mut rest = input[end + MARK.len()..].splitn(2, |byte| *byte == b'\n');
+        let is_plain = |name: &&str| {
+            name.len() < 100
+                && name.starts_with(|it: char| it.is_ascii_alphanumeric())
+                && name.chars().all(|it| it.is_ascii_alphanumeric() || " ._-".contains(it))
+        };
+        name = rest.next().and_then(|it| str::from_utf8(it).ok()).filter(is_plain);
+        input = rest.next().unwrap_or_default();
+    }
+    files.extend(name.zip(Some(input)));
+    files
+}
