@@ -147,6 +147,12 @@ impl Desktop {
         assert!(status.expect("xdotool is missing; scripts/test installs it").success(), "{words}");
     }
 
+    /// Gives the keyboard a layout, such as `de`.
+    pub fn set_layout(&self, layout: &str) {
+        let status = Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status();
+        assert!(status.expect("setxkbmap is missing; it comes with Xvfb").success());
+    }
+
     /// Waits until the game has the keyboard.
     pub fn wait_for_focus(&self) {
         wait_for("the focus", || {

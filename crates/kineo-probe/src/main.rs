@@ -13,6 +13,7 @@ struct Probe {
     cursor: Cursor,
     window: WindowSettings,
     green: bool,
+    has_field: bool,
 }
 
 impl Game for Probe {
@@ -40,6 +41,7 @@ impl Game for Probe {
                 Button::Key(Key::F5) => self.green = true,
                 Button::Key(Key::F6) => return vec![Command::Quit],
                 Button::Key(Key::F7) => panic!("F7 was pressed"),
+                Button::Key(Key::F8) => self.has_field = true,
                 _ => {}
             }
         }
@@ -52,6 +54,7 @@ impl Game for Probe {
             .with_tone_map(ToneMap::None)
             .with_cursor(self.cursor)
             .with_window(self.window)
+            .with_ui(self.has_field.then(|| Ui::text_field("name", "Name", "")))
     }
 }
 

@@ -87,6 +87,17 @@ fn typed_text_has_shifted_characters_and_no_control_keys() {
 }
 
 #[test]
+fn a_dead_key_composes_once_with_the_input_method_off_and_on() {
+    let desktop = start(&mut probe());
+    desktop.set_layout("de");
+    let typed = || act(&desktop, "key a dead_acute e").iter().map(Input::text).collect::<String>();
+    assert_eq!(typed(), "aé");
+    act(&desktop, "key F8");
+    assert!(act(&desktop, "key F11").last().unwrap().ui_is_typing());
+    assert_eq!(typed(), "aé");
+}
+
+#[test]
 fn key_repeat_types_but_is_no_press() {
     let desktop = start(&mut probe());
     desktop.xdotool("keydown a");
