@@ -98,7 +98,7 @@ fn soak<G: Game>(name: &str, minutes: usize, plays: fn(&G) -> bool) -> Result<()
     let mut peaks = [0.0_f64; 6];
     for second in 0..seconds {
         run.play(&player.script_for_a_second(launch.step_hz()))?;
-        run.draw(0.5, player.size.0, player.size.1)?;
+        run.measure(0.5, player.size.0, player.size.1)?;
         if !run.take_mix().samples().as_flattened().iter().all(|value| value.abs() <= 1.0) {
             return Err(format!("the sound of {name} is out of range in second {second}").into());
         }
