@@ -143,6 +143,10 @@ impl Tools for Dev {
         }
     }
 
+    fn drop_gpu(&mut self) {
+        self.inspector.iter_mut().for_each(Inspector::drop_gpu);
+    }
+
     fn recover(&mut self, host: &mut Host, panic: &Error) {
         log(self.session.recover(host, &panic.to_string(), self.is_drawing));
     }

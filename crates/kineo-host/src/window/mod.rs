@@ -183,6 +183,9 @@ impl App<'_> {
         let drawn = self.host.show(alpha, size, self.events.display_scale, |picture, warnings| {
             screen.draw(picture, size, vsync, warnings, draw_over)
         });
+        if let Some(tools) = self.tools.as_mut().filter(|_| !screen.has_gpu()) {
+            tools.drop_gpu();
+        }
         self.host.print_warnings();
         self.pacing.note_picture(Instant::now(), drawn?.is_some());
         self.host.timings.add(Phase::Frame, began.elapsed());

@@ -28,6 +28,9 @@ pub trait Tools {
 
     fn draw(&mut self, picture: Finished);
 
+    /// Lets go of a GPU that has been lost.
+    fn drop_gpu(&mut self);
+
     /// Puts the game back as it was before a panic.
     fn recover(&mut self, host: &mut Host, panic: &Error);
 

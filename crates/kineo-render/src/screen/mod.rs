@@ -28,6 +28,7 @@ pub struct Screen {
     surface: Box<dyn Surface>,
     /// `None` from when its device is lost until another is open.
     renderer: Option<Renderer>,
+    is_software: bool,
     /// The size and the vsync that the surface is set up for.
     set_up: Option<((u32, u32), bool)>,
     /// Some drivers call every texture suboptimal, so only the first of a run is acted on.
@@ -57,8 +58,10 @@ impl Screen {
     }
 
     fn on(mut surface: Box<dyn Surface>) -> Result<Screen, GpuError> {
+        let gpu = surface.open_gpu()?;
         Ok(Screen {
-            renderer: Some(Renderer::new(surface.open_gpu()?)),
+            is_software: gpu.is_software(),
+            renderer: Some(Renderer::new(gpu)),
             surface,
             set_up: None,
             was_suboptimal: false,
@@ -70,7 +73,12 @@ impl Screen {
 
     /// Whether a CPU stands in for the GPU.
     pub fn is_software(&self) -> bool {
-        self.renderer.as_ref().is_some_and(|renderer| renderer.gpu.is_software())
+        self.is_software
+    }
+
+    /// False while it waits for a lost GPU, which may not come back until tools let go of it too.
+    pub fn has_gpu(&self) -> bool {
+        self.renderer.is_some()
     }
 
     /// Draws a picture of `size` pixels and shows it, after `draw_over` has had it. Returns `None`
@@ -140,7 +148,14 @@ impl Screen {
     ) -> Result<Option<wgpu::Texture>, GpuError> {
         let Renderer { gpu, .. } = match &mut self.renderer {
             Some(renderer) => renderer,
-            none => none.insert(Renderer::new(self.surface.open_gpu()?)),
+            none => {
+                let gpu = self.surface.open_gpu()?;
+                // The CPU is on offer while a driver resets, and would be kept for good.
+                if gpu.is_software() && !self.is_software {
+                    return Err(GpuError("the GPU was lost, and has not come back".into()));
+                }
+                none.insert(Renderer::new(gpu))
+            }
         };
         let most = gpu.limits.max_texture_dimension_2d;
         if size.0.max(size.1) > most {

@@ -150,6 +150,14 @@ fn a_device_that_is_lost_in_the_middle_of_a_frame_is_replaced_once_there_is_one(
 }
 
 #[test]
+fn a_cpu_does_not_take_the_place_of_a_gpu_that_is_being_reset() {
+    let mut rig = Rig::new(&[Mishap::Reset]);
+    let has_only_a_cpu = std::mem::replace(&mut rig.screen.is_software, false);
+    assert_eq!(rig.frames(), [false, !has_only_a_cpu]);
+    assert_eq!(rig.screen.has_gpu(), !has_only_a_cpu);
+}
+
+#[test]
 fn a_device_that_is_lost_again_and_again_ends_the_run() {
     let mut rig = Rig::new(&[Mishap::Reset; 4]);
     assert_eq!(rig.frames(), [false; 4]);

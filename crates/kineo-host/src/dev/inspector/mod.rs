@@ -216,4 +216,8 @@ impl Inspector {
     pub fn draw(&mut self, picture: &Finished) {
         self.painter.draw(picture);
     }
+
+    pub fn drop_gpu(&mut self) {
+        self.painter.drop_gpu();
+    }
 }

@@ -27,6 +27,10 @@ impl Painter {
         std::mem::take(&mut self.is_lost)
     }
 
+    pub fn drop_gpu(&mut self) {
+        self.is_lost |= self.renderer.take().is_some();
+    }
+
     pub fn draw(&mut self, &Finished { device, queue, view, format }: &Finished) {
         let (renderer, its_device, its_format) = self.renderer.get_or_insert_with(|| {
             (Renderer::new(device, format, RendererOptions::default()), device.clone(), format)
