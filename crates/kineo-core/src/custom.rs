@@ -8,6 +8,7 @@ use glam::{Quat, Vec3};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::digest::Stored;
 use crate::id::hash_name;
 use crate::register::{self, Restore};
 use crate::{Bounds, Camera, Draw, Id, Light, Line, Pass, Pose};
@@ -145,7 +146,7 @@ impl Rendering<'_> {
 
 /// A [`Custom`] value with its type erased. Each method is the trait's own.
 #[allow(missing_docs)]
-pub trait Abilities: Any + Debug + Send + Sync + erased_serde::Serialize {
+pub trait Abilities: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn equals(&self, other: &dyn Abilities) -> bool;
     fn bounds(&self) -> Option<Bounds>;
@@ -157,8 +158,6 @@ pub trait Abilities: Any + Debug + Send + Sync + erased_serde::Serialize {
     fn move_update(&self, update: &mut Update);
     fn visible_update(&self, update: &mut Update);
 }
-
-erased_serde::serialize_trait_object!(Abilities);
 
 impl<T: Custom> Abilities for T {
     fn name(&self) -> &'static str {

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Hashed;
+use crate::digest::{Hashed, large};
 use crate::group::dismantle;
 use crate::{Id, Node};
 
 /// The allocation of a Shared.
 pub type SharedNodes = Hashed<Vec<Node>>;
+
+large!(Vec<Node>);
 
 /// Nodes that never change, kept in the Model. It looks and sounds as they would inline, and
 /// cloning it costs as much as cloning a pointer.

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use kineo_core::id::hash_name;
+use kineo_core::digest::Stored;
 use kineo_core::register;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -106,7 +107,7 @@ pub enum Call {
 }
 
 /// A [`Behaviour`] with its type erased.
-pub trait Erased: Any + Debug + Send + Sync + erased_serde::Serialize {
+pub trait Erased: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn copy(&self) -> Arc<dyn Erased>;
     fn equals(&self, other: &dyn Erased) -> bool;

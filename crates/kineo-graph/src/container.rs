@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use kineo_core::digest::Stored;
 use kineo_core::register;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -100,7 +101,7 @@ macro_rules! register_container {
 }
 
 /// A [`Container`] with its type erased.
-pub(crate) trait Rule: Any + Debug + Send + Sync + erased_serde::Serialize {
+pub(crate) trait Rule: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn is_arrangeable(&self) -> bool;
     fn equals(&self, other: &dyn Rule) -> bool;

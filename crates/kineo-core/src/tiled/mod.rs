@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::layer::{LayerFacts, MapLayer, Paint};
 pub use self::object::{Label, MapObject, ObjectFacts, ObjectShape, Stamp};
-use crate::digest::Hashed;
+use crate::digest::{Hashed, large};
 use crate::{Color, Node, Properties, Tileset};
 
 /// A map from the Tiled editor: its layers, objects and properties. Cloning it costs as much as
@@ -20,6 +20,8 @@ use crate::{Color, Node, Properties, Tileset};
 /// and row (c, r) are the cell (c, −1 − r).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TiledMap(Arc<Hashed<(MapFacts, Vec<MapLayer>)>>);
+
+large!((MapFacts, Vec<MapLayer>));
 
 /// The fields of a [`TiledMap`], each described at its accessor there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

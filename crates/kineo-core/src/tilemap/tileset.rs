@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::pieces;
 use super::tile::MOST_TILES;
 use super::{Tile, TileShape};
-use crate::digest::Hashed;
+use crate::digest::{Hashed, large};
 use crate::{Image, Properties, SpriteSheet, properties};
 
 /// Numbered tiles: their pictures, animations, collision shapes and properties. Cloning it costs
@@ -19,6 +19,8 @@ use crate::{Image, Properties, SpriteSheet, properties};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Tileset(Arc<Hashed<Contents>>);
+
+large!(Contents);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -64,3 +64,23 @@ fn a_damaged_snapshot_is_an_error() {
         assert!(serde_json::from_value::<Graph>(damaged).is_err(), "{path}");
     }
 }
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Visited {
+    rooms: std::collections::HashSet<u32>,
+}
+
+impl kineo_graph::Behaviour for Visited {
+    const NAME: &'static str = "test.Visited";
+}
+
+kineo_graph::register_behaviour!(Visited);
+
+#[test]
+fn a_hash_set_in_a_behaviour_hashes_alike_in_any_order() {
+    let hash = |count| {
+        let root = Entity::default().with(Visited { rooms: (0..count).collect() });
+        kineo_core::digest::digest(&Graph::from_root(1, root)).unwrap().hash
+    };
+    assert!(hash(99) == hash(99) && hash(99) != hash(98));
+}

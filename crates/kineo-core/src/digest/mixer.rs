@@ -1,95 +1,28 @@
-//! A hash of any serde value, the same on every platform and in every release.
-//!
-//! Replays store these hashes, so what a value hashes to can never change. Maps and `HashSet`s
-//! hash alike in any order, and all NaNs alike, since a compiler may pick either sign for one. The
-//! names of types and fields are left out.
+//! The serde format that writes nothing, and mixes all into one word.
 
 use std::fmt;
-use std::ops::{Deref, DerefMut};
-use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize, Serializer, ser};
+use serde::{Serialize, Serializer, ser};
 
-/// A value's hash, and the work that it took.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Digest {
-    /// The hash.
-    pub hash: u64,
-    /// How many words were mixed in. A cached hash is one.
-    pub words: u64,
+use super::Digest;
+
+/// The name of a tuple that holds the hash of a part, and whose length is the work that it took.
+const PART: &str = "kineo.digest.Part";
+
+/// Whether values are being hashed.
+pub fn is_mixer<S>() -> bool {
+    typeid::of::<S>() == typeid::of::<&mut Mixer>()
 }
 
-/// Fails only if the value's own `Serialize` does.
-pub fn digest<T: Serialize + ?Sized>(value: &T) -> Result<Digest, String> {
-    let mut mixer = Mixer::default();
-    value.serialize(&mut mixer).map_err(|Fault(cause)| cause)?;
-    Ok(Digest { hash: mixer.state, words: mixer.words })
-}
-
-/// A large value that seldom changes, and keeps its hash until it does. To every other format it
-/// is just the value.
-#[derive(Clone, Default, Deserialize)]
-#[serde(transparent)]
-pub struct Hashed<T> {
-    value: T,
-    #[serde(skip)]
-    hash: OnceLock<Result<u64, String>>,
-}
-
-impl<T> From<T> for Hashed<T> {
-    fn from(value: T) -> Self {
-        Hashed { value, hash: OnceLock::new() }
-    }
-}
-
-impl<T> Deref for Hashed<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T> DerefMut for Hashed<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        self.hash.take();
-        &mut self.value
-    }
-}
-
-impl<T: PartialEq> PartialEq for Hashed<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl<T: Eq> Eq for Hashed<T> {}
-
-impl<T: fmt::Debug> fmt::Debug for Hashed<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
-    }
-}
-
-impl<T: Serialize> Serialize for Hashed<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if typeid::of::<S>() != typeid::of::<&mut Mixer>() {
-            return self.value.serialize(serializer);
-        }
-        // Erased, so that the value's hashing is not compiled again in each game.
-        let hash = self.hash.get_or_init(|| erased_hash(&self.value));
-        serializer.serialize_u64(*hash.as_ref().map_err(ser::Error::custom)?)
-    }
-}
-
-fn erased_hash(value: &dyn erased_serde::Serialize) -> Result<u64, String> {
-    digest(value).map(|digest| digest.hash)
+/// Gives a Mixer a part that has been hashed by itself, under a name.
+pub fn mix_part<S: Serializer>(name: &str, part: Digest, mixer: S) -> Result<S::Ok, S::Error> {
+    let mut fields = mixer.serialize_tuple_struct(PART, part.words as usize)?;
+    ser::SerializeTupleStruct::serialize_field(&mut fields, &(name, part.hash))?;
+    ser::SerializeTupleStruct::end(fields)
 }
 
 #[derive(Debug)]
-struct Fault(String);
+pub struct Fault(pub String);
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -108,9 +41,7 @@ impl ser::Error for Fault {
 type Mixed = Result<(), Fault>;
 
 #[derive(Default)]
-struct Mixer {
-    state: u64,
-    words: u64,
+pub struct Mixer { pub state: u64, pub words: u64,
 }
 
 impl Mixer {
@@ -139,7 +70,7 @@ impl Mixer {
 }
 
 /// Mixes what a compound value holds.
-struct Parts<'a> {
+pub struct Parts<'a> {
     mixer: &'a mut Mixer,
     outer: u64,
     /// A list's length, or the sum of the hashes of a map's entries.
@@ -255,7 +186,8 @@ impl<'a> Serializer for &'a mut Mixer {
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Parts<'a>, Fault> {
+    fn serialize_tuple_struct(self, name: &str, length: usize) -> Result<Parts<'a>, Fault> {
+ if name == PART { self.words += length as u64; }
         self.parts()
     }
 
@@ -372,63 +304,4 @@ in_order! {
     SerializeTupleVariant serialize_field,
     SerializeStruct serialize_field &'static str,
     SerializeStructVariant serialize_field &'static str
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-
-    use glam::{Vec2, Vec3, ivec2};
-
-    use super::*;
-    use crate::{Draw, Id, Mesh, Shared, Tile, TileMap, Tileset};
-
-    fn hash<T: Serialize>(value: T) -> u64 {
-        digest(&value).unwrap().hash
-    }
-
-    #[test]
-    fn maps_and_hash_sets_hash_alike_in_any_order_and_lists_do_not() {
-        let pairs = || (0..100).map(|key| (key, key * 3));
-        assert_eq!(hash(pairs().collect::<HashMap<_, _>>()), hash(BTreeMap::from_iter(pairs())));
-        assert_eq!(hash((0..99).collect::<HashSet<_>>()), hash((0..99).collect::<HashSet<_>>()));
-        assert_ne!(
-            hash(vec![HashSet::from([1]), [2].into()]),
-            hash(vec![HashSet::from([2]), [1].into()])
-        );
-        assert_ne!(hash(BTreeMap::from([(1, 2), (3, 4)])), hash(BTreeMap::from([(1, 4), (3, 2)])));
-    }
-
-    #[test]
-    fn unlike_values_hash_apart_but_all_nans_alike() {
-        let hashes = [
-            hash((vec![0], Vec::<u8>::new())),
-            hash((Vec::<u8>::new(), vec![0])),
-            hash(("ab", "")),
-            hash(("a", "b")),
-            hash((Some(None::<u8>), 7)),
-            hash((None::<Option<u8>>, 7)),
-            hash([0.0_f32, 1.0]),
-            hash([-0.0_f32, 1.0]),
-            hash([-0.0_f32, -1.0]),
-        ];
-        assert_eq!(BTreeSet::from(hashes).len(), hashes.len());
-        assert_eq!(hash(f32::NAN), hash(-f32::NAN));
-    }
-
-    #[test]
-    fn a_shared_and_a_tile_map_cost_a_few_words_whatever_their_size() {
-        let at = |x: u16| Draw::new(Id::NONE, Mesh::CUBE).with_pos(Vec3::X * f32::from(x));
-        let shared = |from| Shared::new((from..from + 1000).map(at));
-        assert!(digest(&shared(0)).unwrap().words < 5);
-        assert!(hash(shared(0)) == hash(shared(0)) && hash(shared(0)) != hash(shared(1)));
-
-        let tiles = (0..1000).map(|x| (ivec2(x, x), Tile::new(1)));
-        let mut map = TileMap::new(Tileset::default(), Vec2::ONE).with_tiles(tiles);
-        let before = digest(&map).unwrap();
-        map.set(ivec2(5, 6), Tile::new(1));
-        assert!(before.words < 60 && hash(&map) != before.hash);
-        map.remove(ivec2(5, 6));
-        assert_eq!(hash(&map), before.hash);
-    }
 }

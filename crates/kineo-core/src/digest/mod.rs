@@ -1,0 +1,123 @@
+//! A hash of any serde value, the same on every platform and in every release.
+//!
+//! Replays store these hashes, so what a value hashes to can never change. Maps and `HashSet`s
+//! hash alike in any order, and all NaNs alike, since a compiler may pick either sign for one. The
+//! names of types and fields are left out.
+
+mod hashed;
+mod mixer;
+
+use serde::Serialize;
+
+pub(crate) use self::hashed::large;
+pub use self::hashed::{Hashed, Large};
+use self::mixer::{Fault, Mixer};
+pub(crate) use self::mixer::{is_mixer, mix_part};
+
+/// A value's hash, and the work that it took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Digest {
+    /// The hash.
+    pub hash: u64,
+    /// How many words were mixed in. A cached hash is one.
+    pub words: u64,
+}
+
+/// Fails only if the value's own `Serialize` does.
+pub fn digest<T: Serialize + ?Sized>(value: &T) -> Result<Digest, String> {
+    let mut mixer = Mixer::default();
+    value.serialize(&mut mixer).map_err(|Fault(cause)| cause)?;
+    Ok(Digest { hash: mixer.state, words: mixer.words })
+}
+
+/// A serde value whose type is erased. An erased `Serialize` hides the types that hashing looks
+/// at, so the value hashes itself.
+pub trait Stored: erased_serde::Serialize {
+    /// Its [`digest`].
+    fn digest(&self) -> Result<Digest, String>;
+}
+
+impl<T: Serialize> Stored for T {
+    fn digest(&self) -> Result<Digest, String> {
+        digest(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+    use glam::{Vec2, Vec3, ivec2};
+
+    use super::*;
+    use crate::{Custom, CustomNode, Draw, Id, Mesh, Shared, Tile, TileMap, Tileset};
+
+    fn hash<T: Serialize>(value: T) -> u64 {
+        digest(&value).unwrap().hash
+    }
+
+    #[test]
+    fn maps_and_hash_sets_hash_alike_in_any_order_and_lists_do_not() {
+        let pairs = || (0..100).map(|key| (key, key * 3));
+        assert_eq!(hash(pairs().collect::<HashMap<_, _>>()), hash(BTreeMap::from_iter(pairs())));
+        assert_eq!(hash((0..99).collect::<HashSet<_>>()), hash((0..99).collect::<HashSet<_>>()));
+        assert_ne!(
+            hash(vec![HashSet::from([1]), [2].into()]),
+            hash(vec![HashSet::from([2]), [1].into()])
+        );
+        assert_ne!(hash(BTreeMap::from([(1, 2), (3, 4)])), hash(BTreeMap::from([(1, 4), (3, 2)])));
+    }
+
+    #[test]
+    fn unlike_values_hash_apart_but_all_nans_alike() {
+        let hashes = [
+            hash((vec![0], Vec::<u8>::new())),
+            hash((Vec::<u8>::new(), vec![0])),
+            hash(("ab", "")),
+            hash(("a", "b")),
+            hash((Some(None::<u8>), 7)),
+            hash((None::<Option<u8>>, 7)),
+            hash([0.0_f32, 1.0]),
+            hash([-0.0_f32, 1.0]),
+            hash([-0.0_f32, -1.0]),
+        ];
+        assert_eq!(BTreeSet::from(hashes).len(), hashes.len());
+        assert_eq!(hash(f32::NAN), hash(-f32::NAN));
+    }
+
+    #[test]
+    fn a_shared_and_a_tile_map_cost_a_few_words_whatever_their_size() {
+        let at = |x: u16| Draw::new(Id::NONE, Mesh::CUBE).with_pos(Vec3::X * f32::from(x));
+        let shared = |from| Shared::new((from..from + 1000).map(at));
+        assert!(digest(&shared(0)).unwrap().words < 5);
+        assert!(hash(shared(0)) == hash(shared(0)) && hash(shared(0)) != hash(shared(1)));
+
+        let tiles = (0..1000).map(|x| (ivec2(x, x), Tile::new(1)));
+        let mut map = TileMap::new(Tileset::default(), Vec2::ONE).with_tiles(tiles);
+        let before = digest(&map).unwrap();
+        map.set(ivec2(5, 6), Tile::new(1));
+        assert!(before.words < 60 && hash(&map) != before.hash);
+        map.remove(ivec2(5, 6));
+        assert_eq!(hash(&map), before.hash);
+    }
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
+    struct Herd(HashSet<u32>, Shared);
+
+    impl Custom for Herd {
+        const NAME: &'static str = "test.Herd";
+    }
+
+    crate::register_custom!(Herd);
+
+    #[test]
+    fn what_is_in_a_custom_node_hashes_as_it_does_outside_also_in_a_shared() {
+        let cubes = Shared::new(vec![Draw::new(Id::NONE, Mesh::CUBE); 1000]);
+        let herd = |count| CustomNode::new(1, Herd((0..count).collect(), cubes.clone()));
+        assert!(hash(herd(99)) == hash(herd(99)) && hash(herd(99)) != hash(herd(98)));
+        let kept = |count| hash(Shared::new([herd(count)]));
+        assert!(kept(99) == kept(99) && kept(99) != kept(98));
+        // Each number is two words of work, and the cubes are one.
+        assert!((198..230).contains(&digest(&herd(99)).unwrap().words));
+    }
+}
