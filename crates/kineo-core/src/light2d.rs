@@ -39,6 +39,9 @@ pub struct Light2d {
     image: Image,
     size: Vec2,
     flip: (bool, bool),
+    /// Whether it is a Spot that was given a zero `dir`, which no rotation stands for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    aimless: bool,
 }
 
 impl Light2d {
@@ -58,6 +61,7 @@ impl Light2d {
             image: Image::WHITE,
             size: Vec2::ZERO,
             flip: (false, false),
+            aimless: false,
         }
     }
 
@@ -70,10 +74,10 @@ impl Light2d {
     }
 
     /// A [`Light2d::point`] that shines only in a wedge around `dir`; see
-    /// [`Light2d::with_cone`].
+    /// [`Light2d::with_cone`]. With a zero `dir` it is left out, with a warning.
     pub fn spot(pos: Vec2, dir: Vec2, color: Color, range: f32) -> Light2d {
-        let (kind, rotation) = (LightKind2d::Spot, degrees_of(dir));
-        Light2d { kind, rotation, cone: (20.0, 35.0), ..Light2d::point(pos, color, range) }
+        let (kind, rotation, aimless) = (LightKind2d::Spot, degrees_of(dir), dir == Vec2::ZERO);
+        Light2d { kind, rotation, aimless, cone: (20.0, 35.0), ..Light2d::point(pos, color, range) }
     }
 
     /// Light in the shape of an image, centred on `pos` and stretched to `size`: a window's
@@ -105,7 +109,7 @@ impl Light2d {
 
     /// Turns a light sprite, or aims a Spot, in degrees clockwise from +x.
     pub fn with_rotation(self, rotation: f32) -> Self {
-        Light2d { rotation, ..self }
+        Light2d { rotation, aimless: false, ..self }
     }
 
     /// The distance at which a Point or Spot starts to fade. Default: 0.
@@ -160,9 +164,9 @@ impl Light2d {
         self.rotation
     }
 
-    /// The way that a Spot shines, with length 1.
+    /// The way that a Spot shines, with length 1; or zero, if it was given that.
     pub fn dir(&self) -> Vec2 {
-        right_at(self.rotation)
+        if self.aimless { Vec2::ZERO } else { right_at(self.rotation) }
     }
 
     /// How far a Point or Spot reaches; zero for the others.

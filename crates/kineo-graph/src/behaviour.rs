@@ -4,8 +4,8 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use kineo_core::id::hash_name;
 use kineo_core::digest::Stored;
+use kineo_core::id::hash_name;
 use kineo_core::register;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -167,7 +167,9 @@ impl Host {
         timings.time(Phase::Commands, || {
             running.obey(commands, &mut self.library, &mut self.warnings)
         });
-        timings.time(Phase::View, || self.stage.advance(|| view(running, retouch)));
+        timings.time(Phase::View, || {
+            self.stage.advance(|| retouched(running.program.view(), retouch))
+        });
         self.steps += 1;
         self.answer_queries();
     }
@@ -181,11 +183,11 @@ impl Host {
         self.widgets.step(input, self.dt(), &self.library, &mut self.warnings)
     }
 
-    /// Drops both Scenes and calls `view`, for a Model that no step has led to. `time` is what
+    /// Drops both Scenes and shows `first`, for a Model that no step has led to. `time` is what
     /// shaders are to see.
-    pub(crate) fn restart_scenes(&mut self, time: f64) {
+    pub(crate) fn restart_scenes(&mut self, first: Scene, time: f64) {
         self.running.held_back.clear();
-        self.stage.restart(view(&self.running, &self.retouch), time);
+        self.stage.restart(retouched(first, &self.retouch), time);
         self.answer_queries();
         self.follow_widgets();
     }
@@ -193,7 +195,8 @@ impl Host {
     /// Calls `view` once more, with no time passing.
     #[cfg(feature = "dev")]
     pub(crate) fn view_again(&mut self) {
-        self.stage.advance(|| view(&self.running, &self.retouch).with_time_scale(0.0));
+        let view = || retouched(self.running.program.view(), &self.retouch);
+        self.stage.advance(|| view().with_time_scale(0.0));
         self.answer_queries();
         self.follow_widgets();
     }
@@ -299,8 +302,7 @@ impl Host {
     }
 }
 
-fn view(running: &Running, retouch: &Option<Retouch>) -> Scene {
-    let mut scene = running.program.view();
+fn retouched(mut scene: Scene, retouch: &Option<Retouch>) -> Scene {
     retouch.iter().for_each(|retouch| retouch(&mut scene));
     scene
 }

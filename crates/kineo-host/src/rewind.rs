@@ -94,7 +94,7 @@ impl Host {
             self.library.restore(&snapshot.packs, &mut self.warnings);
             let time = snapshot.time;
             self.steps = snapshot.step;
-            self.restart_scenes(time);
+            self.restart_scenes(self.program().view(), time);
         }
         self.running.quit = false;
         // Particles live in the Stage, which shows the last second's by taking its Scenes in.

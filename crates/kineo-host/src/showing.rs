@@ -101,3 +101,50 @@ impl Host {
         Ok(Picture { size, pixels })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kineo_core::{Command, Config, Game, Input, Launch, QueryResults, Scene, WindowSettings};
+
+    use super::*;
+    use crate::host::Pace;
+    use crate::program::Entry;
+
+    /// Asks for another window at every other step.
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Options(bool);
+
+    impl Game for Options {
+        fn launch(_: &Config) -> Launch {
+            Launch::default().with_size(300, 200)
+        }
+
+        fn init(_: &Config) -> (Self, Vec<Command>) {
+            (Options(false), vec![])
+        }
+
+        fn step(&mut self, _: &Input, _: &QueryResults, _: f32) -> Vec<Command> {
+            self.0 = !self.0;
+            vec![]
+        }
+
+        fn view(&self) -> Scene {
+            let plain = WindowSettings::default();
+            let other =
+                plain.with_size(640, 480).with_fullscreen(true).with_vsync(false).with_msaa(1);
+            Scene::default().with_window(if self.0 { other } else { plain })
+        }
+    }
+
+    #[test]
+    fn the_window_is_as_the_scene_asks_and_otherwise_as_the_launch_did() {
+        let (entry, config) = (Entry::of::<Options>(), Config::default());
+        let mut host = Host::start(entry, &config, Default::default(), Pace::Exact).unwrap();
+        let launched = Settings { size: (300, 200), fullscreen: false, vsync: true, msaa: 4 };
+        let asked = Settings { size: (640, 480), fullscreen: true, vsync: false, msaa: 1 };
+        for expected in [launched, asked, launched] {
+            assert_eq!(host.settings(None), expected);
+            host.step(Input::default());
+        }
+    }
+}

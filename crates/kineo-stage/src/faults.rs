@@ -1,4 +1,4 @@
-//! What can be wrong with a Draw or an Emitter, and the words for it.
+//! What can be wrong with a Draw, an Emitter or a light, and the words for it.
 
 use kineo_assets::Library;
 use kineo_core::id::hash_name;
@@ -8,6 +8,15 @@ use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation, draw, emitter, ma
 pub struct Checker<'a> {
     pub library: &'a Library,
     pub warnings: &'a mut Warnings,
+}
+
+/// Why a light, in space or in the plane, is not used.
+#[derive(Clone, Copy)]
+pub enum Unused {
+    NoDirection,
+    NoRange,
+    ExtraAmbient,
+    Capacity,
 }
 
 impl Checker<'_> {
@@ -73,6 +82,28 @@ impl Checker<'_> {
             self.library.fallback_mesh()
         });
         asset.reach
+    }
+
+    /// Warns of a light that is left out, once for each reason and `cause`.
+    pub fn unused_light(&mut self, why: Unused, cause: u64, light: impl FnOnce() -> String) {
+        let (code, fault) = match why {
+            Unused::NoDirection => (
+                "light-without-direction",
+                "has a zero dir; give it the way that its light travels",
+            ),
+            Unused::NoRange => (
+                "light-without-range",
+                "has a range of 0 or less; give it the distance that it reaches",
+            ),
+            Unused::ExtraAmbient => {
+                ("extra-ambient", "is not the Scene's first; add the colours into one")
+            }
+            Unused::Capacity => (
+                "light-capacity",
+                "is past the capacity, like all after it; raise Launch::with_light_capacity",
+            ),
+        };
+        self.warnings.warn(code, cause, || format!("{} is left out: it {fault}", light()));
     }
 
     pub fn not_finite(&mut self, kind: &str, id: Id, field: &str, place: &dyn Fn() -> String) {

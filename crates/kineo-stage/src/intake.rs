@@ -13,7 +13,7 @@ use kineo_core::{
     group, light, pose, sound,
 };
 
-use crate::faults::Checker;
+use crate::faults::{Checker, Unused};
 use crate::flat::{Flat, FlatCustom, FlatDraw, List, Order, Slot, Use, UseKey};
 use crate::index::Indexes;
 use crate::pieces::SAMPLE;
@@ -332,29 +332,22 @@ impl<'a, 'b, 'c> Intake<'a, 'b, 'c> {
         let kind = light.kind();
         let aimed = matches!(kind, LightKind::Directional | LightKind::Spot);
         let ranged = matches!(kind, LightKind::Point | LightKind::Spot);
-        let (code, fault) = if aimed && light.dir().try_normalize().is_none() {
-            ("light-without-direction", "has a zero dir; give it the way that its light travels")
+        let why = if aimed && light.dir().try_normalize().is_none() {
+            Unused::NoDirection
         } else if ranged && light.range() <= 0.0 {
-            (
-                "light-without-range",
-                "has a range of 0 or less; give it the distance that it reaches",
-            )
+            Unused::NoRange
         } else if kind == LightKind::Ambient {
             if self.flat.ambient.is_none() {
                 self.flat.ambient = Some(*light);
                 return;
             }
-            ("extra-ambient", "is not the Scene's first; add the colours into one")
+            Unused::ExtraAmbient
         } else if self.flat.lights.len() < self.rules.light_capacity as usize {
             return self.flat.lights.push((list, *light));
         } else {
-            (
-                "light-capacity",
-                "is past the capacity, like all after it; raise Launch::with_light_capacity",
-            )
+            Unused::Capacity
         };
-        self.checker.warnings.warn(code, 0, || {
-            format!("the {kind:?} Light at {} is left out: it {fault}", self.flat.path(slot))
-        });
+        self.checker
+            .unused_light(why, 0, || format!("the {kind:?} Light at {}", self.flat.path(slot)));
     }
 }

@@ -41,7 +41,9 @@ impl ser::Error for Fault {
 type Mixed = Result<(), Fault>;
 
 #[derive(Default)]
-pub struct Mixer { pub state: u64, pub words: u64,
+pub struct Mixer {
+    pub state: u64,
+    pub words: u64,
 }
 
 impl Mixer {
@@ -187,7 +189,9 @@ impl<'a> Serializer for &'a mut Mixer {
 
     #[inline]
     fn serialize_tuple_struct(self, name: &str, length: usize) -> Result<Parts<'a>, Fault> {
- if name == PART { self.words += length as u64; }
+        if name == PART {
+            self.words += length as u64;
+        }
         self.parts()
     }
 

@@ -64,12 +64,11 @@ pub fn read_named<'de, D: serde::Deserializer<'de>, F: 'static, T>(
 
 #[cfg(test)]
 mod tests {
-use super::*;
+    use super::*;
 
     #[test]
     fn what_could_not_be_read_back_is_not_written() {
         let error = write_named("forgotten", &1, serde_json::value::Serializer).unwrap_err();
         assert!(error.to_string().contains("register_behaviour!"));
     }
-
 }

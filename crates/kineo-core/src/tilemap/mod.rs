@@ -46,7 +46,8 @@ pub struct TileMap {
     layer: i32,
     tileset: Tileset,
     cells: Arc<Hashed<Cells>>,
-    layout: Arc<Layout>, }
+    layout: Arc<Layout>,
+}
 
 large!(Cells);
 

@@ -186,6 +186,14 @@ impl Tileset {
         self.0.shapes.get(&index).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a tile that has no picture is meant all the same, as an invisible wall is.
+    pub(super) fn describes(&self, index: u32) -> bool {
+        let Contents { animations, shapes, properties, .. } = &**self.0;
+        animations.contains_key(&index)
+            || shapes.contains_key(&index)
+            || properties.contains_key(&index)
+    }
+
     pub(super) fn picture_reach(&self) -> f32 {
         self.0.picture_reach
     }

@@ -47,15 +47,17 @@ pub struct CellShape<'a> {
 ///
 /// Rectangle and quads are in the space of the map's parent, before any
 /// [`parallax_shift`](super::parallax_shift).
+///
+/// Returns the first cell on the way whose tile the Tileset knows nothing of, with that tile.
 pub fn visit_quads(
     map: &TileMap,
     min: Vec2,
     max: Vec2,
     time: f64,
     mut visit: impl FnMut(TileQuad),
-) {
+) -> Option<(IVec2, Tile)> {
     if !is_sound(map) || !min.cmple(max).all() {
-        return;
+        return None;
     }
     let (x, y) = map.layout.repeat;
     let Some((first, last)) = (x || y).then(|| map.bounds()).flatten() else {
@@ -68,12 +70,14 @@ pub fn visit_quads(
     let middle = if middle.is_finite() { middle } else { Vec2::ZERO };
     let low = low.max(middle - MOST_COPIES).ceil().as_ivec2();
     let high = high.min(middle + MOST_COPIES).floor().as_ivec2();
+    let mut stray = None;
     for row in (if y { low.y..=high.y } else { 0..=0 }).rev() {
         for column in if x { low.x..=high.x } else { 0..=0 } {
             let shift = vec2(column as f32, row as f32) * period;
-            visit_copy(map, shift, (min, max), time, &mut visit);
+            stray = stray.or(visit_copy(map, shift, (min, max), time, &mut visit));
         }
     }
+    stray
 }
 
 /// How far apart the copies of a repeating map are. Shifted rows and columns interlock.
@@ -93,15 +97,19 @@ fn visit_copy(
     (min, max): (Vec2, Vec2),
     time: f64,
     visit: &mut impl FnMut(TileQuad),
-) {
+) -> Option<(IVec2, Tile)> {
     let layout = &*map.layout;
     let (lattice, order) = (layout.lattice, (layout.leftwards, layout.upwards));
     let block = cells_near(map, min - shift, max - shift, map.tileset.picture_reach());
     // Neighbours are often the same tile.
     let mut last: (u32, Option<TilePicture>) = (u32::MAX, None);
+    let mut stray = None;
     let mut show = |cell: IVec2, tile: Tile| {
         if last.0 != tile.index() {
             last = (tile.index(), picture_at(&map.tileset, tile.index(), time));
+            if last.1.is_none() && !map.tileset.describes(tile.index()) {
+                stray = stray.or(Some((cell, tile)));
+            }
         }
         let Some(picture) = &last.1 else { return };
         let (axes, size) = (picture.axes(tile), picture.size * layout.scale);
@@ -115,7 +123,8 @@ fn visit_copy(
         }
     };
     if lattice.has_level_rows() {
-        return map.cells.visit(block, order, show);
+        map.cells.visit(block, order, show);
+        return stray;
     }
     let mut tiles = Vec::new();
     let way = vec2(if order.0 { -1.0 } else { 1.0 }, if order.1 { 1.0 } else { -1.0 });
@@ -124,6 +133,7 @@ fn visit_copy(
     // Adding 0 makes −0 equal to 0.
     tiles.sort_by(|(a, ..), (b, ..)| (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x)));
     tiles.into_iter().for_each(|(_, cell, tile)| show(cell, tile));
+    stray
 }
 
 /// A block that holds every cell whose tile, which reaches so far, may touch a rectangle.

@@ -1,6 +1,7 @@
 //! Holds a game still, moves it through its history, and swaps its code and assets.
 
 use kineo_assets::Packs;
+use kineo_core::Scene;
 
 use super::migrate::migrate;
 use crate::crash;
@@ -127,7 +128,7 @@ impl Session {
         host.seek(step)?;
         if let Some((build, count)) = self.latest.filter(|it| it.1 != host.running.build) {
             match carried_over(host, &build) {
-                Ok(program) => swap(host, program, count),
+                Ok(carried) => swap(host, carried, count),
                 Err(cause) => self.aside = Some(format!("It is in the code of its time: {cause}")),
             }
         }
@@ -144,7 +145,7 @@ impl Session {
         commands.retain(is_repeated);
         host.running.obey(commands, &mut host.library, &mut host.warnings);
         host.steps = 0;
-        host.restart_scenes(0.0);
+        host.restart_scenes(host.program().view(), 0.0);
         host.pin();
         self.crash = None;
         self.enter(Mode::Paused, host);
@@ -153,12 +154,12 @@ impl Session {
     /// Swaps in new code. If that fails, all stays as it is.
     pub fn reload(&mut self, host: &mut Host, build: Build) -> Result<(), String> {
         (build.check_register)()?;
-        let program = carried_over(host, &build)?;
+        let carried = carried_over(host, &build)?;
         let count = self.latest.map_or(1, |(_, count)| count + 1);
         (self.latest, host.entry) = (Some((build, count)), build.entry);
         (self.refusal, self.aside) = (None, None);
         host.forget_warnings();
-        swap(host, program, count);
+        swap(host, carried, count);
         host.pin();
         self.mode = self.crash.take().map_or(self.mode, |crash| crash.resumes);
         Ok(())
@@ -212,11 +213,16 @@ impl Session {
     }
 }
 
-/// The Model in the types of `build`, if that can read it and show it.
-fn carried_over(host: &Host, build: &Build) -> Result<Box<dyn Program>, String> {
+/// A Model in the types of a new build, and its first Scene.
+type Carried = (Box<dyn Program>, Scene);
+
+/// It fails unless `build` can read the Model and show it.
+fn carried_over(host: &Host, build: &Build) -> Result<Carried, String> {
     let carried = crash::catch(|| {
         let program = migrate(host.program(), build, &host.config);
-        program.inspect(|it| drop(it.view())).map_err(|cause| Error::new(ErrorKind::Launch, cause))
+        let program = program.map_err(|cause| Error::new(ErrorKind::Launch, cause))?;
+        let scene = program.view();
+        Ok((program, scene))
     });
     carried.map_err(|error| match error.kind() {
         ErrorKind::Panic => format!("the new code {error}"),
@@ -224,8 +230,8 @@ fn carried_over(host: &Host, build: &Build) -> Result<Box<dyn Program>, String> 
     })
 }
 
-fn swap(host: &mut Host, program: Box<dyn Program>, build: u32) {
+fn swap(host: &mut Host, (program, scene): Carried, build: u32) {
     (host.running.program, host.running.build) = (program, build);
     host.stray();
-    host.restart_scenes(host.stage.time());
+    host.restart_scenes(scene, host.stage.time());
 }

@@ -1,5 +1,6 @@
 //! Reloads and rewinds with no window. Two types in one program stand in for two builds.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
@@ -121,6 +122,11 @@ fn a_model_that_cannot_be_read_names_the_field() {
     assert!(fault.contains("boss.Hunting.lives") && fault.contains("serde(default)"), "{fault}");
 }
 
+thread_local! {
+    /// How often an Adder's `view` has returned.
+    static VIEWS: Cell<u32> = const { Cell::new(0) };
+}
+
 /// Adds `GAIN` times the wheel at each step, saves, and panics in `step` or `view` at a total.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Adder<const GAIN: i32, const STEP_FAILS: i32 = -1, const VIEW_FAILS: i32 = -1> {
@@ -147,7 +153,8 @@ impl<const GAIN: i32, const STEP: i32, const VIEW: i32> Game for Adder<GAIN, STE
 
     fn view(&self) -> Scene {
         assert_ne!(self.total, VIEW, "unseen");
-        Scene::default()
+        VIEWS.set(VIEWS.get() + 1);
+        Scene::default().with_exposure(GAIN as f32)
     }
 }
 
@@ -261,6 +268,25 @@ fn going_to_the_step_that_panics_comes_back_to_the_one_before() {
     bench.reload::<Adder<2>>().unwrap();
     bench.frames(Some(Wish::Mode(Mode::Again)), 3);
     assert_eq!(bench.state(), (45, 46, Mode::Paused));
+}
+
+#[test]
+fn a_reload_keeps_the_model_and_the_packs_and_calls_the_new_view_once() {
+    let mut bench = Bench::new::<Adder<1>>();
+    bench.frames(None, 5);
+    let (views, revision) = (VIEWS.get(), bench.host.library.revision());
+    bench.reload::<Adder<7>>().unwrap();
+    assert_eq!((VIEWS.get() - views, bench.host.stage.scene().exposure), (1, 7.0));
+    assert_eq!((bench.state(), bench.host.library.revision()), ((5, 5, Mode::Live), revision));
+}
+
+#[test]
+fn a_file_that_is_made_while_the_game_runs_can_be_loaded() {
+    let mut bench = Bench::new::<Adder<1>>();
+    std::fs::write(bench.folder.path().join("new.txt"), "new").unwrap();
+    let Host { library, warnings, .. } = &mut bench.host;
+    let manifest = library.load("more", &["new.txt".into()], warnings).unwrap();
+    assert_eq!((manifest.text("new.txt"), warnings.all()), (Some("new"), &[][..]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod stored;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use kineo_assets::Library;
+use kineo_core::launch::check_msaa;
 use kineo_core::{Asset, Launch, Manifest, Scene, Warnings};
 use kineo_render::Offscreen;
 use kineo_stage::Stage;
@@ -47,7 +48,7 @@ pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> 
         )),
     };
     let (launch, size, warnings) = (Launch::default(), (width, height), &mut Warnings::default());
-    let msaa = scene.window.msaa().unwrap_or(launch.msaa());
+    let msaa = scene.window.msaa().filter(|it| check_msaa(*it).is_ok()).unwrap_or(launch.msaa());
     let mut stage = Stage::new(&launch, scene.clone());
     let canvas = painter.paint(&scene.ui, size, 1.0, library, warnings);
     let frame = stage.frame(1.0, size, library, warnings);

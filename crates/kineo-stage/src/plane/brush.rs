@@ -3,7 +3,7 @@
 use std::mem;
 
 use foldhash::HashMap;
-use glam::{Vec2, vec2};
+use glam::{IVec2, Vec2, vec2};
 use kineo_assets::Library;
 use kineo_core::cache::fetch_ahead;
 use kineo_core::sprite::{Shape, rare, shape};
@@ -51,6 +51,14 @@ pub struct Trace {
     pub item: u32,
     /// Its place in the item, if that is a Shared.
     pub member: u32,
+}
+
+/// A tile that its Tileset lacks.
+pub struct Stray {
+    pub cell: IVec2,
+    pub index: u32,
+    /// How many tiles the Tileset has.
+    pub count: u32,
 }
 
 /// Sorts by layer, then puts what has a `y` after the rest, and from the top down.
@@ -106,6 +114,8 @@ pub struct Brush {
     pub traces: Vec<Trace>,
     /// The images of tiles that are not loaded.
     pub missing: Vec<Image>,
+    /// The tiles in view that their Tilesets lack: the first of each map.
+    pub strays: Vec<Stray>,
     extras: Vec<Extra>,
     numbers: HashMap<Style, u32>,
     /// Neighbours mostly share these, so they are looked up once for a run of them.
@@ -123,6 +133,7 @@ impl Brush {
         self.styles.clear();
         self.traces.clear();
         self.missing.clear();
+        self.strays.clear();
         self.extras.clear();
         self.numbers.clear();
         self.number = number as u32;
@@ -293,7 +304,7 @@ impl Brush {
         let (Rect { min, max }, depth) = (sight.rect.local_to(parent), depth(map.layer(), None));
         let lit = (job.lit && !map.unlit()).then_some(map.render_mask());
         let smooth = map.smooth().unwrap_or(sight.smooth);
-        visit_quads(map, min, max, job.moment.time.into(), |tile| {
+        let stray = visit_quads(map, min, max, job.moment.time.into(), |tile| {
             if self.is_full() {
                 return;
             }
@@ -313,6 +324,9 @@ impl Brush {
                 Quad2d::new(corners.map(|at| parent.point(at)), region, map.tint),
             );
         });
+        if let Some((cell, tile)) = stray {
+            self.strays.push(Stray { cell, index: tile.index(), count: map.tileset().len() });
+        }
     }
 
     #[inline(always)]

@@ -1,10 +1,10 @@
 //! Lists a Scene's 2D Nodes, and tells what is wrong with them.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use kineo_core::sprite::rare;
 use kineo_core::{Id, Image, Light2d, LightKind2d, Sprite, TileMap, light2d, material, tilemap};
 
-use crate::faults::Checker;
+use crate::faults::{Checker, Unused};
 use crate::flat::Slot;
 use crate::intake::Intake;
 
@@ -142,20 +142,16 @@ impl Intake<'_, '_, '_> {
             checker.image_size(image, user);
         }
         let ranged = matches!(light.kind(), LightKind2d::Point | LightKind2d::Spot);
-        let (code, fault) = if ranged && light.range() <= 0.0 {
-            (
-                "light-without-range",
-                "has a range of 0 or less; give it the distance that it reaches",
-            )
+        let why = if light.dir() == Vec2::ZERO {
+            Unused::NoDirection
+        } else if ranged && light.range() <= 0.0 {
+            Unused::NoRange
         } else if flat.plane.lights.len() >= self.rules.light_capacity as usize {
-            (
-                "light-capacity",
-                "is past the capacity, like all after it; raise Launch::with_light_capacity",
-            )
+            Unused::Capacity
         } else {
             return self.flat.plane.lights.push((slot.list, *light));
         };
-        checker.warnings.warn(code, 2, || format!("{} is left out: it {fault}", user()));
+        checker.unused_light(why, 2, user);
     }
 }
 

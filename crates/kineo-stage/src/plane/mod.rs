@@ -22,7 +22,7 @@ use glam::Vec2;
 use kineo_core::{Blend, Id, Image, Sprite, Transform2d, Warnings};
 use rayon::prelude::*;
 
-use self::brush::{Brush, Job, Run, SHARE};
+use self::brush::{Brush, Job, Run, SHARE, Stray};
 pub(crate) use self::index::Index2d;
 pub(crate) use self::intake::Flat2d;
 pub use self::lights::{Glow, LIGHT_GRID, Lamp, Lights2d};
@@ -109,6 +109,14 @@ impl Plane {
         crew::each(brushes.iter_mut(), |brush| brush.paint(&job));
         for image in brushes.iter().flat_map(|brush| &brush.missing) {
             checker.unknown("unknown-image", (*image).into(), || "a TileMap".into());
+        }
+        for Stray { cell, index, count } in brushes.iter().flat_map(|brush| &brush.strays) {
+            checker.warnings.warn("unknown-tile", (*index).into(), || {
+                format!(
+                    "the cell {cell} of a TileMap shows nothing: its Tileset, of {count} tiles, \
+                     lacks the tile {index}; tiles are numbered from 0"
+                )
+            });
         }
 
         last.start(brushes.len());

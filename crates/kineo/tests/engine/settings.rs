@@ -23,4 +23,5 @@ fn the_scene_sets_msaa_and_a_setting_out_of_range_warns_and_is_ignored() {
     assert!(smooth > 2);
     let ignored = (smooth, vec!["window-settings".to_owned(); 2]);
     assert_eq!(shades(asked.with_msaa(3).with_size(0, 10)), ignored);
+    kineo::testing::render(&Scene::default().with_window(asked.with_msaa(3)), 4, 4).unwrap();
 }

@@ -72,3 +72,32 @@ pub fn marker(camera: &Camera) -> impl Iterator<Item = Line> + use<> {
     let edges = corners.into_iter().filter(move |_| !is_flat).map(move |corner| (pose.pos, corner));
     rim.chain(edges).map(|(from, to)| Line::new(from, to, Color::WHITE))
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use kineo_core::Camera2d;
+
+    use super::*;
+
+    #[test]
+    fn the_debug_camera_flies_where_it_looks_and_never_tips_over() {
+        let start = Camera::look_at(Vec3::Z * 10.0, Vec3::ZERO);
+        let quarter = std::f32::consts::FRAC_PI_2 / RADIANS_A_PIXEL;
+        let turned = flown(&start, Vec2::X * quarter, Vec3::ZERO, 1.0);
+        let ahead = flown(&turned, Vec2::ZERO, Vec3::NEG_Z * 0.5, 1.0);
+        assert!(ahead.eye().abs_diff_eq(vec3(5.0, 0.0, 10.0), 1e-4), "{ahead:?}");
+        let up = (0..500).fold(start, |it, _| flown(&it, Vec2::NEG_Y * 9.0, Vec3::ZERO, 1.0));
+        let way = (up.target() - up.eye()).normalize();
+        assert!(way.y > 0.99 && way.z < 0.0, "{way}");
+    }
+
+    #[test]
+    fn a_flat_debug_camera_pans_by_heights_of_its_view_and_zooms() {
+        let start = Camera::from(Camera2d::default());
+        let moved = panned(&start, vec2(0.5, -1.0), 2.0);
+        let height = start.orthographic().unwrap();
+        assert!((moved.eye() - start.eye()).abs_diff_eq(vec3(0.5, -1.0, 0.0) * height, 1e-3));
+        assert_eq!(framing(&moved).unwrap().zoom, 2.0 * framing(&start).unwrap().zoom);
+    }
+}

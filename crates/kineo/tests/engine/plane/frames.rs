@@ -187,3 +187,26 @@ fn a_huge_map_or_shared_costs_a_frame_no_more_than_a_small_one() {
     assert_eq!(cost(["4096", "200"]), small);
     assert_eq!((small.sprites(), small.draw_calls(), small.nodes_taken_in()), (81 + 64, 1, 2));
 }
+
+#[test]
+fn a_spot_without_a_direction_is_left_out_until_it_is_aimed() {
+    let aimless = Light2d::spot(Vec2::ZERO, Vec2::ZERO, RED, 9.0);
+    let scene = plane().with(aimless).with(aimless.with_rotation(90.0));
+    let frame = Frame::between(&scene, &scene, 1.0);
+    assert_eq!(codes(frame.warnings()), ["light-without-direction"]);
+    assert!(frame.lights_2d().iter().map(Light2d::dir).eq([Vec2::NEG_Y]));
+}
+
+#[test]
+fn a_tile_that_the_tileset_lacks_is_named_and_an_invisible_wall_is_not() {
+    let warnings = |tile: u32| {
+        let tileset = Tileset::image(Image::WHITE, (1, 1)).with_solid([5]);
+        let scene =
+            plane().with(TileMap::new(tileset, Vec2::ONE).with_tiles([(ivec2(3, -2), tile)]));
+        Frame::between(&scene, &scene, 1.0).warnings().to_vec()
+    };
+    assert_eq!([warnings(0), warnings(5)], [[], []]);
+    let told = warnings(1);
+    assert_eq!(codes(&told), ["unknown-tile"]);
+    assert!(told[0].message().contains("[3, -2]") && told[0].message().contains("the tile 1;"));
+}

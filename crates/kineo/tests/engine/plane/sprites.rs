@@ -181,3 +181,15 @@ fn particles_are_painted_among_the_sprites_of_their_layer() {
     let picture = stills::picture(&mut run, &scene, 16);
     assert_eq!(extent(&picture, |pixel| pixel[1] == 255), [10, 6, 2, 4]);
 }
+
+#[test]
+fn the_time_scale_hurries_and_pauses_animated_tiles() {
+    let mut run = stills::made([image("art", 8, 8, texel)]);
+    let tileset = Tileset::sheet(ART, (1, 1), 8, 1).with_animation(0, (0..8).map(|at| (at, 1.0)));
+    let map = TileMap::new(tileset, Vec2::ONE).with_tiles([(IVec2::ZERO, 0)]);
+    // A step is 1/120 s, so these add 2.5 seconds, none and 1.
+    for (time_scale, frame) in [(300.0, 2), (0.0, 2), (120.0, 3)] {
+        let scene = plane().with(map.clone()).with_time_scale(time_scale);
+        assert_eq!(stills::picture(&mut run, &scene, 2).pixel(1, 0), texel(frame, 0));
+    }
+}
