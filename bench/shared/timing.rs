@@ -1,5 +1,8 @@
 //! How one run is timed. Both engines' programs compile this file, so they follow one rule.
 
+#[path = "memory.rs"]
+mod memory;
+
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
@@ -66,7 +69,7 @@ pub fn measure(subject: &mut dyn Subject, limit: Limit, picture: Option<&Path>) 
     Ok(json!({
         "ms": ms,
         "p99_ms": p99_ms,
-        "rss_mib": peak_memory(),
+        "rss_mib": memory::status_mib("VmHWM"),
         "visible": visible,
         "blocks": pixels.as_deref().map(blocks),
     }))
@@ -81,12 +84,4 @@ fn blocks(pixels: &[[u8; 4]]) -> Vec<u32> {
             pixel[..3].iter().copied().map(u32::from).sum::<u32>();
     }
     sums
-}
-
-/// The most that this process has had resident, where the system tells.
-fn peak_memory() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().strip_suffix(" kB")?;
-    kib.parse::<f64>().ok().map(|kib| kib / 1024.0)
 }

@@ -1,49 +1,33 @@
 //! A virtual screen whose pixels can be read without troubling its server.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
-use std::process::{Child, Command, Stdio};
+#[path = "../../../crates/kineo-probe/src/server.rs"]
+mod server;
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::process::Command;
+
+pub use self::server::Process;
+use self::server::Server;
 use crate::programs::output_folder;
 use crate::timing::Result;
-
-/// A process that ends with its measurement, even if that fails.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 pub struct Screen {
     /// The file in which Xvfb keeps it, in the XWD format.
     file: File,
-    display: String,
-    _server: Process,
+    server: Server,
 }
 
 impl Screen {
     pub fn start() -> Result<Screen> {
         let folder = output_folder()?;
-        let server = Command::new("Xvfb")
-            .args("-displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 1024x768x24".split(' '))
-            .arg("-fbdir")
-            .arg(&folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Process(server.map_err(|error| format!("Xvfb could not start: {error}"))?);
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().ok_or("Xvfb is mute")?).read_line(&mut number)?;
-        let file = File::open(folder.join("Xvfb_screen0"))?;
-        Ok(Screen { file, display: format!(":{}", number.trim()), _server: server })
+        let server = Server::start(&["-nocursor".as_ref(), "-fbdir".as_ref(), folder.as_ref()])?;
+        Ok(Screen { file: File::open(folder.join("Xvfb_screen0"))?, server })
     }
 
     /// Has a program open its window here.
     pub fn show(&self, program: &mut Command) {
-        program.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        self.server.show(program);
     }
 
     fn word(&mut self, offset: u64) -> Result<[u8; 4]> {

@@ -72,20 +72,7 @@ impl<'a> Checker<'a, '_> {
         let (library, sound) = (self.library, u64::from(play.sound()));
         let user = || speaker.map_or("a Play".into(), |id| format!("the Speaker {id:?}"));
         let Some(file) = library.sound(play.sound()) else {
-            // A Load that failed has warned already.
-            if !library.failed(sound) {
-                self.warnings.warn("unknown-sound", sound, || {
-                    let fault = match library.name(sound) {
-                        Some(name) => format!(
-                            "{name}, which is not loaded as a sound; list it in a Command::load"
-                        ),
-                        None => "a sound that does not exist; check its name, with the folder and \
-                                 extension"
-                            .into(),
-                    };
-                    format!("{} uses {fault}", user())
-                });
-            }
+            library.warn_unknown("unknown-sound", sound, &user, self.warnings);
             return None;
         };
         let fields = [
@@ -94,10 +81,8 @@ impl<'a> Checker<'a, '_> {
             ("pos", play.pos().is_none_or(|pos| pos.is_finite())),
             ("range", play.range().is_none_or(f32::is_finite)),
         ];
-        let (code, fault) = match fields.into_iter().find(|(_, finite)| !finite) {
-            Some((field, _)) => {
-                ("not-finite", [field, "NaN or infinite; look for a division by zero"])
-            }
+        let (code, fault) = match kineo_core::finite::first_broken(fields) {
+            Some(field) => ("not-finite", [field, "NaN or infinite; look for a division by zero"]),
             None if play.range().is_some_and(|range| range <= 0.0) => (
                 "sound-without-range",
                 ["range", "0 or less; give it the distance that it carries"],

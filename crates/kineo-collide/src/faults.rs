@@ -88,17 +88,10 @@ impl Faults {
                      zero, or a zero vector that was normalised"
                 ),
                 Fault::EmptyShape(fix) => format!("its Shape is empty; give it {fix}"),
-                // Its Load has warned already.
-                Fault::UnknownMesh(mesh) if library.failed(mesh.into()) => continue,
-                Fault::UnknownMesh(mesh) => match library.name(mesh.into()) {
-                    Some(name) => {
-                        format!("{name} is not loaded as a mesh; list it in a Command::load")
-                    }
-                    None => {
-                        "its mesh does not exist; check its name, with the folder and extension"
-                            .into()
-                    }
-                },
+                Fault::UnknownMesh(mesh) => {
+                    library.warn_unknown(code, mesh.into(), &|| thing.clone(), warnings);
+                    continue;
+                }
                 Fault::NoDirection => "its dir is zero; give it the way to go".into(),
                 Fault::Slope => {
                     "its max_slope is past a right angle; in 3D, give it in radians".into()

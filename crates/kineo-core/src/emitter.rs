@@ -279,5 +279,5 @@ pub fn broken_field(emitter: &Emitter) -> Option<&'static str> {
         ("size", life.size.values.iter().all(|size| size.is_finite())),
         ("color", life.color.values.iter().all(|color| color.is_finite())),
     ];
-    fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+    crate::finite::first_broken(fields)
 }

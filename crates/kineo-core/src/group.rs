@@ -5,7 +5,7 @@ use std::mem;
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::collision::motion::{self, Motion, clockwise_spin};
+use crate::collision::motion::{Motion, clockwise_spin};
 use crate::id::hash_name;
 use crate::shared::last_hold;
 use crate::transform2d::{degrees_of, right_of, rot_of};
@@ -116,14 +116,14 @@ impl Group {
     /// Says how fast `pos` changes in the coming step, in units a second, so that the Colliders in
     /// it carry and push Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec3) -> Self {
-        motion::change(&mut self.motion, |motion| motion.velocity = velocity);
+        crate::rare::edit(&mut self.motion, |motion| motion.velocity = velocity);
         self
     }
 
     /// Says how fast it turns in the coming step, for the same purpose: about this axis of its
     /// parent's, at as many radians a second as the axis is long. Default: zero.
     pub fn with_spin(mut self, spin: Vec3) -> Self {
-        motion::change(&mut self.motion, |motion| motion.spin = spin);
+        crate::rare::edit(&mut self.motion, |motion| motion.spin = spin);
         self
     }
 

@@ -172,7 +172,12 @@ impl Graph {
 
     /// The id that a node has in the Scene: that of its Group, and of its first Collider.
     pub fn id(&self, node: Handle) -> Option<Id> {
-        self.entity(node).map(|entity| Id::from(entity.id.0 ^ self.scope))
+        self.entity(node).map(|entity| self.scene_id(entity.id))
+    }
+
+    #[inline]
+    pub(crate) fn scene_id(&self, id: InstanceId) -> Id {
+        Id::from(id.0 ^ self.scope)
     }
 
     /// The entity that an id in the Scene, such as that of a hit, came from.

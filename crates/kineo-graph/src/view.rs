@@ -55,9 +55,9 @@ impl<'g> Viewer<'g> {
     /// Adds an entity's own Nodes, in its own space.
     #[inline]
     pub fn add_local(&self, record: &Record, nodes: &mut Vec<Node>) {
-        let scoped = |id: crate::InstanceId| Id::from(id.0 ^ self.graph.scope);
         for held in record.entity.behaviours.iter() {
-            let (id, entity_id) = (scoped(held.id), scoped(record.entity.id));
+            let (id, entity_id) =
+                (self.graph.scene_id(held.id), self.graph.scene_id(record.entity.id));
             held.value.inner.add_nodes(&mut View { nodes, id, entity_id });
         }
     }
@@ -111,7 +111,7 @@ impl<'g> Viewer<'g> {
         }
         if !inside.is_empty() {
             let mut group =
-                Group::new(record.entity.id.0 ^ self.graph.scope).with_pose(placement.pose());
+                Group::new(self.graph.scene_id(record.entity.id)).with_pose(placement.pose());
             group.children = inside;
             nodes.push(group.into());
         }

@@ -4,10 +4,11 @@
 #![cfg(target_os = "linux")]
 
 mod replay;
+mod server;
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -22,6 +23,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 
 pub use crate::replay::check_replay;
+use crate::server::{Process, Server};
 
 /// How long a wait may take before the test is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -36,16 +38,6 @@ pub fn wait_for<T>(what: &str, mut answer: impl FnMut() -> Option<T>) -> T {
         }
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(10));
-    }
-}
-
-/// A process that ends with its test, even if that fails.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }
 
@@ -64,9 +56,8 @@ pub struct Desktop {
     /// Those of `messages` that have been taken.
     stderr: RefCell<String>,
     x: RustConnection,
-    display: String,
     window: Window,
-    server: Process,
+    server: Server,
     /// Stands in for the user's data folder, so that no test meets the player's saves.
     _data: TempDir,
     /// A game draws as fast as it can here, so several at once would only starve each other.
@@ -79,19 +70,10 @@ impl Desktop {
     pub fn run(game: &mut Command) -> Desktop {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let server = Command::new("Xvfb")
-            .args("-displayfd 1 -nolisten tcp -noreset -screen 0 1024x768x24".split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
-        let mut server = Process(server.expect("Xvfb is missing; scripts/test installs it"));
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.is_empty(), "Xvfb did not start");
-        let display = format!(":{}", number.trim());
-        let (x, _) = x11rb::connect(Some(&display)).unwrap();
+        let server = Server::start(&[]).unwrap();
+        let (x, _) = x11rb::connect(Some(&server.display)).unwrap();
 
-        game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        server.show(game);
         let data = TempDir::new().unwrap();
         for (name, default) in [
             ("WINIT_X11_SCALE_FACTOR", "1"),
@@ -112,7 +94,6 @@ impl Desktop {
             messages,
             stderr,
             x,
-            display,
             window: 0,
             server,
             _data: data,
@@ -142,8 +123,10 @@ impl Desktop {
     /// the screen's top left corner.
     pub fn xdotool(&self, words: &str) {
         let words = words.replace("WINDOW", &self.window.to_string());
-        let status =
-            Command::new("xdotool").args(words.split(' ')).env("DISPLAY", &self.display).status();
+        let status = Command::new("xdotool")
+            .args(words.split(' '))
+            .env("DISPLAY", &self.server.display)
+            .status();
         assert!(status.expect("xdotool is missing; scripts/test installs it").success(), "{words}");
     }
 
@@ -237,7 +220,7 @@ impl Desktop {
 
     /// Ends the X server under the game.
     pub fn unplug(&mut self) {
-        let _ = Command::new("kill").arg(self.server.0.id().to_string()).status();
+        self.server.end();
     }
 
     /// Waits for the game to end, and gives how it did and what it wrote to stderr.
@@ -254,11 +237,6 @@ impl Drop for Desktop {
         if thread::panicking() {
             let rest: String = self.messages.try_iter().map(|line| line + "\n").collect();
             eprintln!("the game's stderr: {}{rest}", self.stderr.get_mut());
-        }
-        // Asked politely, the server removes its socket.
-        if self.server.0.try_wait().is_ok_and(|status| status.is_none()) {
-            self.unplug();
-            let _ = self.server.0.wait();
         }
     }
 }

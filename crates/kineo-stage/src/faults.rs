@@ -118,14 +118,8 @@ impl Checker<'_> {
     }
 
     /// Warns that `user` uses an asset that is not loaded, unless its Load has warned already.
-    pub fn unknown(&mut self, code: &'static str, asset: u64, user: impl FnOnce() -> String) {
-        if self.library.failed(asset) {
-            return;
-        }
-        self.warnings.warn(code, asset, || match self.library.name(asset) {
-            Some(name) => format!("{} uses {name}, which is not loaded as that kind of asset; list it in a Command::load", user()),
-            None => format!("{} uses an asset that does not exist; check its name, with the folder and extension", user()),
-        });
+    pub fn unknown(&mut self, code: &'static str, asset: u64, user: impl Fn() -> String) {
+        self.library.warn_unknown(code, asset, &user, self.warnings);
     }
 }
 
@@ -143,5 +137,5 @@ fn broken_field(draw: &Draw) -> Option<&'static str> {
         ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
         ("level's distance", draw.levels().iter().all(|(distance, _)| distance.is_finite())),
     ];
-    fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+    kineo_core::finite::first_broken(fields)
 }

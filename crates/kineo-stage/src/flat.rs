@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use glam::Vec3;
 use kineo_core::group::Joint;
 use kineo_core::{
-    Camera, CustomNode, Draw, Emitter, Id, Light, Node, Pose, Shared, Speaker, Warnings,
+    Camera, CustomNode, Draw, Emitter, Id, Light, Node, Pose, Shared, Speaker, light,
 };
 
 use crate::index::Index;
@@ -171,6 +171,12 @@ impl Flat {
     pub fn exact_pose(&self, list: u32) -> Pose {
         let List { slot, pose, .. } = self.lists[list as usize];
         if list == 0 { pose } else { self.exact_pose(slot.list).compose(pose) }
+    }
+
+    /// The Ambient and then the other Lights, under these Poses of the lists.
+    pub fn placed_lights(&self, poses: &[Pose]) -> Vec<Light> {
+        let others = self.lights.iter().map(|(list, it)| light::placed(it, poses[*list as usize]));
+        self.ambient.into_iter().chain(others).collect()
     }
 
     /// The joint that a list's Group hangs from, if any.

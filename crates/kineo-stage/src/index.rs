@@ -6,9 +6,7 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::shared::{SharedNodes, allocation};
-use kineo_core::{
-    Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker, light, sound,
-};
+use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker, sound};
 
 use crate::faults::Checker;
 use crate::octree::Octree;
@@ -66,8 +64,6 @@ impl Index {
         let (octree, order) = Octree::new(&boxes);
         packer.parts = order.into_iter().map(|index| packer.parts[index as usize]).collect();
 
-        let lights =
-            flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
         let speakers =
             flat.speakers.iter().map(|(list, local)| sound::placed(local, poses[*list as usize]));
         // Nothing in a whole Shared has moved, so its Custom nodes need no partners.
@@ -84,7 +80,7 @@ impl Index {
             records: packer.parts.iter().map(|part| part.record).collect(),
             packer,
             octree,
-            lights: flat.ambient.into_iter().chain(lights).collect(),
+            lights: flat.placed_lights(poses),
             speakers: speakers.collect(),
             customs: customs.collect(),
             emitters: flat

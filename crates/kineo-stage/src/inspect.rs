@@ -5,7 +5,7 @@ use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::{
     Camera, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Shared, Sprite, Warning,
-    Warnings, light,
+    Warnings,
 };
 
 use crate::frame::{Batches, LightShadow};
@@ -260,8 +260,7 @@ pub fn inspect(
     let traces = stage.plane.traces.take().unwrap_or_default();
     let Stage { scenes, poses, jobs, frame: made, views, .. } = &*stage;
     let flat = scenes.pair().current.flat;
-    let lights =
-        flat.lights.iter().map(|(list, local)| light::placed(local, poses[*list as usize]));
+
     let mut frame = Frame {
         draws: HashMap::default(),
         sprites: HashMap::default(),
@@ -275,7 +274,7 @@ pub fn inspect(
             .map(|custom| (custom.id, poses[custom.list as usize]))
             .collect(),
         particles: HashMap::default(),
-        lights: flat.ambient.into_iter().chain(lights).collect(),
+        lights: flat.placed_lights(poses),
         views: Vec::new(),
         shadows: Vec::new(),
         warnings: warnings.all().to_vec(),

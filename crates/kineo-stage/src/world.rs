@@ -68,10 +68,10 @@ fn local_pose(draw: &Draw) -> Pose {
     Pose::new(draw.pos, unit(draw.rot))
 }
 
-/// Exact at both ends, and for a value that has not changed.
+/// Exact at both ends, and along each axis that has not changed.
 #[inline]
 pub fn lerp(from: Vec3, to: Vec3, alpha: f32) -> Vec3 {
-    if from == to { to } else { from * (1.0 - alpha) + to * alpha }
+    Vec3::select(from.cmpeq(to), to, from * (1.0 - alpha) + to * alpha)
 }
 
 #[inline]

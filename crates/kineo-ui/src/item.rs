@@ -221,7 +221,7 @@ impl Resolver<'_> {
     fn image(&mut self, image: Image, nine_slice: Option<f32>) -> Look {
         let library = self.library;
         let texture = Arc::clone(library.image(image).unwrap_or_else(|| {
-            warn_unknown(library, "unknown-image", "image", image.into(), self.warnings);
+            library.warn_unknown("unknown-image", image.into(), &|| "the UI".into(), self.warnings);
             library.fallback_image()
         }));
         let texels = vec2(texture.size.0 as f32, texture.size.1 as f32);
@@ -249,26 +249,4 @@ fn inherit(own: TextStyle, parent: TextStyle) -> TextStyle {
 
 fn tinted(color: Color, tint: Vec4) -> Vec4 {
     (Vec4::from(color.to_array()).clamp(Vec4::ZERO, BRIGHTEST) * tint).min(BRIGHTEST)
-}
-
-/// Warns of an asset that no Pack holds, unless its Load already warned that it failed.
-#[cold]
-pub fn warn_unknown(
-    library: &Library,
-    code: &'static str,
-    kind: &str,
-    id: u64,
-    warnings: &mut Warnings,
-) {
-    if library.failed(id) {
-        return;
-    }
-    warnings.warn(code, id, || {
-        let name =
-            library.name(id).map_or_else(|| format!("#{id:016x}"), |name| format!("{name:?}"));
-        format!(
-            "The UI uses the {kind} {name}, but no loaded Pack has such an asset, so the built-in \
-             {kind} stands in. Check the name, and list it in a `Command::load`."
-        )
-    });
 }

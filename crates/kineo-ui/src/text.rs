@@ -10,7 +10,7 @@ use kineo_core::Warnings;
 use parley::{Affinity, Cursor, PositionedLayoutItem};
 
 use crate::fonts::{Fonts, Format};
-use crate::item::warn_unknown;
+
 use crate::layout::Widths;
 use crate::raster::{Face, GlyphKey, SUBPIXELS};
 
@@ -135,7 +135,7 @@ impl Texts {
     ) -> TextId {
         let Format { font, size, align } = format;
         if let Some(font) = font.filter(|&font| library.font(font).is_none()) {
-            warn_unknown(library, "unknown-font", "font", font.into(), warnings);
+            library.warn_unknown("unknown-font", font.into(), &|| "a text".into(), warnings);
         }
         let hash = FixedState::default().hash_one((text, font, size.to_bits(), align as u8));
         if let Some(&index) = self.by_hash.get(&hash) {

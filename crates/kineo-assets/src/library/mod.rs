@@ -2,6 +2,7 @@
 
 mod reload;
 mod restore;
+mod unknown;
 
 use std::collections::btree_map::Entry as Place;
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::motion::{self, Motion, clockwise_spin};
+use super::motion::{Motion, clockwise_spin};
 use super::shape::Form;
 use super::{Shape, Shape2d};
 use crate::transform2d::rot_of;
@@ -75,14 +75,14 @@ impl Collider {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec3) -> Self {
-        motion::change(&mut self.motion, |motion| motion.velocity = velocity);
+        crate::rare::edit(&mut self.motion, |motion| motion.velocity = velocity);
         self
     }
 
     /// Says how fast it turns in the coming step: about this axis of its parent's, at as many
     /// radians a second as the axis is long. Default: zero.
     pub fn with_spin(mut self, spin: Vec3) -> Self {
-        motion::change(&mut self.motion, |motion| motion.spin = spin);
+        crate::rare::edit(&mut self.motion, |motion| motion.spin = spin);
         self
     }
 
@@ -124,13 +124,13 @@ impl Collider2d {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec2) -> Self {
-        motion::change(&mut self.motion, |motion| motion.velocity = velocity.extend(0.0));
+        crate::rare::edit(&mut self.motion, |motion| motion.velocity = velocity.extend(0.0));
         self
     }
 
     /// Says how fast it turns in the coming step, in degrees a second clockwise. Default: 0.
     pub fn with_spin(mut self, spin: f32) -> Self {
-        motion::change(&mut self.motion, |motion| motion.spin = clockwise_spin(spin));
+        crate::rare::edit(&mut self.motion, |motion| motion.spin = clockwise_spin(spin));
         self
     }
 }

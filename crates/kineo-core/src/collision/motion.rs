@@ -13,14 +13,6 @@ pub struct Motion {
     pub spin: Vec3,
 }
 
-/// Few Nodes have a Motion, so it is kept out of line. It is `None` whenever it would be still,
-/// which keeps equality plain.
-pub(crate) fn change(held: &mut Option<Box<Motion>>, change: impl FnOnce(&mut Motion)) {
-    let mut motion = held.take().unwrap_or_default();
-    change(&mut motion);
-    *held = (*motion != Motion::default()).then_some(motion);
-}
-
 /// The spin of so many degrees a second clockwise.
 pub(crate) fn clockwise_spin(degrees: f32) -> Vec3 {
     Vec3::new(0.0, 0.0, -degrees.to_radians())

@@ -224,9 +224,7 @@ impl Sprite {
     }
 
     fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
-        let mut rare = self.rare.take().unwrap_or_default();
-        change(&mut rare);
-        self.rare = (*rare != Rare::default()).then_some(rare);
+        crate::rare::edit(&mut self.rare, change);
         self
     }
 

@@ -157,7 +157,7 @@ impl Intake<'_, '_, '_> {
 
 impl Checker<'_> {
     /// Warns if the image is not loaded.
-    fn image_size(&mut self, image: Image, user: impl FnOnce() -> String) -> Option<(u32, u32)> {
+    fn image_size(&mut self, image: Image, user: impl Fn() -> String) -> Option<(u32, u32)> {
         let size = self.library.image(image).map(|texture| texture.size);
         if size.is_none() {
             self.unknown("unknown-image", image.into(), user);
@@ -185,5 +185,5 @@ fn broken_field(sprite: &Sprite) -> Option<&'static str> {
         ("font size", text.is_none_or(|text| text.font_size.is_finite())),
         ("wrap", text.is_none_or(|text| text.wrap.is_none_or(f32::is_finite))),
     ];
-    fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+    kineo_core::finite::first_broken(fields)
 }

@@ -57,11 +57,10 @@ pub struct Shown<'a> {
     step: Vec2,
 }
 
-/// Exact at both ends, and for a value that has not changed. It matches the camera's, so a Sprite
-/// that the camera follows stays where it is.
+/// The camera's own, so a Sprite that the camera follows stays where it is.
 #[inline]
 fn lerp(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
-    Vec2::select(from.cmpeq(to), to, from * (1.0 - alpha) + to * alpha)
+    crate::world::lerp(from.extend(0.0), to.extend(0.0), alpha).truncate()
 }
 
 /// A Transform2d in the world.
