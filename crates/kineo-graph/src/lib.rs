@@ -8,8 +8,8 @@
 //!   hooks and can be undone. `edit` changes one entity, and `step` runs the behaviours.
 //! - `motion` knows which nodes move. `view` and `place` turn entities into Nodes, and `still`
 //!   keeps those of the others from call to call.
-//! - `file` reads and writes scene files by way of `json`, `load` brings in their prefabs and
-//!   models, and `snapshot` is the whole Graph through serde.
+//! - `file` reads and writes scene files by way of `json`, `load` brings in their prefabs, `model`
+//!   makes entities of a glTF's nodes, and `snapshot` is the whole Graph through serde.
 
 mod behaviour;
 pub mod builtin;
@@ -26,6 +26,7 @@ mod graph;
 mod handle;
 mod json;
 mod load;
+mod model;
 mod motion;
 mod part;
 mod place;

@@ -9,7 +9,7 @@ use kineo_core::{Bounds, Camera, Pose, Scene, camera};
 
 use crate::faults::Checker;
 use crate::frame::{CameraView, Target};
-use crate::view::{Lens, reach_from};
+use crate::lens::{Lens, reach_from};
 use crate::world::lerp;
 
 fn of_scene(scene: &Scene) -> impl Iterator<Item = &Camera> {

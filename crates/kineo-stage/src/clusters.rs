@@ -4,7 +4,7 @@
 use glam::Vec2;
 use kineo_core::{Light, light};
 
-use crate::view::Lens;
+use crate::lens::Lens;
 
 const FINEST: [u32; 3] = [16, 9, 24];
 

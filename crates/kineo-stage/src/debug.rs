@@ -9,8 +9,9 @@ use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Pose, S
 use crate::chunk::Moment;
 use crate::customs::Customs;
 use crate::frame::Frame;
+use crate::lens::{Lens, corners};
 use crate::set::{Found, Owners};
-use crate::view::{Lens, Test, corners};
+use crate::view::Test;
 use crate::volume::pose_matrix;
 
 const GREEN: Color = Color::rgb(0.1, 1.0, 0.1);

@@ -11,10 +11,10 @@ use crate::billboards::Billboards;
 use crate::clusters::Clusters;
 use crate::index::Index;
 use crate::kind::Kind;
+use crate::lens::Lens;
 use crate::look::Look;
 use crate::plane::Painting;
 use crate::rows::Row;
-use crate::view::Lens;
 
 /// One moment between two Scenes, culled and sorted.
 #[derive(Default)]

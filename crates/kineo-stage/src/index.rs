@@ -8,12 +8,12 @@ use kineo_assets::{Library, MeshAsset};
 use kineo_core::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker, sound};
 
+use crate::contents::Contents;
 use crate::faults::Checker;
 use crate::octree::Octree;
 use crate::pack::{Meshes, Packer};
 use crate::plane::Index2d;
 use crate::rows::Row;
-use crate::scenes::Contents;
 use crate::search::Plain;
 
 /// The contents of one Shared, in its own space.

@@ -8,9 +8,9 @@ use kineo_core::{
     Warnings,
 };
 
+use crate::contents::Contents;
 use crate::frame::{Batches, LightShadow};
 use crate::plane::inspect as plane;
-use crate::scenes::Contents;
 use crate::set::{Found, Owners, Seen};
 use crate::stage::Stage;
 use crate::volume::Side;

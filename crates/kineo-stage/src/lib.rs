@@ -2,24 +2,26 @@
 //!
 //! It uses no GPU. The work comes at three rates:
 //!
-//! - Once for each Shared: `index` packs its Draws and builds an `octree` over them.
+//! - Once for each Shared: `index` packs the Draws among its `contents` and builds an `octree`
+//!   over them.
 //! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, a long list in
 //!   `pieces`; `pairing` finds each Node's partner, and `chunk` bounds each Draw over the whole
 //!   step. Its Emitters give birth to `particles`.
-//! - Once for each frame: `world` interpolates the Groups, and `views` sets up the cameras and
-//!   shadows. Then three kinds of job fill each view's `set`: a `chunk` culls moving Draws and has
-//!   `pack` write the records of those that may be seen, a `search` walks octrees, and `customs`
-//!   runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
+//! - Once for each frame: `world` interpolates the Groups, with those on `joints`, and `views` sets
+//!   up the `cameras` and `shadows`. Then three kinds of `jobs` fill each view's `set`: a `chunk`
+//!   culls moving Draws and has `pack` write the records of those that may be seen, a `search` walks
+//!   octrees, and `customs` runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
 //! - Once after each Load: `foresight` lists what later frames may draw.
 //!
 //! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`. The
-//! `crew` shares jobs out among threads.
+//! `crew` shares jobs out among threads, and `inspect` reads a Frame for tests.
 
 mod batch;
 mod billboards;
 mod cameras;
 mod chunk;
 mod clusters;
+mod contents;
 mod crew;
 mod cull;
 mod customs;
@@ -31,12 +33,16 @@ mod frame;
 mod index;
 pub mod inspect;
 mod intake;
+mod jobs;
+mod joints;
 mod kind;
+mod lens;
 mod look;
 mod octree;
 mod pack;
 mod pairing;
 mod particles;
+mod partners;
 mod pieces;
 mod plain;
 pub mod plane;
@@ -61,8 +67,8 @@ pub use clusters::Clusters;
 pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowView, Target};
 pub use index::Index;
 pub use kind::{Alpha, Kind, State};
+pub use lens::Lens;
 pub use look::{Backdrop, Look};
 pub use rows::Row;
 pub use shadows::{CASCADE_OVERLAP, CASCADES};
 pub use stage::Stage;
-pub use view::Lens;

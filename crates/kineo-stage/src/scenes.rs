@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::spare::{Spares, lend};
-use kineo_core::{Id, Launch, Node, Pose, Scene, Shared, Warnings};
+use kineo_core::{Id, Launch, Scene, Warnings};
 
 use crate::faults::Checker;
-use crate::flat::{Flat, Partners, UseKey};
+use crate::flat::{Flat, UseKey};
 use crate::index::Indexes;
 use crate::intake::{Rules, take_in};
+use crate::partners::Partners;
 use crate::release::release;
 use crate::world::{Pair, Side};
 
@@ -128,51 +129,5 @@ impl Scenes {
         }
         partners.find(&previous.flat, &mut current.flat, warnings);
         current.taken_in = true;
-    }
-}
-
-/// All that is in a Shared, placed in the Shared's own space.
-pub struct Contents<'a> {
-    tree: &'a [Node],
-    pub flat: Flat,
-    partners: Partners,
-    /// Each list's Pose.
-    pub poses: Vec<Pose>,
-}
-
-impl<'a> Contents<'a> {
-    /// `scope` stands in for the Shared's own.
-    pub fn of(
-        shared: &'a Shared,
-        scope: Id,
-        library: &Library,
-        warnings: &mut Warnings,
-    ) -> Contents<'a> {
-        let (tree, mut flat, mut partners) = (shared.nodes(), Flat::default(), Partners::default());
-        let (group_capacity, light_capacity) = (u32::MAX, u32::MAX);
-        let rules = Rules {
-            root: "a Shared's nodes",
-            scope,
-            group_capacity,
-            light_capacity,
-            keeps: &|_| false,
-        };
-        take_in(&mut flat, tree, rules, None, Checker { library, warnings });
-        partners.find(&Flat::default(), &mut flat, warnings);
-        let (mut contents, mut poses) =
-            (Contents { tree, flat, partners, poses: Vec::new() }, Vec::new());
-        contents.pair().place_lists(
-            &contents.pair().hangers(library, warnings),
-            library,
-            1.0,
-            &mut poses,
-        );
-        contents.poses = poses;
-        contents
-    }
-
-    pub fn pair(&self) -> Pair<'_> {
-        let side = Side { tree: self.tree, flat: &self.flat };
-        Pair::new(side, side, &self.partners)
     }
 }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 use kineo_core::light::outer_angle;
 use kineo_core::{Bounds, Camera, Light, LightKind, Pass, Pose};
 
-use crate::view::{Lens, corners, reach_from};
+use crate::lens::{Lens, corners, reach_from};
 use crate::volume::Volume;
 
 /// The Sun's maps for each camera.

@@ -9,8 +9,8 @@ use super::brush::image_size;
 use super::lights::placed_light;
 use super::shown::{Parent, Shown};
 use super::sight::{Place, Rect};
+use crate::contents::Contents;
 use crate::octree::Octree;
-use crate::scenes::Contents;
 use crate::volume::Volume;
 
 /// The 2D contents of one Shared, in its own space.

@@ -6,7 +6,7 @@ use kineo_core::camera2d::{Fit, Framing};
 use kineo_core::transform2d::right_of;
 
 use crate::frame::CameraView;
-use crate::view::Lens;
+use crate::lens::Lens;
 
 /// A 3D camera without a far plane sees the plane up to this many times its distance from it.
 /// Towards the horizon there would be no end of tiles.

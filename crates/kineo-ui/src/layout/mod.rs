@@ -5,17 +5,11 @@
 //! depends on a height that layout finds, so four loops over the list do: the widths that items
 //! can have go up the tree, their widths down, their heights up, and their places down.
 
-use std::iter::Copied;
-use std::slice;
+mod flex;
 
 use glam::{Vec2, vec2};
-use kineo_core::{Align, Anchor};
-use taffy::{
-    AlignItems, AvailableSpace, Dimension, FlexDirection, JustifyContent, LayoutFlexboxContainer,
-    LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentage, LengthPercentageAuto, Line,
-    NodeId, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
-    compute_flexbox_layout,
-};
+use kineo_core::Anchor;
+use taffy::{NodeId, RunMode};
 
 use crate::item::{Item, Look};
 use crate::rect::Rect;
@@ -238,24 +232,6 @@ impl Solver<'_> {
         slot.corner = area.min + item.margin + (room - size) * share_before(anchor);
         slot.size = size;
     }
-
-    /// Has taffy measure or place an item's children.
-    fn flex(&mut self, index: usize, mode: RunMode, width: f32, height: Option<f32>) -> Size<f32> {
-        let input = LayoutInput {
-            run_mode: mode,
-            sizing_mode: SizingMode::ContentSize,
-            axis: if height.is_some() { RequestedAxis::Both } else { RequestedAxis::Vertical },
-            known_dimensions: Size { width: Some(width), height },
-            known_dimensions_are_definite: Size { width: true, height: true },
-            parent_size: Size::NONE,
-            available_space: Size {
-                width: AvailableSpace::Definite(width),
-                height: AvailableSpace::MaxContent,
-            },
-            vertical_margins_are_collapsible: Line::FALSE,
-        };
-        compute_flexbox_layout(self, index.into(), input).size
-    }
 }
 
 fn bound_width(item: &Item, width: f32) -> f32 {
@@ -278,128 +254,5 @@ fn share_before(anchor: Anchor) -> Vec2 {
         Anchor::BottomLeft => vec2(0.0, 1.0),
         Anchor::Bottom => vec2(0.5, 1.0),
         Anchor::BottomRight => vec2(1.0, 1.0),
-    }
-}
-
-fn sides<T>(lengths: Vec2, length: fn(f32) -> T) -> taffy::Rect<T> {
-    let Vec2 { x, y } = lengths;
-    taffy::Rect { left: length(x), right: length(x), top: length(y), bottom: length(y) }
-}
-
-impl TraversePartialTree for Solver<'_> {
-    type ChildIter<'a>
-        = Copied<slice::Iter<'a, NodeId>>
-    where
-        Self: 'a;
-
-    fn child_ids(&self, parent: NodeId) -> Self::ChildIter<'_> {
-        self.layout.children(parent.into()).iter().copied()
-    }
-
-    fn child_count(&self, parent: NodeId) -> usize {
-        self.layout.children(parent.into()).len()
-    }
-
-    fn get_child_id(&self, parent: NodeId, index: usize) -> NodeId {
-        self.layout.children(parent.into())[index]
-    }
-}
-
-impl LayoutPartialTree for Solver<'_> {
-    type CoreContainerStyle<'a>
-        = Style
-    where
-        Self: 'a;
-    type CustomIdent = String;
-
-    fn get_core_container_style(&self, node: NodeId) -> Style {
-        self.get_flexbox_container_style(node)
-    }
-
-    fn set_unrounded_layout(&mut self, node: NodeId, layout: &taffy::Layout) {
-        let index = usize::from(node);
-        let origin = self.items[index].parent.map_or(Vec2::ZERO, |at| self.layout.rect(at).min);
-        let slot = &mut self.layout.slots[index];
-        slot.corner = origin + vec2(layout.location.x, layout.location.y);
-        slot.size = vec2(layout.size.width, layout.size.height);
-    }
-
-    /// Answers from what `arrange` has found so far, and never descends.
-    fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let Slot { widths, size, .. } = self.layout.slots[usize::from(node)];
-        let width = input.known_dimensions.width.unwrap_or(match input.available_space.width {
-            AvailableSpace::Definite(room) => widths.fit(room),
-            AvailableSpace::MinContent => widths.wrapped,
-            AvailableSpace::MaxContent => widths.full,
-        });
-        let height = input.known_dimensions.height.unwrap_or(size.y);
-        LayoutOutput::from_outer_size(Size { width, height })
-    }
-}
-
-impl LayoutFlexboxContainer for Solver<'_> {
-    type FlexboxContainerStyle<'a>
-        = Style
-    where
-        Self: 'a;
-    type FlexboxItemStyle<'a>
-        = Style
-    where
-        Self: 'a;
-
-    fn get_flexbox_container_style(&self, node: NodeId) -> Style {
-        let item = &self.items[usize::from(node)];
-        let gap = LengthPercentage::length(item.gap);
-        Style {
-            flex_direction: if item.is_row { FlexDirection::Row } else { FlexDirection::Column },
-            padding: taffy::Rect {
-                right: LengthPercentage::length(item.inset.x + item.gutter),
-                ..sides(item.inset, LengthPercentage::length)
-            },
-            gap: Size { width: gap, height: gap },
-            align_items: match item.align {
-                Align::Center => AlignItems::CENTER,
-                Align::End => AlignItems::END,
-                Align::Fill => AlignItems::STRETCH,
-                _ => AlignItems::START,
-            },
-            justify_content: match item.justify {
-                // What overflowed above its top could not be scrolled to.
-                _ if item.gutter > 0.0 => JustifyContent::START,
-                Align::Center => JustifyContent::CENTER,
-                Align::End => JustifyContent::END,
-                Align::Fill => JustifyContent::SPACE_BETWEEN,
-                _ => JustifyContent::START,
-            },
-            ..Style::DEFAULT
-        }
-    }
-
-    fn get_flexbox_child_style(&self, node: NodeId) -> Style {
-        let item = &self.items[usize::from(node)];
-        let widths = self.layout.slots[usize::from(node)].widths;
-        let in_row = item.parent.is_some_and(|parent| self.items[parent].is_row);
-        let dimension = |side: Option<f32>| side.map_or(Dimension::auto(), Dimension::length);
-        let (auto, length) = (LengthPercentageAuto::auto(), LengthPercentageAuto::length);
-        Style {
-            size: Size {
-                width: dimension(item.width.map(|_| widths.full)),
-                height: dimension(item.height),
-            },
-            min_size: Size {
-                width: length(if in_row { widths.wrapped } else { widths.least }),
-                height: length(0.0),
-            },
-            max_size: Size {
-                width: item.max_width.map_or(auto, length),
-                height: item.max_height.map_or(auto, length),
-            },
-            margin: sides(item.margin, length),
-            padding: sides(item.inset, LengthPercentage::length),
-            flex_grow: item.grow,
-            // Text can give up width by wrapping, and only a scroll area can give up height.
-            flex_shrink: if in_row || item.gives_way { 1.0 } else { 0.0 },
-            ..Style::DEFAULT
-        }
     }
 }
