@@ -1,6 +1,6 @@
 //! Boxes along the axes.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, BVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A box along the axes.
@@ -43,4 +43,11 @@ pub fn placed_box(matrix: &Affine3A, bounds: Bounds) -> Bounds {
     let (center, half) =
         (matrix.transform_point3(bounds.center()), matrix.matrix3.abs() * (bounds.size() * 0.5));
     Bounds { min: center - half, max: center + half }
+}
+
+/// A box's corners. Bits 0, 1 and 2 of the index are set for the greater x, y and z.
+pub fn corners(Bounds { min, max }: Bounds) -> [Vec3; 8] {
+    std::array::from_fn(|at| {
+        Vec3::select(BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), max, min)
+    })
 }

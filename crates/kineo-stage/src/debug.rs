@@ -3,13 +3,14 @@
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3};
+use kineo_core::bounds::corners;
 use kineo_core::custom::abilities;
 use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Pose, Scene, light};
 
 use crate::chunk::Moment;
 use crate::customs::Customs;
 use crate::frame::Frame;
-use crate::lens::{Lens, corners};
+use crate::lens::Lens;
 use crate::set::{Found, Owners};
 use crate::view::Test;
 use crate::volume::pose_matrix;

@@ -1,6 +1,7 @@
 //! Projections, and the regions that they see.
 
 use glam::{Mat4, Vec2, Vec3, Vec4, vec3, vec4};
+use kineo_core::bounds::corners;
 use kineo_core::{Bounds, Pose};
 
 use crate::volume::Volume;
@@ -66,13 +67,6 @@ impl Lens {
             self.pose.pos + self.pose.rot * across.extend(-corner.z)
         })
     }
-}
-
-/// A box's corners. Bits 0, 1 and 2 of the index are set for the greater x, y and z.
-pub fn corners(Bounds { min, max }: Bounds) -> [Vec3; 8] {
-    std::array::from_fn(|at| {
-        Vec3::select(glam::BVec3::new(at & 1 != 0, at & 2 != 0, at & 4 != 0), max, min)
-    })
 }
 
 /// The distance from `eye` to the furthest corner of `content`, kept to what a float can square.

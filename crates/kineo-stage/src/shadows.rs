@@ -3,10 +3,11 @@
 use std::f32::consts::FRAC_PI_3;
 
 use glam::{Quat, Vec2, Vec3};
+use kineo_core::bounds::corners;
 use kineo_core::light::outer_angle;
 use kineo_core::{Bounds, Camera, Light, LightKind, Pass, Pose};
 
-use crate::lens::{Lens, corners, reach_from};
+use crate::lens::{Lens, reach_from};
 use crate::volume::Volume;
 
 /// The Sun's maps for each camera.

@@ -52,6 +52,8 @@ impl Library {
         may_have_changed: impl Fn(&str) -> bool,
         warnings: &mut Warnings,
     ) -> Vec<(String, Manifest)> {
+        // Files may have come or gone, and messages tell which exist.
+        self.listed.take();
         let stale = self.stale(may_have_changed);
         let fresh: Vec<_> = stale.iter().map(|old| Job::new(&old.name, &old.origin)).collect();
         finish(&fresh, &self.decoder);

@@ -83,10 +83,8 @@ fn corners(
     max: Vec3,
 ) -> impl Iterator<Item = Vec3> + use<> {
     let matrix = graph.world_matrix(node).unwrap_or(Mat4::IDENTITY);
-    let corner = move |bits: u32| {
-        Vec3::from([0, 1, 2].map(|axis| [min, max][bits as usize >> axis & 1][axis]))
-    };
-    (0..8).map(move |bits| matrix.transform_point3(corner(bits))).filter(|point| point.is_finite())
+    let own = kineo_core::bounds::corners(Bounds { min, max });
+    own.map(|corner| matrix.transform_point3(corner)).into_iter().filter(|point| point.is_finite())
 }
 
 fn mesh_corners(graph: &Graph, manifest: &Manifest) -> Vec<Vec3> {

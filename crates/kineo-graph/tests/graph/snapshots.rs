@@ -84,3 +84,13 @@ fn a_hash_set_in_a_behaviour_hashes_alike_in_any_order() {
     };
     assert!(hash(99) == hash(99) && hash(99) != hash(98));
 }
+
+#[test]
+fn a_loaded_graph_draws_its_new_ids_from_the_text_of_its_file() {
+    let next = |name: &str| {
+        let mut graph = Graph::from_json(&format!(r#"{{"name": "{name}"}}"#)).unwrap();
+        let made = graph.create(Entity::default());
+        u64::from(graph.entity(made).unwrap().instance_id())
+    };
+    assert!(next("dock") == next("dock") && next("dock") != next("yard") && next("dock") < 1 << 53);
+}

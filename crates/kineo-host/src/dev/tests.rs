@@ -281,10 +281,13 @@ fn a_reload_keeps_the_model_and_the_packs_and_calls_the_new_view_once() {
 }
 
 #[test]
-fn a_file_that_is_made_while_the_game_runs_can_be_loaded() {
-    let mut bench = Bench::new::<Adder<1>>();
+fn a_file_that_is_made_while_the_game_runs_is_known_by_name_and_can_be_loaded() {
+    let (mut bench, id) = (Bench::new::<Adder<1>>(), kineo_core::id::hash_name("new.txt"));
+    assert_eq!(bench.host.library.name(id), None);
     std::fs::write(bench.folder.path().join("new.txt"), "new").unwrap();
+    bench.session.reload_assets(&mut bench.host, |_| true);
     let Host { library, warnings, .. } = &mut bench.host;
+    assert_eq!(library.name(id), Some("new.txt"));
     let manifest = library.load("more", &["new.txt".into()], warnings).unwrap();
     assert_eq!((manifest.text("new.txt"), warnings.all()), (Some("new"), &[][..]));
 }

@@ -70,3 +70,18 @@ fn a_view_gets_only_the_lights_that_reach_into_it() {
     assert_eq!(frame.views()[0].point_lights(), [reaching]);
     assert_eq!(frame.views()[0].spot_lights(), [towards]);
 }
+
+#[test]
+fn only_a_light_with_a_range_has_bounds_and_they_hold_all_that_it_reaches() {
+    let point = Light::point(Vec3::X, Color::WHITE, 2.0).bounds().unwrap();
+    assert_eq!((point.center(), point.size()), (Vec3::X, Vec3::splat(4.0)));
+    assert_eq!(Light::sun(Vec3::NEG_Y, Color::WHITE).bounds(), None);
+    for outer in [0.1, 0.7, 1.5] {
+        let spot = Light::spot(Vec3::ZERO, Vec3::Z, Color::WHITE, 9.0).with_cone(0.0, outer);
+        let bounds = spot.bounds().unwrap();
+        let rim = glam::Quat::from_rotation_y(outer) * Vec3::Z * 8.99;
+        for point in [Vec3::Z * 0.01, Vec3::Z * 8.99, rim] {
+            assert_eq!(point.clamp(bounds.min, bounds.max), point, "{outer}");
+        }
+    }
+}

@@ -129,3 +129,38 @@ fn pictures_are_the_same_with_culling_and_occlusion_on_and_off() {
         );
     }
 }
+
+#[test]
+fn a_model_is_culled_part_by_part_where_its_clip_has_put_them() {
+    // Two triangles. The second starts far to the right, and the clip brings it to the middle.
+    let corners = [-1.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    let keys = [0.0, 1.0, 100.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    let file = serde_json::json!({
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "pair.bin", "byteLength": 68}],
+        "bufferViews": [{"buffer": 0, "byteLength": 68}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+            {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
+            {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "count": 2, "type": "VEC3"},
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"mesh": 0}, {"mesh": 0, "translation": [100, 0, 0]}],
+        "scenes": [{"nodes": [0, 1]}],
+        "animations": [{
+            "samplers": [{"input": 1, "output": 2}],
+            "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}],
+        }],
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let bytes: Vec<u8> = corners.into_iter().chain(keys).flat_map(f32::to_le_bytes).collect();
+    std::fs::write(folder.path().join("pair.bin"), bytes).unwrap();
+    std::fs::write(folder.path().join("pair.gltf"), file.to_string()).unwrap();
+    let mut run = stills::open(folder.path(), ["pair.gltf"]);
+    for (x, time, triangles) in [(0.0, 0.0, 1), (0.0, 1.0, 2), (-100.0, 0.0, 1), (-100.0, 1.0, 0)] {
+        let pair = Draw::new(Id::NONE, Mesh::named("pair.gltf")).with_pos(Vec3::X * x);
+        let pair = pair.with_animation(Animation::new(Clip::index(0), time));
+        stills::show(&mut run, &Scene::default().with(pair));
+        assert_eq!(run.frame(1.0).views()[0].triangles(), triangles, "{x} {time}");
+    }
+}
