@@ -9,6 +9,7 @@ use kineo_core::{
 use serde::{Deserialize, Serialize};
 
 use super::pan::Pan;
+use super::start::{from_config, window};
 use super::viewer::caption;
 
 /// The longest side that every GPU draws.
@@ -37,10 +38,6 @@ pub fn whole_size(map: &TiledMap) -> (u32, u32) {
 impl MapViewer {
     pub fn new(name: &str, size: (u32, u32), still: Option<f32>) -> MapViewer {
         MapViewer { name: name.into(), size, still, ..MapViewer::default() }
-    }
-
-    fn from_config(config: &Config) -> MapViewer {
-        serde_json::from_str(&config.args()[0]).expect("a MapViewer holds only finite numbers")
     }
 
     fn frame(&mut self, window: Vec2) {
@@ -77,13 +74,12 @@ impl MapViewer {
 
 impl Game for MapViewer {
     fn launch(config: &Config) -> Launch {
-        let MapViewer { name, size: (width, height), .. } = MapViewer::from_config(config);
-        let launch = Launch::default().with_title(format!("{name} - kineo"));
-        launch.with_size(width, height).with_msaa(1)
+        let MapViewer { name, size, .. } = from_config(config);
+        window(&name, size).with_msaa(1)
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let viewer = MapViewer::from_config(config);
+        let viewer: Self = from_config(config);
         let load = Command::load("map", [&viewer.name]);
         (viewer, vec![load])
     }

@@ -6,6 +6,7 @@ mod map;
 mod orbit;
 mod pan;
 mod scene;
+mod start;
 mod viewer;
 
 use std::path::PathBuf;
@@ -15,7 +16,7 @@ use std::time::Duration;
 use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
-use kineo_core::{Asset, Config, Game, Launch, Mesh, Warnings};
+use kineo_core::{Asset, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, parse_size, play};
 
 use self::exhibit::{Exhibit, Playback};
@@ -85,14 +86,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     })
 }
 
-/// Runs a viewer that reads itself from its one argument. A screenshot is taken after `steps`.
+/// Runs a viewer. A screenshot is taken after `steps`.
 fn show<G: Game>(
     viewer: &G,
     library: Library,
     arguments: &Arguments,
     steps: u64,
 ) -> Result<ExitCode, String> {
-    let json = serde_json::to_string(viewer).map_err(|error| error.to_string())?;
     let still = arguments.screenshot.is_some();
     let flags = Flags {
         headless: still,
@@ -101,7 +101,7 @@ fn show<G: Game>(
         ..Flags::default()
     };
     let pace = if still { Pace::Exact } else { Pace::Live };
-    Host::start(Entry::of::<G>(), &Config::default().with_args([json]), library, pace)
+    Host::start(Entry::of::<G>(), &start::to_config(viewer)?, library, pace)
         .and_then(|mut host| play(&mut host, &flags))
         .map_err(|error| in_our_flags(&error))?;
     Ok(ExitCode::SUCCESS)

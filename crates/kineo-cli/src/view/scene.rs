@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::framing::around_points;
 use super::orbit::Orbit;
 use super::pan::Pan;
+use super::start::{from_config, window};
 use super::viewer::{caption, in_studio};
 
 /// The viewer's own camera.
@@ -57,10 +58,6 @@ impl SceneViewer {
         };
         let (name, graph) = (name.into(), Graph::default());
         Ok(SceneViewer { name, graph, size, free, framed: free, own_cameras: !from.1, captioned })
-    }
-
-    fn from_config(config: &Config) -> SceneViewer {
-        serde_json::from_str(&config.args()[0]).expect("a SceneViewer holds only finite numbers")
     }
 
     fn caption(&self, has_cameras: bool) -> Ui {
@@ -113,12 +110,12 @@ fn flat_corners(graph: &Graph, manifest: &Manifest) -> Vec<Vec3> {
 
 impl Game for SceneViewer {
     fn launch(config: &Config) -> Launch {
-        let SceneViewer { name, size: (width, height), .. } = SceneViewer::from_config(config);
-        Launch::default().with_title(format!("{name} - kineo")).with_size(width, height)
+        let SceneViewer { name, size, .. } = from_config(config);
+        window(&name, size)
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let viewer = SceneViewer::from_config(config);
+        let viewer: Self = from_config(config);
         let load = Command::load("scene", [&viewer.name]);
         (viewer, vec![load])
     }

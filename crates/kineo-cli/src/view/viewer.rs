@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::exhibit::{Exhibit, Playback};
 use super::orbit::Orbit;
+use super::start::{from_config, window};
 use crate::report::counted;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,10 +33,6 @@ impl Viewer {
         captioned: bool,
     ) -> Viewer {
         Viewer { exhibit, playback, orbit, framed: orbit, size, studio: true, captioned }
-    }
-
-    fn from_config(config: &Config) -> Viewer {
-        serde_json::from_str(&config.args()[0]).expect("a Viewer holds only finite numbers")
     }
 
     /// The rest pose comes before the first clip, and after the last.
@@ -105,12 +102,12 @@ pub fn in_studio(orbit: &Orbit, lit: bool) -> Scene {
 
 impl Game for Viewer {
     fn launch(config: &Config) -> Launch {
-        let Viewer { exhibit, size: (width, height), .. } = Viewer::from_config(config);
-        Launch::default().with_title(format!("{} - kineo", exhibit.name)).with_size(width, height)
+        let Viewer { exhibit, size, .. } = from_config(config);
+        window(&exhibit.name, size)
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let viewer = Viewer::from_config(config);
+        let viewer: Self = from_config(config);
         let load = Command::load("model", [&viewer.exhibit.name]);
         (viewer, vec![load])
     }
