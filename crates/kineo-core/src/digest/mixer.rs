@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer, ser};
 
-use super::Digest;
+use super::{Digest, is_hash_set};
 
 /// The name of a tuple that holds the hash of a part, and whose length is the work that it took.
 const PART: &str = "kineo.digest.Part";
@@ -227,9 +227,8 @@ impl<'a> Serializer for &'a mut Mixer {
         self.parts()
     }
 
-    /// To serde a set is a list, so only its type tells that its order means nothing.
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Mixed {
-        if is_hash_set(std::any::type_name::<I>()) {
+        if is_hash_set::<I>() {
             return self.collect_map(items.into_iter().map(|item| (item, ())));
         }
         let mut parts = self.parts()?;
@@ -242,10 +241,6 @@ impl<'a> Serializer for &'a mut Mixer {
     fn is_human_readable(&self) -> bool {
         false
     }
-}
-
-fn is_hash_set(type_name: &str) -> bool {
-    type_name.split_once('<').is_some_and(|(outermost, _)| outermost.ends_with("::HashSet"))
 }
 
 impl ser::SerializeSeq for Parts<'_> {

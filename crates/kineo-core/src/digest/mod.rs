@@ -30,6 +30,12 @@ pub fn digest<T: Serialize + ?Sized>(value: &T) -> Result<Digest, String> {
     Ok(Digest { hash: mixer.state, words: mixer.words })
 }
 
+/// To serde a set is a list, so only its type tells that its order means nothing.
+pub fn is_hash_set<T>() -> bool {
+    let outermost = std::any::type_name::<T>().split_once('<');
+    outermost.is_some_and(|(outermost, _)| outermost.ends_with("::HashSet"))
+}
+
 /// A serde value whose type is erased. An erased `Serialize` hides the types that hashing looks
 /// at, so the value hashes itself.
 pub trait Stored: erased_serde::Serialize {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use kineo_core::digest::is_hash_set;
 use serde::ser::{self, Error as _};
 use serde::{Serialize, Serializer};
 
@@ -49,6 +50,12 @@ fn float(number: impl std::fmt::Debug, finite: bool) -> Made {
         true => Ok(Value::Number(format!("{number:?}").into()).into()),
         false => Err(Fault::custom(format_args!("JSON cannot hold {number:?}"))),
     }
+}
+
+fn length_and_text(json: &Json) -> (usize, String) {
+    let mut text = String::new();
+    super::print(json, 0, &mut text);
+    (text.len(), text)
 }
 
 fn in_variant(variant: Option<&'static str>, value: Value<'static>) -> Made {
@@ -147,6 +154,19 @@ impl<'f> Serializer for Writer<'f> {
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Open<'f>, Fault> {
         self.open(None)
+    }
+
+    /// A `HashSet` is sorted, or the file would change at each saving. Shorter texts come first,
+    /// which puts whole numbers in their order.
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Made {
+        let mut list = self.open(None)?;
+        items
+            .into_iter()
+            .try_for_each(|it| ser::SerializeSeq::serialize_element(&mut list, &it))?;
+        if is_hash_set::<I>() {
+            list.items.sort_by_cached_key(length_and_text);
+        }
+        ser::SerializeSeq::end(list)
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Open<'f>, Fault> {

@@ -94,3 +94,12 @@ fn a_loaded_graph_draws_its_new_ids_from_the_text_of_its_file() {
     };
     assert!(next("dock") == next("dock") && next("dock") != next("yard") && next("dock") < 1 << 53);
 }
+
+#[test]
+fn a_hash_set_in_a_behaviour_is_written_sorted_so_that_its_file_stays_as_it_is() {
+    let root = Entity::default().with(Visited { rooms: (0..99).collect() });
+    let text = Graph::from_root(1, root).to_json().unwrap();
+    let file: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(file["behaviours"][0]["rooms"], json!(Vec::from_iter(0..99)));
+    assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
+}
