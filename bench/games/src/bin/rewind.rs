@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use islands::{Islands, STEP_HZ, Screen};
 use kineo::prelude::*;
 use kineo::testing::Harness;
+use kineo_bench_games::resident_mib;
 
 const STEPS: u64 = 600 * STEP_HZ as u64;
 const SEEKS: usize = 300;
