@@ -52,10 +52,13 @@ impl Recording<'_> {
     }
 }
 
-/// A pipeline with no vertex buffer unless it is given one, whose layout comes from its shader.
+/// A pipeline with one target. Unless it is given them it has no vertex buffer, and its layout
+/// comes from its shader.
 pub struct Simple<'a> {
     pub module: &'a wgpu::ShaderModule,
-    /// The fragment entry point. The vertex one is always `vertex`.
+    pub layout: Option<&'a wgpu::PipelineLayout>,
+    /// The vertex entry point, and then the fragment one.
+    pub vertex: &'a str,
     pub entry: &'a str,
     pub format: TextureFormat,
     pub blend: Option<wgpu::BlendState>,
@@ -71,6 +74,8 @@ impl<'a> Simple<'a> {
         let topology = wgpu::PrimitiveTopology::TriangleStrip;
         Simple {
             module,
+            layout: None,
+            vertex: "vertex",
             entry,
             format,
             blend: None,
@@ -92,10 +97,10 @@ impl<'a> Simple<'a> {
         let buffers: Vec<_> = self.buffer.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.entry),
-            layout: None,
+            layout: self.layout,
             vertex: wgpu::VertexState {
                 module: self.module,
-                entry_point: Some("vertex"),
+                entry_point: Some(self.vertex),
                 compilation_options: options.clone(),
                 buffers: &buffers,
             },

@@ -1,9 +1,6 @@
 //! Plays ten minutes of Islands for `scripts/bench rewind`, with and without recording, then goes
 //! to steps all over that run. It prints its figures as JSON.
 
-#[path = "../../../shared/memory.rs"]
-mod memory;
-
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
@@ -53,7 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let (mut runs, rng) = ([start()?, start()?.with_recording()], &mut Rng::new(1));
     let mut targets: Vec<u64> = (0..SEEKS).map(|_| 1 + rng.below(STEPS as usize) as u64).collect();
-    let resident_mib = || memory::status_mib("VmRSS");
+
     let (mut spent, mut models, before) = ([Duration::ZERO; 2], Vec::new(), resident_mib());
     let mut script = inputs(rng).peekable();
     for turn in 0.. {

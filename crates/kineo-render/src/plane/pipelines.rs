@@ -6,7 +6,7 @@ use kineo_stage::plane::{Quad2d, Style};
 use wgpu::{BlendFactor, ShaderStages, TextureFormat};
 
 use crate::gpu::Gpu;
-use crate::passes::{Recording, binding};
+use crate::passes::{Recording, Simple, binding};
 use crate::program::Programs;
 
 const ENGINE: [&str; 4] = [
@@ -102,36 +102,18 @@ fn build(
         ("CURVE", key.lit.unwrap_or(0)),
     ]
     .map(|(name, value)| (name, f64::from(value)));
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+
     let attributes = &wgpu::vertex_attr_array![
         0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint16x4, 4 => Uint32x2
     ];
     let (array_stride, step_mode) = (size_of::<Quad2d>() as u64, wgpu::VertexStepMode::Instance);
-    let target = wgpu::ColorTargetState {
-        format: key.format,
-        blend: Some(blend_state(key.blend)),
-        write_mask: wgpu::ColorWrites::ALL,
-    };
-    let topology = wgpu::PrimitiveTopology::TriangleStrip;
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("quad"),
+    Simple {
         layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some("quad_vertex"),
-            compilation_options: options.clone(),
-            buffers: &[Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })],
-        },
-        primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some("quad_fragment"),
-            compilation_options: options,
-            targets: &[Some(target)],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
+        vertex: "quad_vertex",
+        blend: Some(blend_state(key.blend)),
+        constants: &constants,
+        buffer: Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes }),
+        ..Simple::new(module, "quad_fragment", key.format)
+    }
+    .build(gpu)
 }
