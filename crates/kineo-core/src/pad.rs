@@ -1,4 +1,4 @@
-//! Gamepads: what one step sees of a pad, and what a game asks of its motors.
+//! What one step sees of a gamepad.
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
@@ -253,41 +253,6 @@ pub fn with_axes(pad: Pad, axes: Axes) -> Pad {
 /// The pad one step later, if nothing happens.
 pub fn unchanged(pad: Pad) -> Pad {
     Pad { pressed: 0, released: 0, ..pad }
-}
-
-/// A shake of one pad. It takes the place of any that the pad is still playing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rumble {
-    pad: usize,
-    motors: (f32, f32),
-    seconds: f32,
-}
-
-impl Rumble {
-    /// Runs both motors of the pad in this slot at a strength from 0 to 1.
-    pub fn new(pad: usize, strength: f32, seconds: f32) -> Rumble {
-        Rumble { pad, motors: (strength, strength), seconds }
-    }
-
-    /// Gives each motor its own strength: the heavy one thuds, and the light one buzzes.
-    pub fn with_motors(self, heavy: f32, light: f32) -> Self {
-        Rumble { motors: (heavy, light), ..self }
-    }
-
-    /// The pad's slot.
-    pub fn pad(&self) -> usize {
-        self.pad
-    }
-
-    /// The strengths of the heavy and the light motor.
-    pub fn motors(&self) -> (f32, f32) {
-        self.motors
-    }
-
-    /// How long it lasts.
-    pub fn seconds(&self) -> f32 {
-        self.seconds
-    }
 }
 
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! Things that a game asks the host to do once.
 
-use std::sync::Arc;
+mod asset;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ImageData, MeshData, Play, Rumble, Slot, Sound};
+pub use self::asset::{Asset, Origin, origin};
+use crate::{Play, Rumble, Slot, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,65 +105,5 @@ impl Command {
     /// Reads a slot, for the next step's `Input::restored`.
     pub fn restore(slot: impl Into<String>) -> Command {
         Command::Restore { slot: slot.into() }
-    }
-}
-
-/// One item of a Pack: a file, given by its name as a string, or something that the game made.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Asset {
-    name: String,
-    origin: Origin,
-}
-
-/// Where an [`Asset`]'s contents come from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Origin {
-    /// The file of that name.
-    File,
-    /// The game's own triangles.
-    Mesh(Arc<MeshData>),
-    /// The game's own pixels.
-    Image(Arc<ImageData>),
-    /// An image of this size for a camera to draw to.
-    Target(u32, u32),
-    /// The game's own WGSL.
-    Shader(Arc<str>),
-}
-
-impl Asset {
-    /// A mesh made by the game, to be drawn as `Mesh::named(name)`.
-    pub fn mesh(name: impl Into<String>, data: MeshData) -> Asset {
-        Asset { name: name.into(), origin: Origin::Mesh(Arc::new(data)) }
-    }
-
-    /// An image made by the game, to be shown as `Image::named(name)`.
-    pub fn image(name: impl Into<String>, data: ImageData) -> Asset {
-        Asset { name: name.into(), origin: Origin::Image(Arc::new(data)) }
-    }
-
-    /// An image for a camera to draw to, with `Camera::with_image`. It is transparent until then.
-    pub fn target(name: impl Into<String>, width: u32, height: u32) -> Asset {
-        Asset { name: name.into(), origin: Origin::Target(width, height) }
-    }
-
-    /// WGSL that is part of the program, as an add-on's is, to be used as `Shader::named(name)`.
-    pub fn shader(name: impl Into<String>, source: &str) -> Asset {
-        Asset { name: name.into(), origin: Origin::Shader(source.into()) }
-    }
-
-    /// Its name.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-}
-
-/// Where an asset's contents come from.
-pub fn origin(asset: &Asset) -> &Origin {
-    &asset.origin
-}
-
-impl<Name: AsRef<str>> From<Name> for Asset {
-    fn from(name: Name) -> Self {
-        Asset { name: name.as_ref().into(), origin: Origin::File }
     }
 }
