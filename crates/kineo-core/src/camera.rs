@@ -241,6 +241,11 @@ pub fn orientation(camera: &Camera) -> (Pose, bool) {
     (Pose::new(camera.eye, rot.normalize()), asked.is_some())
 }
 
+/// The camera with another eye and target.
+pub fn moved(camera: &Camera, eye: Vec3, target: Vec3) -> Camera {
+    Camera { eye, target, ..*camera }
+}
+
 /// How its picture is fitted to its pixels, if it is a 2D camera.
 pub fn framing(camera: &Camera) -> Option<Framing> {
     camera.framing

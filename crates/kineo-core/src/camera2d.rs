@@ -200,10 +200,7 @@ impl Camera2d {
 impl From<Camera2d> for Camera {
     fn from(flat: Camera2d) -> Camera {
         let target = flat.center.extend(0.0);
-        let placed = flat
-            .base
-            .with_eye(target + Vec3::Z * DISTANCE)
-            .with_target(target)
+        let placed = camera::moved(&flat.base, target + Vec3::Z * DISTANCE, target)
             .with_up(right_at(flat.rotation).perp().extend(0.0));
         // The true height depends on the window. This one serves what knows of none, as sound.
         let Framing { zoom, view_size, .. } = flat.framing.or_default();

@@ -33,7 +33,7 @@ pub fn all<'a>(
     own.chain(carried.map(|(pose, local)| {
         let local = between(&local, &local, 1.0);
         let [eye, target] = [local.eye(), local.target()].map(|point| pose.pos + pose.rot * point);
-        local.with_eye(eye).with_target(target).with_up(pose.rot * local.up())
+        camera::moved(&local, eye, target).with_up(pose.rot * local.up())
     }))
 }
 
@@ -52,8 +52,7 @@ fn between(previous: &Camera, current: &Camera, alpha: f32) -> Camera {
         let zoom = lerp(Vec3::splat(before), Vec3::splat(now.zoom), alpha).x;
         camera::framed(&lens, Framing { zoom, ..now })
     });
-    lens.with_eye(lerp(from.eye(), to.eye(), alpha))
-        .with_target(lerp(from.target(), to.target(), alpha))
+    camera::moved(&lens, lerp(from.eye(), to.eye(), alpha), lerp(from.target(), to.target(), alpha))
         .with_up(lerp(from.up(), to.up(), alpha))
 }
 

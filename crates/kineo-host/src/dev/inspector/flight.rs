@@ -2,7 +2,7 @@
 
 use egui::Key;
 use glam::{Quat, Vec2, Vec3, vec2};
-use kineo_core::camera::{framed, framing, half_extent, orientation};
+use kineo_core::camera::{framed, framing, half_extent, moved, orientation};
 use kineo_core::camera2d::Framing;
 use kineo_core::{Camera, Color, Line};
 
@@ -37,7 +37,7 @@ pub fn steer(camera: &mut Camera, ui: &egui::Ui, is_steering: bool) {
 fn panned(camera: &Camera, by: Vec2, zoom: f32) -> Camera {
     let height = camera.orthographic().unwrap_or(1.0);
     let shift = orientation(camera).0.rot * (by * height).extend(0.0);
-    let camera = camera.with_eye(camera.eye() + shift).with_target(camera.target() + shift);
+    let camera = moved(camera, camera.eye() + shift, camera.target() + shift);
     let zoomed = camera.with_orthographic(height / zoom);
     framing(&camera).map_or(zoomed, |it| {
         framed(&zoomed, Framing { zoom: it.zoom * zoom, pixel_art: false, ..it })
@@ -55,7 +55,7 @@ fn flown(camera: &Camera, drag: Vec2, push: Vec3, zoom: f32) -> Camera {
     let eye =
         camera.eye() + (rot * push.with_y(0.0) + Vec3::Y * push.y + ahead * (zoom - 1.0)) * reach;
     let up = if is_too_steep { yaw * camera.up() } else { Vec3::Y };
-    camera.with_eye(eye).with_target(eye + ahead * reach).with_up(up)
+    moved(camera, eye, eye + ahead * reach).with_up(up)
 }
 
 /// A pyramid from the game's own camera to what it looks at.
@@ -92,9 +92,9 @@ mod tests {
     #[test]
     fn a_flat_debug_camera_pans_by_heights_of_its_view_and_zooms() {
         let start = Camera::from(Camera2d::default());
-        let moved = panned(&start, vec2(0.5, -1.0), 2.0);
+        let after = panned(&start, vec2(0.5, -1.0), 2.0);
         let height = start.orthographic().unwrap();
-        assert!((moved.eye() - start.eye()).abs_diff_eq(vec3(0.5, -1.0, 0.0) * height, 1e-3));
-        assert_eq!(framing(&moved).unwrap().zoom, 2.0 * framing(&start).unwrap().zoom);
+        assert!((after.eye() - start.eye()).abs_diff_eq(vec3(0.5, -1.0, 0.0) * height, 1e-3));
+        assert_eq!(framing(&after).unwrap().zoom, 2.0 * framing(&start).unwrap().zoom);
     }
 }

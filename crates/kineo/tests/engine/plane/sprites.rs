@@ -188,7 +188,8 @@ fn particles_are_painted_among_the_sprites_of_their_layer() {
 #[test]
 fn the_time_scale_hurries_and_pauses_animated_tiles() {
     let mut run = stills::made([image("art", 8, 8, texel)]);
-    let tileset = Tileset::sheet(ART, (1, 1), 8, 1).with_animation(0, (0..8).map(|at| (at, 1.0)));
+    let tileset = Tileset::sheet(SpriteSheet::new(ART, 1, 1, 8), 1)
+        .with_animation(0, (0..8).map(|at| (at, 1.0)));
     let map = TileMap::new(tileset, Vec2::ONE).with_tiles([(IVec2::ZERO, 0)]);
     // A step is 1/120 s, so these add 2.5 seconds, none and 1.
     for (time_scale, frame) in [(300.0, 2), (0.0, 2), (120.0, 3)] {
