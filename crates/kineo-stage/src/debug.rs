@@ -3,14 +3,16 @@
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3};
+use kineo_core::bounds::corners;
 use kineo_core::custom::abilities;
 use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Pose, Scene, light};
 
 use crate::chunk::Moment;
 use crate::customs::Customs;
 use crate::frame::Frame;
+use crate::lens::Lens;
 use crate::set::{Found, Owners};
-use crate::view::{Lens, Test, corners};
+use crate::view::Test;
 use crate::volume::pose_matrix;
 
 const GREEN: Color = Color::rgb(0.1, 1.0, 0.1);

@@ -1,4 +1,4 @@
-//! What can be wrong with a Draw or an Emitter, and the words for it.
+//! What can be wrong with a Draw, an Emitter or a light, and the words for it.
 
 use kineo_assets::Library;
 use kineo_core::id::hash_name;
@@ -8,6 +8,15 @@ use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation, draw, emitter, ma
 pub struct Checker<'a> {
     pub library: &'a Library,
     pub warnings: &'a mut Warnings,
+}
+
+/// Why a light, in space or in the plane, is not used.
+#[derive(Clone, Copy)]
+pub enum Unused {
+    NoDirection,
+    NoRange,
+    ExtraAmbient,
+    Capacity,
 }
 
 impl Checker<'_> {
@@ -75,6 +84,28 @@ impl Checker<'_> {
         asset.reach
     }
 
+    /// Warns of a light that is left out, once for each reason and `cause`.
+    pub fn unused_light(&mut self, why: Unused, cause: u64, light: impl FnOnce() -> String) {
+        let (code, fault) = match why {
+            Unused::NoDirection => (
+                "light-without-direction",
+                "has a zero dir; give it the way that its light travels",
+            ),
+            Unused::NoRange => (
+                "light-without-range",
+                "has a range of 0 or less; give it the distance that it reaches",
+            ),
+            Unused::ExtraAmbient => {
+                ("extra-ambient", "is not the Scene's first; add the colours into one")
+            }
+            Unused::Capacity => (
+                "light-capacity",
+                "is past the capacity, like all after it; raise Launch::with_light_capacity",
+            ),
+        };
+        self.warnings.warn(code, cause, || format!("{} is left out: it {fault}", light()));
+    }
+
     pub fn not_finite(&mut self, kind: &str, id: Id, field: &str, place: &dyn Fn() -> String) {
         self.warnings.warn("not-finite", u64::from(id) ^ hash_name(kind), || {
             let id = if id == Id::NONE { String::new() } else { format!(", {id:?},") };
@@ -87,14 +118,8 @@ impl Checker<'_> {
     }
 
     /// Warns that `user` uses an asset that is not loaded, unless its Load has warned already.
-    pub fn unknown(&mut self, code: &'static str, asset: u64, user: impl FnOnce() -> String) {
-        if self.library.failed(asset) {
-            return;
-        }
-        self.warnings.warn(code, asset, || match self.library.name(asset) {
-            Some(name) => format!("{} uses {name}, which is not loaded as that kind of asset; list it in a Command::load", user()),
-            None => format!("{} uses an asset that does not exist; check its name, with the folder and extension", user()),
-        });
+    pub fn unknown(&mut self, code: &'static str, asset: u64, user: impl Fn() -> String) {
+        self.library.warn_unknown(code, asset, &user, self.warnings);
     }
 }
 
@@ -115,5 +140,5 @@ fn broken_field(draw: &Draw) -> Option<&'static str> {
             kineo_core::draw::levels(draw).iter().all(|(distance, _)| distance.is_finite()),
         ),
     ];
-    fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+    kineo_core::finite::first_broken(fields)
 }

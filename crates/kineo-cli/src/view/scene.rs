@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::framing::around_points;
 use super::orbit::Orbit;
 use super::pan::Pan;
+use super::start::{from_config, window};
 use super::viewer::{caption, in_studio};
 
 /// The viewer's own camera.
@@ -59,10 +60,6 @@ impl SceneViewer {
         Ok(SceneViewer { name, graph, size, free, framed: free, own_cameras: !from.1, captioned })
     }
 
-    fn from_config(config: &Config) -> SceneViewer {
-        serde_json::from_str(&config.args()[0]).expect("a SceneViewer holds only finite numbers")
-    }
-
     fn caption(&self, has_cameras: bool) -> Ui {
         let count = self.graph.descendants(self.graph.root()).count() + 1;
         let keys = match self.free {
@@ -83,10 +80,8 @@ fn corners(
     max: Vec3,
 ) -> impl Iterator<Item = Vec3> + use<> {
     let matrix = graph.world_matrix(node).unwrap_or(Mat4::IDENTITY);
-    let corner = move |bits: u32| {
-        Vec3::from([0, 1, 2].map(|axis| [min, max][bits as usize >> axis & 1][axis]))
-    };
-    (0..8).map(move |bits| matrix.transform_point3(corner(bits))).filter(|point| point.is_finite())
+    let own = kineo_core::bounds::corners(Bounds { min, max });
+    own.map(|corner| matrix.transform_point3(corner)).into_iter().filter(|point| point.is_finite())
 }
 
 fn mesh_corners(graph: &Graph, manifest: &Manifest) -> Vec<Vec3> {
@@ -115,12 +110,12 @@ fn flat_corners(graph: &Graph, manifest: &Manifest) -> Vec<Vec3> {
 
 impl Game for SceneViewer {
     fn launch(config: &Config) -> Launch {
-        let SceneViewer { name, size: (width, height), .. } = SceneViewer::from_config(config);
-        Launch::default().with_title(format!("{name} - kineo")).with_size(width, height)
+        let SceneViewer { name, size, .. } = from_config(config);
+        window(&name, size)
     }
 
     fn init(config: &Config) -> (Self, Vec<Command>) {
-        let viewer = SceneViewer::from_config(config);
+        let viewer: Self = from_config(config);
         let load = Command::load("scene", [&viewer.name]);
         (viewer, vec![load])
     }
