@@ -50,6 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let (mut runs, rng) = ([start()?, start()?.with_recording()], &mut Rng::new(1));
     let mut targets: Vec<u64> = (0..SEEKS).map(|_| 1 + rng.below(STEPS as usize) as u64).collect();
+
     let (mut spent, mut models, before) = ([Duration::ZERO; 2], Vec::new(), resident_mib());
     let mut script = inputs(rng).peekable();
     for turn in 0.. {

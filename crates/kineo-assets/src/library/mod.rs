@@ -4,6 +4,7 @@ mod held;
 mod reload;
 mod report;
 mod restore;
+mod unknown;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};

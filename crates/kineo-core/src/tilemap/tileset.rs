@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::pieces;
 use super::tile::MOST_TILES;
 use super::{Tile, TileShape};
-use crate::digest::Hashed;
+use crate::digest::{Hashed, large};
 use crate::{Image, Properties, SpriteSheet, properties};
 
 /// Numbered tiles: their pictures, animations, collision shapes and properties. Cloning it costs
@@ -19,6 +19,8 @@ use crate::{Image, Properties, SpriteSheet, properties};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Tileset(Arc<Hashed<Contents>>);
+
+large!(Contents);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -174,6 +176,14 @@ impl Tileset {
     /// A tile's collision shapes.
     pub fn shapes(&self, index: u32) -> &[TileShape] {
         self.0.shapes.get(&index).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a tile that has no picture is meant all the same, as an invisible wall is.
+    pub(super) fn describes(&self, index: u32) -> bool {
+        let Contents { animations, shapes, properties, .. } = &**self.0;
+        animations.contains_key(&index)
+            || shapes.contains_key(&index)
+            || properties.contains_key(&index)
     }
 
     pub(super) fn picture_reach(&self) -> f32 {

@@ -64,3 +64,42 @@ fn a_damaged_snapshot_is_an_error() {
         assert!(serde_json::from_value::<Graph>(damaged).is_err(), "{path}");
     }
 }
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Visited {
+    rooms: std::collections::HashSet<u32>,
+}
+
+impl kineo_graph::Behaviour for Visited {
+    const NAME: &'static str = "test.Visited";
+}
+
+kineo_graph::register_behaviour!(Visited);
+
+#[test]
+fn a_hash_set_in_a_behaviour_hashes_alike_in_any_order() {
+    let hash = |count| {
+        let root = Entity::default().with(Visited { rooms: (0..count).collect() });
+        kineo_core::digest::digest(&Graph::from_root(1, root)).unwrap().hash
+    };
+    assert!(hash(99) == hash(99) && hash(99) != hash(98));
+}
+
+#[test]
+fn a_loaded_graph_draws_its_new_ids_from_the_text_of_its_file() {
+    let next = |name: &str| {
+        let mut graph = Graph::from_json(&format!(r#"{{"name": "{name}"}}"#)).unwrap();
+        let made = graph.create(Entity::default());
+        u64::from(graph.entity(made).unwrap().instance_id())
+    };
+    assert!(next("dock") == next("dock") && next("dock") != next("yard") && next("dock") < 1 << 53);
+}
+
+#[test]
+fn a_hash_set_in_a_behaviour_is_written_sorted_so_that_its_file_stays_as_it_is() {
+    let root = Entity::default().with(Visited { rooms: (0..99).collect() });
+    let text = Graph::from_root(1, root).to_json().unwrap();
+    let file: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(file["behaviours"][0]["rooms"], json!(Vec::from_iter(0..99)));
+    assert_eq!(Graph::from_json(&text).unwrap().to_json().unwrap(), text);
+}

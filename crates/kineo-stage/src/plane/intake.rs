@@ -1,10 +1,10 @@
 //! Lists a Scene's 2D Nodes, and tells what is wrong with them.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use kineo_core::sprite::rare;
 use kineo_core::{Id, Image, Light2d, LightKind2d, Sprite, TileMap, light2d, material, tilemap};
 
-use crate::faults::Checker;
+use crate::faults::{Checker, Unused};
 use crate::flat::Slot;
 use crate::intake::Intake;
 
@@ -142,26 +142,22 @@ impl Intake<'_, '_, '_> {
             checker.image_size(image, user);
         }
         let ranged = matches!(light.kind(), LightKind2d::Point | LightKind2d::Spot);
-        let (code, fault) = if ranged && light.range() <= 0.0 {
-            (
-                "light-without-range",
-                "has a range of 0 or less; give it the distance that it reaches",
-            )
+        let why = if light.dir() == Vec2::ZERO {
+            Unused::NoDirection
+        } else if ranged && light.range() <= 0.0 {
+            Unused::NoRange
         } else if flat.plane.lights.len() >= self.rules.light_capacity as usize {
-            (
-                "light-capacity",
-                "is past the capacity, like all after it; raise Launch::with_light_capacity",
-            )
+            Unused::Capacity
         } else {
             return self.flat.plane.lights.push((slot.list, *light));
         };
-        checker.warnings.warn(code, 2, || format!("{} is left out: it {fault}", user()));
+        checker.unused_light(why, 2, user);
     }
 }
 
 impl Checker<'_> {
     /// Warns if the image is not loaded.
-    fn image_size(&mut self, image: Image, user: impl FnOnce() -> String) -> Option<(u32, u32)> {
+    fn image_size(&mut self, image: Image, user: impl Fn() -> String) -> Option<(u32, u32)> {
         let size = self.library.image(image).map(|texture| texture.size);
         if size.is_none() {
             self.unknown("unknown-image", image.into(), user);
@@ -189,5 +185,5 @@ fn broken_field(sprite: &Sprite) -> Option<&'static str> {
         ("font size", text.is_none_or(|text| text.font_size.is_finite())),
         ("wrap", text.is_none_or(|text| text.wrap.is_none_or(f32::is_finite))),
     ];
-    fields.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
+    kineo_core::finite::first_broken(fields)
 }
