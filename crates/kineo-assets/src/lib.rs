@@ -3,6 +3,12 @@
 //! A [`Source`] holds the files, and a [`Library`] loads them by Pack. What comes out is checked
 //! and ready to use: [`MeshAsset`]s, which [`Posed`] animates, [`Texture`]s, [`FontFile`]s and
 //! [`SoundFile`]s. Nothing here touches a GPU.
+//!
+//! - The `library` has a `job` for each asset, in which `decode` picks its reader: `gltf`, `tiled`,
+//!   `scene`, `picture`, `sound`, `font` or `shader`. `made` checks what a game made, and `builtin`
+//!   needs no file.
+//! - `geometry`, `tangent` and `levels` finish a `model`'s triangles, and `mipmap` a `texture`.
+//! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
 
 mod assemble;
 mod builtin;

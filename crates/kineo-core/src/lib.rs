@@ -3,6 +3,14 @@
 //! Nothing here does I/O, starts a thread or keeps state that outlasts a call. Games use these types
 //! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
 //! `kineo` leaves out, are for the engine's own crates and may change in any release.
+//!
+//! Most modules hold the value that they are named for. The others:
+//!
+//! - `encoding` writes any serde value as bytes, and `digest` hashes one.
+//! - `register` finds a game's own types by the names that stored values carry.
+//! - `spare` lends emptied lists to `view`, `rare` keeps seldom-set fields out of a Node, and
+//!   `cache` asks for memory ahead.
+//! - `labels` names buttons for players, and `finite` names the field that holds a NaN.
 
 pub mod actions;
 pub mod animation;

@@ -3,6 +3,12 @@
 //! [`Host`] makes the five calls and carries out Commands. Its three users differ only in where
 //! Input and the clock come from, and where the picture goes. A run is kept on a `replay`'s tape;
 //! with a `history` of snapshots it can `rewind`. `dev` adds reloading and the inspector.
+//!
+//! - `run` reads the `flags`, and plays in a `window` by the `clock`, or `headless`; `testing` has
+//!   the Harness.
+//! - `events` and `pads` deal out to steps what devices and a `script` report.
+//! - `program` erases the game's type, `running` carries out its Commands, and `saves` keeps slots.
+//! - `showing`, `sound` and `recording` are the loop's parts in pictures, sound and replays.
 
 mod clock;
 mod crash;
