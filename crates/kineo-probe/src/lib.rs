@@ -132,7 +132,8 @@ impl Desktop {
 
     /// Gives the keyboard a layout, such as `de`.
     pub fn set_layout(&self, layout: &str) {
-        let status = Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status();
+        let status =
+            Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.server.display).status();
         assert!(status.expect("setxkbmap is missing; it comes with Xvfb").success());
     }
 
