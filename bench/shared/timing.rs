@@ -1,7 +1,7 @@
 //! How one run is timed. Both engines' programs compile this file, so they follow one rule.
 
 #[path = "memory.rs"]
-mod memory;
+pub mod memory;
 
 use std::error::Error;
 use std::path::Path;

@@ -1,7 +1,6 @@
 //! What the programs that play whole games share.
 
-#[path = "../../shared/memory.rs"]
-mod memory;
+use kineo_bench_shared::timing::memory;
 
 /// This process's resident memory, where the system is Linux.
 pub fn resident_mib() -> Option<f64> {

@@ -9,18 +9,16 @@ mod chart;
 mod flags;
 mod games;
 mod jobs;
-#[path = "../../shared/placement.rs"]
-mod placement;
 mod programs;
 mod report;
 mod run;
 mod scene;
 mod screen;
-#[path = "../../shared/timing.rs"]
-mod timing;
 
 use std::io::{Write, stdout};
 use std::process::ExitCode;
+
+use kineo_bench_shared::{placement, timing};
 
 use clap::Parser;
 

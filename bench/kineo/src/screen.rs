@@ -1,14 +1,12 @@
 //! A virtual screen whose pixels can be read without troubling its server.
 
-#[path = "../../../crates/kineo-probe/src/server.rs"]
-mod server;
-
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::process::Command;
 
-pub use self::server::Process;
-use self::server::Server;
+pub use kineo_probe::Process;
+use kineo_probe::Server;
+
 use crate::programs::output_folder;
 use crate::timing::Result;
 

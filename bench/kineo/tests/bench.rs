@@ -1,11 +1,8 @@
 //! Keeps the benchmark running, without Bevy. Its times are not looked at.
 
-#[allow(dead_code)]
-#[path = "../../shared/placement.rs"]
-mod placement;
-
 use std::process::Command;
 
+use kineo_bench_shared::placement;
 use serde_json::Value;
 
 fn bench(words: &str) -> String {

@@ -1,4 +1,4 @@
-//! An X server with no monitor. The benchmark compiles this file too, so it uses only `std`.
+//! An X server with no monitor.
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
@@ -17,6 +17,7 @@ impl Drop for Process {
 /// Xvfb, on the first free display. It has no window manager.
 pub struct Server {
     process: Process,
+    /// What `DISPLAY` is set to for it.
     pub display: String,
 }
 
