@@ -56,7 +56,11 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
     let shift = before.ground.and_then(|it| walker.near.carrier(it.id, it.scope, reach));
     let carry = figure.carried(shift) - figure.start;
     walker.ride(carry);
-    walker.go(dt, before.ground.is_some());
+    match figure.top_down {
+        true => walker.glide(dt),
+        false => walker.go(dt, before.ground.is_some()),
+    }
+    walker.note_touches();
 
     let hit = |touch: Touch| touch.name.hit(slider.id, &touch.gap);
     let rate = |change: DVec3| if shift.is_some() { (change / dt).as_vec3() } else { Vec3::ZERO };
@@ -117,6 +121,7 @@ fn figure(world: &World, slider: &Slider, dt: f32) -> Result<Figure, Fault> {
         least_up: libm::cos(steepest + 1e-3),
         start,
         rising: slider.velocity.y > 0.0,
+        top_down: slider.body.top_down,
         dropping: slider.body.outcome.dropping,
     })
 }
@@ -185,6 +190,19 @@ impl Walker<'_> {
         if self.ground.is_some() {
             self.velocity.y = 0.0;
         }
+    }
+
+    /// Moves with no ground, and along whatever it meets.
+    fn glide(&mut self, dt: f64) {
+        self.fly(self.velocity * dt, |walker, touch| {
+            walker.note(touch);
+            walker.velocity = clip(walker.velocity, touch.gap.normal);
+            false
+        });
+        self.pos = self.near.settle(self.pos);
+    }
+
+    fn note_touches(&mut self) {
         for touch in self.near.touches(self.pos) {
             if self.as_ground(self.pos, touch).is_none() {
                 self.note(touch);
@@ -303,6 +321,7 @@ impl Walker<'_> {
     /// neither changes the rest: so a slope does not slow a jump, and a steep one cannot be climbed.
     fn turned_aside(&self, by: DVec3, normal: DVec3) -> DVec3 {
         let way = match self.is_wall(normal) {
+            _ if self.near.figure.top_down => normal,
             true => level(normal),
             false if self.near.figure.can_stand_on(normal) => DVec3::Y,
             false => normal,

@@ -26,6 +26,8 @@ pub struct Figure {
     /// Where the move began.
     pub start: DVec3,
     pub rising: bool,
+    /// Whether it has no up, and so no ground.
+    pub top_down: bool,
     pub dropping: bool,
 }
 
@@ -40,7 +42,7 @@ impl Figure {
     }
 
     pub fn can_stand_on(&self, normal: DVec3) -> bool {
-        normal.y >= self.least_up
+        !self.top_down && normal.y >= self.least_up
     }
 
     /// Where something that it rides on takes it. It stays upright.

@@ -222,3 +222,28 @@ fn a_2d_platform_carries_and_turns_clockwise() {
         near(hero.platform_velocity(), vec2(4.0, -61.0), 0.4);
     }
 }
+
+#[test]
+fn seen_from_above_it_slides_along_walls_and_round_corners_alike_in_every_direction() {
+    let ends = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| {
+        [(11.0, Vec2::X), (0.0, Vec2::X), (-26.0, vec2(1.0, 0.9))].map(|(aside, heading)| {
+            let world = world([Collider2d::new(1, Shape2d::rectangle(Vec2::splat(16.0)))]);
+            let start = way.rotate(vec2(-40.0, aside));
+            let mut hero =
+                Character2d::new(9, Shape2d::circle(6.0)).with_top_down(true).with_pos(start);
+            for _ in 0..(1.0 / DT) as u32 {
+                hero.velocity = way.rotate(heading) * 100.0;
+                world.move_and_slide_2d(&mut hero, DT);
+                assert!(!hero.on_ground() && hero.ceiling().is_none());
+            }
+            (vec2(way.x, -way.y).rotate(hero.pos), hero.wall().is_some())
+        })
+    });
+    let [(past_corner, _), (stopped, touches), (past_side, _)] = ends[0];
+    assert!(past_corner.x > 45.0 && (past_corner.y - 14.0).abs() < 0.5, "{past_corner}");
+    assert!(stopped.abs_diff_eq(vec2(-14.0, 0.0), 0.1) && touches, "{stopped}");
+    assert!(past_side.x > 20.0 && past_side.y > 55.0, "{past_side}");
+    for (other, first) in ends.as_flattened().iter().zip(ends[0].iter().cycle()) {
+        assert!(other.0.abs_diff_eq(first.0, 0.05) && other.1 == first.1, "{ends:?}");
+    }
+}

@@ -21,6 +21,8 @@ pub struct Body {
     pub step_height: Option<f32>,
     /// `None` stands for a share of the height.
     pub snap_distance: Option<f32>,
+    /// See [`Character2d::with_top_down`].
+    pub top_down: bool,
     /// What the last move found.
     pub outcome: Outcome,
 }
@@ -47,6 +49,7 @@ impl Default for Body {
             max_slope: 50_f32.to_radians(),
             step_height: None,
             snap_distance: None,
+            top_down: false,
             outcome: Outcome::default(),
         }
     }
@@ -166,7 +169,8 @@ character! {
 }
 
 character! {
-    /// Someone who walks, jumps and falls in 2D, with +y up. Keep it in the Model, and give it to
+    /// Someone who walks, jumps and falls in 2D, with +y up; or who is [seen from
+    /// above](Character2d::with_top_down). Keep it in the Model, and give it to
     /// [`Colliders::move_and_slide_2d`](super::Colliders::move_and_slide_2d) at each step.
     Character2d, Shape2d, Collider2d, Vec2, flat_hit, Vec3::truncate
 }
@@ -186,6 +190,13 @@ impl Character {
 }
 
 impl Character2d {
+    /// Whether it is seen from above, and so has no up: all that it meets is a wall, along which it
+    /// slides alike in every direction. Slopes, steps and snapping do not apply. Default: false.
+    pub fn with_top_down(mut self, top_down: bool) -> Self {
+        self.body.top_down = top_down;
+        self
+    }
+
     /// The steepest slope that it stands on and walks up, in degrees, up to 85. Default: 50.
     pub fn with_max_slope(mut self, degrees: f32) -> Self {
         self.body.max_slope = degrees.to_radians();
