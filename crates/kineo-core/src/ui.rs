@@ -103,6 +103,8 @@ pub struct Style {
     pub corner_radius: f32,
     pub tint: Color,
     pub nine_slice: Option<f32>,
+    pub scale: Option<f32>,
+    pub smooth: Option<bool>,
     pub first_focus: bool,
     pub disabled: bool,
     pub inert: bool,
@@ -280,6 +282,18 @@ impl Ui {
     /// the middle stretches. It is as large as its children, with at least `edge` for padding.
     pub fn with_nine_slice(self, edge: f32) -> Self {
         self.styled(|style| style.nine_slice = Some(edge))
+    }
+
+    /// Multiplies every length in it and in all inside it, fonts and images too: for a UI that grows
+    /// with the window. Default: 1.
+    pub fn with_scale(self, scale: f32) -> Self {
+        self.styled(|style| style.scale = Some(scale))
+    }
+
+    /// Whether the texels of the images in it run into one another, or show as sharp squares, as
+    /// pixel art wants. Default: true.
+    pub fn with_smooth(self, smooth: bool) -> Self {
+        self.styled(|style| style.smooth = Some(smooth))
     }
 
     /// A font from a Pack. Characters that it lacks come from the other loaded fonts in order

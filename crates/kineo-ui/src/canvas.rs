@@ -56,7 +56,7 @@ pub struct Quad {
     pub radius: f32,
     /// The width of the line just inside the edge, in whole physical pixels.
     pub border: f32,
-    /// [`Quad::BOX`], [`Quad::GLYPH`], [`Quad::COLOR_GLYPH`] or [`Quad::IMAGE`].
+    /// [`Quad::BOX`], or another of the constants beside it.
     pub kind: u32,
     /// Zero. It brings the size to a multiple of 16 bytes.
     pub pad: u32,
@@ -71,4 +71,6 @@ impl Quad {
     pub const COLOR_GLYPH: u32 = 2;
     /// The run's image, times `color`.
     pub const IMAGE: u32 = 3;
+    /// The same, with each texel a sharp square.
+    pub const SHARP_IMAGE: u32 = 4;
 }

@@ -9,7 +9,7 @@ use kineo_assets::Texture;
 
 use crate::dress::{Shape, dress};
 use crate::glyphs::Glyphs;
-use crate::item::Look;
+use crate::item::{Item, Look};
 use crate::marks::Marks;
 use crate::rect::Rect;
 use crate::sheet::{Place, Sheet};
@@ -91,11 +91,11 @@ impl Drawing {
                     let rect = rect.shrunk(item.inset).snapped();
                     let radius = (item.radius - item.inset.min_element()).max(0.0);
                     let texels = Rect::new(Vec2::ZERO, size_in_texels(texture));
-                    self.add_image(texture, rect, texels, item.tint, radius);
+                    self.add_image(texture, rect, texels, item, radius);
                 }
                 Look::NineSlice { texture, texels, edge, .. } => {
                     let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
-                    self.add_nine_slice(texture, rect, *texels, *edge, item.tint);
+                    self.add_nine_slice(texture, rect, *texels, *edge, item);
                 }
             }
         }
@@ -147,15 +147,15 @@ impl Drawing {
         image: &Arc<Texture>,
         rect: Rect,
         texels: Rect,
-        tint: Vec4,
+        item: &Item,
         radius: f32,
     ) {
-        if tint.w > 0.0 {
+        if item.tint.w > 0.0 {
             let quad = Quad {
                 uv: texels.to_array(),
-                color: tint.into(),
+                color: item.tint.into(),
                 radius: radius.min(rect.size().min_element() / 2.0),
-                kind: Quad::IMAGE,
+                kind: if item.smooth { Quad::IMAGE } else { Quad::SHARP_IMAGE },
                 ..Quad::default()
             };
             self.add(rect, quad, Some(image));
@@ -168,7 +168,7 @@ impl Drawing {
         rect: Rect,
         texels: f32,
         edge: f32,
-        tint: Vec4,
+        item: &Item,
     ) {
         let cuts = |outer: Rect, inner: Rect| [outer.min, inner.min, inner.max, outer.max];
         let cell = |cuts: [Vec2; 4], x: usize, y: usize| Rect {
@@ -180,7 +180,7 @@ impl Drawing {
         let to = cuts(rect, rect.shrunk(Vec2::splat(edge)).snapped());
         for y in 0..3 {
             for x in 0..3 {
-                self.add_image(image, cell(to, x, y), cell(from, x, y), tint, 0.0);
+                self.add_image(image, cell(to, x, y), cell(from, x, y), item, 0.0);
             }
         }
     }

@@ -17,6 +17,9 @@ use crate::tree::Entry;
 /// and no sum of such lengths overflows.
 const MAX_LENGTH: f32 = 1_000_000.0;
 
+/// An image of no size would have no shape to keep.
+const LEAST_SCALE: f32 = 1e-6;
+
 /// The largest value of each channel. Colours stop at the largest half float, so that a product
 /// of many tints stays finite.
 const BRIGHTEST: Vec4 = Vec4::new(65_504.0, 65_504.0, 65_504.0, 1.0);
@@ -90,6 +93,9 @@ pub struct Item {
     pub gives_way: bool,
     /// The room kept for a scroll bar, right of its children.
     pub gutter: f32,
+    pub smooth: bool,
+    /// The physical pixels to one of its logical ones.
+    scale: f32,
     disabled: bool,
     /// What its children inherit.
     text: TextStyle,
@@ -114,8 +120,12 @@ impl Resolver<'_> {
     /// Replaces `items` with one for each entry.
     pub fn resolve(&mut self, entries: &[Entry], items: &mut Vec<Item>) {
         items.clear();
+        let display = self.scale;
         for entry in entries {
-            let item = self.item(entry, entry.parent.map(|parent| &items[parent]));
+            let parent = entry.parent.map(|parent| &items[parent]);
+            let outer = parent.map_or(display, |parent| parent.scale);
+            self.scale = (outer * entry.style.scale.unwrap_or(1.0)).clamp(LEAST_SCALE, MAX_LENGTH);
+            let item = self.item(entry, parent);
             items.push(item);
         }
         for index in (0..items.len()).rev() {
@@ -180,6 +190,8 @@ impl Resolver<'_> {
             scrolls,
             gives_way: scrolls && style.height.is_none(),
             gutter: 0.0,
+            smooth: style.smooth.or(parent.map(|parent| parent.smooth)).unwrap_or(true),
+            scale: self.scale,
             disabled: style.disabled || is_in_disabled,
             text,
         }

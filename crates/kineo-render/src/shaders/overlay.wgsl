@@ -9,6 +9,7 @@
 const BOX = 0u;
 const GLYPH = 1u;
 const COLOR_GLYPH = 2u;
+const SHARP_IMAGE = 4u;
 
 struct Quad {
     @location(0) @interpolate(flat) rect: vec4f,
@@ -60,7 +61,8 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     if in.kind != BOX {
         // Half a texel in from the region's edge, so that a stretched slice keeps to itself.
         let middle = (in.texels.xy + in.texels.zw) * 0.5;
-        let uv = clamp(texel, min(in.texels.xy + 0.5, middle), max(in.texels.zw - 0.5, middle)) / sizes.zw;
+        let at = select(texel, floor(texel) + 0.5, in.kind == SHARP_IMAGE);
+        let uv = clamp(at, min(in.texels.xy + 0.5, middle), max(in.texels.zw - 0.5, middle)) / sizes.zw;
         fill *= textureSampleLevel(image, image_sampler, uv, log2(max(min(step.x, step.y), 1.0)));
     }
     let inside = min(in.pixel.xy - in.rect.xy, in.rect.zw - in.pixel.xy);

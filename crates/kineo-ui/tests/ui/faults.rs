@@ -8,7 +8,7 @@ use crate::{RED, Window, block, label, rects};
 
 type Setter = fn(Ui, f32) -> Ui;
 
-const SETTERS: [(&str, Setter); 18] = [
+const SETTERS: [(&str, Setter); 19] = [
     ("with_width", Ui::with_width),
     ("with_height", Ui::with_height),
     ("with_max_width", Ui::with_max_width),
@@ -20,6 +20,7 @@ const SETTERS: [(&str, Setter); 18] = [
     ("with_gap", Ui::with_gap),
     ("with_corner_radius", Ui::with_corner_radius),
     ("with_nine_slice", Ui::with_nine_slice),
+    ("with_scale", Ui::with_scale),
     ("with_font_size", Ui::with_font_size),
     ("with_margin", |ui, x| ui.with_margin(x, x)),
     ("with_padding", |ui, x| ui.with_padding(x, x)),

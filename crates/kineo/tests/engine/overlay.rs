@@ -57,3 +57,18 @@ fn a_nine_slice_keeps_its_edge_and_stretches_its_middle() {
     let picture = stills::picture(&mut run, &Scene::default().with_ui(frame), 40);
     assert_eq!([1, 2, 37, 38].map(|x| picture.pixel(x, 20)), [edge, inside, inside, edge]);
 }
+
+#[test]
+fn a_panel_scales_all_in_it_and_can_keep_its_images_sharp() {
+    let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 255]);
+    let mut run = stills::made([Asset::image("pair", ImageData::new(2, 1, vec![red, blue]))]);
+    let mut row = |smooth| {
+        let image = Ui::image(Image::named("pair")).with_scale(2.0);
+        let panel = Ui::row().with_margin(1.0, 0.0).with(image).with_scale(4.0).with_smooth(smooth);
+        let picture = stills::picture(&mut run, &Scene::default().with_ui(panel), 40);
+        [3, 4, 11, 12, 19, 20].map(|x| picture.pixel(x, 4))
+    };
+    let black = [0, 0, 0, 255];
+    assert_eq!(row(false), [black, red, red, blue, blue, black]);
+    assert!(row(true)[2][2] > 100);
+}
