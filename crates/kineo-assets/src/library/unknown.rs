@@ -3,6 +3,7 @@
 use kineo_core::Warnings;
 
 use super::Library;
+use crate::misspelt;
 
 impl Library {
     /// Warns that `user` uses an asset that is not loaded, unless its Load has warned already.
@@ -21,14 +22,16 @@ impl Library {
         warnings.warn(code, asset, || {
             let (user, kind) = (user(), code.trim_start_matches("unknown-"));
             let kind = format!("{} {kind}", if kind == "image" { "an" } else { "a" });
-            match self.name(asset) {
-                Some(name) => format!(
-                    "{user} uses {name}, which is not loaded as {kind}; list it in a Command::load"
-                ),
-                None => format!(
-                    "{user} uses {kind} that does not exist; check its name, with the folder and \
-                     extension"
-                ),
+            if let Some(name) = self.name(asset) {
+                return format!("{user} uses {name}, which is not loaded, or is not {kind}; list it in a \
+                     Command::load. If it is new under `kineo dev`, press F12 and Start over"
+);
+            }
+            let missing = format!("{user} uses {kind} that does not exist");
+            match misspelt::unhash(asset, self.listed().values()) {
+                Some((slip, file)) => format!("{missing}, {slip:?}; is it {file:?}?"),
+                None if self.listed().is_empty() => format!("{missing}; no assets/ folder with files in it was found, beside the program or its Cargo.toml"),
+                None => format!("{missing}; check its name, with the folder and extension"),
             }
         });
     }
