@@ -5,6 +5,7 @@ mod cameras;
 mod collisions;
 mod culling;
 mod first_program;
+mod formats;
 mod lighting;
 mod look;
 mod manual;
