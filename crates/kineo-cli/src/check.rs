@@ -210,7 +210,7 @@ fn model_facts(mesh: &MeshAsset, posed: &Posed) -> ModelFacts {
 
 fn summary(manifest: &Manifest, name: &str) -> Option<String> {
     if let Some(map) = manifest.tiled_map(name) {
-        let (min, max) = map.bounds();
+        let kineo_core::Bounds2d { min, max } = map.bounds();
         let layers = counted(map.layers().len() as u64, "layer");
         let objects = counted(map.objects().count() as u64, "object");
         return Some(format!(

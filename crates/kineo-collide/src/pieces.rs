@@ -196,7 +196,7 @@ impl Placed<'_> {
             return;
         }
         // Shapes may stick out of their cells.
-        let rest = map.bounds().and_then(|(min, max)| {
+        let rest = map.bounds().and_then(|kineo_core::Bounds2d { min, max }| {
             probe.grown(near).span(min.extend(0.0).as_dvec3(), max.extend(0.0).as_dvec3())
         });
         if let Some((from, to)) = rest {

@@ -1,6 +1,6 @@
 //! Boxes along the axes.
 
-use glam::{Affine3A, BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A box along the axes.
@@ -34,6 +34,39 @@ impl Bounds {
     #[inline]
     pub fn size(self) -> Vec3 {
         self.max - self.min
+    }
+}
+
+/// A rectangle along the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bounds2d {
+    /// The corner with the least x and y.
+    pub min: Vec2,
+    /// The corner with the greatest x and y.
+    pub max: Vec2,
+}
+
+impl Bounds2d {
+    /// Its middle.
+    pub fn center(self) -> Vec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// Whether a point is inside it, or on its edge.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+}
+
+/// From `min` and `max`.
+impl From<(Vec2, Vec2)> for Bounds2d {
+    fn from((min, max): (Vec2, Vec2)) -> Self {
+        Bounds2d { min, max }
     }
 }
 

@@ -49,9 +49,9 @@ impl Color {
     }
 
     /// An opaque colour from sRGB bytes, as on the web: `0xff8800` is orange.
-    pub fn hex(rrggbb: u32) -> Color {
-        let [_, r, g, b] = rrggbb.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-        Color::srgb(r, g, b)
+    pub const fn hex(rrggbb: u32) -> Color {
+        let [_, r, g, b] = rrggbb.to_be_bytes();
+        Color::rgb(LINEAR[r as usize], LINEAR[g as usize], LINEAR[b as usize])
     }
 
     /// The same colour with this opacity.
@@ -96,6 +96,29 @@ impl Mul<f32> for Color {
     }
 }
 
+/// [`srgb_to_linear`] of each byte. libm cannot be called in a constant, so the power is a series.
+const LINEAR: [f32; 256] = {
+    let (mut table, mut byte) = ([0.0; 256], 0);
+    while byte < 256 {
+        let value = byte as f32 / 255.0;
+        table[byte] =
+            if value <= 0.04045 { value / 12.92 } else { power((value + 0.055) / 1.055, 2.4) };
+        byte += 1;
+    }
+    table
+};
+
+/// For a base from 0.09 to 1: the binomial series of (1 + x)ᵖ.
+const fn power(base: f32, exponent: f32) -> f32 {
+    let (mut sum, mut term, mut n) = (0.0, 1.0, 0.0);
+    while n < 300.0 {
+        sum += term;
+        term *= (exponent as f64 - n) / (n + 1.0) * (base as f64 - 1.0);
+        n += 1.0;
+    }
+    sum as f32
+}
+
 /// Decodes one sRGB channel, from 0 to 1.
 pub fn srgb_to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
@@ -109,6 +132,15 @@ pub fn linear_to_srgb(value: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_byte_of_a_constant_colour_is_on_the_srgb_curve() {
+        for byte in 0..256 {
+            let (made, exact) = (Color::hex(byte).b, srgb_to_linear(byte as f32 / 255.0));
+            assert!(made.to_bits().abs_diff(exact.to_bits()) <= 1, "{byte}: {made} {exact}");
+        }
+        assert_eq!(const { Color::hex(0xffffff) }, Color::WHITE);
+    }
 
     #[test]
     fn hex_colours_are_decoded_from_srgb() {

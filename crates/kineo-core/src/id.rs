@@ -18,7 +18,7 @@ pub const fn hash_name(name: &str) -> u64 {
 
 /// Says which Node of the last Scene a Node continues, so that the host can interpolate it.
 ///
-/// Make one from a `u64`, or with [`Id::new`] to give each kind of thing its own numbers. The two
+/// Make one from a whole number, or with [`Id::new`] to give each kind of thing its own numbers. The two
 /// never collide while the plain numbers stay below 2⁶³. Widgets have Ids too, often from a name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -72,6 +72,28 @@ impl From<u64> for Id {
     }
 }
 
+impl From<u32> for Id {
+    #[inline]
+    fn from(number: u32) -> Self {
+        Id(number.into())
+    }
+}
+
+impl From<usize> for Id {
+    #[inline]
+    fn from(number: usize) -> Self {
+        Id(number as u64)
+    }
+}
+
+/// For a bare literal. A negative number counts as the `u32` of the same bits.
+impl From<i32> for Id {
+    #[inline]
+    fn from(number: i32) -> Self {
+        number.cast_unsigned().into()
+    }
+}
+
 /// The same as `Id::new(name, 0)`.
 impl From<&str> for Id {
     fn from(name: &str) -> Self {
@@ -104,6 +126,12 @@ mod tests {
     fn names_hash_to_the_published_fnv_values() {
         assert_eq!(hash_name(""), 0xcbf29ce484222325);
         assert_eq!(hash_name("foobar"), 0x85944171f73967e8);
+    }
+
+    #[test]
+    fn a_number_is_one_id_whatever_its_type() {
+        assert_eq!([Id::from(7), 7_u32.into(), 7_usize.into()], [Id::from(7_u64); 3]);
+        assert_ne!(Id::from(-1), Id::NONE);
     }
 
     #[test]

@@ -75,7 +75,7 @@ pub use actions::Actions;
 pub use animation::{Animation, Clip};
 pub use animator::Animator;
 pub use asset::{Font, Image, Mesh, Shader, Sound};
-pub use bounds::Bounds;
+pub use bounds::{Bounds, Bounds2d};
 pub use bus::{Bus, Buses};
 pub use camera::{Camera, Ray};
 pub use camera2d::Camera2d;

@@ -29,7 +29,7 @@ pub struct Light2d {
     kind: LightKind2d,
     color: Color,
     intensity: f32,
-    render_mask: u32,
+    mask: u32,
     pos: Vec2,
     rotation: f32,
     range: f32,
@@ -51,7 +51,7 @@ impl Light2d {
             kind: LightKind2d::Ambient,
             color,
             intensity: 1.0,
-            render_mask: u32::MAX,
+            mask: u32::MAX,
             pos: Vec2::ZERO,
             rotation: 0.0,
             range: 0.0,
@@ -97,9 +97,9 @@ impl Light2d {
         Light2d { intensity, ..self }
     }
 
-    /// It reaches what has a render mask that shares a bit with this. Default: all.
-    pub fn with_render_mask(self, render_mask: u32) -> Self {
-        Light2d { render_mask, ..self }
+    /// It reaches what has one of these bits in its `light_layers`. Default: all.
+    pub fn with_mask(self, mask: u32) -> Self {
+        Light2d { mask, ..self }
     }
 
     /// Moves it.
@@ -150,8 +150,8 @@ impl Light2d {
     }
 
     /// What it reaches.
-    pub fn render_mask(&self) -> u32 {
-        self.render_mask
+    pub fn mask(&self) -> u32 {
+        self.mask
     }
 
     /// Where it is.

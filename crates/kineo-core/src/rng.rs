@@ -39,6 +39,11 @@ impl Rng {
         if value == range.end { range.start } else { value }
     }
 
+    /// A whole number from `range`, which leaves out its end; its start if it is empty.
+    pub fn range_int(&mut self, range: Range<i32>) -> i32 {
+        range.start.wrapping_add(self.below(range.len()) as i32)
+    }
+
     /// A whole number from 0 up to, but not including, `count`; 0 if `count` is 0.
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.next_u64()) * count as u128) >> 64) as usize
@@ -79,6 +84,7 @@ mod tests {
         let mut rng = Rng::new(1234567);
         assert!((rng.range(10.0..20.0) - 13.5008).abs() < 1e-3);
         assert_eq!(rng.below(1000), 173);
+        assert_eq!(Rng::new(1234567).range_int(-10..90), 25);
         assert!(!rng.clone().chance(0.53) && rng.chance(0.54));
         let mut items = [0, 1, 2];
         Rng::new(1234567).shuffle(&mut items);

@@ -49,15 +49,15 @@ pub use kineo_core::collision::{
 pub use kineo_core::register_custom;
 pub use kineo_core::{
     Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind,
-    Blend, Bloom, Bounds, Bus, Buses, Button, Camera, Camera2d, Clip, ClipInfo, Color, Command,
-    Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Emitter2d, Fog, Font, Game, Grid,
-    Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d, LightKind,
-    LightKind2d, Line, Manifest, MapLayer, MapObject, Material, Mesh, MeshData, MeshInfo,
-    MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Pass, Play, Pose, Properties,
-    Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, SaveError, SaveErrorKind, Saves,
-    Scene, Shader, Shared, Sky, Slot, Sound, SoundInfo, Speaker, Sprite, SpriteClip, SpriteSheet,
-    Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Transform2d, Ui, UiEvent,
-    Update, Warning, WindowSettings,
+    Blend, Bloom, Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Clip, ClipInfo, Color,
+    Command, Config, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Emitter2d, Fog, Font,
+    Game, Grid, Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d,
+    LightKind, LightKind2d, Line, Manifest, MapLayer, MapObject, Material, Mesh, MeshData,
+    MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Pass, Play, Pose,
+    Properties, Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, SaveError,
+    SaveErrorKind, Saves, Scene, Shader, Shared, Sky, Slot, Sound, SoundInfo, Speaker, Sprite,
+    SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap,
+    Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
@@ -80,7 +80,7 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Behaviour, Blend, Bloom,
-        Bounds, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour, CameraBehaviour,
+        Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour, CameraBehaviour,
         Character, Character2d, Clip, ClipInfo, Collider, Collider2d, Collider2dBehaviour,
         ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color, Command, Config,
         Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,

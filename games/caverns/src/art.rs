@@ -33,7 +33,7 @@ pub fn sprite(id: Id, cell: u32, feet: Vec2) -> Sprite {
     SHEET
         .sprite(id, cell)
         .with_normal_map(NORMALS)
-        .with_render_mask(ACTORS)
+        .with_light_layers(ACTORS)
         .with_origin(vec2(0.5, 0.0))
         .with_pos(feet)
 }

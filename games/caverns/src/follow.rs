@@ -12,7 +12,7 @@ pub const VIEW: Vec2 = vec2(320.0, 180.0);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Follow {
     center: Vec2,
-    bounds: (Vec2, Vec2),
+    bounds: Bounds2d,
     /// How far ahead it looks, and the height that it keeps through a jump.
     lead: f32,
     height: f32,
@@ -23,7 +23,7 @@ pub struct Follow {
 }
 
 impl Follow {
-    pub fn new(hero: &Hero, bounds: (Vec2, Vec2)) -> Follow {
+    pub fn new(hero: &Hero, bounds: Bounds2d) -> Follow {
         let follow = Follow { bounds, height: hero.body.pos.y, cut: true, ..Follow::default() };
         Follow { center: follow.goal(hero), ..follow }
     }
@@ -34,7 +34,7 @@ impl Follow {
 
     fn goal(&self, hero: &Hero) -> Vec2 {
         let goal = vec2(hero.body.pos.x + self.lead, self.height + 16.0);
-        goal.min(self.bounds.1 - VIEW / 2.0).max(self.bounds.0 + VIEW / 2.0)
+        goal.min(self.bounds.max - VIEW / 2.0).max(self.bounds.min + VIEW / 2.0)
     }
 
     pub fn step(&mut self, hero: &Hero, dt: f32) {

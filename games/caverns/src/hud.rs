@@ -49,8 +49,7 @@ pub fn group(game: &Caverns) -> Group {
         ));
     }
     let hero = cave.hero.body.pos;
-    if let Some((_, hint)) = cave.scenery.hints.iter().find(|it| hero.clamp(it.0.0, it.0.1) == hero)
-    {
+    if let Some((_, hint)) = cave.scenery.hints.iter().find(|it| it.0.contains(hero)) {
         sprites.extend(words(hint, vec2(0.0, 12.0 - top), 0.5, paper));
     }
     Group::new(Id::new("hud", 0))

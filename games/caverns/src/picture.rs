@@ -19,7 +19,7 @@ const TORCH_RANGE: f32 = 104.0;
 pub struct Scenery {
     pub title: String,
     /// The corners of each area that shows a hint, and its words.
-    pub hints: Vec<((Vec2, Vec2), String)>,
+    pub hints: Vec<(Bounds2d, String)>,
     nodes: Shared,
     /// The layer of the map that holds its objects.
     layer: i32,
@@ -83,7 +83,7 @@ pub fn scene(cave: &Cave) -> Scene {
     Scene::new(follow.camera())
         .with_tone_map(ToneMap::None)
         .with(Light2d::ambient(scenery.ambient))
-        .with(Light2d::ambient(Color::gray(0.45)).with_render_mask(art::ACTORS))
+        .with(Light2d::ambient(Color::gray(0.45)).with_mask(art::ACTORS))
         .with(scenery.nodes.clone())
         .with_all(props.flat_map(|it| prop(it, cave)))
         .with_all(pools.map(shimmer))

@@ -61,6 +61,10 @@ pub fn run(_: &Arguments) -> Result<ExitCode, String> {
     let mut child = start(&game, &program.file, &standard_library)?;
     let mut reloader = Reloader::new(&game, &program, &mut child);
     if game.has_library {
+        let source = fs::read_to_string(game.package.folder().join("src/lib.rs"));
+        if source.is_ok_and(|source| !source.contains("reloadable!")) {
+            say("for its code to reload, add `kineo::reloadable!(YourModel);` to src/lib.rs");
+        }
         // The first build of the library is the slow one, so it does not wait for an edit.
         let _ = reloader.build_with_cargo(&mut sources);
     } else {

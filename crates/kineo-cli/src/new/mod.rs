@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     write(&folder, files(&name, &engine, arguments.is_2d)).map_err(fault)?;
     let _ = writeln!(
         io::stderr(),
-        "Made the game {name} in {shown}. There, `kineo dev` plays it and `cargo test` tests it."
+        "Made the package `{name}` in {shown}. There, `kineo dev` plays it and `cargo test` tests it."
     );
     Ok(ExitCode::SUCCESS)
 }

@@ -101,8 +101,9 @@ fn flat_corners(graph: &Graph, manifest: &Manifest) -> Vec<Vec3> {
         let size = it.size.unwrap_or(texels);
         (node, (-it.origin * size, (1.0 - it.origin) * size))
     });
-    let maps =
-        graph.all::<TileMapBehaviour>().filter_map(|(node, it)| Some((node, it.map().bounds()?)));
+    let maps = graph
+        .all::<TileMapBehaviour>()
+        .filter_map(|(node, it)| Some((node, it.map().bounds().map(|it| (it.min, it.max))?)));
     let all = sprites.chain(maps);
     all.flat_map(|(node, (min, max))| corners(graph, node, min.extend(0.0), max.extend(0.0)))
         .collect()

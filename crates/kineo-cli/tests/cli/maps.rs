@@ -93,7 +93,7 @@ fn template_boxes(map: &Path) -> Vec<(glam::Vec2, glam::Vec2)> {
     let objects = manifest.tiled_map(name).unwrap().objects();
     let text = fs::read_to_string(map).unwrap();
     let templated = objects.filter(|it| text.contains(&format!("id=\"{}\" template=", it.id())));
-    templated.map(|object| object.bounds()).collect()
+    templated.map(|object| object.bounds()).map(|it| (it.min, it.max)).collect()
 }
 
 #[test]

@@ -59,10 +59,10 @@ pub struct Rare {
     pub overlay: Color,
     pub material: Material,
     pub camera_layers: u32,
-    pub render_mask: u32,
+    pub light_layers: u32,
     pub normal_map: Option<Image>,
     pub normal_strength: f32,
-    pub light_mask: Option<Image>,
+    pub light_map: Option<Image>,
     pub corner_radius: f32,
     pub outline: f32,
     pub text: Option<Text>,
@@ -76,10 +76,10 @@ impl Default for Rare {
             overlay: Color::TRANSPARENT,
             material: Material::default(),
             camera_layers: 1,
-            render_mask: 1,
+            light_layers: 1,
             normal_map: None,
             normal_strength: 1.0,
-            light_mask: None,
+            light_map: None,
             corner_radius: 0.0,
             outline: 0.0,
             text: None,
@@ -321,6 +321,6 @@ mod tests {
         let sprite = Sprite::text(1, "hello").with_font_size(9.0).with_layer(-3);
         let text = serde_json::to_string(&sprite).unwrap();
         assert_eq!(serde_json::from_str::<Sprite>(&text).unwrap(), sprite);
-        assert_eq!(Sprite::default().with_render_mask(1), Sprite::default());
+        assert_eq!(Sprite::default().with_light_layers(1), Sprite::default());
     }
 }

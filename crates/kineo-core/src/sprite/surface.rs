@@ -52,9 +52,9 @@ impl Sprite {
         self.with_rare(|rare| rare.material = material)
     }
 
-    /// A 2D light reaches it if their render masks share a bit. Default: 1.
-    pub fn with_render_mask(self, mask: u32) -> Self {
-        self.with_rare(|rare| rare.render_mask = mask)
+    /// A 2D light reaches it if this shares a bit with that light's mask. Default: 1.
+    pub fn with_light_layers(self, layers: u32) -> Self {
+        self.with_rare(|rare| rare.light_layers = layers)
     }
 
     /// An image, laid out as its own, of the way that each texel faces: red is right, green is up
@@ -70,8 +70,8 @@ impl Sprite {
 
     /// An image, laid out as its own, whose red channel multiplies all light but the ambient.
     /// Default: none.
-    pub fn with_light_mask(self, light_mask: Image) -> Self {
-        self.with_rare(|rare| rare.light_mask = Some(light_mask))
+    pub fn with_light_map(self, light_map: Image) -> Self {
+        self.with_rare(|rare| rare.light_map = Some(light_map))
     }
 
     /// How it is mixed with what is behind it.
@@ -103,8 +103,8 @@ impl Sprite {
     }
 
     /// Which 2D lights reach it.
-    pub fn render_mask(&self) -> u32 {
-        rare(self).map_or(1, |rare| rare.render_mask)
+    pub fn light_layers(&self) -> u32 {
+        rare(self).map_or(1, |rare| rare.light_layers)
     }
 
     /// Its normal map, if it has one.
@@ -117,8 +117,8 @@ impl Sprite {
         rare(self).map_or(1.0, |rare| rare.normal_strength)
     }
 
-    /// Its light mask, if it has one.
-    pub fn light_mask(&self) -> Option<Image> {
-        rare(self)?.light_mask
+    /// Its light map, if it has one.
+    pub fn light_map(&self) -> Option<Image> {
+        rare(self)?.light_map
     }
 }

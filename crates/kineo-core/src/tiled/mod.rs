@@ -78,10 +78,10 @@ impl TiledMap {
         self.objects().find(|object| object.name() == name)
     }
 
-    /// The lower left and upper right corners of its grid; for an infinite map, of the cells that
+    /// The box around its grid; for an infinite map, around the cells that
     /// hold a tile.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
-        self.facts().bounds
+    pub fn bounds(&self) -> crate::Bounds2d {
+        self.facts().bounds.into()
     }
 
     /// Its background colour, if it has one.

@@ -200,19 +200,19 @@ impl MapObject {
         &self.0.outline
     }
 
-    /// The lower left and upper right corners of the box around its outline.
-    pub fn bounds(&self) -> (Vec2, Vec2) {
+    /// The box around its outline.
+    pub fn bounds(&self) -> crate::Bounds2d {
         let points = || self.0.outline.iter().copied();
         points()
             .reduce(Vec2::min)
             .zip(points().reduce(Vec2::max))
             .unwrap_or((self.0.pos, self.0.pos))
+            .into()
     }
 
     /// The middle of its bounds.
     pub fn center(&self) -> Vec2 {
-        let (min, max) = self.bounds();
-        min.midpoint(max)
+        self.bounds().center()
     }
 
     /// The tile of a tile object, in the map's Tileset.

@@ -213,10 +213,10 @@ impl TileMap {
         self.cells.extent()
     }
 
-    /// The lower left and upper right corners of the box around the cells of its
+    /// The box around the cells of its
     /// [extent](TileMap::extent), in the same space as `pos`.
-    pub fn bounds(&self) -> Option<(Vec2, Vec2)> {
-        self.extent().map(|(min, max)| block_bounds(self, min, max))
+    pub fn bounds(&self) -> Option<crate::Bounds2d> {
+        self.extent().map(|(min, max)| block_bounds(self, min, max).into())
     }
 
     /// Its Tileset.

@@ -9,13 +9,13 @@ use super::TileMap;
 pub(super) struct Surface {
     unlit: bool,
     smooth: Option<bool>,
-    render_mask: u32,
+    light_layers: u32,
     camera_layers: u32,
 }
 
 impl Default for Surface {
     fn default() -> Self {
-        Surface { unlit: false, smooth: None, render_mask: 1, camera_layers: 1 }
+        Surface { unlit: false, smooth: None, light_layers: 1, camera_layers: 1 }
     }
 }
 
@@ -31,8 +31,8 @@ impl TileMap {
     }
 
     /// A 2D light reaches it if this shares a bit with that light's mask. Default: 1.
-    pub fn with_render_mask(self, mask: u32) -> Self {
-        self.with_layout(|layout| layout.surface.render_mask = mask)
+    pub fn with_light_layers(self, layers: u32) -> Self {
+        self.with_layout(|layout| layout.surface.light_layers = layers)
     }
 
     /// A camera sees it if this shares a bit with that camera's mask. Default: 1.
@@ -50,9 +50,9 @@ impl TileMap {
         self.layout.surface.smooth
     }
 
-    /// The masks of the lights that reach it.
-    pub fn render_mask(&self) -> u32 {
-        self.layout.surface.render_mask
+    /// The layers of the 2D lights that reach it.
+    pub fn light_layers(&self) -> u32 {
+        self.layout.surface.light_layers
     }
 
     /// The layers of the cameras that see it.

@@ -119,7 +119,7 @@ fn rows_of_text_read_as_they_look() {
     assert_eq!(map.get(ivec2(1, 0)), Some(Tile::new(5)));
     assert_eq!(map.tiles().count(), 2);
     let placed = map.with_pos(vec2(100.0, 0.0)).with_scale(0.5);
-    assert_eq!(placed.bounds(), Some((vec2(100.0, 0.0), vec2(116.0, 16.0))));
+    assert_eq!(placed.bounds(), Some((vec2(100.0, 0.0), vec2(116.0, 16.0)).into()));
     assert_eq!(placed.cell_center(ivec2(1, 0)), vec2(112.0, 4.0));
 }
 

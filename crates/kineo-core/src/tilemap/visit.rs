@@ -60,7 +60,8 @@ pub fn visit_quads(
         return None;
     }
     let (x, y) = map.layout.repeat;
-    let Some((first, last)) = (x || y).then(|| map.bounds()).flatten() else {
+    let Some(crate::Bounds2d { min: first, max: last }) = (x || y).then(|| map.bounds()).flatten()
+    else {
         return visit_copy(map, Vec2::ZERO, (min, max), time, &mut visit);
     };
     let period = period(map, last - first);

@@ -63,8 +63,8 @@ settings! {
         color: Color = Color::WHITE, with_color(Color);
         /// Multiplies its colour. Default: 1.
         intensity: f32 = 1.0, with_intensity(f32);
-        /// It reaches what has a mask that shares a bit with this. Default: all.
-        render_mask: u32 = u32::MAX, with_render_mask(u32);
+        /// It reaches what has one of these bits in its `light_layers`. Default: all.
+        mask: u32 = u32::MAX, with_mask(u32);
         /// How far a Point or Spot reaches. Default: 256.
         range: f32 = 256.0, with_range(f32);
         /// The distance at which it starts to fade. Default: 0.
@@ -105,7 +105,7 @@ impl Behaviour for Light2dBehaviour {
             }
             _ => Light2d::ambient(color),
         };
-        view.add(light.with_intensity(self.intensity).with_render_mask(self.render_mask));
+        view.add(light.with_intensity(self.intensity).with_mask(self.mask));
     }
 
     fn assets(&self) -> Vec<String> {

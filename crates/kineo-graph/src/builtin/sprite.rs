@@ -29,8 +29,8 @@ settings! {
         blend: Blend = Blend::Alpha, with_blend(Blend);
         /// The layers of the cameras that see it; 0 hides it. Default: 1.
         camera_layers: u32 = 1, with_camera_layers(u32);
-        /// A 2D light reaches it if their masks share a bit; 0 leaves it black. Default: 1.
-        render_mask: u32 = 1, with_render_mask(u32);
+        /// The layers of the 2D lights that reach it; 0 leaves it black. Default: 1.
+        light_layers: u32 = 1, with_light_layers(u32);
         /// Whether it ignores 2D lights. Default: false.
         unlit: bool = false, with_unlit(bool);
         /// The image of its normals, or `""`.
@@ -38,7 +38,7 @@ settings! {
         /// How much of its normal map shows. Default: 1.
         normal_strength: f32 = 1.0, with_normal_strength(f32);
         /// The image whose red channel multiplies all light but the ambient, or `""`.
-        light_mask: String = String::new(), with_light_mask(&str);
+        light_map: String = String::new(), with_light_map(&str);
         /// Its shader and glow. Default: none.
         material: Option<Box<MaterialSettings>> = None, with_material(MaterialSettings);
     }
@@ -68,16 +68,16 @@ impl Behaviour for SpriteBehaviour {
         let it = with(it, self.region, Sprite::with_region);
         let it = with(it, self.size, Sprite::with_size);
         let it = with(it, unless(self.camera_layers), Sprite::with_camera_layers);
-        let it = with(it, unless(self.render_mask), Sprite::with_render_mask);
+        let it = with(it, unless(self.light_layers), Sprite::with_light_layers);
         let it = with(it, named(&self.normal_map, Image::named), |it, map| {
             it.with_normal_map(map).with_normal_strength(self.normal_strength)
         });
-        let it = with(it, named(&self.light_mask, Image::named), Sprite::with_light_mask);
+        let it = with(it, named(&self.light_map, Image::named), Sprite::with_light_map);
         view.add(with(it, self.material.as_ref().map(|it| it.material()), Sprite::with_material));
     }
 
     fn assets(&self) -> Vec<String> {
-        let images = [&self.image, &self.normal_map, &self.light_mask].map(String::clone);
+        let images = [&self.image, &self.normal_map, &self.light_map].map(String::clone);
         self.material.iter().flat_map(|it| it.assets()).chain(images).collect()
     }
 }

@@ -176,8 +176,11 @@ impl Playback {
             ));
         }
         cause(
-            "The usual causes are the order of a HashMap or HashSet, a clock or the system's \
-             randomness, changed assets, and changed code.",
+            "The usual causes are changed code, changed assets, the order of a HashMap or HashSet, and a \
+             clock or the system's randomness.",
+        );
+        cause(
+            "If the change is meant, add --record FILE to write these Inputs with today's hashes.",
         );
         text
     }

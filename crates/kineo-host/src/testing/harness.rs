@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
-use kineo_core::{Config, Game, Input, Play, Saves, Scene, Warning};
+use kineo_core::{Bounds2d, Config, Game, Input, Play, Saves, Scene, Warning};
 use kineo_core::{Id, Rumble};
 use kineo_stage::inspect::{Frame, inspect};
 
@@ -155,11 +155,11 @@ impl<G: Game> Harness<G> {
         self.host.widgets.set_scale(scale);
     }
 
-    /// Where a widget of the latest Scene is: its top left and bottom right corners, in logical
-    /// pixels. It may be scrolled out of sight.
-    pub fn widget(&mut self, id: impl Into<Id>) -> Option<(Vec2, Vec2)> {
+    /// Where a widget of the latest Scene is, in logical pixels from the window's top left. It may
+    /// be scrolled out of sight.
+    pub fn widget(&mut self, id: impl Into<Id>) -> Option<Bounds2d> {
         let Host { widgets, library, warnings, .. } = &mut self.host;
-        widgets.corners(id.into(), self.events.size(), library, warnings)
+        widgets.corners(id.into(), self.events.size(), library, warnings).map(Bounds2d::from)
     }
 
     /// Scrolls to a widget and clicks the middle of it, or of its control, which takes two steps.

@@ -313,8 +313,8 @@ impl PlanePass {
             }
             None => (white.clone(), 0),
         };
-        let (normals, light_mask) = (map(style.normal_map), map(style.light_mask));
-        let views = [&image, &normals.0, &light_mask.0, glow_map.unwrap_or(&white)];
+        let (normals, light_map) = (map(style.normal_map), map(style.light_map));
+        let views = [&image, &normals.0, &light_map.0, glow_map.unwrap_or(&white)];
         if views.contains(&sheet.picture) {
             return None;
         }
@@ -323,7 +323,7 @@ impl PlanePass {
             ambient: sheet.painting().lights.ambient(mask).into(),
             mask,
             size,
-            map_kinds: [normals.1, light_mask.1],
+            map_kinds: [normals.1, light_map.1],
             glows: [glow_map.is_some().into(), 0, 0, 0],
         });
         let resources =

@@ -66,7 +66,7 @@ impl Pipelines {
         format: TextureFormat,
         curve: u8,
     ) -> wgpu::RenderPipeline {
-        let (gpu, maps) = (recording.gpu, style.normal_map.or(style.light_mask).is_some());
+        let (gpu, maps) = (recording.gpu, style.normal_map.or(style.light_map).is_some());
         let (blend, smooth, lit) = (style.blend, style.smooth, style.lit.map(|_| curve));
         let key = Key { format, blend, smooth, lit, maps };
         let shader = style.shader.map(|shader| library.shader(shader));

@@ -280,9 +280,9 @@ impl Brush {
         let Some(rare) = rare(sprite) else { return };
         style.shader = rare.material.shader();
         style.lit =
-            style.lit.filter(|_| rare.material.unlit() != Some(true)).and(Some(rare.render_mask));
+            style.lit.filter(|_| rare.material.unlit() != Some(true)).and(Some(rare.light_layers));
         if style.lit.is_some() {
-            (style.normal_map, style.light_mask) = (rare.normal_map, rare.light_mask);
+            (style.normal_map, style.light_map) = (rare.normal_map, rare.light_map);
         }
         if rare.text.is_none() && rare.corner_radius.max(rare.outline) > 0.0 {
             quad.edge = quad.edge.max(Quad2d::BOX);
@@ -302,7 +302,7 @@ impl Brush {
         let shift = place.right.rotate(parallax_shift(map, place.local(sight.eye)));
         let parent = sight.offset(Place { pos: place.pos + shift, ..place }, anchor + shift);
         let (Rect { min, max }, depth) = (sight.rect.local_to(parent), depth(map.layer(), None));
-        let lit = (job.lit && !map.unlit()).then_some(map.render_mask());
+        let lit = (job.lit && !map.unlit()).then_some(map.light_layers());
         let smooth = map.smooth().unwrap_or(sight.smooth);
         let stray = visit_quads(map, min, max, job.moment.time.into(), |tile| {
             if self.is_full() {

@@ -46,7 +46,7 @@ impl Index2d {
                 continue;
             };
             for image in
-                [Some(sprite.image), sprite.normal_map(), sprite.light_mask()].into_iter().flatten()
+                [Some(sprite.image), sprite.normal_map(), sprite.light_map()].into_iter().flatten()
             {
                 images.entry(image).or_insert_with(|| size_in(library, image));
             }

@@ -87,7 +87,7 @@ impl Intake<'_, '_, '_> {
         }
         let user = || format!("the Sprite at {}", flat.path(slot));
         if let Some(rare) = rare(sprite) {
-            for image in [rare.normal_map, rare.light_mask].into_iter().flatten() {
+            for image in [rare.normal_map, rare.light_map].into_iter().flatten() {
                 checker.image_size(image, user);
             }
             let library = checker.library;

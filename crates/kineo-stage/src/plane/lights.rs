@@ -74,7 +74,7 @@ impl Lamp {
         let all_round = light.kind() == LightKind2d::Point || inner == -1.0 && outer == -1.0;
         Lamp {
             color: power(light).into(),
-            mask: light.render_mask(),
+            mask: light.mask(),
             pos: parent.point(light.pos()).extend(light.height()).into(),
             range: light.range(),
             dir: parent.right.rotate(light.dir()).into(),
@@ -109,7 +109,7 @@ impl Lights2d {
         self.rect = sight.rect;
         for (list, light) in lights {
             let Parent { place, anchor } = parents[*list as usize];
-            let (parent, mask) = (sight.offset(place, anchor), light.render_mask());
+            let (parent, mask) = (sight.offset(place, anchor), light.mask());
             if light.kind() == LightKind2d::Ambient {
                 self.ambients.push((mask, power(light)));
             } else if let Some(image) = light.image() {

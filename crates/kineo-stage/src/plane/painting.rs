@@ -47,7 +47,7 @@ pub struct Style {
     /// The way that its texels face, if they are lit.
     pub normal_map: Option<Image>,
     /// How much light its texels take, if they are lit.
-    pub light_mask: Option<Image>,
+    pub light_map: Option<Image>,
     /// The game's WGSL.
     pub shader: Option<Shader>,
     /// Their render mask, if they are lit.
@@ -66,7 +66,7 @@ impl Style {
         Style {
             image,
             normal_map: None,
-            light_mask: None,
+            light_map: None,
             shader: None,
             lit: None,
             blend: Blend::Alpha,

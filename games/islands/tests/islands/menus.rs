@@ -31,7 +31,7 @@ impl User {
             let Some(focus) = self.run.focus().filter(|focus| *focus != Id::from(id)) else {
                 break;
             };
-            let to = self.run.widget(id).unwrap().0 - self.run.widget(focus).unwrap().0;
+            let to = self.run.widget(id).unwrap().min - self.run.widget(focus).unwrap().min;
             let in_footer = |it: Id| ["controls", "defaults", "back"].map(Id::from).contains(&it);
             let way = match (in_footer(focus), in_footer(id.into())) {
                 (true, true) if to.y.abs() < 1.0 => {

@@ -69,13 +69,13 @@ fn an_infinite_map_keeps_its_chunks_where_they_are() {
     let tiles = map.layers()[0].tiles().unwrap();
     assert_eq!(tiles.get(ivec2(-99, 49)), Some(Tile::new(1)));
     assert_eq!(tiles.get(ivec2(7, -10)), Some(Tile::new(2)));
-    assert_eq!(map.bounds(), (vec2(-99.0, -10.0) * 16.0, vec2(8.0, 50.0) * 16.0));
+    assert_eq!(map.bounds(), (vec2(-99.0, -10.0) * 16.0, vec2(8.0, 50.0) * 16.0).into());
 }
 
 #[test]
 fn groups_fold_into_their_layers_and_hidden_layers_give_no_nodes() {
     let map = level();
-    assert_eq!(map.bounds(), (vec2(0.0, -32.0), vec2(48.0, 0.0)));
+    assert_eq!(map.bounds(), (vec2(0.0, -32.0), vec2(48.0, 0.0)).into());
     let layer = map.layer("world/ground").unwrap();
     assert_eq!((layer.name(), layer.layer()), ("ground", 1));
     assert_eq!(layer.properties().get("wet"), Some(true));

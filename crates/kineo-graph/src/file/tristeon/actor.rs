@@ -68,7 +68,7 @@ impl<'t> Converter<'_, 't> {
             .with_tint(color(fields)?)
             .with_layer(self.layer)
             .with_camera_layers(fields.or("display", true)?.into())
-            .with_render_mask(render_mask(fields, 1)?);
+            .with_light_layers(render_mask(fields, 1)?);
         self.with_images(sprite, fields).map(|(sprite, _)| sprite)
     }
 
@@ -84,7 +84,7 @@ impl<'t> Converter<'_, 't> {
         let name = |path: &Option<String>| path.as_ref().map(|path| self.name(path));
         sprite.image = name(&albedo).unwrap_or(sprite.image);
         sprite.normal_map = name(&normal).unwrap_or(sprite.normal_map);
-        sprite.light_mask = name(&mask).unwrap_or(sprite.light_mask);
+        sprite.light_map = name(&mask).unwrap_or(sprite.light_map);
         sprite.normal_strength = fields.or("normalMapStrength", sprite.normal_strength)?;
         Ok((sprite, albedo))
     }
@@ -133,10 +133,10 @@ fn light(kind: LightKind2d, fields: &mut Fields) -> Result<Light2dBehaviour> {
         .with_kind(kind)
         .with_color(color(fields)?)
         .with_intensity(fields.or("intensity", 1.0)?)
-        .with_render_mask(render_mask(fields, ALL)?);
+        .with_mask(render_mask(fields, ALL)?);
     // Only its light sprites heed their masks.
-    if kind != LightKind2d::Sprite && light.render_mask & ALL != ALL {
-        light.render_mask = ALL;
+    if kind != LightKind2d::Sprite && light.mask & ALL != ALL {
+        light.mask = ALL;
         fields.give_back("renderMask");
     }
     if matches!(kind, LightKind2d::Point | LightKind2d::Spot) {

@@ -14,7 +14,7 @@ fn list() -> Harness<Menu> {
 
 fn scrolled(run: &mut Harness<Menu>, script: &str) -> f32 {
     play(run, script);
-    40.0 - run.widget(0).unwrap().0.y
+    40.0 - run.widget(0).unwrap().min.y
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn the_focus_goes_through_every_row_and_each_is_scrolled_into_view() {
         run.set_display_scale(scale);
         for row in (0..20).map(|row| ("Down", row)).chain((0..19).rev().map(|row| ("Up", row))) {
             assert_focus(&mut run, &format!("tap Pad{}", row.0), row.1);
-            let (top, bottom) = run.widget(row.1).unwrap();
+            let Bounds2d { min: top, max: bottom } = run.widget(row.1).unwrap();
             assert!(top.y >= 40.0 && bottom.y <= 240.0, "{row:?}");
         }
         assert_focus(&mut run, "tap Up; tap Up", "below");
@@ -58,11 +58,11 @@ fn what_is_scrolled_out_of_sight_cannot_be_clicked_until_it_is_scrolled_to() {
 fn an_area_gives_way_to_a_low_window_and_keeps_the_focus_in_view() {
     let rows = rows().with(button("last").with_first_focus(true));
     let mut run = showing(column([button("above"), column([rows]), button("below")]));
-    assert_eq!(run.widget("last"), Some((vec2(0.0, 460.0), vec2(386.0, 500.0))));
+    assert_eq!(run.widget("last"), Some((vec2(0.0, 460.0), vec2(386.0, 500.0)).into()));
     play(&mut run, "size 500x300");
-    assert_eq!(["last", "below"].map(|id| run.widget(id).unwrap().1.y), [260.0, 300.0]);
+    assert_eq!(["last", "below"].map(|id| run.widget(id).unwrap().max.y), [260.0, 300.0]);
     play(&mut run, "size 500x1000");
-    assert_eq!(run.widget("last"), Some((vec2(0.0, 840.0), vec2(400.0, 880.0))));
+    assert_eq!(run.widget("last"), Some((vec2(0.0, 840.0), vec2(400.0, 880.0)).into()));
 }
 
 #[test]

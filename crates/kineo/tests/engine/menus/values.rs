@@ -21,7 +21,7 @@ fn each_widget_works_by_mouse_keyboard_and_pad_at_scales_of_one_and_one_and_a_ha
     {
         let mut run = form();
         run.set_display_scale(scale);
-        assert_eq!(run.widget("volume"), Some((vec2(0.0, 80.0), vec2(400.0, 120.0))));
+        assert_eq!(run.widget("volume"), Some((vec2(0.0, 80.0), vec2(400.0, 120.0)).into()));
         assert_eq!(play(&mut run, script)[0], clicked("go"));
         let Menu { on, volume, quality, name, .. } = run.model();
         assert_eq!((*on, *volume, *quality, &name[..]), (true, 1.0, 2, "A"), "{scale}: {script}");

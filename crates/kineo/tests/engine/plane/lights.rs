@@ -82,7 +82,7 @@ fn a_normal_map_turns_and_flips_with_its_sprite_or_tile() {
         (bumpy.clone().with_rotation(90.0).into(), vec3(y, -x, z), 1.0),
         (bumpy.clone().with_flip(true, false).into(), vec3(-x, y, z), 1.0),
         (bumpy.clone().with_normal_strength(0.5).into(), Vec3::Z.lerp(vec3(x, y, z), 0.5), 1.0),
-        (bumpy.with_light_mask(Image::named("mask")).into(), vec3(x, y, z), 0.4),
+        (bumpy.with_light_map(Image::named("mask")).into(), vec3(x, y, z), 0.4),
         (tiles.into(), vec3(x, y, z), 1.0),
     ];
     for (node, normal, share) in cases {
@@ -109,12 +109,12 @@ fn a_light_of_any_kind_reaches_only_the_masks_that_it_shares_a_bit_with() {
         Light2d::sprite(Vec2::ZERO, Image::WHITE, BLUE, Vec2::splat(99.0)),
     ];
     let strips = (0..8).map(|mask| {
-        block(mask, 1.0, 8.0).with_pos(vec2(mask as f32 - 3.5, 0.0)).with_render_mask(mask as u32)
+        block(mask, 1.0, 8.0).with_pos(vec2(mask as f32 - 3.5, 0.0)).with_light_layers(mask as u32)
     });
     let scene = plane()
-        .with_all((0..3).map(|at| lights[at].with_render_mask(1 << at)))
+        .with_all((0..3).map(|at| lights[at].with_mask(1 << at)))
         .with_all(strips)
-        .with(block(9, 8.0, 2.0).with_pos(vec2(0.0, 3.0)).with_render_mask(0).with_unlit(true));
+        .with(block(9, 8.0, 2.0).with_pos(vec2(0.0, 3.0)).with_light_layers(0).with_unlit(true));
     let picture = render(&scene, 8, 8).unwrap();
     for mask in 0..8 {
         assert_shows(picture.pixel(mask, 4), [0, 1, 2].map(|bit| (mask >> bit & 1) as f32).into());
@@ -165,11 +165,11 @@ fn lit_sprites_are_exposed_and_tone_mapped_as_meshes_are() {
 #[test]
 fn a_tile_map_can_be_unlit_masked_from_a_light_or_hidden_from_a_camera() {
     let map = TileMap::image(Image::WHITE, (1, 1)).with_scale(40.0).with_pos(Vec2::splat(-20.0));
-    let light = Light2d::ambient(Color::rgb(1.0, 0.0, 0.0)).with_render_mask(1);
+    let light = Light2d::ambient(Color::rgb(1.0, 0.0, 0.0)).with_mask(1);
     let cases = [
         (map.clone(), [255, 0, 0, 255]),
         (map.clone().with_unlit(true), [255; 4]),
-        (map.clone().with_render_mask(2), [0, 0, 0, 255]),
+        (map.clone().with_light_layers(2), [0, 0, 0, 255]),
         (map.with_camera_layers(2), [0, 0, 255, 255]),
     ];
     for (map, expected) in cases {
