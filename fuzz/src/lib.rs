@@ -19,7 +19,7 @@ mod replay {
 mod saves {
     pub mod format;
 }
-#[path = "../../crates/kineo-host/src/script.rs"]
+#[path = "../../crates/kineo-host/src/script/mod.rs"]
 mod script;
 pub mod targets;
 

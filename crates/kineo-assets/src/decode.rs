@@ -46,7 +46,7 @@ impl Format {
     /// The format of a file of this name, by its extension in any letter case.
     pub fn of(name: &str) -> Format {
         match extension(name).as_str() {
-            "gltf" | "glb" => Format::Model,
+            _ if kineo_core::asset::is_model(name) => Format::Model,
             "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
@@ -61,15 +61,6 @@ impl Format {
     /// Whether a file of this name is a scene file, or might be.
     pub(crate) fn may_be_scene(name: &str) -> bool {
         Format::of(name) == Format::Scene || extension(name) == "json"
-    }
-
-    /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
-    pub fn split_node(name: &str) -> (&str, Option<&str>) {
-        let mut marks = name.match_indices('#').map(|(at, _)| at);
-        match marks.find(|&at| Format::of(&name[..at]) == Format::Model) {
-            Some(at) => (&name[..at], Some(&name[at + 1..])),
-            None => (name, None),
-        }
     }
 }
 

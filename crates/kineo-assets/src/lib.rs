@@ -9,11 +9,13 @@
 //!   needs no file.
 //! - `geometry`, `tangent` and `levels` finish a `model`'s triangles, and `mipmap` a `texture`.
 //! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
+//! - `derived` is how the crates above keep what they work out from an asset or a Shared.
 
 mod assemble;
 mod builtin;
 pub mod clip;
 mod decode;
+mod derived;
 mod extent;
 mod fault;
 mod font;
@@ -45,6 +47,7 @@ mod transform;
 
 pub use clip::ClipData;
 pub use decode::Format;
+pub use derived::Derived;
 pub use font::FontFile;
 pub use library::{Library, Packs};
 pub use model::{

@@ -2,6 +2,9 @@
 //!
 //! It exits with 0 for success, 1 for a fault in the input or the run, and 2 for wrong usage.
 //! Results go to stdout; messages and progress bars go to stderr.
+//!
+//! Each subcommand has the module of its name. `subject` finds the assets of a file that one is
+//! given, `report` prints what `check` found, and `cargo` builds a game for `dev` and `ship`.
 
 mod cargo;
 mod check;

@@ -1,10 +1,10 @@
 //! What outlasts a Scene: the indexes of Shareds, and the triangles of meshes.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use glam::{Vec3, ivec3};
-use kineo_assets::{Library, MeshAsset, MeshTable, Posed, Topology};
+use kineo_assets::{Derived, Library, MeshAsset, MeshTable, Posed, Topology};
 use kineo_core::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, Mesh, Rng, Shared};
 use parry3d::bounding_volume::Aabb;
@@ -69,9 +69,6 @@ fn reaches_as_far(hull: &[Vec3], points: &[Vec3], slack: f32) -> bool {
     })
 }
 
-/// The Nodes of a Shared are held weakly, which keeps their address from being used again.
-type Indexed = (Weak<SharedNodes>, Arc<Index>);
-
 /// All that is kept for one revision of the Library.
 pub struct Store {
     pub revision: u64,
@@ -79,8 +76,7 @@ pub struct Store {
     pub faults: Faults,
     /// By mesh, and a hash of its hidden nodes.
     triangles: Mutex<HashMap<(Mesh, u64), Arc<Triangles>>>,
-    /// By the address of their Nodes.
-    shareds: Mutex<HashMap<usize, Indexed>>,
+    shareds: Mutex<Derived<SharedNodes, Arc<Index>>>,
 }
 
 impl Store {
@@ -116,17 +112,15 @@ impl Store {
     /// That of a Shared, which is made on first use; `depth` is how deeply it is nested there.
     pub fn index(&self, shared: &Shared, depth: usize) -> Arc<Index> {
         let nodes = allocation(shared);
-        let address = Arc::as_ptr(nodes).addr();
-        if let Some((_, index)) = locked(&self.shareds).get(&address) {
+        if let Some(index) = locked(&self.shareds).find(nodes) {
             return index.clone();
         }
         let index = Arc::new(Index::new(nodes, self, depth));
-        locked(&self.shareds).insert(address, (Arc::downgrade(nodes), index.clone()));
-        index
+        locked(&self.shareds).get(nodes, || index).clone()
     }
 
     /// Forgets the Shareds that the game has dropped.
     pub fn sweep(&self) {
-        locked(&self.shareds).retain(|_, (nodes, _)| nodes.strong_count() > 0);
+        locked(&self.shareds).sweep();
     }
 }

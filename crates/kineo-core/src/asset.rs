@@ -93,3 +93,17 @@ impl Mesh {
     /// A square of side 1 that faces +z: a poster.
     pub const QUAD: Mesh = Mesh::named("kineo:quad");
 }
+
+/// Whether a file of this name is a glTF model, by its extension in any letter case.
+pub fn is_model(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    ["gltf", "glb"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
+/// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
+pub fn split_node(name: &str) -> (&str, Option<&str>) {
+    match name.match_indices('#').find(|&(at, _)| is_model(&name[..at])) {
+        Some((at, _)) => (&name[..at], Some(&name[at + 1..])),
+        None => (name, None),
+    }
+}

@@ -350,7 +350,7 @@ fn childless(element: &Element) -> Element {
     Element {
         content: element.content.clone(),
         style: element.style.clone(),
-        text: element.text.clone(),
+        text: element.text,
         widget: element.widget.clone(),
         has_widgets: element.has_widgets,
         children: Vec::new(),

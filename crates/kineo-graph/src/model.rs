@@ -1,6 +1,7 @@
 //! The nodes of a glTF model as a Graph.
 
 use glam::Vec3;
+use kineo_core::asset::split_node;
 use kineo_core::manifest::{local_transform, own_mesh};
 use kineo_core::scene::MAX_DEPTH;
 use kineo_core::{Mesh, MeshInfo, NodeInfo};
@@ -12,7 +13,11 @@ use crate::{ContainerKind, Entity, Graph, GraphError, GraphErrorKind, Transform,
 /// A model's nodes as entities under a nameless root, with their meshes, lights and `extras`.
 pub fn from_model(model: &MeshInfo) -> Result<Graph> {
     let nodes = model.nodes();
-    let file = nodes.iter().find_map(own_mesh).and_then(file_of);
+    let file = nodes
+        .iter()
+        .find_map(own_mesh)
+        .map(split_node)
+        .and_then(|(file, node)| node.and(Some(file)));
     let mut outline = vec![(Entity::default().with_container(ContainerKind::Array), 0)];
     // For each node, the entity above it whose mesh shows it too, unless that hides it.
     let mut shown_by: Vec<Option<usize>> = Vec::with_capacity(nodes.len());
@@ -52,12 +57,6 @@ pub fn from_model(model: &MeshInfo) -> Result<Graph> {
 fn can_be_hidden(node: &NodeInfo, file: Option<&str>) -> bool {
     let by_name = file.map(|file| Mesh::named(&format!("{file}#{}", node.name())));
     node.mesh().is_some() && node.mesh() == by_name
-}
-
-/// `level.glb` for `level.glb#Door`.
-fn file_of(mesh: &str) -> Option<&str> {
-    let mut files = mesh.match_indices('#').map(|(at, _)| &mesh[..at]);
-    files.find(|file| [".glb", ".gltf"].iter().any(|it| file.to_lowercase().ends_with(it)))
 }
 
 fn node_entity(node: &NodeInfo) -> Entity {

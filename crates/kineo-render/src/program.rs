@@ -4,11 +4,10 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::ShaderFile;
+use kineo_assets::{Derived, ShaderFile};
 use kineo_core::Warnings;
 
 use crate::gpu::Gpu;
-use crate::store::Cache;
 
 struct Program<Key> {
     module: wgpu::ShaderModule,
@@ -39,13 +38,13 @@ pub struct Programs<Key> {
     plain: Option<Program<Key>>,
     fallback: Option<Program<Key>>,
     /// `None` for a shader that the GPU has refused.
-    custom: Cache<ShaderFile, Option<Program<Key>>>,
+    custom: Derived<ShaderFile, Option<Program<Key>>>,
 }
 
 impl<Key: Copy + Eq + Hash> Programs<Key> {
     /// The lines of `engine` that start with `//custom` count only beside a game's shader.
     pub fn new(engine: &'static [&'static str]) -> Self {
-        Programs { engine, plain: None, fallback: None, custom: Cache::new() }
+        Programs { engine, plain: None, fallback: None, custom: Derived::default() }
     }
 
     /// Frees those of shaders that have been unloaded.

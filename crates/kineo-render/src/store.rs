@@ -1,10 +1,12 @@
 //! The GPU's copies of geometry, textures and surfaces. Each lives as long as its original.
 
 use std::ops::Range;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap};
+use kineo_assets::{
+    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap,
+};
 use kineo_core::{AlphaMode, Warnings};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{
@@ -13,24 +15,6 @@ use wgpu::{
 
 use crate::gpu::Gpu;
 use crate::passes::{binding, texture};
-
-/// Copies, found by their originals' addresses. The `Weak` keeps an address from being reused.
-pub struct Cache<Original, Copy>(HashMap<usize, (Weak<Original>, Copy)>);
-
-impl<Original, Copy> Cache<Original, Copy> {
-    pub fn new() -> Self {
-        Cache(HashMap::default())
-    }
-
-    pub fn get(&mut self, original: &Arc<Original>, make: impl FnOnce() -> Copy) -> &mut Copy {
-        let entry = self.0.entry(Arc::as_ptr(original).addr());
-        &mut entry.or_insert_with(|| (Arc::downgrade(original), make())).1
-    }
-
-    pub fn sweep(&mut self) {
-        self.0.retain(|_, (original, _)| original.strong_count() > 0);
-    }
-}
 
 /// A primitive's buffers.
 #[derive(Clone)]
@@ -53,10 +37,10 @@ pub struct Store {
     /// The bytes sent since this was last taken.
     pub uploaded: u64,
     rigid: wgpu::BindGroup,
-    geometries: Cache<Primitive, Option<Geometry>>,
-    textures: Cache<Texture, TextureView>,
+    geometries: Derived<Primitive, Option<Geometry>>,
+    textures: Derived<Texture, TextureView>,
     /// By the address of the texture that stands in for the base colour map, or 0.
-    surfaces: Cache<Surface, HashMap<usize, wgpu::BindGroup>>,
+    surfaces: Derived<Surface, HashMap<usize, wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
     revision: Option<u64>,
 }
@@ -101,9 +85,9 @@ impl Store {
             uploaded: 0,
             rigid: gpu.bind(&deform_layout, [rigid.as_entire_binding()]),
             deform_layout,
-            geometries: Cache::new(),
-            textures: Cache::new(),
-            surfaces: Cache::new(),
+            geometries: Derived::default(),
+            textures: Derived::default(),
+            surfaces: Derived::default(),
             samplers: HashMap::default(),
             revision: None,
         }
@@ -118,9 +102,8 @@ impl Store {
         self.geometries.sweep();
         self.textures.sweep();
         self.surfaces.sweep();
-        let textures = &self.textures.0;
-        for (_, variants) in self.surfaces.0.values_mut() {
-            variants.retain(|address, _| *address == 0 || textures.contains_key(address));
+        for variants in self.surfaces.values_mut() {
+            variants.retain(|address, _| *address == 0 || self.textures.has_address(*address));
         }
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);

@@ -1,10 +1,10 @@
 //! What is kept of a Shared for as long as the game keeps it: its records, packed once, and an
 //! octree over them.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Library, MeshAsset};
+use kineo_assets::{Derived, Library, MeshAsset};
 use kineo_core::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker, sound};
 
@@ -51,7 +51,7 @@ impl Index {
         packer.parts.reserve_exact(flat.draws.len());
         for index in 0..flat.draws.len() {
             let shown = pair.draw(index, poses, 1.0);
-            for mesh in kineo_core::draw::levels(&shown.draw)
+            for mesh in kineo_core::draw::levels(shown.draw)
                 .iter()
                 .filter_map(|(_, mesh)| *mesh)
                 .chain([shown.draw.mesh])
@@ -116,8 +116,7 @@ impl Index {
 /// The Indexes of all the Shareds that are alive, and their places in the instance buffer.
 #[derive(Default)]
 pub struct Indexes {
-    /// By the address of the allocation, which the `Weak` keeps from being reused.
-    by_address: HashMap<usize, (Weak<SharedNodes>, Arc<Index>)>,
+    by_address: Derived<SharedNodes, Arc<Index>>,
     /// The rows below `end` that no Index has.
     gaps: Vec<(u32, u32)>,
     /// Row 0 is never given out, so that it can stand for none.
@@ -129,8 +128,7 @@ pub struct Indexes {
 impl Indexes {
     /// Also tells whether it had to be built.
     pub fn get(&mut self, shared: &Shared, checker: &mut Checker) -> (Arc<Index>, bool) {
-        let address = Arc::as_ptr(allocation(shared)).addr();
-        if let Some((_, index)) = self.by_address.get(&address) {
+        if let Some(index) = self.by_address.find(allocation(shared)) {
             return (index.clone(), false);
         }
         let mut index = Index::new(shared, checker);
@@ -141,9 +139,7 @@ impl Indexes {
         };
         self.end = self.end.max(index.end());
         self.listed = None;
-        let index = Arc::new(index);
-        self.by_address.insert(address, (Arc::downgrade(allocation(shared)), index.clone()));
-        (index, true)
+        (self.by_address.get(allocation(shared), || Arc::new(index)).clone(), true)
     }
 
     /// Drops those whose Shared is gone, and those whose assets are not what they were if `changed`
@@ -155,15 +151,13 @@ impl Indexes {
                     packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
                 })
         };
-        let before = self.by_address.len();
-        self.by_address.retain(|_, (nodes, index)| {
-            nodes.strong_count() > 0 && changed.is_none_or(|library| current(index, library))
-        });
-        if self.by_address.len() == before {
+        let before = self.by_address.values().len();
+        self.by_address.retain(|index| changed.is_none_or(|library| current(index, library)));
+        if self.by_address.values().len() == before {
             return;
         }
         let mut taken: Vec<_> =
-            self.by_address.values().map(|(_, index)| (index.start, index.end())).collect();
+            self.by_address.values().map(|index| (index.start, index.end())).collect();
         taken.sort_unstable();
         (self.end, self.listed) = (1, None);
         self.gaps.clear();
@@ -180,10 +174,6 @@ impl Indexes {
 
     /// All of them. It is the same allocation for as long as they are the same.
     pub fn list(&mut self) -> Arc<[Arc<Index>]> {
-        self.listed
-            .get_or_insert_with(|| {
-                self.by_address.values().map(|(_, index)| index.clone()).collect()
-            })
-            .clone()
+        self.listed.get_or_insert_with(|| self.by_address.values().cloned().collect()).clone()
     }
 }

@@ -175,7 +175,7 @@ impl Packer {
 
     #[inline(never)]
     fn pack_anew(&mut self, shown: &Shown, number: u32, meshes: &mut Meshes) {
-        let levels = kineo_core::draw::levels(&shown.draw);
+        let levels = kineo_core::draw::levels(shown.draw);
         if levels.is_empty() {
             return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
         }

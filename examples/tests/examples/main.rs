@@ -1,7 +1,9 @@
 //! Plays every example without a window, as a player would who tries all its keys.
 
-#[cfg(target_os = "linux")]
 mod menu;
+#[cfg(target_os = "linux")]
+#[path = "../../../tools/corpus.rs"]
+mod others;
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
@@ -80,10 +82,8 @@ fn each_of_the_foxs_attacks_lands_once() {
 
 #[test]
 fn the_animation_example_takes_another_character_and_sky() {
-    let corpus = format!("{HERE}/../../shared/corpus");
-    if !Path::new(&corpus).is_dir() {
-        return println!("skipped: there is no corpus at {corpus}");
-    }
+    let Some(corpus) = others::corpus() else { return };
+    let corpus = corpus.to_string_lossy();
     let (knight, sky) = ("kits/kaykit-knight/Knight.glb", "env/dresden_square_1k.hdr");
     assert!(hits_twice(&["--assets", &corpus, "--", knight, sky, "2H_Sword", "Spike_Shield"]));
 }

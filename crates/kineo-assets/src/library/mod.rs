@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::{HashMap, HashSet};
+use kineo_core::asset::split_node;
 use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
 use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
@@ -302,7 +303,7 @@ impl Library {
 /// The file or made asset that `asset` needs, and the node of it that it names.
 fn split(asset: &Asset) -> (&str, Option<&str>) {
     match origin(asset) {
-        Origin::File => Format::split_node(asset.name()),
+        Origin::File => split_node(asset.name()),
         _ => (asset.name(), None),
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use kineo_core::asset::split_node;
 use kineo_core::id::hash_name;
 use kineo_core::manifest::{Entry, with_changed};
 use kineo_core::{Manifest, Warnings};
 use serde::de::IgnoredAny;
 
 use super::Library;
-use crate::decode::Format;
 use crate::job::{Job, finish};
 use crate::source::Files;
 
@@ -72,7 +72,7 @@ impl Library {
             }
         }
 
-        let is_changed = |name: &str| changed.contains_key(Format::split_node(name).0);
+        let is_changed = |name: &str| changed.contains_key(split_node(name).0);
         let packs: Vec<_> = (self.packs.iter())
             .filter(|(_, pack)| pack.jobs.iter().any(|job| is_changed(&job.name)))
             // Holding their jobs keeps the unchanged assets from being decoded again.

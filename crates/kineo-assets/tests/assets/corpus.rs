@@ -2,7 +2,7 @@
 //! compare their counts and bounds with another engine's.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -14,15 +14,7 @@ use crate::builder::*;
 use crate::garble::garble;
 use crate::model::{assert_sound, random_mix};
 use crate::mutation::survive;
-
-fn corpus() -> Option<PathBuf> {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    if !corpus.is_dir() {
-        println!("skipped: there is no corpus at {}", corpus.display());
-        return None;
-    }
-    Some(corpus)
-}
+use crate::others::corpus;
 
 fn load(source: &Source, name: &str) -> Arc<MeshAsset> {
     let (mut library, mut warnings) = (Library::new(source.clone()), Warnings::default());

@@ -15,6 +15,8 @@ mod materials;
 mod model;
 mod mutation;
 mod nodes;
+#[path = "../../../../tools/corpus.rs"]
+mod others;
 mod packs;
 mod reload;
 mod skins;

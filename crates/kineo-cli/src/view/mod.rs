@@ -16,6 +16,7 @@ use std::time::Duration;
 use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
+use kineo_core::asset::split_node;
 use kineo_core::launch::parse_size;
 use kineo_core::{Asset, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
@@ -73,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             SceneViewer::new(&name, &manifest, from, size, arguments.screenshot.is_none())?;
         return show(&viewer, library, arguments, 0);
     }
-    let format = Format::of(Format::split_node(&name).0);
+    let format = Format::of(split_node(&name).0);
     let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
         || name.ends_with(".json");
     Err(match manifest.errors().next().filter(|_| may_show) {

@@ -5,6 +5,8 @@ mod check;
 mod dev;
 mod maps;
 mod new;
+#[path = "../../../../tools/corpus.rs"]
+mod others;
 mod scenes;
 mod view;
 
@@ -16,24 +18,16 @@ mod game_2d;
 #[path = "../../template/game_3d.rs"]
 mod game_3d;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
+
+use self::others::corpus;
 
 /// The command, to be run in `folder` with these arguments.
 fn kineo(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kineo"));
     command.current_dir(folder).args(arguments);
     command
-}
-
-/// The folder of real models, which is kept beside the repository.
-fn corpus() -> Option<PathBuf> {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    if !corpus.is_dir() {
-        println!("skipped: there is no corpus at {}", corpus.display());
-        return None;
-    }
-    Some(corpus)
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Cursor;
-use std::path::Path;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use kineo_assets::{Library, Source};
@@ -25,11 +24,8 @@ fn window_with(bytes: &[u8]) -> Window {
 
 #[test]
 fn a_pack_font_is_used_while_it_is_loaded_and_lacking_letters_fall_back() {
-    let folder = "../../../shared/corpus/kits/kenney-3d-platformer/fonts";
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    if !folder.exists() {
-        return println!("skipped: no corpus");
-    }
+    let Some(corpus) = crate::others::corpus() else { return };
+    let folder = corpus.join("kits/kenney-3d-platformer/fonts");
     let name = "lilita_one_regular.ttf";
     let text = |text| Ui::text(text).with_font(Font::named(name));
     let built_in = |text| Window::new().picture(Ui::text(text));

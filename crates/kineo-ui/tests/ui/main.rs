@@ -4,6 +4,8 @@ mod faults;
 mod fonts;
 mod images;
 mod layout;
+#[path = "../../../../tools/corpus.rs"]
+mod others;
 mod reuse;
 mod text;
 

@@ -12,6 +12,8 @@ mod look;
 mod manual;
 mod materials;
 mod menus;
+#[path = "../../../../tools/corpus.rs"]
+mod others;
 mod overlay;
 mod packs;
 mod pads;

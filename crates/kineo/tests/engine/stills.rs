@@ -1,10 +1,12 @@
 //! Pictures of single Scenes that need assets.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kineo::prelude::*;
 use kineo::testing::{Harness, Picture};
 use serde::{Deserialize, Serialize};
+
+pub use crate::others::corpus;
 
 /// Loads a Pack, and shows one Scene.
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,13 +57,4 @@ pub fn show(run: &mut Harness<Still>, scene: &Scene) {
 pub fn picture(run: &mut Harness<Still>, scene: &Scene, side: u32) -> Picture {
     show(run, scene);
     run.screenshot(side, side).unwrap()
-}
-
-/// The folder of other people's files, if it is beside the repository.
-pub fn corpus() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    if !folder.is_dir() {
-        eprintln!("skipped: there is no corpus");
-    }
-    folder.is_dir().then_some(folder)
 }

@@ -1,6 +1,5 @@
 //! Reads the text of `--input`: what a player does, a line at a time.
 
-use std::collections::VecDeque;
 use std::path::Path;
 
 use glam::vec2;
@@ -10,23 +9,15 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
+use super::Script;
 use crate::error::{Error, ErrorKind};
-use crate::events::{Event, Events};
+use crate::events::Event;
 use crate::pads::PadEvent;
 
 const VERSION: &str = "1";
 
 /// More steps than this, 96 days at the default rate, are taken for a slip of the pen.
 const MOST_STEPS: f64 = 1e9;
-
-/// Events, each with the step that it comes before.
-#[derive(Debug, Default)]
-pub struct Script {
-    events: VecDeque<(u64, Event)>,
-    /// The steps that it takes.
-    length: u64,
-    fed: u64,
-}
 
 impl Script {
     pub fn read(path: &Path, step_hz: u32) -> Result<Script, Error> {
@@ -50,23 +41,6 @@ impl Script {
             reader.line(line.trim_start_matches('\u{feff}').trim()).map_err(fault)?;
         }
         Ok(Script { length: reader.script.length.max(reader.now), ..reader.script })
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.fed >= self.length
-    }
-
-    /// Hands over the events of the next step.
-    pub fn feed(&mut self, events: &mut Events) {
-        self.feed_due(events);
-        self.fed += 1;
-    }
-
-    /// Hands over the events that are due, such as the release that ends a last `hold`.
-    pub fn feed_due(&mut self, events: &mut Events) {
-        while let Some((_, event)) = self.events.pop_front_if(|(step, _)| *step <= self.fed) {
-            events.push(event);
-        }
     }
 }
 
@@ -283,6 +257,7 @@ mod tests {
     use kineo_core::{Input, PadButton};
 
     use super::*;
+    use crate::events::Events;
 
     fn inputs(text: &str) -> Vec<Input> {
         let (mut script, mut events) =
@@ -315,7 +290,7 @@ mod tests {
             there().with_released(Key::A).with_focused(false),
             there().with_closing(true),
         ];
-        assert_eq!(inputs(include_str!("../fixtures/input-1.txt")), expected);
+        assert_eq!(inputs(include_str!("../../fixtures/input-1.txt")), expected);
     }
 
     #[test]
@@ -331,7 +306,7 @@ mod tests {
             with(gone).with_pointer(vec2(3.0, 4.0)).with_pressed(MouseButton::Left),
             with(Pad::default()).with_pointer(vec2(3.0, 4.0)).with_released(MouseButton::Left),
         ];
-        assert_eq!(inputs(include_str!("../fixtures/input-1-pads.txt")), expected);
+        assert_eq!(inputs(include_str!("../../fixtures/input-1-pads.txt")), expected);
         assert_eq!(inputs("tap padleftstickup")[0].left_stick(), Vec2::Y);
     }
 
