@@ -120,7 +120,8 @@ impl Manifest {
         }
     }
 
-    /// The contents of a data file in UTF-8 or UTF-16, without its byte-order mark.
+    /// The contents of a data file in UTF-8 or UTF-16, without its byte-order mark and with each
+    /// CRLF as `\n`.
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.entries.get(name)? {
             Entry::Data(_, text) => text.as_deref(),

@@ -273,6 +273,12 @@ pub fn picture_at(tileset: &Tileset, index: u32, time: f64) -> Option<TilePictur
     picture(tileset, shown.or(frames.first()).map_or(index, |frame| frame.0))
 }
 
+/// The image of each sheet, each followed by its normal map if it has one.
+pub fn images(tileset: &Tileset) -> impl Iterator<Item = Image> {
+    let sheets = tileset.0.sheets.iter().filter(|sheet| sheet.count > 0);
+    sheets.flat_map(|sheet| [Some(sheet.cells.image()), sheet.normal_map]).flatten()
+}
+
 /// The frames of a tile's animation; none if it stands still.
 pub fn frames(tileset: &Tileset, index: u32) -> &[(u32, f32)] {
     tileset.0.animations.get(&index).map_or(&[], Vec::as_slice)

@@ -120,6 +120,12 @@ impl Intake<'_, '_, '_> {
     #[inline(never)]
     pub(crate) fn tile_map(&mut self, map: &TileMap, slot: Slot) {
         if tilemap::is_sound(map) {
+            // So that a run without frames warns too. The rest of a large collection of images
+            // waits until it is seen.
+            for image in tilemap::tileset::images(map.tileset()).take(8) {
+                self.checker
+                    .image_size(image, || format!("the TileMap at {}", self.flat.path(slot)));
+            }
             return self.flat.plane.push(slot, Id::NONE);
         }
         self.checker.warnings.warn("broken-tile-map", 0, || {

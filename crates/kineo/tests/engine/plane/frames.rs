@@ -210,3 +210,13 @@ fn a_tile_that_the_tileset_lacks_is_named_and_an_invisible_wall_is_not() {
     assert_eq!(codes(&told), ["unknown-tile"]);
     assert!(told[0].message().contains("[3, -2]") && told[0].message().contains("the tile 1;"));
 }
+
+#[test]
+fn a_tile_maps_missing_image_is_told_though_no_frame_shows_it() {
+    let map = TileMap::image(Image::named("gone.png"), (4, 4)).with_pos(Vec2::splat(1e5));
+    let scene = Scene::new(Camera2d::default()).with(map);
+    let frame = Frame::between(&scene, &scene, 1.0);
+    assert!(
+        matches!(frame.warnings(), [it] if it.message().starts_with("the TileMap at nodes[0]"))
+    );
+}
