@@ -7,6 +7,10 @@ use kineo_core::bounds::placed_box;
 use crate::model::{MeshAsset, Part};
 use crate::posed::Posed;
 
+/// How many vertices are looked at for one tight box. A small file can pile up copies of a large
+/// mesh, each of which might be the outermost.
+const MOST_POINTS: usize = 1 << 24;
+
 fn widened(bounds: Bounds, by: Bounds) -> Bounds {
     Bounds { min: bounds.min + by.min, max: bounds.max + by.max }
 }
@@ -94,7 +98,7 @@ impl MeshAsset {
     }
 
     /// The smallest box around [`MeshAsset::posed_points`]; a point at the origin if there are
-    /// none.
+    /// none. Where that takes more than 16 million vertices to find, it may be loose.
     pub fn tight_bounds(&self, posed: &Posed) -> Bounds {
         let loose: Vec<Bounds> =
             self.parts.iter().map(|part| part.bounds_in(self, posed)).collect();
@@ -111,9 +115,11 @@ impl MeshAsset {
 
         let exact = |at: usize| self.parts[at].tight_bounds(self, posed);
         let mut tight = first.iter().map(|&at| exact(at)).reduce(Bounds::union).unwrap_or_default();
+        let mut looked_at = 0;
         for (at, &bounds) in loose.iter().enumerate() {
             if tight.union(bounds) != tight && !first.contains(&at) {
-                tight = tight.union(exact(at));
+                tight = tight.union(if looked_at < MOST_POINTS { exact(at) } else { bounds });
+                looked_at += self.parts[at].primitive.vertices.len();
             }
         }
         tight
