@@ -22,8 +22,10 @@ pub fn check_replay(executable: &str, keys: &str) {
     for (at, words) in (1..).zip(keys.split(' ').collect::<Vec<_>>().chunks(2)) {
         desktop.xdotool(&format!("{} mousemove_relative {at} 1", words.join(" ")));
         desktop.stall(Duration::from_millis(at * 37));
-        let before = read("run.replay").len();
-        wait_for("more steps", || (read("run.replay").len() > before).then_some(()));
+        // The file is made at the first step.
+        let length = || fs::metadata(folder.path().join("run.replay")).map_or(0, |it| it.len());
+        let before = length();
+        wait_for("more steps", || (length() > before).then_some(()));
     }
     desktop.close();
     let (status, stderr) = desktop.end();
