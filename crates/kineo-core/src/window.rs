@@ -13,6 +13,10 @@ pub enum Cursor {
     Locked,
     /// It is hidden, and may leave the window.
     Hidden,
+    /// It is seen, and moves only inside the window, for aiming. On macOS it may leave.
+    Confined,
+    /// As `Confined`, but hidden, for a game that draws its own crosshair.
+    ConfinedHidden,
 }
 
 /// Changes to what `launch` asked for, as an options screen makes them. Whatever is left unset

@@ -42,6 +42,8 @@ impl Game for Probe {
                 Button::Key(Key::F6) => return vec![Command::Quit],
                 Button::Key(Key::F7) => panic!("F7 was pressed"),
                 Button::Key(Key::F8) => self.has_field = true,
+                Button::Key(Key::Insert) => self.cursor = Cursor::Confined,
+                Button::Key(Key::PageUp) => self.cursor = Cursor::ConfinedHidden,
                 _ => {}
             }
         }

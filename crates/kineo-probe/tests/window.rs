@@ -181,6 +181,25 @@ fn a_locked_cursor_stays_in_the_window_while_motion_goes_on() {
 }
 
 #[test]
+fn a_confined_cursor_points_and_moves_but_cannot_leave() {
+    let desktop = start(&mut probe());
+    let escapes = || {
+        desktop.xdotool("mousemove 600 600");
+        desktop.pointer() == (600, 600)
+    };
+    for key in ["key Insert", "key Prior"] {
+        desktop.xdotool(key);
+        wait_for("the cursor to be held", || (!escapes()).then_some(()));
+        act(&desktop, "mousemove 80 60");
+        desktop.xdotool("mousemove_relative 10 5");
+        assert_eq!(motion(&desktop), vec2(10.0, 5.0));
+        assert_eq!(desktop.pointer(), (90, 65));
+        desktop.xdotool("key F2");
+        wait_for("the cursor to be free", || escapes().then_some(()));
+    }
+}
+
+#[test]
 fn the_scene_resizes_the_window_once_and_the_player_still_can() {
     let desktop = start(&mut probe());
     desktop.xdotool("key F3");

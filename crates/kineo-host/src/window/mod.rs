@@ -260,8 +260,7 @@ impl ApplicationHandler for App<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         let Some(Open { pane, x11, .. }) = &mut self.open else { return };
-        let grabbed = pane.cursor == Some(Cursor::Locked);
-        if x11.as_mut().is_none_or(|x11| x11.admits(&event, grabbed))
+        if x11.as_mut().is_none_or(|x11| x11.admits(&event, pane.holds_pointer()))
             && pane.focused
             && !self.tools.as_ref().is_some_and(|tools| tools.has_pointer())
             && let DeviceEvent::MouseMotion { delta: (x, y) } = event

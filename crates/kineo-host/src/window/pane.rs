@@ -18,7 +18,7 @@ pub struct Pane {
     pub window: Arc<Window>,
     /// Kept from the window's events: winit panics if it is asked after the window is gone.
     pub pixels: PhysicalSize<u32>,
-    pub cursor: Option<Cursor>,
+    cursor: Option<Cursor>,
     pub focused: bool,
     /// Whether the input method is on.
     pub composes: bool,
@@ -112,15 +112,20 @@ impl Pane {
             let middle = PhysicalPosition::new(self.pixels.width / 2, self.pixels.height / 2);
             let _ = self.window.set_cursor_position(middle);
         }
-        self.window.set_cursor_visible(cursor == Cursor::Free);
+        self.window.set_cursor_visible(matches!(cursor, Cursor::Free | Cursor::Confined));
         // X11 has only the second way to hold the pointer, and macOS only the first.
         let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
         let done = match cursor {
             Cursor::Locked => grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined),
+            _ if holds(cursor) => grab(CursorGrabMode::Confined),
             _ => grab(CursorGrabMode::None),
         };
         // A window that is not on the screen yet cannot hold it, so that is tried again.
-        self.cursor = (done || cursor != Cursor::Locked).then_some(cursor);
+        self.cursor = (done || !holds(cursor)).then_some(cursor);
+    }
+
+    pub fn holds_pointer(&self) -> bool {
+        self.cursor.is_some_and(holds)
     }
 
     /// Turns the input method on beside a text field with these corners, or off. Without it macOS
@@ -138,5 +143,14 @@ impl Pane {
     pub fn size(&self) -> Event {
         let size = self.pixels.to_logical::<f32>(self.window.scale_factor());
         Event::Size(vec2(size.width, size.height))
+    }
+}
+
+/// Whether this system keeps such a cursor in the window.
+fn holds(cursor: Cursor) -> bool {
+    match cursor {
+        Cursor::Locked => true,
+        Cursor::Confined | Cursor::ConfinedHidden => !cfg!(target_os = "macos"),
+        _ => false,
     }
 }
