@@ -49,7 +49,7 @@ pub use clip::ClipData;
 pub use decode::Format;
 pub use derived::Derived;
 pub use font::FontFile;
-pub use library::{Library, Packs};
+pub use library::{Library, Packs, region_fits};
 pub use model::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
     Skin, Surface, Topology, Vertex, VertexDetail, Wrap,

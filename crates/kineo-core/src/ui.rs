@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::nesting::{self, Shown};
 use crate::widget::{Kind, Part, Widget};
-use crate::{Color, Font, Image};
+use crate::{Color, Font, Image, Region};
 
 /// A place in the window, or in a parent panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,6 +104,8 @@ pub struct Style {
     pub border: Option<(f32, Color)>,
     pub corner_radius: f32,
     pub tint: Color,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<Region>,
     pub nine_slice: Option<f32>,
     pub scale: Option<f32>,
     pub smooth: Option<bool>,
@@ -278,6 +280,11 @@ impl Ui {
     /// Multiplies its colours and those of all inside it; a low alpha fades them. Default: white.
     pub fn with_tint(self, tint: Color) -> Self {
         self.styled(|style| style.tint = tint)
+    }
+
+    /// Has an image show only these texels, such as a cell of a sprite sheet. Default: all.
+    pub fn with_region(self, region: Region) -> Self {
+        self.styled(|style| style.region = Some(region))
     }
 
     /// Makes an image a frame for its children: the outer `edge` texels keep their size, and only

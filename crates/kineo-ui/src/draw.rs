@@ -87,15 +87,15 @@ impl Drawing {
                     self.clip = field.map_or(clip, |field| field.window.within(clip));
                     self.add_text(index, item.ink, item.tint, glyphs);
                 }
-                Look::Image { texture, .. } => {
+                Look::Image { texture, region, .. } => {
                     let rect = rect.shrunk(item.inset).snapped();
                     let radius = (item.radius - item.inset.min_element()).max(0.0);
-                    let texels = Rect::new(Vec2::ZERO, size_in_texels(texture));
-                    self.add_image(texture, rect, texels, item, radius);
+                    self.add_image(texture, rect, *region, item, radius);
                 }
-                Look::NineSlice { texture, texels, edge, .. } => {
+                Look::NineSlice { texture, region, texels, edge, .. } => {
                     let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
-                    self.add_nine_slice(texture, rect, *texels, *edge, item);
+                    let inner = region.shrunk(Vec2::splat(*texels));
+                    self.add_nine_slice(texture, rect, (*region, inner), *edge, item);
                 }
             }
         }
@@ -166,7 +166,7 @@ impl Drawing {
         &mut self,
         image: &Arc<Texture>,
         rect: Rect,
-        texels: f32,
+        (region, middle): (Rect, Rect),
         edge: f32,
         item: &Item,
     ) {
@@ -175,8 +175,7 @@ impl Drawing {
             min: vec2(cuts[x].x, cuts[y].y),
             max: vec2(cuts[x + 1].x, cuts[y + 1].y),
         };
-        let whole = Rect::new(Vec2::ZERO, size_in_texels(image));
-        let from = cuts(whole, whole.shrunk(Vec2::splat(texels)));
+        let from = cuts(region, middle);
         let to = cuts(rect, rect.shrunk(Vec2::splat(edge)).snapped());
         for y in 0..3 {
             for x in 0..3 {
@@ -201,8 +200,4 @@ impl Drawing {
             _ => self.runs.push(Run { quads: index..index + 1, image: image.cloned() }),
         }
     }
-}
-
-fn size_in_texels(texture: &Texture) -> Vec2 {
-    vec2(texture.size.0 as f32, texture.size.1 as f32)
 }

@@ -4,12 +4,13 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, vec2};
-use kineo_assets::{Library, Texture};
+use kineo_assets::{Library, Texture, region_fits};
 use kineo_core::ui::{Content, TextStyle};
 use kineo_core::widget::{Kind, Part};
-use kineo_core::{Align, Anchor, Color, Image, Warnings};
+use kineo_core::{Align, Anchor, Color, Image, Region, Warnings};
 
 use crate::fonts::{Format, LINE_HEIGHT};
+use crate::rect::Rect;
 use crate::text::{TextId, Texts};
 use crate::tree::Entry;
 
@@ -40,14 +41,16 @@ pub enum Look {
         id: TextId,
         color: Vec4,
     },
-    /// `size` is a logical pixel for each texel.
+    /// `size` is a logical pixel for each texel of the `region`.
     Image {
         texture: Arc<Texture>,
+        region: Rect,
         size: Vec2,
     },
-    /// The outer `texels` of the texture are drawn `edge` pixels wide.
+    /// The outer `texels` of the `region` are drawn `edge` pixels wide.
     NineSlice {
         texture: Arc<Texture>,
+        region: Rect,
         size: Vec2,
         texels: f32,
         edge: f32,
@@ -147,7 +150,7 @@ impl Resolver<'_> {
         let look = match &entry.content {
             Content::Row | Content::Column => Look::Panel,
             Content::Text(string) => self.text(string, text, tint),
-            Content::Image(image) => self.image(*image, style.nine_slice),
+            Content::Image(image) => self.image(*image, style.region, style.nine_slice),
             Content::Part(part) => self.part(part, text, tint),
         };
         let scrolls = entry.widget.as_ref().is_some_and(|widget| widget.kind == Kind::Scroll);
@@ -230,19 +233,32 @@ impl Resolver<'_> {
         }
     }
 
-    fn image(&mut self, image: Image, nine_slice: Option<f32>) -> Look {
+    fn image(&mut self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Look {
         let library = self.library;
         let texture = Arc::clone(library.image(image).unwrap_or_else(|| {
             library.warn_unknown("unknown-image", image.into(), &|| "the UI".into(), self.warnings);
             library.fallback_image()
         }));
-        let texels = vec2(texture.size.0 as f32, texture.size.1 as f32);
+        let whole = vec2(texture.size.0 as f32, texture.size.1 as f32);
+        // The placeholder is shown whole, at the region's size.
+        let texels = region.map_or(whole, |region| region.size().max(Vec2::ONE));
+        let region = match region.filter(|_| library.image(image).is_some()) {
+            None => Rect::new(Vec2::ZERO, whole),
+            Some(region) => {
+                if !region_fits(region, texture.size) {
+                    let user = || "The UI".into();
+                    library.warn_outside(image, region, texture.size, &user, self.warnings);
+                }
+                let [left, top, ..] = region.to_array();
+                Rect::new(vec2(left as f32, top as f32), texels)
+            }
+        };
         let size = texels * self.scale;
         match nine_slice {
-            None => Look::Image { texture, size },
+            None => Look::Image { texture, region, size },
             Some(edge) => {
                 let texels = edge.clamp(0.0, texels.min_element() / 2.0);
-                Look::NineSlice { texture, size, texels, edge: self.length(texels).round() }
+                Look::NineSlice { texture, region, size, texels, edge: self.length(texels).round() }
             }
         }
     }

@@ -120,6 +120,7 @@ fn not_finite(element: &Element) -> Option<&'static str> {
         border,
         corner_radius,
         tint,
+        region: _,
         nine_slice,
         scale,
         smooth: _,

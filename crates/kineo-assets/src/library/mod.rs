@@ -1,6 +1,7 @@
 //! Loads and unloads Packs. Their assets are `held` by id, and each Load ends in a `report`.
 
 mod held;
+mod region;
 mod reload;
 mod report;
 mod restore;
@@ -15,6 +16,7 @@ use kineo_core::command::{Origin, origin};
 use kineo_core::id::hash_name;
 use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
+pub use self::region::region_fits;
 pub use self::restore::Packs;
 use crate::builtin;
 use crate::decode::{Decoder, Format};

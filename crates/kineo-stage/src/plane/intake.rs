@@ -52,9 +52,8 @@ impl Flat2d {
 }
 
 #[inline]
-fn fits(sprite: &Sprite, (width, height): (u32, u32)) -> bool {
-    let [left, top, across, down] = sprite.region().unwrap_or_default().to_array();
-    left + across <= width && top + down <= height
+fn fits(sprite: &Sprite, size: (u32, u32)) -> bool {
+    kineo_assets::region_fits(sprite.region().unwrap_or_default(), size)
 }
 
 impl Intake<'_, '_, '_> {
@@ -102,16 +101,8 @@ impl Intake<'_, '_, '_> {
         }
         let Some(size) = checker.image_size(sprite.image, user) else { return true };
         if !fits(sprite, size) {
-            let name = checker.library.name(sprite.image.into()).unwrap_or("its image");
-            checker.warnings.warn("region-outside", sprite.image.into(), || {
-                let ([x, y, width, height], user) =
-                    (sprite.region().unwrap_or_default().to_array(), user());
-                format!(
-                    "{user} shows {width}×{height} texels from ({x}, {y}), and {name} has only \
-                     {}×{}; check its cell, and its sheet's columns",
-                    size.0, size.1
-                )
-            });
+            let region = sprite.region().unwrap_or_default();
+            checker.library.warn_outside(sprite.image, region, size, &user, checker.warnings);
         }
         self.flat.plane.last_image = Some((sprite.image, size));
         true

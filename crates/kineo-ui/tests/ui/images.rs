@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kineo_core::{Asset, Image, Ui};
+use kineo_core::{Asset, Image, Region, Ui};
 use kineo_ui::Quad;
 
 use crate::{RED, Window, block, label};
@@ -38,6 +38,32 @@ fn a_nine_slice_frames_its_children_and_stretches_only_its_middle() {
     assert_eq!((quads[8].rect, quads[8].uv), ([216., 36., 232., 52.], [40., 24., 48., 32.]));
     assert_eq!(quads[9].rect, quads[4].rect);
     assert_eq!(window.rects(frame.with_width(100.0))[8], [184., 48., 200., 64.]);
+}
+
+#[test]
+fn a_region_is_sized_and_sliced_like_an_image_of_its_own() {
+    let mut window = Window::new();
+    let cell =
+        Ui::image(window.load_image("a.png", 64, 64)).with_region(Region::new(16, 8, 24, 12));
+    let quad = window.paint(&[cell.clone().with_width(48.0)]).quads[0];
+    assert_eq!((quad.rect, quad.uv), ([0., 0., 48., 24.], [16., 8., 40., 20.]));
+    let quads = &window.paint(&[cell.with_nine_slice(4.0).with(block(50.0, 10.0))]).quads;
+    assert_eq!([quads[0].uv, quads[8].uv], [[16., 8., 20., 12.], [36., 16., 40., 20.]]);
+    assert!(window.codes().is_empty());
+}
+
+#[test]
+fn a_region_that_is_empty_outside_or_of_no_image_still_has_a_size() {
+    let mut window = Window::new();
+    let image = Ui::image(window.load_image("a.png", 8, 8));
+    let empty = image.clone().with_region(Region::default()).with_width(5.0);
+    assert_eq!(window.rects(empty), [[0., 0., 5., 5.]]);
+    let outside = Region::new(6, 0, 4, 2);
+    assert_eq!(window.rects(image.with_region(outside)), [[0., 0., 4., 2.]]);
+    let missing = Ui::image(Image::named("b.png")).with_region(outside);
+    assert_eq!(window.rects(missing), [[0., 0., 4., 2.]]);
+    assert_eq!(window.codes(), ["region-outside", "unknown-image"]);
+    assert!(window.message(0).contains("4×2 texels from (6, 0), and a.png has only 8×8"));
 }
 
 #[test]

@@ -72,3 +72,16 @@ fn a_panel_scales_all_in_it_and_can_keep_its_images_sharp() {
     assert_eq!(row(false), [black, red, red, blue, blue, black]);
     assert!(row(true)[2][2] > 100);
 }
+
+#[test]
+fn a_stretched_region_shows_none_of_its_neighbours() {
+    let (red, green, blue) = ([255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]);
+    let mut run = stills::made([Asset::image("row", ImageData::new(3, 1, vec![red, green, blue]))]);
+    let mut row = |region| {
+        let cell = Ui::image(Image::named("row")).with_region(region).with_width(40.0);
+        let picture = stills::picture(&mut run, &Scene::default().with_ui(cell), 40);
+        [0, 20, 39].map(|x| picture.pixel(x, 4))
+    };
+    assert_eq!(row(Region::new(1, 0, 1, 1)), [green; 3]);
+    assert_eq!(row(Region::new(2, 0, 2, 1)), [blue; 3]);
+}
