@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Make a 2D game
     #[arg(long = "2d")]
     is_2d: bool,
-    /// The kineo to depend on [default: the one that this command was built from]
+    /// The kineo to depend on; a URL may end in #COMMIT [default: the one that this command was built from]
     #[arg(long, value_name = "PATH-OR-GIT-URL")]
     engine: Option<String>,
 }
@@ -64,7 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     write(&folder, files(&name, &engine, arguments.is_2d)).map_err(fault)?;
     let _ = writeln!(
         io::stderr(),
-        "Made the package `{name}` in {shown}. There, `kineo dev` plays it and `cargo test` tests it."
+        "Made the package `{name}` in {shown}, with kineo = {}.\n\
+         There, `kineo dev` plays it and `cargo test` tests it.",
+        engine.dependency()
     );
     Ok(ExitCode::SUCCESS)
 }
