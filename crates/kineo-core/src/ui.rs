@@ -282,7 +282,8 @@ impl Ui {
         self.styled(|style| style.tint = tint)
     }
 
-    /// Has an image show only these texels, such as a cell of a sprite sheet. Default: all.
+    /// Has an image show only these texels, such as a cell of a sprite sheet. It does not pass
+    /// down from a panel. Default: all.
     pub fn with_region(self, region: Region) -> Self {
         self.styled(|style| style.region = Some(region))
     }

@@ -248,6 +248,7 @@ impl Host {
         // is told.
         if self.pace == Pace::Exact || self.steps == 0 || self.stage.needs_every_scene() {
             self.follow_speakers();
+            self.painter.check(&self.stage.scene().ui, &self.library, &mut self.warnings);
         }
         self.start_plays();
     }

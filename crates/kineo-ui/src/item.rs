@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, vec2};
-use kineo_assets::{Library, Texture, region_fits};
+use kineo_assets::{Library, Texture};
 use kineo_core::ui::{Content, TextStyle};
 use kineo_core::widget::{Kind, Part};
 use kineo_core::{Align, Anchor, Color, Image, Region, Warnings};
@@ -233,22 +233,15 @@ impl Resolver<'_> {
         }
     }
 
-    fn image(&mut self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Look {
+    fn image(&self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Look {
         let library = self.library;
-        let texture = Arc::clone(library.image(image).unwrap_or_else(|| {
-            library.warn_unknown("unknown-image", image.into(), &|| "the UI".into(), self.warnings);
-            library.fallback_image()
-        }));
+        let texture = Arc::clone(library.image(image).unwrap_or_else(|| library.fallback_image()));
         let whole = vec2(texture.size.0 as f32, texture.size.1 as f32);
         // The placeholder is shown whole, at the region's size.
         let texels = region.map_or(whole, |region| region.size().max(Vec2::ONE));
         let region = match region.filter(|_| library.image(image).is_some()) {
             None => Rect::new(Vec2::ZERO, whole),
             Some(region) => {
-                if !region_fits(region, texture.size) {
-                    let user = || "The UI".into();
-                    library.warn_outside(image, region, texture.size, &user, self.warnings);
-                }
                 let [left, top, ..] = region.to_array();
                 Rect::new(vec2(left as f32, top as f32), texels)
             }

@@ -31,6 +31,11 @@ impl Painter {
         }
     }
 
+    /// Warns of the faults in `ui` that can be found without laying it out.
+    pub fn check(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) {
+        self.sheet.read(ui, library, warnings);
+    }
+
     /// Paints `ui` for a window of `size` physical pixels, with `scale` of them to a logical one.
     /// A scale that is not positive and finite counts as 1.
     ///
@@ -44,7 +49,7 @@ impl Painter {
         warnings: &mut Warnings,
     ) -> &Canvas {
         let Painter { sheet, marks, has_new_marks, glyphs, drawing, canvas } = self;
-        sheet.read(ui, warnings);
+        sheet.read(ui, library, warnings);
         if sheet.texts.are_outdated(library) {
             glyphs.clear(&mut canvas.atlas);
         }

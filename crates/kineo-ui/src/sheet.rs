@@ -74,8 +74,8 @@ pub fn usable(scale: f32) -> f32 {
 
 impl Sheet {
     /// Takes in a UI without laying it out, and tells whether it differs from the last.
-    pub fn read(&mut self, ui: &[Ui], warnings: &mut Warnings) -> bool {
-        let changed = self.tree.update(ui, warnings);
+    pub fn read(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) -> bool {
+        let changed = self.tree.update(ui, library, warnings);
         self.setting.take_if(|_| changed);
         changed
     }

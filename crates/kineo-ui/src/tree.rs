@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
+use kineo_assets::{Library, region_fits};
 use kineo_core::scene::MAX_DEPTH;
 use kineo_core::ui::{Content, Element, Style, TextStyle, element};
 use kineo_core::widget::{Kind, Widget};
@@ -41,8 +42,8 @@ impl Tree {
         &self.entries
     }
 
-    /// Makes this a copy of `ui`, and tells whether that changed it.
-    pub fn update(&mut self, ui: &[Ui], warnings: &mut Warnings) -> bool {
+    /// Makes this a copy of `ui`, and warns of its faults, and tells whether that changed it.
+    pub fn update(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) -> bool {
         if ui.is_empty() && self.entries.is_empty() {
             return false;
         }
@@ -63,6 +64,7 @@ impl Tree {
                 self.set(count, parent, element);
                 changed = true;
             }
+            check_assets(element, &|| path(&levels), library, warnings);
             if !element.children.is_empty() {
                 if levels.len() < MAX_DEPTH {
                     let siblings = &element.children;
@@ -161,14 +163,40 @@ fn not_finite(element: &Element) -> Option<&'static str> {
     settings.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
 }
 
+/// Where the element that was taken last is, as in `ui[0].children[2]`.
+fn path(levels: &[Level]) -> String {
+    let mut path = format!("ui[{}]", levels[0].taken - 1);
+    for level in &levels[1..] {
+        let _ = write!(path, ".children[{}]", level.taken - 1);
+    }
+    path
+}
+
+/// This is done for unchanged elements too, since their assets may have been unloaded.
+fn check_assets(
+    element: &Element,
+    path: &dyn Fn() -> String,
+    library: &Library,
+    warnings: &mut Warnings,
+) {
+    if let Some(font) = element.text.font.filter(|&font| library.font(font).is_none()) {
+        library.warn_unknown("unknown-font", font.into(), path, warnings);
+    }
+    let Content::Image(image) = element.content else { return };
+    match (library.image(image), element.style.region) {
+        (None, _) => library.warn_unknown("unknown-image", image.into(), path, warnings),
+        (Some(texture), Some(region)) if !region_fits(region, texture.size) => {
+            library.warn_outside(image, region, texture.size, path, warnings);
+        }
+        _ => {}
+    }
+}
+
 #[cold]
 fn warn_not_finite(levels: &[Level], setting: &str, warnings: &mut Warnings) {
     let indices: Vec<usize> = levels.iter().map(|level| level.taken - 1).collect();
     warnings.warn("not-finite", FixedState::default().hash_one(&indices), || {
-        let mut path = format!("ui[{}]", indices[0]);
-        for index in &indices[1..] {
-            let _ = write!(path, ".children[{index}]");
-        }
+        let path = path(levels);
         format!(
             "{path} has a NaN or infinite value, so it and its children are left out. Check what \
              is passed to its `{setting}`."

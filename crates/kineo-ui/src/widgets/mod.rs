@@ -91,8 +91,8 @@ impl Widgets {
         warnings: &mut Warnings,
     ) {
         let ui = if ui.iter().any(|ui| element(ui).has_widgets) { ui } else { &[] };
-        let is_new =
-            self.sheet.read(ui, warnings) && self.roster.update(&self.sheet.tree, warnings);
+        let is_new = self.sheet.read(ui, library, warnings)
+            && self.roster.update(&self.sheet.tree, warnings);
         if mem::replace(&mut self.can_point, can_point) == can_point && !is_new {
             return;
         }

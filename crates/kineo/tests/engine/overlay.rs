@@ -85,3 +85,18 @@ fn a_stretched_region_shows_none_of_its_neighbours() {
     assert_eq!(row(Region::new(1, 0, 1, 1)), [green; 3]);
     assert_eq!(row(Region::new(2, 0, 2, 1)), [blue; 3]);
 }
+
+#[test]
+fn faults_are_told_with_their_place_though_nothing_is_drawn() {
+    let mut run = stills::made([Asset::image("dot", ImageData::new(1, 1, vec![[255; 4]]))]);
+    let hud = Ui::row()
+        .with(Ui::image(Image::named("missing.png")))
+        .with(Ui::image(Image::named("dot")).with_region(Region::new(1, 0, 1, 1)))
+        .with(Ui::text("3").with_font(Font::named("missing.ttf")));
+    stills::show(&mut run, &Scene::default().with_ui(hud));
+    let codes: Vec<_> = run.warnings().iter().map(|warning| warning.code()).collect();
+    assert_eq!(codes, ["unknown-image", "region-outside", "unknown-font"]);
+    for (index, warning) in run.warnings().iter().enumerate() {
+        assert!(warning.to_string().contains(&format!("ui[0].children[{index}]")), "{warning}");
+    }
+}
