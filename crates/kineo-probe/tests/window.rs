@@ -42,6 +42,12 @@ fn motion(desktop: &Desktop) -> Vec2 {
     (0..2).flat_map(|_| act(desktop, "key F11")).map(|input| input.mouse_motion()).sum()
 }
 
+/// Whether the pointer can be moved out of the window.
+fn escapes(desktop: &Desktop) -> bool {
+    desktop.xdotool("mousemove 600 600");
+    desktop.pointer() == (600, 600)
+}
+
 fn count(inputs: &[Input], passes: impl Fn(&Input) -> bool) -> usize {
     inputs.iter().filter(|input| passes(input)).count()
 }
@@ -161,41 +167,33 @@ fn losing_focus_releases_everything() {
 #[test]
 fn a_locked_cursor_stays_in_the_window_while_motion_goes_on() {
     let desktop = start(&mut probe());
-    let escapes = || {
-        desktop.xdotool("mousemove 600 600");
-        desktop.pointer() == (600, 600)
-    };
     desktop.xdotool("key F1");
-    wait_for("the lock", || (!escapes()).then_some(()));
+    wait_for("the lock", || (!escapes(&desktop)).then_some(()));
     act(&desktop, "mousemove 80 60");
     desktop.xdotool("mousemove_relative 300 0 mousemove_relative 300 0 mousemove_relative 0 20");
     assert_eq!(motion(&desktop), vec2(600.0, 20.0));
     assert!(desktop.pointer().0 < 160);
 
     desktop.blur();
-    wait_for("the lock to go with the focus", || escapes().then_some(()));
+    wait_for("the lock to go with the focus", || escapes(&desktop).then_some(()));
     desktop.xdotool("windowfocus WINDOW");
-    wait_for("the lock to come back", || (!escapes()).then_some(()));
+    wait_for("the lock to come back", || (!escapes(&desktop)).then_some(()));
     desktop.xdotool("key F2");
-    wait_for("the cursor to be free", || escapes().then_some(()));
+    wait_for("the cursor to be free", || escapes(&desktop).then_some(()));
 }
 
 #[test]
 fn a_confined_cursor_points_and_moves_but_cannot_leave() {
     let desktop = start(&mut probe());
-    let escapes = || {
-        desktop.xdotool("mousemove 600 600");
-        desktop.pointer() == (600, 600)
-    };
     for key in ["key Insert", "key Prior"] {
         desktop.xdotool(key);
-        wait_for("the cursor to be held", || (!escapes()).then_some(()));
+        wait_for("the cursor to be held", || (!escapes(&desktop)).then_some(()));
         act(&desktop, "mousemove 80 60");
         desktop.xdotool("mousemove_relative 10 5");
         assert_eq!(motion(&desktop), vec2(10.0, 5.0));
         assert_eq!(desktop.pointer(), (90, 65));
         desktop.xdotool("key F2");
-        wait_for("the cursor to be free", || escapes().then_some(()));
+        wait_for("the cursor to be free", || escapes(&desktop).then_some(()));
     }
 }
 

@@ -94,8 +94,7 @@ impl Drawing {
                 }
                 Look::NineSlice { texture, region, texels, edge, .. } => {
                     let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
-                    let inner = region.shrunk(Vec2::splat(*texels));
-                    self.add_nine_slice(texture, rect, (*region, inner), *edge, item);
+                    self.add_nine_slice(texture, rect, *region, *texels, *edge, item);
                 }
             }
         }
@@ -166,7 +165,8 @@ impl Drawing {
         &mut self,
         image: &Arc<Texture>,
         rect: Rect,
-        (region, middle): (Rect, Rect),
+        region: Rect,
+        texels: f32,
         edge: f32,
         item: &Item,
     ) {
@@ -175,7 +175,7 @@ impl Drawing {
             min: vec2(cuts[x].x, cuts[y].y),
             max: vec2(cuts[x + 1].x, cuts[y + 1].y),
         };
-        let from = cuts(region, middle);
+        let from = cuts(region, region.shrunk(Vec2::splat(texels)));
         let to = cuts(rect, rect.shrunk(Vec2::splat(edge)).snapped());
         for y in 0..3 {
             for x in 0..3 {

@@ -234,12 +234,12 @@ impl Resolver<'_> {
     }
 
     fn image(&self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Look {
-        let library = self.library;
-        let texture = Arc::clone(library.image(image).unwrap_or_else(|| library.fallback_image()));
+        let loaded = self.library.image(image);
+        let texture = Arc::clone(loaded.unwrap_or_else(|| self.library.fallback_image()));
         let whole = vec2(texture.size.0 as f32, texture.size.1 as f32);
         // The placeholder is shown whole, at the region's size.
         let texels = region.map_or(whole, |region| region.size().max(Vec2::ONE));
-        let region = match region.filter(|_| library.image(image).is_some()) {
+        let region = match region.filter(|_| loaded.is_some()) {
             None => Rect::new(Vec2::ZERO, whole),
             Some(region) => {
                 let [left, top, ..] = region.to_array();

@@ -39,7 +39,8 @@ impl Painter {
     /// Paints `ui` for a window of `size` physical pixels, with `scale` of them to a logical one.
     /// A scale that is not positive and finite counts as 1.
     ///
-    /// If nothing changed since the last call, this costs one comparison of the UI.
+    /// If nothing changed since the last call, this costs one comparison of the UI, and a lookup
+    /// of each image and font that it names.
     pub fn paint(
         &mut self,
         ui: &[Ui],

@@ -42,7 +42,7 @@ impl Tree {
         &self.entries
     }
 
-    /// Makes this a copy of `ui`, and warns of its faults, and tells whether that changed it.
+    /// Makes this a copy of `ui`, and tells whether that changed it. Warns of the UI's faults.
     pub fn update(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) -> bool {
         if ui.is_empty() && self.entries.is_empty() {
             return false;
