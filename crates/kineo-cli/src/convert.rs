@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use kineo_assets::{Format, Library};
 use kineo_core::{Asset, Warnings};
 use kineo_graph::Graph;
+use kineo_host::output::{self, Kind};
 
 use crate::subject::AssetsFlag;
 
@@ -54,6 +55,31 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     if !matches!(Format::of(&out), Format::Scene | Format::Data) {
         return Err(format!("{out}: it would be a scene file, so end its name in .scene"));
     }
-    kineo_host::write_file(&arguments.to, text.as_bytes()).map_err(|error| error.to_string())?;
+    let mut read = library.source().files_read();
+    if let Some((old, folder)) = manifest.text(&name).zip(library.source().folder()) {
+        let own = folder.join(&name);
+        if output::is_same(&own, &arguments.to) && has_comments(old) {
+            return Err(format!("{out}: its comments would be lost; convert it to another name"));
+        }
+        // The new text has all that the old one does.
+        read.retain(|file| *file != own);
+    }
+    output::check_unread(&arguments.to, &read)
+        .and_then(|()| output::write(&arguments.to, Kind::Scene, text.as_bytes()))
+        .map_err(|error| error.to_string())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// In JSON that has been read, a slash outside a string can only start a comment.
+fn has_comments(json: &str) -> bool {
+    let (mut bytes, mut is_in_string) = (json.bytes(), false);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            b'/' if !is_in_string => return true,
+            _ => {}
+        }
+    }
+    false
 }

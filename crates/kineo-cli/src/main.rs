@@ -49,14 +49,14 @@ fn main() -> ExitCode {
     if let Some(code) = dev::wrap_rustc() {
         return code;
     }
-    let outcome = match Arguments::parse().command {
+    let outcome = kineo_host::with_main_stack(|| match Arguments::parse().command {
         Command::New(arguments) => new::run(&arguments),
         Command::Dev(arguments) => dev::run(&arguments),
         Command::Ship(arguments) => ship::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
-    };
+    });
     outcome.unwrap_or_else(|message| {
         // If stderr is closed too, the exit code is all that is left to tell it with.
         writeln!(io::stderr(), "error: {message}").ok();

@@ -110,7 +110,7 @@ pub use properties::Properties;
 pub use quality::{Pass, Quality};
 pub use rng::Rng;
 pub use rumble::Rumble;
-pub use save::{SaveError, SaveErrorKind, Saves, Slot};
+pub use save::{Savable, SaveError, SaveErrorKind, Saves, Slot};
 pub use scene::{Node, Scene};
 pub use shared::Shared;
 pub use sheet::{Region, SpriteClip, SpriteSheet};

@@ -7,9 +7,47 @@ use std::sync::{Arc, LazyLock};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::encoding::{decode, encode};
+use crate::encoding::{check_round_trip, decode, encode};
 
 const LONGEST_NAME: usize = 64;
+
+/// What can be saved: any type that is `Serialize` and `Deserialize`, and `str` and slices.
+///
+/// A value is read back as it is saved, to be sure that it comes back equal. For a type that only
+/// borrows what it saves, name the type that reads it:
+///
+/// ```
+/// # use kineo_core::Savable;
+/// #[derive(serde::Serialize)]
+/// struct Saving<'a> { name: &'a str }
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Saved { name: String }
+///
+/// impl Savable for Saving<'_> {
+///     type Owned = Saved;
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be saved, as it could not be read back",
+    note = "derive `Serialize` and `Deserialize`; save owned values in place of references, or implement `kineo::Savable`"
+)]
+pub trait Savable: Serialize {
+    /// The type that reads it back.
+    type Owned: Serialize + DeserializeOwned;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned> Savable for T {
+    type Owned = T;
+}
+
+impl Savable for str {
+    type Owned = String;
+}
+
+impl<T: Serialize + DeserializeOwned> Savable for [T] {
+    type Owned = Vec<T>;
+}
 
 /// All of a game's slots, by name. The default has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +78,27 @@ impl Saves {
 pub struct Slot {
     saved: Result<Encoded, SaveError>,
     previous: Option<Encoded>,
+    /// The newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kept: Vec<Encoded>,
+    #[serde(skip)]
+    reader: Reader,
+}
+
+/// Tells whether bytes read as the type that a Slot was made from. It is no part of the value.
+#[derive(Clone, Copy, Default)]
+struct Reader(Option<fn(&[u8]) -> bool>);
+
+impl PartialEq for Reader {
+    fn eq(&self, _: &Reader) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// A saved value.
@@ -58,11 +117,16 @@ impl fmt::Debug for Encoded {
 }
 
 impl Slot {
-    /// A slot to which `value` was saved, for a test.
-    pub fn new<T: Serialize + ?Sized>(version: u32, value: &T) -> Slot {
-        let saved = encode(value).map(|bytes| Encoded { version, bytes: bytes.into() });
-        let fault = |cause| error(SaveErrorKind::Value, format!("it cannot be encoded: {cause}"));
-        slot(saved.map_err(fault), None)
+    /// A slot to which `value` was saved, for a test. If the value would not come back equal, it
+    /// holds that error instead.
+    pub fn new<T: Savable + ?Sized>(version: u32, value: &T) -> Slot {
+        let bytes = encode(value).map_err(|cause| format!("it cannot be encoded: {cause}"));
+        let saved = bytes
+            .and_then(|bytes| check_round_trip::<T::Owned>(&bytes).map(|()| bytes))
+            .map(|bytes| Encoded { version, bytes: bytes.into() })
+            .map_err(|cause| error(SaveErrorKind::Value, cause));
+        let reader = Reader(Some(|bytes| decode::<T::Owned>(bytes).is_ok()));
+        Slot { reader, ..slot(saved, None) }
     }
 
     /// A slot that cannot be read, for a test.
@@ -103,6 +167,12 @@ impl Slot {
     pub fn previous(&self) -> Option<Slot> {
         self.previous.clone().map(|previous| slot(Ok(previous), None))
     }
+
+    /// The saves that one of another version or type has replaced, the newest first, and at most
+    /// eight. Later saves leave them alone, so a release that can read them may still do so.
+    pub fn kept(&self) -> impl Iterator<Item = Slot> {
+        self.kept.iter().map(|kept| slot(Ok(kept.clone()), None))
+    }
 }
 
 impl Default for Slot {
@@ -113,7 +183,26 @@ impl Default for Slot {
 
 /// A Slot from its parts.
 pub fn slot(saved: Result<Encoded, SaveError>, previous: Option<Encoded>) -> Slot {
-    Slot { saved, previous }
+    Slot { saved, previous, kept: Vec::new(), reader: Reader::default() }
+}
+
+/// How many of its kept saves a Slot holds.
+pub const MOST_KEPT: usize = 8;
+
+/// Sets what [`Slot::kept`] gives.
+pub fn with_kept(slot: Slot, kept: impl Iterator<Item = Encoded>) -> Slot {
+    Slot { kept: kept.take(MOST_KEPT).collect(), ..slot }
+}
+
+/// What [`Slot::kept`] gives.
+pub fn kept(slot: &Slot) -> &[Encoded] {
+    &slot.kept
+}
+
+/// Whether the game that made `new` can be taken to have read `old`: they are of one version, and
+/// its type reads both. A Slot that has been through serde has lost its type.
+pub fn can_read(new: &Slot, old: &Encoded) -> bool {
+    new.version() == Some(old.version) && new.reader.0.is_none_or(|reads| reads(&old.bytes))
 }
 
 /// What a Slot holds, and its previous copy.
@@ -131,7 +220,7 @@ pub enum SaveErrorKind {
     Damaged,
     /// The slot's file is in a format of a later kineo.
     Unsupported,
-    /// The value cannot be encoded, or does not fit the type that it is read as.
+    /// The value would not come back equal, or does not fit the type that it is read as.
     Value,
     /// The slot's name is not allowed.
     Name,

@@ -39,7 +39,8 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     })
 }
 
-/// Has `write` write a replay under a new name in the temporary folder, and says where it is.
+/// Has `write` write a replay under a new name in the temporary folder, where only this user
+/// may read it, and says where it is.
 pub fn leave_replay(game: &str, write: impl FnOnce(&Path) -> Result<(), Error>) -> String {
     let name =
         game.split("::").next().unwrap_or(game).replace(|it: char| !it.is_alphanumeric(), "-");

@@ -6,9 +6,16 @@ use crate::events::Events;
 use crate::flags::Flags;
 use crate::host::Host;
 use crate::script::Script;
+use crate::signals;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    AsAsked,
+    Signal,
+}
 
 /// Runs until the game quits, or else for `--steps`, or else to the end of the script or the replay.
-pub fn play(host: &mut Host, flags: &Flags, mut script: Script) {
+pub fn play(host: &mut Host, flags: &Flags, mut script: Script) -> Ending {
     let (width, height) = flags.size.unwrap_or(host.launch.size());
     let mut events = Events::new(vec2(width as f32, height as f32));
     let goes_on = |host: &Host, script: &Script| match flags.steps {
@@ -16,7 +23,12 @@ pub fn play(host: &mut Host, flags: &Flags, mut script: Script) {
         None => host.playback.is_some() || !script.is_over(),
     };
     while !host.is_over() && goes_on(host, &script) {
+        if signals::is_asked_to_end() {
+            host.close(&mut events, &mut script);
+            return Ending::Signal;
+        }
         host.run_steps(1, &mut events, &mut script);
         host.print_warnings();
     }
+    Ending::AsAsked
 }

@@ -15,7 +15,7 @@ use kineo_stage::Stage;
 use kineo_ui::{Painter, Widgets};
 
 use crate::error::{Error, ErrorKind};
-use crate::events::Events;
+use crate::events::{Event, Events};
 use crate::history::History;
 use crate::program::{Entry, Program};
 use crate::replay::{Playback, Tape};
@@ -214,6 +214,14 @@ impl Host {
         }
         if self.pace == Pace::Live && count > 0 {
             self.follow_speakers_if_any();
+        }
+    }
+
+    /// Runs the closing step. A replay has its own, or none.
+    pub(crate) fn close(&mut self, events: &mut Events, script: &mut Script) {
+        if self.playback.is_none() {
+            events.push(Event::Close);
+            self.run_steps(1, events, script);
         }
     }
 

@@ -27,9 +27,9 @@ impl Mix {
         &self.samples
     }
 
-    /// Writes it as a 16-bit WAV file.
+    /// Writes it as a 16-bit WAV file. It replaces no file of another kind.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        output::write(path.as_ref(), &kineo_audio::wav(&self.samples, MIX_RATE))
+        output::write(path.as_ref(), output::Kind::Mix, &kineo_audio::wav(&self.samples, MIX_RATE))
     }
 }
 

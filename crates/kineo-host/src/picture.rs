@@ -41,7 +41,7 @@ impl Picture {
         &self.pixels
     }
 
-    /// Writes it as a PNG file.
+    /// Writes it as a PNG file. It replaces no file of another kind.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let (path, mut png) = (path.as_ref(), Vec::new());
         PngEncoder::new(&mut png)
@@ -52,7 +52,7 @@ impl Picture {
                 ExtendedColorType::Rgba8,
             )
             .map_err(|error| output::fault(path, error))?;
-        output::write(path, &png)
+        output::write(path, output::Kind::Picture, &png)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::any::{Any, type_name};
 
-use kineo_core::digest::{Digest, digest};
+use kineo_core::digest::{Digest, Holding, Ledger, Version, digest_as};
 use kineo_core::{Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
 
 /// A Model, and the three calls that take one.
@@ -14,7 +14,9 @@ pub trait Program: Any + Send {
     /// The Model for any format, so that a game compiles its `Serialize` once for them all.
     fn as_serde(&self) -> &dyn erased_serde::Serialize;
     /// Not through `as_serde`, which is slower and hides the types that hashing looks at.
-    fn digest(&self) -> Result<Digest, String>;
+    fn digest(&self, version: Version) -> Result<Digest, String>;
+    /// Counts the Model's memory into a Ledger.
+    fn weigh(&self, ledger: &mut Ledger) -> Holding;
 }
 
 impl<G: Game> Program for G {
@@ -38,8 +40,12 @@ impl<G: Game> Program for G {
         self
     }
 
-    fn digest(&self) -> Result<Digest, String> {
-        digest(self)
+    fn digest(&self, version: Version) -> Result<Digest, String> {
+        digest_as(version, self)
+    }
+
+    fn weigh(&self, ledger: &mut Ledger) -> Holding {
+        ledger.add(self)
     }
 }
 

@@ -7,7 +7,7 @@ use kineo_assets::Library;
 use crate::error::Error;
 use crate::host::{Host, Pace};
 use crate::program::{Entry, Program};
-use crate::replay::{Header, Playback, Replay, Tape, warn_unhashable};
+use crate::replay::{HASHING, Header, Playback, Replay, Tape, warn_unhashable};
 use crate::timings::Phase;
 
 impl Host {
@@ -28,8 +28,8 @@ impl Host {
     }
 
     /// Keeps every Input from the first step on, and if `checked` hashes of the Model.
-    pub(crate) fn record(&mut self, checked: bool) -> &mut Tape {
-        let digest = checked.then(|| self.program().digest()).and_then(|digest| {
+    pub(crate) fn record(&mut self, checked: bool) {
+        let digest = checked.then(|| self.program().digest(HASHING)).and_then(|digest| {
             digest.map_err(|cause| warn_unhashable(&cause, &mut self.warnings)).ok()
         });
         let tape = self.tape.insert(Tape::new(Header {
@@ -39,7 +39,6 @@ impl Host {
             hash: digest.map(|digest| digest.hash),
         }));
         tape.note(&*self.running.program, &self.library, &mut self.warnings);
-        tape
     }
 
     /// Has the recording, the snapshots and the replay's check take in the step just taken.

@@ -18,12 +18,12 @@ use crate::program::Entry;
 use crate::replay::{Header, Replay, Tape};
 use crate::saves::{Store, players_folder};
 use crate::script::Script;
-use crate::{crash, headless, output, window};
+use crate::{crash, headless, results, signals, stack, window};
 
 /// Reads the command line and runs a game as it says.
 pub fn run(entry: Entry) -> ExitCode {
     match Flags::try_parse() {
-        Ok(flags) => exit_code(run_with(entry, &flags)),
+        Ok(flags) => exit_code(stack::with_main_stack(|| run_with(entry, &flags))),
         Err(usage) => {
             let _ = usage.print();
             ExitCode::from(usage.exit_code() as u8)
@@ -67,27 +67,8 @@ fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
 fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
     let mut host = start(entry, flags)?;
     // Every run is recorded, so that a panic can leave a replay.
-    let tape = host.record(flags.record.is_some());
-    flags.record.as_ref().map_or(Ok(()), |path| tape.copy_to(path))?;
-    let played = crash::catch(|| play(&mut host, flags));
-    let panic = played.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
-    let panic = panic.map(Error::to_string);
-    if played.is_err() && panic.is_none() && host.reach().1 == 0 {
-        return played;
-    }
-    let recorded = host.finish_recording(panic.as_deref());
-    let Some(panic) = panic else { return played.and(recorded) };
-
-    host.print_warnings();
-    let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
-    {
-        Some(path) => crash::whereabouts(path),
-        None => crash::leave_replay(entry.name, |path| host.save_replay(path, Some(&panic))),
-    };
-    Err(Error::new(
-        ErrorKind::Panic,
-        format!("at step {} the game {panic}\n{replay}", host.reach().1),
-    ))
+    host.record(flags.record.is_some());
+    play(&mut host, flags)
 }
 
 fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
@@ -131,10 +112,7 @@ fn at_start(error: Error, replay: impl FnOnce(&str) -> String) -> Error {
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     host.print_warnings();
-    [&flags.dump_model, &flags.screenshot, &flags.mix]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| output::check(path))?;
+    results::check_outputs(host, flags)?;
     let script = flags
         .input
         .as_ref()
@@ -147,48 +125,19 @@ pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     if flags.mix.is_some() {
         host.start_mix();
     }
-    let played = if flags.headless {
-        headless::play(host, flags, script);
-        Ok(())
-    } else {
-        window::play(host, flags, script)
-    };
-    host.finish_saves();
-    let written = played.and_then(|()| write_results(host, flags));
-    let checked = written.and_then(|()| check_replay(host));
-    host.print_warnings();
-    checked
-}
-
-fn check_replay(host: &mut Host) -> Result<(), Error> {
-    let Some(playback) = host.playback.take() else { return Ok(()) };
-    playback.verdict(host)?;
-    host.print_warnings();
-    let outcome = match playback.has_checked() {
-        true => "the Model is as it was recorded",
-        false => "it has no hashes to check the Model by",
-    };
-    let _ =
-        writeln!(io::stderr(), "{}: played {} steps; {outcome}", playback.replay.name, host.steps);
-    Ok(())
-}
-
-fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
-    if let Some(path) = &flags.dump_model {
-        let json = serde_json::to_string_pretty(host.program().as_serde()).map_err(|error| {
-            output::fault(path, format_args!("JSON cannot hold this Model: {error}"))
-        })?;
-        output::write(path, (json + "\n").as_bytes())?;
+    let record = flags.record.as_ref().filter(|_| results::recorded_in_place(flags).is_none());
+    if let Some((tape, path)) = host.tape.as_mut().zip(record) {
+        tape.copy_to(path);
     }
-    if let Some((path, mix)) = flags.mix.as_ref().zip(host.sound.take_mix()) {
-        mix.save(path)?;
+    signals::listen();
+    if !flags.headless {
+        return window::play(host, flags, script);
     }
-    if let Some(path) = &flags.screenshot {
-        let size = flags.size.unwrap_or_else(|| host.settings(None).size);
-        host.screenshot(1.0, size)?.save(path)?;
-    }
-    if flags.stats {
-        let _ = io::stdout().write_all(host.timings.report(host.last_frame).as_bytes());
+    let ending = crash::catch(|| Ok(headless::play(host, flags, script)));
+    results::conclude(host, flags, ending.clone().map(drop))?;
+    if ending? == headless::Ending::Signal {
+        let cause = format!("a signal ended the run early, at step {}", host.steps);
+        return Err(Error::new(ErrorKind::Output, cause));
     }
     Ok(())
 }

@@ -168,11 +168,14 @@ impl Desktop {
 
     /// Holds the game's process still for a while, as a busy machine would.
     pub fn stall(&self, time: Duration) {
-        let signal =
-            |name: &str| Command::new("kill").args([name, &self.game.0.id().to_string()]).status();
-        signal("-STOP").unwrap();
+        self.game.signal("STOP");
         thread::sleep(time);
-        signal("-CONT").unwrap();
+        self.game.signal("CONT");
+    }
+
+    /// Sends the game a signal, such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        self.game.signal(name);
     }
 
     /// The window's title.

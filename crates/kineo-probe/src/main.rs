@@ -41,6 +41,9 @@ impl Game for Probe {
                 Button::Key(Key::F5) => self.green = true,
                 Button::Key(Key::F6) => return vec![Command::Quit],
                 Button::Key(Key::F7) => panic!("F7 was pressed"),
+                Button::Key(Key::Pause) => loop {
+                    std::thread::park();
+                },
                 Button::Key(Key::F8) => self.has_field = true,
                 Button::Key(Key::Insert) => self.cursor = Cursor::Confined,
                 Button::Key(Key::PageUp) => self.cursor = Cursor::ConfinedHidden,

@@ -7,6 +7,13 @@ use std::process::{Child, Command, Stdio};
 /// A process that ends with its owner, even if that fails.
 pub struct Process(pub Child);
 
+impl Process {
+    /// Sends it a signal, such as `TERM`.
+    pub fn signal(&self, name: &str) {
+        Command::new("kill").args(["-s", name, &self.0.id().to_string()]).status().unwrap();
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill();

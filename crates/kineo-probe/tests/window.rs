@@ -1,10 +1,13 @@
 //! The keyboard, the mouse and the window, through a real X server.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
 
 use kineo::prelude::{Input, Key, MouseButton, Vec2, vec2};
-use kineo_probe::{Desktop, wait_for};
+use kineo_probe::{Desktop, Process, wait_for};
 
 const ORANGE: [u8; 3] = [255, 128, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -243,6 +246,57 @@ fn closing_runs_one_last_step() {
     }
 }
 
+/// The probe, with the signals as `env` sets them, whatever the tests themselves have inherited.
+fn probe_under(setting: &str) -> Command {
+    let mut command = Command::new("env");
+    command.args([setting, env!("CARGO_BIN_EXE_probe")]);
+    command
+}
+
+#[test]
+fn each_polite_signal_runs_the_closing_step_and_ends_the_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let replay = folder.path().join("run.replay");
+    for signals in [&["TERM"][..], &["INT"], &["HUP", "TERM"]] {
+        let mut desktop = start(probe_under("--default-signal").arg("--record").arg(&replay));
+        signals.iter().for_each(|signal| desktop.signal(signal));
+        assert_ends_well(&mut desktop);
+        until(&desktop, Input::closing);
+        let again = probe().args(["--headless", "--replay"]).arg(&replay).output().unwrap();
+        assert!(again.status.success() && !String::from_utf8_lossy(&again.stderr).contains("cut"));
+    }
+}
+
+#[test]
+fn a_signal_closes_a_headless_run_and_under_nohup_a_hangup_does_not() {
+    let mut command = probe_under("--ignore-signal=HUP");
+    command.args(["--headless", "--steps", &u64::MAX.to_string()]);
+    let mut game = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(game.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    lines.next().unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", game.0.id())).unwrap();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+    assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 1, 1);
+    game.signal("TERM");
+    assert!(serde_json::from_str::<Input>(&lines.last().unwrap()).unwrap().closing());
+    assert_eq!(game.0.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn a_game_that_hangs_is_still_ended_by_signals() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("keys"), "tap Pause").unwrap();
+    let mut command = probe();
+    command.args(["--headless", "--input"]).arg(folder.path().join("keys"));
+    let mut game = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    BufReader::new(game.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let status = wait_for("the game to end", || {
+        game.signal("TERM");
+        game.0.try_wait().unwrap()
+    });
+    assert_eq!(status.signal(), Some(15));
+}
+
 #[test]
 fn a_quit_command_ends_the_run_and_escape_does_not() {
     let mut desktop = start(&mut probe());
@@ -252,17 +306,20 @@ fn a_quit_command_ends_the_run_and_escape_does_not() {
 }
 
 #[test]
-fn a_lost_display_is_a_fault_and_no_panic() {
+fn a_lost_display_runs_the_closing_step_and_is_a_fault_and_no_panic() {
     let mut desktop = start(&mut probe());
     desktop.unplug();
     let (status, stderr) = desktop.end();
     assert!(status.code() == Some(1) && !stderr.contains("panicked"), "{status}: {stderr}");
+    assert!(stderr.contains("the display was lost"), "{stderr}");
+    until(&desktop, Input::closing);
 }
 
 /// Plays the replay that `stderr` names, and gives what that run said.
 fn replay_crash(stderr: &str) -> String {
     let replay = stderr.trim().rsplit_once("--replay ").expect(stderr).1;
     let output = probe().args(["--headless", "--replay", replay]).output().unwrap();
+    assert_eq!(std::fs::metadata(replay).unwrap().permissions().mode() & 0o777, 0o600);
     std::fs::remove_file(replay).unwrap();
     assert_eq!(output.status.code(), Some(1));
     String::from_utf8(output.stderr).unwrap()

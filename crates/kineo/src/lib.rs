@@ -54,7 +54,7 @@ pub use kineo_core::{
     Game, Grid, Group, Id, Image, ImageData, ImageInfo, Input, Key, Launch, Light, Light2d,
     LightKind, LightKind2d, Line, Manifest, MapLayer, MapObject, Material, Mesh, MeshData,
     MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Pass, Play, Pose,
-    Properties, Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, SaveError,
+    Properties, Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, Savable, SaveError,
     SaveErrorKind, Saves, Scene, Shader, Shared, Sky, Slot, Sound, SoundInfo, Speaker, Sprite,
     SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap,
     Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,

@@ -15,7 +15,7 @@ use crate::fault::{Fault, Result};
 
 #[derive(Debug)]
 pub(super) struct Archive {
-    path: PathBuf,
+    pub path: PathBuf,
     length: u64,
     zip: ZipArchive<Reader>,
     /// The place of each file among the zip's entries.

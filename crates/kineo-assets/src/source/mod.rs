@@ -6,7 +6,7 @@ mod locate;
 pub(crate) mod path;
 mod spelling;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::fs::File;
 use std::io::Read;
@@ -28,6 +28,8 @@ pub struct Source {
     store: Arc<Store>,
     /// What has been read through it, if that is being noted.
     noted: Option<Arc<Mutex<Files>>>,
+    /// All that it and its clones have ever been asked to read.
+    asked: Arc<Mutex<BTreeSet<String>>>,
 }
 
 /// Files by name, each with a checksum of its contents, or `None` if it could not be read.
@@ -35,7 +37,7 @@ pub type Files = BTreeMap<String, Option<u32>>;
 
 impl From<Store> for Source {
     fn from(store: Store) -> Source {
-        Source { store: Arc::new(store), noted: None }
+        Source { store: Arc::new(store), noted: None, asked: Arc::default() }
     }
 }
 
@@ -107,9 +109,20 @@ impl Source {
         if let Store::Folder(folder) = &*self.store { Some(folder.root()) } else { None }
     }
 
+    /// The files on disk that it has read, or tried to.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        match &*self.store {
+            Store::Empty(_) => Vec::new(),
+            Store::Folder(it) => {
+                lock(&self.asked).iter().map(|name| it.root().join(name)).collect()
+            }
+            Store::Archive(archive) => vec![archive.path.clone()],
+        }
+    }
+
     /// The same files, with a fresh note of which are read.
     pub(crate) fn noting(&self) -> Source {
-        Source { store: self.store.clone(), noted: Some(Arc::default()) }
+        Source { noted: Some(Arc::default()), ..self.clone() }
     }
 
     /// Counts a file as read.
@@ -138,6 +151,7 @@ impl Source {
     }
 
     fn contents(&self, path: &str) -> Result<Vec<u8>> {
+        lock(&self.asked).insert(path.into());
         let bytes = match &*self.store {
             Store::Folder(folder) => folder.read(path),
             _ if path::leaves(path) => Err(path::outside()),

@@ -131,6 +131,29 @@ fn convert_rewrites_a_file_in_place_and_a_fault_leaves_the_old_one() {
 }
 
 #[test]
+fn no_output_replaces_a_file_that_is_read_or_of_another_kind_or_loses_comments() {
+    let (game, dock) = (game(), "assets/levels/dock.scene");
+    write(game.path(), "lib.rs", "fn main() {}");
+    write(game.path(), "items.json", "{\"axe\": 3}");
+    write(game.path(), "noted.scene", "{\"name\": \"a/\\\"b\" // why\n}");
+    for (arguments, says) in [
+        (&["convert", dock, "lib.rs"][..], "is not a scene file"),
+        (&["convert", dock, "items.json"], "is not a scene file"),
+        (&["convert", dock, "assets/art/../buoy.scene"], "which this run reads"),
+        (&["convert", "noted.scene", "./noted.scene"], "comments"),
+        (&["view", dock, "--screenshot", "assets/art/red.png"], "which this run reads"),
+        (&["view", dock, "--screenshot", "lib.rs"], "is not a PNG"),
+    ] {
+        let read = || fs::read(game.path().join(arguments.last().unwrap())).unwrap();
+        let (before, (code, _, said)) = (read(), run(game.path(), arguments));
+        assert!(code == 1 && said.contains(says) && read() == before, "{arguments:?}: {said}");
+    }
+    for [from, to] in [["noted.scene", "plain.json"], ["plain.json", "plain.json"]] {
+        assert_eq!(run(game.path(), &["convert", from, to]).0, 0);
+    }
+}
+
+#[test]
 fn a_models_nodes_become_entities_that_look_as_the_model_does() {
     let folder = tempfile::tempdir().unwrap();
     let corners = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();

@@ -5,7 +5,7 @@ mod asset;
 use serde::{Deserialize, Serialize};
 
 pub use self::asset::{Asset, Origin, origin};
-use crate::{Play, Rumble, Slot, Sound};
+use crate::{Play, Rumble, Savable, Slot, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,15 +90,11 @@ impl Command {
     }
 
     /// Writes `value` to a slot, whole or not at all, and keeps the copy before it. The next
-    /// step's `Input::saved` tells how it went.
+    /// step's `Input::saved` tells how it went. A value that would not come back equal is refused.
     ///
     /// A slot's name is 1 to 64 of `a-z`, `0-9`, `-` and `_`. `version` is the game's own number,
     /// by which a later release can tell how to read the value.
-    pub fn save<T: Serialize + ?Sized>(
-        slot: impl Into<String>,
-        version: u32,
-        value: &T,
-    ) -> Command {
+    pub fn save<T: Savable + ?Sized>(slot: impl Into<String>, version: u32, value: &T) -> Command {
         Command::Save { slot: slot.into(), contents: Slot::new(version, value) }
     }
 

@@ -6,21 +6,23 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize, Serializer, ser};
 
-use super::is_mixer;
+use super::mixer::mix_after_work;
+use super::{Digest, is_mixer, ledger, version};
 
 /// A large value that seldom changes, and keeps its hash until it does. To every other format it
-/// is just the value.
+/// is just the value. Keep it in an `Arc`, which clones of the Model then share.
 #[derive(Clone, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Hashed<T> {
     value: T,
+    /// One for each `Version`.
     #[serde(skip)]
-    hash: OnceLock<Result<u64, String>>,
+    hashes: [OnceLock<Result<u64, String>>; 2],
 }
 
 impl<T> From<T> for Hashed<T> {
     fn from(value: T) -> Self {
-        Hashed { value, hash: OnceLock::new() }
+        Hashed { value, hashes: Default::default() }
     }
 }
 
@@ -36,7 +38,7 @@ impl<T> Deref for Hashed<T> {
 impl<T> DerefMut for Hashed<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.hash.take();
+        self.hashes = Default::default();
         &mut self.value
     }
 }
@@ -60,8 +62,14 @@ impl<T: Large> Serialize for Hashed<T> {
         if !is_mixer::<S>() {
             return self.value.serialize(serializer);
         }
-        let hash = self.hash.get_or_init(|| self.value.fresh_hash());
-        serializer.serialize_u64(*hash.as_ref().map_err(ser::Error::custom)?)
+        if ledger::hold(std::ptr::from_ref(self).addr(), &|| self.value.fresh_digest()) {
+            return serializer.serialize_u64(0);
+        }
+        let mut words = 0;
+        let hash = self.hashes[version() as usize].get_or_init(|| {
+            self.value.fresh_digest().inspect(|digest| words = digest.words).map(|it| it.hash)
+        });
+        mix_after_work(hash.as_ref().map_err(ser::Error::custom)?, words, serializer)
     }
 }
 
@@ -69,15 +77,15 @@ impl<T: Large> Serialize for Hashed<T> {
 /// here and not again in each game.
 pub trait Large: Serialize {
     /// The hash of all that it holds.
-    fn fresh_hash(&self) -> Result<u64, String>;
+    fn fresh_digest(&self) -> Result<Digest, String>;
 }
 
 macro_rules! large {
     ($kind:ty) => {
         impl $crate::digest::Large for $kind {
             #[inline(never)]
-            fn fresh_hash(&self) -> Result<u64, String> {
-                $crate::digest::digest(self).map(|digest| digest.hash)
+            fn fresh_digest(&self) -> Result<$crate::digest::Digest, String> {
+                $crate::digest::digest(self)
             }
         }
     };

@@ -16,8 +16,17 @@ pub fn is_mixer<S>() -> bool {
 
 /// Gives a Mixer a part that has been hashed by itself, under a name.
 pub fn mix_part<S: Serializer>(name: &str, part: Digest, mixer: S) -> Result<S::Ok, S::Error> {
-    let mut fields = mixer.serialize_tuple_struct(PART, part.words as usize)?;
-    ser::SerializeTupleStruct::serialize_field(&mut fields, &(name, part.hash))?;
+    mix_after_work(&(name, part.hash), part.words, mixer)
+}
+
+/// Gives a Mixer a value that took so many words to work out.
+pub fn mix_after_work<S: Serializer>(
+    value: &impl Serialize,
+    words: u64,
+    mixer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut fields = mixer.serialize_tuple_struct(PART, words as usize)?;
+    ser::SerializeTupleStruct::serialize_field(&mut fields, value)?;
     ser::SerializeTupleStruct::end(fields)
 }
 

@@ -8,13 +8,14 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Tile;
+use crate::digest::{self, Digest, Hashed, Large, Version, large};
 
 const SHIFT: i32 = 5;
 const SIDE: usize = 1 << SHIFT;
 const WITHIN: i32 = SIDE as i32 - 1;
 
 /// Never empty. Cells that are not filled hold tile 0, so that equal chunks compare equal.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize)]
 struct Chunk {
     /// A bit for each cell that has a tile.
     filled: [u32; SIDE],
@@ -22,13 +23,16 @@ struct Chunk {
 }
 
 /// The chunks of one height, by their x.
-type Band = BTreeMap<i32, Arc<Chunk>>;
+type Band = BTreeMap<i32, Arc<Hashed<Chunk>>>;
+
+large!(Chunk);
+large!(Band);
 
 /// The index has two levels, so the first edit of a clone copies one list of bands, one band and
-/// one chunk: about 8 KB for 4,096 × 4,096 cells.
+/// one chunk: about 8 KB for 4,096 × 4,096 cells. Only those are then hashed again.
 #[derive(Clone, Default)]
 pub(super) struct Cells {
-    bands: BTreeMap<i32, Arc<Band>>,
+    bands: BTreeMap<i32, Arc<Hashed<Band>>>,
     extent: OnceLock<Option<(IVec2, IVec2)>>,
 }
 
@@ -44,13 +48,12 @@ impl Cells {
     }
 
     pub fn set(&mut self, cell: IVec2, tile: Option<Tile>) {
-        self.extent.take();
+        self.follow_extent(cell, tile.is_some());
         let (key, (x, y)) = (cell >> SHIFT, place_in_chunk(cell));
-        let band = Arc::make_mut(self.bands.entry(key.y).or_default());
-        let blank = || Arc::new(Chunk { filled: [0; SIDE], tiles: [[Tile::new(0); SIDE]; SIDE] });
-        let chunk = Arc::make_mut(band.entry(key.x).or_insert_with(blank));
-        chunk.tiles[y][x] = tile.unwrap_or(Tile::new(0));
-        chunk.filled[y] = chunk.filled[y] & !(1 << x) | u32::from(tile.is_some()) << x;
+        let band = self.band_mut(key.y);
+        let blank = || Arc::new(Chunk::BLANK.into());
+        let chunk: &mut Chunk = Arc::<Hashed<_>>::make_mut(band.entry(key.x).or_insert_with(blank));
+        chunk.set((x, y), tile);
         if tile.is_none() && chunk.filled == [0; SIDE] {
             band.remove(&key.x);
             if band.is_empty() {
@@ -59,18 +62,31 @@ impl Cells {
         }
     }
 
+    fn band_mut(&mut self, y: i32) -> &mut Band {
+        Arc::<Hashed<_>>::make_mut(self.bands.entry(y).or_default())
+    }
+
+    /// Keeps the extent through an edit, unless that empties a cell on its edge.
+    fn follow_extent(&mut self, cell: IVec2, is_filled: bool) {
+        match self.extent.get_mut() {
+            Some(Some((min, max))) if is_filled => (*min, *max) = (min.min(cell), max.max(cell)),
+            Some(Some((min, max))) if !(cell.cmpeq(*min) | cell.cmpeq(*max)).any() => {}
+            _ => self.extent = OnceLock::new(),
+        }
+    }
+
     /// Puts one tile in every cell from `min` to `max`. Chunks that are wholly covered share one
     /// allocation.
     pub fn fill(&mut self, min: IVec2, max: IVec2, tile: Tile) {
-        let whole = Arc::new(Chunk { filled: [u32::MAX; SIDE], tiles: [[tile; SIDE]; SIDE] });
+        let whole = Chunk { filled: [u32::MAX; SIDE], tiles: [[tile; SIDE]; SIDE] };
+        let whole = Arc::new(Hashed::from(whole));
         for band in min.y >> SHIFT..=max.y >> SHIFT {
             for column in min.x >> SHIFT..=max.x >> SHIFT {
                 let first = ivec2(column, band) << SHIFT;
                 let (from, to) = (first.max(min), (first + WITHIN).min(max));
                 if (from, to) == (first, first + WITHIN) {
-                    self.extent.take();
-                    Arc::make_mut(self.bands.entry(band).or_default())
-                        .insert(column, whole.clone());
+                    [from, to].into_iter().for_each(|corner| self.follow_extent(corner, true));
+                    self.band_mut(band).insert(column, whole.clone());
                     continue;
                 }
                 for y in from.y..=to.y {
@@ -113,7 +129,7 @@ impl Cells {
 
     fn chunks(&self) -> impl Iterator<Item = (IVec2, &Chunk)> {
         let bands = self.bands.iter();
-        bands.flat_map(|(&y, band)| band.iter().map(move |(&x, it)| (ivec2(x, y) << SHIFT, &**it)))
+        bands.flat_map(|(&y, band)| band.iter().map(move |(&x, it)| (ivec2(x, y) << SHIFT, &***it)))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, Tile)> {
@@ -144,6 +160,13 @@ impl Cells {
 }
 
 impl Chunk {
+    const BLANK: Chunk = Chunk { filled: [0; SIDE], tiles: [[Tile::new(0); SIDE]; SIDE] };
+
+    fn set(&mut self, (x, y): (usize, usize), tile: Option<Tile>) {
+        self.tiles[y][x] = tile.unwrap_or(Tile::new(0));
+        self.filled[y] = self.filled[y] & !(1 << x) | u32::from(tile.is_some()) << x;
+    }
+
     fn cells(&self) -> impl Iterator<Item = (IVec2, Option<Tile>)> {
         (0..SIDE * SIDE).map(|at| {
             let (x, y) = (at % SIDE, at / SIDE);
@@ -163,6 +186,15 @@ impl PartialEq for Cells {
 }
 
 impl Eq for Cells {}
+
+impl Large for Cells {
+    fn fresh_digest(&self) -> Result<Digest, String> {
+        match digest::version() {
+            Version::One => digest::digest(self),
+            Version::Two => digest::digest(&self.bands),
+        }
+    }
+}
 
 const VERSION: u32 = 1;
 
@@ -199,6 +231,8 @@ impl<'de> Deserialize<'de> for Cells {
             return Err(D::Error::custom(cause));
         }
         let mut cells = Cells::default();
+        // Equal chunks in a row share one allocation, as they do after `fill`.
+        let mut last: (Vec<Run>, Option<Arc<Hashed<Chunk>>>) = Default::default();
         for (first, runs) in chunks {
             let length: usize = runs.iter().map(|run| usize::from(run.0)).sum();
             if length != SIDE * SIDE || first & WITHIN != IVec2::ZERO {
@@ -206,9 +240,14 @@ impl<'de> Deserialize<'de> for Cells {
                     format!("the chunk at {first} is not {SIDE} × {SIDE} cells of the grid");
                 return Err(D::Error::custom(cause));
             }
-            let tiles = runs.iter().flat_map(|run| std::iter::repeat_n(run.1, run.0.into()));
-            for (at, tile) in (0..).zip(tiles).filter(|(_, tile)| tile.is_some()) {
-                cells.set(first + ivec2(at & WITHIN, at >> SHIFT), tile);
+            if runs != last.0 {
+                let mut chunk = Chunk::BLANK;
+                let tiles = runs.iter().flat_map(|run| std::iter::repeat_n(run.1, run.0.into()));
+                tiles.enumerate().for_each(|(at, tile)| chunk.set((at % SIDE, at / SIDE), tile));
+                last = (runs, (chunk != Chunk::BLANK).then(|| Arc::new(chunk.into())));
+            }
+            if let Some(chunk) = last.1.clone() {
+                cells.band_mut(first.y >> SHIFT).insert(first.x >> SHIFT, chunk);
             }
         }
         Ok(cells)

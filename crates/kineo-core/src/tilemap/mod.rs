@@ -28,7 +28,7 @@ use self::surface::Surface;
 pub use self::tile::Tile;
 pub use self::tileset::Tileset;
 pub use self::visit::{CellShape, TileQuad, visit_cell_shapes, visit_quads, visit_shapes};
-use crate::digest::{Hashed, large};
+use crate::digest::Hashed;
 use crate::{Color, Image, Node, Properties, properties};
 
 /// A grid of tiles with no edges: any cell, at any whole x and y, may hold a [`Tile`].
@@ -48,8 +48,6 @@ pub struct TileMap {
     cells: Arc<Hashed<Cells>>,
     layout: Arc<Layout>,
 }
-
-large!(Cells);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Layout {

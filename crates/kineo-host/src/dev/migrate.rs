@@ -60,7 +60,8 @@ fn read(build: &Build, bytes: &[u8]) -> Result<Box<dyn Program>, (Path, String)>
 }
 
 fn tree(mut bytes: &[u8]) -> Option<Value> {
-    rmpv::decode::read_value(&mut bytes).ok()
+    // `encode` has bounded the depth.
+    rmpv::decode::read_value_with_max_depth(&mut bytes, usize::MAX).ok()
 }
 
 fn missing_field(cause: &str) -> Option<&str> {

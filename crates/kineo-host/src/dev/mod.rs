@@ -155,8 +155,8 @@ impl Tools for Dev {
         self.session.mode != Mode::Live || self.inspector.as_ref().is_some_and(Inspector::is_open)
     }
 
-    fn is_live(&self) -> bool {
-        self.session.mode == Mode::Live
+    fn may_close(&self, host: &Host) -> bool {
+        self.session.may_close(host)
     }
 
     fn is_dismissed(&self) -> bool {

@@ -67,6 +67,12 @@ impl Session {
         Session { mode, is_building: false, refusal: None, aside: None, crash: None, latest: None }
     }
 
+    /// Whether the Model at hand is the run's latest, and sound. A closing step from any other
+    /// would save an old state over the player's.
+    pub fn may_close(&self, host: &Host) -> bool {
+        self.mode == Mode::Live || self.crash.is_none() && host.steps == host.reach().1
+    }
+
     pub fn refuse(&mut self, cause: String) {
         self.refusal = Some(cause);
     }
@@ -232,6 +238,7 @@ fn carried_over(host: &Host, build: &Build) -> Result<Carried, String> {
 
 fn swap(host: &mut Host, (program, scene): Carried, build: u32) {
     (host.running.program, host.running.build) = (program, build);
+    host.running.store.expect_other_types();
     host.stray();
     host.restart_scenes(scene, host.stage.time());
 }

@@ -113,6 +113,34 @@ fn a_new_field_takes_its_serde_default_or_else_what_init_has_there() {
 }
 
 #[test]
+fn nested_options_are_carried_over_also_beside_a_new_field() {
+    type Odd = [Option<Option<()>>; 3];
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Old {
+        odd: Odd,
+    }
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct New {
+        odd: Odd,
+        added: u8,
+    }
+    let odd = [None, Some(None), Some(Some(()))];
+    let program = migrate(&Holder(Old { odd }), &Build::of::<Holder<New>>(), &Config::default());
+    let model = (program.unwrap() as Box<dyn std::any::Any>).downcast::<Holder<New>>().unwrap();
+    assert_eq!(model.0.odd, odd);
+}
+
+#[test]
+fn a_paused_game_has_its_closing_step_unless_it_has_been_rewound() {
+    let mut bench = Bench::new::<Adder<1>>();
+    bench.frames(None, 5);
+    bench.wish(Wish::Mode(Mode::Paused));
+    assert!(bench.session.may_close(&bench.host));
+    bench.wish(Wish::Seek(2));
+    assert!(!bench.session.may_close(&bench.host));
+}
+
+#[test]
 fn a_model_that_cannot_be_read_names_the_field() {
     let foes = vec![old::Foe::Asleep, old::Foe::Gone];
     let fault = carry(old::World { foes, ..Default::default() }).unwrap_err();

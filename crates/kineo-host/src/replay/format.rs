@@ -4,11 +4,14 @@
 //! [`Ending`]. A frame is its length, a CRC-32 of that length, a CRC-32 of its contents, and the
 //! contents as `kineo_core::encoding` writes them. Numbers are little-endian and of four bytes.
 //! Frames are only ever appended, so a file that is cut anywhere is good up to there.
+//!
+//! Version 1 differs in how it hashes a TileMap, and has the first version of that encoding.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use kineo_assets::Files;
+use kineo_core::digest::Version;
 use kineo_core::encoding::{decode, encode};
 use kineo_core::input::change::{Change, apply};
 use kineo_core::{Config, Input};
@@ -16,8 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
 
-const MAGIC: &[u8] = b"kineorep";
-const FORMAT: u32 = 1;
+pub const MAGIC: &[u8] = b"kineorep";
+const FORMAT: u32 = 2;
+/// How that format hashes a Model.
+pub const HASHING: Version = Version::Two;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -120,6 +125,7 @@ pub struct Replay {
     pub blocks: Vec<Block>,
     pub steps: u64,
     pub hashes: BTreeMap<u64, u64>,
+    pub hashing: Version,
     /// Each as it was when it was first used.
     pub files: Files,
     /// Or what is wrong, and at which byte.
@@ -145,15 +151,16 @@ impl Replay {
             return Err(if MAGIC.starts_with(bytes) { cut() } else { other.into() });
         };
         let (format, mut rest) = rest.split_first_chunk().ok_or_else(cut)?;
-        match u32::from_le_bytes(*format) {
-            FORMAT => {}
+        let hashing = match u32::from_le_bytes(*format) {
+            FORMAT => HASHING,
+            1 => Version::One,
             0 => return Err("it is garbled: there is no format 0".into()),
             format => {
                 return Err(format!(
                     "it is in the newer format {format}, and this release reads {FORMAT}; update kineo"
                 ));
             }
-        }
+        };
         let header = match unpack(&mut rest) {
             Ok(Frame::Header(header)) => header,
             Ok(_) => return Err("it is garbled: it has no header".into()),
@@ -181,7 +188,12 @@ impl Replay {
         hashes.extend(ending.iter().filter_map(|ending| Some((steps, ending.hash?))));
         // What follows an edit is partly from before it and partly from after, and no code repeats it.
         ending.iter().filter_map(|it| it.edited).for_each(|step| drop(hashes.split_off(&step)));
-        Ok(Replay { name: name.into(), header, blocks, steps, hashes, files, ending })
+        Ok(Replay { name: name.into(), header, blocks, steps, hashes, hashing, files, ending })
+    }
+
+    /// Whether so many steps are all that its file has. Past garbled bytes there may be more.
+    pub fn ends_at(&self, steps: u64) -> bool {
+        self.steps == steps && !matches!(self.ending, Err((Damage::Garbled(_), _)))
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {

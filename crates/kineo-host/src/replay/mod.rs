@@ -4,6 +4,6 @@ pub mod format;
 mod playback;
 mod tape;
 
-pub use self::format::{Header, Replay};
+pub use self::format::{HASHING, Header, Replay};
 pub use self::playback::Playback;
 pub use self::tape::{Tape, warn_unhashable};

@@ -80,7 +80,7 @@ impl Playback {
             }
         }
         if let Some(&recorded) = self.replay.hashes.get(&steps).filter(|_| self.differs.is_none()) {
-            match model.digest() {
+            match model.digest(self.replay.hashing) {
                 Ok(digest) if digest.hash == recorded => self.agreed = Some(steps),
                 _ => self.differs = Some(steps),
             }
@@ -196,7 +196,9 @@ impl Playback {
             let (mut inputs, mut hashes) = (self.replay.inputs(), Vec::new());
             loop {
                 if host.steps >= first {
-                    hashes.push(host.program().digest().map(|digest| digest.hash).ok());
+                    hashes.push(
+                        host.program().digest(self.replay.hashing).map(|digest| digest.hash).ok(),
+                    );
                 }
                 if host.steps == last {
                     return Some(hashes);

@@ -10,9 +10,9 @@ use kineo_core::input::change::{apply, between};
 use kineo_core::{Input, Warnings};
 use tempfile::SpooledTempFile;
 
-use super::format::{Block, Ending, Frame, Header, opening, pack, unpack};
+use super::format::{Block, Ending, Frame, HASHING, Header, opening, pack, unpack};
 use crate::error::Error;
-use crate::output;
+use crate::output::{self, Kind};
 use crate::program::Program;
 
 /// The steps in a Block, and so the most that a killed process loses.
@@ -76,15 +76,14 @@ impl Tape {
     }
 
     /// Keeps a file up to date from the first step on. A run that fails before that leaves it alone.
-    pub fn copy_to(&mut self, path: &Path) -> Result<(), Error> {
+    pub fn copy_to(&mut self, path: &Path) {
         self.wanted = Some(path.into());
-        output::check(path)
     }
 
     fn start_copy(&mut self) {
         let Some(path) = self.wanted.take() else { return };
         let opened = (self.read(0, self.end()).map_err(|cause| output::fault(&path, cause)))
-            .and_then(|written| output::write(&path, &written))
+            .and_then(|written| output::write(&path, Kind::Replay, &written))
             .and_then(|()| {
                 let file = OpenOptions::new().write(true).open(&path);
                 file.map_err(|error| output::fault(&path, error))
@@ -154,7 +153,7 @@ impl Tape {
         }
         let steps = self.steps();
         if let Some(schedule) = self.schedule.as_mut().filter(|it| it.due <= steps) {
-            match model.digest() {
+            match model.digest(HASHING) {
                 Ok(digest) => {
                     self.block.hashes.push((steps, digest.hash));
                     // One costly hash, as of a level that has just been loaded, is let off.
@@ -215,7 +214,8 @@ impl Tape {
 
     /// What a file needs after the whole Blocks. `model` is the one after the last step.
     fn tail(&self, model: Option<&dyn Program>, panic: Option<&str>) -> Vec<u8> {
-        let digest = model.filter(|_| self.schedule.is_some()).and_then(|it| it.digest().ok());
+        let digest =
+            model.filter(|_| self.schedule.is_some()).and_then(|it| it.digest(HASHING).ok());
         let hash = digest.map(|digest| digest.hash);
         let ending = Ending { hash, panic: panic.map(Into::into), edited: self.edited };
         [pack(&Frame::Block(self.block.clone())), pack(&Frame::Ending(ending))].concat()
@@ -229,7 +229,7 @@ impl Tape {
         panic: Option<&str>,
     ) -> Result<(), Error> {
         let whole = self.read(0, self.end()).map_err(|cause| output::fault(path, cause))?;
-        output::write(path, &[whole, self.tail(model, panic)].concat())
+        output::write(path, Kind::Replay, &[whole, self.tail(model, panic)].concat())
     }
 
     /// Ends the file that it has kept up to date, if any.

@@ -6,6 +6,7 @@
 //! | `SLOT.save` | The latest that was settled. |
 //! | `SLOT.previous` | The one before. |
 //! | `SLOT.N.damaged` | A `.save` that could not be read when a new one took its place. |
+//! | `SLOT.N.kept` | A whole save that one of another version or type replaced. |
 //!
 //! A slot is its whole `.new` files from the highest N down, then `.save`, then `.previous`. So
 //! [`Folder::write`] need only make one file, and outlasts the process without waiting for the
@@ -13,12 +14,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use kineo_core::limit::{BYTES_LIMIT, MAX_BYTES};
 use kineo_core::save::{self, Encoded, check_name};
-use kineo_core::{SaveError, SaveErrorKind, Slot};
+use kineo_core::{SaveError, SaveErrorKind, Saves, Slot};
 
 use super::format;
 
@@ -30,8 +31,15 @@ const SETTLING_LOCK: &str = ".settling.lock";
 #[derive(Clone)]
 pub struct Folder(PathBuf);
 
-/// Each slot that has files, with the numbers of its `.new` ones.
-type Listing = BTreeMap<String, BTreeSet<u64>>;
+/// Each slot that has files.
+type Listing = BTreeMap<String, Numbers>;
+
+/// The numbers of a slot's `.new` and `.kept` files.
+#[derive(Default)]
+struct Numbers {
+    fresh: BTreeSet<u64>,
+    kept: BTreeSet<u64>,
+}
 
 /// What the player should hear of a settling.
 pub enum Notice {
@@ -44,37 +52,69 @@ impl Folder {
         Folder(path)
     }
 
-    pub fn names(&self) -> Result<Vec<String>, SaveError> {
+    pub fn read_all(&self) -> Result<Saves, SaveError> {
         let _lock = self.lock(FILES_LOCK);
-        Ok(self.list()?.into_keys().collect())
+        let add = |saves: Saves, (slot, numbers)| {
+            let found = self.read_listed(String::as_str(&slot), &numbers);
+            saves.with_slot(slot, found)
+        };
+        Ok(self.list()?.into_iter().fold(Saves::default(), add))
     }
 
     pub fn read(&self, slot: &str) -> Slot {
         let _lock = self.lock(FILES_LOCK);
-        let fresh = match self.fresh(slot) {
-            Ok(numbers) => numbers.into_iter().rev(),
-            Err(error) => return save::slot(Err(error), None),
-        };
-        let fresh = fresh.map(|number| load(&self.numbered(slot, number, "new")));
+        match self.numbers(slot) {
+            Ok(numbers) => self.read_listed(slot, &numbers),
+            Err(error) => save::slot(Err(error), None),
+        }
+    }
+
+    fn read_listed(&self, slot: &str, numbers: &Numbers) -> Slot {
+        let whole = |number: &u64, kind| load(&self.numbered(slot, *number, kind)).ok();
+        let fresh = numbers.fresh.iter().rev().filter_map(|number| whole(number, "new"));
         let settled = ["save", "previous"].into_iter().map(|kind| load(&self.file(slot, kind)));
-        let mut copies = fresh.filter(Result::is_ok).chain(settled);
+        let mut copies = fresh.map(Ok).chain(settled);
         let latest = copies.next().expect("the chain ends in two");
-        save::slot(latest, copies.find_map(Result::ok))
+        let kept = numbers.kept.iter().rev().filter_map(|number| whole(number, "kept"));
+        save::with_kept(save::slot(latest, copies.find_map(Result::ok)), kept)
     }
 
     pub fn write(&self, slot: &str, saved: &Encoded) -> Result<(), SaveError> {
+        self.add_file(slot, saved, "new", |numbers| numbers.fresh).map(drop)
+    }
+
+    /// Writes a copy that no later save replaces, and waits for the disk.
+    pub fn keep(&self, slot: &str, saved: &Encoded) -> Result<(), SaveError> {
+        let (path, file) = self.add_file(slot, saved, "kept", |numbers| numbers.kept)?;
+        file.sync_all().map_err(|error| refused(&path, &error))
+    }
+
+    /// Writes a file with the next number of its kind, which only this user may read.
+    fn add_file(
+        &self,
+        slot: &str,
+        saved: &Encoded,
+        kind: &str,
+        taken: fn(Numbers) -> BTreeSet<u64>,
+    ) -> Result<(PathBuf, File), SaveError> {
         let bytes = format::pack(saved);
         if bytes.len() as u64 > MAX_BYTES {
             return Err(save::error(SaveErrorKind::Full, format!("it is past {BYTES_LIMIT}")));
         }
         fs::create_dir_all(&self.0).map_err(|error| refused(&self.0, &error))?;
         let _lock = self.lock(FILES_LOCK);
-        let number = self.fresh(slot)?.last().map_or(1, |last| last.saturating_add(1));
-        let path = self.numbered(slot, number, "new");
-        fs::write(&path, bytes).map_err(|error| {
-            let _ = fs::remove_file(&path);
-            refused(&path, &error)
-        })
+        let number = taken(self.numbers(slot)?).last().map_or(1, |last| last.saturating_add(1));
+        let (path, mut options) = (self.numbered(slot, number, kind), File::options());
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.write(true).create(true).truncate(true).open(&path);
+        match file.and_then(|mut file| file.write_all(&bytes).map(|()| file)) {
+            Ok(file) => Ok((path, file)),
+            Err(error) => {
+                let _ = fs::remove_file(&path);
+                Err(refused(&path, &error))
+            }
+        }
     }
 
     /// Has the disk take every `.new` file, and gives each its lasting name.
@@ -85,8 +125,8 @@ impl Folder {
         let listing = self.list();
         drop(lock);
         let listing = listing.map_err(|error| tell(Notice::Failed(error))).unwrap_or_default();
-        for (slot, numbers) in listing.iter().filter(|(_, numbers)| !numbers.is_empty()) {
-            if let Err(error) = self.settle_slot(slot, numbers, &mut tell) {
+        for (slot, numbers) in listing.iter().filter(|(_, numbers)| !numbers.fresh.is_empty()) {
+            if let Err(error) = self.settle_slot(slot, &numbers.fresh, &mut tell) {
                 tell(Notice::Failed(error));
             }
         }
@@ -149,7 +189,7 @@ impl Folder {
         self.0.join(format!("{slot}.{number}.{kind}"))
     }
 
-    fn fresh(&self, slot: &str) -> Result<BTreeSet<u64>, SaveError> {
+    fn numbers(&self, slot: &str) -> Result<Numbers, SaveError> {
         Ok(self.list()?.remove(slot).unwrap_or_default())
     }
 
@@ -162,15 +202,16 @@ impl Folder {
         for entry in entries {
             let name = entry.map_err(|error| refused(&self.0, &error))?.file_name();
             let parts: Vec<_> = name.to_str().unwrap_or_default().split('.').collect();
-            let (slot, number) = match parts[..] {
-                [slot, "save" | "previous"] => (slot, None),
-                [slot, number, "new"] if !number.starts_with(['0', '+']) => {
-                    (slot, number.parse::<u64>().ok())
+            let (slot, number, kind) = match parts[..] {
+                [slot, kind @ ("save" | "previous")] => (slot, None, kind),
+                [slot, number, kind @ ("new" | "kept")] if !number.starts_with(['0', '+']) => {
+                    (slot, number.parse::<u64>().ok(), kind)
                 }
                 _ => continue,
             };
             if check_name(slot).is_ok() {
-                listing.entry(slot.into()).or_default().extend(number);
+                let Numbers { fresh, kept } = listing.entry(slot.into()).or_default();
+                if kind == "kept" { kept } else { fresh }.extend(number);
             }
         }
         Ok(listing)

@@ -8,7 +8,8 @@ use kineo_core::SaveErrorKind::{self, Damaged, Unsupported};
 use kineo_core::save::Encoded;
 
 const MAGIC: &[u8] = b"kineosav";
-const FORMAT: u32 = 1;
+/// Format 1 differs only in its values, and the decoder reads both.
+const FORMAT: u32 = 2;
 
 pub fn pack(saved: &Encoded) -> Vec<u8> {
     let (format, version) = (FORMAT.to_le_bytes(), saved.version.to_le_bytes());
@@ -32,7 +33,7 @@ pub fn unpack(file: &[u8]) -> Result<Encoded, (SaveErrorKind, String)> {
     }
     let (format, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
     let format = u32::from_le_bytes(*format);
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         let cause = format!("it is in format {format}, and this release reads {FORMAT}");
         return Err((Unsupported, cause + "; update the game"));
     }

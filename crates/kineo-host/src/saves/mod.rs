@@ -6,6 +6,7 @@ mod settler;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::mem;
 use std::path::PathBuf;
 
@@ -32,39 +33,57 @@ enum Place {
 pub(crate) struct Store {
     place: Place,
     outcomes: Outcomes,
+    /// The slots whose latest copy the code at hand has saved.
+    own: BTreeSet<String>,
 }
 
 impl Store {
     /// Starts with these saves, and touches no file.
     pub fn in_memory(saves: Saves) -> Store {
-        Store { place: Place::Memory(saves), outcomes: Outcomes::default() }
+        Store::at(Place::Memory(saves))
     }
 
     /// The folder is made at the first Save. Without one, every Save fails.
     pub fn on_disk(path: Option<PathBuf>) -> Store {
         let place = path.map(Folder::new).map(|it| Place::Disk(it.clone(), Settler::new(it)));
-        Store { place: place.unwrap_or(Place::Nowhere), outcomes: Outcomes::default() }
+        Store::at(place.unwrap_or(Place::Nowhere))
+    }
+
+    fn at(place: Place) -> Store {
+        Store { place, outcomes: Outcomes::default(), own: BTreeSet::new() }
     }
 
     /// Reads every slot.
     pub fn all(&self, warnings: &mut Warnings) -> Saves {
-        let names = match &self.place {
+        let saves = match &self.place {
             Place::Memory(saves) => return saves.clone(),
-            Place::Disk(folder, _) => folder.names(),
+            Place::Disk(folder, _) => folder.read_all(),
             Place::Nowhere => return Saves::default(),
         };
-        let names = names.unwrap_or_else(|error| {
+        let saves = saves.unwrap_or_else(|error| {
             warnings.warn("save-unreadable", 0, || format!("no save can be read: {error}"));
             Default::default()
         });
-        let add = |saves: Saves, name: &String| saves.with_slot(name, self.read(name, warnings));
-        names.iter().fold(Saves::default(), add)
+        saves.names().for_each(|name| warn_if_unreadable(name, saves.slot(name), warnings));
+        saves
+    }
+
+    /// Notes that the game's code has been swapped, and may not read what it has saved so far.
+    #[cfg(feature = "dev")]
+    pub fn expect_other_types(&mut self) {
+        self.own.clear();
     }
 
     pub fn save(&mut self, name: String, contents: &Slot, warnings: &mut Warnings) {
-        let outcome = check_name(&name)
-            .and_then(|()| parts(contents).0.map_err(Clone::clone))
-            .and_then(|encoded| self.write(&name, encoded));
+        let outcome = check_name(&name).and_then(|()| {
+            let encoded = parts(contents).0.map_err(Clone::clone)?;
+            if !self.own.contains(&name) {
+                self.keep_if_unread(&name, contents, warnings)?;
+            }
+            self.write(&name, encoded)?;
+            self.own.insert(name.clone());
+            Ok(())
+        });
         if let Err(error) = &outcome {
             warnings.warn("save-failed", hash_name(&name) ^ error.kind() as u64, || {
                 format!("the slot {name:?} was not saved, and stays as it was: {error}")
@@ -105,11 +124,43 @@ impl Store {
         }
     }
 
+    /// Puts the slot's latest whole copy out of the way of later saves, unless the game that is
+    /// saving `new` can read it.
+    fn keep_if_unread(
+        &mut self,
+        name: &str,
+        new: &Slot,
+        warnings: &mut Warnings,
+    ) -> Result<(), SaveError> {
+        let slot = self.read(name, &mut Warnings::default());
+        let ((latest, previous), kept) = (parts(&slot), save::kept(&slot));
+        let is_at_risk = |old: &&Encoded| !save::can_read(new, old) && !kept.contains(old);
+        let Some(old) = latest.ok().or(previous).filter(is_at_risk) else { return Ok(()) };
+        match &mut self.place {
+            Place::Memory(saves) => {
+                let slot = save::with_kept(slot.clone(), [old].into_iter().chain(kept).cloned());
+                *saves = mem::take(saves).with_slot(name, slot);
+            }
+            Place::Disk(folder, _) => folder.keep(name, old)?,
+            Place::Nowhere => {}
+        }
+        if new.version() == Some(old.version) {
+            warnings.warn("save-set-aside", hash_name(name), || {
+                format!(
+                    "the slot {name:?} held a value that the type now saved there cannot read; \
+                     Slot::kept has it. Raise the version when a saved type changes"
+                )
+            });
+        }
+        Ok(())
+    }
+
     fn write(&mut self, name: &str, encoded: &Encoded) -> Result<(), SaveError> {
         match &mut self.place {
             Place::Memory(saves) => {
                 let (latest, previous) = parts(saves.slot(name));
                 let slot = save::slot(Ok(encoded.clone()), latest.ok().or(previous).cloned());
+                let slot = save::with_kept(slot, save::kept(saves.slot(name)).iter().cloned());
                 *saves = mem::take(saves).with_slot(name, slot);
             }
             Place::Disk(folder, settler) => {
@@ -131,14 +182,18 @@ impl Store {
             (_, Place::Disk(folder, _)) => folder.read(name),
             (_, Place::Nowhere) => Slot::default(),
         };
-        if let (Err(error), previous) = parts(&slot)
-            && !slot.is_empty()
-        {
-            warnings.warn("save-unreadable", hash_name(name), || {
-                let offer = previous.map_or("", |_| "; Slot::previous has the copy before it");
-                format!("the slot {name:?} cannot be read: {error}{offer}")
-            });
-        }
+        warn_if_unreadable(name, &slot, warnings);
         slot
+    }
+}
+
+fn warn_if_unreadable(name: &str, slot: &Slot, warnings: &mut Warnings) {
+    if let (Err(error), previous) = parts(slot)
+        && !slot.is_empty()
+    {
+        warnings.warn("save-unreadable", hash_name(name), || {
+            let offer = previous.map_or("", |_| "; Slot::previous has the copy before it");
+            format!("the slot {name:?} cannot be read: {error}{offer}")
+        });
     }
 }

@@ -13,6 +13,8 @@ use super::*;
 
 /// Version 7 of `{"coins": 3}`, put together byte by byte from the format's description.
 const FORMAT_1: &[u8] = include_bytes!("../../fixtures/format-1.save");
+/// The same of `{"coins": 3, "pet": Some(None)}`.
+const FORMAT_2: &[u8] = include_bytes!("../../fixtures/format-2.save");
 
 /// Set for a test that runs itself again, as the process that saves to this folder.
 const CHILD: &str = "KINEO_TEST_SAVES";
@@ -75,12 +77,67 @@ fn this_test() -> [String; 4] {
 }
 
 #[test]
-fn the_first_format_is_still_read_and_written() {
+fn the_first_format_is_still_read() {
     let value = BTreeMap::from([("coins".to_owned(), 3)]);
     let folder = folder_with(&[("a.save", FORMAT_1)]);
     let saves = Run::at(&folder).store.all(&mut Warnings::default());
-    assert_eq!((saves.slot("a").version(), saves.slot("a").read()), (Some(7), Ok(value.clone())));
-    assert_eq!(format::pack(parts(&Slot::new(7, &value)).0.unwrap()), FORMAT_1);
+    assert_eq!((saves.slot("a").version(), saves.slot("a").read()), (Some(7), Ok(value)));
+}
+
+#[test]
+fn the_second_format_is_read_and_written() {
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Hero {
+        coins: u8,
+        pet: Option<Option<u8>>,
+    }
+    let value = Hero { coins: 3, pet: Some(None) };
+    assert_eq!(format::pack(parts(&Slot::new(7, &value)).0.unwrap()), FORMAT_2);
+    assert_eq!(save::slot(Ok(format::unpack(FORMAT_2).unwrap()), None).read(), Ok(value));
+}
+
+#[test]
+fn a_save_that_a_new_release_cannot_read_outlasts_all_of_its_saves() {
+    let old = Slot::new(1, "forty hours");
+    let (file, damaged) = (format::pack(parts(&old).0.unwrap()), Slot::failed(Damaged));
+    // Another type, another version, and either behind a damaged file.
+    for (new, warns) in
+        [(number(5), true), (Slot::new(2, "fresh"), false), (Slot::new(0, "old"), false)]
+    {
+        for is_damaged in [false, true] {
+            let (folder, slot) = match is_damaged {
+                false => (folder_with(&[("a.save", &file)]), old.clone()),
+                true => (
+                    folder_with(&[("a.save", b"?"), ("a.previous", &file)]),
+                    damaged.clone().with_previous(old.clone()),
+                ),
+            };
+            let mut in_memory = Saves::default().with_slot("a", slot);
+            for round in 0..3 {
+                let memory =
+                    Run { store: Store::in_memory(in_memory), warnings: Warnings::default() };
+                [_, in_memory] = [Run::at(&folder), memory].map(|mut run| {
+                    (0..3).for_each(|_| run.save("a", new.clone()).unwrap());
+                    let saves = run.store.all(&mut Warnings::default());
+                    assert_eq!(Vec::from_iter(saves.slot("a").kept()), std::slice::from_ref(&old));
+                    let told =
+                        run.warnings.all().iter().any(|it| it.message().contains("Slot::kept"));
+                    assert_eq!(told, warns && round == 0);
+                    saves
+                });
+            }
+            assert_eq!(fs::read(folder.path().join("a.1.kept")).unwrap(), file);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn other_users_cannot_read_a_save() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = folder_with(&[]);
+    Run::at(&folder).save("a", number(1)).unwrap();
+    assert_eq!(folder.path().join("a.save").metadata().unwrap().permissions().mode() & 0o077, 0);
 }
 
 #[test]
@@ -115,7 +172,7 @@ fn a_folder_behaves_as_memory_does_and_ends_with_two_files_a_slot() {
 
 #[test]
 fn a_slot_that_cannot_be_read_is_reported_and_a_save_over_it_loses_nothing() {
-    let mut later = b"kineosav\x02\0\0\0anything".to_vec();
+    let mut later = b"kineosav\x03\0\0\0anything".to_vec();
     later.extend(crc32fast::hash(&later).to_le_bytes());
     for (bytes, kind) in [(&file_of(2)[..18], Damaged), (b"", Damaged), (&later, Unsupported)] {
         let folder = folder_with(&[
@@ -195,33 +252,37 @@ fn two_copies_of_a_game_can_save_to_one_slot() {
 fn a_full_disk_fails_the_save_and_leaves_both_copies() {
     if let Some(folder) = env::var_os(CHILD) {
         let mut run = Run::at(folder);
-        assert_eq!(run.save("a", Slot::new(1, &"x".repeat(1 << 20))), Err(Full));
+        assert_eq!(run.save("a", Slot::new(1, &vec![7_u8; 1 << 20])), Err(Full));
         return println!("{}", run.warnings.all()[0]);
     }
-    let folder = folder_with(&[("a.save", &file_of(2)), ("a.previous", &file_of(1))]);
+    let [older, newer] = [1_u8, 2].map(|it| Slot::new(1, &vec![it]));
+    let file = |slot| format::pack(parts(slot).0.unwrap());
+    let folder = folder_with(&[("a.save", &file(&newer)), ("a.previous", &file(&older))]);
     let mut child = Command::new("sh");
     child.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh"]).args(this_test());
     let said = String::from_utf8(child.env(CHILD, folder.path()).output().unwrap().stdout).unwrap();
     assert!(said.contains("save-failed") && said.contains("make room"), "{said}");
     assert_eq!(files(&folder), ["a.previous", "a.save"]);
-    assert_eq!(Run::at(&folder).numbers("a"), (Ok(2), Some(1)));
+    let slot = Run::at(&folder).store.read("a", &mut Warnings::default());
+    assert_eq!(slot, newer.with_previous(older));
 }
 
 #[test]
 fn a_process_killed_at_any_moment_leaves_a_whole_save() {
-    // Each save's version counts on from the last, and its value follows from that.
-    let value = |version: u32| version.to_string().repeat(20_000);
+    // Each save's number counts on from the last, and the rest of its value follows from that.
+    let value = |count: u32| (count, count.to_string().repeat(20_000));
+    let count_of = |slot: &Slot| slot.read::<(u32, String)>().expect("the slot is whole").0;
     if let Some(folder) = env::var_os(CHILD) {
         let mut run = Run::at(folder);
-        let first = run.store.read("a", &mut run.warnings).version().unwrap() + 1;
-        for version in first..first + 1000 {
-            run.save("a", Slot::new(version, &value(version))).unwrap();
-            println!("\nsaved {version}");
+        let first = count_of(&run.store.read("a", &mut run.warnings)) + 1;
+        for count in first..first + 1000 {
+            run.save("a", Slot::new(1, &value(count))).unwrap();
+            println!("\nsaved {count}");
         }
         return;
     }
     let (folder, mut rng) = (folder_with(&[]), Rng::new(1));
-    Run::at(&folder).save("a", Slot::new(0, &value(0))).unwrap();
+    Run::at(&folder).save("a", Slot::new(1, &value(0))).unwrap();
     for _ in 0..200 {
         let [program, arguments @ ..] = this_test();
         let mut child = Command::new(program);
@@ -236,11 +297,11 @@ fn a_process_killed_at_any_moment_leaves_a_whole_save() {
 
         let (told, mut run) = (told.last().unwrap_or(first), Run::at(&folder));
         let slot = run.store.read("a", &mut run.warnings);
-        let version = slot.version().expect("the slot is whole");
-        assert!(version == told || version == told + 1, "{version} after {told} was told");
-        assert!(slot.read() == Ok(value(version)));
-        assert!(slot.previous().unwrap().read() == Ok(value(version - 1)));
+        let count = count_of(&slot);
+        assert!(count == told || count == told + 1, "{count} after {told} was told");
+        assert!(slot.read() == Ok(value(count)));
+        assert!(slot.previous().unwrap().read() == Ok(value(count - 1)));
     }
-    Run::at(&folder).save("a", number(0)).unwrap();
+    Run::at(&folder).save("a", Slot::new(1, &value(0))).unwrap();
     assert_eq!(files(&folder), ["a.previous", "a.save"]);
 }

@@ -6,7 +6,11 @@ use crate::error::{Error, ErrorKind};
 
 pub fn connect() -> Result<EventLoop<()>, Error> {
     check_display()?;
-    EventLoop::new().map_err(|error| {
+    let mut builder = EventLoop::builder();
+    // There the game runs on a thread with a larger stack.
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder.build().map_err(|error| {
         let advice = match cfg!(target_os = "linux") {
             true => {
                 "; check that the display runs, and that its libraries are installed \

@@ -25,15 +25,16 @@ use self::pane::Pane;
 use self::tools::{Due, Tools};
 use self::x11::X11;
 use crate::clock::Clock;
-use crate::crash;
 use crate::error::{Error, ErrorKind};
 use crate::events::{Event, Events};
 use crate::flags::Flags;
 use crate::host::Host;
 use crate::script::Script;
 use crate::timings::Phase;
+use crate::{crash, results, signals};
 
-/// Opens the window, and runs until the game quits, the window closes or `--steps` have run.
+/// Opens the window; runs until the game quits, the window closes, a signal comes or `--steps` have
+/// run; and concludes the run.
 pub fn play(host: &mut Host, flags: &Flags, script: Script) -> Result<(), Error> {
     let event_loop = display::connect()?;
     let mut app = App {
@@ -48,10 +49,18 @@ pub fn play(host: &mut Host, flags: &Flags, script: Script) -> Result<(), Error>
         pacing: Pacing::new(Instant::now()),
         field: None,
         fault: None,
+        concluded: None,
     };
-    let ran = event_loop.run_app(&mut app);
-    app.fault.map_or(Ok(()), Err)?;
-    ran.map_err(|_| display::lost())
+    let ran = crash::catch(|| event_loop.run_app(&mut app).map_err(|_| display::lost()));
+    // winit may panic at a server that has gone, and so never tell of the loop's end.
+    let ran = if x11::is_server_lost() { Err(display::lost()) } else { ran };
+    match app.concluded.take() {
+        Some(concluded) => concluded.and(ran),
+        None => {
+            app.fault = app.fault.take().or(ran.err());
+            app.conclude()
+        }
+    }
 }
 
 struct App<'a> {
@@ -67,6 +76,7 @@ struct App<'a> {
     /// The text field that the input method is on for.
     field: Option<Id>,
     fault: Option<Error>,
+    concluded: Option<Result<(), Error>>,
 }
 
 struct Open {
@@ -110,9 +120,8 @@ impl App<'_> {
     }
 
     fn close(&mut self) -> Result<(), Error> {
-        if self.host.playback.is_none() && self.tools.as_ref().is_none_or(|it| it.is_live()) {
-            self.events.push(Event::Close);
-            self.host.run_steps(1, &mut self.events, &mut self.script);
+        if self.tools.as_ref().is_none_or(|tools| tools.may_close(self.host)) {
+            self.host.close(&mut self.events, &mut self.script);
         }
         Ok(())
     }
@@ -192,9 +201,12 @@ impl App<'_> {
         Ok(())
     }
 
-    /// Whether the game or the tools have ended the run.
+    /// Whether the game, the system or the tools have ended the run.
     fn is_done(&self) -> bool {
-        self.steps_left() == 0 || self.tools.as_ref().is_some_and(|tools| tools.is_dismissed())
+        self.steps_left() == 0
+            || signals::is_asked_to_end()
+            || x11::is_server_lost()
+            || self.tools.as_ref().is_some_and(|tools| tools.is_dismissed())
     }
 
     fn end_if_done(&mut self, event_loop: &ActiveEventLoop, result: Result<(), Error>) {
@@ -207,6 +219,18 @@ impl App<'_> {
     fn run(&mut self, event_loop: &ActiveEventLoop, work: fn(&mut Self) -> Result<(), Error>) {
         let result = self.guarded(work);
         self.end_if_done(event_loop, result);
+    }
+
+    /// However the window goes, the game has its closing step, unless it ended the run or panicked.
+    fn conclude(&mut self) -> Result<(), Error> {
+        let mut played = self.fault.take().map_or(Ok(()), Err);
+        let has_panicked = played.as_ref().is_err_and(|fault| fault.kind() == ErrorKind::Panic);
+        if self.open.is_some() && !has_panicked && self.steps_left() > 0 {
+            played = played.and(self.guarded(App::close));
+        }
+        // The surface has to go before the display's connection does.
+        (self.open, self.pads) = (None, None);
+        results::conclude(self.host, self.flags, played)
     }
 
     /// Asks for the next frame if the display is to pace it, and tells whether the window shows.
@@ -282,20 +306,8 @@ impl ApplicationHandler for App<'_> {
         event_loop.set_control_flow(ControlFlow::Poll);
     }
 
-    /// However the window goes, the game has its closing step, unless it ended the run or panicked.
-    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+    fn exiting(&mut self, _: &ActiveEventLoop) {
         // On macOS, Cmd+Q and logging out end the process as soon as this returns.
-        let is_abrupt = !event_loop.exiting();
-        let can_go_on = self.fault.as_ref().is_none_or(|fault| fault.kind() == ErrorKind::Gpu);
-        if self.open.is_some() && can_go_on && !self.is_done() {
-            self.run(event_loop, App::close);
-        }
-        if is_abrupt && self.fault.is_none() {
-            self.host.finish_saves();
-            self.fault = self.host.finish_recording(None).err();
-            self.host.print_warnings();
-        }
-        // The surface has to go before the display's connection does.
-        (self.open, self.pads) = (None, None);
+        self.concluded = Some(self.conclude());
     }
 }

@@ -37,8 +37,8 @@ pub trait Tools {
     /// Whether the pointer is to be free, and its motion kept from the game.
     fn has_pointer(&self) -> bool;
 
-    /// Whether the player is playing, so that closing the window is a step of the game.
-    fn is_live(&self) -> bool;
+    /// Whether the game is to have its closing step if the window closes now.
+    fn may_close(&self, host: &Host) -> bool;
 
     /// Whether `kineo dev` has ended.
     fn is_dismissed(&self) -> bool;

@@ -43,6 +43,7 @@ fn stored<T: Kept>(name: &str) -> T {
 
 fn assert_stored<T: Kept>(name: &str, today: T) {
     assert_eq!(stored::<T>(name), today);
+    assert_eq!(Slot::new(1, &today).read(), Ok(today));
 }
 
 fn tiles() -> TileMap {

@@ -93,9 +93,12 @@ fn a_replay_gives_the_same_model_though_that_holds_hash_maps() {
 }
 
 #[test]
-fn a_replay_of_format_1_still_plays_and_still_hashes_alike() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.replay");
-    assert_eq!(Harness::<Witness>::replay(path).unwrap().model(), witnessed().model());
+fn a_replay_of_each_format_still_plays_and_still_hashes_alike() {
+    for format in [1, 2] {
+        let path = format!("{}/tests/fixtures/format-{format}.replay", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(fs::read(&path).unwrap()[8], format);
+        assert_eq!(Harness::<Witness>::replay(path).unwrap().model(), witnessed().model());
+    }
 }
 
 #[test]
@@ -112,8 +115,8 @@ fn a_replay_that_is_cut_or_garbled_anywhere_says_which() {
         assert!(fault::<Witness>(&path).contains("garbled"));
     }
 
-    fs::write(&path, [&whole[..8], &[2, 0, 0, 0], &whole[12..]].concat()).unwrap();
-    assert!(fault::<Witness>(&path).contains("newer format 2"));
+    fs::write(&path, [&whole[..8], &[3, 0, 0, 0], &whole[12..]].concat()).unwrap();
+    assert!(fault::<Witness>(&path).contains("newer format 3"));
 }
 
 static RULE: AtomicU32 = AtomicU32::new(0);

@@ -41,6 +41,7 @@ impl Game for Counter {
     }
 }
 
+#[derive(Deserialize)]
 struct Unsavable;
 
 impl Serialize for Unsavable {
@@ -115,6 +116,15 @@ fn a_damaged_slot_offers_its_previous_copy_and_never_passes_it_off_as_the_latest
     assert_eq!(slot.read::<u32>().unwrap_err().kind(), SaveErrorKind::Damaged);
     assert_eq!((slot.is_empty(), slot.previous().unwrap().read()), (false, Ok(7)));
     assert_eq!(run.warnings()[0].code(), "save-unreadable");
+}
+
+#[test]
+fn a_later_release_finds_the_save_that_an_earlier_one_could_not_read_and_saved_over() {
+    let mut run = Harness::<Counter>::new(with_slot("count", Slot::new(2, &(7, 40))));
+    let slot = after(&mut run, "sssr").restored.clone().unwrap();
+    let kept = Vec::from_iter(slot.kept().map(|it| (it.version(), it.read())));
+    assert_eq!((slot.read(), kept), (Ok(1), vec![(Some(2), Ok((7, 40)))]));
+    assert_eq!(run.warnings(), []);
 }
 
 #[test]

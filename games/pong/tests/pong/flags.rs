@@ -193,6 +193,53 @@ fn a_damaged_replay_plays_what_it_can_and_says_what_is_wrong() {
 }
 
 #[test]
+fn no_output_replaces_a_file_that_the_run_reads_or_one_of_another_kind() {
+    let folder = Folder::new();
+    folder.write("keys", "wait 5\n");
+    folder.write("lib.rs", "fn main() {}");
+    folder.run("--headless --steps 9 --record run --dump-model m.json --mix mix").succeeds();
+    let sounds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("assets");
+    fs::copy(sounds.join("paddle.wav"), folder.0.path().join("paddle.wav")).unwrap();
+    for (flags, says) in [
+        ("--input keys --record keys", "which this run reads"),
+        ("--input keys --screenshot ./keys", "which this run reads"),
+        ("--replay run --dump-model run", "which this run reads"),
+        ("--replay run --mix run", "which this run reads"),
+        ("--steps 1 --assets . --mix paddle.wav", "which this run reads"),
+        ("--steps 1 --record lib.rs", "is not a replay"),
+        ("--steps 1 --record m.json", "is not a replay"),
+        ("--steps 1 --dump-model lib.rs", "is not a dumped Model"),
+        ("--steps 1 --screenshot mix", "is not a PNG"),
+        ("--steps 1 --mix run", "is not a WAV"),
+    ] {
+        let file = flags.rsplit(' ').next().unwrap();
+        let before = folder.read(file);
+        folder.run(&format!("--headless {flags}")).fails(1, &[file, says]);
+        assert_eq!(folder.read(file), before, "{flags}");
+    }
+    folder.run("--headless --steps 1 --record new --dump-model ./new").fails(1, &["two flags"]);
+    folder.run("--headless --steps 1 --record run --dump-model m.json --mix mix").succeeds();
+}
+
+#[test]
+fn a_replay_is_recorded_in_place_only_by_a_run_that_plays_all_of_it() {
+    let folder = Folder::new();
+    folder.run("--headless --steps 200 --record whole").succeeds();
+    let mut garbled = folder.read("whole");
+    let middle = garbled.len() * 2 / 3;
+    garbled[middle] ^= 1;
+    fs::write(folder.0.path().join("garbled"), garbled).unwrap();
+    for (file, flags) in [("whole", "--steps 100"), ("whole", "--steps 0"), ("garbled", "")] {
+        let before = folder.read(file);
+        let ended = folder.run(&format!("--headless --replay {file} --record ./{file} {flags}"));
+        ended.fails(1, &["left as it was"]);
+        assert_eq!(folder.read(file), before);
+    }
+    folder.run("--headless --replay whole --record whole").succeeds();
+    assert!(folder.run("--headless --replay whole").stderr.contains("played 200 steps"));
+}
+
+#[test]
 fn the_assets_folder_must_exist() {
     let folder = Folder::new();
     let soundless = folder.run("--headless --steps 1 --assets .");
