@@ -19,6 +19,9 @@ pub struct Package {
     pub license: Option<String>,
     pub repository: Option<String>,
     pub authors: Vec<String>,
+    /// Its registry or repository; `None` for one on this machine.
+    pub source: Option<String>,
+    pub metadata: serde_json::Value,
     targets: Vec<Target>,
     dependencies: Vec<Named>,
     default_run: Option<String>,

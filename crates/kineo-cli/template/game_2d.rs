@@ -31,6 +31,9 @@ pub struct Model {
 }
 
 impl Game for Model {
+    // Players' saves are kept under this name, so never change it.
+    const SAVE_FOLDER: Option<&str> = Some("{{saves}}");
+
     fn launch(_: &Config) -> Launch {
         Launch::default().with_title(env!("CARGO_PKG_NAME"))
     }

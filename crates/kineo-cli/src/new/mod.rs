@@ -4,6 +4,7 @@ mod art;
 mod engine;
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -42,6 +43,12 @@ fn package_name(folder: &str) -> String {
         _ if TAKEN.split(' ').any(|taken| taken == name) => format!("{name}-game"),
         _ => name,
     }
+}
+
+/// A name among the player's saves that no other game has, though many are called `game`.
+fn save_folder(package: &str) -> String {
+    // The standard library keys each of its hashers from the system's randomness.
+    format!("{package:.55}-{:08x}", RandomState::new().hash_one(package) as u32)
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
@@ -92,7 +99,7 @@ fn files(name: &str, engine: &Engine, is_2d: bool) -> Vec<(&'static str, Vec<u8>
                 "fn main() -> std::process::ExitCode {\n    kineo::run::<{{crate}}::Model>()\n}\n",
             ),
         ),
-        ("src/lib.rs", game.into()),
+        ("src/lib.rs", game.replace("{{saves}}", &save_folder(name)).into()),
         picture,
     ];
     files.extend(engine.lock_file().map(|lock| ("Cargo.lock", lock)));

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
+use super::contents::is_paper;
 use crate::cargo::{Package, all_packages};
 
 /// How the names of such files start, in any letter case.
@@ -16,7 +17,7 @@ const PAPERS: [&str; 7] =
 
 /// The licences and credits in a folder, and in those down to `depth` below it, where C code that
 /// a crate carries has its own.
-pub fn papers(folder: &Path, depth: u8) -> Vec<PathBuf> {
+fn papers(folder: &Path, depth: u8) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -38,7 +39,13 @@ pub fn papers(folder: &Path, depth: u8) -> Vec<PathBuf> {
 /// A crate of a workspace often leaves its licence to the workspace's root.
 fn papers_of(package: &Package) -> Vec<PathBuf> {
     let above = package.folder().ancestors().skip(1).filter(|it| it.join("Cargo.toml").is_file());
-    let mut places = [papers(package.folder(), 2)].into_iter().chain(above.map(|it| papers(it, 0)));
+    let places = [papers(package.folder(), 2)].into_iter().chain(above.map(|it| papers(it, 0)));
+    // What a published crate holds is public, but a folder on this machine may have anything.
+    let is_public = |path: &PathBuf| {
+        package.source.is_some()
+            || path.file_name().is_some_and(|it| is_paper(&it.to_string_lossy()))
+    };
+    let mut places = places.map(|papers| Vec::from_iter(papers.into_iter().filter(is_public)));
     places.find(|papers| !papers.is_empty()).unwrap_or_default()
 }
 

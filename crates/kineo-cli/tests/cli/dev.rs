@@ -248,6 +248,9 @@ fn village_reloads(project: &Project) {
 
 fn ships(project: &Project) {
     fs::write(project.path("LICENSE"), "mine").unwrap();
+    for private in ["license_key.txt", "assets/hero.blend"] {
+        fs::write(project.path(private), "private").unwrap();
+    }
     let paths = project.succeed(KINEO, "ship --profile dev");
     let (elsewhere, zip) = (tempfile::tempdir().unwrap(), paths.lines().last().unwrap());
     zip::ZipArchive::new(fs::File::open(zip).unwrap()).unwrap().extract(&elsewhere).unwrap();
@@ -259,6 +262,7 @@ fn ships(project: &Project) {
             .all(|it| notices.contains(it))
     );
     assert!(!notices.contains("egui") && folder.join("LICENSE").is_file());
+    assert!(!folder.join("license_key.txt").exists() && !folder.join("assets/hero.blend").exists());
     let program = fs::read(folder.join("trial-game")).unwrap();
     assert!(!String::from_utf8_lossy(&program).contains("opens the inspector"));
 
