@@ -161,10 +161,10 @@ impl Decoder {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
             }
             Format::Sound => {
-                let file = sound::decode(self.source.read(&path)?)?;
+                let (file, flaws) = sound::decode(self.source.read(&path)?)?;
                 let duration = (file.length as f64 / f64::from(file.rate)) as f32;
                 let entry = Entry::Sound(sound_info(Sound::named(name), duration));
-                decoded(Content::Sound(Arc::new(file)), entry)
+                Decoded { flaws, ..decoded(Content::Sound(Arc::new(file)), entry) }
             }
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;

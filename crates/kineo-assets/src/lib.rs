@@ -56,7 +56,7 @@ pub use model::{
 };
 pub use posed::Posed;
 pub use shader::ShaderFile;
-pub use sound::{Samples, SoundFile, SoundStream};
+pub use sound::{Encoded, Samples, SoundFile, SoundStream};
 pub use source::{Files, Source, dependencies, read_file};
 pub use table::MeshTable;
 pub use texture::{Encoding, Texture};

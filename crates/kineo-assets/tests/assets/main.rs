@@ -20,5 +20,6 @@ mod others;
 mod packs;
 mod reload;
 mod skins;
+mod sounds;
 mod sources;
 mod tiled;
