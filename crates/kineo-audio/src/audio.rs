@@ -9,6 +9,7 @@ use crate::desk::Desk;
 use crate::device::Device;
 use crate::faults::Checker;
 use crate::levels::Listener;
+use crate::roster::Roster;
 use crate::source::Pace;
 
 /// Samples a second of an off-line mix.
@@ -23,6 +24,7 @@ enum Output {
 #[derive(Default)]
 pub struct Audio {
     open: Option<(Desk, Output)>,
+    roster: Roster,
 }
 
 impl Audio {
@@ -31,14 +33,14 @@ impl Audio {
     pub fn on_device() -> Audio {
         let (manager, renderer) = backend::mixer(MIX_RATE);
         let output = Output::Device(Device::start(renderer));
-        Audio { open: Some((Desk::new(manager, Pace::Live), output)) }
+        Audio { open: Some((Desk::new(manager, Pace::Live), output)), ..Audio::default() }
     }
 
     /// Sound for [`Audio::mix`]. The same calls give the same samples.
     pub fn off_line() -> Audio {
         let (manager, renderer) = backend::mixer(MIX_RATE);
         let output = Output::OffLine(Box::new(renderer));
-        Audio { open: Some((Desk::new(manager, Pace::Exact), output)) }
+        Audio { open: Some((Desk::new(manager, Pace::Exact), output)), ..Audio::default() }
     }
 
     /// Whether it has an output.
@@ -64,20 +66,28 @@ impl Audio {
         }
     }
 
+    /// Whether following `scene` would start or stop a Speaker. This costs far less than finding
+    /// where its Speakers are.
+    pub fn would_change(&mut self, scene: &Scene) -> bool {
+        self.is_open() && self.roster.differs_from(scene)
+    }
+
     /// Makes what sounds agree with the first camera and the buses of `scene`, and with all its
-    /// Speakers, which are given in world space.
+    /// Speakers, which are given in world space. `time` is the seconds of the steps so far.
     pub fn follow(
         &mut self,
         speakers: &[Speaker],
         scene: &Scene,
+        time: f64,
         library: &Library,
         warnings: &mut Warnings,
     ) {
         let mut checker = Checker { library, warnings };
         checker.buses(&scene.buses);
-        let speakers = checker.speakers(speakers);
+        let checked = checker.speakers(speakers);
         let Some((desk, output)) = &mut self.open else { return };
-        desk.follow(&speakers, &Listener::of(scene), warnings);
+        self.roster.set(speakers);
+        desk.follow(&checked, time, &Listener::of(scene), warnings);
         if let Output::Device(device) = output {
             device.report(warnings);
         }
@@ -90,5 +100,49 @@ impl Audio {
         let start = samples.len();
         samples.resize(start + count, [0.0; 2]);
         backend::render(renderer, samples[start..].as_flattened_mut(), 2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo_assets::Source;
+    use kineo_core::{Asset, Sound};
+
+    use super::*;
+
+    /// What is heard of a Speaker that lasts `steps` at 120 Hz, if the mixer runs after each of
+    /// them, or only after them all, as a device may.
+    fn heard(samples: usize, steps: u32, keeps_up: bool) -> Vec<[f32; 2]> {
+        let folder = tempfile::tempdir().unwrap();
+        let file = crate::wav(&vec![[0.25; 2]; samples], MIX_RATE);
+        std::fs::write(folder.path().join("a.wav"), file).unwrap();
+        let mut library = Library::new(Source::open(folder.path()).unwrap());
+        let (mut audio, mut warnings, mut mix) =
+            (Audio::off_line(), Warnings::default(), Vec::new());
+        library.load("all", &[Asset::from("a.wav")], &mut warnings);
+        let speakers = [Speaker::new(1, Sound::named("a.wav"))];
+        for step in 0..=steps {
+            let (speakers, time) =
+                (&speakers[..usize::from(step < steps)], f64::from(step) / 120.0);
+            audio.follow(speakers, &Scene::default(), time, &library, &mut warnings);
+            if keeps_up {
+                audio.mix(400, &mut mix);
+            }
+        }
+        while mix.len() < 8000 {
+            audio.mix(400, &mut mix);
+        }
+        mix
+    }
+
+    #[test]
+    fn a_speaker_that_is_gone_before_the_mixer_runs_is_heard_for_as_long_as_it_was_there() {
+        for (samples, steps) in [(1000, 1), (1000, 12), (500_000, 2)] {
+            let (late, length) = (heard(samples, steps, false), steps as usize * 400);
+            assert!(late[..length].iter().all(|sample| *sample == [0.25; 2]));
+            assert!((late[length + 480][0] - 0.125).abs() < 0.001, "halfway through its fade");
+            assert!(late[length + 961..].iter().all(|sample| *sample == [0.0; 2]));
+            assert!(late == heard(samples, steps, true));
+        }
     }
 }

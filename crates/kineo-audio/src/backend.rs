@@ -7,6 +7,10 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
 use crate::desk::VOICES;
+use crate::limiter::Limiter;
+
+/// The most samples that are mixed at once, and so how far the limiter can see ahead.
+pub const BLOCK: usize = 512;
 
 pub struct Handover(Option<Renderer>);
 
@@ -29,7 +33,10 @@ impl Backend for Handover {
 pub fn mixer(rate: u32) -> (AudioManager<Handover>, Renderer) {
     let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings {
         // The spare places are for sounds that have lost their voices and are fading out.
-        main_track_builder: MainTrackBuilder::new().sound_capacity(VOICES * 8),
+        main_track_builder: MainTrackBuilder::new()
+            .sound_capacity(VOICES * 8)
+            .with_built_effect(Box::new(Limiter::default())),
+        internal_buffer_size: BLOCK,
         backend_settings: rate,
         ..AudioManagerSettings::default()
     });

@@ -22,6 +22,8 @@ pub const VOICES: usize = 128;
 struct Started {
     file: Arc<SoundFile>,
     voice: Handle,
+    /// The game's time at its first Scene.
+    since: f64,
 }
 
 pub struct Desk {
@@ -53,7 +55,15 @@ impl Desk {
         }
     }
 
-    pub fn follow(&mut self, speakers: &[Checked], listener: &Listener, warnings: &mut Warnings) {
+    /// `time` is the game's, in seconds.
+    pub fn follow(
+        &mut self,
+        speakers: &[Checked],
+        time: f64,
+        listener: &Listener,
+        warnings: &mut Warnings,
+    ) {
+        self.speakers.values_mut().for_each(|it| it.voice.owe(time - it.since));
         for (heard, voice) in &mut self.plays {
             voice.set(listener.levels(heard, false));
         }
@@ -79,7 +89,7 @@ impl Desk {
         let mut free = self.free_voices();
         for (key, file, levels) in new {
             if let Some(voice) = self.start(file, levels, &mut free, warnings) {
-                self.speakers.insert(key, Started { file: file.clone(), voice });
+                self.speakers.insert(key, Started { file: file.clone(), voice, since: time });
             }
         }
     }

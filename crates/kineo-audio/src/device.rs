@@ -2,17 +2,19 @@
 //!
 //! kira's own backend gives up if there is no device at the start, or none when one is unplugged.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 use kineo_core::Warnings;
 use kira::backend::Renderer;
 
-use crate::backend::render;
+use crate::backend::{BLOCK, render};
+use crate::underruns::{Remedy, Underruns};
 
 /// How often the thread looks at the stream, or without one lets the sounds run on.
 const TICK: Duration = Duration::from_millis(50);
@@ -26,9 +28,24 @@ const UNHEARD_RATE: u32 = 1000;
 /// Only the stream locks it while there is one, so the lock never waits.
 type Mixer = Arc<Mutex<Renderer>>;
 
+enum Fault {
+    /// With the cause.
+    Unheard(String),
+    Underruns,
+}
+
+/// A stream that plays, and what it has to say.
+struct Playing {
+    _stream: Stream,
+    /// The error that ends it.
+    errors: Receiver<cpal::Error>,
+    /// How often it has run dry since this was last read.
+    underruns: Arc<AtomicU32>,
+}
+
 /// The output. Dropping it ends its thread.
 pub struct Device {
-    faults: Receiver<String>,
+    faults: Receiver<Fault>,
     _alive: Sender<()>,
 }
 
@@ -38,24 +55,30 @@ impl Device {
         let (mixer, told) = (Arc::new(Mutex::new(renderer)), tell.clone());
         let thread = thread::Builder::new().name("kineo-audio".into());
         if let Err(error) = thread.spawn(move || serve(&mixer, &told, &alive)) {
-            let _ = tell.try_send(format!("its thread did not start ({error})"));
+            let _ = tell.try_send(Fault::Unheard(format!("its thread did not start ({error})")));
         }
         Device { faults, _alive }
     }
 
     pub fn report(&self, warnings: &mut Warnings) {
-        if let Ok(fault) = self.faults.try_recv() {
-            warnings.warn("no-audio", 0, || {
+        match self.faults.try_recv() {
+            Ok(Fault::Unheard(fault)) => warnings.warn("no-audio", 0, || {
                 format!(
                     "sound is not heard: {fault}; connect an output, or set KINEO_AUDIO=off to \
                      play without one"
                 )
-            });
+            }),
+            Ok(Fault::Underruns) => warnings.warn("audio-underrun", 0, || {
+                "sound crackles, as the device keeps running out of samples; close other programs, \
+                 or build the game with optimisations"
+                    .into()
+            }),
+            Err(_) => {}
         }
     }
 }
 
-fn serve(mixer: &Mixer, tell: &SyncSender<String>, alive: &Receiver<()>) {
+fn serve(mixer: &Mixer, tell: &SyncSender<Fault>, alive: &Receiver<()>) {
     // ALSA would print a dozen lines at each try. This keeps them, for this thread alone.
     #[cfg(target_os = "linux")]
     let hush = || drop(alsa::Output::local_error_handler());
@@ -63,15 +86,25 @@ fn serve(mixer: &Mixer, tell: &SyncSender<String>, alive: &Receiver<()>) {
     let hush = || ();
     let tick = || alive.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
     let (mut lost, mut tried) = (None, None::<Instant>);
+    let (mut underruns, began) = (Underruns::new(cfg!(target_os = "linux")), Instant::now());
     let mut unheard = [0.0; (UNHEARD_RATE as u128 * TICK.as_millis() / 1000) as usize];
     loop {
         if tried.is_none_or(|tried| tried.elapsed() >= RETRY) {
             hush();
             tried = Some(Instant::now());
-            match open(mixer) {
-                Ok((_stream, errors)) => {
+            match open(mixer, &underruns) {
+                Ok(playing) => {
                     lost = loop {
-                        match errors.try_recv() {
+                        let count = playing.underruns.swap(0, Ordering::Relaxed);
+                        match underruns.note(count, began.elapsed()) {
+                            Some(Remedy::Reopen) => {
+                                tried = None;
+                                break None;
+                            }
+                            Some(Remedy::Warn) => drop(tell.try_send(Fault::Underruns)),
+                            None => {}
+                        }
+                        match playing.errors.try_recv() {
                             Ok(error) => break Some(error),
                             Err(_) if tick() => {}
                             Err(_) => return,
@@ -81,10 +114,10 @@ fn serve(mixer: &Mixer, tell: &SyncSender<String>, alive: &Receiver<()>) {
                     continue;
                 }
                 Err(cause) => {
-                    let _ = tell.try_send(match lost.take() {
+                    let _ = tell.try_send(Fault::Unheard(match lost.take() {
                         Some(error) => format!("the audio device went away ({error})"),
                         None => format!("no audio device could be opened ({cause})"),
-                    });
+                    }));
                 }
             }
         }
@@ -98,8 +131,7 @@ fn serve(mixer: &Mixer, tell: &SyncSender<String>, alive: &Receiver<()>) {
     }
 }
 
-/// A playing stream, and the error that ends it.
-fn open(mixer: &Mixer) -> Result<(Stream, Receiver<cpal::Error>), String> {
+fn open(mixer: &Mixer, underruns: &Underruns) -> Result<Playing, String> {
     let device = cpal::default_host().default_output_device().ok_or("the system has none")?;
     let supported = device.default_output_config().map_err(|error| error.to_string())?;
     let config = supported.config();
@@ -118,10 +150,20 @@ fn open(mixer: &Mixer) -> Result<(Stream, Receiver<cpal::Error>), String> {
         SampleFormat::F64 => stream::<f64>,
         _ => stream::<f32>,
     };
-    let (tell, errors) = sync_channel(1);
-    let stream = build(&device, config, mixer.clone(), tell).map_err(|error| error.to_string())?;
+    let sized = underruns.buffer_size(config.sample_rate, *supported.buffer_size());
+    let ((tell, errors), underruns) = (sync_channel(1), Arc::<AtomicU32>::default());
+    let build = |buffer_size| {
+        let config = StreamConfig { buffer_size, ..config };
+        build(&device, config, mixer.clone(), tell.clone(), underruns.clone())
+    };
+    // A device may refuse a size that is within the range that it gives.
+    let stream = build(sized).or_else(|error| match sized {
+        BufferSize::Default => Err(error),
+        BufferSize::Fixed(_) => build(BufferSize::Default),
+    });
+    let stream = stream.map_err(|error| error.to_string())?;
     stream.play().map_err(|error| error.to_string())?;
-    Ok((stream, errors))
+    Ok(Playing { _stream: stream, errors, underruns })
 }
 
 fn stream<T: SizedSample + FromSample<f32>>(
@@ -129,9 +171,10 @@ fn stream<T: SizedSample + FromSample<f32>>(
     config: StreamConfig,
     mixer: Mixer,
     tell: SyncSender<cpal::Error>,
+    underruns: Arc<AtomicU32>,
 ) -> Result<Stream, cpal::Error> {
     let channels = config.channels;
-    let mut mixed = vec![0.0; 512 * usize::from(channels)];
+    let mut mixed = vec![0.0; BLOCK * usize::from(channels)];
     let fill = move |out: &mut [T], _: &cpal::OutputCallbackInfo| {
         let mut renderer = mixer.lock().unwrap_or_else(PoisonError::into_inner);
         for out in out.chunks_mut(mixed.len()) {
@@ -141,11 +184,10 @@ fn stream<T: SizedSample + FromSample<f32>>(
             out.iter_mut().zip(converted).for_each(|(out, value)| *out = value);
         }
     };
-    let fail = move |error: cpal::Error| {
-        let passing = [ErrorKind::Xrun, ErrorKind::DeviceChanged, ErrorKind::RealtimeDenied];
-        if !passing.contains(&error.kind()) {
-            let _ = tell.try_send(error);
-        }
+    let fail = move |error: cpal::Error| match error.kind() {
+        ErrorKind::Xrun => _ = underruns.fetch_add(1, Ordering::Relaxed),
+        ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        _ => _ = tell.try_send(error),
     };
     device.build_output_stream(config, fill, fail, None)
 }

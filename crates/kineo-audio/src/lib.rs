@@ -2,8 +2,10 @@
 //!
 //! [`Audio`] is told each Scene's Plays and Speakers. On the game's thread, `faults` leaves out
 //! what cannot sound, `levels` works out how the rest is heard, and `desk` pairs the Speakers and
-//! shares out the voices. Each `voice` is a sound of kira's mixer that reads from a `source`. The
-//! mixer is driven by the `device`, or off-line by [`Audio::mix`].
+//! shares out the voices. Each `voice` is a sound of kira's mixer that reads from a `source`, and
+//! the `limiter` keeps their sum within full scale. The mixer is driven by the `device`, with the
+//! buffer that `underruns` asks for, or off-line by [`Audio::mix`]. The `roster` tells which of the
+//! Scenes that no frame shows need to be heard.
 //!
 //! kira's own sounds are not used: they stream against the clock, so no two mixes would be alike.
 
@@ -13,7 +15,10 @@ mod desk;
 mod device;
 mod faults;
 mod levels;
+mod limiter;
+mod roster;
 mod source;
+mod underruns;
 mod voice;
 mod wav;
 

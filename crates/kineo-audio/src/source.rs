@@ -1,16 +1,21 @@
-//! A sound's samples in order, round and round: from memory, or from a thread that decodes ahead.
+//! A sound's samples in the order that they play: from memory, or from a thread that decodes ahead.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::{mem, thread};
 
-use kineo_assets::{Samples, SoundFile, SoundStream};
+use kineo_assets::{Encoded, Samples, SoundFile, SoundStream};
 
-/// The fewest samples in a piece of a stream, but for its last.
+/// The fewest samples in a piece of a stream, but for the last of a round.
 const PIECE: usize = 4096;
 
 /// How many pieces are decoded ahead: two thirds of a second at 48 kHz.
 const AHEAD: usize = 8;
+
+/// A streamed loop of up to this many samples is kept decoded, as finding its start again at each
+/// round could take longer than playing it. Decoding it takes far less than what lies ahead lasts.
+const LONGEST_KEPT: u64 = 1 << 17;
 
 /// Whether the mix may wait for a decoder.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,78 +28,159 @@ pub enum Pace {
 
 pub enum Next {
     Sample([f32; 2]),
-    /// The sound's end. Its first sample follows.
-    Seam,
     /// The decoder is behind.
     Late,
-    /// The decoder has given up.
-    Lost,
+    End,
 }
 
-/// Samples of a stream. An empty one marks the sound's end.
-type Piece = Vec<[f32; 2]>;
-
+/// A sound has an intro, a loop and a tail. The first and the last are mostly empty.
 pub enum Source {
-    Memory { samples: Arc<[[f32; 2]]>, at: usize },
-    Stream { piece: Piece, at: usize, full: Receiver<Piece>, spent: SyncSender<Piece>, pace: Pace },
+    Memory {
+        samples: Arc<[[f32; 2]]>,
+        repeated: Range<usize>,
+        at: usize,
+    },
+    Stream {
+        /// The intro, and then the loop over and over.
+        rounds: Feed,
+        /// It has a decoder of its own, as any round may turn out to be the last.
+        tail: Option<Feed>,
+        has_left_loop: bool,
+    },
 }
 
 impl Source {
     pub fn new(file: &SoundFile, pace: Pace) -> Source {
-        let file = match &file.samples {
-            Samples::Decoded(samples) => return Source::Memory { samples: samples.clone(), at: 0 },
-            Samples::Encoded(file) => file.clone(),
-        };
-        // Spent pieces go back, so that the device's thread frees no memory.
-        let ((fill, full), (spent, reuse)) = (sync_channel(AHEAD), sync_channel(AHEAD + 4));
-        // If no thread can be had, the channel closes and the sound ends.
-        let _ = thread::Builder::new()
-            .name("kineo-stream".into())
-            .spawn(move || decode_ahead(&file, &fill, &reuse));
-        Source::Stream { piece: Vec::new(), at: 0, full, spent, pace }
+        let Range { start, end } = file.repeated;
+        match &file.samples {
+            Samples::Decoded(samples) => {
+                let repeated = start as usize..end as usize;
+                Source::Memory { samples: samples.clone(), repeated, at: 0 }
+            }
+            Samples::Encoded(encoded) => {
+                let feed = |first, again| Feed::start(encoded.clone(), first, again, pace);
+                Source::Stream {
+                    rounds: feed(0..end, Some(start..end)),
+                    tail: (end < file.length).then(|| feed(end..file.length, None)),
+                    has_left_loop: false,
+                }
+            }
+        }
     }
 
+    /// `looping` decides what follows the loop's last sample: its first, or the tail.
     #[inline]
-    pub fn next(&mut self) -> Next {
-        let (samples, at): (&[_], _) = match self {
-            Source::Memory { samples, at } => (samples, at),
-            Source::Stream { piece, at, full, spent, pace } => {
-                if *at == piece.len() {
-                    let next = match pace {
-                        Pace::Live => full.try_recv(),
-                        Pace::Exact => full.recv().map_err(TryRecvError::from),
-                    };
-                    match next {
-                        Ok(next) => drop(spent.try_send(mem::replace(piece, next))),
-                        Err(TryRecvError::Empty) => return Next::Late,
-                        Err(TryRecvError::Disconnected) => return Next::Lost,
-                    }
-                    *at = 0;
+    pub fn next(&mut self, looping: bool) -> Next {
+        match self {
+            Source::Memory { samples, repeated, at } => {
+                if looping && *at == repeated.end {
+                    *at = repeated.start;
                 }
-                (piece, at)
+                *at += 1;
+                samples.get(*at - 1).map_or(Next::End, |sample| Next::Sample(*sample))
             }
-        };
-        let sample = samples.get(*at);
-        *at = if sample.is_some() { *at + 1 } else { 0 };
-        sample.map_or(Next::Seam, |sample| Next::Sample(*sample))
+            Source::Stream { rounds, tail, has_left_loop } => {
+                if !*has_left_loop {
+                    match rounds.next(looping) {
+                        Next::End => *has_left_loop = true,
+                        next => return next,
+                    }
+                }
+                tail.as_mut().map_or(Next::End, |tail| tail.next(false))
+            }
+        }
     }
 }
 
-/// Decodes the file over and over, until its Source is dropped. Each round opens it anew: that is
-/// exact to the sample in every format, as seeking is not.
-fn decode_ahead(file: &Arc<[u8]>, fill: &SyncSender<Piece>, reuse: &Receiver<Piece>) {
-    while let Some(mut stream) = SoundStream::new(file.clone()) {
-        loop {
-            let mut piece = reuse.try_recv().unwrap_or_default();
-            piece.clear();
-            while piece.len() < PIECE && stream.read(&mut piece) {}
-            let ended = piece.is_empty();
-            if fill.send(piece).is_err() {
-                return;
+/// Samples of a stream.
+#[derive(Default)]
+struct Piece {
+    samples: Vec<[f32; 2]>,
+    ends_round: bool,
+    /// Whether it is the whole loop, which nothing else follows.
+    repeats: bool,
+}
+
+/// The mixer's end of a thread that decodes.
+pub struct Feed {
+    piece: Piece,
+    at: usize,
+    full: Receiver<Piece>,
+    /// Spent pieces go back, so that the device's thread frees no memory while it plays.
+    spent: SyncSender<Piece>,
+    pace: Pace,
+}
+
+impl Feed {
+    /// Of the samples `first`, and then of those of `again` over and over.
+    fn start(file: Arc<Encoded>, first: Range<u64>, again: Option<Range<u64>>, pace: Pace) -> Feed {
+        let ((fill, full), (spent, reuse)) = (sync_channel(AHEAD), sync_channel(AHEAD + 4));
+        let decoder = Decoder { file, fill, reuse };
+        // If no thread can be had, the channel closes and the sound ends.
+        let _ = thread::Builder::new()
+            .name("kineo-stream".into())
+            .spawn(move || decoder.run(first, again));
+        Feed { piece: Piece::default(), at: 0, full, spent, pace }
+    }
+
+    #[inline]
+    fn next(&mut self, looping: bool) -> Next {
+        if self.at == self.piece.samples.len() {
+            if self.piece.ends_round && !looping {
+                return Next::End;
             }
-            if ended {
-                break;
+            if !self.piece.repeats {
+                let next = match self.pace {
+                    Pace::Live => self.full.try_recv(),
+                    Pace::Exact => self.full.recv().map_err(TryRecvError::from),
+                };
+                match next {
+                    Ok(next) => drop(self.spent.try_send(mem::replace(&mut self.piece, next))),
+                    Err(TryRecvError::Empty) => return Next::Late,
+                    Err(TryRecvError::Disconnected) => return Next::End,
+                }
             }
+            self.at = 0;
         }
+        self.at += 1;
+        Next::Sample(self.piece.samples[self.at - 1])
+    }
+}
+
+/// The thread's end. It stops when the Feed is dropped.
+struct Decoder {
+    file: Arc<Encoded>,
+    fill: SyncSender<Piece>,
+    reuse: Receiver<Piece>,
+}
+
+impl Decoder {
+    fn run(&self, first: Range<u64>, again: Option<Range<u64>>) -> Option<()> {
+        self.send_round(first, false)?;
+        let again = again?;
+        if again.end - again.start <= LONGEST_KEPT {
+            return self.send_round(again, true);
+        }
+        loop {
+            self.send_round(again.clone(), false)?;
+        }
+    }
+
+    /// Sends the samples in pieces, of which none is empty; or as one that `repeats`.
+    fn send_round(&self, span: Range<u64>, repeats: bool) -> Option<()> {
+        let mut stream = SoundStream::new(&self.file, span.start);
+        let mut left = usize::try_from(span.end - span.start).unwrap_or(usize::MAX);
+        while left > 0 {
+            let mut samples = self.reuse.try_recv().unwrap_or_default().samples;
+            samples.clear();
+            let wanted = if repeats { left } else { left.min(PIECE) };
+            while samples.len() < wanted {
+                stream.read(&mut samples).then_some(())?;
+            }
+            samples.truncate(left);
+            left -= samples.len();
+            self.fill.send(Piece { samples, ends_round: left == 0, repeats }).ok()?;
+        }
+        Some(())
     }
 }

@@ -17,16 +17,39 @@ use crate::source::{Next, Pace, Source};
 /// the changes of one frame after another join up.
 const GLIDE: f64 = 0.02;
 
+/// The most seconds that a voice is owed. Later on, the game's clock and the device's drift apart.
+const MOST_OWED: f64 = 0.5;
+
+/// The seconds that a voice may fall short of what it is owed, as a step is not a whole number of
+/// samples.
+const SLACK: f64 = 0.001;
+
+/// What a voice is told. The mixer sees only the latest, so each is complete.
+#[derive(Clone, Copy)]
+struct Order {
+    levels: Levels,
+    stops: bool,
+    /// The seconds that it plays before it obeys `stops`.
+    owed: f64,
+}
+
 /// Steers a voice. Dropping it fades the voice out.
 pub struct Handle {
-    /// `None` stops the voice.
-    orders: CommandWriter<Option<Levels>>,
+    orders: CommandWriter<Order>,
+    last: Order,
     ended: Arc<AtomicBool>,
 }
 
 impl Handle {
     pub fn set(&mut self, levels: Levels) {
-        self.orders.write(Some(levels));
+        self.last.levels = levels;
+        self.orders.write(self.last);
+    }
+
+    /// Has the voice play for `seconds` in all before it fades out. A frame's steps run in a burst,
+    /// so a Speaker can come and go before the device has asked for any of its samples.
+    pub fn owe(&mut self, seconds: f64) {
+        self.last.owed = seconds.min(MOST_OWED);
     }
 
     pub fn has_ended(&self) -> bool {
@@ -36,7 +59,7 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.orders.write(None);
+        self.orders.write(Order { stops: true, ..self.last });
     }
 }
 
@@ -53,6 +76,7 @@ impl SoundData for NewVoice<'_> {
 
     fn into_sound(self) -> Result<(Box<dyn Sound>, Handle), Infallible> {
         let ((writer, orders), ended) = (command_writer_and_reader(), Arc::<AtomicBool>::default());
+        let order = Order { levels: self.levels, stops: false, owed: 0.0 };
         let voice = Voice {
             source: Source::new(self.file, self.pace),
             rate: self.file.rate.into(),
@@ -60,7 +84,8 @@ impl SoundData for NewVoice<'_> {
             // Three samples bring the first to the window's second place.
             phase: 3.0,
             past_end: 0,
-            levels: self.levels,
+            order,
+            age: 0.0,
             stopped: false,
             begun: false,
             remaining: [0.0; 4],
@@ -68,7 +93,7 @@ impl SoundData for NewVoice<'_> {
             orders,
             ended: ended.clone(),
         };
-        Ok((Box::new(voice), Handle { orders: writer, ended }))
+        Ok((Box::new(voice), Handle { orders: writer, last: order, ended }))
     }
 }
 
@@ -81,7 +106,9 @@ struct Voice {
     phase: f64,
     /// How many silent samples have entered the window since the sound's end.
     past_end: u8,
-    levels: Levels,
+    order: Order,
+    /// The seconds that it has played.
+    age: f64,
     stopped: bool,
     /// Whether it has sounded. Until then a change needs no glide.
     begun: bool,
@@ -89,19 +116,20 @@ struct Voice {
     remaining: [f32; 4],
     /// The share of that which is left, from 1 down to 0.
     glide: f64,
-    orders: CommandReader<Option<Levels>>,
+    orders: CommandReader<Order>,
     ended: Arc<AtomicBool>,
 }
 
 impl Voice {
     fn is_held(&self) -> bool {
-        self.stopped || self.levels.paused
+        self.stopped || self.order.levels.paused
     }
 
     /// Where the dials are heading: the left gain, the right gain, how mono it is, and the pitch.
     fn targets(&self) -> [f32; 4] {
-        let [left, right] = if self.is_held() { [0.0; 2] } else { self.levels.ears };
-        [left, right, self.levels.mono.into(), self.levels.pitch]
+        let levels = &self.order.levels;
+        let [left, right] = if self.is_held() { [0.0; 2] } else { levels.ears };
+        [left, right, levels.mono.into(), levels.pitch]
     }
 
     #[inline]
@@ -113,11 +141,11 @@ impl Voice {
     #[inline]
     fn catch_up(&mut self) -> bool {
         while self.phase >= 1.0 {
-            let next = if self.past_end > 0 { Next::Lost } else { self.source.next() };
+            let looping = self.order.levels.looping;
+            let next = if self.past_end > 0 { Next::End } else { self.source.next(looping) };
             let frame = match next {
                 Next::Sample([left, right]) => Frame::new(left, right),
-                Next::Seam if self.levels.looping => continue,
-                Next::Seam | Next::Lost => {
+                Next::End => {
                     self.past_end = self.past_end.saturating_add(1);
                     Frame::ZERO
                 }
@@ -132,9 +160,10 @@ impl Voice {
 
 impl Sound for Voice {
     fn on_start_processing(&mut self) {
-        let Some(order) = self.orders.read() else { return };
         let before = self.targets();
-        (self.levels, self.stopped) = (order.unwrap_or(self.levels), order.is_none());
+        self.order = self.orders.read().unwrap_or(self.order);
+        let is_paid = self.age + SLACK >= self.order.owed || self.order.levels.paused;
+        self.stopped = self.order.stops && is_paid;
         let after = self.targets();
         if self.begun && after != before {
             let dials = self.dials(before);
@@ -157,7 +186,7 @@ impl Sound for Voice {
             let sample = sample + (sample.as_mono() - sample) * mono;
             *frame = Frame::new(sample.left * left, sample.right * right);
             self.phase += stride * f64::from(pitch);
-            self.begun = true;
+            (self.begun, self.age) = (true, self.age + dt);
         }
         if self.finished() {
             self.ended.store(true, Ordering::Relaxed);

@@ -112,8 +112,8 @@ impl Speaker {
         Speaker { id: id.into(), play: Play::new(sound), looping: true }
     }
 
-    /// Whether the sound starts again at its end, with no gap. If not, the Speaker is silent from
-    /// then on. Default: on.
+    /// Whether the sound repeats, with no gap: all of it, or the loop that its file marks. If not,
+    /// it plays to its end, and the Speaker is silent from then on. Default: on.
     pub fn with_looping(self, looping: bool) -> Self {
         Speaker { looping, ..self }
     }
@@ -161,7 +161,7 @@ impl Speaker {
         self.play.sound()
     }
 
-    /// Whether the sound starts again at its end.
+    /// Whether the sound repeats.
     pub fn looping(&self) -> bool {
         self.looping
     }

@@ -43,7 +43,7 @@ pub struct Host {
     pub(crate) entry: Entry,
     pub(crate) config: Config,
     pub(crate) running: Running,
-    pace: Pace,
+    pub(crate) pace: Pace,
     pub(crate) launch: Launch,
     pub(crate) library: Library,
     pub(crate) warnings: Warnings,
@@ -205,6 +205,9 @@ impl Host {
     /// the replay.
     pub(crate) fn run_steps(&mut self, count: u32, events: &mut Events, script: &mut Script) {
         for steps_left in (1..=count).rev() {
+            if self.pace == Pace::Live && steps_left < count {
+                self.follow_speakers_if_changed();
+            }
             script.feed(events);
             let live = events.take(steps_left);
             match self.playback.as_mut().map_or(Some(live), Playback::next_input) {

@@ -11,7 +11,7 @@ fn a_broken_sound_is_told_once_with_its_cause_and_is_silent() {
         (b"<html>not found</html>".to_vec(), Malformed, "not a WAV"),
         (whole[..48_044].to_vec(), Malformed, "cut short"),
         (wav(48_000, 1, []), Malformed, "no samples"),
-        (wav(48_000, 6, [0; 600]), Unsupported, "6 channels"),
+        (wav(48_000, 12, [0; 600]), Unsupported, "12 channels"),
         (wav(5, 1, [0; 600]), Unsupported, "5 Hz"),
     ] {
         let mut studio = Studio::of(&[("level.wav", bytes)]);
@@ -107,6 +107,6 @@ fn a_garbled_sound_fails_to_load_or_plays_finite_samples() {
         let plays = names.iter().map(|name| Play::new(Sound::named(name)));
         let heard = studio.cue(Scene::default(), plays).hear(2);
         assert!(heard.as_flattened().iter().all(|value| value.is_finite()));
-        assert!(studio.codes().iter().all(|code| *code == "asset-failed"));
+        assert!(studio.codes().iter().all(|code| ["asset-failed", "asset-flawed"].contains(code)));
     }
 }

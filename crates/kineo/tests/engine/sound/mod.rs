@@ -1,6 +1,8 @@
 //! Sound, as it comes out of the mix.
 
 mod files;
+mod limiting;
+mod loops;
 mod placing;
 mod plays;
 mod speakers;

@@ -19,7 +19,8 @@ fn gain_multiplies_and_sounds_add_up_to_full_scale() {
     assert_eq!(gains(&[0.5]), [0.5; 2]);
     assert_eq!(gains(&[0.5, 2.0]), [2.5; 2]);
     assert_eq!(gains(&[-1.0]), [0.0; 2]);
-    assert_eq!(gains(&[f32::MAX, f32::MAX]), [4.0; 2]);
+    assert_eq!(gains(&[2.0, 2.0]), [4.0; 2]);
+    assert_near(gains(&[f32::MAX, f32::MAX]), [4.0 * 0.98; 2]);
 }
 
 #[test]
