@@ -67,6 +67,11 @@ fn srgb_format(offered: &[TextureFormat], has_views: bool) -> Option<TextureForm
     offered.iter().find(|format| format.is_srgb()).or(viewed).copied()
 }
 
+/// Every surface has `Fifo`. `AutoVsync` would prefer `FifoRelaxed`, which tears a late frame.
+fn present_mode(vsync: bool) -> PresentMode {
+    if vsync { PresentMode::Fifo } else { PresentMode::AutoNoVsync }
+}
+
 impl Surface for WindowSurface {
     fn open_gpu(&mut self) -> Result<Gpu, GpuError> {
         Gpu::open(Some(self.connected()?))
@@ -81,7 +86,7 @@ impl Surface for WindowSurface {
         config.format = format;
         config.view_formats.extend((!format.is_srgb()).then(|| format.add_srgb_suffix()));
         config.view_formats.extend(gpu.undecoded(format));
-        config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        config.present_mode = present_mode(vsync);
         surface.configure(&gpu.device, &config);
         gpu.check()
     }
@@ -116,6 +121,11 @@ mod tests {
     use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba16Float};
 
     use super::*;
+
+    #[test]
+    fn with_vsync_even_a_late_frame_waits_for_the_display() {
+        assert_eq!([true, false].map(present_mode), [PresentMode::Fifo, PresentMode::AutoNoVsync]);
+    }
 
     #[test]
     fn a_window_gets_an_srgb_format_wherever_that_is_listed_or_else_a_view_of_one() {

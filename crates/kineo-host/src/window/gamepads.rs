@@ -1,10 +1,14 @@
 //! Turns gilrs's events into ours, and drives the pads' motors.
 
-use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
-use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, GilrsBuilder};
-use kineo_core::{Pad, PadButton, Rumble, Warnings};
+use std::collections::HashMap;
+use std::env;
 
+use gilrs::ev::AxisOrBtn;
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{EventType, GamepadId, Gilrs, GilrsBuilder, MappingSource};
+use kineo_core::{Pad, Rumble, Warnings};
+
+use super::mapping::{Device, Mapping};
 use super::slots::{Report, Slots};
 use crate::events::Events;
 
@@ -15,6 +19,8 @@ const LONGEST_RUMBLE: f32 = 3600.0;
 pub struct Gamepads {
     gilrs: Gilrs,
     slots: Slots<GamepadId>,
+    /// Of each device that is plugged in, with whether it is surely a pad.
+    devices: HashMap<GamepadId, (Mapping, bool)>,
     /// gilrs plays an effect for as long as its handle is kept.
     effects: [Option<Effect>; Pad::SLOTS],
 }
@@ -24,7 +30,7 @@ impl Gamepads {
     /// device that the user may not read.
     pub fn open(events: &mut Events, warnings: &mut Warnings) -> Option<Gamepads> {
         // Its own filters would add a second dead zone, of a size that differs from pad to pad.
-        let built = GilrsBuilder::new().with_default_filters(false).set_update_state(false).build();
+        let built = GilrsBuilder::new().with_default_filters(false).build();
         let warn = |cause| {
             warnings.warn("no-pads", 0, || {
                 format!(
@@ -34,25 +40,57 @@ impl Gamepads {
             })
         };
         let gilrs = built.map_err(warn).ok()?;
-        let mut slots = Slots::default();
-        for (id, _) in gilrs.gamepads() {
-            slots.report(id, Report::Plug, events);
+        let plugged: Vec<_> = gilrs.gamepads().map(|(id, _)| id).collect();
+        let (slots, devices, effects) = Default::default();
+        let mut pads = Gamepads { gilrs, slots, devices, effects };
+        plugged.into_iter().for_each(|id| pads.plug(id, events));
+        Some(pads)
+    }
+
+    fn plug(&mut self, id: GamepadId, events: &mut Events) {
+        let Some(pad) = self.gilrs.connected_gamepad(id) else { return };
+        let code = |name| match name {
+            AxisOrBtn::Axis(axis) => pad.axis_code(axis),
+            AxisOrBtn::Btn(button) => pad.button_code(button),
+        };
+        let device = Device {
+            os: env::consts::OS,
+            uuid: pad.uuid(),
+            vendor: pad.vendor_id(),
+            is_mapped: pad.mapping_source() == MappingSource::SdlMappings,
+            code: &|name| Some(code(name)?.into_u32()),
+        };
+        let user = env::var("SDL_GAMECONTROLLERCONFIG").unwrap_or_default();
+        self.devices.insert(id, (Mapping::of(&device, &user), device.is_surely_a_pad()));
+        if device.is_surely_a_pad() {
+            self.slots.report(id, Report::Plug, events);
         }
-        Some(Gamepads { gilrs, slots, effects: Default::default() })
     }
 
     /// Hands over all that has happened since the last call.
     pub fn poll(&mut self, events: &mut Events) {
-        while let Some(event) = self.gilrs.next_event() {
-            // Many d-pads are two axes. The filter reads the state that `update` keeps.
-            let Some(event) = event.filter_ev(&axis_dpad_to_button, &mut self.gilrs) else {
-                continue;
+        while let Some(gilrs::Event { id, event, .. }) = self.gilrs.next_event() {
+            // Each press and release comes as a change too.
+            let (name, value, code) = match event {
+                EventType::ButtonChanged(it, value, code) => (AxisOrBtn::Btn(it), value, code),
+                EventType::AxisChanged(it, value, code) => (AxisOrBtn::Axis(it), value, code),
+                EventType::Connected => {
+                    self.plug(id, events);
+                    continue;
+                }
+                EventType::Disconnected => {
+                    self.devices.remove(&id);
+                    self.slots.report(id, Report::Unplug, events);
+                    continue;
+                }
+                _ => continue,
             };
-            self.gilrs.update(&event);
-            let is_there = self.gilrs.connected_gamepad(event.id).is_some();
-            if let Some(report) = report(event.event).filter(|it| is_there || *it == Report::Unplug)
-            {
-                self.slots.report(event.id, report, events);
+            let Some((mapping, is_pad)) = self.devices.get_mut(&id) else { continue };
+            for report in mapping.reports(name, value, code.into_u32()) {
+                match is_pad {
+                    true => self.slots.report(id, report, events),
+                    false => self.slots.report_of_stranger(id, report, events),
+                }
             }
         }
     }
@@ -84,42 +122,4 @@ impl Gamepads {
     pub fn stop_rumbling(&mut self) {
         self.effects = Default::default();
     }
-}
-
-fn report(event: EventType) -> Option<Report> {
-    Some(match event {
-        EventType::Connected => Report::Plug,
-        EventType::Disconnected => Report::Unplug,
-        EventType::ButtonPressed(it, _) => Report::Button(button(it)?, true),
-        EventType::ButtonReleased(it, _) => Report::Button(button(it)?, false),
-        EventType::ButtonChanged(Button::LeftTrigger2, pull, _) => Report::Trigger(0, pull),
-        EventType::ButtonChanged(Button::RightTrigger2, pull, _) => Report::Trigger(1, pull),
-        EventType::AxisChanged(Axis::LeftStickX, at, _) => Report::Stick { side: 0, axis: 0, at },
-        EventType::AxisChanged(Axis::LeftStickY, at, _) => Report::Stick { side: 0, axis: 1, at },
-        EventType::AxisChanged(Axis::RightStickX, at, _) => Report::Stick { side: 1, axis: 0, at },
-        EventType::AxisChanged(Axis::RightStickY, at, _) => Report::Stick { side: 1, axis: 1, at },
-        _ => return None,
-    })
-}
-
-/// gilrs calls the bumpers triggers, and the triggers `…Trigger2`.
-fn button(button: Button) -> Option<PadButton> {
-    Some(match button {
-        Button::South => PadButton::South,
-        Button::East => PadButton::East,
-        Button::West => PadButton::West,
-        Button::North => PadButton::North,
-        Button::DPadUp => PadButton::Up,
-        Button::DPadDown => PadButton::Down,
-        Button::DPadLeft => PadButton::Left,
-        Button::DPadRight => PadButton::Right,
-        Button::LeftTrigger => PadButton::LeftBumper,
-        Button::RightTrigger => PadButton::RightBumper,
-        Button::LeftThumb => PadButton::LeftStick,
-        Button::RightThumb => PadButton::RightStick,
-        Button::Select => PadButton::Select,
-        Button::Start => PadButton::Start,
-        Button::Mode => PadButton::Guide,
-        _ => return None,
-    })
 }

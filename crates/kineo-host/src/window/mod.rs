@@ -1,8 +1,11 @@
 //! Runs a game in a window, paced by the clock.
 
+mod bindings;
+mod cursor;
 mod devices;
 mod display;
 mod gamepads;
+mod mapping;
 mod pacing;
 mod pane;
 mod slots;

@@ -1,5 +1,6 @@
 //! The open window: what the Scene has asked of it, and what the system has said of it.
 
+use std::env::consts::OS;
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
@@ -7,8 +8,11 @@ use kineo_core::Cursor;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{CursorGrabMode, Fullscreen, Window};
+use winit::window::{
+    CursorGrabMode, CursorIcon, CustomCursor, Fullscreen, Window, WindowAttributes,
+};
 
+use super::cursor::{Look, Request, request};
 use super::display;
 use crate::error::Error;
 use crate::events::Event;
@@ -19,6 +23,8 @@ pub struct Pane {
     /// Kept from the window's events: winit panics if it is asked after the window is gone.
     pub pixels: PhysicalSize<u32>,
     cursor: Option<Cursor>,
+    /// The image for [`Look::Blank`], on a system that needs it.
+    blank: Option<CustomCursor>,
     pub focused: bool,
     /// Whether the input method is on.
     pub composes: bool,
@@ -37,6 +43,35 @@ fn fullscreen(on: bool) -> Option<Fullscreen> {
     on.then_some(Fullscreen::Borderless(None))
 }
 
+/// A fullscreen game hides the menu bar and the Dock.
+#[cfg(target_os = "macos")]
+fn for_this_system(attributes: WindowAttributes, _: &ActiveEventLoop) -> WindowAttributes {
+    winit::platform::macos::WindowAttributesExtMacOS::with_borderless_game(attributes, true)
+}
+
+/// A Wayland desktop finds a window's name and icon by its app id. That is the program's file name,
+/// as winit has it on X11.
+#[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
+fn for_this_system(attributes: WindowAttributes, event_loop: &ActiveEventLoop) -> WindowAttributes {
+    use winit::platform::wayland::{ActiveEventLoopExtWayland, WindowAttributesExtWayland};
+    let program = std::env::current_exe().unwrap_or_default();
+    match program.file_name().filter(|_| event_loop.is_wayland()) {
+        Some(name) => attributes.with_name(name.to_string_lossy(), ""),
+        None => attributes,
+    }
+}
+
+#[cfg(windows)]
+fn for_this_system(attributes: WindowAttributes, _: &ActiveEventLoop) -> WindowAttributes {
+    attributes
+}
+
+fn blank_cursor(event_loop: &ActiveEventLoop) -> Option<CustomCursor> {
+    let is_needed = request(Cursor::ConfinedHidden, OS).look == Look::Blank;
+    let image = is_needed.then(|| CustomCursor::from_rgba(vec![0; 32 * 32 * 4], 32, 32, 0, 0))?;
+    Some(event_loop.create_custom_cursor(image.ok()?))
+}
+
 impl Pane {
     pub fn open(
         event_loop: &ActiveEventLoop,
@@ -47,11 +82,13 @@ impl Pane {
             .with_title(title.replace('\0', " "))
             .with_inner_size(logical(settings.size))
             .with_fullscreen(fullscreen(settings.fullscreen));
+        let attributes = for_this_system(attributes, event_loop);
         let window = event_loop.create_window(attributes).map_err(display::no_window)?;
         Ok(Pane {
             pixels: window.inner_size(),
             window: Arc::new(window),
             cursor: None,
+            blank: blank_cursor(event_loop),
             focused: true,
             composes: false,
             size: settings.size,
@@ -107,25 +144,27 @@ impl Pane {
         if self.cursor == Some(cursor) {
             return;
         }
-        if cfg!(target_os = "macos") && cursor == Cursor::Locked && !self.has_pointer {
-            // It would be locked over another window, which the next click would go to.
+        let Request { look, grabs, fetches } = request(cursor, OS);
+        if fetches && !self.has_pointer {
             let middle = PhysicalPosition::new(self.pixels.width / 2, self.pixels.height / 2);
             let _ = self.window.set_cursor_position(middle);
         }
-        self.window.set_cursor_visible(matches!(cursor, Cursor::Free | Cursor::Confined));
-        // X11 has only the second way to hold the pointer, and macOS only the first.
-        let grab = |mode| self.window.set_cursor_grab(mode).is_ok();
-        let done = match cursor {
-            Cursor::Locked => grab(CursorGrabMode::Locked) || grab(CursorGrabMode::Confined),
-            _ if holds(cursor) => grab(CursorGrabMode::Confined),
-            _ => grab(CursorGrabMode::None),
-        };
+        match &self.blank {
+            Some(blank) if look == Look::Blank => self.window.set_cursor(blank.clone()),
+            Some(_) => self.window.set_cursor(CursorIcon::Default),
+            None => {}
+        }
+        self.window.set_cursor_visible(look != Look::Hidden);
+        let grab = |mode: &CursorGrabMode| self.window.set_cursor_grab(*mode).is_ok();
+        if grabs.is_empty() {
+            grab(&CursorGrabMode::None);
+        }
         // A window that is not on the screen yet cannot hold it, so that is tried again.
-        self.cursor = (done || !holds(cursor)).then_some(cursor);
+        self.cursor = (grabs.is_empty() || grabs.iter().any(grab)).then_some(cursor);
     }
 
     pub fn holds_pointer(&self) -> bool {
-        self.cursor.is_some_and(holds)
+        self.cursor.is_some_and(|cursor| !request(cursor, OS).grabs.is_empty())
     }
 
     /// Turns the input method on beside a text field with these corners, or off. Without it macOS
@@ -143,14 +182,5 @@ impl Pane {
     pub fn size(&self) -> Event {
         let size = self.pixels.to_logical::<f32>(self.window.scale_factor());
         Event::Size(vec2(size.width, size.height))
-    }
-}
-
-/// Whether this system keeps such a cursor in the window.
-fn holds(cursor: Cursor) -> bool {
-    match cursor {
-        Cursor::Locked => true,
-        Cursor::Confined | Cursor::ConfinedHidden => !cfg!(target_os = "macos"),
-        _ => false,
     }
 }

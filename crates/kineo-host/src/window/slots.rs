@@ -36,12 +36,23 @@ impl<Device: Copy + PartialEq> Slots<Device> {
         Some(self.0.get(slot)?.as_ref()?.0)
     }
 
+    fn slot(&self, device: Device) -> Option<usize> {
+        (0..Pad::SLOTS).find(|slot| self.device(*slot) == Some(device))
+    }
+
+    /// For a device that may be a wheel, pedals or a flight stick. Their axes rest anywhere, and
+    /// tremble, so it takes a slot only when the player presses one of its buttons.
+    pub fn report_of_stranger(&mut self, device: Device, report: Report, events: &mut Events) {
+        if matches!(report, Report::Button(_, true)) || self.slot(device).is_some() {
+            self.report(device, report, events);
+        }
+    }
+
     /// A device without a slot takes the lowest free one. So a fifth pad joins as soon as it is
     /// touched after another has left.
     pub fn report(&mut self, device: Device, report: Report, events: &mut Events) {
-        let own = (0..Pad::SLOTS).find(|slot| self.device(*slot) == Some(device));
         let free = self.0.iter().position(Option::is_none).filter(|_| report != Report::Unplug);
-        let Some(slot) = own.or(free) else { return };
+        let Some(slot) = self.slot(device).or(free) else { return };
         let (_, sticks) = self.0[slot].get_or_insert((device, [Vec2::ZERO; 2]));
         // A device that declares an axis with no range gives NaN.
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
@@ -91,6 +102,21 @@ mod tests {
         assert_eq!(['c', 'a', 'x'].map(|it| after(it, Report::Unplug)), ["ab-d", "-b-d", "-b-d"]);
         assert_eq!(after('c', Report::Plug), "cb-d");
         assert_eq!(after('e', Report::Button(PadButton::South, true)), "cbed");
+    }
+
+    #[test]
+    fn a_wheel_takes_no_slot_until_one_of_its_buttons_is_pressed() {
+        let (mut slots, mut events) = (Slots::default(), Events::new(Vec2::ONE));
+        let turn = Report::Stick { side: 0, axis: 0, at: 1.0 };
+        for report in [turn, Report::Trigger(0, 1.0), Report::Button(PadButton::Up, false)] {
+            slots.report_of_stranger('w', report, &mut events);
+        }
+        slots.report('p', Report::Plug, &mut events);
+        assert_eq!([slots.device(0), slots.device(1)], [Some('p'), None]);
+        slots.report_of_stranger('w', Report::Button(PadButton::South, true), &mut events);
+        slots.report_of_stranger('w', turn, &mut events);
+        let wheel = *events.take(1).pad(1);
+        assert!(wheel.pressed(PadButton::South) && wheel.left_stick() == Vec2::X);
     }
 
     #[test]
