@@ -8,9 +8,11 @@
 //!   `scene`, `picture`, `sound`, `font` or `shader`. `made` checks what a game made, and `builtin`
 //!   needs no file.
 //! - `geometry`, `tangent` and `levels` finish a `model`'s triangles, and `mipmap` a `texture`.
+//!   `alpha` and `hdr` give a texture the forms that the renderer filters.
 //! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
 //! - `derived` is how the crates above keep what they work out from an asset or a Shared.
 
+mod alpha;
 mod assemble;
 mod builtin;
 pub mod clip;
@@ -21,6 +23,7 @@ mod fault;
 mod font;
 mod geometry;
 mod gltf;
+mod hdr;
 mod info;
 mod job;
 mod json;

@@ -78,5 +78,6 @@ pub(crate) fn image(name: &str, data: &ImageData) -> Result<Texture> {
 
 pub(crate) fn target(name: &str, size: (u32, u32)) -> Result<Texture> {
     check_size(size)?;
-    Ok(Texture { name: name.into(), size, encoding: Encoding::Srgb, levels: Vec::new() })
+    let (levels, clipped) = (Vec::new(), Vec::new());
+    Ok(Texture { name: name.into(), size, encoding: Encoding::Srgb, levels, clipped })
 }

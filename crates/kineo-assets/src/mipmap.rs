@@ -31,35 +31,59 @@ pub(crate) fn with_mipmaps(
     encoding: Encoding,
     texels: Vec<u8>,
 ) -> Texture {
+    let halve = match encoding {
+        Encoding::Srgb => halve_colors,
+        Encoding::Linear => halve_data,
+        Encoding::Half => halve_halves,
+    };
+    let levels = chain(size, texels, halve);
+    Texture { name: name.into(), size, encoding, levels, clipped: Vec::new() }
+}
+
+/// `texels` and all the smaller levels, each made by `halve` from the last, its width and its height.
+pub(crate) fn chain(
+    size: (u32, u32),
+    texels: Vec<u8>,
+    halve: fn(&[u8], usize, usize) -> Vec<u8>,
+) -> Vec<Vec<u8>> {
     let mut levels = vec![texels];
     let (mut width, mut height) = (size.0 as usize, size.1 as usize);
     while width > 1 || height > 1 {
-        let larger = &levels[levels.len() - 1];
-        levels.push(match encoding {
-            Encoding::Srgb => halve_colors(larger, width, height),
-            Encoding::Linear => halve_data(larger, width, height),
-            Encoding::Half => halve_halves(larger, width, height),
-        });
+        levels.push(halve(&levels[levels.len() - 1], width, height));
         (width, height) = ((width / 2).max(1), (height / 2).max(1));
     }
-    Texture { name: name.into(), size, encoding, levels }
+    levels
+}
+
+/// Reads a texel of [`Encoding::Srgb`] as linear light and alpha.
+pub(crate) fn srgb_reader() -> impl Fn([u8; 4]) -> Vec4 {
+    let table = &*FROM_SRGB;
+    |[r, g, b, a]| {
+        let alpha = f32::from(a) * (1.0 / 255.0);
+        Vec4::new(table[r as usize], table[g as usize], table[b as usize], alpha)
+    }
+}
+
+/// The reverse of [`srgb_reader`].
+pub(crate) fn srgb_writer() -> impl Fn(Vec4) -> [u8; 4] {
+    let table = TO_SRGB.as_slice();
+    |color| {
+        let steps = color * LINEAR_STEPS as f32 + 0.5;
+        let encode = |steps: f32| table[(steps as u32 as usize).min(LINEAR_STEPS)];
+        [encode(steps.x), encode(steps.y), encode(steps.z), byte(color.w)]
+    }
 }
 
 /// Weighs colours by their alpha, so that those of unseen texels do not bleed into the rest.
 fn halve_colors(texels: &[u8], width: usize, height: usize) -> Vec<u8> {
     // Added to each alpha, so that a wholly transparent patch keeps its plain average.
     const TRACE: f32 = 1e-6;
-    let (from_srgb, to_srgb) = (&*FROM_SRGB, TO_SRGB.as_slice());
-    let read = |[r, g, b, a]: [u8; 4]| {
-        let color =
-            Vec4::new(from_srgb[r as usize], from_srgb[g as usize], from_srgb[b as usize], 1.0);
-        color * (f32::from(a) * (1.0 / 255.0) + TRACE)
+    let (decode, encode) = (srgb_reader(), srgb_writer());
+    let read = |texel| {
+        let color = decode(texel);
+        color.with_w(1.0) * (color.w + TRACE)
     };
-    let write = |sum: Vec4| {
-        let steps = sum * (LINEAR_STEPS as f32 / sum.w) + 0.5;
-        let encode = |steps: f32| to_srgb[(steps as u32 as usize).min(LINEAR_STEPS)];
-        [encode(steps.x), encode(steps.y), encode(steps.z), byte(sum.w)]
-    };
+    let write = |sum: Vec4| encode((sum * (1.0 / sum.w)).with_w(sum.w));
     halve(texels, width, height, read, write)
 }
 
@@ -73,11 +97,14 @@ fn halve_data(texels: &[u8], width: usize, height: usize) -> Vec<u8> {
 }
 
 fn halve_halves(texels: &[u8], width: usize, height: usize) -> Vec<u8> {
-    let read = |texel: [u8; 8]| {
-        let channel = |at: usize| f16::from_ne_bytes([texel[at], texel[at + 1]]).to_f32();
-        Vec4::new(channel(0), channel(2), channel(4), channel(6))
-    };
-    halve(texels, width, height, read, |sum| half_texel(sum.into()))
+    halve(texels, width, height, read_half, |sum| half_texel(sum.into()))
+}
+
+/// The reverse of [`half_texel`].
+#[inline]
+pub(crate) fn read_half(texel: [u8; 8]) -> Vec4 {
+    let channel = |at: usize| f16::from_ne_bytes([texel[at], texel[at + 1]]).to_f32();
+    Vec4::new(channel(0), channel(2), channel(4), channel(6))
 }
 
 /// A texel of [`Encoding::Half`]. What is too bright for it becomes the brightest that it holds.
@@ -87,12 +114,12 @@ pub(crate) fn half_texel(channels: [f32; 4]) -> [u8; 8] {
 }
 
 /// A box filter: each new texel is the average of the area that it covers.
-fn halve<const BYTES: usize>(
+pub(crate) fn halve<const BYTES: usize, const WRITTEN: usize>(
     texels: &[u8],
     width: usize,
     height: usize,
     read: impl Fn([u8; BYTES]) -> Vec4,
-    write: impl Fn(Vec4) -> [u8; BYTES],
+    write: impl Fn(Vec4) -> [u8; WRITTEN],
 ) -> Vec<u8> {
     let texels = texels.as_chunks::<BYTES>().0;
     let (columns, rows) = (shares(width), shares(height));

@@ -8,7 +8,7 @@ use kineo_core::AssetErrorKind;
 use kineo_core::limit::MAX_BYTES;
 
 use crate::fault::{Fault, Result};
-use crate::mipmap::{half_texel, with_mipmaps};
+use crate::mipmap::with_mipmaps;
 use crate::texture::{Encoding, Texture};
 
 const LONGEST_SIDE: u32 = 16_384;
@@ -80,9 +80,7 @@ impl<'a> Picture<'a> {
         let decoded = DynamicImage::from_decoder(self.decoder);
         let (encoding, texels) = match decoded.map_err(|error| broken(self.format, &error))? {
             DynamicImage::ImageRgb32F(pixels) => {
-                let pixels = pixels.as_chunks::<3>().0.iter();
-                let texels: Vec<_> = pixels.map(|&[r, g, b]| half_texel([r, g, b, 1.0])).collect();
-                (Encoding::Half, texels.into_flattened())
+                return Ok(crate::hdr::texture(name, size, pixels.as_chunks().0));
             }
             pixels => (encoding, pixels.into_rgba8().into_raw()),
         };

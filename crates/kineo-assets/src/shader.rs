@@ -32,6 +32,12 @@ pub struct ShaderFile {
     pub source: String,
     /// Whether it has a `displace` of its own.
     pub displaces: bool,
+    /// Whether it takes derivatives.
+    pub derives: bool,
+    /// Whether it may discard.
+    pub discards: bool,
+    /// Whether it reads or sets a surface's alpha.
+    pub uses_alpha: bool,
 }
 
 impl ShaderFile {
@@ -152,7 +158,16 @@ fn compile(name: &str, text: &str) -> Result<ShaderFile> {
         let (surface, displace) = (form(FUNCTIONS[0].1), form(FUNCTIONS[1].1));
         fault(&alone, span, format!("the functions must be `{surface}` and `{displace}`, and only the first may discard or take derivatives"))
     })?;
-    Ok(ShaderFile { name: name.into(), source, displaces: defined[1].is_some() })
+    let code = || text.lines().filter_map(|line| line.split("//").next());
+    let says = |word: &str| code().any(|line| line.contains(word));
+    Ok(ShaderFile {
+        name: name.into(),
+        source,
+        displaces: defined[1].is_some(),
+        derives: ["dpdx", "dpdy", "fwidth"].into_iter().any(says),
+        discards: says("discard"),
+        uses_alpha: says(".alpha"),
+    })
 }
 
 #[cfg(test)]

@@ -22,5 +22,9 @@ pub struct Texture {
     pub encoding: Encoding,
     /// Each level's rows from the top, unpadded. Sides halve, rounding down, until both are 1.
     /// An image that cameras draw to has none: its texels are on the GPU alone.
+    /// In those of [`Encoding::Srgb`], a colour counts for as much as its alpha.
     pub levels: Vec<Vec<u8>>,
+    /// The texels of the first level that are too bright for a half float: each one's place, and
+    /// its true colour.
+    pub clipped: Vec<(u32, [f32; 3])>,
 }

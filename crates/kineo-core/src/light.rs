@@ -32,6 +32,8 @@ pub struct Light {
     cone: (f32, f32),
     shadow: bool,
     paraboloid: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gltf_falloff: bool,
 }
 
 impl Light {
@@ -48,6 +50,7 @@ impl Light {
             cone: (0.0, 0.0),
             shadow: false,
             paraboloid: false,
+            gltf_falloff: false,
         }
     }
 
@@ -142,6 +145,16 @@ impl Light {
     pub fn shadow(&self) -> bool {
         self.shadow
     }
+}
+
+/// Whether a Point or Spot fades as glTF recommends, by clamp(1 − (d / range)⁴, 0, 1) / d².
+pub fn gltf_falloff(light: &Light) -> bool {
+    light.gltf_falloff
+}
+
+/// Sets [`gltf_falloff`].
+pub fn with_gltf_falloff(light: Light, gltf_falloff: bool) -> Light {
+    Light { gltf_falloff, ..light }
 }
 
 /// A Spot's outer angle, kept to its range.

@@ -138,7 +138,8 @@ pub struct Scene {
     /// The background. Default: none.
     pub sky: Sky,
     /// The background where there is no sky; it is tone mapped like the rest, except under a 2D
-    /// camera. Default: black.
+    /// camera. An alpha below 1 lets earlier cameras show through, and makes a camera's image
+    /// transparent. Default: black.
     pub clear_color: Color,
     /// Haze. Default: none.
     pub fog: Option<Fog>,

@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::Pass;
 use kineo_stage::{Billboards, CameraView, Frame};
@@ -10,6 +9,7 @@ use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp, TextureUsages, Textur
 
 use crate::buffers::Slice;
 use crate::depth::DepthPass;
+use crate::finish::clear_light;
 use crate::gpu::Gpu;
 use crate::lines::Lines;
 use crate::meshes::Meshes;
@@ -17,7 +17,7 @@ use crate::occlusion::{self, Occluder};
 use crate::particles::Particles;
 use crate::passes::{DEPTH, HDR, Recording, binding, start_rehearsal, texture};
 use crate::sky::Sky;
-use crate::view::{GpuLight, GpuView, rgb};
+use crate::view::{GpuLight, GpuView};
 
 /// The textures that a camera draws to. Cameras of one size take turns with them.
 pub struct Targets {
@@ -29,6 +29,8 @@ pub struct Targets {
     /// Made when a Scene first has bloom.
     pub bloom: OnceCell<Vec<TextureView>>,
     multisampled: Option<TextureView>,
+    /// Made when a faded Draw first has to put the depth back.
+    depth_copy: OnceCell<TextureView>,
 }
 
 impl Targets {
@@ -42,12 +44,28 @@ impl Targets {
             size,
             samples,
             color: gpu.view(&texture("color", size, HDR)),
-            depth: gpu.view(&with_samples("depth", DEPTH)),
+            depth: gpu.view(&wgpu::TextureDescriptor {
+                usage: usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+                ..with_samples("depth", DEPTH)
+            }),
+            depth_copy: OnceCell::new(),
             bloom: OnceCell::new(),
             multisampled: (samples > 1).then(|| {
                 gpu.view(&wgpu::TextureDescriptor { usage, ..with_samples("samples", HDR) })
             }),
         }
+    }
+
+    /// Copies the depth as it is by now.
+    fn copy_depth(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> &TextureView {
+        let copy = self.depth_copy.get_or_init(|| {
+            let plain = texture("earlier depth", self.size, DEPTH);
+            let usage = plain.usage | TextureUsages::COPY_DST;
+            gpu.view(&wgpu::TextureDescriptor { usage, sample_count: self.samples, ..plain })
+        });
+        let (from, to) = (self.depth.texture(), copy.texture());
+        encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        copy
     }
 
     /// Starts a pass that clears them to a colour or goes on with them, and may be their last.
@@ -85,6 +103,8 @@ impl Targets {
 
 /// What the colour pass reads, besides the Frame.
 pub struct Inputs<'a> {
+    /// The camera's place in the Frame.
+    pub camera: usize,
     pub meshes: &'a Meshes,
     pub library: &'a Library,
     pub shadows: &'a DepthPass,
@@ -170,7 +190,7 @@ impl ColorPass {
             inputs.sky.lighting(&frame.look),
         ));
         let bindings = self.bind(recording, frame, view, &uniform, &inputs);
-        let Inputs { meshes, library, sky, occluder, .. } = inputs;
+        let Inputs { camera, meshes, library, sky, occluder, .. } = inputs;
         let mut prepare = |billboards: &Billboards| {
             self.particles.prepare(recording, billboards, &uniform, library, targets.samples)
         };
@@ -178,12 +198,12 @@ impl ColorPass {
         let particles = prepare(&view.particles);
         let background = sky.background(recording, &frame.look, &view.lens, targets);
         let lines = self.lines.prepare(recording, view, targets.samples);
-        let [r, g, b] = rgb(frame.look.clear_color).min(Vec3::splat(6e4)).to_array().map(f64::from);
+        let [r, g, b, a] = clear_light(&frame.look).to_array().map(f64::from);
         // A 2D camera gets its clear colour after the tone map.
         let clear = if view.framing.is_some() {
             wgpu::Color::TRANSPARENT
         } else {
-            wgpu::Color { r, g, b, a: 1.0 }
+            wgpu::Color { r, g, b, a }
         };
         let (mut clear, mut chosen) = (Some(clear), None);
 
@@ -203,7 +223,8 @@ impl ColorPass {
                 chosen = Some(occluder.chosen());
             }
         }
-        let mut pass = targets.begin(&mut recording.encoder, clear, true);
+        let (plan, restores) = (&meshes.plans[camera], meshes.plans[camera].restores());
+        let mut pass = targets.begin(&mut recording.encoder, clear, !restores);
         pass.set_bind_group(0, &bindings, &[]);
         recording.counts.draw_calls +=
             meshes.draw(&mut pass, Pass::Color, &view.batches.opaque, chosen);
@@ -211,8 +232,15 @@ impl ColorPass {
             background.draw(&mut pass);
             pass.set_bind_group(0, &bindings, &[]);
         }
-        recording.counts.draw_calls +=
-            meshes.draw(&mut pass, Pass::Color, &view.batches.blended, None);
+        recording.counts.draw_calls += meshes.draw_steps(&mut pass, &plan.first);
+        if restores {
+            drop(pass);
+            let copy = targets.copy_depth(recording.gpu, &mut recording.encoder);
+            pass = targets.begin(&mut recording.encoder, None, true);
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.set_bind_group(3, &meshes.pipelines.bind_depth(recording.gpu, copy), &[]);
+        }
+        recording.counts.draw_calls += meshes.draw_steps(&mut pass, &plan.sorted);
         recording.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
         lines.inspect(|lines| lines.draw(&mut pass));
         if let Some(kinds) = frame.rehearsal.clone() {

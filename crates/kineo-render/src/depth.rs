@@ -110,7 +110,12 @@ impl DepthPass {
         let faces =
             shadows.iter().flat_map(|shadow| shadow.faces.iter().map(move |face| (shadow, face)));
         for ((shadow, face), view) in faces.zip(&maps.layers) {
-            let uniform = recording.uniform(GpuView::of_face(frame, face, shadow.pass));
+            let uniform = recording.uniform(GpuView::of_face(
+                frame,
+                face,
+                shadow.pass,
+                view.texture().width(),
+            ));
             let bindings = recording.gpu.bind(
                 &self.view_layout,
                 [uniform.binding(), meshes.instances.rows.buffer.as_entire_binding()],

@@ -1,9 +1,9 @@
 //! Turns a camera's linear light into the picture: exposure, bloom and the tone map.
 
 use foldhash::HashMap;
-use glam::Vec3;
+use glam::{Vec3, Vec4, vec4};
 use kineo_core::{Bloom, ToneMap};
-use kineo_stage::Look;
+use kineo_stage::{Look, Target};
 use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
 
 use crate::color::Targets;
@@ -14,10 +14,19 @@ use crate::view::rgb;
 /// The pipelines of the last pass, and the textures of the bloom.
 pub struct Finish {
     module: wgpu::ShaderModule,
-    /// By the picture's format, the tone map's number and whether there is bloom.
-    tone_maps: HashMap<(TextureFormat, u8, bool), (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
+    tone_maps: HashMap<Key, (wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
+    /// Makes part of a camera's image transparent.
+    eraser: Option<wgpu::RenderPipeline>,
     /// Pick out what is bright, shrink, and spread.
     blurs: Option<[wgpu::RenderPipeline; 3]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    format: TextureFormat,
+    curve: u8,
+    bloom: bool,
+    transparent: bool,
 }
 
 /// Ever smaller copies of the bright parts of a picture of `size`.
@@ -41,6 +50,11 @@ pub fn curve_of(tone_map: ToneMap) -> u8 {
     }
 }
 
+/// The clear colour as light, multiplied by its alpha.
+pub fn clear_light(look: &Look) -> Vec4 {
+    rgb(look.clear_color).min(Vec3::splat(6e4)).extend(1.0) * look.background_alpha()
+}
+
 /// What a camera's picture is made from.
 #[derive(Clone, Copy)]
 pub struct Light<'a> {
@@ -60,17 +74,29 @@ impl Finish {
                 include_str!("shaders/tone_map.wgsl"),
             ],
         );
-        Finish { module, tone_maps: HashMap::default(), blurs: None }
+        Finish { module, tone_maps: HashMap::default(), eraser: None, blurs: None }
     }
 
-    /// Writes to `pixels` of `picture`: left, top, width and height.
+    /// Makes the pixels of a camera's image that `target` names transparent.
+    pub fn erase(&mut self, recording: &mut Recording, picture: &TextureView, target: &Target) {
+        let pipeline = self.eraser.get_or_insert_with(|| {
+            Simple::new(&self.module, "erase", picture.texture().format()).build(recording.gpu)
+        });
+        let mut pass = recording.flat_pass("erase", picture, LoadOp::Load);
+        let [left, top, width, height] = target.pixels;
+        pass.set_scissor_rect(left, top, width, height);
+        pass.set_pipeline(pipeline);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Draws over the pixels of `picture` that `target` names.
     pub fn draw(
         &mut self,
         recording: &mut Recording,
         look: &Look,
         Light { targets, exact_clear }: Light,
         picture: &TextureView,
-        pixels: [u32; 4],
+        target: &Target,
         load: LoadOp<wgpu::Color>,
     ) {
         let gpu = recording.gpu;
@@ -79,27 +105,41 @@ impl Finish {
             .filter(|bloom| bloom.strength() > 0.0)
             .zip(targets)
             .map(|(bloom, targets)| self.bloom(recording, bloom, look.exposure, targets));
-        let curve = curve_of(look.tone_map);
-        let format = picture.texture().format().add_srgb_suffix();
-        let (pipeline, layout) =
-            self.tone_maps.entry((format, curve, glow.is_some())).or_insert_with(|| {
-                let constants =
-                    &[("CURVE", f64::from(curve)), ("BLOOM", f64::from(u8::from(glow.is_some())))];
-                let pipeline =
-                    Simple { constants, ..Simple::new(&self.module, "tone_map", format) }
-                        .build(gpu);
-                let layout = pipeline.get_bind_group_layout(0);
-                (pipeline, layout)
-            });
+        let alpha = look.background_alpha();
+        let key = Key {
+            format: picture.texture().format().add_srgb_suffix(),
+            curve: curve_of(look.tone_map),
+            bloom: glow.is_some(),
+            transparent: alpha < 1.0,
+        };
+        let (pipeline, layout) = self.tone_maps.entry(key).or_insert_with(|| {
+            let constants = &[
+                ("CURVE", key.curve),
+                ("BLOOM", key.bloom.into()),
+                ("TRANSPARENT", key.transparent.into()),
+            ]
+            .map(|(name, value)| (name, f64::from(value)));
+            let blend = key.transparent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let pipeline =
+                Simple { constants, blend, ..Simple::new(&self.module, "tone_map", key.format) }
+                    .build(gpu);
+            let layout = pipeline.get_bind_group_layout(0);
+            (pipeline, layout)
+        });
         let (glow, strength) = glow.unwrap_or_else(|| (recording.store.white.clone(), 0.0));
-        let clear = rgb(look.clear_color).min(Vec3::splat(6e4));
-        let (through, behind) = if exact_clear { (Vec3::ZERO, clear) } else { (clear, Vec3::ZERO) };
+        let (through, behind) = match exact_clear {
+            true => (Vec4::ZERO, rgb(look.clear_color).min(Vec3::ONE).extend(1.0) * alpha),
+            false => (clear_light(look), Vec4::ZERO),
+        };
         let (light, gain) = match targets {
-            Some(targets) => (targets.color.clone(), Vec3::ONE),
+            Some(targets) => (targets.color.clone(), Vec4::ONE),
             None => (recording.store.white.clone(), through),
         };
-        let settings =
-            [(gain * look.exposure).extend(strength), behind.extend(targets.is_some().into())];
+        let settings = [
+            gain * Vec3::splat(look.exposure).extend(1.0),
+            behind,
+            vec4(strength, target.image.is_some().into(), 0.0, 0.0),
+        ];
         let (uniform, sampler) = (recording.uniform(settings), recording.store.clamped(gpu));
         let views = [&light, &glow].map(BindingResource::TextureView);
         let bindings = gpu.bind(
@@ -107,7 +147,7 @@ impl Finish {
             [uniform.binding(), BindingResource::Sampler(&sampler)].into_iter().chain(views),
         );
         let mut pass = recording.flat_pass("tone map", picture, load);
-        let [left, top, width, height] = pixels.map(|pixels| pixels as f32);
+        let [left, top, width, height] = target.pixels.map(|pixels| pixels as f32);
         pass.set_viewport(left, top, width, height, 0.0, 1.0);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);

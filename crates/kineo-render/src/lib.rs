@@ -10,7 +10,7 @@
 //! | `depth`, for Points and Spots | instances | their shadow maps |
 //! | `depth`, for the Sun | instances | its cascades |
 //! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
-//! | `color`, ending with `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
+//! | `color`, ending with `blending`, `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
 //! | `finish` | the HDR colour | the bloom chain, then the tone-mapped picture |
 //! | `plane` | quads, 2D lights | the sums of light sprites, then that picture |
 //!
@@ -19,6 +19,7 @@
 //! Pipelines are made on first use. So that this is not in the middle of play, a frame after a Load
 //! rehearses: it also draws, to no pixel, what later ones may need.
 
+mod blending;
 mod buffers;
 mod color;
 mod depth;
@@ -40,6 +41,7 @@ mod screen;
 mod sky;
 mod store;
 mod surface;
+mod textures;
 mod view;
 
 pub use gpu::GpuError;

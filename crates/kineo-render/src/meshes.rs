@@ -6,16 +6,17 @@ use kineo_assets::Library;
 use kineo_core::Pass;
 use kineo_stage::{Batch, Frame, Kind};
 
+use crate::blending::{Hull, Layer, Plan, Step, Traits};
 use crate::gpu::Gpu;
 use crate::instances::Instances;
 use crate::passes::Recording;
-use crate::pipelines::{Lighting, Pipelines};
-use crate::store::Geometry;
+use crate::pipelines::{Lighting, Pipelines, Use};
+use crate::store::{Geometry, Reading};
 
 /// What drawing one of a frame's Kinds takes.
 struct Ready {
-    /// For each pass that draws it in this frame.
-    pipelines: [Option<wgpu::RenderPipeline>; 3],
+    /// For each pass and Layer that draws it in this frame.
+    pipelines: [[Option<wgpu::RenderPipeline>; Layer::COUNT]; 3],
     geometry: Geometry,
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
@@ -48,6 +49,8 @@ pub struct Meshes {
     lighting: Lighting,
     /// For each of this frame's Kinds.
     ready: Vec<Option<Ready>>,
+    /// For each of this frame's cameras.
+    pub plans: Vec<Plan>,
 }
 
 impl Meshes {
@@ -57,6 +60,7 @@ impl Meshes {
             pipelines,
             lighting: Lighting::default(),
             ready: Vec::new(),
+            plans: Vec::new(),
         }
     }
 
@@ -82,22 +86,54 @@ impl Meshes {
         for kind in &frame.kinds {
             let base =
                 kind.texture.map(|image| library.image(image).unwrap_or(library.fallback_image()));
+            let reading = Reading::of(kind.state.alpha, shader_of(kind));
             self.ready.push(store.geometry(gpu, &kind.primitive, warnings).map(|geometry| Ready {
                 pipelines: Default::default(),
                 geometry,
-                surface: store.surface(gpu, &kind.primitive.surface, base, warnings),
+                surface: store.surface(gpu, &kind.primitive.surface, base, reading, warnings),
                 displaces: shader_of(kind).is_some_and(|shader| shader.displaces),
             }));
         }
-        let cameras = frame.cameras.iter().map(|view| (Pass::Color, &view.batches));
-        let shadows = frame.shadows.iter().map(|shadow| (shadow.pass, &shadow.batches));
-        for (pass, batches) in cameras.chain(shadows) {
-            let drawn = batches.opaque.iter().chain(&batches.blended).map(|it| it.kind as usize);
-            for at in drawn.chain(frame.rehearsal.clone().unwrap_or_default()) {
-                let (kind, Some(ready)) = (&frame.kinds[at], &mut self.ready[at]) else { continue };
-                ready.pipelines[pass as usize].get_or_insert_with(|| {
-                    self.pipelines.get(gpu, kind, shader_of(kind), pass, self.lighting, warnings)
-                });
+
+        let traits = |batch: &Batch| {
+            let (kind, ready) =
+                (&frame.kinds[batch.kind as usize], &self.ready[batch.kind as usize]);
+            let Ready { geometry, displaces, .. } = ready.as_ref()?;
+            let hull = geometry.hull.get_or_init(|| Hull::of(&kind.primitive));
+            Some(Traits::of(kind, *hull, *displaces))
+        };
+        self.plans.resize_with(frame.cameras.len(), Plan::default);
+        for (plan, view) in self.plans.iter_mut().zip(&frame.cameras) {
+            plan.make(&view.batches.blended, traits);
+        }
+        let expected = frame.rehearsal.clone().unwrap_or_default();
+        let expected =
+            expected.map(|at| Batch { kind: at as u32, level: 0, entries: 0..1, joined: None });
+        let (blended, opaque): (Vec<_>, Vec<_>) =
+            expected.partition(|batch| frame.kinds[batch.kind as usize].state.blended);
+        let mut rehearsed = Plan::default();
+        rehearsed.make(&blended, traits);
+
+        let mut need = |batch: &Batch, pass: Pass, layer: Layer| {
+            let kind = &frame.kinds[batch.kind as usize];
+            let Some(ready) = &mut self.ready[batch.kind as usize] else { return };
+            ready.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
+                let used = Use { pass, layer };
+                self.pipelines.get(gpu, kind, shader_of(kind), used, self.lighting, warnings)
+            });
+        };
+        for batch in frame.cameras.iter().flat_map(|view| &view.batches.opaque).chain(&opaque) {
+            need(batch, Pass::Color, Layer::Whole);
+        }
+        for plan in self.plans.iter().chain([&rehearsed]) {
+            plan.first
+                .iter()
+                .chain(&plan.sorted)
+                .for_each(|it| need(&it.batch, Pass::Color, it.layer));
+        }
+        for shadow in &frame.shadows {
+            for batch in shadow.batches.opaque.iter().chain(&opaque).chain(&blended) {
+                need(batch, shadow.pass, Layer::Whole);
             }
         }
     }
@@ -118,10 +154,13 @@ impl Meshes {
     pub fn rehearse(&self, recorder: &mut wgpu::RenderPass, pass: Pass, kinds: Range<usize>) {
         recorder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         for ready in self.ready[kinds].iter().flatten() {
-            let Some(pipeline) = &ready.pipelines[pass as usize] else { continue };
-            recorder.set_pipeline(pipeline);
-            ready.bind(recorder);
-            recorder.draw_indexed(0..ready.geometry.levels[0].end.min(3), 0, 0..1);
+            // The last Layer needs a copy of the depth, which few games ever make.
+            let layers = &ready.pipelines[pass as usize][..Layer::EarlierDepth as usize];
+            for pipeline in layers.iter().flatten() {
+                recorder.set_pipeline(pipeline);
+                ready.bind(recorder);
+                recorder.draw_indexed(0..ready.geometry.levels[0].end.min(3), 0, 0..1);
+            }
         }
     }
 
@@ -133,13 +172,30 @@ impl Meshes {
         batches: &[Batch],
         chosen: Option<Chosen>,
     ) -> usize {
+        self.record(recorder, pass, batches.iter().map(|batch| (batch, Layer::Whole)), chosen)
+    }
+
+    /// Records the draws of part of a Plan, and counts them.
+    pub fn draw_steps(&self, recorder: &mut wgpu::RenderPass, steps: &[Step]) -> usize {
+        self.record(recorder, Pass::Color, steps.iter().map(|it| (&it.batch, it.layer)), None)
+    }
+
+    fn record<'a>(
+        &self,
+        recorder: &mut wgpu::RenderPass,
+        pass: Pass,
+        draws: impl Iterator<Item = (&'a Batch, Layer)>,
+        chosen: Option<Chosen>,
+    ) -> usize {
+        let mut draws = draws.peekable();
+        let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
         let (mut bound_pipeline, mut bound_kind, mut calls) = (None, None, 0);
         recorder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
-        for (index, batch) in
-            (0..).zip(batches).filter(|(_, batch)| self.instances.holds(batch.entries.end))
+        for (index, (batch, layer)) in
+            (0..).zip(draws).filter(|(_, (batch, _))| self.instances.holds(batch.entries.end))
         {
             let Some(ready) = &self.ready[batch.kind as usize] else { continue };
-            let Some(pipeline) = &ready.pipelines[pass as usize] else { continue };
+            let Some(pipeline) = &ready.pipelines[pass as usize][layer as usize] else { continue };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
                 recorder.set_pipeline(pipeline);
             }
@@ -148,8 +204,7 @@ impl Meshes {
             }
             if let Some(Chosen { entries, arguments: (arguments, first) }) = chosen {
                 // Not every GPU can start an indirect draw at a later instance.
-                let offset = u64::from(batch.entries.start - batches[0].entries.start)
-                    * size_of::<[u32; 2]>() as u64;
+                let offset = u64::from(batch.entries.start - start) * size_of::<[u32; 2]>() as u64;
                 recorder.set_vertex_buffer(0, entries.slice(offset..));
                 recorder.draw_indexed_indirect(
                     arguments,

@@ -7,6 +7,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureV
 use crate::buffers::Growing;
 use crate::gpu::Gpu;
 use crate::passes::{Recording, Simple, start_rehearsal, texture};
+use crate::textures::Form;
 
 const ATLAS: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
@@ -88,9 +89,10 @@ impl Overlay {
         let size = [picture.texture().width() as f32, picture.texture().height() as f32];
         let runs = runs.iter().map(|run| {
             let (image, (width, height)) = match &run.image {
-                Some(image) => {
-                    (recording.store.texture(gpu, image, recording.warnings), image.size)
-                }
+                Some(image) => (
+                    recording.store.texture(gpu, image, Form::Premultiplied, recording.warnings),
+                    image.size,
+                ),
                 None => (recording.store.white.clone(), (1, 1)),
             };
             let uniform = recording.uniform([size[0], size[1], width as f32, height as f32]);

@@ -9,6 +9,7 @@ use wgpu::BindingResource;
 
 use crate::buffers::Slice;
 use crate::passes::{HDR, Recording, Simple};
+use crate::textures::Form;
 
 /// The pipelines, by their samples.
 #[derive(Default)]
@@ -54,7 +55,9 @@ impl Particles {
         let runs = billboards.runs.iter().map(|(image, range)| {
             let group = groups.entry(*image).or_insert_with(|| {
                 let texture = match image.and_then(|image| library.image(image)) {
-                    Some(image) => recording.store.texture(gpu, image, recording.warnings),
+                    Some(image) => {
+                        recording.store.texture(gpu, image, Form::Premultiplied, recording.warnings)
+                    }
                     None => recording.store.white.clone(),
                 };
                 let entries = [

@@ -1,5 +1,6 @@
 //! The pipelines that draw meshes: one for each shader, pass and set of switches, made on first use.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use kineo_assets::{ShaderFile, Topology, Vertex, VertexDetail};
@@ -7,17 +8,19 @@ use kineo_core::{Pass, Warnings};
 use kineo_stage::{Alpha, Kind, State};
 use wgpu::{VertexStepMode, vertex_attr_array};
 
+use crate::blending::{Layer, SOLID_ALPHA};
 use crate::gpu::Gpu;
 use crate::passes::{HDR, depth_state};
 use crate::program::Programs;
-use crate::store::Store;
+use crate::store::{Reading, Store};
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
-const ENGINE: [&str; 9] = [
+const ENGINE: [&str; 10] = [
     include_str!("shaders/lens.wgsl"),
     include_str!("shaders/view.wgsl"),
     include_str!("shaders/rows.wgsl"),
     include_str!("shaders/instance.wgsl"),
+    include_str!("shaders/cutout.wgsl"),
     include_str!("shaders/surface.wgsl"),
     include_str!("shaders/shadow.wgsl"),
     include_str!("shaders/lighting.wgsl"),
@@ -31,6 +34,8 @@ const ENGINE: [&str; 9] = [
 enum Maps {
     /// None, and no vertex colours.
     Plain,
+    /// None, but it has vertex colours or a shader.
+    VertexColors,
     BaseColor,
     All,
 }
@@ -46,10 +51,20 @@ pub struct Lighting {
     pub local_shadows: bool,
 }
 
+/// What a pipeline is for.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub pass: Pass,
+    /// `Whole`, but for blended parts in the colour pass.
+    pub layer: Layer,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key {
     pass: Pass,
+    layer: Layer,
     state: State,
+    reading: Reading,
     topology: Topology,
     maps: Maps,
     morphed: bool,
@@ -59,31 +74,30 @@ struct Key {
 }
 
 impl Key {
-    fn of(kind: &Kind, pass: Pass, lighting: Lighting) -> Key {
-        let (primitive, mut state) = (&kind.primitive, kind.state);
-        let plain = !primitive.colored && kind.texture.is_none() && state.shader.is_none();
-        let mut maps = match &primitive.surface.maps {
-            [None, None, None, None, None] if plain => Maps::Plain,
-            [_, None, None, None, None] => Maps::BaseColor,
-            _ => Maps::All,
+    fn of(kind: &Kind, reading: Reading, Use { pass, layer }: Use, mut lighting: Lighting) -> Key {
+        let (primitive, mut state) = (&kind.primitive, State { faded: false, ..kind.state });
+        let [color_map, other_maps @ ..] = &primitive.surface.maps;
+        let color = match color_map.is_some() || kind.texture.is_some() {
+            true => Maps::BaseColor,
+            false if primitive.colored || state.shader.is_some() => Maps::VertexColors,
+            false => Maps::Plain,
         };
+        let mut maps = if other_maps.iter().any(Option::is_some) { Maps::All } else { color };
         if pass != Pass::Color {
             // Both sides of a triangle cast, and only alpha matters.
             state = State { unlit: false, double_sided: true, mirrored: false, ..state };
-            maps = if state.alpha == Alpha::Ignored && state.shader.is_none() {
-                Maps::Plain
-            } else {
-                Maps::BaseColor
-            };
+            let is_solid = state.alpha == Alpha::Ignored && state.shader.is_none();
+            maps = if is_solid { Maps::Plain } else { color };
+            lighting = Lighting { samples: 1, ..Lighting::default() };
+        } else if matches!(layer, Layer::SolidDepth | Layer::EarlierDepth) {
+            state.unlit = true;
+            lighting = Lighting { samples: lighting.samples, ..Lighting::default() };
         }
-        let lighting = if pass == Pass::Color {
-            lighting
-        } else {
-            Lighting { samples: 1, ..Lighting::default() }
-        };
         Key {
             pass,
+            layer,
             state,
+            reading,
             topology: primitive.topology,
             maps,
             morphed: !primitive.targets.is_empty(),
@@ -97,7 +111,41 @@ impl Key {
 pub struct Pipelines {
     color_layout: wgpu::PipelineLayout,
     depth_layout: wgpu::PipelineLayout,
+    /// The layouts of the colour pass's bind groups.
+    color_groups: [wgpu::BindGroupLayout; 3],
+    /// Without MSAA, and with it.
+    restorers: [OnceCell<Restorer>; 2],
     programs: Programs<Key>,
+}
+
+/// What [`Layer::EarlierDepth`] has in place of a surface's fragment shader.
+struct Restorer {
+    module: wgpu::ShaderModule,
+    /// That of a fourth bind group, which holds the copy of the depth.
+    group: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+}
+
+impl Restorer {
+    fn new(gpu: &Gpu, groups: &[wgpu::BindGroupLayout; 3], multisampled: bool) -> Restorer {
+        let depths = match multisampled {
+            true => "alias Depths = texture_depth_multisampled_2d;",
+            false => "alias Depths = texture_depth_2d;",
+        };
+        let copy = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled,
+        };
+        let group = gpu.layout("earlier depth", &[(wgpu::ShaderStages::FRAGMENT, copy)]);
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("restore"),
+            bind_group_layouts: &[&groups[0], &groups[1], &groups[2], &group].map(Some),
+            immediate_size: 0,
+        });
+        let module = gpu.shader("restore", &[depths, include_str!("shaders/restore.wgsl")]);
+        Restorer { module, group, layout }
+    }
 }
 
 impl Pipelines {
@@ -120,6 +168,8 @@ impl Pipelines {
         Pipelines {
             color_layout: layout(color),
             depth_layout: layout(depth),
+            color_groups: [color, &store.surface_layout, &store.deform_layout].map(Clone::clone),
+            restorers: Default::default(),
             programs: Programs::new(&ENGINE),
         }
     }
@@ -129,19 +179,32 @@ impl Pipelines {
         self.programs.sweep();
     }
 
+    /// The bind group from which [`Layer::EarlierDepth`] reads a copy of the depth.
+    pub fn bind_depth(&self, gpu: &Gpu, copy: &wgpu::TextureView) -> wgpu::BindGroup {
+        let multisampled = copy.texture().sample_count() > 1;
+        let restorer = self.restorers[usize::from(multisampled)]
+            .get_or_init(|| Restorer::new(gpu, &self.color_groups, multisampled));
+        gpu.bind(&restorer.group, [wgpu::BindingResource::TextureView(copy)])
+    }
+
     /// `shader` is what the Kind's shader has been loaded as, if it has.
     pub fn get(
         &mut self,
         gpu: &Gpu,
         kind: &Kind,
         shader: Option<&Arc<ShaderFile>>,
-        pass: Pass,
+        used: Use,
         lighting: Lighting,
         warnings: &mut Warnings,
     ) -> wgpu::RenderPipeline {
-        let key = Key::of(kind, pass, lighting);
-        let layout = if pass == Pass::Color { &self.color_layout } else { &self.depth_layout };
-        let make = |module: &wgpu::ShaderModule| build(gpu, module, layout, key);
+        let key = Key::of(kind, Reading::of(kind.state.alpha, shader), used, lighting);
+        let multisampled = lighting.samples > 1;
+        let restorer = (used.layer == Layer::EarlierDepth).then(|| {
+            self.restorers[usize::from(multisampled)]
+                .get_or_init(|| Restorer::new(gpu, &self.color_groups, multisampled))
+        });
+        let layout = if used.pass == Pass::Color { &self.color_layout } else { &self.depth_layout };
+        let make = |module: &wgpu::ShaderModule| build(gpu, module, layout, restorer, key);
         self.programs.get(gpu, kind.state.shader.map(|_| shader), key, make, warnings)
     }
 }
@@ -150,14 +213,22 @@ fn build(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
+    restorer: Option<&Restorer>,
     key: Key,
 ) -> wgpu::RenderPipeline {
-    let Key { pass, state, topology, maps, morphed, levelled, lighting } = key;
-    let constants = [
-        ("BASE_MAP", maps != Maps::Plain),
+    let Key { pass, layer, state, reading, topology, maps, morphed, levelled, lighting } = key;
+    let blends = state.alpha == Alpha::Blends;
+    let switches = [
+        ("VERTEX_COLORS", maps != Maps::Plain),
+        ("BASE_MAP", matches!(maps, Maps::BaseColor | Maps::All)),
         ("ALL_MAPS", maps == Maps::All),
         ("CUTS", state.alpha == Alpha::Cuts),
-        ("BLENDS", state.alpha == Alpha::Blends),
+        ("BLENDS", blends),
+        ("PREMULTIPLIED", reading.alpha != Alpha::Ignored),
+        ("SPREADS", reading.alpha == Alpha::Cuts),
+        ("SHADES_ALPHA", reading.shaded),
+        ("ONLY_SOLID", blends && matches!(layer, Layer::SolidDepth | Layer::Solid)),
+        ("ONLY_TRANSLUCENT", matches!(layer, Layer::Backs | Layer::Fronts)),
         ("UNLIT", state.unlit),
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
@@ -169,6 +240,8 @@ fn build(
         ("LOCAL_SHADOWS", lighting.local_shadows),
     ]
     .map(|(name, on)| (name, f64::from(u8::from(on))));
+    let numbers = [("SAMPLE_COUNT", lighting.samples.into()), ("SOLID_ALPHA", SOLID_ALPHA.into())];
+    let constants = [&switches[..], &numbers].concat();
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     let buffer = |stride: usize, step_mode, attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
@@ -190,27 +263,60 @@ fn build(
             &const { vertex_attr_array![3 => Float32x4, 4 => Float32x4, 5 => Unorm16x4] },
         ),
     ];
-    let solid_shadow = pass == Pass::Depth && maps == Maps::Plain && !state.blended;
+    let solid_shadow = pass == Pass::Depth
+        && maps == Maps::Plain
+        && state.alpha == Alpha::Ignored
+        && !state.blended;
     let (vertex, buffers) = match maps {
         Maps::Plain if solid_shadow => ("depth_vertex", &buffers[..2]),
         Maps::Plain => ("plain_vertex", &buffers[..2]),
         _ => ("detailed_vertex", &buffers[..]),
     };
     let blend = state.blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
-    let color =
-        [Some(wgpu::ColorTargetState { format: HDR, blend, write_mask: wgpu::ColorWrites::ALL })];
-    let (fragment, targets) = if pass == Pass::Color {
-        ("color_fragment", &color[..])
-    } else {
-        ("depth_fragment", &[][..])
+    let write_mask = match layer {
+        Layer::SolidDepth | Layer::EarlierDepth => wgpu::ColorWrites::empty(),
+        _ => wgpu::ColorWrites::ALL,
+    };
+    let color = [Some(wgpu::ColorTargetState { format: HDR, blend, write_mask })];
+    let (fragment, targets) = match pass {
+        Pass::Color if state.alpha == Alpha::Cuts => ("cut_fragment", &color[..]),
+        Pass::Color => ("color_fragment", &color[..]),
+        _ => ("depth_fragment", &[][..]),
+    };
+    let depth = match layer {
+        Layer::Whole => depth_state(!state.blended || pass != Pass::Color),
+        Layer::Backs | Layer::Fronts => depth_state(false),
+        Layer::Solid => depth_state(true),
+        Layer::SolidDepth => wgpu::DepthStencilState {
+            bias: wgpu::DepthBiasState { constant: -8, slope_scale: -1.0 / 32.0, clamp: 0.0 },
+            ..depth_state(true)
+        },
+        Layer::EarlierDepth => wgpu::DepthStencilState {
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            ..depth_state(true)
+        },
+    };
+    let fragment_state = match restorer {
+        Some(Restorer { module, .. }) => wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets,
+        },
+        None => wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: options.clone(),
+            targets,
+        },
     };
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(fragment),
-        layout: Some(layout),
+        layout: Some(restorer.map_or(layout, |restorer| &restorer.layout)),
         vertex: wgpu::VertexState {
             module,
             entry_point: Some(vertex),
-            compilation_options: options.clone(),
+            compilation_options: options,
             buffers,
         },
         primitive: wgpu::PrimitiveState {
@@ -220,17 +326,16 @@ fn build(
                 Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
             },
             front_face: if state.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-            cull_mode: (!state.double_sided).then_some(wgpu::Face::Back),
+            cull_mode: match layer {
+                Layer::Backs => Some(wgpu::Face::Front),
+                Layer::Fronts => Some(wgpu::Face::Back),
+                _ => (!state.double_sided).then_some(wgpu::Face::Back),
+            },
             ..Default::default()
         },
-        depth_stencil: Some(depth_state(!state.blended || pass != Pass::Color)),
+        depth_stencil: Some(depth),
         multisample: wgpu::MultisampleState { count: lighting.samples, ..Default::default() },
-        fragment: (!solid_shadow).then_some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: options,
-            targets,
-        }),
+        fragment: (!solid_shadow).then_some(fragment_state),
         multiview_mask: None,
         cache: None,
     })

@@ -15,10 +15,12 @@ struct Program<Key> {
 }
 
 impl<Key: Eq + Hash> Program<Key> {
-    /// `functions` are a game's `surface` and `displace`.
-    fn new(gpu: &Gpu, engine: &[&str], functions: Option<&str>) -> Self {
+    /// `functions` are a game's `surface` and `displace`, and `derives` whether they take derivatives.
+    fn new(gpu: &Gpu, engine: &[&str], functions: Option<&str>, derives: bool) -> Self {
         let (own, kept) = (engine.concat(), kept_apart(engine, functions.unwrap_or_default()));
         let own = if functions.is_some() { own.replace("//custom ", "") } else { own };
+        let own =
+            if functions.is_some() && !derives { own.replace("//centroid ", "") } else { own };
         let module = gpu.shader("surface", &[&own, ShaderFile::CONTRACT, &kept]);
         Program { module, pipelines: HashMap::default() }
     }
@@ -42,7 +44,8 @@ pub struct Programs<Key> {
 }
 
 impl<Key: Copy + Eq + Hash> Programs<Key> {
-    /// The lines of `engine` that start with `//custom` count only beside a game's shader.
+    /// The lines of `engine` that start with `//custom` count only beside a game's shader, and
+    /// those that start with `//centroid` only beside one that takes no derivatives.
     pub fn new(engine: &'static [&'static str]) -> Self {
         Programs { engine, plain: None, fallback: None, custom: Derived::default() }
     }
@@ -61,14 +64,15 @@ impl<Key: Copy + Eq + Hash> Programs<Key> {
         build: impl Fn(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
         warnings: &mut Warnings,
     ) -> wgpu::RenderPipeline {
-        let program = |functions: Option<&str>| Program::new(gpu, self.engine, functions);
+        let program = |functions: Option<&str>| Program::new(gpu, self.engine, functions, false);
         let Some(shader) = shader else {
             return self.plain.get_or_insert_with(|| program(None)).pipeline(key, build);
         };
         if let Some(shader) = shader {
             let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
                 .map(|filter| gpu.device.push_error_scope(filter));
-            let custom = self.custom.get(shader, || Some(program(Some(&shader.source))));
+            let make = || Program::new(gpu, self.engine, Some(&shader.source), shader.derives);
+            let custom = self.custom.get(shader, || Some(make()));
             let pipeline = custom.as_mut().map(|custom| custom.pipeline(key, &build));
             let faults: Vec<_> = scopes
                 .into_iter()

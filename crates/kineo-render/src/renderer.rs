@@ -1,6 +1,7 @@
 //! Runs the passes of one frame, in order.
 
 use std::mem;
+use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
@@ -20,6 +21,7 @@ use crate::pipelines::Pipelines;
 use crate::plane::{PlanePass, Sheet};
 use crate::sky::Sky;
 use crate::store::Store;
+use crate::textures::Form;
 
 /// All that one picture is made from.
 #[derive(Clone, Copy)]
@@ -138,7 +140,7 @@ impl Renderer {
             || None,
         );
         let mut clear = Some(wgpu::LoadOp::Clear(wgpu::Color::BLACK));
-        for (index, view, to) in cameras {
+        for (turn, &(index, view, to)) in cameras.iter().enumerate() {
             let glows = view.framing.is_none() && frame.look.bloom.is_some();
             let is_3d = view.sees_3d() || glows || !matches!(frame.look.backdrop, Backdrop::None);
             let at = is_3d.then(|| {
@@ -156,6 +158,7 @@ impl Renderer {
                 });
                 self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
                 let inputs = Inputs {
+                    camera: index,
                     meshes: &self.meshes,
                     library,
                     shadows: &self.depth,
@@ -171,9 +174,19 @@ impl Renderer {
                 *occluder = None;
             }
             let (picture, load) = match &to.image {
-                Some(image) => (&recording.store.texture(gpu, image, recording.warnings), None),
+                Some(image) => {
+                    (&recording.store.texture(gpu, image, Form::Given, recording.warnings), None)
+                }
                 None => (target, clear.take()),
             };
+            // The last frame's picture must not show through this one's.
+            if to.image.is_some() && frame.look.background_alpha() < 1.0 {
+                let image = |to: &Target| to.image.as_ref().map(Arc::as_ptr);
+                let sharing = || cameras.iter().zip(0..).filter(|(it, _)| image(it.2) == image(to));
+                if sharing().all(|(_, other)| other >= turn) {
+                    sharing().for_each(|(it, _)| self.finish.erase(&mut recording, picture, it.2));
+                }
+            }
             self.finish.draw(
                 &mut recording,
                 &frame.look,
@@ -182,7 +195,7 @@ impl Renderer {
                     exact_clear: view.framing.is_some(),
                 },
                 picture,
-                to.pixels,
+                to,
                 load.unwrap_or(wgpu::LoadOp::Load),
             );
             self.plane

@@ -15,7 +15,7 @@ use wgpu::{BindingResource, TextureUsages, TextureView, TextureViewDimension};
 use crate::color::Targets;
 use crate::gpu::Gpu;
 use crate::passes::{HDR, Plain, Recording, Simple, level, texture};
-use crate::store::upload;
+use crate::textures::{Form, upload, upload_view};
 use crate::view::rgb;
 
 /// The specular cube's levels, for roughness from 0 to 1 in even steps.
@@ -45,6 +45,8 @@ struct Source {
     panorama: TextureView,
     faces: TextureView,
     texels_per_radian: f32,
+    /// What its texels have been divided by, so that its sun fits a half float.
+    excess: f32,
     /// The diffuse and specular cubes, once the sky has had to light something.
     cubes: Option<(TextureView, TextureView)>,
 }
@@ -128,13 +130,23 @@ impl Sky {
         };
         let mut source = self.source.take().filter(same).unwrap_or_else(|| {
             let Recording { gpu, store, warnings, .. } = recording;
-            let layers: Vec<&Texture> = images.iter().map(|image| &**image).collect();
+            let excess = images.iter().map(|image| image.excess()).fold(1.0, f32::max);
+            let remade = images.iter().map(|image| match excess > 1.0 {
+                true => Some(image.dimmed(excess)),
+                false => (kind == 2 && image.has_transparency()).then(|| image.unweighted()),
+            });
+            let remade: Vec<_> = remade.collect();
+            let layers: Vec<&Texture> =
+                remade.iter().zip(images).map(|(new, old)| new.as_ref().unwrap_or(old)).collect();
             Source {
                 kind,
                 colors,
                 images: images.iter().map(Arc::downgrade).collect(),
-                panorama: if kind == 1 {
-                    store.texture(gpu, &images[0], warnings)
+                excess,
+                panorama: if kind == 1 && excess > 1.0 {
+                    upload_view(gpu, layers[0], &mut store.uploaded, warnings)
+                } else if kind == 1 {
+                    store.texture(gpu, &images[0], Form::Unweighted, warnings)
                 } else {
                     store.white.clone()
                 },
@@ -157,7 +169,7 @@ impl Sky {
     /// The `sky` of `view.wgsl`.
     pub fn lighting(&self, look: &Look) -> Vec4 {
         let (sine, cosine) = libm::sincosf(look.sky.yaw());
-        let light = if self.source.is_some() { look.sky.light().max(0.0) } else { 0.0 };
+        let light = self.source.as_ref().map_or(0.0, |it| look.sky.light().max(0.0) * it.excess);
         vec4(light, sine, cosine, (ROUGHNESS_LEVELS - 1) as f32)
     }
 
@@ -199,7 +211,7 @@ impl Sky {
             recording,
             &layout,
             ray_from_clip,
-            look.sky.brightness().max(0.0),
+            look.sky.brightness().max(0.0) * source.excess,
             pixel_angle,
         );
         Some(Plain { pipeline: pipeline.clone(), bindings, vertices: 3 })

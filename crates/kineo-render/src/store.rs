@@ -1,20 +1,41 @@
 //! The GPU's copies of geometry, textures and surfaces. Each lives as long as its original.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap,
+    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, ShaderFile, Surface, Texture, Wrap,
 };
 use kineo_core::{AlphaMode, Warnings};
-use wgpu::util::{DeviceExt, TextureDataOrder};
-use wgpu::{
-    BindingResource, BufferUsages, ShaderStages, TextureFormat, TextureUsages, TextureView,
-};
+use kineo_stage::Alpha;
+use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureView};
 
+use crate::blending::Hull;
 use crate::gpu::Gpu;
-use crate::passes::{binding, texture};
+use crate::passes::binding;
+use crate::textures::{Form, Textures, upload_view};
+
+/// How a surface's base colour map is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reading {
+    /// What its alpha does, by the material or by the game's shader.
+    pub alpha: Alpha,
+    /// Whether that shader reads or sets it.
+    pub shaded: bool,
+}
+
+impl Reading {
+    pub fn of(alpha: Alpha, shader: Option<&Arc<ShaderFile>>) -> Reading {
+        let shader = shader.filter(|shader| shader.uses_alpha);
+        let alpha = match shader {
+            Some(shader) if alpha == Alpha::Ignored && shader.discards => Alpha::Cuts,
+            Some(_) if alpha == Alpha::Ignored => Alpha::Blends,
+            _ => alpha,
+        };
+        Reading { alpha, shaded: shader.is_some() }
+    }
+}
 
 /// A primitive's buffers.
 #[derive(Clone)]
@@ -26,6 +47,8 @@ pub struct Geometry {
     pub levels: Arc<[Range<u32>]>,
     /// Its joints' pulls and its morph targets, laid out as `instance.wgsl` says.
     pub deform: wgpu::BindGroup,
+    /// Worked out when it is first blended.
+    pub hull: Arc<OnceLock<Hull>>,
 }
 
 /// All the GPU's copies of assets.
@@ -38,9 +61,10 @@ pub struct Store {
     pub uploaded: u64,
     rigid: wgpu::BindGroup,
     geometries: Derived<Primitive, Option<Geometry>>,
-    textures: Derived<Texture, TextureView>,
-    /// By the address of the texture that stands in for the base colour map, or 0.
-    surfaces: Derived<Surface, HashMap<usize, wgpu::BindGroup>>,
+    textures: Textures,
+    /// By the address of the texture that stands in for the base colour map, or 0; and
+    /// by how that map is read.
+    surfaces: Derived<Surface, HashMap<(usize, Reading), wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
     revision: Option<u64>,
 }
@@ -70,6 +94,7 @@ impl Store {
                 .iter()
                 .map(|ty| (ShaderStages::FRAGMENT, *ty)),
         );
+        bindings.extend([(ShaderStages::FRAGMENT, binding::TEXTURE); 2]);
         let deform_layout = gpu.layout("deform", &[(ShaderStages::VERTEX, binding::STORAGE)]);
         let rigid = filled(gpu, "rigid", &[0; 32], BufferUsages::STORAGE);
         let white = Texture {
@@ -77,16 +102,16 @@ impl Store {
             size: (1, 1),
             encoding: Encoding::Linear,
             levels: vec![vec![255; 4]],
+            clipped: Vec::new(),
         };
         Store {
             surface_layout: gpu.layout("surface", &bindings),
-            white: upload(gpu, &[&white], &mut 0, &mut Warnings::default())
-                .create_view(&Default::default()),
+            white: upload_view(gpu, &white, &mut 0, &mut Warnings::default()),
             uploaded: 0,
             rigid: gpu.bind(&deform_layout, [rigid.as_entire_binding()]),
             deform_layout,
             geometries: Derived::default(),
-            textures: Derived::default(),
+            textures: Textures::default(),
             surfaces: Derived::default(),
             samplers: HashMap::default(),
             revision: None,
@@ -103,14 +128,16 @@ impl Store {
         self.textures.sweep();
         self.surfaces.sweep();
         for variants in self.surfaces.values_mut() {
-            variants.retain(|address, _| *address == 0 || self.textures.has_address(*address));
+            variants.retain(|(address, _), _| *address == 0 || self.textures.has_address(*address));
         }
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);
-            self.surface(gpu, &part.primitive.surface, None, warnings);
+            let surface = &part.primitive.surface;
+            let reading = Reading::of(Alpha::of(surface.alpha_mode), None);
+            self.surface(gpu, surface, None, reading, warnings);
         }
         for image in library.images() {
-            self.texture(gpu, image, warnings);
+            self.textures.expect(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
         }
     }
 
@@ -150,6 +177,7 @@ impl Store {
                 details: filled(gpu, "details", parts[1], BufferUsages::VERTEX),
                 indices: filled(gpu, "indices", parts[2], BufferUsages::INDEX),
                 levels,
+                hull: Arc::default(),
                 deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
             })
         });
@@ -160,12 +188,10 @@ impl Store {
         &mut self,
         gpu: &Gpu,
         texture: &Arc<Texture>,
+        form: Form,
         warnings: &mut Warnings,
     ) -> TextureView {
-        let make = || {
-            upload(gpu, &[texture], &mut self.uploaded, warnings).create_view(&Default::default())
-        };
-        self.textures.get(texture, make).clone()
+        self.textures.get(texture, form, |it| upload_view(gpu, it, &mut self.uploaded, warnings))
     }
 
     pub fn sampler(&mut self, gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
@@ -214,9 +240,10 @@ impl Store {
         gpu: &Gpu,
         surface: &Arc<Surface>,
         base: Option<&Arc<Texture>>,
+        reading: Reading,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let variant = base.map_or(0, |base| Arc::as_ptr(base).addr());
+        let variant = (base.map_or(0, |base| Arc::as_ptr(base).addr()), reading);
         if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&variant) {
             return bindings.clone();
         }
@@ -238,17 +265,35 @@ impl Store {
             bytemuck::cast_slice(&surface_rows(surface, &maps)),
             BufferUsages::UNIFORM,
         );
-        let bound = maps.map(|map| match map {
-            Some(map) => {
-                (self.texture(gpu, &map.texture, warnings), self.sampler(gpu, map.sampler))
-            }
-            None => (self.white.clone(), self.sampler(gpu, Sampler::default())),
+        let color = maps[0].as_ref();
+        let samplers = maps
+            .each_ref()
+            .map(|map| self.sampler(gpu, map.as_ref().map(|it| it.sampler).unwrap_or_default()));
+        let spread = color.filter(|map| {
+            reading.alpha == Alpha::Cuts
+                && !map.sampler.no_mipmaps
+                && self.textures.has_transparency(&map.texture)
         });
-        let pairs = bound.iter().flat_map(|(view, sampler)| {
+        let mut view = |map: Option<&Map>, form| match map {
+            Some(map) => self.texture(gpu, &map.texture, form, warnings),
+            None => self.white.clone(),
+        };
+        let views: [_; 5] = std::array::from_fn(|slot| {
+            let weighs = slot == 0 && reading.alpha != Alpha::Ignored;
+            view(maps[slot].as_ref(), if weighs { Form::Premultiplied } else { Form::Unweighted })
+        });
+        let more = [
+            view(spread, Form::AlphaSpread),
+            view(color.filter(|_| reading.shaded), Form::Unweighted),
+        ];
+        let pairs = views.iter().zip(&samplers).flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
         });
-        let bindings =
-            gpu.bind(&self.surface_layout, [uniform.as_entire_binding()].into_iter().chain(pairs));
+        let resources = [uniform.as_entire_binding()].into_iter().chain(pairs);
+        let bindings = gpu.bind(
+            &self.surface_layout,
+            resources.chain(more.iter().map(BindingResource::TextureView)),
+        );
         self.surfaces.get(surface, HashMap::default).insert(variant, bindings.clone());
         bindings
     }
@@ -288,48 +333,4 @@ fn deform_words(primitive: &Primitive) -> Vec<u32> {
         words.extend_from_slice(bytemuck::cast_slice(&target.deltas));
     }
     words
-}
-
-/// Makes a texture with a layer for each of `layers`, which are of one size and encoding. Levels
-/// that are too large for the GPU are left out.
-pub fn upload(
-    gpu: &Gpu,
-    layers: &[&Texture],
-    uploaded: &mut u64,
-    warnings: &mut Warnings,
-) -> wgpu::Texture {
-    let Texture { name, size: (width, height), encoding, levels } = layers[0];
-    let most = gpu.limits.max_texture_dimension_2d;
-    let skipped = (0..).find(|level| width.max(height) >> level <= most).unwrap_or(0);
-    if skipped > 0 {
-        warnings.warn("image-scaled", kineo_core::id::hash_name(name), || {
-            format!("{name} is {width}×{height} and is scaled down: this GPU takes a side of {most} at most")
-        });
-    }
-    let format = match encoding {
-        Encoding::Srgb => TextureFormat::Rgba8UnormSrgb,
-        Encoding::Linear => TextureFormat::Rgba8Unorm,
-        Encoding::Half => TextureFormat::Rgba16Float,
-    };
-    let mut descriptor =
-        texture(name, ((width >> skipped).max(1), (height >> skipped).max(1)), format);
-    if levels.is_empty() {
-        // A camera will draw it.
-        let undecoded = gpu.undecoded(format);
-        let view_formats = undecoded.as_slice();
-        return gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats, ..descriptor });
-    }
-    descriptor.size.depth_or_array_layers = layers.len() as u32;
-    descriptor.mip_level_count = (levels.len() - skipped) as u32;
-    descriptor.usage = TextureUsages::TEXTURE_BINDING;
-    let levels: Vec<&[u8]> =
-        layers.iter().flat_map(|layer| &layer.levels[skipped..]).map(Vec::as_slice).collect();
-    let bytes = levels.concat();
-    *uploaded += bytes.len() as u64;
-    gpu.device.create_texture_with_data(
-        &gpu.queue,
-        &descriptor,
-        TextureDataOrder::LayerMajor,
-        &bytes,
-    )
 }

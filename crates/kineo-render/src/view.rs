@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4, vec4};
-use kineo_core::light::outer_angle;
+use kineo_core::light::{gltf_falloff, outer_angle};
 use kineo_core::look::{Falloff, falloff};
 use kineo_core::{Color, Light, LightKind, Pass};
-use kineo_stage::{CASCADE_OVERLAP, CASCADES, CameraView, Frame, Lens, LightShadow};
+use kineo_stage::{CASCADES, CameraView, Frame, Lens, LightShadow};
 
 pub fn rgb(color: Color) -> Vec3 {
     Vec3::new(color.r, color.g, color.b).max(Vec3::ZERO)
@@ -61,11 +61,21 @@ pub struct GpuView {
     directionals: u32,
     cascade_fades: [f32; CASCADES],
     cascade_ends: [f32; CASCADES],
+    /// Two numbers, and padding.
+    dither_origin: [u32; 4],
 }
 
 impl GpuView {
-    /// For one map of a shadow.
-    pub fn of_face(frame: &Frame, lens: &Lens, pass: Pass) -> GpuView {
+    /// For one map of a shadow, `side` texels wide.
+    pub fn of_face(frame: &Frame, lens: &Lens, pass: Pass, side: u32) -> GpuView {
+        // A cascade moves by whole texels, and its dither must stay where it is in the world.
+        let center = lens.pose.rot.conjugate() * lens.pose.pos / (2.0 * lens.half.x / side as f32);
+        let moved = |texels: f32| if lens.orthographic { texels.round() as i32 as u32 } else { 0 };
+        let dither_origin = [moved(center.x), moved(-center.y), 0, 0];
+        GpuView { dither_origin, ..GpuView::through(frame, lens, pass) }
+    }
+
+    fn through(frame: &Frame, lens: &Lens, pass: Pass) -> GpuView {
         GpuView { lens: GpuLens::of(lens, pass), time: frame.time, ..Zeroable::zeroed() }
     }
 
@@ -96,9 +106,9 @@ impl GpuView {
             sun: frame.sun.filter(|_| !cascades.is_empty()).map_or(u32::MAX, |sun| sun as u32),
             grid: clusters.grid,
             directionals: frame.directionals.len() as u32,
-            cascade_fades: depths.map(|(start, end)| end - (end - start) * CASCADE_OVERLAP),
+            cascade_fades: depths.map(|(fade, _)| fade),
             cascade_ends: depths.map(|(_, end)| end),
-            ..GpuView::of_face(frame, &view.lens, Pass::Color)
+            ..GpuView::through(frame, &view.lens, Pass::Color)
         }
     }
 }
@@ -115,7 +125,7 @@ pub struct GpuLight {
     layer: u32,
     faces: u32,
     shadow_strength: f32,
-    padding: f32,
+    gltf_falloff: f32,
 }
 
 impl GpuLight {
@@ -136,7 +146,7 @@ impl GpuLight {
             layer,
             faces,
             shadow_strength: strength,
-            padding: 0.0,
+            gltf_falloff: f32::from(gltf_falloff(light)),
         }
     }
 }

@@ -86,8 +86,10 @@ impl Batcher {
             };
             (&found.sets[view], frame_slot, base)
         });
-        let batch =
-            |slot: u32, entries| Batch { kind: unslot(slot).0, level: unslot(slot).1, entries };
+        let batch = |slot: u32, entries| {
+            let (kind, level) = unslot(slot);
+            Batch { kind, level, entries, joined: None }
+        };
 
         // A counting sort, with the Kinds that share a pipeline side by side.
         for (set, frame_slot, _) in sets.clone() {
@@ -128,9 +130,14 @@ impl Batcher {
 
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
-        for run in blended.chunk_by(|a, b| a.1 == b.1) {
+        let joined_to = |part: &Blended| part.joined.then_some(part.draw);
+        let runs = blended.chunk_by(|a, b| joined_to(&a.0) == joined_to(&b.0)).zip(0..).flat_map(
+            |(parts, number)| parts.chunk_by(|a, b| a.1 == b.1).map(move |run| (run, number)),
+        );
+        for (run, number) in runs {
             entries[end as usize..].iter_mut().zip(run).for_each(|(place, it)| *place = it.2);
-            batches.blended.push(batch(run[0].1, end..end + run.len() as u32));
+            let joined = run[0].0.joined.then_some(number);
+            batches.blended.push(Batch { joined, ..batch(run[0].1, end..end + run.len() as u32) });
             end += run.len() as u32;
         }
     }

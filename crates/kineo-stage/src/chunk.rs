@@ -140,17 +140,19 @@ impl Chunk {
         boxes.reduce(Bounds::union)
     }
 
-    /// Finds what each view sees.
-    pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
+    /// Finds what each view from `first` on sees.
+    pub fn find(&mut self, moment: &Moment, tests: &[Test], first: usize) {
         self.bound(moment);
-        self.found.reset(Owners::Draws, tests.len());
-        self.parts.clear();
-        self.parts.resize(self.length, UNPACKED);
-        self.run_spheres.fill(self.runs.iter().map(|run| {
-            let parent = moment.poses[run.list as usize];
-            (parent.pos + parent.rot * run.center, run.radius)
-        }));
-        for (view, test) in tests.iter().enumerate().filter(|(_, test)| test.layers != 0) {
+        self.found.reset(Owners::Draws, first..tests.len());
+        if first == 0 {
+            self.parts.clear();
+            self.parts.resize(self.length, UNPACKED);
+            self.run_spheres.fill(self.runs.iter().map(|run| {
+                let parent = moment.poses[run.list as usize];
+                (parent.pos + parent.rot * run.center, run.radius)
+            }));
+        }
+        for (view, test) in tests.iter().enumerate().skip(first).filter(|it| it.1.layers != 0) {
             self.cull(moment, test);
             self.pack(moment);
             let Found { packer, sets, .. } = &mut self.found;

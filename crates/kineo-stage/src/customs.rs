@@ -93,7 +93,7 @@ impl Customs {
 
     /// Tests the Nodes, tells those that are seen, and packs their Draws.
     pub fn find(&mut self, moment: &Moment, tests: &[Test], checker: &mut Checker) {
-        self.found.reset(Owners::Customs, tests.len());
+        self.found.reset(Owners::Customs, 0..tests.len());
         self.views.clear();
         let flat = moment.pair.current.flat;
         for (custom, placed) in flat.customs.iter().zip(&mut self.placed) {
@@ -136,7 +136,8 @@ impl Customs {
                 for draw in self.draws.drain(..) {
                     if checker.draw(&draw, place) {
                         checker.reach(draw.mesh, draw.id, place);
-                        packer.pack(&Shown::still(&draw, placed.pose), 0, &mut meshes);
+                        let number = packer.parts.len() as u32;
+                        packer.pack(&Shown::still(&draw, placed.pose), number, &mut meshes);
                     }
                 }
                 let (offer, inherit) =

@@ -138,7 +138,7 @@ pub struct ShadowView {
     pub pass: Pass,
     /// Its maps. A cube's look along +x, −x, +y, −y, +z and −z, and hemispheres up and down.
     pub faces: Vec<Lens>,
-    /// For a cascade, the camera's depths at which it starts and ends.
+    /// For a cascade, the camera's depths at which it starts to fade into the next, and ends.
     pub depths: (f32, f32),
     /// Its casters, all in `opaque`.
     pub batches: Batches,
@@ -162,6 +162,9 @@ pub struct Batch {
     pub level: u32,
     /// Its instances' places in [`Frame::entries`].
     pub entries: Range<u32>,
+    /// If it is part of a faded Draw that has several, a number that only the Batches of that Draw
+    /// have. They are side by side.
+    pub joined: Option<u32>,
 }
 
 /// The sizes of one frame's work.

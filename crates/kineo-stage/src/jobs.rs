@@ -1,14 +1,16 @@
 //! Cuts the work of finding what the views see into jobs, and has threads do them.
 
-use kineo_core::Bounds;
 use kineo_core::bounds::placed_box;
+use kineo_core::{Bounds, Pose};
 
 use crate::chunk::{Chunk, Moment};
 use crate::crew::{self, Queue};
 use crate::customs::Customs;
+use crate::depths::Depths;
 use crate::flat::Flat;
+use crate::lens::Lens;
 use crate::search::{Search, share_out};
-use crate::set::Found;
+use crate::set::{Found, Owners};
 use crate::view::Test;
 use crate::volume::pose_matrix;
 
@@ -46,15 +48,43 @@ impl Jobs {
             .chain([&mut self.customs.found])
     }
 
-    pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
+    /// Finds the Draws that each view from `first` on sees. The earlier views have been done.
+    pub fn find(&mut self, moment: &Moment, tests: &[Test], first: usize) {
         let count = self.searches.len() + self.chunks.len();
         let chunks = Queue::new(self.chunks.iter_mut());
         let searches = Queue::new(self.searches.iter_mut());
         let work = || {
-            chunks.drain(|chunk| chunk.find(moment, tests));
-            searches.drain(|search| search.find(moment, tests));
+            chunks.drain(|chunk| chunk.find(moment, tests, first));
+            searches.drain(|search| search.find(moment, tests, first));
         };
         crew::together(count, work, work);
+    }
+
+    /// The depths between which an orthographic view sees anything, once [`Jobs::find`] has done
+    /// it. `None` if a Custom node has no bounds to tell by.
+    pub fn depths(&self, moment: &Moment, view: usize, lens: &Lens) -> Option<(f32, f32)> {
+        let mut depths = Depths::new(lens);
+        for placed in &self.customs.placed {
+            let bounds = placed.bounds?;
+            depths.add(&pose_matrix(placed.pose), bounds.center(), bounds.size() * 0.5);
+        }
+        let searches = self.searches.iter().map(|search| &search.found);
+        for found in searches.chain(self.chunks.iter().map(|chunk| &chunk.found)) {
+            for seen in found.sets[view].all() {
+                let (packer, pose) = if found.owners == Owners::Uses {
+                    let used = &moment.pair.current.flat.uses[seen.owner as usize];
+                    (&used.index.packer, moment.poses[used.list as usize])
+                } else {
+                    (&found.packer, Pose::IDENTITY)
+                };
+                let outer = (pose != Pose::IDENTITY).then(|| pose_matrix(pose));
+                for part in &packer.parts[seen.parts.start as usize..seen.parts.end as usize] {
+                    let own = packer.matrix(part.record);
+                    depths.add(&outer.map_or(own, |outer| outer * own), part.center, part.half);
+                }
+            }
+        }
+        Some(depths.range())
     }
 
     /// A box around all that is drawn.

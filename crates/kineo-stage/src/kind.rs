@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kineo_assets::{Primitive, Topology};
-use kineo_core::{Image, Shader};
+use kineo_core::{AlphaMode, Image, Shader};
 
 /// What a surface's own alpha does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +17,18 @@ pub enum Alpha {
     Blends,
 }
 
+impl Alpha {
+    /// What it does in this mode.
+    #[inline]
+    pub fn of(mode: AlphaMode) -> Alpha {
+        match mode {
+            AlphaMode::Mask(_) => Alpha::Cuts,
+            AlphaMode::Blend => Alpha::Blends,
+            _ => Alpha::Ignored,
+        }
+    }
+}
+
 /// The switches of a [`Kind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
@@ -24,6 +36,8 @@ pub struct State {
     pub alpha: Alpha,
     /// Whether it is mixed with what is behind it, for its own alpha or its tint's.
     pub blended: bool,
+    /// Whether its tint's alpha is below 1.
+    pub faded: bool,
     /// Whether it ignores the lights.
     pub unlit: bool,
     /// Whether its back is drawn.

@@ -11,6 +11,7 @@
 //!   up the `cameras` and `shadows`. Then three kinds of `jobs` fill each view's `set`: a `chunk`
 //!   culls moving Draws and has `pack` write the records of those that may be seen, a `search` walks
 //!   octrees, and `customs` runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
+//!   An orthographic camera may be searched first, for the `depths` that its cascades must cover.
 //! - Once after each Load: `foresight` lists what later frames may draw.
 //!
 //! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`. The
@@ -26,6 +27,7 @@ mod crew;
 mod cull;
 mod customs;
 mod debug;
+mod depths;
 mod faults;
 mod flat;
 mod foresight;
@@ -70,5 +72,5 @@ pub use kind::{Alpha, Kind, State};
 pub use lens::Lens;
 pub use look::{Backdrop, Look};
 pub use rows::Row;
-pub use shadows::{CASCADE_OVERLAP, CASCADES};
+pub use shadows::CASCADES;
 pub use stage::Stage;

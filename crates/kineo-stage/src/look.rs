@@ -46,6 +46,14 @@ impl Look {
         self.shadow_map_size / 4
     }
 
+    /// How much the background hides of what is under a camera's picture, from 0 to 1.
+    pub fn background_alpha(&self) -> f32 {
+        match self.backdrop {
+            Backdrop::None => self.clear_color.a.clamp(0.0, 1.0),
+            _ => 1.0,
+        }
+    }
+
     /// The Scene's settings, with the default in place of each that is broken.
     pub(crate) fn of(scene: &Scene, launch: &Launch, checker: &mut Checker) -> Look {
         let shadow_map_size = scene.quality.shadow_map_size().filter(|size| {

@@ -1,5 +1,6 @@
 //! Writes a Draw as the records that the GPU reads, one for each part of its mesh.
 
+use foldhash::HashMap;
 use glam::{Affine3A, Vec3};
 use kineo_assets::{Library, MeshAsset, Part, Posed};
 use kineo_core::bounds::placed_box;
@@ -27,6 +28,8 @@ pub struct Packed {
     detail: u32,
     pub blended: bool,
     pub casts: bool,
+    /// Whether it is one of several parts of a faded Draw, which are sorted and drawn as a whole.
+    pub joined: bool,
 }
 
 const NO_DETAIL: u32 = u32::MAX;
@@ -82,6 +85,8 @@ pub struct Packer {
     pub rows: Vec<Row>,
     pub parts: Vec<Packed>,
     pub kinds: Kinds,
+    /// The centre of each Draw whose parts are joined, by its number.
+    pub centers: HashMap<u32, Vec3>,
     details: Vec<Detail>,
     pattern: Option<Pattern>,
     posed: Posed,
@@ -114,6 +119,7 @@ impl Packer {
         self.rows.clear();
         self.parts.clear();
         self.kinds.clear();
+        self.centers.clear();
         self.details.clear();
         self.pattern = None;
     }
@@ -223,6 +229,12 @@ impl Packer {
         let posed = animated || !asset.skins.is_empty() || !asset.weights.is_empty();
         let skinned_bounds = if posed { self.pose(shown, asset) } else { None };
 
+        let joined = tint.a < 1.0 && asset.parts.len() > 1;
+        if joined {
+            let bounds = skinned_bounds.unwrap_or(asset.bounds);
+            self.centers.insert(number, matrix.transform_point3(bounds.center()));
+        }
+
         let hidden = rare.map_or(&[][..], |rare| &rare.hidden);
         for part in
             asset.parts.iter().filter(|part| hidden.is_empty() || !asset.hides(part, hidden))
@@ -266,6 +278,7 @@ impl Packer {
                 detail,
                 blended: state.blended,
                 casts: shown.draw.shadow(),
+                joined,
             };
             self.parts.push(packed);
             if loaded.is_some() && rare.is_none() && !posed && in_place && asset.parts.len() == 1 {
@@ -329,19 +342,20 @@ impl Packer {
 #[inline]
 pub fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) -> State {
     let surface = &part.primitive.surface;
+    let shader = material.and_then(Material::shader);
     let alpha = match material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode) {
-        AlphaMode::Mask(_) => Alpha::Cuts,
-        AlphaMode::Blend => Alpha::Blends,
-        _ => Alpha::Ignored,
+        AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
+        mode => Alpha::of(mode),
     };
     State {
         alpha,
         blended: alpha == Alpha::Blends || tint.a < 1.0,
+        faded: tint.a < 1.0,
         unlit: material.and_then(Material::unlit).unwrap_or(surface.unlit),
         double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
         mirrored,
         skinned: part.skin.is_some(),
-        shader: material.and_then(Material::shader),
+        shader,
     }
 }
 

@@ -85,9 +85,9 @@ pub fn share_out(uses: &[Use], jobs: &mut Vec<Search>) {
 }
 
 impl Search {
-    /// Finds what each view sees.
-    pub fn find(&mut self, moment: &Moment, tests: &[Test]) {
-        self.found.reset(Owners::Uses, tests.len());
+    /// Finds what each view from `first` on sees.
+    pub fn find(&mut self, moment: &Moment, tests: &[Test], first: usize) {
+        self.found.reset(Owners::Uses, first..tests.len());
         let Found { packer: own, sets, .. } = &mut self.found;
         let mut numbered = None;
         for &(owner, cell) in &self.cells {
@@ -101,9 +101,9 @@ impl Search {
             let bounds = index.octree.cells[cell as usize].bounds;
             let (center, radius) =
                 (pose.pos + pose.rot * bounds.center(), bounds.size().length() * 0.5);
-            for (test, set) in tests
+            for (test, set) in tests[first..]
                 .iter()
-                .zip(&mut *sets)
+                .zip(&mut sets[first..])
                 .filter(|(test, _)| test.volume.meets_sphere(center, radius))
             {
                 let test = &if pose == Pose::IDENTITY { *test } else { test.local_to(pose) };

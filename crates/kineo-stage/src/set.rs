@@ -38,18 +38,22 @@ pub struct Blended {
     pub seen: Seen,
     /// Its record, among its Packer's rows.
     pub record: u32,
-    /// The depth of its centre.
+    /// The depth of its centre; of its whole Draw's, if it is joined.
     pub depth: f32,
-    pub order: Order,
+    /// The depth of its own centre.
+    own_depth: f32,
+    /// Its Draw's place in the Scene's order, and its number there.
+    pub draw: (Order, u32),
+    pub joined: bool,
 }
 
 impl Blended {
     /// From back to front, and in the Scene's order where depths are equal.
     pub fn compare(&self, other: &Blended) -> std::cmp::Ordering {
-        other
-            .depth
-            .total_cmp(&self.depth)
-            .then((self.order, self.record).cmp(&(other.order, other.record)))
+        other.depth.total_cmp(&self.depth).then_with(|| {
+            let in_draw = other.own_depth.total_cmp(&self.own_depth);
+            self.draw.cmp(&other.draw).then(in_draw).then(self.record.cmp(&other.record))
+        })
     }
 }
 
@@ -94,9 +98,12 @@ impl Set {
         let Some(level) = packer.level(packed, &test.viewer) else { return };
         let seen = Seen { slot: slot(number(packed.kind), level), parts: part..part + 1, owner };
         if packed.blended && !test.casts() {
-            let depth =
-                test.viewer.depth(packer.matrix(packed.record).transform_point3(packed.center));
-            self.blended.push(Blended { seen, record: packed.record, depth, order });
+            let Packed { record, draw, joined, .. } = *packed;
+            let own_depth =
+                test.viewer.depth(packer.matrix(record).transform_point3(packed.center));
+            let depth = if joined { test.viewer.depth(packer.centers[&draw]) } else { own_depth };
+            let draw = (order, draw);
+            self.blended.push(Blended { seen, record, depth, own_depth, draw, joined });
         } else {
             self.add(seen, &[packed.record]);
         }
@@ -142,11 +149,16 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn reset(&mut self, owners: Owners, views: usize) {
+    /// Makes an empty Set for each of `views`. What was found for earlier ones is kept.
+    pub fn reset(&mut self, owners: Owners, views: Range<usize>) {
         self.owners = owners;
-        self.packer.clear();
-        self.sets.resize_with(views, Set::default);
-        for set in &mut self.sets {
+        if views.start == 0 {
+            self.packer.clear();
+        }
+        if self.sets.len() < views.end {
+            self.sets.resize_with(views.end, Set::default);
+        }
+        for set in &mut self.sets[views.start..] {
             set.opaque.clear();
             set.records.clear();
             set.blended.clear();

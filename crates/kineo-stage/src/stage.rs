@@ -172,10 +172,10 @@ impl Stage {
             simd: self.simd,
         };
         jobs.customs.place(moment, checker);
-        views.set_up(frame, scenes, moment, size, || jobs.bounds(moment), checker);
+        let searched = views.set_up(frame, scenes, moment, size, jobs, checker);
 
         let tests = &views.tests[..];
-        jobs.find(moment, tests);
+        jobs.find(moment, tests, searched);
         jobs.customs.find(moment, tests, checker);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);

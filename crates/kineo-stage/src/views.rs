@@ -1,13 +1,14 @@
 //! Sets up a frame's views: each camera with the lights that reach into it, and then each of
 //! those lights that casts a shadow.
 
-use std::cell::LazyCell;
-
+use glam::Affine3A;
 use kineo_core::{Bounds, Color, Light, LightKind, Pass, light};
 
 use crate::chunk::Moment;
+use crate::depths::Depths;
 use crate::faults::Checker;
 use crate::frame::{CameraView, Frame, LightShadow, ShadowView};
+use crate::jobs::Jobs;
 use crate::scenes::Scenes;
 use crate::view::{Test, Viewer};
 use crate::volume::Volume;
@@ -35,17 +36,18 @@ pub struct Views {
 }
 
 impl Views {
-    /// `content` gives the box around all that is drawn, and is called only if that is needed.
+    /// Returns how many of the views the jobs have had to search already.
     pub fn set_up(
         &mut self,
         frame: &mut Frame,
         scenes: &Scenes,
         moment: &Moment,
         window: (u32, u32),
-        content: impl FnOnce() -> Option<Bounds>,
+        jobs: &mut Jobs,
         checker: &mut Checker,
-    ) {
-        let content = LazyCell::new(content);
+    ) -> usize {
+        let mut measured = None;
+        let mut content = |jobs: &mut Jobs| *measured.get_or_insert_with(|| jobs.bounds(moment));
         let quality = frame.look.quality;
         let carried = moment
             .pair
@@ -63,7 +65,7 @@ impl Views {
             let view = &mut frame.cameras[index];
             cameras::aim(view, camera, window, frame.display_scale, checker, || {
                 let particles = moment.particles.bounds(scenes.time(moment.alpha));
-                content.into_iter().chain(particles).reduce(Bounds::union)
+                content(jobs).into_iter().chain(particles).reduce(Bounds::union)
             });
             let drawn = view.target.as_ref().filter(|_| quality.pass(Pass::Color));
             let viewer = Viewer::new(
@@ -77,11 +79,20 @@ impl Views {
         frame.cameras.truncate(self.tests.len());
 
         self.gather_lights(frame, moment);
+        self.open_unless_culling(frame);
+        frame.sun =
+            frame.directionals.iter().position(Light::shadow).filter(|_| quality.pass(Pass::Depth));
+        let lit = frame.sun.and_then(|sun| Some((frame.directionals[sun], content(jobs)?)));
         let mut shadows = 0;
-        self.add_cascades(frame, &mut shadows, || *content);
+        let searched = self.add_cascades(frame, &mut shadows, lit, jobs, moment);
         self.add_casters(frame, &mut shadows, checker);
         frame.shadows.truncate(shadows);
-        if !quality.frustum_culling() {
+        self.open_unless_culling(frame);
+        searched
+    }
+
+    fn open_unless_culling(&mut self, frame: &Frame) {
+        if !frame.look.quality.frustum_culling() {
             self.tests
                 .iter_mut()
                 .for_each(|test| test.volume = Volume { planes: [Volume::OPEN; 6] });
@@ -137,29 +148,39 @@ impl Views {
         }
     }
 
+    /// `lit` is the Sun, and the box around all that is drawn. Returns how many views have been
+    /// searched: an orthographic camera's cascades may have to be fitted to what it sees.
     fn add_cascades(
         &mut self,
         frame: &mut Frame,
         count: &mut usize,
-        content: impl Fn() -> Option<Bounds>,
-    ) {
-        let quality = frame.look.quality;
-        frame.sun =
-            frame.directionals.iter().position(Light::shadow).filter(|_| quality.pass(Pass::Depth));
+        lit: Option<(Light, Bounds)>,
+        jobs: &mut Jobs,
+        moment: &Moment,
+    ) -> usize {
+        let (quality, cameras, mut searched) = (frame.look.quality, self.tests.len(), 0);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            let (start, camera) = (*count, self.tests[index]);
-            if let Some(sun) =
-                frame.sun.filter(|_| camera.layers != 0).map(|sun| frame.directionals[sun])
-                && let Some(content) = content()
-            {
-                let distance = shadows::distance(&view.camera, quality.shadow_distance(), content);
-                for cascade in shadows::cascades(
-                    &view.lens,
-                    sun.dir(),
-                    content,
-                    distance,
-                    frame.look.shadow_map_size,
-                ) {
+            let (start, camera, lens) = (*count, self.tests[index], &view.lens);
+            if let Some((sun, content)) = lit.filter(|_| camera.layers != 0) {
+                let asked = quality.shadow_distance();
+                let splits = if lens.orthographic {
+                    let mut whole = Depths::new(lens);
+                    whole.add(&Affine3A::IDENTITY, content.center(), content.size() * 0.5);
+                    let mut depths = whole.range();
+                    if shadows::is_deep(lens, depths) {
+                        if std::mem::replace(&mut searched, cameras) == 0 {
+                            jobs.find(moment, &self.tests[..cameras], 0);
+                        }
+                        depths = jobs.depths(moment, index, lens).unwrap_or(depths);
+                    }
+                    let focus = camera.viewer.depth(view.camera.target());
+                    shadows::orthographic_splits(lens, depths, focus, asked)
+                } else {
+                    let distance = shadows::distance(&view.camera, asked, content);
+                    shadows::perspective_splits(lens, content, distance)
+                };
+                let side = frame.look.shadow_map_size;
+                for cascade in shadows::cascades(lens, sun.dir(), content, splits, side) {
                     let shadow = next_shadow(&mut frame.shadows, count, sun, Pass::Depth);
                     shadow.faces.push(cascade.lens);
                     shadow.depths = cascade.depths;
@@ -174,6 +195,7 @@ impl Views {
             }
             view.cascades = start..*count;
         }
+        searched
     }
 
     fn add_casters(&mut self, frame: &mut Frame, count: &mut usize, checker: &mut Checker) {

@@ -105,7 +105,7 @@ pub(super) struct Light {
     #[serde(rename = "type")]
     pub kind: LightKind,
     pub color: Option<[f32; 3]>,
-    pub intensity: Option<f32>,
+    pub intensity: Option<f64>,
     pub range: Option<f32>,
     #[serde(default)]
     pub spot: Spot,

@@ -189,12 +189,39 @@ fn a_light_without_a_range_ends_where_it_is_too_faint_to_see() {
     assert_eq!(100.0 / (point.range() * point.range()), 1.0 / 256.0);
 }
 
+const BLENDER: &str = "Khronos glTF Blender I/O v4.2.57";
+
 #[test]
-fn a_sun_from_blender_is_as_strong_as_it_was_there() {
-    let sun = |generator, lux: f32| {
-        light(generator, json!({"type": "directional", "intensity": lux})).color().r
+fn a_light_from_blender_is_as_strong_as_it_was_there_in_each_mode() {
+    let sphere = 4.0 * std::f64::consts::PI;
+    for (kind, spread) in [("directional", 1.0), ("point", sphere), ("spot", sphere)] {
+        for watts in [0.01_f32, 0.05, 1.0, 3.0, 5.0, 9.1, 12.345_678, 60.0, 1000.0, 25_000.0] {
+            let there = f64::from(watts) / spread;
+            for (generator, written) in [
+                (BLENDER, there * 683.0),
+                (BLENDER, there),
+                ("Khronos glTF Blender I/O v3.3.27", watts.into()),
+                ("by hand", there),
+            ] {
+                let here = light(generator, json!({"type": kind, "intensity": written})).color().r;
+                let ratio = f64::from(here) / there;
+                assert!((ratio - 1.0).abs() < 1e-6, "{kind} of {written} by {generator}: {here}");
+            }
+        }
+    }
+    let resaved = json!({"type": "directional", "intensity": 0.05_f32 * 683.0});
+    assert!((light(BLENDER, resaved).color().r - 0.05).abs() < 1e-6);
+}
+
+#[test]
+fn one_strong_light_from_blender_leaves_the_others_as_they_are() {
+    let beside = |other: f64| {
+        let lights = [271.76, other].map(|it| json!({"type": "point", "intensity": it}));
+        let file = Gltf::triangle()
+            .with("nodes/0/extensions/KHR_lights_punctual/light", json!(0))
+            .with("asset/generator", json!(BLENDER))
+            .with("extensions/KHR_lights_punctual/lights", json!(lights));
+        file.load().manifest.mesh("model.glb").unwrap().nodes()[0].light().unwrap()
     };
-    let blender = "Khronos glTF Blender I/O v4.2.57";
-    assert!((sun(blender, 3.0 * 683.0) - 3.0).abs() < 1e-5);
-    assert_eq!((sun(blender, 3.0), sun("by hand", 683.0)), (3.0, 683.0));
+    assert_eq!(beside(1.0), beside(54_351.4));
 }

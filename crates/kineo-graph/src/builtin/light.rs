@@ -1,6 +1,7 @@
 //! Lights, in space and in the plane.
 
 use glam::{Vec2, Vec3};
+use kineo_core::light::{gltf_falloff, with_gltf_falloff};
 use kineo_core::{Color, Image, Light, Light2d, LightKind, LightKind2d};
 
 use crate::{Behaviour, View};
@@ -20,6 +21,10 @@ settings! {
         cone: (f32, f32) = (0.4, 0.6), with_cone((f32, f32));
         /// Whether it casts shadows. Default: false.
         shadow: bool = false, with_shadow(bool);
+        /// Whether a Point or Spot fades by 1 − (d / range)⁴, as one from a glTF file does.
+        /// Default: false.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        gltf_falloff: bool = false, with_gltf_falloff(bool);
     }
 }
 
@@ -27,7 +32,8 @@ settings! {
 impl From<Light> for LightBehaviour {
     fn from(light: Light) -> Self {
         let (kind, color, shadow) = (light.kind(), light.color(), light.shadow());
-        let plain = LightBehaviour { kind, color, shadow, ..LightBehaviour::default() };
+        let plain = LightBehaviour { kind, color, shadow, ..LightBehaviour::default() }
+            .with_gltf_falloff(gltf_falloff(&light));
         match kind {
             LightKind::Directional => plain.with_dir(light.dir()),
             LightKind::Point => plain.with_range(light.range()),
@@ -50,7 +56,7 @@ impl Behaviour for LightBehaviour {
             LightKind::Spot => Light::spot(Vec3::ZERO, dir, color, range).with_cone(cone.0, cone.1),
             _ => Light::ambient(color),
         };
-        view.add(light.with_shadow(self.shadow));
+        view.add(with_gltf_falloff(light, self.gltf_falloff).with_shadow(self.shadow));
     }
 }
 

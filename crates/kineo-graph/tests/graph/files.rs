@@ -75,7 +75,7 @@ fn everything(number: f32) -> Entity {
         .with(
             TileMapBehaviour::new([TileSheet::default()], Vec2::ONE).with_pos(Vec2::splat(number)),
         )
-        .with(LightBehaviour::default().with_color(Color::gray(number)))
+        .with(LightBehaviour::default().with_color(Color::gray(number)).with_gltf_falloff(true))
         .with(Light2dBehaviour::default().with_height(number))
         .with(CameraBehaviour::default().with_far(number))
         .with(Camera2dBehaviour::default().with_zoom(number))

@@ -23,6 +23,7 @@ use crate::finish::curve_of;
 use crate::gpu::Gpu;
 use crate::overlay::GlyphSheet;
 use crate::passes::{HDR, Recording, texture};
+use crate::textures::Form;
 
 /// How many different sums of light sprites one camera can have. Each is as large as its picture.
 const MOST_GLOW_MAPS: usize = 8;
@@ -79,7 +80,12 @@ impl Sheet<'_> {
     fn canvas(&self, gpu: &Gpu) -> (TextureView, wgpu::TextureFormat) {
         let (texture, framing) = (self.picture.texture(), self.frame.cameras[self.camera].framing);
         let srgb = texture.format().add_srgb_suffix();
-        match framing.filter(|(it, _)| it.srgb_blending).and_then(|_| gpu.undecoded(srgb)) {
+        // What shows a transparent image takes it to be premultiplied in linear light.
+        let is_opaque = self.target.image.is_none() || self.frame.look.background_alpha() >= 1.0;
+        match framing
+            .filter(|(it, _)| it.srgb_blending && is_opaque)
+            .and_then(|_| gpu.undecoded(srgb))
+        {
             Some(format) => {
                 let view =
                     wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
@@ -304,11 +310,14 @@ impl PlanePass {
             let atlas = self.lettering.atlas();
             (self.glyph_sheet.view(recording, atlas), [atlas.side.max(1); 2])
         } else {
-            (recording.store.texture(gpu, shown, recording.warnings), shown.size.into())
+            (
+                recording.store.texture(gpu, shown, Form::Given, recording.warnings),
+                shown.size.into(),
+            )
         };
         let mut map = |image: Option<Image>| match image.and_then(|image| library.image(image)) {
             Some(map) => {
-                let view = recording.store.texture(gpu, map, recording.warnings);
+                let view = recording.store.texture(gpu, map, Form::Given, recording.warnings);
                 (view, 1 + u32::from(map.encoding == Encoding::Srgb))
             }
             None => (white.clone(), 0),

@@ -24,6 +24,9 @@ struct Key {
     /// The tone map's number, if it is lit.
     lit: Option<u8>,
     maps: bool,
+    cuts: bool,
+    /// Whether it shows a camera's image.
+    premultiplied: bool,
 }
 
 /// All the pipelines that draw quads.
@@ -68,7 +71,9 @@ impl Pipelines {
     ) -> wgpu::RenderPipeline {
         let (gpu, maps) = (recording.gpu, style.normal_map.or(style.light_map).is_some());
         let (blend, smooth, lit) = (style.blend, style.smooth, style.lit.map(|_| curve));
-        let key = Key { format, blend, smooth, lit, maps };
+        let premultiplied =
+            !style.text && library.image(style.image).is_some_and(|image| image.levels.is_empty());
+        let key = Key { format, blend, smooth, lit, maps, cuts: style.cuts, premultiplied };
         let shader = style.shader.map(|shader| library.shader(shader));
         let make = |module: &wgpu::ShaderModule| build(gpu, module, &self.layout, key);
         self.programs.get(gpu, shader, key, make, recording.warnings)
@@ -85,7 +90,9 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
     };
     let color =
         wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
-    wgpu::BlendState { color, alpha: wgpu::BlendComponent::OVER }
+    // Where a camera's image is transparent there is nothing to multiply, so it stays so.
+    let alpha = if blend == Blend::Multiply { color } else { wgpu::BlendComponent::OVER };
+    wgpu::BlendState { color, alpha }
 }
 
 fn build(
@@ -99,6 +106,9 @@ fn build(
         ("LIT", key.lit.is_some().into()),
         ("MAPS", key.maps.into()),
         ("ENCODES", (key.format.add_srgb_suffix() != key.format).into()),
+        ("CUTS", key.cuts.into()),
+        ("PREMULTIPLIED", key.premultiplied.into()),
+        ("ADDS_LIGHT", matches!(key.blend, Blend::Add | Blend::Screen).into()),
         ("CURVE", key.lit.unwrap_or(0)),
     ]
     .map(|(name, value)| (name, f64::from(value)));

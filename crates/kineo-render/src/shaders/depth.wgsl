@@ -11,13 +11,13 @@ fn depth_vertex(
 
 @fragment
 fn depth_fragment(in: Fragment) {
-    let here = surface_at(in, true);
+    let sampled = surface_at(in, true);
     // What is see-through casts into that share of each 2×2 texels, which the filter evens out.
-    let texel = vec2u(in.pixel.xy) & vec2u(1u);
+    let texel = (vec2u(in.pixel.xy) + view.dither_origin) & vec2u(1u);
     let threshold = (f32((texel.x ^ texel.y) * 2u + texel.y) + 0.5) / 4.0;
     // A little of the other hemisphere is kept, for the filter to read at the rim.
     let behind = PARABOLOID && dot(normalize(in.position - view.lens.eye), view.lens.back) > 0.2;
-    if behind || (CUTS && is_cut_away(in, here)) || opacity(in, here) < threshold {
+    if behind || (CUTS && kept_samples(in, sampled.alphas) == 0u) || opacity(in, sampled.here) < threshold {
         discard;
     }
 }

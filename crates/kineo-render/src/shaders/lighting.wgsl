@@ -64,9 +64,11 @@ fn local_light(here: Surface, cluster: u32, position: vec3f, facing: vec3f, to_e
         let offset = light.pos - position;
         let squared = max(dot(offset, offset), 1e-4);
         let to_light = offset * inverseSqrt(squared);
-        let window = saturate(1.0 - squared * light.inverse_range_squared);
+        let spent = saturate(squared * light.inverse_range_squared);
+        // With x = d / range, our own is (1 − x²)², and glTF's is 1 − x⁴.
+        let window = (1.0 - spent) * (1.0 + mix(-spent, spent, light.gltf_falloff));
         let cone = saturate(dot(light.dir, -to_light) * light.cone_scale + light.cone_offset);
-        var strength = window * window * cone * cone / squared;
+        var strength = window * cone * cone / squared;
         if LOCAL_SHADOWS && light.faces > 0u && strength > 0.0 {
             strength *= light_reaches(light, position, facing, to_light);
         }

@@ -4,6 +4,7 @@
 @group(0) @binding(0) var<uniform> sizes: vec4f;
 @group(0) @binding(1) var image_sampler: sampler;
 @group(0) @binding(2) var atlas: texture_2d<f32>;
+// Its colours are multiplied by their alpha.
 @group(0) @binding(3) var image: texture_2d<f32>;
 
 const BOX = 0u;
@@ -63,7 +64,8 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         let middle = (in.texels.xy + in.texels.zw) * 0.5;
         let at = select(texel, floor(texel) + 0.5, in.kind == SHARP_IMAGE);
         let uv = clamp(at, min(in.texels.xy + 0.5, middle), max(in.texels.zw - 0.5, middle)) / sizes.zw;
-        fill *= textureSampleLevel(image, image_sampler, uv, log2(max(min(step.x, step.y), 1.0)));
+        let shown = textureSampleLevel(image, image_sampler, uv, log2(max(min(step.x, step.y), 1.0)));
+        fill *= vec4f(shown.rgb / max(shown.a, 1e-6), shown.a);
     }
     let inside = min(in.pixel.xy - in.rect.xy, in.rect.zw - in.pixel.xy);
     let outer = coverage(inside, in.edge.x);

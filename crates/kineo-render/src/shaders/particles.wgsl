@@ -20,6 +20,7 @@ struct Corner {
 }
 
 @group(0) @binding(11) var<storage> particles: array<Particle>;
+// Its colours are multiplied by their alpha.
 @group(0) @binding(12) var image: texture_2d<f32>;
 
 @vertex
@@ -42,7 +43,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) index: u3
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
     let texel = textureSample(image, smooth_sampler, in.offset * vec2f(0.5, -0.5) + 0.5);
-    let spot = vec4f(vec3f(1.0), 1.0 - smoothstep(0.4, 1.0, length(in.offset)));
+    let spot = vec4f(1.0 - smoothstep(0.4, 1.0, length(in.offset)));
     let shape = select(spot, texel, in.textured > 0.5);
-    return vec4f(min(in.color.rgb * shape.rgb + in.haze, vec3f(6e4)), in.color.a) * shape.a;
+    return vec4f(min(in.color.rgb * shape.rgb + in.haze * shape.a, vec3f(6e4)), in.color.a * shape.a);
 }

@@ -10,6 +10,12 @@ fn lift(normal: vec3f, to_light: vec3f) -> vec3f {
     return normal * (0.4 + 2.2 * length(cross(normal, to_light)));
 }
 
+// Far from the origin a position is coarser than a texel, so a surface is also lifted by its error.
+fn rounding_at(position: vec3f) -> f32 {
+    let size = abs(position);
+    return max(size.x, max(size.y, size.z)) * 3e-7;
+}
+
 // Four smooth comparisons, which weigh 3×3 texels as a tent.
 fn filtered(maps: texture_depth_2d_array, layer: u32, clip: vec4f) -> f32 {
     let at = clip.xyz / clip.w;
@@ -26,13 +32,14 @@ fn filtered(maps: texture_depth_2d_array, layer: u32, clip: vec4f) -> f32 {
 fn sun_reaches(position: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
     let depth = depth_of(position);
     let lifted = lift(normal, to_light) * 2.0 / f32(textureDimensions(sun_maps).x);
+    let clear = position + normal * rounding_at(position);
     var reaches = 0.0;
     // The share that no cascade has taken yet. What is left past the last is lit.
     var left = 1.0;
     for (var at = u32(dot(step(view.cascade_ends, vec4f(depth)), vec4f(1.0))); at < 4u && left > 0.0; at++) {
         let lens = shadow_lenses[at];
         let share = left * saturate((view.cascade_ends[at] - depth) / (view.cascade_ends[at] - view.cascade_fades[at]));
-        reaches += share * filtered(sun_maps, at, through(lens, position + lifted * lens.half_height));
+        reaches += share * filtered(sun_maps, at, through(lens, clear + lifted * lens.half_height));
         left -= share;
     }
     return reaches + left;
@@ -44,7 +51,7 @@ fn light_reaches(light: Light, position: vec3f, normal: vec3f, to_light: vec3f) 
     let half_height = shadow_lenses[4u + light.layer].half_height;
     let angle = select(1.0, 1.0 + abs(to_light.y), light.faces == 2u) * 2.0 * half_height / f32(textureDimensions(local_maps).x);
     let texel = angle * distance(position, light.pos);
-    var lifted = position + lift(normal, to_light) * texel;
+    var lifted = position + lift(normal, to_light) * texel + normal * rounding_at(position);
     if LEVELLED {
         // The light's level of detail may stand proud of the camera's by both their errors.
         let pixel = 2.0 * view.lens.half_height / view.tiles.z * select(depth_of(position), 1.0, view.lens.orthographic > 0.5);

@@ -6,6 +6,12 @@ override LIT: bool;
 override MAPS: bool;
 // Whether the target takes sRGB numbers as they are, and so blends those.
 override ENCODES: bool;
+// Whether it has an alpha cutoff.
+override CUTS: bool;
+// Whether it shows a camera's image.
+override PREMULTIPLIED: bool;
+// Whether it only adds light, and so leaves a camera's image as clear as it can.
+override ADDS_LIGHT: bool;
 
 struct View {
     clip: mat4x4f,
@@ -143,11 +149,11 @@ fn coverage(in: Fragment, size: vec2f) -> f32 {
     return outer - select(0.0, min(inner, outer), band.x > 0.0);
 }
 
-fn texel_of(source: texture_2d<f32>, spot: Spot) -> vec4f {
+fn texel_of(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
     if SMOOTH {
-        return smooth_texel(source, spot);
+        return smooth_texel(source, spot, kind);
     }
-    return sharp_texel(source, spot);
+    return sharp_texel(source, spot, kind);
 }
 
 fn encoded(value: vec3f) -> vec3f {
@@ -156,7 +162,7 @@ fn encoded(value: vec3f) -> vec3f {
 
 // The numbers in a map's file. An image is loaded as colours, so the GPU has decoded them as such.
 fn data_of(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec3f {
-    let value = texel_of(source, spot).rgb;
+    let value = texel_of(source, spot, DATA_ALPHA).rgb;
     return select(value, encoded(value), kind == 2u);
 }
 
@@ -166,7 +172,7 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
     let down = dpdy(in.place.zw);
     let stride = max(sqrt(across * across + down * down), vec2f(1e-9));
     let spot = Spot(image_place(in.bounds, in.place.zw), in.bounds, stride * (in.bounds.zw - in.bounds.xy), in.kinds.z);
-    let texel = texel_of(color_map, spot);
+    let texel = texel_of(color_map, spot, select(STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA, PREMULTIPLIED));
     var here = Surface(texel.rgb * in.tint.rgb, texel.a, vec3f(0.0, 0.0, 1.0), 0.0, 1.0, in.emissive.rgb, 1.0);
     var light_share = 1.0;
     if MAPS && style.normal_kind != 0u {
@@ -189,12 +195,20 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
         color = tone_mapped(max(color * view.exposure, vec3f()));
     }
     color = clamp(mix(color, in.overlay.rgb, saturate(in.overlay.a)), vec3f(), vec3f(6e4));
-    var alpha = saturate(in.tint.a) * select(f32(here.alpha >= in.emissive.a), saturate(here.alpha), in.emissive.a < 0.0);
+    var alpha = saturate(here.alpha);
+    if CUTS && in.emissive.a >= 0.0 {
+        alpha = f32(here.alpha >= in.emissive.a);
+        let texels = spot.stride * vec2f(textureDimensions(color_map));
+        if SMOOTH && min(texels.x, texels.y) > 1.5 && here.alpha == texel.a {
+            alpha = share_kept(color_map, spot, in.emissive.a, in.pixel.xy);
+        }
+    }
+    alpha *= saturate(in.tint.a);
     if in.kinds.y != HARD {
         alpha *= coverage(in, 1.0 / stride);
     }
     if ENCODES {
         color = encoded(saturate(color));
     }
-    return vec4f(color * alpha, alpha);
+    return vec4f(color, select(1.0, saturate(max(color.r, max(color.g, color.b))), ADDS_LIGHT)) * alpha;
 }

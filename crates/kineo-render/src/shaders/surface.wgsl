@@ -1,12 +1,21 @@
 // What a surface is like at one pixel: its glTF material, its maps, and its Draw's changes.
 //
-// Lines marked `//custom` are switched on where the game gives `surface` and `displace`.
+// Lines marked `//custom` are switched on where the game gives `surface` and `displace`, and those
+// marked `//centroid` if it also takes no derivatives.
 
+override VERTEX_COLORS: bool;
 override BASE_MAP: bool;
 override ALL_MAPS: bool;
 override CUTS: bool;
 override BLENDS: bool;
 override PARABOLOID: bool;
+override SAMPLE_COUNT: u32;
+// Whether the colours of `color_map` have been multiplied by their alpha.
+override PREMULTIPLIED: bool;
+// Whether alpha cuts holes, by a cutoff or by the game's `discard`.
+override SPREADS: bool;
+// Whether the game's `surface` reads or sets alpha.
+override SHADES_ALPHA: bool;
 
 struct Map {
     // The two columns of the transform of its coordinates.
@@ -38,49 +47,104 @@ struct Material {
 @group(1) @binding(8) var occlusion_sampler: sampler;
 @group(1) @binding(9) var emissive_map: texture_2d<f32>;
 @group(1) @binding(10) var emissive_sampler: sampler;
+@group(1) @binding(11) var spread_map: texture_2d<f32>;
+// The base colour map without regard to alpha, for a game's shader.
+@group(1) @binding(12) var unweighted_map: texture_2d<f32>;
 
+// With MSAA a pixel's centre can lie outside its triangle, where coordinates would reach into the
+// next cell of an atlas. A centroid is always inside, but its derivatives are wrong at edges.
 struct Fragment {
     @builtin(position) @invariant pixel: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) tangent: vec4f,
-    @location(3) uvs: vec4f,
-    @location(4) vertex_color: vec4f,
-    @location(5) @interpolate(flat) tint: vec4f,
-    @location(6) @interpolate(flat) extras: u32,
+    @location(3) @interpolate(perspective, centroid) uvs: vec4f,
+    @location(4) center_uvs: vec4f,
+    @location(5) @interpolate(perspective, centroid) vertex_color: vec4f,
+    @location(6) @interpolate(flat) tint: vec4f,
+    // Its extras, and the seed of its dither.
+    @location(7) @interpolate(flat) numbers: vec2u,
+    // The position at the centroid, and 1. Mesa's software renderer corrects a centroid's values
+    // for the perspective at the pixel's centre, and dividing by what the 1 has become undoes that.
+    @location(8) @interpolate(perspective, centroid) inside: vec4f,
     // The game may take derivatives of these, so they are not read from a buffer at each pixel:
     // some drivers give zeros to the pixels that only help with a derivative.
-    //custom @location(7) local: vec3f,
-    //custom @location(8) @interpolate(flat) origin: vec3f,
-    //custom @location(9) @interpolate(flat) param_0: vec4f,
-    //custom @location(10) @interpolate(flat) param_1: vec4f,
-    //custom @location(11) @interpolate(flat) param_2: vec4f,
-    //custom @location(12) @interpolate(flat) param_3: vec4f,
+    //centroid @interpolate(perspective, centroid)
+    //custom @location(9) local: vec3f,
+    //custom @location(10) @interpolate(flat) origin: vec3f,
+    //custom @location(11) @interpolate(flat) param_0: vec4f,
+    //custom @location(12) @interpolate(flat) param_1: vec4f,
+    //custom @location(13) @interpolate(flat) param_2: vec4f,
+    //custom @location(14) @interpolate(flat) param_3: vec4f,
+}
+
+// A surface, and the alphas that its pixel covers.
+struct Sampled {
+    here: Surface,
+    alphas: Alphas,
 }
 
 fn uv_for(map: Map, uvs: vec4f) -> vec2f {
     return mat2x2f(map.linear.xy, map.linear.zw) * select(uvs.xy, uvs.zw, map.uv_set > 0.5) + map.offset;
 }
 
-fn surface_at(in: Fragment, front: bool) -> Surface {
+fn read_map(source: texture_2d<f32>, source_sampler: sampler, map: Map, in: Fragment) -> vec4f {
+    let center = uv_for(map, in.center_uvs);
+    if SAMPLE_COUNT == 1u {
+        return textureSample(source, source_sampler, center);
+    }
+    return textureSampleGrad(source, source_sampler, uv_for(map, in.uvs / in.inside.w), dpdx(center), dpdy(center));
+}
+
+// With straight alpha.
+fn base_texel(in: Fragment) -> vec4f {
+    let texel = read_map(color_map, color_sampler, material.maps[0], in);
+    if !PREMULTIPLIED {
+        return texel;
+    }
+    let alpha = max(texel.a, 1e-6);
+    if SHADES_ALPHA {
+        // The game may show a clear texel, so its own colour is kept as far as rounding allows.
+        let own = read_map(unweighted_map, color_sampler, material.maps[0], in).rgb;
+        let error = 0.004 * sqrt(texel.rgb) + 1.5e-4;
+        return vec4f(clamp(own, (texel.rgb - error) / alpha, (texel.rgb + error) / alpha), texel.a);
+    }
+    return vec4f(texel.rgb / alpha, texel.a);
+}
+
+fn dither_of(in: Fragment) -> f32 {
+    return dither_at(vec2u(in.pixel.xy) + view.dither_origin, in.numbers.y);
+}
+
+fn surface_at(in: Fragment, front: bool) -> Sampled {
     var color = material.color;
     var here = Surface(vec3f(), 1.0, unit_or_zero(in.normal), material.metallic, material.roughness, material.emissive, 1.0);
-    if in.extras != 0u {
-        let emissive = row(in.extras);
-        let changes = row(in.extras + 1u);
+    if in.numbers.x != 0u {
+        let emissive = row(in.numbers.x);
+        let changes = row(in.numbers.x + 1u);
         here.emissive = select(here.emissive, emissive.rgb, emissive.a > 0.0);
         here.metallic = select(here.metallic, changes.x, changes.x >= 0.0);
         here.roughness = select(here.roughness, changes.y, changes.y >= 0.0);
     }
+    if VERTEX_COLORS {
+        color *= saturate(in.vertex_color / in.inside.w);
+    }
+    var alphas = only_alpha(color.a);
     if BASE_MAP {
-        // With MSAA a pixel's centre can lie outside its triangle, and the colour out of range.
-        color *= saturate(in.vertex_color) * textureSample(color_map, color_sampler, uv_for(material.maps[0], in.uvs));
+        let texel = base_texel(in);
+        if SPREADS {
+            let center = uv_for(material.maps[0], in.center_uvs);
+            alphas = alphas_at(spread_map, color_sampler, uv_for(material.maps[0], in.uvs / in.inside.w), dpdx(center), dpdy(center), texel.a);
+            alphas.low *= color.a;
+            alphas.high *= color.a;
+        }
+        color *= texel;
     }
     if ALL_MAPS {
-        let metal = textureSample(metal_map, metal_sampler, uv_for(material.maps[1], in.uvs));
-        let bump = textureSample(normal_map, normal_sampler, uv_for(material.maps[2], in.uvs)).xyz * 2.0 - 1.0;
-        let occlusion = textureSample(occlusion_map, occlusion_sampler, uv_for(material.maps[3], in.uvs)).r;
-        here.emissive *= textureSample(emissive_map, emissive_sampler, uv_for(material.maps[4], in.uvs)).rgb;
+        let metal = read_map(metal_map, metal_sampler, material.maps[1], in);
+        let bump = read_map(normal_map, normal_sampler, material.maps[2], in).xyz * 2.0 - 1.0;
+        let occlusion = read_map(occlusion_map, occlusion_sampler, material.maps[3], in).r;
+        here.emissive *= read_map(emissive_map, emissive_sampler, material.maps[4], in).rgb;
         here.metallic *= metal.b;
         here.roughness *= metal.g;
         here.occlusion = mix(1.0, occlusion, material.occlusion_strength);
@@ -91,12 +155,16 @@ fn surface_at(in: Fragment, front: bool) -> Surface {
         }
     }
     here.color = color.rgb * in.tint.rgb;
-    here.alpha = color.a;
+    here.alpha = select(color.a, alpha_at(alphas, dither_of(in)), SPREADS && SHADES_ALPHA);
     here.normal *= select(-1.0, 1.0, front);
     //custom let params = array(in.param_0, in.param_1, in.param_2, in.param_3);
-    //custom let point = Point(in.position, here.normal, in.local, in.origin, in.uvs.xy, to_eye_from(in.position), view.time, params);
+    //custom var point = Point(in.position, here.normal, in.local, in.origin, in.center_uvs.xy, to_eye_from(in.position), view.time, params);
+    //centroid point.position = in.inside.xyz / in.inside.w;
+    //centroid point.local /= in.inside.w;
+    //centroid point.uv = in.uvs.xy / in.inside.w;
     //custom here = mended(surface(point, here));
-    return here;
+    //custom if SHADES_ALPHA || here.alpha != color.a { alphas = only_alpha(here.alpha); }
+    return Sampled(here, alphas);
 }
 
 fn mended(given: Surface) -> Surface {
@@ -122,12 +190,18 @@ fn opacity(in: Fragment, here: Surface) -> f32 {
     return in.tint.a * select(1.0, saturate(here.alpha), BLENDS);
 }
 
-fn is_cut_away(in: Fragment, here: Surface) -> bool {
+// A bit for each of the pixel's samples that is not cut away.
+fn kept_samples(in: Fragment, alphas: Alphas) -> u32 {
     var cutoff = material.cutoff;
-    if in.extras != 0u && row(in.extras + 1u).z >= 0.0 {
-        cutoff = row(in.extras + 1u).z;
+    if in.numbers.x != 0u && row(in.numbers.x + 1u).z >= 0.0 {
+        cutoff = row(in.numbers.x + 1u).z;
     }
-    return here.alpha < cutoff;
+    let dither = dither_of(in);
+    var kept = 0u;
+    for (var at = 0u; at < SAMPLE_COUNT; at++) {
+        kept |= u32(alpha_at(alphas, fract(dither + f32(at) / f32(SAMPLE_COUNT))) >= cutoff) << at;
+    }
+    return kept;
 }
 
 fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f) -> Fragment {
@@ -137,8 +211,14 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     //custom position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
     //custom let moved = point_at(position, vertex.normal, uvs.xy, entry, instance.extras);
     let pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
+    var seed = 0u;
+    if SPREADS {
+        seed = dither_seed(index, vec4f(0.0, 0.0, 0.0, 1.0) * matrix_of(entry));
+    }
+    // A constant 1 would not be interpolated.
+    let inside = vec4f(position, f32(index != 0xffffffffu));
     return Fragment(
-        pixel, position, vertex.normal, vertex.tangent, uvs, color, instance.tint, instance.extras,
+        pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, instance.tint, vec2u(instance.extras, seed), inside,
         //custom moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
     );
 }

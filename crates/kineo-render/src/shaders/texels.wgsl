@@ -15,6 +15,12 @@ struct Spot {
 // More than the error of a float at the largest side, and too little to see.
 const SLACK = 0.004;
 
+// How an image's alpha bears on its colours. A camera's image is premultiplied. In a map of data a
+// clear texel yields to its neighbours, but still has its value.
+const STRAIGHT_ALPHA = 0u;
+const PREMULTIPLIED_ALPHA = 1u;
+const DATA_ALPHA = 2u;
+
 fn last_level_of(region: vec4u, size: vec2u) -> u32 {
     let aligned = countTrailingZeros(region.xy | region.zw | size);
     let roomy = firstLeadingBit(max(region.zw, vec2u(4u))) - 2u;
@@ -29,18 +35,38 @@ fn texels_inside(bounds: vec4f, size: vec2f, margin: vec2f) -> vec4f {
     return clamp(vec4f(first, max(first, last)), vec4f(), size.xyxy - 1.0);
 }
 
-fn sharp_texel(source: texture_2d<f32>, spot: Spot) -> vec4f {
+fn unweighed(texel: vec4f) -> vec4f {
+    return vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
+}
+
+fn sharp_texel(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
     let size = vec2f(textureDimensions(source));
     let inside = texels_inside(spot.bounds, size, vec2f());
-    return textureLoad(source, vec2u(clamp(spot.at * size, inside.xy, inside.zw)), 0);
+    let texel = textureLoad(source, vec2u(clamp(spot.at * size, inside.xy, inside.zw)), 0);
+    return select(texel, unweighed(texel), kind == PREMULTIPLIED_ALPHA);
 }
 
-fn weighed(source: texture_2d<f32>, at: vec2u, level: u32) -> vec4f {
+fn weighed(source: texture_2d<f32>, at: vec2u, level: u32, kind: u32) -> vec4f {
     let texel = textureLoad(source, at, level);
-    return vec4f(texel.rgb * texel.a, texel.a);
+    let weight = select(texel.a, max(texel.a, 1e-4), kind == DATA_ALPHA);
+    return vec4f(texel.rgb * select(weight, 1.0, kind == PREMULTIPLIED_ALPHA), weight);
 }
 
-fn smooth_texel(source: texture_2d<f32>, spot: Spot) -> vec4f {
+// The share of the texels under a pixel whose alpha reaches a cutoff. A mipmap's mean would be all
+// above it or all below. The texels are picked by the R2 sequence, which no grid falls in step with.
+fn share_kept(source: texture_2d<f32>, spot: Spot, cutoff: f32, pixel: vec2f) -> f32 {
+    let step = vec2f(0.7548777, 0.5698403);
+    let start = fract(vec2f(dot(pixel, step), dot(pixel, step.yx)));
+    var kept = 0.0;
+    for (var at = 0u; at < 16u; at++) {
+        var tap = spot;
+        tap.at += (fract(start + f32(at) * step) - 0.5) * spot.stride;
+        kept += f32(sharp_texel(source, tap, STRAIGHT_ALPHA).a >= cutoff);
+    }
+    return kept / 16.0;
+}
+
+fn smooth_texel(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
     let whole = textureDimensions(source);
     let stride = spot.stride * vec2f(whole);
     let wanted = u32(log2(max(min(stride.x, stride.y), 1.0)) + 0.3);
@@ -52,10 +78,9 @@ fn smooth_texel(source: texture_2d<f32>, spot: Spot) -> vec4f {
     let low = vec2u(at);
     let high = min(low + 1u, vec2u(inside.zw));
     let share = at - vec2f(low);
-    let sum = mix(
-        mix(weighed(source, low, level), weighed(source, vec2u(high.x, low.y), level), share.x),
-        mix(weighed(source, vec2u(low.x, high.y), level), weighed(source, high, level), share.x),
+    return unweighed(mix(
+        mix(weighed(source, low, level, kind), weighed(source, vec2u(high.x, low.y), level, kind), share.x),
+        mix(weighed(source, vec2u(low.x, high.y), level, kind), weighed(source, high, level, kind), share.x),
         share.y,
-    );
-    return vec4f(sum.rgb / max(sum.a, 1e-6), sum.a);
+    ));
 }

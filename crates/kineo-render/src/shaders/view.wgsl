@@ -22,6 +22,8 @@ struct View {
     // The depths at which each cascade starts to give way to the next, and has done so.
     cascade_fades: vec4f,
     cascade_ends: vec4f,
+    // Added to a pixel's place before it is dithered.
+    dither_origin: vec2u,
 }
 
 struct Light {
@@ -35,6 +37,8 @@ struct Light {
     layer: u32,
     faces: u32,
     shadow_strength: f32,
+    // 1 if it fades as glTF recommends, and otherwise 0.
+    gltf_falloff: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -279,6 +279,7 @@ impl Brush {
     ) {
         let Some(rare) = rare(sprite) else { return };
         style.shader = rare.material.shader();
+        style.cuts = matches!(rare.material.alpha_mode(), Some(kineo_core::AlphaMode::Mask(_)));
         style.lit =
             style.lit.filter(|_| rare.material.unlit() != Some(true)).and(Some(rare.light_layers));
         if style.lit.is_some() {

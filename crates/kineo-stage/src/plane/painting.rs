@@ -58,6 +58,8 @@ pub struct Style {
     pub smooth: bool,
     /// Whether they are the glyphs of Labels.
     pub text: bool,
+    /// Whether they have an alpha cutoff.
+    pub cuts: bool,
 }
 
 impl Style {
@@ -72,6 +74,7 @@ impl Style {
             blend: Blend::Alpha,
             smooth: true,
             text: false,
+            cuts: false,
         }
     }
 }

@@ -91,3 +91,106 @@ fn debug_lines_are_drawn_unless_something_is_in_front() {
         [[0, 255, 0, 255], [0, 0, 0, 255], [0, 0, 0, 255]]
     );
 }
+
+/// A 3D and a 2D camera that both show ten pixels to a unit.
+fn flat_cameras() -> [Camera; 2] {
+    [flat_scene().camera, Camera2d::default().with_zoom(10.0).into()]
+}
+
+/// Only cameras with the second bit of the mask see it. Its right edge halves the pixels at x = 1.
+fn badge(color: Color) -> Draw {
+    let draw = wall().with_scale(Vec3::splat(2.0)).with_tint(color).with_camera_layers(2);
+    draw.with_material(Material::default().with_unlit(true))
+}
+
+#[test]
+fn a_later_camera_is_mixed_over_an_earlier_one_by_its_clear_colours_alpha() {
+    let ground =
+        badge(Color::rgb(0.0, 1.0, 0.0)).with_scale(Vec3::splat(9.0)).with_camera_layers(1);
+    for (first, second) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        for alpha in [0.0, 0.25, 1.0] {
+            let empty = Scene::new(flat_cameras()[first].with_mask(1))
+                .with_extra_camera(flat_cameras()[second].with_mask(2))
+                .with_tone_map(ToneMap::None)
+                .with_clear_color(Color::rgba(0.0, 0.0, 1.0, alpha))
+                .with(ground.clone());
+            let veiled = Vec3::Y.lerp(Vec3::Z, alpha);
+            assert_shows(middle(&empty), veiled);
+            let picture = shot(&empty.with(badge(Color::rgb(1.0, 0.0, 0.0))));
+            assert_shows(at(&picture, 0.0, 0.0), Vec3::X);
+            assert_shows(at(&picture, 1.0, 0.3), veiled.midpoint(Vec3::X));
+            assert_shows(at(&picture, 1.5, 0.0), veiled);
+        }
+    }
+}
+
+#[test]
+fn an_edge_over_a_transparent_clear_is_tone_mapped_as_its_surface_and_a_glow_is_added() {
+    let camera = flat_scene().camera;
+    let over = |color| {
+        Scene::new(camera.with_mask(1))
+            .with_extra_camera(camera.with_mask(2))
+            .with_clear_color(Color::TRANSPARENT)
+            .with(badge(Color::gray(0.5)).with_scale(Vec3::splat(9.0)).with_camera_layers(1))
+            .with(badge(color))
+    };
+    for tone_map in [ToneMap::Neutral, ToneMap::Aces, ToneMap::Agx] {
+        let picture = shot(&over(Color::gray(0.5)).with_tone_map(tone_map));
+        let first = picture.pixel(0, 0)[0];
+        assert!(picture.pixels().iter().all(|it| it[0].abs_diff(first) <= 1), "{tone_map:?}");
+    }
+    let glowing = over(Color::rgb(9.0, 0.0, 0.0)).with_tone_map(ToneMap::None);
+    let [red, green, ..] = at(&shot(&glowing.with_bloom(Bloom::default())), 1.3, 0.0);
+    assert!(red > 200 && green.abs_diff(188) <= 1, "{red} {green}");
+}
+
+#[test]
+fn a_sprite_that_adds_or_multiplies_leaves_no_black_in_a_cameras_image() {
+    const PLATE: Image = Image::named("plate");
+    let mut run = stills::made([Asset::target("plate", SIDE, SIDE)]);
+    let (camera, block) = (flat_cameras()[1], Sprite::rectangle(1, Vec2::splat(9.0)));
+    for blend in [Blend::Add, Blend::Screen, Blend::Multiply] {
+        let scene = Scene::new(camera.with_mask(1))
+            .with_extra_camera(camera.with_mask(2).with_image(PLATE))
+            .with_clear_color(Color::TRANSPARENT)
+            .with(block.clone().with_tint(Color::BLACK).with_blend(blend).with_camera_layers(2))
+            .with(block.clone())
+            .with_ui(Ui::image(PLATE));
+        assert_shows(at(&stills::picture(&mut run, &scene, SIDE), 0.0, 0.0), Vec3::ONE);
+    }
+}
+
+#[test]
+fn a_cameras_image_has_the_alpha_of_its_picture_wherever_it_is_shown() {
+    const PLATE: Image = Image::named("plate");
+    let mut run = stills::made([Asset::target("plate", SIDE, SIDE)]);
+    let (red, side) = (Color::rgb(1.0, 0.0, 0.0), SIDE as f32 / 10.0);
+    let ground =
+        badge(Color::rgb(0.0, 1.0, 0.0)).with_scale(Vec3::splat(9.0)).with_camera_layers(1);
+    let blended = ground.material().with_texture(PLATE).with_alpha_mode(AlphaMode::Blend);
+    for (camera, alpha) in flat_cameras().into_iter().flat_map(|it| [(it, 0.5), (it, 0.0)]) {
+        let faint = Sprite::rectangle(1, Vec2::ONE).with_pos(vec2(-1.5, 0.0)).with_camera_layers(2);
+        let scene = Scene::new(flat_scene().camera.with_mask(1))
+            .with_extra_camera(camera.with_mask(2).with_image(PLATE))
+            .with_tone_map(ToneMap::None)
+            .with_clear_color(Color::rgba(0.0, 0.0, 1.0, alpha))
+            .with_all([ground.clone().with_pos(Vec3::NEG_Z), badge(red)])
+            .with(faint.with_tint(red.with_alpha(0.5)));
+        let sprite = Sprite::new(2, PLATE).with_size(Vec2::splat(side));
+        let shown = [
+            scene.clone().with(wall().with_scale(Vec3::splat(side)).with_material(blended)),
+            scene.clone().with(sprite.clone()),
+            scene.clone().with(sprite.with_smooth(false)),
+            scene.with_ui(Ui::image(PLATE)),
+        ];
+        for scene in shown {
+            let (picture, veiled) =
+                (stills::picture(&mut run, &scene, SIDE), Vec3::Y.lerp(Vec3::Z, alpha));
+            assert_shows(at(&picture, 0.0, 0.0), Vec3::X);
+            assert_shows(at(&picture, 1.5, 0.0), veiled);
+            for x in [1.0, -1.5] {
+                assert_within(at(&picture, x, 0.3), veiled.midpoint(Vec3::X), 2.5);
+            }
+        }
+    }
+}

@@ -3,8 +3,11 @@ use std::f32::consts::PI;
 use kineo::math::{atan2, cos, pow};
 use kineo::prelude::*;
 use kineo::testing::render;
+use serde_json::json;
 
 use crate::pixels::*;
+use crate::quads::{square, write_gltf};
+use crate::stills;
 
 fn point_light(light: Light, point: Vec3) -> Vec3 {
     let (offset, color) = (light.pos() - point, light.color());
@@ -208,4 +211,33 @@ fn msaa_smooths_edges_unless_the_scene_turns_it_off() {
 #[test]
 fn a_picture_without_size_is_an_error() {
     assert_eq!(render(&flat_scene(), 0, 10).unwrap_err().kind(), kineo::ErrorKind::Gpu);
+}
+
+#[test]
+fn a_light_from_a_gltf_file_fades_as_that_format_says_by_every_route() {
+    let folder = tempfile::tempdir().unwrap();
+    for (kind, distance) in [("point", 7.0), ("point", 9.0), ("spot", 5.0)] {
+        let light = json!({"type": kind, "intensity": 100, "range": 10, "spot": {}});
+        let node = json!({
+            "translation": [0, 0, distance], "extensions": {"KHR_lights_punctual": {"light": 0}},
+        });
+        let rest = json!({
+            "materials": [{}], "nodes": [node], "extensionsUsed": ["KHR_lights_punctual"],
+            "extensions": {"KHR_lights_punctual": {"lights": [light]}},
+        });
+        write_gltf(folder.path(), "lamp.gltf", &[vec![square(Vec3::ZERO, 1.0, 1.0)]], rest);
+        let run = stills::open(folder.path(), ["lamp.gltf"]);
+        let model = run.model().manifest.mesh("lamp.gltf").unwrap();
+        let graph = Graph::from_manifest(&run.model().manifest, "lamp.gltf").unwrap();
+        let converted = Graph::from_json(&graph.to_json().unwrap()).unwrap();
+        let window = 1.0 - kineo::math::pow(distance / 10.0, 4.0);
+        for scene in [
+            flat_scene().with(model.level(|_| true)),
+            flat_scene().with_all(graph.nodes()),
+            flat_scene().with_all(converted.nodes()),
+        ] {
+            let expected = matte(Vec3::Z) * 100.0 * window / (distance * distance);
+            assert_shows(middle(&scene.with(wall())), expected);
+        }
+    }
 }

@@ -1,9 +1,11 @@
 //! The engine as a game's author meets it: through the `kineo` crate alone.
 
+mod blending;
 mod calls;
 mod cameras;
 mod collisions;
 mod culling;
+mod filtering;
 mod first_program;
 mod formats;
 mod lighting;
@@ -20,6 +22,7 @@ mod pads;
 mod particles;
 mod pixels;
 mod plane;
+mod quads;
 mod replays;
 mod rewinding;
 mod saves;

@@ -39,6 +39,15 @@ pub fn srgb(linear: f32) -> f32 {
         * if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * pow(linear, 1.0 / 2.4) - 0.055 }
 }
 
+/// The mean linear red of the square of pixels within `reach` of the middle.
+pub fn mean_red(picture: &Picture, reach: u32) -> f32 {
+    let linear = |byte: u8| Color::hex(u32::from(byte) << 16).r;
+    let around = |side: u32| side / 2 - reach..side / 2 + reach;
+    let (width, height) = picture.size();
+    let pixels = around(height).flat_map(|y| around(width).map(move |x| picture.pixel(x, y)));
+    pixels.map(|pixel| linear(pixel[0])).sum::<f32>() / (4 * reach * reach) as f32
+}
+
 #[track_caller]
 pub fn assert_within(pixel: [u8; 4], linear: Vec3, tolerance: f32) {
     let expected = linear.to_array().map(srgb);

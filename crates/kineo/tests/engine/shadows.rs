@@ -217,3 +217,44 @@ fn cut_outs_cut_their_shadows_and_what_is_faded_casts_that_much() {
         assert_shows(at(&picture, 1.0, 0.0), matte(Vec3::Z) * right);
     }
 }
+
+/// How many pixels the shadows of a figure and a post darken, on a ground whose top is at `at`.
+fn shadow_area(camera: Camera, at: Vec3, ground: impl Into<Node>) -> f32 {
+    let scene = Scene::new(camera)
+        .with(Light::sun(vec3(1.0, -0.8, 0.2), Color::gray(3.0)))
+        .with(Group::new(1).with_pos(at).with(ground.into()))
+        .with(
+            Draw::new(2, Mesh::CAPSULE)
+                .with_pos(at + vec3(-2.0, 0.85, 0.0))
+                .with_scale(Vec3::splat(1.7)),
+        )
+        .with(Draw::new(3, Mesh::CUBE).with_pos(at + Vec3::ONE).with_scale(vec3(0.12, 2.0, 0.12)));
+    let [shadowed, plain] = [&scene, &unshadowed(&scene)].map(|it| render(it, 320, 180).unwrap());
+    differing(&shadowed, &plain, 40) as f32
+}
+
+#[test]
+fn a_shadow_keeps_its_area_on_a_vast_ground_and_far_from_the_origin() {
+    let cameras: [fn(Vec3) -> Camera; 3] = [
+        |at| Camera::follow(at, vec3(0.0, 4.0, 7.0)),
+        |at| Camera::follow(at, vec3(0.0, 20.0, 35.0)).with_orthographic(9.0),
+        |at| Camera::follow(at, vec3(600.0, 900.0, 600.0)).with_orthographic(9.0),
+    ];
+    let plane = |side: f32| floor().with_scale(Vec3::splat(side));
+    let block = Draw::new(1, Mesh::CUBE).with_pos(Vec3::Y * -500.0).with_scale(Vec3::splat(1000.0));
+    for (case, camera) in cameras.into_iter().enumerate() {
+        let small = shadow_area(camera(Vec3::ZERO), Vec3::ZERO, plane(40.0));
+        assert!(small > 150.0, "camera {case}: {small}");
+        let grounds = [
+            (Vec3::ZERO, Node::from(plane(1000.0))),
+            (Vec3::ZERO, plane(10_000.0).into()),
+            (Vec3::ZERO, plane(100_000.0).into()),
+            (Vec3::ZERO, Shared::new([plane(10_000.0)]).into()),
+            (Vec3::ZERO, block.clone().into()),
+            (vec3(9000.0, 300.0, -7000.0), plane(10_000.0).into()),
+            (vec3(60_000.0, 2000.0, 80_000.0), plane(40.0).into()),
+        ];
+        let shares = grounds.map(|(at, ground)| shadow_area(camera(at), at, ground) / small);
+        assert!(shares.iter().all(|it| (0.8..1.25).contains(it)), "camera {case}: {shares:?}");
+    }
+}

@@ -124,3 +124,31 @@ fn matte_takes_the_cosine_weighted_mean_of_the_sky_and_a_mirror_reflects_it() {
     );
     assert_shows(seen(sky.with_yaw(FRAC_PI_2), mirror), vec3(0.0, 1.0, 1.0));
 }
+
+#[test]
+fn a_sun_too_bright_for_a_half_float_gives_all_its_light() {
+    let folder = tempfile::tempdir().unwrap();
+    // A sky of 1/4, with a sun of 4 × 4 texels behind the camera whose light is 2 to this power.
+    for power in [14, 17, 20, 24] {
+        let mut file = b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 128 +X 256\n".to_vec();
+        let is_sun = |at: u32| (62..66).contains(&(at / 256)) && (at + 2) % 256 < 4;
+        file.extend(
+            (0..128 * 256)
+                .flat_map(|at| [128, 128, 128, if is_sun(at) { 129 + power } else { 127 }]),
+        );
+        std::fs::write(folder.path().join("sky.hdr"), file).unwrap();
+        let (mut run, sky) =
+            (stills::open(folder.path(), ["sky.hdr"]), Sky::image(Image::named("sky.hdr")));
+
+        // It spans π/32 each way, and white matte gives back 1/π of what falls on it.
+        let given = (1 << power) as f32 * std::f32::consts::PI / 1024.0;
+        let scene = flat_scene().with_sky(sky.with_light(0.5 / given)).with(wall());
+        assert_within(
+            at(&stills::picture(&mut run, &scene, SIDE), 0.0, 0.0),
+            Vec3::splat(0.5),
+            6.0,
+        );
+        let picture = stills::picture(&mut run, &towards(Vec3::NEG_Z, sky), SIDE);
+        assert_shows(at(&picture, 0.0, 0.0), Vec3::splat(0.25));
+    }
+}
