@@ -16,6 +16,8 @@ pub struct ClipData {
     pub name: String,
     /// What selects it: its name, or its index if it has none or an earlier clip has the same.
     pub id: Clip,
+    /// The time of its first key, in seconds, which a loop goes back to.
+    pub start: f32,
     /// The time of its last key, in seconds.
     pub duration: f32,
     /// In the order of their nodes.

@@ -10,6 +10,7 @@ use kineo_core::{Image, Sound};
 
 use crate::fault::{Fault, Flaws, Result};
 use crate::font::FontFile;
+use crate::foreign::Foreign;
 use crate::info::mesh_entry;
 use crate::model::MeshAsset;
 use crate::picture::Picture;
@@ -24,7 +25,7 @@ use crate::{builtin, font, gltf, made, misspelt, scene, shader, sound, text, til
 pub enum Format {
     /// `.gltf` and `.glb`.
     Model,
-    /// `.png`, `.jpg`, `.jpeg`, `.webp` and `.hdr`.
+    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
     Image,
     /// `.ttf`, `.otf` and `.ttc`.
     Font,
@@ -47,7 +48,7 @@ impl Format {
     pub fn of(name: &str) -> Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
-            "png" | "jpg" | "jpeg" | "webp" | "hdr" => Format::Image,
+            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
@@ -65,7 +66,7 @@ impl Format {
 }
 
 /// In lower case.
-fn extension(name: &str) -> String {
+pub(crate) fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }
 
@@ -103,9 +104,17 @@ pub(crate) struct Decoder {
     textures: Arc<Mutex<HashMap<(String, Encoding), TextureSlot>>>,
 }
 
-/// A texture and its file's checksum. It is locked while the texture is decoded, so that others
-/// who want it wait instead of repeating that.
-type TextureSlot = Arc<Mutex<(Weak<Texture>, u32)>>;
+/// A texture as it is stored, and what is known of its file. It is locked while the texture is
+/// decoded, so that others who want it wait instead of repeating that.
+type TextureSlot = Arc<Mutex<(Weak<Texture>, ImageFile)>>;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ImageFile {
+    sum: u32,
+    /// Whether its EXIF data says to turn or mirror it.
+    pub is_askew: bool,
+    is_animated: bool,
+}
 
 /// Locks what a panic cannot leave half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -152,7 +161,18 @@ impl Decoder {
             Origin::File => path::normal(name)?,
         };
         Ok(match Format::of(name) {
-            Format::Image => image(self.texture(&path, Encoding::Srgb)?),
+            Format::Image => {
+                let (texture, file) = self.image(&path, Encoding::Srgb, true)?;
+                let mut decoded = image(texture);
+                if file.is_animated {
+                    let what = "only its first frame is read; export it as a PNG sprite sheet";
+                    decoded.flaws.mended.push(format!("it is animated, and {what}"));
+                }
+                if let (Entry::Image(info), "bmp") = (&decoded.entry, extension(name).as_str()) {
+                    decoded.entry = Entry::Bitmap(*info, self.source.read(&path)?.into());
+                }
+                decoded
+            }
             Format::Font => {
                 let font = font::decode(name, self.source.read(&path)?)?;
                 decoded(Content::Font(Arc::new(font)), Entry::Font)
@@ -195,20 +215,38 @@ impl Decoder {
         })
     }
 
-    /// The image file at `path`. All who hold it at the same time share one copy.
+    /// The image file at `path`, as it is stored.
     pub fn texture(&self, path: &str, encoding: Encoding) -> Result<Arc<Texture>> {
+        self.image(path, encoding, false).map(|(texture, _)| texture)
+    }
+
+    /// The image file at `path`, as it is stored or else `upright`. All who hold it the same way
+    /// up at the same time share one copy.
+    pub fn image(
+        &self,
+        path: &str,
+        encoding: Encoding,
+        upright: bool,
+    ) -> Result<(Arc<Texture>, ImageFile)> {
         let slot = lock(&self.textures).entry((path.into(), encoding)).or_default().clone();
         // Nothing below may use rayon: a thread that waits there takes up other work, which might
         // want this very lock.
         let mut slot = lock(&slot);
-        if let Some(texture) = slot.0.upgrade() {
-            self.source.note(path, Some(slot.1));
-            return Ok(texture);
+        if let Some(texture) = slot.0.upgrade().filter(|_| !(upright && slot.1.is_askew)) {
+            self.source.note(path, Some(slot.1.sum));
+            return Ok((texture, slot.1));
         }
         let (bytes, sum) = self.source.read_with_sum(path)?;
-        let texture = Arc::new(Picture::open(&bytes)?.decode(path, encoding)?);
-        *slot = (Arc::downgrade(&texture), sum);
-        Ok(texture)
+        let named = |fault| Foreign::of(path).map_or(fault, Foreign::fault);
+        let mut picture = Picture::open(&bytes).map_err(named)?;
+        let file =
+            ImageFile { sum, is_askew: picture.is_askew(), is_animated: picture.is_animated };
+        if upright && file.is_askew {
+            return Ok((Arc::new(picture.upright().decode(path, encoding)?), file));
+        }
+        let texture = Arc::new(picture.decode(path, encoding)?);
+        *slot = (Arc::downgrade(&texture), file);
+        Ok((texture, file))
     }
 
     /// Has the next to ask for a file's texture decode it again.

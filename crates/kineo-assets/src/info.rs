@@ -29,7 +29,10 @@ pub(crate) fn mesh_entry(name: &str, mesh: &MeshAsset) -> Entry {
             extras: node.extras.clone(),
         })
     });
-    let clips = mesh.clips.iter().map(|clip| clip_info(clip.id, clip.name.clone(), clip.duration));
+    let clips = mesh
+        .clips
+        .iter()
+        .map(|clip| clip_info(clip.id, clip.name.clone(), clip.start, clip.duration));
     Entry::Mesh(Arc::new(mesh_info(MeshFacts {
         id: Mesh::named(name),
         bounds: mesh.bounds,

@@ -6,7 +6,7 @@
 //!
 //! - The `library` has a `job` for each asset, in which `decode` picks its reader: `gltf`, `tiled`,
 //!   `scene`, `picture`, `sound`, `font` or `shader`. `made` checks what a game made, and `builtin`
-//!   needs no file.
+//!   needs no file. `foreign` names the formats that have no reader.
 //! - `geometry`, `tangent` and `levels` finish a `model`'s triangles, and `mipmap` a `texture`.
 //! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
 //! - `derived` is how the crates above keep what they work out from an asset or a Shared.
@@ -19,6 +19,7 @@ mod derived;
 mod extent;
 mod fault;
 mod font;
+mod foreign;
 mod geometry;
 mod gltf;
 mod info;
@@ -49,6 +50,7 @@ pub use clip::ClipData;
 pub use decode::Format;
 pub use derived::Derived;
 pub use font::FontFile;
+pub use foreign::Foreign;
 pub use library::{Library, Packs, region_fits};
 pub use model::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,

@@ -1,11 +1,18 @@
 //! Guesses which file a name that names none was meant for.
 
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
 use kineo_core::AssetErrorKind;
 use kineo_core::asset::BUILT_IN;
 use kineo_core::id::hash_name;
 use kineo_core::misspelt::nearest;
 
 use crate::fault::Fault;
+use crate::source::spelling::composed;
+
+/// How many files on each side of a name, in each of two orders, it is compared with.
+const NEIGHBOURS: usize = 64;
 
 /// The fault of loading a name that starts with `kineo:`.
 pub(crate) fn built_in(name: &str) -> Fault {
@@ -21,29 +28,84 @@ pub(crate) fn built_in(name: &str) -> Fault {
     }
 }
 
-/// The one of `files` that `name` lacks only the extension or the right folder of, or is nearest.
-pub(crate) fn file<'a>(
-    name: &str,
-    files: impl Iterator<Item = &'a String> + Clone,
-) -> Option<&'a str> {
-    let files = files.map(String::as_str).filter(|file| *file != name);
-    let same = files.clone().find(|file| stem(file) == stem(name));
-    same.or_else(|| nearest(name, files))
+/// A Source's files, indexed so that a guess takes about as long however many there are.
+pub(crate) struct Listed {
+    /// Sorted.
+    files: Vec<String>,
+    /// This and the other indexes hold places in `files`.
+    by_id: HashMap<u64, usize>,
+    by_stem: OnceLock<HashMap<String, Vec<usize>>>,
+    /// Sorted from the last letter to the first.
+    by_ending: OnceLock<Vec<usize>>,
+    /// The ids of the wrong forms and of the typos of their names, sorted.
+    by_slip: [OnceLock<Vec<(u64, u32)>>; 2],
 }
 
-/// The name that hashes to `id`, and the one of `files` that it is a slip for. A hash cannot be read
-/// back, so the usual slips are tried on each file's name.
-pub(crate) fn unhash<'a>(
-    id: u64,
-    files: impl Iterator<Item = &'a String> + Clone,
-) -> Option<(String, &'a str)> {
-    let among = |most: usize, slips: fn(&str) -> Vec<String>| {
-        files.clone().take(most).find_map(|file| {
-            Some((slips(file).into_iter().find(|slip| hash_name(slip) == id)?, file.as_str()))
-        })
-    };
-    // The limits keep a warning to some tens of milliseconds.
-    among(10_000, wrong_forms).or_else(|| among(200, typos))
+impl Listed {
+    /// `files` are sorted.
+    pub fn new(files: Vec<String>) -> Listed {
+        let by_id = files.iter().enumerate().map(|(at, file)| (hash_name(file), at)).collect();
+        let (by_stem, by_ending, by_slip) = Default::default();
+        Listed { files, by_id, by_stem, by_ending, by_slip }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub fn name(&self, id: u64) -> Option<&str> {
+        self.by_id.get(&id).map(|&at| self.files[at].as_str())
+    }
+
+    /// The file that `name` lacks only the extension or the right folder of, or is nearest.
+    pub fn guess(&self, name: &str) -> Option<&str> {
+        let by_stem = self.by_stem.get_or_init(|| {
+            let mut by_stem = HashMap::<String, Vec<_>>::default();
+            for (at, file) in self.files.iter().enumerate() {
+                by_stem.entry(stem(file).into()).or_default().push(at);
+            }
+            by_stem
+        });
+        let file = |at: usize| Some(self.files[at].as_str()).filter(|file| *file != name);
+        let same = by_stem.get(stem(name)).and_then(|same| same.iter().find_map(|&at| file(at)));
+        same.or_else(|| nearest(name, self.neighbours(name).filter_map(file)))
+    }
+
+    /// The files that share the longest start with `name`, and the longest ending. A slip leaves
+    /// one of the two as it was meant.
+    fn neighbours(&self, name: &str) -> impl Iterator<Item = usize> {
+        let ending = |at: usize| self.files[at].bytes().rev();
+        let by_ending = self.by_ending.get_or_init(|| {
+            let mut places = Vec::from_iter(0..self.files.len());
+            places.sort_by(|&a, &b| ending(a).cmp(ending(b)));
+            places
+        });
+        let around =
+            |at: usize| at.saturating_sub(NEIGHBOURS)..self.files.len().min(at + NEIGHBOURS);
+        let starts = around(self.files.partition_point(|file| file.as_str() < name));
+        let endings = around(by_ending.partition_point(|&at| ending(at).lt(name.bytes().rev())));
+        starts.chain(by_ending[endings].iter().copied())
+    }
+
+    /// The name that hashes to `id`, and the file that it is a slip for. A hash cannot be read
+    /// back, so the usual slips are made of each file's name.
+    pub fn unhash(&self, id: u64) -> Option<(String, &str)> {
+        let among = |kind: usize, most: usize, slips: fn(&str) -> Vec<String>| {
+            let ids = self.by_slip[kind].get_or_init(|| {
+                let mut ids = Vec::new();
+                for (at, file) in (0..).zip(&self.files).take(most) {
+                    ids.extend(slips(file).iter().map(|slip| (hash_name(slip), at)));
+                }
+                ids.sort_unstable();
+                ids
+            });
+            let first = ids.get(ids.partition_point(|it| it.0 < id)).filter(|it| it.0 == id)?;
+            let file = self.files[first.1 as usize].as_str();
+            Some((slips(file).into_iter().find(|slip| hash_name(slip) == id)?, file))
+        };
+        // The limits keep the first warning to some tens of milliseconds, and a few megabytes.
+        among(0, 10_000, wrong_forms).or_else(|| among(1, 200, typos))
+    }
 }
 
 fn wrong_forms(file: &str) -> Vec<String> {
@@ -53,7 +115,8 @@ fn wrong_forms(file: &str) -> Vec<String> {
         ["png", "jpg", "glb", "gltf", "wav", "ogg", "mp3", "ttf"].map(|it| format!("{bare}.{it}"));
     let folders = ["assets/", "./", "/"].map(|it| format!("{it}{file}"));
     let parts = [bare, last, stem(file)].map(String::from);
-    [&endings[..], &folders, &parts, &[file.to_lowercase(), file.replace('/', "\\")]].concat()
+    let forms = [file.to_lowercase(), file.replace('/', "\\"), composed(file).into()];
+    [&endings[..], &folders, &parts, &forms].concat()
 }
 
 /// With one letter left out, added, changed, or swapped with the next.
@@ -80,8 +143,8 @@ fn stem(path: &str) -> &str {
 mod tests {
     #[test]
     fn the_name_behind_an_id_is_found_if_it_is_a_usual_slip() {
-        let files = ["Héro.png", "sounds/music.ogg"].map(String::from);
-        let guess = |name| super::unhash(super::hash_name(name), files.iter());
+        let files = super::Listed::new(["Héro.png", "sounds/music.ogg"].map(String::from).into());
+        let guess = |name| files.unhash(super::hash_name(name));
         for slip in [
             "music.ogg",
             "sounds/musik.ogg",
@@ -97,10 +160,24 @@ mod tests {
     #[test]
     fn a_slip_a_missing_extension_and_a_wrong_folder_are_guessed_and_no_more() {
         let files = ["island.glb", "props/sword.glb", "sky.hdr"].map(String::from);
-        let guess = |name| super::file(name, files.iter());
+        let files = super::Listed::new(files.into());
+        let guess = |name| files.guess(name);
         assert_eq!(guess("props/swrod.glb"), Some("props/sword.glb"));
         assert_eq!(guess("island"), Some("island.glb"));
         assert_eq!(guess("assets/sky.hdr"), Some("sky.hdr"));
         assert_eq!((guess("shield.glb"), guess("island.glb")), (None, None));
+    }
+
+    #[test]
+    fn a_slip_anywhere_in_a_name_is_guessed_among_thousands() {
+        let mut files = Vec::from_iter((0..5000).map(|at| format!("props/crate_{at}.glb")));
+        files.push("props/lantern.glb".into());
+        files.sort();
+        let files = super::Listed::new(files);
+        for slip in super::typos("props/lantern.glb").iter().step_by(7) {
+            let expected = Some("props/lantern.glb").filter(|file| file != slip);
+            assert_eq!(files.guess(slip), expected, "{slip}");
+        }
+        assert_eq!(files.guess("props/carte_4321.glb"), Some("props/crate_4321.glb"));
     }
 }

@@ -1,49 +1,64 @@
-//! Decodes PNG, JPEG, WebP and Radiance HDR files, known by their contents whatever their names.
+//! Decodes PNG, JPEG, WebP, BMP and Radiance HDR files, known by their contents whatever their names.
 
 use std::io::Cursor;
 
+use image::codecs::bmp::BmpDecoder;
 use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, Limits};
 use kineo_core::AssetErrorKind;
 use kineo_core::limit::MAX_BYTES;
 
 use crate::fault::{Fault, Result};
+use crate::foreign::Foreign;
 use crate::mipmap::{half_texel, with_mipmaps};
 use crate::texture::{Encoding, Texture};
 
 const LONGEST_SIDE: u32 = 16_384;
 
-/// The bytes that a PNG's decoder may take beside the pixels. It unpacks a colour profile, which
-/// nothing here reads.
+/// The bytes that a PNG's decoder may take beside the pixels and the file's own chunks. It unpacks
+/// a colour profile, which nothing here reads.
 const MOST_PNG_EXTRAS: u64 = 8 << 20;
 
 /// An image whose header has been read and checked, and whose pixels have not.
 pub(crate) struct Picture<'a> {
     decoder: Box<dyn ImageDecoder + 'a>,
     format: &'static str,
+    /// How its pixels are turned as they are decoded.
+    orientation: Orientation,
+    /// Whether the file has more frames than the one that is decoded.
+    pub is_animated: bool,
 }
 
 impl<'a> Picture<'a> {
+    /// As it is stored, which is how glTF and Tiled take an image, whatever its EXIF data says.
     pub fn open(bytes: &'a [u8]) -> Result<Picture<'a>> {
         fn boxed<'a>(decoder: impl ImageDecoder + 'a) -> Box<dyn ImageDecoder + 'a> {
             Box::new(decoder)
         }
-        let reader = Cursor::new(bytes);
+        let (reader, mut is_animated) = (Cursor::new(bytes), false);
         // The middle number is the most pixels that a byte of the format can stand for: for PNG
-        // one bit each, deflated 1,032 to 1. Lossless WebP has no such bound.
+        // one bit each, deflated 1,032 to 1; for BMP, two bytes end a row. Lossless WebP has no
+        // such bound.
         let (format, density, decoder) = match bytes {
             [0x89, b'P', b'N', b'G', ..] => {
                 let mut limits = Limits::no_limits();
-                limits.max_alloc = Some(2 * bytes.len() as u64 + MOST_PNG_EXTRAS);
-                ("PNG", 8 * 1032, PngDecoder::with_limits(reader, limits).map(boxed))
+                // A chunk of text is counted in a buffer that grows by doubling, and once more parsed.
+                limits.max_alloc = Some(3 * bytes.len() as u64 + MOST_PNG_EXTRAS);
+                let decoder = PngDecoder::with_limits(reader, limits);
+                is_animated = decoder.as_ref().is_ok_and(|it| it.is_apng().unwrap_or(false));
+                ("PNG", 8 * 1032, decoder.map(boxed))
             }
             [0xff, 0xd8, ..] if !jpeg_ends(bytes) => {
                 return Err(Fault::malformed("the JPEG image is cut short"));
             }
             [0xff, 0xd8, ..] => ("JPEG", 1024, JpegDecoder::new(reader).map(boxed)),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                ("WebP", u64::MAX, WebPDecoder::new(reader).map(boxed))
+                let decoder = WebPDecoder::new(reader);
+                is_animated = decoder.as_ref().is_ok_and(WebPDecoder::has_animation);
+                ("WebP", u64::MAX, decoder.map(boxed))
             }
+            [b'B', b'M', ..] => ("BMP", 8192, BmpDecoder::new(reader).map(boxed)),
             [b'#', b'?', ..] => ("HDR", 2048, HdrDecoder::new_nonstrict(reader).map(boxed)),
             _ => return Err(unknown_format(bytes)),
         };
@@ -60,12 +75,35 @@ impl<'a> Picture<'a> {
         if decoder.total_bytes() > MAX_BYTES {
             return Err(Fault::past_limit("the image unpacks to"));
         }
-        Ok(Picture { decoder, format })
+        Ok(Picture { decoder, format, orientation: Orientation::NoTransforms, is_animated })
+    }
+
+    /// Whether its EXIF data says to turn or mirror it.
+    pub fn is_askew(&mut self) -> bool {
+        self.exif_orientation() != Orientation::NoTransforms
+    }
+
+    /// As a viewer shows it.
+    pub fn upright(mut self) -> Picture<'a> {
+        Picture { orientation: self.exif_orientation(), ..self }
+    }
+
+    /// EXIF data that cannot be read turns nothing.
+    fn exif_orientation(&mut self) -> Orientation {
+        let exif = self.decoder.exif_metadata().ok().flatten().unwrap_or_default();
+        // Some tools copy JPEG's header into a WebP or a PNG with the data.
+        let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif);
+        Orientation::from_exif_chunk(exif).unwrap_or(Orientation::NoTransforms)
     }
 
     /// Its width and height.
     pub fn size(&self) -> (u32, u32) {
-        self.decoder.dimensions()
+        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+        let (width, height) = self.decoder.dimensions();
+        match self.orientation {
+            Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => (height, width),
+            _ => (width, height),
+        }
     }
 
     /// How many bytes its pixels take once they are decoded.
@@ -76,8 +114,9 @@ impl<'a> Picture<'a> {
 
     /// An HDR image is [`Encoding::Half`], whatever `encoding` is.
     pub fn decode(self, name: &str, encoding: Encoding) -> Result<Texture> {
-        let size = self.decoder.dimensions();
-        let decoded = DynamicImage::from_decoder(self.decoder);
+        let size = self.size();
+        let mut decoded = DynamicImage::from_decoder(self.decoder);
+        decoded.iter_mut().for_each(|pixels| pixels.apply_orientation(self.orientation));
         let (encoding, texels) = match decoded.map_err(|error| broken(self.format, &error))? {
             DynamicImage::ImageRgb32F(pixels) => {
                 let pixels = pixels.as_chunks::<3>().0.iter();
@@ -125,20 +164,6 @@ fn broken(format: &str, error: &ImageError) -> Fault {
 }
 
 fn unknown_format(bytes: &[u8]) -> Fault {
-    let others: [(&[u8], &str); 8] = [
-        (b"GIF8", "GIF"),
-        (b"BM", "BMP"),
-        (b"\xabKTX", "KTX"),
-        (b"DDS ", "DDS"),
-        (b"II*\0", "TIFF"),
-        (b"MM\0*", "TIFF"),
-        (b"8BPS", "Photoshop"),
-        (b"v/1\x01", "OpenEXR"),
-    ];
-    match others.iter().find(|(start, _)| bytes.starts_with(start)) {
-        Some((_, format)) => Fault::unsupported(format!(
-            "the image is in {format} format; save it as PNG, JPEG, WebP or HDR"
-        )),
-        None => Fault::malformed("it is not a PNG, JPEG, WebP or HDR image"),
-    }
+    let unknown = || Fault::malformed("it is not a PNG, JPEG, WebP, BMP or HDR image");
+    Foreign::of_contents(bytes).map_or_else(unknown, Foreign::fault)
 }

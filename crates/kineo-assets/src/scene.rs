@@ -81,7 +81,7 @@ impl Project for Folder<'_> {
     }
 
     fn image_size(&self, path: &str) -> Option<(u32, u32)> {
-        let size = || Some(Picture::open(&self.read(path)?).ok()?.size());
+        let size = || Some(Picture::open(&self.read(path)?).ok()?.upright().size());
         *self.sizes.borrow_mut().entry(path.into()).or_insert_with(size)
     }
 

@@ -1,5 +1,6 @@
 //! `kineo check`: loads files as a game would, and reports each fault.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kineo_assets::{Format, Library, MeshAsset, Posed, Source};
+use kineo_core::id::hash_name;
 use kineo_core::{Asset, Manifest, Mesh, Warnings};
 use kineo_graph::{Graph, UNKNOWN_BUILT_IN};
 
@@ -44,7 +46,9 @@ struct File {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let assets = arguments.assets.open()?;
-    let selections: Vec<_> = arguments.paths.iter().map(|path| select(path, &assets)).collect();
+    let mut folders = BTreeMap::new();
+    let selections = arguments.paths.iter().map(|path| select(path, &assets, &mut folders));
+    let selections: Vec<_> = selections.collect();
     let total = selections.iter().map(|it| it.as_ref().map_or(1, |it| it.files.len() as u64)).sum();
     let progress = progress_bar(total);
 
@@ -102,18 +106,29 @@ fn progress_bar(files: u64) -> ProgressBar {
     progress
 }
 
-fn select(path: &Path, assets: &Assets) -> Result<Selection, String> {
+/// Files in one of the `folders` share its Source, which then lists it once.
+fn select(
+    path: &Path,
+    assets: &Assets,
+    folders: &mut BTreeMap<PathBuf, Source>,
+) -> Result<Selection, String> {
     let is_zip =
         path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && path.is_file();
     let (source, name) = if !assets.is_given() && (is_zip || path.is_dir()) {
         (Source::open(path)?, String::new())
     } else {
-        assets.locate(path)?
+        let (source, name) = assets.locate(path)?;
+        // A scene file may need a Source that lists the folders inside too.
+        match source.folder().filter(|_| Format::of(&name) != Format::Scene).map(PathBuf::from) {
+            Some(folder) => (folders.entry(folder).or_insert(source).clone(), name),
+            None => (source, name),
+        }
     };
 
     let folder = if name.is_empty() { String::new() } else { format!("{name}/") };
     let may_be_folder = name.is_empty() || (assets.is_given() && Format::of(&name) == Format::Data);
-    let names = if may_be_folder { source.names() } else { Vec::new() };
+    let is_file = source.folder().is_some_and(|root| root.join(&name).is_file());
+    let names = if may_be_folder && !is_file { source.names() } else { Vec::new() };
     let inside = names.into_iter().filter_map(|name| {
         let path = path.join(name.strip_prefix(&folder)?).display().to_string();
         Some(File { path, name, singled_out: false })
@@ -169,10 +184,12 @@ fn check(library: &mut Library, file: &File, pose: &PoseFlags) -> Report {
     });
     let graph = library.is_scene(&file.name).then(|| Graph::from_manifest(&manifest, &file.name));
     let graph = graph.and_then(|it| it.map_err(|error| errors.push(error.to_string())).ok());
-    if let Some(advice) = advice(&file.name).filter(|_| file.singled_out && errors.is_empty()) {
-        told.warn("loaded-as-data", 0, || {
-            format!("{}: a game gets only its bytes; {advice}", file.name)
-        });
+    // A scene file's assets are in its Manifest too.
+    for name in manifest.names().filter(|name| manifest.bytes(name).is_some()) {
+        if let Some(format) = library.foreign(name) {
+            let message = format!("{name}: {format}. As it is, a game gets only its bytes");
+            told.warn("loaded-as-data", hash_name(name), || message);
+        }
     }
     library.unload("file", &mut told);
 
@@ -240,22 +257,5 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
             .tileset(name)
             .map(|it| format!("a tileset, {}", counted(it.len().into(), "tile"))),
         Format::Model | Format::TiledMap => None,
-    }
-}
-
-/// What to do with art in a format that kineo does not read.
-fn advice(name: &str) -> Option<&'static str> {
-    match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "blend" | "dae" | "fbx" | "obj" | "ply" | "stl" | "usdz" => {
-            Some("to draw it, export it as glTF")
-        }
-        "bmp" | "dds" | "exr" | "gif" | "ktx2" | "psd" | "svg" | "tga" | "tif" | "tiff" => {
-            Some("to show it, save it as PNG, JPEG, WebP or HDR")
-        }
-        "aac" | "aif" | "aiff" | "m4a" | "mid" | "opus" | "wma" => {
-            Some("to play it, save it as WAV, Ogg Vorbis, FLAC or MP3")
-        }
-        "woff" | "woff2" => Some("to write with it, convert it to TTF or OTF"),
-        _ => None,
     }
 }

@@ -62,7 +62,12 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:6} {}", if self.ok { "ok" } else { "FAILED" }, self.path)?;
+        let verdict = match (self.ok, self.warnings.is_empty()) {
+            (false, _) => "FAILED",
+            (true, false) => "warned",
+            (true, true) => "ok",
+        };
+        write!(f, "{verdict:6} {}", self.path)?;
         if let Some(ModelFacts { triangles, bounds, clips }) = &self.model {
             let (triangles, clips) =
                 (counted(*triangles, "triangle"), counted(clips.len() as u64, "clip"));

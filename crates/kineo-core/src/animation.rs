@@ -120,6 +120,11 @@ pub fn fades(animation: &Animation) -> &[Fade] {
     &animation.fades
 }
 
+/// `time` in a loop that goes back to `start` whenever it reaches `end`.
+pub fn looped(time: f32, start: f32, end: f32) -> f32 {
+    if time >= end && end > start { start + (time - start) % (end - start) } else { time.min(end) }
+}
+
 /// Whether no time or weight is NaN or infinite.
 pub fn is_finite(animation: &Animation) -> bool {
     animation.time.is_finite()

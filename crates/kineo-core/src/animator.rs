@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{Fade, layered};
+use crate::animation::{Fade, layered, looped};
+use crate::manifest::is_zero;
 use crate::{Animation, Clip, ClipInfo};
 
-/// How many interrupted fades are kept. By the time that a ninth starts, the oldest has been
-/// diluted eight times over.
+/// How many interrupted fades are kept. A ninth takes the place of the faintest.
 const MOST_FADES: usize = 8;
 
 /// Plays a mesh's clips by name, with cross-fades. Keep it in the Model, [`advance`] it in
@@ -25,6 +25,9 @@ pub struct Animator {
     fading: Vec<Track>,
     /// The stretch of `current` that the last `advance` covered, before wrapping.
     covered: (f32, f32),
+    /// The clips whose first key is after 0, with its time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    starts: Vec<(Clip, f32)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,9 @@ struct Track {
     weight: f32,
     /// The weight lost each second while it fades out.
     fade_rate: f32,
+    /// Where a loop goes back to.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    start: f32,
 }
 
 impl Default for Track {
@@ -49,6 +55,7 @@ impl Default for Track {
             speed: 1.0,
             weight: 1.0,
             fade_rate: 0.0,
+            start: 0.0,
         }
     }
 }
@@ -56,27 +63,28 @@ impl Default for Track {
 impl Track {
     fn advance(&mut self, dt: f32) {
         let time = self.time + dt * self.speed;
-        let wraps = self.looping && self.duration > 0.0;
-        self.time = if wraps { time % self.duration } else { time.min(self.duration) };
+        let Track { looping, start, duration, .. } = *self;
+        self.time = if looping { looped(time, start, duration) } else { time.min(duration) };
     }
 }
 
 impl Animator {
     /// An Animator at the rest pose, for the clips of a `MeshInfo`.
     pub fn new(clips: &[ClipInfo]) -> Animator {
+        let late = clips.iter().filter(|clip| clip.start() > 0.0);
+        let starts = late.map(|clip| (clip.id(), clip.start())).collect();
         let clips = clips.iter().map(|clip| (clip.id(), clip.duration())).collect();
-        Animator { clips, ..Animator::default() }
+        Animator { clips, starts, ..Animator::default() }
     }
 
-    /// Loops `clip`, fading to it over `seconds`. If it is looping already nothing changes,
-    /// so this can be called at every step.
+    /// Loops `clip` from its first key to its last, fading to it over `seconds`. If it is looping
+    /// already nothing changes, so this can be called at every step.
     pub fn play(&mut self, clip: impl Into<Clip>, seconds: f32) {
         let (clip, duration) = self.find(clip.into());
         if self.current.clip != Some(clip) || !self.current.looping {
-            self.start(
-                Track { clip: Some(clip), duration, looping: true, ..Track::default() },
-                seconds,
-            );
+            let start = self.starts.iter().find(|(id, _)| *id == clip).map_or(0.0, |it| it.1);
+            let track = Track { clip: Some(clip), duration, start, ..Track::default() };
+            self.start(Track { looping: true, time: start, ..track }, seconds);
         }
     }
 
@@ -110,16 +118,20 @@ impl Animator {
     }
 
     /// Whether the last `advance` passed `time` seconds of the current clip: a footstep, or the
-    /// moment that a blow lands. It is true once for each pass, also where a loop wraps.
+    /// moment that a blow lands. It is true once for each pass, also where a loop wraps. In a
+    /// loop, a time before the first key is passed with that key.
     pub fn crossed(&self, time: f32) -> bool {
         let (from, to) = self.covered;
-        let Track { duration, looping, .. } = self.current;
+        let Track { start, duration, looping, time: now, .. } = self.current;
         if !(0.0..=duration).contains(&time) {
             false
         } else if looping {
+            let time = time.max(start);
+            if to < duration {
+                return (from..to).contains(&time);
+            }
             // A loop's end is the next pass's start, and counts as soon as it is reached.
-            let next = if time < from { time + duration } else { time };
-            next < to || (time == duration && from < to && to >= duration)
+            from < to && (time >= from || time < now || to - from >= duration - start)
         } else {
             from <= time && (time < to || (from < to && to >= duration))
         }
@@ -169,9 +181,29 @@ impl Animator {
         if fade > 0.0 {
             self.fading
                 .insert(0, Track { weight: 1.0, fade_rate: (1.0 / fade).min(f32::MAX), ..old });
-            self.fading.truncate(MOST_FADES);
+            if self.fading.len() > MOST_FADES {
+                self.drop_faintest();
+            }
         } else {
             self.fading.clear();
+        }
+    }
+
+    /// Gives the least share of the pose to the next newer track. The others keep theirs.
+    fn drop_faintest(&mut self) {
+        let (mut left, mut faintest) = (1.0, (f32::INFINITY, 0));
+        for (at, track) in self.fading.iter().enumerate() {
+            left *= track.weight;
+            let share = left * (1.0 - self.fading.get(at + 1).map_or(0.0, |older| older.weight));
+            if share < faintest.0 {
+                faintest = (share, at);
+            }
+        }
+        let dropped = self.fading.remove(faintest.1);
+        if let Some(older) = self.fading.get_mut(faintest.1) {
+            // It ends when the first of the two would have.
+            let rate = (older.fade_rate * dropped.weight).max(dropped.fade_rate * older.weight);
+            (older.weight, older.fade_rate) = (older.weight * dropped.weight, rate);
         }
     }
 }
@@ -251,6 +283,21 @@ mod tests {
     }
 
     #[test]
+    fn a_clip_fades_out_smoothly_behind_any_number_of_interruptions() {
+        let mut animator = animator();
+        animator.play("hit", 0.0);
+        for step in 0..130 {
+            let before = share(&animator, "hit");
+            animator.play(["walk", "run"][step % 2], 1.0);
+            // The least of nine shares is at most a ninth.
+            assert!((share(&animator, "hit") - before).abs() < 1.0 / 9.0, "{step}: from {before}");
+            assert!(fades(&animator.animation()).len() <= 8);
+            animator.advance(1.0 / 120.0);
+        }
+        assert_eq!(share(&animator, "hit"), 0.0);
+    }
+
+    #[test]
     fn each_time_is_crossed_once_a_pass() {
         for (looping, passes) in [(true, 4), (false, 1)] {
             for time in [0.0, 0.1, 0.25, 0.49, 0.5] {
@@ -270,8 +317,48 @@ mod tests {
         }
     }
 
+    fn late(start: f32, end: f32) -> Animator {
+        Animator::new(&[crate::manifest::clip_info("spin".into(), "spin".into(), start, end)])
+    }
+
+    #[test]
+    fn a_loop_runs_from_its_first_key_to_its_last_and_so_does_one_that_fades_out() {
+        let mut animator = late(2.0, 3.0);
+        animator.play("spin", 0.0);
+        let mut advanced = |dt| {
+            animator.advance(dt);
+            animator.time()
+        };
+        assert_eq!([0.0, 0.75, 0.5, 0.75, 7.5].map(&mut advanced), [2.0, 2.75, 2.25, 2.0, 2.5]);
+        animator.play_once("spin", 4.0);
+        animator.advance(0.75);
+        assert_eq!((animator.time(), animator.animation().fade_time()), (0.75, 2.25));
+    }
+
+    #[test]
+    fn a_late_loop_crosses_each_time_once_a_pass() {
+        for (first, last) in [(1, 25), (1, 49), (7, 19), (48, 60)] {
+            let (start, end) = (first as f32 / 24.0, last as f32 / 24.0);
+            for time in [0.0, start * 0.5, start, start + 0.25, end] {
+                let mut animator = late(start, end);
+                animator.play("spin", 0.0);
+                // Forty passes, and two steps more.
+                let crossings = (0..(last - first) * 5 * 40 + 2).filter(|_| {
+                    animator.advance(1.0 / 120.0);
+                    animator.crossed(time)
+                });
+                assert_eq!(crossings.count(), 40 + usize::from(time <= start), "{first}, {time}");
+            }
+        }
+    }
+
     #[test]
     fn an_animator_survives_serde() {
+        let mut late = late(0.5, 1.0);
+        late.play("spin", 0.0);
+        let text = serde_json::to_string(&late).unwrap();
+        assert_eq!(serde_json::from_str::<Animator>(&text).unwrap(), late);
+
         let mut animator = animator();
         animator.play("walk", 0.3);
         animator.advance(0.1);

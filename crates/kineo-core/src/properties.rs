@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::Color;
 
 /// Named values of any type that serde knows: the custom properties of a tile, or of anything in
 /// a Tiled map.
@@ -31,12 +33,33 @@ impl Properties {
                 .filter(|it| it.fract() == 0.0 && it.abs() < 9e15)
                 .map(|it| Value::from(it as i64))
         };
-        T::deserialize(value).ok().or_else(|| T::deserialize(whole()?).ok())
+        let colored = || value.is_object() || value.is_array();
+        (T::deserialize(value).ok())
+            .or_else(|| T::deserialize(whole()?).ok())
+            .or_else(|| T::deserialize(colored().then(|| with_colors(value))?).ok())
     }
 
     /// Their names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
+    }
+}
+
+/// With each text such as `#ff102030` as a Color. In Tiled's JSON the members of a class have no
+/// types, so only the type that a game asks for tells a colour from a text.
+fn with_colors(value: &Value) -> Value {
+    let color = |text: &str| {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 8)?;
+        let bytes = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        let [a, r, g, b] = bytes.map(|byte| f32::from(byte) / 255.0);
+        Some(json!(Color::srgb(r, g, b).with_alpha(a)))
+    };
+    match value {
+        Value::Array(items) => items.iter().map(with_colors).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(name, member)| (name.clone(), with_colors(member))).collect()
+        }
+        _ => value.as_str().and_then(color).unwrap_or_else(|| value.clone()),
     }
 }
 

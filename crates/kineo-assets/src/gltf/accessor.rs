@@ -96,6 +96,8 @@ pub(super) struct Accessor<'a> {
     stride: usize,
     /// The elements that differ from `dense`, sorted.
     sparse: Vec<(u32, &'a [u8])>,
+    /// Whether its count is known to be in proportion to the file, with or without data.
+    vouched_for: bool,
 }
 
 impl<'a> Accessor<'a> {
@@ -164,6 +166,7 @@ impl<'a> Accessor<'a> {
             dense: None,
             stride: width * component.size(),
             sparse: Vec::new(),
+            vouched_for: false,
         })
     }
 
@@ -218,11 +221,27 @@ impl<'a> Accessor<'a> {
     /// Its count, for use as the size of something. Without data to check that against, it is
     /// held to what a file of this length could mean.
     pub fn trusted_count(&self, file: &File) -> Result<usize> {
-        if self.dense.is_none() && self.count > file.most_unbacked() {
+        let most = file.most_unbacked().max(self.sparse.len());
+        if !self.is_dense() && !self.vouched_for && self.count > most {
             let cause = format!("{} elements are declared, with no bufferView", self.count);
             return Err(self.fault(".count", cause));
         }
         Ok(self.count)
+    }
+
+    /// Whether the file holds data for every element.
+    pub fn is_dense(&self) -> bool {
+        self.dense.is_some()
+    }
+
+    /// For an accessor whose count others dictate, as the keys and morph targets of a clip do for
+    /// its weights. It may be far longer than its data, of which `backing` bytes have been read.
+    pub fn vouched_for(self, file: &File, backing: u64) -> Result<Self> {
+        if !self.is_dense() {
+            let spent = file.spend_unbacked(self.count, self.width * size_of::<f32>(), backing);
+            spent.map_err(|fault| fault.at(format_args!("accessors[{}].count", self.index)))?;
+        }
+        Ok(Accessor { vouched_for: true, ..self })
     }
 
     /// Checks that it has `count` elements, because of `reason`.

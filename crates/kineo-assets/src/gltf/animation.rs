@@ -37,17 +37,18 @@ pub(super) fn read(file: &File, hierarchy: &Hierarchy, mesh: &MeshAsset) -> Resu
     let clips = file.document.animations.iter().enumerate().map(|(index, animation)| {
         let name = animation.name.as_deref().unwrap_or_default();
         let id = if taken.insert(name) { Clip::named(name) } else { Clip::index(index as u32) };
-        let (duration, tracks) = reader.tracks(index)?;
-        Ok(ClipData { name: name.into(), id, duration, tracks })
+        let ((start, duration), tracks) = reader.tracks(index)?;
+        Ok(ClipData { name: name.into(), id, start, duration, tracks })
     });
     clips.collect()
 }
 
 impl Reader<'_> {
-    /// An animation's duration, and those of its tracks that change anything in the scene.
-    fn tracks(&mut self, index: usize) -> Result<(f32, Vec<Track>)> {
+    /// The times of an animation's first and last keys, and those of its tracks that change
+    /// anything in the scene.
+    fn tracks(&mut self, index: usize) -> Result<((f32, f32), Vec<Track>)> {
         let animation = &self.file.document.animations[index];
-        let (mut duration, mut tracks) = (0.0_f32, Vec::new());
+        let (mut start, mut duration, mut tracks) = (None::<f32>, 0.0_f32, Vec::new());
         for (at, channel) in animation.channels.iter().enumerate() {
             let place = format_args!("animations[{index}].channels[{at}]");
             let sampler = channel.sampler;
@@ -57,19 +58,25 @@ impl Reader<'_> {
                 format_args!("{place}.sampler"),
             )?;
             // An extension may aim a channel at something other than a node.
-            let Some(node) = channel.target.node else { continue };
             let place = format_args!("{place}.target.node");
-            let kept = *node.in_list(&self.hierarchy.places, "nodes", place)?;
+            let kept =
+                channel.target.node.map(|it| it.in_list(&self.hierarchy.places, "nodes", place));
+            let kept = kept.transpose()?.copied().flatten();
 
             let place = format!("animations[{index}].samplers[{sampler}]");
             let times = self.times(keys.input, &place)?;
-            duration = duration.max(times[times.len() - 1]);
+            let (first, last) = (times[0], times[times.len() - 1]);
+            duration = duration.max(last);
+            // Optimisers leave a constant track one key, at any time.
+            if first < last {
+                start = Some(start.map_or(first, |start| start.min(first)));
+            }
             if let Some(node) = kept {
                 tracks.extend(self.track(node, &channel.target.path, keys, times, &place)?);
             }
         }
         tracks.sort_by_key(|track| track.node);
-        Ok((duration, tracks))
+        Ok(((start.filter(|&start| start > 0.0).unwrap_or(0.0), duration), tracks))
     }
 
     fn times(&mut self, index: Whole, place: &str) -> Result<Arc<[f32]>> {
@@ -111,7 +118,7 @@ impl Reader<'_> {
                 count,
                 format_args!("the {} keys of {place} need {count}", times.len()),
             )?;
-            Ok(output)
+            output.vouched_for(file, file.fetched())
         };
         let rest = self.mesh.nodes[node as usize].rest;
         let vectors = |rest: Vec3| {
@@ -132,8 +139,10 @@ impl Reader<'_> {
                 // A primitive that was left out may have had more targets than the others.
                 let declared = self.declared_targets(node).max(count);
                 let values = output(Shape::Scalar, declared)?.normalized().all(file, |[it]| it)?;
-                let values =
-                    values.chunks(declared).flat_map(|key| &key[..count]).copied().collect();
+                let values = match declared == count {
+                    true => values.into(),
+                    false => values.chunks(declared).flat_map(|it| &it[..count]).copied().collect(),
+                };
                 Some(Keys::Weights { first, count: count as u32, values })
             }
             _ => None,

@@ -2,24 +2,12 @@
 
 use serde::Deserialize;
 
+use super::extensions::check_required;
 use super::schema::{About, Document};
 use crate::fault::{Fault, Result};
+use crate::foreign::Foreign;
 use crate::json::{check_nesting, syntax};
 use crate::text;
-
-/// The extensions that a file may require.
-const EXTENSIONS: [&str; 10] = [
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "KHR_texture_transform",
-];
 
 /// The document, and the binary chunk if the file is a GLB that has one.
 pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
@@ -28,7 +16,11 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     match json.iter().find(|byte| byte.is_ascii_graphic()) {
         None => return Err(Fault::malformed("the file is empty")),
         Some(b'{' | b'/') => {}
-        _ => return Err(Fault::malformed("it is not glTF: it starts with neither `{` nor `glTF`")),
+        _ => {
+            let unknown =
+                || Fault::malformed("it is not glTF: it starts with neither `{` nor `glTF`");
+            return Err(Foreign::of_contents(bytes).map_or_else(unknown, Foreign::fault));
+        }
     }
     let json = text::decode(json).map_err(Fault::malformed)?;
     // Some exporters pad a GLB's JSON with zeros rather than spaces.
@@ -36,15 +28,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     check_nesting(json)?;
     let document = parse(json)?;
     check_version(document.asset.as_ref())?;
-
-    let required = document.extensions_required.iter().map(String::as_str);
-    let unknown: Vec<&str> = required.filter(|name| !EXTENSIONS.contains(name)).collect();
-    if !unknown.is_empty() {
-        return Err(Fault::unsupported(format!(
-            "extensionsRequired: kineo cannot read {}; export the model without it",
-            unknown.join(" or ")
-        )));
-    }
+    check_required(&document)?;
     Ok((document, binary))
 }
 

@@ -19,6 +19,11 @@ use crate::source::path;
 /// Bytes that are fetched or unpacked when they are first needed.
 type Lazy = OnceLock<Result<Vec<u8>>>;
 
+/// What sparse accessors may unpack to in any file, and how much more for each byte of it. A clip's
+/// weights take as many times the bytes of its times as there are morph targets.
+const UNBACKED_BYTES: u64 = 32 << 20;
+const UNBACKED_RATIO: u64 = 1024;
+
 pub(super) struct File<'a> {
     pub document: &'a Document,
     pub decoder: &'a Decoder,
@@ -29,6 +34,8 @@ pub(super) struct File<'a> {
     buffers: Vec<(usize, Lazy)>,
     unpacked_views: Vec<Lazy>,
     spent: AtomicU64,
+    unbacked: AtomicU64,
+    fetched: AtomicU64,
     lost: Mutex<BTreeMap<usize, Fault>>,
     mended: Mutex<BTreeSet<String>>,
 }
@@ -55,6 +62,8 @@ impl<'a> File<'a> {
             buffers: buffers.collect(),
             unpacked_views: document.buffer_views.iter().map(|_| Lazy::new()).collect(),
             spent: AtomicU64::new(0),
+            unbacked: AtomicU64::new(0),
+            fetched: AtomicU64::new(0),
             lost: Mutex::default(),
             mended: Mutex::default(),
         }
@@ -68,6 +77,25 @@ impl<'a> File<'a> {
             return Err(Fault::past_limit("it unpacks to"));
         }
         Ok(())
+    }
+
+    /// Counts `count` things of `size` bytes that have no data behind them, before they are
+    /// allocated. `backing` is how many bytes the file is known to have beside its own.
+    pub fn spend_unbacked(&self, count: usize, size: usize, backing: u64) -> Result<()> {
+        let bytes = (count as u64).saturating_mul(size as u64).min(MAX_BYTES + 1);
+        let most = UNBACKED_BYTES + UNBACKED_RATIO * (self.length as u64 + backing);
+        if self.unbacked.fetch_add(bytes, Ordering::Relaxed) + bytes > most {
+            return Err(Fault::malformed(format!(
+                "accessors with no bufferView unpack to more than {UNBACKED_RATIO} times the \
+                 file's size; export it without sparse accessors"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The bytes of the buffers with a URI that have been read so far.
+    pub fn fetched(&self) -> u64 {
+        self.fetched.load(Ordering::Relaxed)
     }
 
     /// The most elements that an accessor may declare with no data behind them.
@@ -131,6 +159,8 @@ impl<'a> File<'a> {
             (Some(uri), _) => fetch(&self.buffers[self.buffers[index.0].0].1, || {
                 let bytes = embedded(uri)
                     .unwrap_or_else(|| self.follow(uri, |it| self.decoder.source.read(it)));
+                self.fetched
+                    .fetch_add(bytes.as_ref().map_or(0, Vec::len) as u64, Ordering::Relaxed);
                 bytes.map_err(|fault| fault.at(format_args!("buffers[{index}].uri")))
             })?,
             (None, Some(binary)) if index.0 == 0 => binary,

@@ -7,6 +7,7 @@ mod accessor;
 mod animation;
 mod container;
 mod draco;
+mod extensions;
 mod file;
 mod hierarchy;
 mod light;
@@ -37,6 +38,7 @@ pub(crate) fn load(decoder: &Decoder, name: &str, path: &str) -> Result<(MeshAss
     file.spend(0, 0)?;
     let mut mesh = mesh?;
     give_ids(name, &mut mesh);
+    extensions::warn_of_unread(&file);
     Ok((mesh, file.into_flaws()))
 }
 

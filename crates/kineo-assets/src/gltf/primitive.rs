@@ -104,6 +104,9 @@ pub(super) fn read<'a>(
     let flat = normals.is_none() && topology == Topology::Triangles;
     let used = if flat { unweld(&mut indices) } else { compact(&mut indices) };
     file.spend(used.len(), vertex_bytes(primitive))?;
+    if !positions.is_dense() {
+        file.spend_unbacked(used.len(), vertex_bytes(primitive), 0)?;
+    }
 
     let mut geometry =
         Geometry { indices, vertices: Vec::with_capacity(used.len()), ..Geometry::default() };
@@ -234,6 +237,11 @@ fn details(attributes: &Attributes, mapping: &Mapping, used: &[u32]) -> Result<V
 
 fn targets(attributes: &Attributes, used: &[u32]) -> Result<Vec<Vec<[Vec3; 3]>>> {
     let read = |(number, target): (usize, &schema::Attributes)| {
+        if target.keys().any(|name| name.starts_with("TEXCOORD_") || name.starts_with("COLOR_")) {
+            let what = "kineo does not morph UVs or colours, so they stay as they are; to change \
+                        them, give the Draw another material or tint";
+            attributes.file.mend(format_args!("{}.targets", attributes.place), what);
+        }
         let mut deltas = vec![[Vec3::ZERO; 3]; used.len()];
         for (slot, name) in ["POSITION", "NORMAL", "TANGENT"].into_iter().enumerate() {
             let Some(&index) = target.get(name) else { continue };

@@ -58,10 +58,14 @@ impl Visitor<'_> for Whole {
 /// Accessors, by the name of the attribute that each holds.
 pub(super) type Attributes = BTreeMap<String, Whole>;
 
+/// The extensions of one object that are not read, by name.
+pub(super) type OtherExtensions = BTreeMap<String, serde_json::Value>;
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
     pub asset: Option<About>,
+    pub extensions_used: Vec<String>,
     pub extensions_required: Vec<String>,
     pub accessors: Vec<Accessor>,
     pub animations: Vec<Animation>,
@@ -310,6 +314,8 @@ pub(super) struct MaterialExtensions {
     pub unlit: Option<serde::de::IgnoredAny>,
     #[serde(rename = "KHR_materials_emissive_strength")]
     pub glow: Glow,
+    #[serde(flatten)]
+    pub others: OtherExtensions,
 }
 
 #[derive(Default, Deserialize)]
@@ -433,6 +439,8 @@ pub(super) struct NodeExtensions {
     pub punctual: Option<LightUse>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Instancing,
+    #[serde(flatten)]
+    pub others: OtherExtensions,
 }
 
 #[derive(Deserialize)]

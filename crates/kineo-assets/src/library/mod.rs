@@ -22,6 +22,7 @@ use crate::builtin;
 use crate::decode::{Decoder, Format};
 use crate::font::FontFile;
 use crate::job::{Background, Job, finish};
+use crate::misspelt::Listed;
 use crate::model::MeshAsset;
 use crate::shader::ShaderFile;
 use crate::sound::SoundFile;
@@ -49,8 +50,8 @@ pub struct Library {
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
     named: HashMap<u64, String>,
-    /// The Source's files by their ids, once a message has needed them.
-    listed: OnceLock<BTreeMap<u64, String>>,
+    /// The Source's files, once a message has needed them.
+    listed: OnceLock<Listed>,
 
     fallback_mesh: Arc<MeshAsset>,
     revision: u64,
@@ -219,12 +220,11 @@ impl Library {
 
     /// The name behind an id, if the Source lists it or a Load or Preload ever named it.
     pub fn name(&self, id: u64) -> Option<&str> {
-        self.named.get(&id).or_else(|| self.listed().get(&id)).map(String::as_str)
+        self.named.get(&id).map(String::as_str).or_else(|| self.listed().name(id))
     }
 
-    fn listed(&self) -> &BTreeMap<u64, String> {
-        let list = || self.source().names().into_iter().map(|it| (hash_name(&it), it)).collect();
-        self.listed.get_or_init(list)
+    fn listed(&self) -> &Listed {
+        self.listed.get_or_init(|| Listed::new(self.source().names()))
     }
 
     /// Whether a loaded Pack holds this asset and it failed, which has then been warned of.

@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 use super::Library;
 use crate::job::{Job, finish};
 use crate::source::Files;
+use crate::source::spelling::{composed, decomposed};
 
 /// Why a new decoding is worse than the old, as that of a file which is still being written is.
 fn setback(old: &Job, new: &Job) -> Option<String> {
@@ -93,7 +94,13 @@ impl Library {
         let jobs = self.jobs.values().filter_map(|job| job.upgrade().filter(|job| job.is_done()));
         let mut jobs: Vec<_> = jobs.collect();
         let paths = jobs.iter().flat_map(|job| job.files().keys());
-        let paths: BTreeSet<_> = paths.filter(|path| may_have_changed(path)).cloned().collect();
+        // The file may have its accents stored otherwise than the name that it was read by.
+        let is_suspect = |path: &&String| {
+            [path.as_str().into(), composed(path), decomposed(path)]
+                .iter()
+                .any(|it| may_have_changed(it))
+        };
+        let paths: BTreeSet<_> = paths.filter(is_suspect).cloned().collect();
         let sum = |path: &str| self.source().read_with_sum(path).ok().map(|(_, sum)| sum);
         let now: Files = paths.into_iter().map(|path| (path.clone(), sum(&path))).collect();
         jobs.retain(|job| {

@@ -13,7 +13,6 @@ use crate::decode::{Content, Decoded};
 use crate::fault::{Fault, Result};
 use crate::info::mesh_entry;
 use crate::job::Job;
-use crate::misspelt;
 use crate::model::MeshAsset;
 
 impl Library {
@@ -25,11 +24,11 @@ impl Library {
         warnings: &mut Warnings,
     ) -> (Manifest, Vec<u64>) {
         let mut entries = BTreeMap::new();
-        let mut failures = Vec::new();
+        let (mut failures, mut nodes) = (Vec::new(), BTreeMap::new());
         for asset in assets {
             let (name, id) = (asset.name(), hash_name(asset.name()));
             let Place::Vacant(place) = entries.entry(name.to_owned()) else { continue };
-            place.insert(self.entry(asset).unwrap_or_else(|fault| {
+            place.insert(self.entry(asset, &mut nodes).unwrap_or_else(|fault| {
                 let error = self.with_guess(fault, name).in_asset(name);
                 warnings.warn(Library::ASSET_FAILED, id, || error.to_string());
                 failures.push(id);
@@ -52,14 +51,19 @@ impl Library {
         if fault.kind != AssetErrorKind::NotFound || !fault.cause.starts_with("no such file") {
             return fault;
         }
-        match misspelt::file(name, self.listed().values()) {
+        match self.listed().guess(name) {
             Some(meant) => Fault::new(fault.kind, format!("{}; is it {meant:?}?", fault.cause)),
             None => fault,
         }
     }
 
-    /// What the Manifest says of an asset whose file is held.
-    fn entry(&self, asset: &Asset) -> Result<Entry> {
+    /// What the Manifest says of an asset whose file is held. `nodes` keeps the names in the
+    /// models that lack a node.
+    fn entry<'a>(
+        &self,
+        asset: &'a Asset,
+        nodes: &mut BTreeMap<&'a str, NodeNames>,
+    ) -> Result<Entry> {
         let (file, node) = split(asset);
         let decoded = self.held[file].0.outcome().as_ref().map_err(Fault::clone)?;
         let (Some(node), Content::Mesh(whole)) = (node, &decoded.content) else {
@@ -67,24 +71,38 @@ impl Library {
         };
         match self.mesh(Mesh::named(asset.name())) {
             Some(mesh) => Ok(mesh_entry(asset.name(), mesh)),
-            None => Err(no_such_node(whole, node)),
+            None => Err(nodes.entry(file).or_insert_with(|| NodeNames::of(whole)).lack(node)),
         }
     }
 }
 
-fn no_such_node(mesh: &MeshAsset, wanted: &str) -> Fault {
-    let names = || mesh.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty());
-    if let Some(name) = names().find(|name| name.to_lowercase() == wanted.to_lowercase()) {
-        let cause = format!("the node is named {name:?}, and letter case matters");
-        return Fault::new(AssetErrorKind::WrongCase, cause);
+/// What is said of a model's nodes when one that is asked for is not among them.
+struct NodeNames {
+    by_lower_case: BTreeMap<String, String>,
+    summary: String,
+}
+
+impl NodeNames {
+    fn of(mesh: &MeshAsset) -> NodeNames {
+        let names = || mesh.nodes.iter().map(|node| &node.name).filter(|name| !name.is_empty());
+        let some: Vec<String> = names().take(8).map(|name| format!("{name:?}")).collect();
+        let summary = match names().count() {
+            0 => "its nodes have no names".into(),
+            1..=8 => format!("it has {}", some.join(", ")),
+            count => format!("it has {} and {} more", some.join(", "), count - 8),
+        };
+        let by_lower_case = names().rev().map(|name| (name.to_lowercase(), name.clone())).collect();
+        NodeNames { by_lower_case, summary }
     }
-    let some: Vec<String> = names().take(8).map(|name| format!("{name:?}")).collect();
-    let others = match names().count() {
-        0 => "its nodes have no names".into(),
-        1..=8 => format!("it has {}", some.join(", ")),
-        count => format!("it has {} and {} more", some.join(", "), count - 8),
-    };
-    Fault::new(AssetErrorKind::NotFound, format!("the scene has no node {wanted:?}; {others}"))
+
+    fn lack(&self, wanted: &str) -> Fault {
+        if let Some(name) = self.by_lower_case.get(&wanted.to_lowercase()) {
+            let cause = format!("the node is named {name:?}, and letter case matters");
+            return Fault::new(AssetErrorKind::WrongCase, cause);
+        }
+        let cause = format!("the scene has no node {wanted:?}; {}", self.summary);
+        Fault::new(AssetErrorKind::NotFound, cause)
+    }
 }
 
 fn report_flaws(

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{not_found, path, read_within_limit, spelling, unreadable};
+use super::spelling::{self, Spellings, composed};
+use super::{not_found, path, read_within_limit, unreadable};
 use crate::decode::lock;
 use crate::fault::{Fault, Result};
 
@@ -18,8 +19,12 @@ pub(super) struct Archive {
     path: PathBuf,
     length: u64,
     zip: ZipArchive<Reader>,
-    /// The place of each file among the zip's entries.
+    /// The place of each file among the zip's entries, by every name that it goes by.
     files: BTreeMap<String, usize>,
+    spellings: Spellings,
+    listed: Vec<String>,
+    /// Whether a name is in the code page of the computer that made it, which a zip does not name.
+    has_code_page: bool,
 }
 
 impl Archive {
@@ -30,34 +35,48 @@ impl Archive {
         let zip = ZipArchive::new(reader)
             .map_err(|error| format!("it is not a valid zip file ({error})"))?;
 
-        let mut files = BTreeMap::new();
+        let mut stored = BTreeMap::new();
         for (index, name) in zip.file_names().enumerate() {
             let Some(name) = name.ok().filter(|name| !name.ends_with(['/', '\\'])) else {
                 continue;
             };
-            let name = path::normal(&name).ok();
-            let name = name.filter(|name| !path::leaves(name) && !name.starts_with("__MACOSX/"));
-            files.extend(name.map(|name| (name, index)));
+            let name = path::normal(&name).ok().filter(|name| !path::leaves(name));
+            stored.extend(name.map(|name| (name, index)));
         }
-        // People zip the folder itself as often as its contents.
-        if files.keys().all(|name| name.starts_with("assets/")) {
-            files =
-                files.into_iter().map(|(name, at)| (name["assets/".len()..].into(), at)).collect();
+        let shown = stored.keys().filter(|name| !name.split('/').any(path::is_hidden));
+        let shown: Vec<&str> = shown.map(String::as_str).collect();
+        let roots = roots(&shown, &file.file_stem().unwrap_or_default().to_string_lossy());
+
+        let mut files = BTreeMap::new();
+        for root in &roots {
+            for (name, &index) in &stored {
+                if let Some(name) = name.strip_prefix(root) {
+                    files.entry(name.to_owned()).or_insert(index);
+                }
+            }
         }
-        Ok(Archive { path: file.into(), length, zip, files })
+        let listed = shown.iter().filter_map(|name| name.strip_prefix(&roots[0]));
+        let listed = listed.map(|name| composed(name).into_owned()).collect();
+        let spellings = Spellings::new(files.keys().cloned());
+        let has_code_page = zip.file_names_raw().any(|name| str::from_utf8(name).is_err());
+        Ok(Archive { path: file.into(), length, zip, files, spellings, listed, has_code_page })
     }
 
     pub fn names(&self) -> Vec<String> {
-        let shown = |name: &&String| !name.split('/').any(|part| part.starts_with('.'));
-        self.files.keys().filter(shown).cloned().collect()
+        self.listed.clone()
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let Some(&index) = self.files.get(path) else {
-            let actual = spelling::lookalike(path, self.files.keys());
-            return Err(
-                actual.map_or_else(|| not_found(&self.path), |it| spelling::fault(path, it))
-            );
+        let index = match self.spellings.nearest(path) {
+            Some(name) if spelling::is_same(name, path) => self.files[name],
+            Some(name) => return Err(spelling::wrong_case(name)),
+            None => {
+                let mut fault = not_found(&self.path);
+                if self.has_code_page && !path.is_ascii() {
+                    fault.cause += ", some of whose names are not Unicode; zip it with UTF-8 names";
+                }
+                return Err(fault);
+            }
         };
         let mut zip = self.zip.clone();
         let file = zip.by_index(index).map_err(|error| match error {
@@ -67,6 +86,27 @@ impl Archive {
         })?;
         let length = file.size();
         read_within_limit(file, length, self.length)
+    }
+}
+
+/// The folders of a zip that may be the assets folder, each empty or with its last `/`. People zip
+/// that folder, or the game's, as often as its contents. Files are listed from the first, and looked
+/// for in each in turn, since one folder may as well be all the contents.
+fn roots(names: &[&str], zip_stem: &str) -> Vec<String> {
+    let holds_all = |folder: &str| names.iter().all(|name| name.starts_with(folder));
+    let top = names.first().and_then(|name| name.split_once('/')).map(|(top, _)| top);
+    let Some(top) = top.filter(|top| holds_all(&format!("{top}/"))) else {
+        return vec![String::new(), "assets/".into()];
+    };
+    let (outer, inner) = (format!("{top}/"), format!("{top}/assets/"));
+    if top == "assets" {
+        vec![outer]
+    } else if holds_all(&inner) {
+        vec![inner, String::new()]
+    } else if top.eq_ignore_ascii_case("assets") || spelling::is_same(top, zip_stem) {
+        vec![outer, inner, String::new()]
+    } else {
+        vec![String::new(), outer, inner]
     }
 }
 

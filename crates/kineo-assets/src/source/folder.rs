@@ -1,16 +1,17 @@
 //! A folder of assets. Names are matched against its listings, never by the file system, which
 //! on Windows and macOS would accept a wrong letter case.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use foldhash::HashMap;
 use kineo_core::AssetErrorKind;
 
-use super::{not_found, path, read_within_limit, spelling, unreadable};
+use super::spelling::{self, Spellings};
+use super::{not_found, path, read_within_limit, unreadable};
 use crate::decode::lock;
 use crate::fault::{Fault, Result};
 
@@ -19,7 +20,14 @@ pub(super) struct Folder {
     root: PathBuf,
     /// The root with its links followed, if nothing may leave it.
     fence: Option<PathBuf>,
-    listings: Mutex<HashMap<PathBuf, Arc<BTreeSet<String>>>>,
+    listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
+}
+
+#[derive(Debug)]
+struct Listing {
+    names: Spellings,
+    /// When the folder had last changed.
+    modified: Option<SystemTime>,
 }
 
 impl Folder {
@@ -45,7 +53,7 @@ impl Folder {
         while let Some((prefix, above)) = folders.pop() {
             for entry in fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten() {
                 let file_name = entry.file_name();
-                let Some(name) = file_name.to_str().filter(|it| !it.starts_with('.')) else {
+                let Some(name) = file_name.to_str().filter(|it| !path::is_hidden(it)) else {
                     continue;
                 };
                 if entry.file_type().is_ok_and(|kind| kind.is_file()) {
@@ -76,8 +84,8 @@ impl Folder {
             place.push(&part);
             actual.push(part);
         }
-        if actual.join("/") != path {
-            return Err(spelling::fault(path, &actual.join("/")));
+        if !spelling::is_same(&actual.join("/"), path) {
+            return Err(spelling::wrong_case(&actual.join("/")));
         }
         let place = self.follow(&place)?;
         // Opening a pipe or a device could block for ever.
@@ -104,8 +112,17 @@ impl Folder {
     /// How `folder` spells `name`, which it may have as a lookalike.
     fn spelling(&self, folder: &Path, name: &str) -> Option<String> {
         let known = lock(&self.listings).get(folder).cloned();
-        if name == ".." || known.is_some_and(|listing| listing.contains(name)) {
+        if name == ".." || known.as_ref().is_some_and(|listing| listing.names.contains(name)) {
             return Some(name.into());
+        }
+        // It is listed again only if it has changed, or each missing file would cost a listing.
+        let modified = fs::metadata(folder).and_then(|about| about.modified()).ok();
+        if let Some(listing) = known.filter(|listing| listing.modified == modified) {
+            let found = listing.names.nearest(name);
+            // A folder's time is too coarse to show every new file.
+            if found.is_some() || fs::symlink_metadata(folder.join(name)).is_err() {
+                return found.map(Into::into);
+            }
         }
         let entries = match fs::read_dir(folder) {
             Ok(entries) => entries.flatten(),
@@ -115,11 +132,9 @@ impl Folder {
             }
             Err(_) => return None,
         };
-        let listing: BTreeSet<_> =
-            entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-        let found =
-            listing.get(name).or_else(|| spelling::lookalike(name, listing.iter())).cloned();
-        lock(&self.listings).insert(folder.into(), Arc::new(listing));
+        let names = Spellings::new(entries.filter_map(|it| it.file_name().into_string().ok()));
+        let found = names.nearest(name).map(Into::into);
+        lock(&self.listings).insert(folder.into(), Arc::new(Listing { names, modified }));
         found
     }
 }

@@ -4,7 +4,7 @@ mod archive;
 mod folder;
 mod locate;
 pub(crate) mod path;
-mod spelling;
+pub(crate) mod spelling;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -90,8 +90,8 @@ impl Source {
         Store::Folder(Folder::loose(folder)).into()
     }
 
-    /// The names of its files, sorted, except hidden ones. A loose folder could be anything, such
-    /// as a home directory, so the folders in it are not searched.
+    /// The names of its files, sorted, except hidden ones and the likes of `Thumbs.db`. A loose
+    /// folder could be anything, such as a home directory, so the folders in it are not searched.
     pub fn names(&self) -> Vec<String> {
         let mut names = match &*self.store {
             Store::Empty(_) => Vec::new(),

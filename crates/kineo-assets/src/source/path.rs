@@ -34,6 +34,12 @@ pub(super) fn leaves(path: &str) -> bool {
     path.split('/').next() == Some("..")
 }
 
+/// Whether a file or folder of this name is hidden, or is one that macOS or Windows leaves behind.
+pub(super) fn is_hidden(name: &str) -> bool {
+    let litter = ["__MACOSX", "Icon\r", "Thumbs.db", "ehthumbs.db", "desktop.ini"];
+    name.starts_with('.') || litter.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
 pub(super) fn outside() -> Fault {
     Fault::new(AssetErrorKind::OutsideAssets, "it leads out of the assets folder; move it inside")
 }

@@ -1,51 +1,69 @@
-//! Names that some file systems take for one, and others do not. Here they never are, so a game
-//! that loads on one platform loads on all.
+//! Names that some file systems take for one, and others do not. So that a game which loads on one
+//! platform loads on all, letter case always matters, and the way that accents are stored never does.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use kineo_core::AssetErrorKind;
 
 use crate::fault::Fault;
 
-/// The one of `names` that differs from `wanted` only in letter case, or in how accents are stored.
-pub(super) fn lookalike<'a>(
-    wanted: &str,
-    mut names: impl Iterator<Item = &'a String> + Clone,
-) -> Option<&'a String> {
-    let (lower, plain) = (wanted.to_lowercase(), unaccented(wanted));
-    let is_split = |name: &str| name.contains(is_mark);
-    (names.clone().find(|name| name.to_lowercase() == lower)).or_else(|| {
-        names.find(|name| is_split(name) != is_split(wanted) && unaccented(name) == plain)
-    })
+/// With each accented letter as one character, as keyboards type it: Unicode's NFC.
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    ComposingNormalizer::new_nfc().normalize(name)
 }
 
-/// The fault of asking for `wanted`, whose lookalike is `actual`.
-pub(super) fn fault(wanted: &str, actual: &str) -> Fault {
-    if wanted.to_lowercase() == actual.to_lowercase() {
-        let cause =
-            format!("the file is named {actual:?}, and letter case matters on every platform");
-        return Fault::new(AssetErrorKind::WrongCase, cause);
+/// With accents as characters of their own, as macOS writes them: Unicode's NFD.
+pub(crate) fn decomposed(name: &str) -> Cow<'_, str> {
+    DecomposingNormalizer::new_nfd().normalize(name)
+}
+
+/// The names in a folder or a zip.
+#[derive(Debug, Default)]
+pub(super) struct Spellings {
+    names: BTreeSet<String>,
+    /// The names by their composed forms in lower case, once one has been asked for otherwise.
+    folded: OnceLock<HashMap<String, Vec<String>>>,
+}
+
+impl Spellings {
+    pub fn new(names: impl Iterator<Item = String>) -> Spellings {
+        Spellings { names: names.collect(), folded: OnceLock::new() }
     }
-    let split = if actual.contains(is_mark) { "the file's name" } else { "this name" };
-    let cause = format!(
-        "there is only \"{actual}\", and {split} has its accents as characters of their own \
-         (Unicode's NFD, as macOS may write); type it anew, so that both are stored alike"
-    );
-    Fault::new(AssetErrorKind::NotFound, cause)
-}
 
-/// The accents of Latin, Greek and Cyrillic, the voicing marks of kana, and the later parts of a
-/// Hangul syllable.
-fn is_mark(letter: char) -> bool {
-    matches!(letter, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}' | '\u{1160}'..='\u{11ff}')
-}
+    pub fn contains(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
 
-/// With one sign for each letter that is not plain ASCII, however it is stored.
-fn unaccented(name: &str) -> String {
-    let mut plain = String::new();
-    for letter in name.chars() {
-        if is_mark(letter) {
-            plain.pop();
+    /// The name itself, or else one with its accents stored otherwise, or else one that also
+    /// differs in letter case.
+    pub fn nearest(&self, wanted: &str) -> Option<&str> {
+        if let Some(name) = self.names.get(wanted) {
+            return Some(name);
         }
-        plain.push(if letter.is_ascii() { letter } else { '\0' });
+        let fold = |name: &str| composed(name).to_lowercase();
+        let folded = self.folded.get_or_init(|| {
+            let mut folded = HashMap::<_, Vec<_>>::default();
+            for name in &self.names {
+                folded.entry(fold(name)).or_default().push(name.clone());
+            }
+            folded
+        });
+        let alike = folded.get(&fold(wanted))?;
+        alike.iter().find(|name| is_same(name, wanted)).or(alike.first()).map(String::as_str)
     }
-    plain
+}
+
+pub(super) fn is_same(one: &str, other: &str) -> bool {
+    one == other || composed(one) == composed(other)
+}
+
+/// The fault of asking for `actual` in another letter case.
+pub(super) fn wrong_case(actual: &str) -> Fault {
+    let actual = composed(actual);
+    let cause = format!("the file is named {actual:?}, and letter case matters on every platform");
+    Fault::new(AssetErrorKind::WrongCase, cause)
 }

@@ -1,6 +1,6 @@
 //! The files and images that a map refers to, and the limit on what they unpack to together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kineo_core::Image;
@@ -22,6 +22,8 @@ pub(super) struct Files<'a> {
     decoder: &'a Decoder,
     spent: u64,
     images: BTreeMap<String, Result<Arc<Texture>>>,
+    /// Those that EXIF data says to turn. Tiled does not, so they are not the images of their names.
+    askew: BTreeSet<String>,
     /// The images that failed, with the place in the map that first shows each.
     lost: BTreeMap<Image, Lost>,
     pub flaws: Flaws,
@@ -35,8 +37,8 @@ struct Lost {
 
 impl<'a> Files<'a> {
     pub fn new(decoder: &'a Decoder) -> Files<'a> {
-        let (images, lost, flaws) = Default::default();
-        Files { decoder, spent: 0, images, lost, flaws }
+        let (images, askew, lost, flaws) = Default::default();
+        Files { decoder, spent: 0, images, askew, lost, flaws }
     }
 
     /// Counts memory against the limit, before it is taken.
@@ -78,12 +80,16 @@ impl<'a> Files<'a> {
                     let bytes = base64(data.text.as_bytes())?;
                     Picture::open(&bytes)?.decode(&path, Encoding::Srgb).map(Arc::new)
                 }
-                None => self.decoder.texture(&path, Encoding::Srgb),
+                None => {
+                    let (texture, about) = self.decoder.image(&path, Encoding::Srgb, false)?;
+                    self.askew.extend((about.is_askew && key.is_none()).then(|| name.clone()));
+                    Ok(texture)
+                }
             });
             self.spend(texture.as_ref().map_or(0, |it| it.levels[0].len() as u64))?;
             self.images.insert(name.clone(), texture.map(|it| without(it, key, &name)));
         }
-        let id = Image::named(&name);
+        let id = Image::named(&self.asset_name(&name));
         match &self.images[&name] {
             Ok(texture) => Ok((id, texture.size)),
             Err(fault) => {
@@ -92,6 +98,10 @@ impl<'a> Files<'a> {
                 Ok((id, declared))
             }
         }
+    }
+
+    fn asset_name(&self, name: &str) -> String {
+        format!("{name}{}", if self.askew.contains(name) { "#as-stored" } else { "" })
     }
 
     /// Loads the image that a file property names.
@@ -109,11 +119,13 @@ impl<'a> Files<'a> {
     }
 
     pub fn finish(mut self) -> (Images, Flaws) {
+        let images = self.images.iter().map(|(name, it)| (self.asset_name(name), it.clone().ok()));
+        let images = images.collect();
         for Lost { place, shown_in, fault } in self.lost.into_values() {
             let place = shown_in.map_or(place.clone(), |layer| format!("{layer}: {place}"));
             self.flaws.lost.push((place, fault));
         }
-        (self.images.into_iter().map(|(name, it)| (name, it.ok())).collect(), self.flaws)
+        (images, self.flaws)
     }
 }
 

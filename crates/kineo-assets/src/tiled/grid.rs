@@ -48,7 +48,7 @@ impl MapGrid {
             other => {
                 return Err(Fault::unsupported(format!(
                     "orientation: kineo reads orthogonal, isometric, staggered and hexagonal maps, \
-                     not {other:?}"
+                     not {other:?}; choose one of those in the map's properties"
                 )));
             }
         };
@@ -70,19 +70,34 @@ impl MapGrid {
     }
 }
 
-/// Tiled rounds a cell's size down to even numbers, and the pitch of its rows to a whole one.
+/// Whether the Tiled that saved a map, before 1.10.1, rounded the size of its cells down to even
+/// numbers before it took a hexagon's side from it. Its objects were placed on that grid.
+fn rounds_to_even(map: &Element) -> bool {
+    let numbers = |version: &str| -> Vec<u32> {
+        version.split(['.', '-']).map_while(|number| number.parse().ok()).collect()
+    };
+    let before = |field, first: &[u32]| {
+        map.get(field).map(numbers).filter(|it| !it.is_empty()).map(|it| it[..] < *first)
+    };
+    before("tiledversion", &[1, 10, 1]).or(before("version", &[1, 10])).unwrap_or(false)
+}
+
+/// Tiled puts cells on whole texels: the tips of a hexagon or a diamond lose any half.
 fn shifted(map: &Element, tile_size: Vec2, side: Option<u32>) -> Result<TileMap> {
     let columns = map.choice("staggeraxis", &[("x", true), ("y", false)])?.unwrap_or(false);
     let odd = map.choice("staggerindex", &[("odd", true), ("even", false)])?.unwrap_or(true);
     let even = (tile_size * 0.5).floor().max(Vec2::ONE) * 2.0;
     let (along, length) = (usize::from(!columns), side.unwrap_or(0) as f32);
-    let pitch = ((even[along] - length) * 0.5).trunc() + length;
+    let whole = if rounds_to_even(map) { even } else { tile_size.max(even) };
+    let pitch = ((whole[along] - length) * 0.5).trunc() + length;
     let mut size = even;
     size[along] = pitch * 2.0 - length;
+    // How far below the top of its cell Tiled stands a picture.
+    let height = if rounds_to_even(map) { even.y } else { size.y };
     // Its odd rows are our even ones, and where it shifts odd columns down we shift even ones up.
     let (stagger, drop) = match (columns, odd) {
-        (false, true) => (Stagger::EvenRows, even.y - pitch),
-        (false, false) => (Stagger::OddRows, even.y - pitch),
+        (false, true) => (Stagger::EvenRows, height - pitch),
+        (false, false) => (Stagger::OddRows, height - pitch),
         (true, true) => (Stagger::EvenColumns, even.y * 0.5),
         (true, false) => (Stagger::OddColumns, even.y * 0.5),
     };

@@ -77,8 +77,11 @@ impl MapReader<'_> {
             let place = element.place("layer");
             let mut own = self.inherit(element, outer).map_err(|fault| fault.at(&place))?;
             if let Some(mode) = element.get("mode").filter(|mode| *mode != "normal") {
-                let what = format!("{place}: its blend mode {} is drawn as normal", excerpt(mode));
-                self.files.flaws.mended.push(what);
+                self.files.flaws.mended.push(format!(
+                    "{place}: its blend mode {} is drawn as normal; set it to Normal in Tiled, and \
+                     use a tint colour, or Sprites with a Blend",
+                    excerpt(mode)
+                ));
             }
             if element.tag == "group" {
                 own.groups += element.name();

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use kineo_core::properties::values_mut;
 use kineo_core::tiled::{Label, ObjectFacts, ObjectShape, Stamp};
-use kineo_core::tilemap::tileset::picture;
+use kineo_core::tilemap::tileset::{fitted, picture};
 use kineo_core::transform2d::right_at;
 use kineo_core::{Align, Color, Properties};
 
@@ -12,7 +12,6 @@ use super::element::{Element, missing};
 use super::files::excerpt_of_path;
 use super::layer::Inherited;
 use super::outline::{Figure, Projection};
-use super::tileset::fitted;
 use super::{MapReader, properties};
 use crate::fault::{Fault, Result};
 use crate::source::path;
@@ -27,6 +26,8 @@ pub(super) struct Draft {
     gid: u32,
     figure: Figure,
     label: Option<Label>,
+    /// The settings of its text that are not drawn.
+    styles: Vec<&'static str>,
     properties: Properties,
 }
 
@@ -41,6 +42,7 @@ impl Draft {
             gid: object.count("gid")?.unwrap_or(self.gid),
             figure: self.figure.overridden_by(object)?,
             label: label.or(self.label),
+            styles: object.child("text").map_or(self.styles, styles),
             properties: properties::read(object, file, self.properties)?,
         })
     }
@@ -60,6 +62,16 @@ fn label(text: &Element) -> Result<Label> {
     })
 }
 
+/// The settings of a text that the built-in font cannot follow.
+fn styles(text: &Element) -> Vec<&'static str> {
+    let is_plain = |family: &str| family.replace('-', " ").eq_ignore_ascii_case("sans serif");
+    let family = text.get("fontfamily").is_some_and(|it| !is_plain(it)).then_some("font family");
+    let justified = (text.get("halign") == Some("justify")).then_some("justify");
+    let switches = ["bold", "italic", "underline", "strikeout"].into_iter();
+    let switches = switches.filter(|name| matches!(text.flag(name), Ok(Some(true))));
+    family.into_iter().chain(switches).chain(justified).collect()
+}
+
 impl MapReader<'_> {
     pub(super) fn objects(
         &mut self,
@@ -77,6 +89,14 @@ impl MapReader<'_> {
             path::beside(self.file, source).and_then(|path| self.template(path)).map_err(place)
         });
         let draft = template.transpose()?.unwrap_or_default().overridden_by(element, self.file)?;
+        if layer.visible && !draft.hidden && !draft.styles.is_empty() {
+            self.files.flaws.mended.push(format!(
+                "{place}: {}: its text is drawn in the built-in font, without its {}; for another \
+                 look, hide it in Tiled and draw its sprite() with a font of the game's",
+                element.place("object"),
+                draft.styles.join(", ")
+            ));
+        }
         let outline = draft.figure.outline(self.grid.projection);
         let mut paint = layer.paint;
         paint.tint.a *= (1.0 - draft.transparency).clamp(0.0, 1.0);
@@ -94,6 +114,7 @@ impl MapReader<'_> {
             stamp: None,
             label: draft.label,
             paint,
+            in_order: false,
         };
         if draft.gid & !FLAGS != 0 {
             self.stamp(&mut facts, draft.gid, place)?;

@@ -30,10 +30,7 @@ fn members(element: &Element, file: &str, depth: usize) -> Result<Map<String, Va
 }
 
 fn value(property: &Element, file: &str, depth: usize) -> Result<Value> {
-    if depth == DEEPEST {
-        let cause = format!("properties are nested past the limit of {DEEPEST} levels");
-        return Err(Fault::new(AssetErrorKind::TooLarge, cause));
-    }
+    check_depth(depth)?;
     let text = property.get("value").unwrap_or(&property.text);
     let float = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
     Ok(match property.get("type").unwrap_or("string") {
@@ -50,12 +47,54 @@ fn value(property: &Element, file: &str, depth: usize) -> Result<Value> {
             items.collect::<Result<_>>()?
         }
         // JSON gives a class its members as they are, without their types.
-        "class" if property.get("value").is_some() => serde_json::from_str(text).map_err(|_| {
-            Fault::malformed(format!("expected the members of a class, found {}", excerpt(text)))
-        })?,
+        "class" if property.get("value").is_some() => {
+            let wrong = |_| {
+                Fault::malformed(format!(
+                    "expected the members of a class, found {}",
+                    excerpt(text)
+                ))
+            };
+            member(serde_json::from_str(text).map_err(wrong)?, file, depth)?
+        }
         "class" => members(property, file, depth + 1)?.into(),
         _ => text.into(),
     })
+}
+
+/// A member of a class in JSON. It has no type, but each item of a list in it has.
+fn member(json: Value, file: &str, depth: usize) -> Result<Value> {
+    check_depth(depth)?;
+    match json {
+        Value::Array(items) => items.into_iter().map(|it| item(it, file, depth + 1)).collect(),
+        Value::Object(members) => {
+            let named = |(name, json)| Ok((name, member(json, file, depth + 1)?));
+            members.into_iter().map(named).collect::<Result<Map<_, _>>>().map(Value::from)
+        }
+        plain => Ok(plain),
+    }
+}
+
+/// An item of such a list: `{"type": "int", "value": 1}`.
+fn item(mut json: Value, file: &str, depth: usize) -> Result<Value> {
+    let kind = json["type"].as_str().map(String::from).filter(|_| json.get("value").is_some());
+    let Some(kind) = kind else { return member(json, file, depth) };
+    let text = match json["value"].take() {
+        inner @ (Value::Array(_) | Value::Object(_) | Value::Null) => {
+            return member(inner, file, depth);
+        }
+        Value::String(text) => text,
+        plain => plain.to_string(),
+    };
+    let attributes = vec![("type".into(), kind), ("value".into(), text)];
+    value(&Element { attributes, ..Element::default() }, file, depth)
+}
+
+fn check_depth(depth: usize) -> Result<()> {
+    if depth == DEEPEST {
+        let cause = format!("properties are nested past the limit of {DEEPEST} levels");
+        return Err(Fault::new(AssetErrorKind::TooLarge, cause));
+    }
+    Ok(())
 }
 
 /// About how much memory a copy of them takes. Inheriting copies them, so a small file could

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, vec2};
 use kineo_core::tiled::ObjectShape;
 use kineo_core::tilemap::tile::MOST_TILES;
-use kineo_core::tilemap::tileset::{picture, with_at};
+use kineo_core::tilemap::tileset::{fitted, picture, with_at, with_fitted_frames};
 use kineo_core::{AssetErrorKind, Properties, SpriteSheet, TileShape, Tileset};
 
 use super::element::{Element, missing};
@@ -39,11 +39,6 @@ const ALIGNMENTS: [(&str, Option<Vec2>); 10] = [
     ("bottom", Some(vec2(0.5, 0.0))),
     ("bottomright", Some(vec2(1.0, 0.0))),
 ];
-
-/// The size of a picture of `texels` that is stretched to fill `room`.
-pub(super) fn fitted(texels: Vec2, room: Vec2, keeps_aspect: bool) -> Vec2 {
-    if keeps_aspect { texels * (room / texels).min_element() } else { room }
-}
 
 struct Reader<'a, 'b> {
     files: &'a mut Files<'b>,
@@ -167,15 +162,24 @@ impl Reader<'_, '_> {
         let mut frames = Vec::new();
         for frame in tile.all("animation").flat_map(|animation| animation.all("frame")) {
             let shown = frame.count("tileid")?.ok_or_else(|| missing("tileid"))?;
+            // Tiled keeps the frames of a tile that has been deleted.
             if picture(&tileset, shown).is_none() {
-                let cause = format!("its animation shows tile {shown}, which the tileset lacks");
-                return Err(Fault::malformed(cause));
+                self.files.flaws.mended.push(format!(
+                    "{}: {}: its animation shows tile {shown}, which the tileset lacks, so that \
+                     frame is left out; delete it in the Tile Animation Editor",
+                    self.place,
+                    tile.place("tile")
+                ));
+                continue;
             }
             frames.push((shown, frame.count("duration")?.unwrap_or(0) as f32 / 1000.0));
         }
         tileset = shapes.into_iter().fold(tileset, |tileset, shape| tileset.with_shape(id, shape));
         if !frames.is_empty() {
             tileset = tileset.with_animation(id, frames);
+            if self.room.is_none() {
+                tileset = with_fitted_frames(tileset, id, self.keeps_aspect);
+            }
         }
         let has_any = properties.names().next().is_some();
         Ok(if has_any { tileset.with_properties(id, properties) } else { tileset })

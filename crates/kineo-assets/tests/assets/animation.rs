@@ -3,7 +3,7 @@
 use glam::Vec3;
 use kineo_assets::{MeshAsset, Posed};
 use kineo_core::animation::{Fade, layered};
-use kineo_core::{Animation, Clip, Rng};
+use kineo_core::{Animation, Animator, Clip, Rng};
 use serde_json::json;
 
 use crate::builder::*;
@@ -27,6 +27,87 @@ fn the_first_key_holds_before_it_and_the_last_after() {
     let at = |time| x(&mesh, Animation::new("late", time));
     assert_eq!([-1.0, 0.0, 2.0, 2.5, 4.0, 1e30].map(at), [10.0, 10.0, 10.0, 12.5, 20.0, 20.0]);
     assert_eq!((mesh.clips[0].duration, x(&mesh, Animation::default())), (4.0, 0.0));
+}
+
+#[test]
+fn a_loop_goes_on_at_one_speed_wherever_its_first_key_is() {
+    for start in [0.0, 1.0 / 24.0, 1.0 / 30.0, 2.0] {
+        let mut file = Gltf::triangle();
+        file.clip("run", POS, "LINEAR", &[start, start + 1.0], &along_x(&[0.0, 1.0]));
+        // A constant track, as an optimiser leaves it.
+        let (input, output) =
+            (file.accessor("SCALAR", &[0.0_f32]), file.accessor("VEC3", &[2.0_f32; 3]));
+        let clip = &mut file.json["animations"][0];
+        clip["samplers"].as_array_mut().unwrap().push(json!({"input": input, "output": output}));
+        let channel = json!({"sampler": 1, "target": {"node": 0, "path": "scale"}});
+        clip["channels"].as_array_mut().unwrap().push(channel);
+
+        let game = file.load();
+        let clips = game.manifest.mesh("model.glb").unwrap().clips();
+        assert_eq!((clips[0].start(), clips[0].duration()), (start, start + 1.0));
+        let (mesh, mut animator) = (game.mesh("model.glb"), Animator::new(clips));
+        animator.play("run", 0.0);
+        for step in 1..60 {
+            animator.advance(0.07);
+            let expected = (step as f32 * 0.07).fract();
+            assert!((x(&mesh, animator.animation()) - expected).abs() < 1e-4, "{start}, {step}");
+        }
+    }
+}
+
+/// A clip of weights that are all 0, but for a 1 at the last target of the last key.
+fn sparse_weights(targets: usize, keys: usize) -> Gltf {
+    let mut file = Gltf::triangle();
+    file.target(&along_x(&[5.0; 3]));
+    let target = file.primitive()["targets"][0].take();
+    file.primitive()["targets"] = json!(vec![target; targets]);
+    let times = Vec::from_iter((0..keys).map(|key| key as f32));
+    file.clip("talk", (0, "weights"), "LINEAR", &times, &[1.0]);
+    let (values, indices) = (file.view(&[1.0_f32]), file.view(&[(targets * keys - 1) as u32]));
+    let sparse = json!({
+        "count": 1,
+        "indices": {"bufferView": indices, "componentType": 5125},
+        "values": {"bufferView": values},
+    });
+    let count = targets * keys;
+    let weights =
+        json!({"componentType": 5126, "type": "SCALAR", "count": count, "sparse": sparse});
+    file.with("accessors/3", weights)
+}
+
+#[test]
+fn long_sparse_clips_load_from_one_file_or_two() {
+    for (targets, keys) in [(52, 1800), (300, 3000), (1, 70_000)] {
+        let file = sparse_weights(targets, keys).with("buffers/0/uri", json!("a.bin"));
+        let mut game = Game::new();
+        game.write("a.gltf", file.json.to_string());
+        game.write("a.bin", &file.binary);
+        game.load("pack", ["a.gltf"]);
+        for mesh in [game.mesh("a.gltf"), sparse_weights(targets, keys).mesh()] {
+            let at = |time| points(&mesh, &Animation::new("talk", time))[0].x;
+            assert_eq!([2.0, 1.5, 1.0].map(|left| at(keys as f32 - left)), [0.0, 2.5, 5.0]);
+        }
+    }
+}
+
+#[test]
+fn a_tiny_file_cannot_have_gigabytes_of_zeros() {
+    let hollow = |shape, count| json!({"componentType": 5126, "type": shape, "count": count});
+    let weights = sparse_weights(2000, 2)
+        .with("accessors/2", hollow("SCALAR", 60_000))
+        .with("accessors/3/count", json!(2000 * 60_000));
+    let mut channels = sparse_weights(100, 2)
+        .with("accessors/2", hollow("SCALAR", 60_000))
+        .with("accessors/3/count", json!(100 * 60_000));
+    let channel = channels.json["animations"][0]["channels"][0].take();
+    let channels = channels.with("animations/0/channels", json!(vec![channel; 50]));
+    let vertices = Gltf::triangle()
+        .with("accessors/0", hollow("VEC3", 60_000))
+        .with("meshes/0/primitives/0/targets", json!(vec![json!({}); 800]));
+    for file in [weights, channels, vertices] {
+        assert!(file.glb().len() < 40_000);
+        assert_says(file.load().error("model.glb"), "accessors with no bufferView unpack to more");
+    }
 }
 
 #[test]

@@ -66,17 +66,24 @@ fn every_text_format_loads_in_any_encoding_under_names_from_windows() {
 }
 
 #[test]
-fn a_name_whose_accents_are_stored_the_other_way_is_told_so() {
-    let pairs =
-        [("été/a.txt", "e\u{301}te\u{301}/a.txt"), ("\u{ac01}", "\u{1100}\u{1161}\u{11a8}")];
+fn a_name_is_found_however_its_accents_are_stored() {
+    let pairs = [
+        ("été/a.txt", "e\u{301}te\u{301}/a.txt"),
+        ("\u{ac01}", "\u{1100}\u{1161}\u{11a8}"),
+        ("ガйệ", "カ\u{3099}и\u{306}e\u{323}\u{302}"),
+    ];
     for (whole, split) in pairs {
-        for (stored, asked, which) in [(whole, split, "this name"), (split, whole, "file's name")] {
-            for mut game in games(&[(stored.into(), Vec::new())]) {
+        for (stored, asked) in [(whole, split), (split, whole)] {
+            for mut game in games(&[(stored.into(), b"text".into())]) {
                 game.load("pack", [stored, asked]);
-                assert_eq!(game.manifest.text(stored), Some(""));
-                assert_says(game.error(asked), &format!("{which} has its accents as characters"));
+                assert_eq!([stored, asked].map(|it| game.manifest.text(it)), [Some("text"); 2]);
             }
         }
+    }
+    for mut game in games(&[("E\u{301}te\u{301}".into(), Vec::new())]) {
+        game.load("pack", ["été", "Ètè"]);
+        assert_says(game.error("été"), "is named \"Été\", and letter case matters");
+        assert_eq!(game.error("Ètè").kind(), AssetErrorKind::NotFound);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use kineo_assets::{Format, Library, MeshAsset, Source};
-use kineo_core::{Mesh, Rng, Warnings};
+use kineo_core::{Mesh, Rng, Warning, Warnings};
 use serde_json::Value;
 
 use crate::builder::*;
@@ -19,14 +19,17 @@ use crate::others::corpus;
 fn load(source: &Source, name: &str) -> Arc<MeshAsset> {
     let (mut library, mut warnings) = (Library::new(source.clone()), Warnings::default());
     library.load("model", &[name.into()], &mut warnings);
-    assert_eq!(warnings.all(), []);
+    let is_of_extension = |it: &&Warning| it.message().contains(": extensionsUsed: ");
+    assert_eq!(warnings.all().iter().find(|it| !is_of_extension(it)), None);
     library.mesh(Mesh::named(name)).unwrap().clone()
 }
 
 fn models(corpus: &Path) -> (Source, Vec<String>) {
     let source = Source::open(corpus).unwrap();
-    let names =
-        source.names().into_iter().filter(|name| Format::of(name) == Format::Model).collect();
+    // Some of those require extensions that are not read.
+    let is_plain = |name: &String| !name.starts_with("gltf-extensions/");
+    let names = source.names().into_iter().filter(is_plain);
+    let names = names.filter(|name| Format::of(name) == Format::Model).collect();
     (source, names)
 }
 

@@ -6,6 +6,7 @@ mod bad_files;
 mod builder;
 mod built_in;
 mod corpus;
+mod costs;
 #[path = "../../../../fuzz/src/targets/garble.rs"]
 mod garble;
 mod geometry;
@@ -22,3 +23,4 @@ mod reload;
 mod skins;
 mod sources;
 mod tiled;
+mod unread;

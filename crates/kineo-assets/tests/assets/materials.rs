@@ -36,7 +36,7 @@ fn without_a_material_a_surface_has_the_defaults_of_gltf() {
 }
 
 #[test]
-fn factors_and_material_extensions_are_read_and_unknown_ones_ignored() {
+fn factors_and_material_extensions_are_read_and_unknown_ones_named() {
     let material = json!({
         "pbrMetallicRoughness": {
             "baseColorFactor": [0.1, 0.2, 0.3, 0.4], "metallicFactor": 0, "roughnessFactor": 0.5,
@@ -64,7 +64,8 @@ fn factors_and_material_extensions_are_read_and_unknown_ones_ignored() {
         (surface.alpha_mode, surface.double_sided, surface.unlit),
         (AlphaMode::Mask(0.5), true, true)
     );
-    assert!(game.codes().is_empty());
+    assert_eq!(game.codes(), ["asset-flawed"]);
+    assert_says(&game.warnings.all()[0], "ACME_sparkle");
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn models_with_garbled_bytes() {
 
 #[test]
 fn garbled_images_and_fonts() {
-    for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp] {
         let file = picture(format, (9, 9), [10, 200, 30, 255]);
         survive("a.png", 500, |rng| garble(rng, &file));
     }

@@ -58,6 +58,62 @@ fn folders_and_zips_list_and_load_the_same_files() {
     }
 }
 
+fn zip_of(names: &[impl ToString]) -> Vec<u8> {
+    zip(&Vec::from_iter(names.iter().map(|name| (name.to_string(), b"text".to_vec()))))
+}
+
+#[test]
+fn what_a_mac_or_windows_adds_to_a_zip_hides_nothing_and_is_not_listed() {
+    let litter = [".DS_Store", "._assets", "Thumbs.db", "Desktop.ini", "__MACOSX/assets/._a.txt"];
+    for root in ["", "assets/", "Assets/", "assets\\", "./assets/", "My Game/assets/"] {
+        let own = ["a.txt", "maps/e\u{301}.txt", "maps/._e\u{301}.txt", "maps/Thumbs.db", "Icon\r"];
+        let names = own.map(|name| format!("{root}{name}"));
+        let mut game = from_zip(&zip_of(&[names, litter.map(String::from)].concat()));
+        assert_eq!(game.library.source().names(), ["a.txt", "maps/é.txt"], "{root}");
+        game.load("pack", ["a.txt", "maps/é.txt"]);
+        assert_eq!(game.warnings.all(), []);
+    }
+    let folder = Game::new();
+    litter.iter().for_each(|name| folder.write(name, ""));
+    assert_eq!(folder.library.source().names(), [""; 0]);
+}
+
+#[test]
+fn one_folder_in_a_zip_may_be_the_assets_or_their_contents() {
+    let mut game = Game::new();
+    for (zip_name, listed) in [("art.zip", "a.txt"), ("other.zip", "art/a.txt")] {
+        game.write(zip_name, zip_of(&["art/a.txt"]));
+        let source = Source::open(&game.folder.path().join("assets").join(zip_name)).unwrap();
+        assert_eq!(source.names(), [listed]);
+        game.library = Library::new(source);
+        game.load("pack", ["a.txt", "art/a.txt"]);
+    }
+    assert_eq!(game.warnings.all(), []);
+    for names in [["assets/a.txt", "README.txt"], ["pong/assets/a.txt", "pong/pong.exe"]] {
+        let mut game = from_zip(&zip_of(&names));
+        game.load("pack", ["a.txt"]);
+        assert_eq!(game.manifest.text("a.txt"), Some("text"));
+    }
+}
+
+#[test]
+fn names_that_a_zip_does_not_mark_as_utf_8_are_read_or_the_error_says_why_not() {
+    let with_name = |raw: &[u8; 2]| {
+        let mut bytes = zip_of(&["@@.txt"]);
+        while let Some(at) = bytes.windows(6).position(|name| name == b"@@.txt") {
+            bytes[at..at + 2].copy_from_slice(raw);
+        }
+        from_zip(&bytes)
+    };
+    // As macOS writes it, and as Windows does in Western Europe.
+    for (raw, name) in [(b"\xc3\xa9", "é.txt"), (b"\x82\x81", "éü.txt")] {
+        assert_eq!(with_name(raw).library.source().names(), [name]);
+    }
+    let mut japanese = with_name(b"\x8e\xca");
+    japanese.load("pack", ["写.txt"]);
+    assert_says(japanese.error("写.txt"), "zip it with UTF-8 names");
+}
+
 #[test]
 fn a_wrong_letter_case_is_an_error_that_gives_the_right_name() {
     for mut game in each_kind_of_source() {

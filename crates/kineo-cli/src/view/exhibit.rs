@@ -35,8 +35,8 @@ impl Playback {
 pub struct Exhibit {
     pub name: String,
     pub triangles: u64,
-    /// Each one's name and duration.
-    pub clips: Vec<(String, f32)>,
+    /// Each one's name, and the times of its first and last keys.
+    pub clips: Vec<(String, f32, f32)>,
     pub lights: Vec<Node>,
 }
 
@@ -45,7 +45,7 @@ impl Exhibit {
         Exhibit {
             name: name.into(),
             triangles: mesh.triangles(),
-            clips: mesh.clips.iter().map(|clip| (clip.name.clone(), clip.duration)).collect(),
+            clips: mesh.clips.iter().map(|it| (it.name.clone(), it.start, it.duration)).collect(),
             lights: lights(mesh, &start.pose(mesh)),
         }
     }

@@ -74,6 +74,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             SceneViewer::new(&name, &manifest, from, size, arguments.screenshot.is_none())?;
         return show(&viewer, library, arguments, 0);
     }
+    if let Some(format) = library.foreign(&name).filter(|_| manifest.bytes(&name).is_some()) {
+        return Err(format!("{}: {format}", arguments.file.display()));
+    }
     let format = Format::of(split_node(&name).0);
     let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
         || name.ends_with(".json");

@@ -1,6 +1,7 @@
 //! The viewer, as a game.
 
 use glam::vec3;
+use kineo_core::animation::looped;
 use kineo_core::{
     Anchor, Color, Command, Config, Game, Input, Key, Launch, Light, QueryResults, Scene, Sky, Ui,
 };
@@ -48,9 +49,8 @@ impl Viewer {
         }
         playback.paused ^= input.pressed(Key::Space);
         if let Some(clip) = playback.clip.filter(|_| !playback.paused) {
-            let duration = clips[clip].1;
-            playback.time =
-                if duration > 0.0 { (playback.time + dt).rem_euclid(duration) } else { 0.0 };
+            let (_, start, end) = clips[clip];
+            playback.time = looped(playback.time.max(start) + dt, start, end);
         }
     }
 
@@ -60,7 +60,7 @@ impl Viewer {
         let pose = match clip {
             None => format!("At rest; {}", counted(clips.len() as u64, "clip")),
             Some(index) => {
-                let ((name, duration), paused) =
+                let ((name, _, duration), paused) =
                     (&clips[index], if paused { ", paused" } else { "" });
                 format!("Clip {index} {name:?}: {time:.2} of {duration:.2} s{paused}")
             }
@@ -135,7 +135,7 @@ mod tests {
     use super::*;
 
     fn viewer() -> Viewer {
-        let clips = vec![("Walk".into(), 1.0), ("Pose".into(), 0.0)];
+        let clips = vec![("Walk".into(), 0.0, 1.0), ("Pose".into(), 0.0, 0.0)];
         let exhibit = Exhibit { clips, ..Exhibit::default() };
         Viewer::new(exhibit, Playback::default(), Orbit::default(), (960, 540), true)
     }
@@ -159,5 +159,13 @@ mod tests {
         let mut viewer = viewer();
         assert_eq!(after(&mut viewer, Key::Right, 1.5), "Clip 0 \"Walk\": 0.50 of 1.00 s");
         assert_eq!(after(&mut viewer, Key::Space, 0.25), "Clip 0 \"Walk\": 0.50 of 1.00 s, paused");
+    }
+
+    #[test]
+    fn a_clip_loops_from_its_first_key() {
+        let mut viewer = viewer();
+        viewer.exhibit.clips[0].1 = 0.5;
+        assert_eq!(after(&mut viewer, Key::Right, 0.25), "Clip 0 \"Walk\": 0.75 of 1.00 s");
+        assert_eq!(after(&mut viewer, Key::F, 0.35), "Clip 0 \"Walk\": 0.60 of 1.00 s");
     }
 }

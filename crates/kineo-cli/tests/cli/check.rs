@@ -174,6 +174,18 @@ fn art_in_another_format_is_said_to_be_only_data() {
     let (code, reports) = check(&game, &["ship.FBX"]);
     assert_eq!(code, 0);
     assert_says(&reports[0]["warnings"][0], "export it as glTF");
+
+    write(&game, "art/level.ldtk", "{}");
+    write(&game, "art/notes.txt", "caffeine");
+    write(&game, "art/voice.opus", "OggS");
+    let output = kineo(game.path(), &["check", "art"]).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    let verdicts = said.lines().filter_map(|line| line.split_once(" art"));
+    assert_eq!(Vec::from_iter(verdicts.map(|it| it.0.trim())), ["warned", "ok", "warned"]);
+    for part in ["LDtk format", "export it as a Tiled map", "Opus format", "save it as Ogg Vorbis"]
+    {
+        assert!(said.contains(part), "{said}");
+    }
 }
 
 #[test]
@@ -240,7 +252,10 @@ fn real_models_match_three_js_at_rest_and_posed() {
 
     let mut wrong = Vec::new();
     for ((path, expected), report) in expected.iter().zip(reports.as_array().unwrap()) {
-        let clean = report["ok"] == true && report["warnings"] == json!([]);
+        let unread = ["LightsPunctualLamp", "TextureTransformMultiTest"];
+        let warnings = usize::from(unread.iter().any(|name| path.contains(name)));
+        let clean =
+            report["ok"] == true && report["warnings"].as_array().unwrap().len() == warnings;
         if !clean || report["triangles"] != expected["triangles"] {
             wrong.push(format!("{report}, expected {expected}"));
             continue;
@@ -263,6 +278,15 @@ fn real_models_match_three_js_at_rest_and_posed() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn real_models_with_extensions_that_are_not_read_say_which() {
+    let Some(corpus) = corpus() else { return };
+    let (_, reports) = check(&corpus, &["gltf-extensions"]);
+    let models = reports.as_array().unwrap().iter().filter(|it| it.get("triangles").is_some());
+    assert!(models.clone().count() >= 8);
+    models.for_each(|report| assert_says(&report["warnings"][0], "kineo does not read KHR_"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::error::{AssetError, AssetErrorKind, asset_error};
+pub(crate) use self::model::is_zero;
 pub use self::model::{ClipInfo, MeshFacts, MeshInfo, NodeFacts, NodeInfo};
 pub use self::model::{clip_info, local_transform, mesh_info, node_info, own_mesh};
 use crate::{Image, SoundInfo};
@@ -42,6 +43,14 @@ pub enum Entry {
     Data(Arc<[u8]>, Option<Arc<str>>),
     /// An asset that could not be loaded.
     Failed(AssetError),
+    /// A `.bmp` image with the file's contents, since games also read these as data.
+    Bitmap(ImageInfo, Arc<[u8]>),
+}
+
+impl Entry {
+    fn error(&self) -> Option<&AssetError> {
+        if let Entry::Failed(error) = self { Some(error) } else { None }
+    }
 }
 
 /// A Manifest of these entries, by name.
@@ -83,7 +92,7 @@ impl Manifest {
     /// The facts of an image that loaded.
     pub fn image(&self, name: &str) -> Option<&ImageInfo> {
         match self.entries.get(name)? {
-            Entry::Image(info) => Some(info),
+            Entry::Image(info) | Entry::Bitmap(info, _) => Some(info),
             _ => None,
         }
     }
@@ -113,9 +122,10 @@ impl Manifest {
     }
 
     /// The contents of a data file: one that is not a model, image, font, shader, sound or map.
+    /// A `.bmp` file is both an image and data.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
-            Entry::Data(bytes, _) => Some(bytes),
+            Entry::Data(bytes, _) | Entry::Bitmap(_, bytes) => Some(bytes),
             _ => None,
         }
     }
@@ -132,15 +142,14 @@ impl Manifest {
     /// Why an asset failed, if it did. A model that has only lost an image has an error too, and
     /// is still drawn.
     pub fn error(&self, name: &str) -> Option<&AssetError> {
-        self.errors().find(|error| error.name() == name)
+        let parts = self.entries.range(format!("{name}#")..format!("{name}$"));
+        let entries = self.entries.get(name).into_iter().chain(parts.map(|(_, entry)| entry));
+        entries.filter_map(Entry::error).find(|error| error.name() == name)
     }
 
     /// Every failure, sorted by the asset's name.
     pub fn errors(&self) -> impl Iterator<Item = &AssetError> {
-        self.entries.values().filter_map(|entry| match entry {
-            Entry::Failed(error) => Some(error),
-            _ => None,
-        })
+        self.entries.values().filter_map(Entry::error)
     }
 }
 

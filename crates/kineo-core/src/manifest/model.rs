@@ -64,18 +64,24 @@ pub struct ClipInfo {
     id: Clip,
     name: String,
     duration: f32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    start: f32,
+}
+
+pub(crate) fn is_zero(seconds: &f32) -> bool {
+    *seconds == 0.0
 }
 
 /// The facts of a clip that `id` selects.
-pub fn clip_info(id: Clip, name: String, duration: f32) -> ClipInfo {
-    ClipInfo { id, name, duration }
+pub fn clip_info(id: Clip, name: String, start: f32, duration: f32) -> ClipInfo {
+    ClipInfo { id, name, duration, start }
 }
 
 impl ClipInfo {
     /// A clip of this name that lasts `duration` seconds, for testing an
     /// [`Animator`](crate::Animator) without loading a model.
     pub fn new(name: &str, duration: f32) -> ClipInfo {
-        clip_info(Clip::named(name), name.into(), duration)
+        clip_info(Clip::named(name), name.into(), 0.0, duration)
     }
 
     /// What to give an Animation: its name, or its index if no name selects it.
@@ -86,6 +92,12 @@ impl ClipInfo {
     /// Its name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The time of its first key, in seconds, which is where a loop goes back to. It is 1/24 for
+    /// a clip from Blender that starts on frame 1.
+    pub fn start(&self) -> f32 {
+        self.start
     }
 
     /// The time of its last key, in seconds.

@@ -1,7 +1,7 @@
 //! One layer of a Tiled map.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{MapObject, ObjectFacts};
 use crate::{Color, Node, Properties, TileMap, Tileset};
@@ -9,7 +9,25 @@ use crate::{Color, Node, Properties, TileMap, Tileset};
 /// A tile, object or image layer of a [`TiledMap`](crate::TiledMap). The offset, opacity, tint,
 /// parallax, visibility and properties of the groups that it is in are folded into it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MapLayer(LayerFacts<MapObject>);
+pub struct MapLayer(
+    #[serde(serialize_with = "store", deserialize_with = "restore")] LayerFacts<MapObject>,
+);
+
+/// A stored layer says its draw order once, and not for each of its objects.
+fn store<S: Serializer>(facts: &LayerFacts<MapObject>, to: S) -> Result<S::Ok, S::Error> {
+    if facts.top_down { facts.serialize(to) } else { ordered(facts.clone(), true).serialize(to) }
+}
+
+fn restore<'de, D: Deserializer<'de>>(from: D) -> Result<LayerFacts<MapObject>, D::Error> {
+    let facts = LayerFacts::<MapObject>::deserialize(from)?;
+    let top_down = facts.top_down;
+    Ok(ordered(facts, top_down))
+}
+
+fn ordered(mut facts: LayerFacts<MapObject>, top_down: bool) -> LayerFacts<MapObject> {
+    facts.objects.iter_mut().for_each(|object| object.set_in_order(!top_down));
+    facts
+}
 
 /// The fields of a [`MapLayer`], most of them described at their accessors there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +75,7 @@ impl MapLayer {
             facts.tiles.map(|it| if is_image { it } else { it.with_tileset(tileset.clone()) });
         let objects = facts.objects.into_iter().map(|it| MapObject::new(it, tileset)).collect();
         let properties = facts.properties;
-        MapLayer(LayerFacts {
+        let facts = LayerFacts {
             name,
             path,
             class,
@@ -68,11 +86,13 @@ impl MapLayer {
             tiles,
             objects,
             properties,
-        })
+        };
+        MapLayer(ordered(facts, top_down))
     }
 
     /// Its picture, even if it is hidden: its tiles or image, or its visible tile and text objects
-    /// in Tiled's drawing order. Other objects show nothing.
+    /// in Tiled's drawing order. Other objects show nothing. If that order is Top Down, they are
+    /// sorted among the Sprites that have `y_sort`.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         let mut objects: Vec<_> = self.objects().iter().filter(|it| it.visible()).collect();
         if self.0.top_down {

@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Paint;
+use crate::tilemap::sorted_at;
 use crate::tilemap::tileset::{frames, lone_tile, picture};
 use crate::transform2d::right_at;
 use crate::{Align, Color, Id, Node, Properties, Region, Sprite, Tile, TileMap, Tileset};
@@ -54,6 +55,10 @@ pub struct ObjectFacts {
     pub stamp: Option<Stamp>,
     pub label: Option<Label>,
     pub paint: Paint,
+    /// Whether it has a picture that is drawn in the layer's order, not by its y. The layer fills
+    /// it in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_order: bool,
 }
 
 /// The picture of a tile object.
@@ -88,19 +93,27 @@ impl MapObject {
         MapObject(facts)
     }
 
-    /// The picture of a tile or text object, as scenery.
+    pub(super) fn set_in_order(&mut self, in_order: bool) {
+        self.0.in_order = in_order && (self.0.stamp.is_some() || self.0.label.is_some());
+    }
+
+    /// The picture of a tile or text object, as scenery. If its layer's draw order is Top Down, it
+    /// is sorted among the Sprites that have `y_sort`.
     pub fn node(&self) -> Option<Node> {
         let is_still = |stamp: &Stamp| frames(&stamp.tileset, 0).is_empty();
+        let y_sort = !self.0.in_order;
         match &self.0.stamp {
             Some(stamp) if !is_still(stamp) || self.0.paint.parallax != Vec2::ONE => {
-                self.tile_map().map(Node::from)
+                let map = self.tile_map()?;
+                Some(if y_sort { sorted_at(map, self.0.pos) } else { map }.into())
             }
-            _ => self.sprite(Id::NONE).map(Node::from),
+            _ => Some(self.sprite(Id::NONE)?.with_y_sort(y_sort).into()),
         }
     }
 
     /// A tile or text object as a Sprite, for one that the game moves. A tile's origin is at the
-    /// object's [`pos`](MapObject::pos), and a text's where it is aligned to. It has no parallax, and its tile is not animated.
+    /// object's [`pos`](MapObject::pos), and a text's where it is aligned to. It has no parallax
+    /// and no `y_sort`, and its tile is not animated.
     pub fn sprite(&self, id: impl Into<Id>) -> Option<Sprite> {
         let sprite = match (&self.0.stamp, &self.0.label) {
             (Some(stamp), _) => self.stamped(id.into(), stamp)?,

@@ -61,6 +61,9 @@ struct Layout {
     leftwards: bool,
     upwards: bool,
     surface: Surface,
+    /// The point, in texels from the origin, by which it is sorted as a whole among Sprites.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sort_point: Option<Vec2>,
 }
 
 impl TileMap {
@@ -75,6 +78,7 @@ impl TileMap {
             leftwards: false,
             upwards: false,
             surface: Surface::default(),
+            sort_point: None,
         };
         let (cells, layout) = (Arc::default(), Arc::new(layout));
         TileMap { pos: Vec2::ZERO, tint: Color::WHITE, layer: 0, tileset, cells, layout }
@@ -275,6 +279,18 @@ pub fn block_bounds(map: &TileMap, min: IVec2, max: IVec2) -> (Vec2, Vec2) {
 /// The map as it is under a parent that makes everything `factor` times as large.
 pub fn scaled(map: &TileMap, factor: f32) -> TileMap {
     map.clone().with_pos(map.pos * factor).with_scale(map.scale() * factor)
+}
+
+/// The map, painted as a Sprite with `y_sort` would be whose origin is at `point`.
+pub(crate) fn sorted_at(map: TileMap, point: Vec2) -> TileMap {
+    let point = map.to_texels(point);
+    map.with_layout(|layout| layout.sort_point = Some(point))
+}
+
+/// The point by whose y it is sorted among Sprites, if it is, in the space of the map's parent.
+#[inline]
+pub fn sort_point(map: &TileMap) -> Option<Vec2> {
+    map.layout.sort_point.map(|point| map.to_parent(point))
 }
 
 /// How far parallax moves the map's picture when the camera's centre is at `center`. Both are in

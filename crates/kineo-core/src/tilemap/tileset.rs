@@ -33,6 +33,10 @@ struct Contents {
     /// How far a picture, and a shape, may be from its cell's corner, however it is turned.
     picture_reach: f32,
     shape_reach: f32,
+    /// The animated tiles whose frames are stretched to the tile's own size, each with whether
+    /// they keep their proportions.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    fitted: BTreeMap<u32, bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,11 +78,23 @@ impl TilePicture {
         Mat2::from_cols(self.right, self.right.perp()) * tile.matrix()
     }
 
+    /// It, stretched over `base`. As in Tiled, the offset is stretched with it.
+    fn over(self, base: &TilePicture, keeps_aspect: bool) -> TilePicture {
+        let size = fitted(self.size, base.size, keeps_aspect);
+        let offset = self.offset * size / self.size + (base.size - size) * 0.5;
+        if offset.is_finite() { TilePicture { size, offset, ..self } } else { self }
+    }
+
     /// Its middle, from its cell's corner.
     #[inline]
     pub(super) fn center(&self, tile: Tile) -> Vec2 {
         self.offset + tile.footprint(self.size) * 0.5
     }
+}
+
+/// The size of a picture of `texels` that is stretched to fill `room`.
+pub fn fitted(texels: Vec2, room: Vec2, keeps_aspect: bool) -> Vec2 {
+    if keeps_aspect { texels * (room / texels).min_element() } else { room }
 }
 
 impl Tileset {
@@ -198,6 +214,7 @@ impl Tileset {
     fn edit(mut self, change: impl FnMut(&mut Sheet)) -> Self {
         Arc::make_mut(&mut self.0).sheets.iter_mut().for_each(change);
         let pictures = self.0.sheets.iter().map(|it| it.offset.length() + it.drawn_size.length());
+        let pictures = pictures.chain(self.0.fitted.keys().map(|&at| self.reach_of_frames(at)));
         let shapes = self
             .0
             .shapes
@@ -208,6 +225,11 @@ impl Tileset {
         let contents = Arc::make_mut(&mut self.0);
         (contents.picture_reach, contents.shape_reach) = reach;
         self
+    }
+
+    fn reach_of_frames(&self, index: u32) -> f32 {
+        let shown = frames(self, index).iter().filter_map(|it| frame_picture(self, index, it.0));
+        shown.map(|it| it.offset.length() + it.size.length()).fold(0.0, f32::max)
     }
 
     fn reach_of(&self, index: u32, shape: &TileShape) -> f32 {
@@ -231,6 +253,7 @@ pub fn with_at(mut tileset: Tileset, first: u32, other: &Tileset) -> Tileset {
     contents.animations.split_off(&first);
     contents.shapes.split_off(&first);
     contents.properties.split_off(&first);
+    contents.fitted.split_off(&first);
     let on = |index: u32| index.saturating_add(first);
     let sheets = other.sheets.iter().map(|sheet| Sheet { first: on(sheet.first), ..*sheet });
     contents.sheets.extend(sheets);
@@ -240,6 +263,7 @@ pub fn with_at(mut tileset: Tileset, first: u32, other: &Tileset) -> Tileset {
     }
     contents.shapes.extend(other.shapes.iter().map(|(&at, it)| (on(at), it.clone())));
     contents.properties.extend(other.properties.iter().map(|(&at, it)| (on(at), it.clone())));
+    contents.fitted.extend(other.fitted.iter().map(|(&at, &it)| (on(at), it)));
     contents.picture_reach = contents.picture_reach.max(other.picture_reach);
     contents.shape_reach = contents.shape_reach.max(other.shape_reach);
     tileset
@@ -270,7 +294,25 @@ pub fn picture_at(tileset: &Tileset, index: u32, time: f64) -> Option<TilePictur
         left -= length(frame);
         left < 0.0
     });
-    picture(tileset, shown.or(frames.first()).map_or(index, |frame| frame.0))
+    frame_picture(tileset, index, shown.or(frames.first()).map_or(index, |frame| frame.0))
+}
+
+/// The picture of the tile `frame`, as the animation of the tile `index` shows it.
+fn frame_picture(tileset: &Tileset, index: u32, frame: u32) -> Option<TilePicture> {
+    let shown = picture(tileset, frame)?;
+    let Some(&keeps_aspect) = tileset.0.fitted.get(&index) else { return Some(shown) };
+    Some(picture(tileset, index).map_or(shown, |base| shown.over(&base, keeps_aspect)))
+}
+
+/// Stretches the frames of a tile's animation to the tile's own size, as Tiled does.
+pub fn with_fitted_frames(mut tileset: Tileset, index: u32, keeps_aspect: bool) -> Tileset {
+    let size = |index| picture(&tileset, index).map(|it| it.size);
+    if frames(&tileset, index).iter().any(|frame| size(frame.0) != size(index)) {
+        Arc::make_mut(&mut tileset.0).fitted.insert(index, keeps_aspect);
+        let reach = tileset.reach_of_frames(index).max(tileset.0.picture_reach);
+        Arc::make_mut(&mut tileset.0).picture_reach = reach;
+    }
+    tileset
 }
 
 /// The image of each sheet, each followed by its normal map if it has one.

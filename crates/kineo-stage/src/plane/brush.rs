@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, vec2};
 use kineo_assets::Library;
 use kineo_core::cache::fetch_ahead;
 use kineo_core::sprite::{Shape, rare, shape};
-use kineo_core::tilemap::{parallax_shift, visit_quads};
+use kineo_core::tilemap::{parallax_shift, sort_point, visit_quads};
 use kineo_core::{Blend, Image, Node, Sprite, TileMap};
 
 use super::index::Index2d;
@@ -301,7 +301,8 @@ impl Brush {
         }
         let shift = place.right.rotate(parallax_shift(map, place.local(sight.eye)));
         let parent = sight.offset(Place { pos: place.pos + shift, ..place }, anchor + shift);
-        let (Rect { min, max }, depth) = (sight.rect.local_to(parent), depth(map.layer(), None));
+        let depth = depth(map.layer(), sort_point(map).map(|point| place.point(point).y));
+        let Rect { min, max } = sight.rect.local_to(parent);
         let lit = (job.lit && !map.unlit()).then_some(map.light_layers());
         let smooth = map.smooth().unwrap_or(sight.smooth);
         let stray = visit_quads(map, min, max, job.moment.time.into(), |tile| {

@@ -33,3 +33,4 @@ mod sound;
 mod steady;
 mod stills;
 mod stored;
+mod tiled;

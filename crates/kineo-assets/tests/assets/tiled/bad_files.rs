@@ -124,3 +124,17 @@ fn a_blend_mode_is_told_to_be_left_out() {
     assert_eq!(game.codes(), ["asset-flawed"]);
     assert_says(&game.warnings.all()[0], "layer \"a\" (line 3): its blend mode \"add\"");
 }
+
+#[test]
+fn a_style_of_text_that_is_not_drawn_is_named() {
+    let with_text = |object: &str, text: &str| {
+        let object = format!("<object id='7' {object}><text {text}>Hi</text></object>");
+        load(with_layers(&format!("<objectgroup name='ground'>{object}</objectgroup>")))
+    };
+    let game = with_text("", "fontfamily='Impact' bold='1' italic='0' halign='justify'");
+    assert_says(&game.warnings.all()[0], &format!("{GROUND}object 7 (line 3): its text is drawn"));
+    assert_says(&game.warnings.all()[0], "without its font family, bold, justify; for another");
+    for (object, text) in [("", "fontfamily='Sans Serif'"), ("visible='0'", "bold='1'")] {
+        assert_eq!(with_text(object, text).warnings.all(), []);
+    }
+}

@@ -1,5 +1,5 @@
 use glam::{Vec2, ivec2, vec2};
-use kineo_core::tilemap::{TileQuad, visit_quads, visit_shapes};
+use kineo_core::tilemap::{TileQuad, sort_point, visit_quads, visit_shapes};
 use kineo_core::{Color, Image, Node, ObjectShape, Tile, TileMap, TiledMap};
 
 use super::*;
@@ -123,6 +123,158 @@ fn properties_have_their_types() {
         "properties": [{"name": "door", "type": "class", "value": {"keys": [7]}}]}"#;
     for map in [map_of(with_layers(xml)), map_of(json)] {
         assert_eq!(map.properties().get("door"), Some(Door { keys: vec![7] }));
+    }
+}
+
+#[test]
+fn lists_and_colours_inside_a_class_read_alike_from_xml_and_json() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    struct Chest {
+        glow: Color,
+        coins: Vec<u32>,
+        grid: Vec<Vec<f32>>,
+        empty: Vec<bool>,
+        sounds: Vec<String>,
+        keys: Vec<Key>,
+    }
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    struct Key {
+        r#type: String,
+        value: u32,
+        tints: Vec<Option<Color>>,
+    }
+    let xml = "<properties><property name='loot' type='class' propertytype='Chest'><properties>
+        <property name='glow' type='color' value='#ffff8000'/>
+        <property name='coins' type='list'><item type='int' value='1'/><item type='object' value='5'/></property>
+        <property name='grid' type='list'><item type='list'><item type='float' value='0.5'/></item></property>
+        <property name='empty' type='list'/>
+        <property name='sounds' type='list'><item type='file' value='../a.ogg'/><item value='b'/></property>
+        <property name='keys' type='list'><item type='class' propertytype='Key'><properties>
+          <property name='type' value='gold'/><property name='value' type='int' value='3'/>
+          <property name='tints' type='list'><item type='color' value='#ff0000ff'/><item type='color' value=''/></property>
+        </properties></item></property>
+        </properties></property></properties>";
+    let json = r##"{"tilewidth": 1, "tileheight": 1, "properties": [{"name": "loot", "type": "class", "value": {
+        "glow": "#ffff8000",
+        "coins": [{"type": "int", "value": 1}, {"type": "object", "value": 5}],
+        "grid": [{"type": "list", "value": [{"type": "float", "value": 0.5}]}],
+        "empty": [],
+        "sounds": [{"type": "file", "value": "../a.ogg"}, {"type": "string", "value": "b"}],
+        "keys": [{"type": "class", "propertytype": "Key", "value": {"type": "gold", "value": 3,
+            "tints": [{"type": "color", "value": "#ff0000ff"}, {"type": "color", "value": ""}]}}]
+    }}]}"##;
+    for map in [map_of(with_layers(xml)), map_of(json)] {
+        let expected = Chest {
+            glow: Color::hex(0xff8000),
+            coins: vec![1, 5],
+            grid: vec![vec![0.5]],
+            empty: vec![],
+            sounds: vec!["a.ogg".into(), "b".into()],
+            keys: vec![Key {
+                r#type: "gold".into(),
+                value: 3,
+                tints: vec![Some(Color::hex(0xff)), None],
+            }],
+        };
+        assert_eq!(map.properties().get("loot"), Some(expected));
+    }
+}
+
+#[test]
+fn hexagons_of_odd_sizes_are_as_far_apart_as_in_the_tiled_that_saved_them() {
+    // A pitch is the side and half of the rest of the size, rounded down. Before Tiled 1.10.1 the
+    // size was first rounded down to an even number.
+    let cases = [
+        ("version='1.10' tiledversion='1.11.2'", 65, 33, 49.0),
+        ("version='1.10' tiledversion='1.10.1'", 65, 32, 48.0),
+        ("version='1.8' tiledversion='1.12.0'", 33, 17, 25.0),
+        ("version='1.10'", 18, 7, 12.0),
+        ("", 65, 33, 49.0),
+        ("version='1.10' tiledversion='1.10.0'", 65, 33, 48.0),
+        ("version='1.9'", 65, 33, 48.0),
+    ];
+    for (version, size, side, pitch) in cases {
+        for (axis, along) in [("x", ivec2(1, 0)), ("y", ivec2(0, -1))] {
+            let map = map_of(format!(
+                "<map {version} orientation='hexagonal' staggeraxis='{axis}' hexsidelength='{side}' \
+                 tilewidth='{size}' tileheight='{size}' width='1' height='1'>\
+                 <layer width='1' height='1'><data encoding='csv'>0</data></layer></map>"
+            ));
+            let (tiles, first) = (map.layers()[0].tiles().unwrap(), ivec2(0, -1));
+            let apart =
+                |cells| (tiles.cell_center(first + cells) - tiles.cell_center(first)).length();
+            assert_eq!(apart(along * 10), pitch * 10.0, "{version}, {axis}");
+            assert_eq!(apart(along.perp()), (size / 2 * 2) as f32);
+            if !version.contains("1.10.0") && version != "version='1.9'" {
+                let top_left = tiles.cell_center(first) + tiles.cell_size() * vec2(-0.5, 0.5);
+                assert_eq!(top_left, Vec2::ZERO, "{version}, {axis}");
+            }
+        }
+    }
+}
+
+/// A map whose one cell shows the animated tile 0, of 12 × 8, and then the tiles `frames`. The
+/// tile 2 is of 36 × 44.
+fn animated(settings: &str, frames: &[u32]) -> String {
+    let frames = frames.iter().map(|it| format!("<frame tileid='{it}' duration='1000'/>"));
+    let tileset = format!(
+        "<tileset firstgid='1' name='props' {settings}><tileoffset x='9' y='0'/>\
+         <tile id='0'><image source='flag.png'/><animation>{}</animation></tile>\
+         <tile id='2'><image source='letters.png'/></tile></tileset>",
+        frames.collect::<String>()
+    );
+    with_data("encoding='csv'", "1,0,0,0")
+        .replace("<tileset firstgid='1' source='letters.tsx'/>", &tileset)
+}
+
+#[test]
+fn the_frames_of_an_animation_are_stretched_to_its_tile() {
+    let narrow = 36.0 * 8.0 / 44.0;
+    let cases = [
+        ("", vec2(12.0, 8.0), 3.0),
+        ("fillmode='preserve-aspect-fit'", vec2(narrow, 8.0), narrow / 4.0 + (12.0 - narrow) / 2.0),
+        ("tilerendersize='grid'", vec2(16.0, 16.0), 4.0),
+    ];
+    for (settings, size, left) in cases {
+        let map = map_of(animated(settings, &[0, 2]));
+        let quad = quads(map.layers()[0].tiles().unwrap(), 1.5)[0];
+        assert_eq!(quad.region, [0, 0, 36, 44]);
+        assert!((quad.right + quad.up).abs_diff_eq(size, 1e-4), "{settings}: {quad:?}");
+        assert!(quad.corner.abs_diff_eq(vec2(left, -16.0), 1e-4), "{settings}: {quad:?}");
+    }
+}
+
+#[test]
+fn the_frames_of_a_deleted_tile_are_left_out_with_a_warning() {
+    for (frames, widths) in [(&[2, 1, 0][..], [36, 12, 36]), (&[1, 7], [12; 3])] {
+        let game = load(animated("", frames));
+        let tiles = game.manifest.tiled_map(MAP).unwrap().layers()[0].tiles().unwrap();
+        assert_eq!([0.5, 1.5, 2.5].map(|time| quads(tiles, time)[0].region[2]), widths);
+        let warning = game.warnings.all()[0].message();
+        assert!(warning.contains("\"props\"") && warning.contains("shows tile 1,"), "{warning}");
+    }
+}
+
+#[test]
+fn objects_are_sorted_by_y_among_sprites_unless_their_layer_has_a_manual_order() {
+    let sorted_at = |node: Node| match node {
+        Node::Sprite(sprite) => sprite.y_sort().then_some(sprite.transform.pos.y),
+        Node::TileMap(map) => sort_point(&map).map(|point| point.y),
+        _ => panic!("{node:?}"),
+    };
+    // Tile 4 is animated.
+    let objects = "<object gid='1' y='30'/><object gid='4' y='20' rotation='90'/>\
+                   <object y='10'><text>Hi</text></object>";
+    let by_y = [Some(-10.0), Some(-20.0), Some(-30.0)];
+    for (layer, expected) in [("", by_y), ("parallaxx='2'", by_y), ("draworder='index'", [None; 3])]
+    {
+        let map = map_of(with_layers(&format!("<objectgroup {layer}>{objects}</objectgroup>")));
+        let text = serde_json::to_string(&map).unwrap();
+        assert!(!text.contains("in_order"), "a replay's hash of a map must stay as it is");
+        assert_eq!(serde_json::from_str::<TiledMap>(&text).unwrap(), map);
+        assert_eq!(Vec::from_iter(map.nodes().map(sorted_at)), expected);
+        let one_by_one = map.layers()[0].objects().iter().rev().filter_map(|it| it.node());
+        assert_eq!(Vec::from_iter(one_by_one.map(sorted_at)), expected);
     }
 }
 
