@@ -9,7 +9,8 @@ use crate::stills;
 #[test]
 fn a_hero_walks_behind_and_before_tile_objects_in_their_layers_order() {
     let folder = tempfile::tempdir().unwrap();
-    let green = Scene::default().with_clear_color(Color::hex(0x00ff00));
+    let green =
+        Scene::default().with_tone_map(ToneMap::None).with_clear_color(Color::hex(0x00ff00));
     kineo::testing::render(&green, 32, 16).unwrap().save(folder.path().join("bush.png")).unwrap();
     let (bush, hero) = ([0, 255, 0, 255], [255, 0, 0, 255]);
     // Tile 2 is animated. The bush's foot is at y = −48.
