@@ -1,4 +1,4 @@
-//! Decodes PNG, JPEG, WebP, BMP and Radiance HDR files, known by their contents whatever their names.
+//! Decodes PNG, JPEG, WebP, BMP and Radiance HDR files, known by their contents.
 
 use std::io::Cursor;
 
@@ -43,7 +43,7 @@ impl<'a> Picture<'a> {
         let (format, density, decoder) = match bytes {
             [0x89, b'P', b'N', b'G', ..] => {
                 let mut limits = Limits::no_limits();
-                // A chunk of text is counted in a buffer that grows by doubling, and once more parsed.
+                // A chunk of text counts twice in a buffer that doubles, and again once parsed.
                 limits.max_alloc = Some(3 * bytes.len() as u64 + MOST_PNG_EXTRAS);
                 let decoder = PngDecoder::with_limits(reader, limits);
                 is_animated = decoder.as_ref().is_ok_and(|it| it.is_apng().unwrap_or(false));

@@ -90,8 +90,8 @@ impl Archive {
 }
 
 /// The folders of a zip that may be the assets folder, each empty or with its last `/`. People zip
-/// that folder, or the game's, as often as its contents. Files are listed from the first, and looked
-/// for in each in turn, since one folder may as well be all the contents.
+/// that folder, or the game's, as often as its contents. Files are listed from the first, and
+/// looked for in each in turn, since one folder may as well be all the contents.
 fn roots(names: &[&str], zip_stem: &str) -> Vec<String> {
     let holds_all = |folder: &str| names.iter().all(|name| name.starts_with(folder));
     let top = names.first().and_then(|name| name.split_once('/')).map(|(top, _)| top);

@@ -1,5 +1,5 @@
 //! Names that some file systems take for one, and others do not. So that a game which loads on one
-//! platform loads on all, letter case always matters, and the way that accents are stored never does.
+//! platform loads on all, letter case always matters, and how accents are stored never does.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

@@ -22,7 +22,7 @@ pub(super) struct Files<'a> {
     decoder: &'a Decoder,
     spent: u64,
     images: BTreeMap<String, Result<Arc<Texture>>>,
-    /// Those that EXIF data says to turn. Tiled does not, so they are not the images of their names.
+    /// Those that EXIF data says to turn. Tiled does not, so they need asset names of their own.
     askew: BTreeSet<String>,
     /// The images that failed, with the place in the map that first shows each.
     lost: BTreeMap<Image, Lost>,
