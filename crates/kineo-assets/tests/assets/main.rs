@@ -6,6 +6,7 @@ mod bad_files;
 mod builder;
 mod built_in;
 mod corpus;
+mod costs;
 #[path = "../../../../fuzz/src/targets/garble.rs"]
 mod garble;
 mod geometry;
@@ -23,3 +24,4 @@ mod skins;
 mod sounds;
 mod sources;
 mod tiled;
+mod unread;

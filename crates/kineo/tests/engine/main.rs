@@ -36,3 +36,4 @@ mod sound;
 mod steady;
 mod stills;
 mod stored;
+mod tiled;
