@@ -13,8 +13,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::error::Result;
 use crate::factory::Factory;
 use crate::file::Kept;
-use crate::json::{self, Fault, Follow, Json};
-use crate::{Hook, InstanceId, Step, View};
+use crate::json::{self, Fault, Form, Json};
+use crate::references::{Renumbered, following};
+use crate::{Hook, InstanceId, Step, View, builtin};
 
 /// Something that an entity does or shows. Each method does nothing by default, and then costs
 /// nothing.
@@ -111,7 +112,9 @@ pub trait Erased: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn copy(&self) -> Arc<dyn Erased>;
     fn equals(&self, other: &dyn Erased) -> bool;
-    fn to_json(&self, follow: Follow) -> Result<Json<'static>, Fault>;
+    /// A copy whose references follow, if it has any that change.
+    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Erased>>, String>;
+    fn to_json(&self, form: Form) -> Result<Json<'static>, Fault>;
     fn run(&self, call: Call, step: &mut Step);
     fn hook(&mut self, call: Call, hook: &mut Hook) -> Result<()>;
     fn add_nodes(&self, view: &mut View);
@@ -131,8 +134,16 @@ impl<T: Behaviour> Erased for T {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
 
-    fn to_json(&self, follow: Follow) -> Result<Json<'static>, Fault> {
-        json::to_json_following(self, follow)
+    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Erased>>, String> {
+        // None of them has a reference, and a tile map is large.
+        if const { builtin::is_built_in(T::NAME) } {
+            return Ok(None);
+        }
+        Ok(following(self, renumbered)?.map(|copy| Arc::new(copy) as _))
+    }
+
+    fn to_json(&self, form: Form) -> Result<Json<'static>, Fault> {
+        json::to_json_in(form, self)
     }
 
     fn run(&self, call: Call, step: &mut Step) {
@@ -205,7 +216,7 @@ impl Serialize for Value {
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         register::read_named(deserializer, "register_behaviour", |it: &Factory<Value>| {
-            it.restore.unwrap_or_else(crate::builtin::restore)
+            it.restore.unwrap_or_else(builtin::restore)
         })
     }
 }

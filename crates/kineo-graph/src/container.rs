@@ -11,7 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::Result;
 use crate::factory::Factory;
-use crate::json::{self, Fault, Follow, Json};
+use crate::json::{self, Fault, Form, Json};
+use crate::references::{Renumbered, following};
 use crate::{Graph, Handle};
 
 /// How an entity holds its children. "Any order" is the same on every run, and after a save and
@@ -105,7 +106,9 @@ pub(crate) trait Rule: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn is_arrangeable(&self) -> bool;
     fn equals(&self, other: &dyn Rule) -> bool;
-    fn to_json(&self, follow: Follow) -> Result<Json<'static>, Fault>;
+    /// A copy whose references follow, if it has any that change.
+    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Rule>>, String>;
+    fn to_json(&self, form: Form) -> Result<Json<'static>, Fault>;
     fn index_for(&self, node: Handle, children: &[Handle], graph: &Graph) -> Result<usize>;
 }
 
@@ -122,8 +125,12 @@ impl<T: Container> Rule for T {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
 
-    fn to_json(&self, follow: Follow) -> Result<Json<'static>, Fault> {
-        json::to_json_following(self, follow)
+    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Rule>>, String> {
+        Ok(following(self, renumbered)?.map(|copy| Arc::new(copy) as _))
+    }
+
+    fn to_json(&self, form: Form) -> Result<Json<'static>, Fault> {
+        json::to_json_in(form, self)
     }
 
     fn index_for(&self, node: Handle, children: &[Handle], graph: &Graph) -> Result<usize> {

@@ -29,7 +29,8 @@ pub enum GraphErrorKind {
     TooLarge,
     /// The text is not a scene file.
     Malformed,
-    /// A scene file cannot hold a value: it is not finite, or its type is not registered.
+    /// A scene file cannot hold a value: it would not load as it is, or its type is not
+    /// registered. Or the references in a behaviour cannot follow its copy.
     Unsavable,
 }
 

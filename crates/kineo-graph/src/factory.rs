@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::behaviour::Value;
-use crate::json::{self, Fault, Json, Reader};
+use crate::json::{self, Fault, Form, Json, Reader};
 use crate::{Behaviour, Container, CustomContainer};
 
 /// Makes the values of one type, as the base type `B`.
@@ -41,7 +41,7 @@ const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>(
 ) -> Factory<B> {
     Factory {
         read: |from| T::deserialize(from).map(B::hold),
-        defaults: || json::to_json(&T::default()).ok(),
+        defaults: || json::to_json_in(Form::Memory, &T::default()).ok(),
         restore,
     }
 }

@@ -246,6 +246,15 @@ impl Graph {
         [&self.warnings[..], present.all()].concat()
     }
 
+    /// Adds to its warnings, unless it has this very one.
+    pub(crate) fn warn(&mut self, code: &'static str, message: String) {
+        if !self.warnings.iter().any(|it| it.code() == code && it.message() == message) {
+            let mut new = Warnings::default();
+            new.warn(code, 0, || message);
+            Arc::make_mut(&mut self.warnings).extend_from_slice(new.all());
+        }
+    }
+
     #[inline]
     pub(crate) fn record(&self, slot: u32) -> &Record {
         &self.records[slot as usize]

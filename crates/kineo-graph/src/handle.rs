@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::references::marks;
+
 /// A node of one Graph, and of that Graph's clones and snapshots.
 ///
 /// Once its node is finalized it leads nowhere, for good. A scene file does not keep Handles, so a
@@ -50,15 +52,27 @@ pub const ID_LIMIT: u64 = 1 << 53;
 ///
 /// Keep one in a behaviour to refer to another object. It is saved as the number, and when a prefab
 /// is copied in, references to what is inside it follow to the copies.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename = "kineo.InstanceId")]
 pub struct InstanceId(pub(crate) u64);
 
 impl InstanceId {
     /// 0, the default, which no object has.
     pub const NONE: InstanceId = InstanceId(0);
+}
+
+#[expect(clippy::non_canonical_clone_impl, reason = "a prefab's copy is made by cloning")]
+impl Clone for InstanceId {
+    #[inline]
+    fn clone(&self) -> Self {
+        marks::clone(self)
+    }
+}
+
+impl fmt::Debug for InstanceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        marks::show(self, f)
+    }
 }
 
 impl From<u64> for InstanceId {

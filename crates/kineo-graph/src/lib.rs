@@ -6,6 +6,7 @@
 //!   keep its indexes and lists.
 //! - `tree`, `sequence` and `prefab` change the tree, each through one `change`, which runs the
 //!   hooks and can be undone. `edit` changes one entity, and `step` runs the behaviours.
+//!   `references` makes the references in a copy follow it.
 //! - `motion` knows which nodes move. `view` and `place` turn entities into Nodes, and `still`
 //!   keeps those of the others from call to call.
 //! - `file` reads and writes scene files by way of `json`, `load` brings in their prefabs, `model`
@@ -32,6 +33,7 @@ mod part;
 mod place;
 mod placement;
 mod prefab;
+mod references;
 mod sequence;
 mod slots;
 mod snapshot;

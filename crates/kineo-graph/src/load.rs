@@ -110,6 +110,7 @@ impl Loading<'_> {
     fn expand(&mut self, name: &str) -> Result<Graph> {
         let File { mut graph, prefabs, size } = self.files.remove(name).expect("it has been read");
         let (mut warnings, mut missing) = (graph.warnings.to_vec(), Warnings::default());
+        let own = warnings.len();
         for (node, scene, fault) in prefabs {
             graph.remove_behaviour::<PrefabBehaviour>(node);
             if let Some(fault) = fault {
@@ -122,6 +123,7 @@ impl Loading<'_> {
                 graph.instantiate(&prefab, node).map_err(|error| error.with_file(name))?;
             }
         }
+        warnings.extend_from_slice(&graph.warnings[own..]);
         (graph.events, graph.motion.changing, graph.warnings) = Default::default();
         self.files.insert(name.into(), File { graph: graph.clone(), prefabs: Vec::new(), size });
         graph.warnings = Arc::new([&warnings, missing.all()].concat());

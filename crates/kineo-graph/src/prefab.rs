@@ -6,13 +6,16 @@ use std::sync::Arc;
 use kineo_core::id::hash_name;
 
 use crate::error::Result;
-use crate::file::follow_references;
 use crate::graph::ROOT;
+use crate::references::{Renumbered, follow};
 use crate::store::Table;
 use crate::{Entity, Graph, Handle, InstanceId};
 
 /// A subtree as a list: parents first, siblings in their order, each with its depth.
 pub type Outline = Vec<(Entity, usize)>;
+
+/// An object that repeats an earlier one's id: the index of its entity, that id, and its new one.
+type Repeat = (usize, InstanceId, InstanceId);
 
 impl Graph {
     /// A copy of a node and all below it as a Graph of its own, with that node as the root: a
@@ -28,11 +31,12 @@ impl Graph {
     /// name that is taken becomes `name#2`, `name#3` and so on, and stays as the label.
     pub fn instantiate(&mut self, prefab: &Graph, container: Handle) -> Result<Handle> {
         let mut outline = prefab.outline(ROOT);
-        self.change(|change| {
-            let renumbered = change.graph.settle_ids(&mut outline, |_, _, _| {});
+        let mut doubt = false;
+        let copy = self.change(|change| {
+            let (renumbered, _) = change.graph.settle_ids(&mut outline);
             if !renumbered.is_empty() {
                 for (entity, _) in &mut outline {
-                    follow_references(entity, &renumbered)?;
+                    doubt |= follow(entity, &renumbered)?;
                 }
             }
             change.graph.settle_names(&mut outline);
@@ -40,7 +44,11 @@ impl Graph {
                 outline.into_iter().map(|(entity, depth)| (change.create(entity), depth)).collect();
             change.graph.link_outline(&nodes);
             change.enter(nodes[0].0, container, None).map(|()| nodes[0].0)
-        })
+        })?;
+        if doubt {
+            self.warn_of_doubtful_references();
+        }
+        Ok(copy)
     }
 
     fn outline(&self, top: u32) -> Outline {
@@ -52,10 +60,12 @@ impl Graph {
     pub(crate) fn from_outline(
         seed: u64,
         mut outline: Outline,
-        repeated: impl FnMut(usize, InstanceId, InstanceId),
+        mut repeated: impl FnMut(usize, InstanceId, InstanceId),
     ) -> Graph {
         let mut graph = Graph::blank(seed);
-        graph.settle_ids(&mut outline, repeated);
+        let (_, repeats) = graph.settle_ids(&mut outline);
+        repeats.iter().for_each(|&(index, old, new)| repeated(index, old, new));
+        follow_in_pasted(&mut outline, &repeats);
         graph.settle_names(&mut outline);
         graph.ids.reserve(outline.iter().map(|(entity, _)| entity.ids().count()).sum());
         graph.names.reserve(outline.iter().filter(|(entity, _)| entity.name.is_some()).count());
@@ -81,17 +91,13 @@ impl Graph {
     }
 
     /// Gives new ids to the objects that have none, repeat an earlier one's, or have one that is
-    /// taken here. Returns the last kind, from old to new.
-    fn settle_ids(
-        &mut self,
-        outline: &mut Outline,
-        mut repeated: impl FnMut(usize, InstanceId, InstanceId),
-    ) -> BTreeMap<InstanceId, InstanceId> {
+    /// taken here. Returns the last two kinds, the other way round.
+    fn settle_ids(&mut self, outline: &mut Outline) -> (Renumbered, Vec<Repeat>) {
         let mut brought: Vec<_> = outline.iter().flat_map(|(entity, _)| entity.ids()).collect();
         brought.sort_unstable();
         let twins = brought.windows(2).filter(|pair| pair[0] == pair[1]);
         let mut twin_met: BTreeMap<_, _> = twins.map(|pair| (pair[0], false)).collect();
-        let (mut drawn, mut renumbered) = (BTreeSet::new(), BTreeMap::new());
+        let (mut drawn, mut renumbered, mut repeats) = (BTreeSet::new(), Renumbered::new(), vec![]);
         for (index, (entity, _)) in outline.iter_mut().enumerate() {
             let salt = entity.name().map_or(0, hash_name);
             let others = entity.behaviours.iter_mut().map(|held| &mut held.id);
@@ -105,12 +111,12 @@ impl Graph {
                 drawn.insert(new);
                 match std::mem::replace(id, new) {
                     InstanceId::NONE => {}
-                    old if again => repeated(index, old, new),
+                    old if again => repeats.push((index, old, new)),
                     old => _ = renumbered.insert(old, new),
                 }
             }
         }
-        renumbered
+        (renumbered, repeats)
     }
 
     /// Numbers the names that are taken, in the scene or earlier in the list.
@@ -138,6 +144,25 @@ impl Graph {
             entity.name = Some(name.into());
             entity.edit_rare(|rare| rare.label = Some(label));
         }
+    }
+}
+
+/// Repeated ids come of pasting entities in a file's text, so the references among those follow.
+/// One paste is a run of siblings that each repeat an id, with all that is below them.
+fn follow_in_pasted(outline: &mut Outline, mut repeats: &[Repeat]) {
+    while let Some(&(first, ..)) = repeats.first() {
+        let (depth, mut end, mut renumbered) = (outline[first].1, first, Renumbered::new());
+        while let Some(&(_, level)) = outline.get(end) {
+            let (own, rest) = repeats.split_at(repeats.partition_point(|it| it.0 == end));
+            let is_new = own.first().is_some_and(|(_, old, _)| !renumbered.contains_key(old));
+            if level < depth || (level == depth && !is_new) {
+                break;
+            }
+            own.iter().for_each(|&(_, old, new)| _ = renumbered.entry(old).or_insert(new));
+            (end, repeats) = (end + 1, rest);
+        }
+        // Values that come from a file hold nothing that serde skips, so none is refused.
+        outline[first..end].iter_mut().for_each(|(entity, _)| _ = follow(entity, &renumbered));
     }
 }
 

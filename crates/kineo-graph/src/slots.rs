@@ -2,21 +2,45 @@
 
 use kineo_core::id::hash_name;
 
+use crate::error::Result;
 use crate::graph::Record;
 use crate::handle::ID_LIMIT;
+use crate::references::{Renumbered, follow};
 use crate::{Entity, Graph, Handle, InstanceId};
 
 impl Graph {
     /// Makes a detached node. Its entity and behaviours get random `instanceID`s, unless they come
     /// from another Graph with ids that are free in this one.
+    ///
+    /// Where an id is replaced, as in a clone of another entity, the entity's own references to it
+    /// follow.
     pub fn create(&mut self, mut entity: Entity) -> Handle {
-        let salt = entity.name().map_or(0, hash_name);
-        entity.id = self.claim_id(entity.id, salt, |_| false);
-        for at in 0..entity.behaviours.len() {
-            let earlier = |id| entity.ids().take(at + 1).any(|own| own == id);
-            entity.behaviours[at].id = self.claim_id(entity.behaviours[at].id, salt, earlier);
+        match self.claim_ids(&mut entity) {
+            Ok(false) => {}
+            Ok(true) => self.warn_of_doubtful_references(),
+            Err(error) => self.warn("stale-reference", error.to_string()),
         }
         self.occupy(entity)
+    }
+
+    /// Gives an entity free ids. The result is that of [`follow`].
+    #[inline]
+    pub(crate) fn claim_ids(&mut self, entity: &mut Entity) -> Result<bool> {
+        let (salt, mut renumbered) = (entity.name().map_or(0, hash_name), Renumbered::new());
+        let mut replace = |id: &mut InstanceId, new| {
+            let old = std::mem::replace(id, new);
+            if old != new && old != InstanceId::NONE {
+                renumbered.insert(old, new);
+            }
+        };
+        let new = self.claim_id(entity.id, salt, |_| false);
+        replace(&mut entity.id, new);
+        for at in 0..entity.behaviours.len() {
+            let earlier = |id| entity.ids().take(at + 1).any(|own| own == id);
+            let new = self.claim_id(entity.behaviours[at].id, salt, earlier);
+            replace(&mut entity.behaviours[at].id, new);
+        }
+        if renumbered.is_empty() { Ok(false) } else { follow(entity, &renumbered) }
     }
 
     /// `wanted` if that is free, or else a new id. `salt` keeps two people who add differently

@@ -13,14 +13,19 @@ impl Graph {
     }
 
     /// Creates a node and enters it.
-    pub fn spawn(&mut self, entity: Entity, container: Handle) -> Result<Handle> {
+    pub fn spawn(&mut self, mut entity: Entity, container: Handle) -> Result<Handle> {
         self.checked(container)?;
         let rng = self.rng.clone();
-        let node = self.create(entity);
-        self.enter(node, container).map(|()| node).inspect_err(|_| {
+        let doubt = self.claim_ids(&mut entity).inspect_err(|_| self.rng = rng.clone())?;
+        let node = self.occupy(entity);
+        self.enter(node, container).inspect_err(|_| {
             self.unoccupy(node.slot);
             self.rng = rng;
-        })
+        })?;
+        if doubt {
+            self.warn_of_doubtful_references();
+        }
+        Ok(node)
     }
 
     /// Deregisters a node and all below it, and takes it out of its container. It can be entered

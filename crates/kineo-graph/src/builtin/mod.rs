@@ -44,6 +44,7 @@ mod speaker;
 mod sprite;
 mod tiles;
 
+use kineo_core::id::hash_name;
 use kineo_core::register::Restore;
 
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
@@ -80,6 +81,14 @@ register! {
     Camera2dBehaviour CameraBehaviour Collider2dBehaviour ColliderBehaviour Emitter2dBehaviour
     EmitterBehaviour FlipbookBehaviour Light2dBehaviour LightBehaviour MeshBehaviour PrefabBehaviour
     SpeakerBehaviour SpriteBehaviour TileMapBehaviour
+}
+
+pub(crate) const fn is_built_in(name: &str) -> bool {
+    let mut at = 0;
+    while at < NAMES.len() && hash_name(NAMES[at]) != hash_name(name) {
+        at += 1;
+    }
+    at < NAMES.len()
 }
 
 /// Builds on `value` with a setting, if that is set.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::json::{self, Field, Json, Key, Value};
+use crate::references::{Renumbered, untyped};
 
 /// The offset that marks a value as put back.
 const GRAFTED: u32 = json::NOWHERE - 1;
@@ -31,6 +32,12 @@ impl Kept {
 
     pub fn add_field(&mut self, key: &str, value: &Json) {
         self.add(vec![Key::Field(key.into())], value);
+    }
+
+    /// Makes the references in it follow, and tells whether it may have others.
+    pub fn follow(&mut self, renumbered: &Renumbered) -> bool {
+        let pieces = self.0.iter_mut().flat_map(|pieces| Arc::make_mut(pieces).iter_mut());
+        pieces.fold(false, |doubt, piece| doubt | untyped::follow(&mut piece.json, renumbered))
     }
 
     /// Whether anything is kept in or under this field.

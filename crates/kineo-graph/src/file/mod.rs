@@ -5,21 +5,18 @@ mod names;
 mod parts;
 mod read;
 pub mod tristeon;
+mod unread;
 mod write;
-
-use std::cell::Cell;
-use std::collections::BTreeMap;
 
 use kineo_core::limit::MAX_NESTING;
 
 pub use self::kept::Kept;
-use self::read::{Loader, factory};
+use self::read::Loader;
 use self::tristeon::Project;
-use crate::behaviour::Value;
 use crate::error::Result;
 use crate::graph::ROOT;
-use crate::json::{self, Fault, Follow, Json, Reader};
-use crate::{ContainerKind, Entity, Graph, GraphError, GraphErrorKind, InstanceId};
+use crate::json::{self, Fault, Json};
+use crate::{Graph, GraphError, GraphErrorKind};
 
 /// The version of the format that is written. Files of this and earlier ones are read.
 const VERSION: u32 = 1;
@@ -30,7 +27,8 @@ pub const UNKNOWN_BUILT_IN: &str = "unknown-built-in";
 impl Graph {
     /// The scene as a scene file. Detached nodes are left out.
     ///
-    /// It fails if a number is not finite, a type is not registered, or values nest too deeply.
+    /// It fails if a type is not registered, or a value would not load as it is, such as a number
+    /// that is not finite.
     pub fn to_json(&self) -> Result<String> {
         let mut root = write::Writer::new(self).entity(ROOT)?;
         root.push(("version".into(), Json::number(VERSION)));
@@ -64,45 +62,4 @@ pub fn read(text: &str, file: Option<&str>, project: Option<&dyn Project>) -> Re
     };
     loaded.map_err(|fault| named(fault.in_text(text, Some(&root))))?;
     Ok(loader.finish())
-}
-
-/// Makes the references in an entity's behaviours and container follow the ids that changed.
-pub fn follow_references(
-    entity: &mut Entity,
-    renumbered: &BTreeMap<InstanceId, InstanceId>,
-) -> Result<()> {
-    let title = entity.title();
-    let fail = |fault: Fault| {
-        GraphError::new(GraphErrorKind::Unsavable, format!("{title} cannot be copied: {fault}"))
-    };
-    for held in entity.behaviours.iter_mut() {
-        let inner = &held.value.inner;
-        let copy = rewritten::<Value>(inner.name(), renumbered, |follow| inner.to_json(follow));
-        if let Some(value) = copy.map_err(fail)? {
-            held.value = value;
-        }
-    }
-    if let ContainerKind::Custom(custom) = entity.container_kind() {
-        let copy = rewritten(custom.0.name(), renumbered, |follow| custom.0.to_json(follow));
-        if let Some(custom) = copy.map_err(fail)? {
-            entity.edit_rare(|rare| rare.container = ContainerKind::Custom(custom));
-        }
-    }
-    Ok(())
-}
-
-/// A value that is written out and read back with new references, if it has any that change.
-fn rewritten<B: 'static>(
-    name: &str,
-    renumbered: &BTreeMap<InstanceId, InstanceId>,
-    write: impl Fn(Follow) -> Result<Json<'static>, Fault>,
-) -> Result<Option<B>, Fault> {
-    let changed = Cell::new(false);
-    let json =
-        write(&|id| renumbered.get(&id).inspect(|_| changed.set(true)).map_or(id, |new| *new));
-    if !changed.get() {
-        return Ok(None);
-    }
-    let factory = factory::<B>(name)?.ok_or_else(|| write::unregistered(name))?;
-    (factory.read)(Reader::new(&json?)).map(Some)
 }

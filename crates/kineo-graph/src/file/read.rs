@@ -1,6 +1,6 @@
 //! A scene file's tree to entities.
 
-use std::cell::RefCell;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::{Rng, Warnings, register};
 use serde::Deserialize;
 
-use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, parts};
+use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, parts, unread};
 use crate::behaviour::{Held, Unknown, Value};
 use crate::entity::Rare;
 use crate::factory::Factory;
 use crate::handle::ID_LIMIT;
-use crate::json::{self, Fault, Json, Key, NOWHERE, Reader, from_json};
+use crate::json::{self, Fault, Form, Json, Key, NOWHERE, Reader, Unread, from_json};
 use crate::prefab::Outline;
 use crate::{Behaviour, ContainerKind, Entity, Graph, InstanceId, Part};
 
@@ -196,7 +196,8 @@ impl<'t> Loader<'t> {
         kept.add(path, json);
     }
 
-    /// Reads an object of the type `name`, and keeps the fields that it has no place for under `path`.
+    /// Reads an object of the type `name`, and keeps the fields that it has no place for under
+    /// `path`. `write` turns a value of a game's own type back into a tree.
     fn typed<T>(
         &mut self,
         name: &'t str,
@@ -204,24 +205,20 @@ impl<'t> Loader<'t> {
         reserved: &[&str],
         (kept, path): (&mut Kept, &dyn Fn() -> Vec<Key>),
         read: impl Fn(Reader) -> Result<T>,
+        write: impl Fn(&T) -> Option<Json<'static>>,
     ) -> Result<T> {
-        let unknown = RefCell::new(Vec::new());
-        let attempt = |defaults: Option<&Json>| {
-            unknown.borrow_mut().clear();
-            read(Reader { json: object, defaults, unknown: Some(&unknown), reserved })
-        };
         let defaults = self.defaults.get(name).and_then(Option::as_ref);
-        let (mut result, mut fewer) = (attempt(defaults), None);
-        // A field that the file has under an old name must not be given its default too.
-        while let Some(field) = result.as_ref().err().and_then(Fault::repeated) {
-            let Some(defaults) = defaults else { break };
-            if !remove_field(fewer.get_or_insert_with(|| defaults.clone()), field) {
-                break;
-            }
-            result = attempt(fewer.as_ref());
+        let (value, left) = with_defaults(object, defaults, reserved, &read)
+            .map_err(|fault| fault.or_at(object.at))?;
+        let mut unknown = left.fields.into_inner();
+        if left.is_incomplete.get()
+            && let Some(written) = write(&value)
+        {
+            let reread = |it: &Json| write(&with_defaults(it, defaults, reserved, &read).ok()?.0);
+            unknown.extend(unread::find(object, &written, &unknown, &reread));
+            unknown.sort_unstable();
         }
-        let value = result.map_err(|fault| fault.or_at(object.at))?;
-        for at in unknown.into_inner() {
+        for at in unknown {
             let (inner, json) = object.find(at);
             self.keep(name, [path(), inner].concat(), json, kept);
         }
@@ -250,7 +247,9 @@ impl<'t> Loader<'t> {
         };
         let mut kept = Kept::default();
         let reserved = &["instanceID", "typeID"];
-        let value = self.typed(name, object, reserved, (&mut kept, &Vec::new), factory.read)?;
+        let write = |value: &Value| value.inner.to_json(Form::Memory).ok();
+        let value =
+            self.typed(name, object, reserved, (&mut kept, &Vec::new), factory.read, write)?;
         Ok(Held { id: instance_id(object)?, value, kept })
     }
 
@@ -265,7 +264,8 @@ impl<'t> Loader<'t> {
     fn part(&mut self, object: &'t Json<'t>, index: u32, kept: &mut Kept) -> Result<Option<Part>> {
         let (name, path) =
             (type_id(object)?, || vec![Key::Field("parts".into()), Key::Index(index)]);
-        let part = self.typed(name, object, &[], (kept, &path), |from| parts::read(name, from))?;
+        let read = |from: Reader| parts::read(name, from);
+        let part = self.typed(name, object, &[], (kept, &path), read, |_| None)?;
         match part {
             Some(Part::Transform2d(_)) => self.warn_of_scale(object),
             Some(_) => {}
@@ -292,7 +292,7 @@ impl<'t> Loader<'t> {
             ContainerKind::HashTable,
             ContainerKind::List,
         ];
-        let kind = self.typed(name, object, &["typeID"], (kept, &path), |from| {
+        let read = |from: Reader| {
             Ok(Some(match (custom, plain.iter().find(|kind| kind.name() == name)) {
                 (Some(factory), _) => ContainerKind::Custom((factory.read)(from)?),
                 (_, Some(kind)) => Plain::deserialize(from).map(|_| kind.clone())?,
@@ -301,13 +301,49 @@ impl<'t> Loader<'t> {
                 }
                 _ => return Ok(None),
             }))
-        })?;
+        };
+        let write = |kind: &Option<ContainerKind>| match kind {
+            Some(ContainerKind::Custom(custom)) => custom.0.to_json(Form::Memory).ok(),
+            _ => None,
+        };
+        let kind = self.typed(name, object, &["typeID"], (kept, &path), read, write)?;
         // An Array keeps the children as the file has them.
         Ok(kind.unwrap_or_else(|| {
             self.warn_of_type(name, object.at);
             kept.add(path(), object);
             ContainerKind::Array
         }))
+    }
+}
+
+/// Reads an object, and takes the fields that it lacks from `defaults`.
+pub fn with_defaults<T>(
+    object: &Json,
+    defaults: Option<&Json<'static>>,
+    reserved: &[&str],
+    read: &dyn Fn(Reader) -> Result<T>,
+) -> Result<(T, Unread)> {
+    let (mut object, mut defaults) = (Cow::Borrowed(object), defaults.map(Cow::Borrowed));
+    loop {
+        let left = Unread::default();
+        let (json, unknown) = (&*object, Some(&left));
+        let fault = match read(Reader { json, defaults: defaults.as_deref(), unknown, reserved }) {
+            Ok(value) => return Ok((value, left)),
+            Err(fault) => fault,
+        };
+        let Some(defaults) = &mut defaults else { return Err(fault) };
+        // A field that the file has under an old name must not be given its default too.
+        if fault.repeated().is_some_and(|field| remove_field(defaults.to_mut(), field)) {
+            continue;
+        }
+        // A struct with `flatten` does not list its fields, so it has to miss each one first.
+        let missing = fault.missing().filter(|field| object.get(field).is_none());
+        match (missing.and_then(|it| Some((it, defaults.get(it)?))), &mut object.to_mut().value) {
+            (Some((field, default)), json::Value::Object(fields)) => {
+                fields.push((field.into(), default.clone()));
+            }
+            _ => return Err(fault),
+        }
     }
 }
 

@@ -5,19 +5,22 @@
 
 use std::collections::BTreeMap;
 
+use kineo_core::digest::Stored;
+
 use super::parts;
-use super::read::factory;
+use super::read::{factory, with_defaults};
 use crate::behaviour::{self, Held};
-use crate::json::{self, Fault, Field, Json, Key, NOWHERE, Value};
+use crate::factory::Factory;
+use crate::json::{self, Fault, Field, Form, Json, Key, NOWHERE, Value};
 use crate::{ContainerKind, CustomContainer, Entity, Graph, GraphError, GraphErrorKind};
 
 pub struct Writer<'g> {
     graph: &'g Graph,
-    /// For each built-in type of behaviour, the fields of its default.
+    /// For each type of behaviour and container, the fields of its default.
     defaults: BTreeMap<&'static str, Option<Json<'static>>>,
 }
 
-pub fn unregistered(name: &str) -> Fault {
+fn unregistered(name: &str) -> Fault {
     let cause = format!("{name} is not registered; use register_behaviour! or register_container!");
     Fault::new(NOWHERE, cause)
 }
@@ -78,7 +81,7 @@ impl<'g> Writer<'g> {
         let plain = [
             (
                 "container",
-                container(
+                self.container(
                     entity.container_kind(),
                     rare.is_some_and(|it| it.kept.has("container")),
                 )?,
@@ -105,33 +108,77 @@ impl<'g> Writer<'g> {
     fn behaviour(&mut self, held: &'g Held) -> Result<Vec<Field<'g>>, Fault> {
         let name = held.value.inner.name();
         let factory = factory::<behaviour::Value>(name)?.ok_or_else(|| unregistered(name))?;
-        let mut fields = typed(name, held.value.inner.to_json(&|id| id))?;
+        let json = held.value.inner.to_json(Form::File)?;
+        let is_ours = name.starts_with("kineo.");
+        if !is_ours {
+            let is_same = |back: &behaviour::Value| {
+                *back == held.value || hash_alike(&*back.inner, &*held.value.inner)
+            };
+            self.read_back(name, factory, &json, is_same)?;
+        }
+        let mut fields = typed(name, Ok(json))?;
         fields.push(("instanceID".into(), Json::number(held.id)));
         held.kept.restore(&mut fields);
         // A game's own defaults may change from one build to the next, so all its fields stay.
-        if name.starts_with("kineo.")
+        if is_ours
             && let Some(defaults) = self.defaults.entry(name).or_insert_with(factory.defaults)
         {
             fields.retain(|(key, json)| &**key >= "typeID" || defaults.get(key) != Some(json));
         }
         Ok(fields)
     }
+
+    /// `None` for the default, unless it must be written `anyway`.
+    fn container(
+        &mut self,
+        kind: &ContainerKind,
+        anyway: bool,
+    ) -> Result<Option<Json<'static>>, Fault> {
+        let name = kind.name();
+        let json = match kind {
+            ContainerKind::Bag if !anyway => return Ok(None),
+            ContainerKind::Layered(count) => {
+                Ok(Value::Object(vec![("layer_count".into(), Json::number(count))]).into())
+            }
+            ContainerKind::Custom(custom) => {
+                let factory = factory(name)?.ok_or_else(|| unregistered(name))?;
+                let is_same =
+                    |back: &CustomContainer| back == custom || hash_alike(&*back.0, &*custom.0);
+                (custom.0.to_json(Form::File))
+                    .and_then(|json| self.read_back(name, factory, &json, is_same).map(|()| json))
+            }
+            _ => Ok(Value::Object(Vec::new()).into()),
+        };
+        let fields = typed(name, json).map_err(|it| it.inside(Key::Field("container".into())))?;
+        Ok(Some(Value::Object(fields).into()))
+    }
+
+    /// Fails unless a value of a game's own type would load as it is.
+    fn read_back<B>(
+        &mut self,
+        name: &'static str,
+        factory: &Factory<B>,
+        json: &Json,
+        is_same: impl Fn(&B) -> bool,
+    ) -> Result<(), Fault> {
+        let defaults = self.defaults.entry(name).or_insert_with(factory.defaults).as_ref();
+        let cause = match with_defaults(json, defaults, &[], &factory.read) {
+            // With a field that it writes and never reads, a type has chosen to come back changed.
+            Ok((back, left)) if is_same(&back) || !left.fields.borrow().is_empty() => return Ok(()),
+            Ok(_) => format!(
+                "{name} would load with other values: a field that serde leaves out must be that \
+                 of the type's Default, and the variants of an untagged enum must differ in JSON"
+            ),
+            Err(fault) => format!(
+                "{name} would not load: {fault}. Under `flatten`, `tag` and `untagged`, serde reads \
+                 neither 128-bit numbers nor maps with numbers for keys"
+            ),
+        };
+        Err(Fault::new(NOWHERE, cause))
+    }
 }
 
-/// `None` for the default, unless it must be written `anyway`.
-fn container(kind: &ContainerKind, anyway: bool) -> Result<Option<Json<'static>>, Fault> {
-    let json = match kind {
-        ContainerKind::Bag if !anyway => return Ok(None),
-        ContainerKind::Layered(count) => {
-            Ok(Value::Object(vec![("layer_count".into(), Json::number(count))]).into())
-        }
-        ContainerKind::Custom(custom) => {
-            factory::<CustomContainer>(kind.name())?.ok_or_else(|| unregistered(kind.name()))?;
-            custom.0.to_json(&|id| id)
-        }
-        _ => Ok(Value::Object(Vec::new()).into()),
-    };
-    let fields =
-        typed(kind.name(), json).map_err(|it| it.inside(Key::Field("container".into())))?;
-    Ok(Some(Value::Object(fields).into()))
+/// Whether two values differ only in what serde skips.
+fn hash_alike(a: &dyn Stored, b: &dyn Stored) -> bool {
+    a.digest().map(|it| it.hash) == b.digest().map(|it| it.hash)
 }

@@ -1,6 +1,6 @@
 //! A tree to any serde value.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::str::FromStr;
 
 use serde::de::{DeserializeOwned, IntoDeserializer, Visitor};
@@ -19,13 +19,21 @@ pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, Fault> {
     T::deserialize(Reader::new(json))
 }
 
+/// What a reading has left unread.
+#[derive(Default)]
+pub struct Unread {
+    /// The offsets of the fields that a struct has no place for.
+    pub fields: RefCell<Vec<u32>>,
+    /// Whether a type took in a whole object, so that there may be more.
+    pub is_incomplete: Cell<bool>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Reader<'t> {
     pub json: &'t Json<'t>,
     /// Gives the fields that a struct lacks.
     pub defaults: Option<&'t Json<'t>>,
-    /// Takes the offsets of the fields that a struct has no place for.
-    pub unknown: Option<&'t RefCell<Vec<u32>>>,
+    pub unknown: Option<&'t Unread>,
     /// The keys of this object that the caller reads.
     pub reserved: &'t [&'t str],
 }
@@ -65,7 +73,9 @@ impl<'t> Reader<'t> {
 
     fn float<T: FromStr + Copy + Into<f64>>(self) -> Result<T, Fault> {
         let Value::Number(text) = &self.json.value else { return Err(self.json.not("a number")) };
-        let number = text.parse().ok().filter(|number: &T| (*number).into().is_finite());
+        // A default, which is in no text, may be infinite.
+        let fits = |number: &T| (*number).into().is_finite() || self.json.at == super::NOWHERE;
+        let number = text.parse().ok().filter(fits);
         number.ok_or_else(|| self.json.not("a number of a size that it can hold"))
     }
 
@@ -74,7 +84,7 @@ impl<'t> Reader<'t> {
         let others =
             self.own_fields()?.filter(|(key, _)| !known.contains(&&**key) && key != "typeID");
         if let Some(unknown) = self.unknown {
-            unknown.borrow_mut().extend(others.map(|(_, json)| json.at));
+            unknown.fields.borrow_mut().extend(others.map(|(_, json)| json.at));
         }
         Ok(())
     }
@@ -209,6 +219,7 @@ impl<'de, 't> Deserializer<'de> for Reader<'t> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.unknown.inspect(|unknown| unknown.is_incomplete.set(true));
         let entries = self.own_fields()?.map(|(key, json)| (&**key, self.inner(json)));
         self.placed(visitor.visit_map(Entries(entries, None)))
     }

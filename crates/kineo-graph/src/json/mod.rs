@@ -14,10 +14,10 @@ use std::fmt;
 
 use kineo_core::limit::MAX_NESTING;
 
-pub use self::de::{Reader, from_json};
+pub use self::de::{Reader, Unread, from_json};
 pub use self::parse::parse;
 pub use self::print::print;
-pub use self::ser::{Follow, to_json, to_json_following};
+pub use self::ser::{Form, to_json, to_json_in};
 use crate::{GraphError, GraphErrorKind};
 
 /// The offset of a value that is in no text.
@@ -165,12 +165,15 @@ struct Details {
     inside: Vec<Key>,
     /// The field that a struct was given twice.
     repeated: Option<&'static str>,
+    /// The field that a struct was not given.
+    missing: Option<&'static str>,
 }
 
 impl Fault {
     pub fn new(at: u32, cause: impl Into<String>) -> Fault {
         let (kind, cause) = (GraphErrorKind::Malformed, cause.into());
-        Fault(Box::new(Details { kind, at, cause, inside: Vec::new(), repeated: None }))
+        let (inside, repeated, missing) = Default::default();
+        Fault(Box::new(Details { kind, at, cause, inside, repeated, missing }))
     }
 
     pub fn past_limit(at: u32, cause: String) -> Fault {
@@ -200,6 +203,11 @@ impl Fault {
     /// The field that a struct was given twice, if that is the fault.
     pub fn repeated(&self) -> Option<&'static str> {
         self.0.repeated
+    }
+
+    /// The field that a struct was not given, if that is the fault.
+    pub fn missing(&self) -> Option<&'static str> {
+        self.0.missing
     }
 
     /// The error that it is in `text`, whose tree is `root` if it has one.
@@ -250,7 +258,9 @@ impl serde::de::Error for Fault {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Fault::new(NOWHERE, format!("expected a field {field:?}"))
+        let mut fault = Fault::new(NOWHERE, format!("expected a field {field:?}"));
+        fault.0.missing = Some(field);
+        fault
     }
 
     fn duplicate_field(field: &'static str) -> Self {

@@ -6,29 +6,34 @@ use kineo_core::digest::is_hash_set;
 use serde::ser::{self, Error as _};
 use serde::{Serialize, Serializer};
 
-use super::{Fault, Field, Json, Key, Value, from_json};
-use crate::InstanceId;
-use crate::handle::REFERENCE;
+use super::{Fault, Field, Json, Key, Value};
 
-/// Gives what each reference is written as.
-pub type Follow<'f> = &'f dyn Fn(InstanceId) -> InstanceId;
+/// What a tree is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// To be printed. What JSON cannot hold is a fault.
+    File,
+    /// Only to be read or compared. It takes any float, and leaves out the other fields that JSON
+    /// cannot hold.
+    Memory,
+}
 
 type Made = Result<Json<'static>, Fault>;
 
 pub fn to_json(value: &impl Serialize) -> Made {
-    to_json_following(value, &|id| id)
+    to_json_in(Form::File, value)
 }
 
-pub fn to_json_following(value: &impl Serialize, follow: Follow) -> Made {
-    value.serialize(Writer(follow))
+pub fn to_json_in(form: Form, value: &impl Serialize) -> Made {
+    value.serialize(Writer(form))
 }
 
 #[derive(Clone, Copy)]
-struct Writer<'f>(Follow<'f>);
+struct Writer(Form);
 
 /// A list or an object in the making.
-struct Open<'f> {
-    writer: Writer<'f>,
+struct Open {
+    writer: Writer,
     items: Vec<Json<'static>>,
     fields: Vec<Field<'static>>,
     /// The enum variant that it is the contents of.
@@ -37,18 +42,18 @@ struct Open<'f> {
     is_color: bool,
 }
 
-impl<'f> Writer<'f> {
-    fn open(self, variant: Option<&'static str>) -> Result<Open<'f>, Fault> {
+impl Writer {
+    fn open(self, variant: Option<&'static str>) -> Result<Open, Fault> {
         let (items, fields, key) = Default::default();
         Ok(Open { writer: self, items, fields, variant, key, is_color: false })
     }
-}
 
-/// `Debug` gives the fewest digits that read back exactly.
-fn float(number: impl std::fmt::Debug, finite: bool) -> Made {
-    match finite {
-        true => Ok(Value::Number(format!("{number:?}").into()).into()),
-        false => Err(Fault::custom(format_args!("JSON cannot hold {number:?}"))),
+    /// `Debug` gives the fewest digits that read back exactly.
+    fn float(self, number: impl std::fmt::Debug, finite: bool) -> Made {
+        match finite || self.0 == Form::Memory {
+            true => Ok(Value::Number(format!("{number:?}").into()).into()),
+            false => Err(Fault::custom(format_args!("JSON cannot hold {number:?}"))),
+        }
     }
 }
 
@@ -73,16 +78,16 @@ macro_rules! integers {
     )*};
 }
 
-impl<'f> Serializer for Writer<'f> {
+impl Serializer for Writer {
     type Ok = Json<'static>;
     type Error = Fault;
-    type SerializeSeq = Open<'f>;
-    type SerializeTuple = Open<'f>;
-    type SerializeTupleStruct = Open<'f>;
-    type SerializeTupleVariant = Open<'f>;
-    type SerializeMap = Open<'f>;
-    type SerializeStruct = Open<'f>;
-    type SerializeStructVariant = Open<'f>;
+    type SerializeSeq = Open;
+    type SerializeTuple = Open;
+    type SerializeTupleStruct = Open;
+    type SerializeTupleVariant = Open;
+    type SerializeMap = Open;
+    type SerializeStruct = Open;
+    type SerializeStructVariant = Open;
 
     integers! {
         serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128
@@ -94,11 +99,11 @@ impl<'f> Serializer for Writer<'f> {
     }
 
     fn serialize_f32(self, number: f32) -> Made {
-        float(number, number.is_finite())
+        self.float(number, number.is_finite())
     }
 
     fn serialize_f64(self, number: f64) -> Made {
-        float(number, number.is_finite())
+        self.float(number, number.is_finite())
     }
 
     fn serialize_char(self, letter: char) -> Made {
@@ -118,7 +123,12 @@ impl<'f> Serializer for Writer<'f> {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Made {
-        value.serialize(self)
+        match value.serialize(self)? {
+            Json { value: Value::Null, .. } => Err(Fault::custom(
+                "JSON cannot tell Some(None) or Some(()) from None; use an enum in its place",
+            )),
+            json => Ok(json),
+        }
     }
 
     fn serialize_unit(self) -> Made {
@@ -133,13 +143,8 @@ impl<'f> Serializer for Writer<'f> {
         Ok(Json::text(variant))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        name: &'static str,
-        value: &T,
-    ) -> Made {
-        let json = value.serialize(self)?;
-        if name == REFERENCE { Ok(Json::number(self.0(from_json(&json)?))) } else { Ok(json) }
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Made {
+        value.serialize(self)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -152,7 +157,7 @@ impl<'f> Serializer for Writer<'f> {
         in_variant(Some(variant), value.serialize(self)?.value)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Open<'f>, Fault> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Open, Fault> {
         self.open(None)
     }
 
@@ -169,11 +174,11 @@ impl<'f> Serializer for Writer<'f> {
         ser::SerializeSeq::end(list)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Open<'f>, Fault> {
+    fn serialize_tuple(self, _: usize) -> Result<Open, Fault> {
         self.open(None)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Open<'f>, Fault> {
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Open, Fault> {
         self.open(None)
     }
 
@@ -183,15 +188,15 @@ impl<'f> Serializer for Writer<'f> {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Open<'f>, Fault> {
+    ) -> Result<Open, Fault> {
         self.open(Some(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Open<'f>, Fault> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Open, Fault> {
         self.open(None)
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Open<'f>, Fault> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Open, Fault> {
         Ok(Open { is_color: name == "Color", ..self.open(None)? })
     }
 
@@ -201,14 +206,14 @@ impl<'f> Serializer for Writer<'f> {
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Open<'f>, Fault> {
+    ) -> Result<Open, Fault> {
         self.open(Some(variant))
     }
 }
 
 macro_rules! lists {
     ($($kind:ident $method:ident)*) => {$(
-        impl ser::$kind for Open<'_> {
+        impl ser::$kind for Open {
             type Ok = Json<'static>;
             type Error = Fault;
 
@@ -230,7 +235,7 @@ lists! {
     SerializeTupleStruct serialize_field SerializeTupleVariant serialize_field
 }
 
-impl ser::SerializeMap for Open<'_> {
+impl ser::SerializeMap for Open {
     type Ok = Json<'static>;
     type Error = Fault;
 
@@ -251,6 +256,17 @@ impl ser::SerializeMap for Open<'_> {
     }
 
     fn end(self) -> Made {
+        let mut keys = Vec::from_iter(self.fields.iter().map(|(key, _)| key));
+        keys.sort_unstable();
+        match keys.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(Fault::custom(format_args!("two fields have the key {:?}", pair[0]))),
+            None => self.object(),
+        }
+    }
+}
+
+impl Open {
+    fn object(self) -> Made {
         if self.is_color && self.fields.iter().map(|(key, _)| key).eq(super::de::CHANNELS) {
             return Ok(Value::List(self.fields.into_iter().map(|(_, json)| json).collect()).into());
         }
@@ -260,7 +276,7 @@ impl ser::SerializeMap for Open<'_> {
 
 macro_rules! structs {
     ($($kind:ident)*) => {$(
-        impl ser::$kind for Open<'_> {
+        impl ser::$kind for Open {
             type Ok = Json<'static>;
             type Error = Fault;
 
@@ -270,11 +286,12 @@ macro_rules! structs {
                 value: &T,
             ) -> Result<(), Fault> {
                 self.key = key.into();
-                ser::SerializeMap::serialize_value(self, value)
+                let written = ser::SerializeMap::serialize_value(self, value);
+                if self.writer.0 == Form::Memory { Ok(()) } else { written }
             }
 
             fn end(self) -> Made {
-                ser::SerializeMap::end(self)
+                self.object()
             }
         }
     )*};

@@ -1,7 +1,27 @@
 //! The Graph and its scene files, through what games can call.
 
+/// Derives what a behaviour needs for each type.
+macro_rules! values {
+    ($($item:item)*) => {
+        $(#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)] $item)*
+    };
+}
+
+/// Registers each type as a behaviour that does nothing.
+macro_rules! behaviours {
+    ($($kind:ident)*) => {$(
+        impl Behaviour for $kind {
+            const NAME: &'static str = concat!("test.", stringify!($kind));
+        }
+
+        register_behaviour!($kind);
+    )*};
+}
+
 mod behaviours;
+mod copies;
 mod files;
+mod forms;
 mod prefabs;
 mod random;
 mod snapshots;
