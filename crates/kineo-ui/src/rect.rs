@@ -41,6 +41,17 @@ impl Rect {
         Rect { min, max: self.max.min(other.max).max(min) }
     }
 
+    /// The smallest that holds both.
+    pub fn around(self, other: Rect) -> Rect {
+        Rect { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Moved by the least that puts it inside the other, and cut down to that if it is larger.
+    pub fn moved_into(self, other: Rect) -> Rect {
+        let min = self.min.min(other.max - self.size()).max(other.min);
+        Rect::new(min, self.size()).within(other)
+    }
+
     pub fn contains(self, point: Vec2) -> bool {
         self.min.cmple(point).all() && point.cmplt(self.max).all()
     }

@@ -6,6 +6,7 @@ use glam::Vec2;
 use kineo_core::widget::Kind;
 
 use super::Widgets;
+use super::blocks::{Blocks, OVERLAP};
 use super::roster::Member;
 use crate::rect::Rect;
 
@@ -56,26 +57,26 @@ impl Widgets {
         next.into_iter().for_each(|next| self.give_focus(next));
     }
 
-    /// Moves the focus to the nearest widget that lies along `way`, which is one of the four axes.
-    /// If there is none and it `wraps`, the search starts again from the far side.
+    /// Moves the focus along `way`, which is one of the four axes. If there is nothing that way
+    /// and it `wraps`, it starts again from the far side.
     pub(super) fn move_focus(&mut self, from: Member, way: Vec2, wraps: bool) {
-        let stops: Vec<_> =
-            self.roster.stops().map(|it| (it, Spans::of(self.squeezed(it.index), way))).collect();
+        let blocks = Blocks::of(&self.sheet, &self.roster);
+        // In a row that Up and Down go through in order, what lies ahead has been passed already.
+        let is_free = way.y == 0.0 || !blocks.is_in_blocked_row(from);
+        let next = (blocks.next(from, way))
+            .or_else(|| is_free.then(|| self.nearest(from, way))?)
+            .or_else(|| wraps.then(|| blocks.first(from, way))?);
+        next.into_iter().for_each(|next| self.give_focus(next));
+    }
+
+    /// The nearest widget that lies wholly along `way`, in whatever column or row.
+    fn nearest(&self, from: Member, way: Vec2) -> Option<Member> {
         let here = Spans::of(self.squeezed(from.index), way);
-        let nearest = |edge: f32, lies_ahead: &dyn Fn(&Spans) -> bool| {
-            let ahead = stops.iter().filter(|(_, there)| lies_ahead(there));
-            let costs = ahead.map(|(member, there)| (*member, here.cost(edge, there)));
-            costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(member, _)| member)
-        };
-        // Neighbours may overlap by a rounding error.
-        let is_ahead = |it: &Spans| it.along.0 > here.along.0 && it.along.0 >= here.along.1 - 1.0;
-        let round = || {
-            let far_side = stops.iter().map(|(_, it)| it.along.0).fold(f32::MAX, f32::min);
-            nearest(far_side, &|it| it.along.0 < here.along.0)
-        };
-        if let Some(next) = nearest(here.along.1, &is_ahead).or_else(|| wraps.then(round)?) {
-            self.give_focus(next);
-        }
+        let stops = self.roster.stops().map(|it| (it, Spans::of(self.squeezed(it.index), way)));
+        // What is squeezed may be thinner than the usual margin for rounding.
+        let edge = here.along.1 - OVERLAP.min((here.along.1 - here.along.0) / 32.0);
+        let ahead = stops.filter(|(_, it)| it.along.0 > here.along.0 && it.along.0 >= edge);
+        ahead.min_by(|a, b| here.cost(&a.1).total_cmp(&here.cost(&b.1))).map(|(member, _)| member)
     }
 
     /// Where an item would be if each scroll area squeezed its children into view. What is
@@ -106,10 +107,10 @@ impl Spans {
         Spans { along: span(way), across: span(way.perp().abs()) }
     }
 
-    /// The way from `edge` to `there`. A step aside counts double, and of two that are both in
+    /// The way to `there`. A step aside counts double, and of two that are both in
     /// line the one that starts where this does is nearer.
-    fn cost(&self, edge: f32, there: &Spans) -> f32 {
+    fn cost(&self, there: &Spans) -> f32 {
         let aside = (there.across.0 - self.across.1).max(self.across.0 - there.across.1).max(0.0);
-        there.along.0 - edge + 2.0 * aside + (there.across.0 - self.across.0).abs() / 1024.0
+        there.along.0 - self.along.1 + 2.0 * aside + (there.across.0 - self.across.0).abs() / 1024.0
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here depends on frames or on a clock, so a window, a script and a test act alike.
 
+mod blocks;
 mod editing;
 mod focus;
 mod keys;

@@ -1,6 +1,7 @@
 //! Paints UIs as the host does, and checks the quads against figures worked out by hand.
 
 mod faults;
+mod focus;
 mod fonts;
 mod images;
 mod layout;

@@ -32,6 +32,26 @@ fn the_focus_moves_by_place_and_tab_by_order() {
 }
 
 #[test]
+fn down_visits_each_row_of_a_shop_whose_buttons_are_not_in_line() {
+    let name = |at: u64| ["Axe", "Greater potion of healing", "Rope"][at as usize % 3];
+    let rows = (0..9).map(|at| Ui::row().with(Ui::text(name(at))).with(Ui::button(at, "Buy")));
+    let centred = (0..9).map(|at| Ui::button(at, name(at)));
+    let list = || Ui::scroll("list").with_height(200.0);
+    for shop in [list().with_all(rows), list().with_align(Align::Center).with_all(centred)] {
+        let mut run = showing(shop);
+        (1..=9).for_each(|row| assert_focus(&mut run, "tap Down", row % 9));
+    }
+}
+
+#[test]
+fn up_and_down_go_through_sliders_that_stand_side_by_side() {
+    let sliders = |names: [&str; 2]| column(names.map(|it| Ui::slider(it, it, 0.5, 0.0..=1.0)));
+    let mut run = showing(Ui::row().with(sliders(["a", "b"])).with(sliders(["c", "d"])));
+    ["b", "c", "d", "a"].into_iter().for_each(|to| assert_focus(&mut run, "tap PadDown", to));
+    ["d", "c", "b", "a"].into_iter().for_each(|to| assert_focus(&mut run, "tap PadUp", to));
+}
+
+#[test]
 fn a_held_direction_repeats_after_a_pause_and_stops_at_the_end() {
     let list = || showing(column((0..10).map(|at| Ui::button(at, "x"))));
     for down in ["down Down", "down PadDown", "stick left 0.6 -0.8"] {
