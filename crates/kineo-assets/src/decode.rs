@@ -154,8 +154,9 @@ impl Decoder {
         Ok(match Format::of(name) {
             Format::Image => image(self.texture(&path, Encoding::Srgb)?),
             Format::Font => {
-                let font = font::decode(name, self.source.read(&path)?)?;
-                decoded(Content::Font(Arc::new(font)), Entry::Font)
+                let (font, mended) = font::decode(name, self.source.read(&path)?)?;
+                let flaws = Flaws { mended, ..Flaws::default() };
+                Decoded { flaws, ..decoded(Content::Font(Arc::new(font)), Entry::Font) }
             }
             Format::Shader => {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
@@ -177,7 +178,8 @@ impl Decoder {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
                 let text = text::decode(&bytes);
-                let flaw = text.as_ref().err().filter(|_| is_text(name));
+                let flaw = text.as_ref().err().filter(|_| is_text(name)).map(ToString::to_string);
+                let flaw = font::web_font(&bytes).or(flaw);
                 let mended =
                     Vec::from_iter(flaw.map(|it| format!("it is loaded as bytes alone: {it}")));
                 let text = text.ok().filter(|text| !text.contains(binary));

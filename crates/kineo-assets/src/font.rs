@@ -13,7 +13,23 @@ pub struct FontFile {
     pub bytes: Arc<[u8]>,
 }
 
-pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<FontFile> {
+/// The tables of glyphs that are drawn: in colour, and plain.
+const COLOR: [&[u8; 4]; 3] = [b"COLR", b"CBDT", b"sbix"];
+const PLAIN: [&[u8; 4]; 4] = [b"glyf", b"CFF ", b"CFF2", b"EBDT"];
+
+/// The tables of glyphs that are not drawn, each with what it holds and what would do instead.
+const UNDRAWN: [(&[u8; 4], &str, &str); 3] = [
+    (b"SVG ", "SVG glyphs", "the font's COLR, CBDT or sbix edition; nanoemoji makes one"),
+    (b"VARC", "variable composite glyphs (VARC)", "a static instance of the font"),
+    (b"bdat", "Apple bitmap glyphs (bdat)", "a font with outlines, or with EBDT bitmaps"),
+];
+
+/// Also gives a message for each kind of glyph in it that is not drawn.
+pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<(FontFile, Vec<String>)> {
+    if let Some(message) = web_font(&bytes) {
+        return Err(Fault::unsupported(message));
+    }
+    let mut undrawn = Vec::new();
     if bytes.starts_with(b"ttcf") {
         let fonts = number(&bytes, 8)?;
         if fonts == 0 || fonts > bytes.len() / 16 {
@@ -21,11 +37,43 @@ pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<FontFile> {
                 "byte 8: a collection cannot hold {fonts} fonts"
             )));
         }
-        (0..fonts).try_for_each(|font| check_tables(&bytes, number(&bytes, 12 + 4 * font)?))?;
+        for font in 0..fonts {
+            undrawn.extend(check_glyphs(&tables(&bytes, number(&bytes, 12 + 4 * font)?)?)?);
+        }
     } else {
-        check_tables(&bytes, 0)?;
+        undrawn.extend(check_glyphs(&tables(&bytes, 0)?)?);
     }
-    Ok(FontFile { name: name.into(), bytes: bytes.into() })
+    undrawn.dedup();
+    Ok((FontFile { name: name.into(), bytes: bytes.into() }, undrawn))
+}
+
+/// What to say of these bytes, if they are a WOFF or WOFF2 file.
+pub(crate) fn web_font(bytes: &[u8]) -> Option<String> {
+    let format = match bytes.first_chunk()? {
+        b"wOFF" => "WOFF",
+        b"wOF2" => "WOFF2",
+        _ => return None,
+    };
+    Some(format!("it is a {format} web font, which is not read; convert it to TTF or OTF"))
+}
+
+/// Fails for a font none of whose glyphs are drawn, and gives a message if some are not.
+fn check_glyphs(tags: &[[u8; 4]]) -> Result<Option<String>> {
+    let has_any = |tables: &[&[u8; 4]]| tables.iter().any(|tag| tags.contains(tag));
+    let (has_color, has_plain) = (has_any(&COLOR), has_any(&PLAIN));
+    // A font often has the same glyphs in two formats.
+    let is_spare = |tag| (tag == b"SVG " && has_color) || (tag == b"bdat" && has_plain);
+    let undrawn = UNDRAWN.iter().find(|(tag, ..)| tags.contains(tag) && !is_spare(*tag));
+    let Some((_, what, instead)) = undrawn else { return Ok(None) };
+    match has_color || has_plain {
+        true => Ok(Some(format!(
+            "its {what} are not drawn, and show only as the plain outlines that it may have for \
+             them; use {instead}"
+        ))),
+        false => Err(Fault::unsupported(format!(
+            "it has only {what}, which are not drawn; use {instead}"
+        ))),
+    }
 }
 
 fn word(bytes: &[u8], at: usize) -> Result<[u8; 4]> {
@@ -37,15 +85,13 @@ fn number(bytes: &[u8], at: usize) -> Result<usize> {
     Ok(u32::from_be_bytes(word(bytes, at)?) as usize)
 }
 
-fn check_tables(bytes: &[u8], start: usize) -> Result<()> {
+/// The tags of the font whose directory is at `start`.
+fn tables(bytes: &[u8], start: usize) -> Result<Vec<[u8; 4]>> {
     match &word(bytes, start)? {
         [0, 1, 0, 0] | b"OTTO" | b"true" => {}
-        b"wOFF" | b"wOF2" => {
-            return Err(Fault::unsupported("it is a WOFF web font; convert it to TTF or OTF"));
-        }
         _ => return Err(Fault::malformed("it is not a TrueType or OpenType font")),
     }
-    let mut missing = vec![b"cmap", b"head", b"maxp"];
+    let mut tags = Vec::new();
     for table in 0..number(bytes, start + 4)? >> 16 {
         let record = start + 12 + 16 * table;
         let tag = word(bytes, record)?;
@@ -57,10 +103,10 @@ fn check_tables(bytes: &[u8], start: usize) -> Result<()> {
                 bytes.len()
             )));
         }
-        missing.retain(|&needed| *needed != tag);
+        tags.push(tag);
     }
-    match missing.first() {
+    match [b"cmap", b"head", b"maxp"].into_iter().find(|tag| !tags.contains(tag)) {
         Some(tag) => Err(Fault::malformed(format!("the font has no {} table", tag.escape_ascii()))),
-        None => Ok(()),
+        None => Ok(tags),
     }
 }

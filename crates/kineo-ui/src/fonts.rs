@@ -10,6 +10,8 @@ use parley::{
     Alignment, AlignmentOptions, FontContext, FontFamily, FontFamilyName, Layout, LayoutContext,
     LineHeight, OverflowWrap, StyleProperty,
 };
+use skrifa::raw::tables::name::{Name, NameRecord};
+use skrifa::raw::{FontData, FontRead};
 
 /// The family that DejaVu Sans is registered as. A loaded font's family is its id in hexadecimal,
 /// since two files may give themselves the same name.
@@ -74,6 +76,12 @@ impl Fonts {
             })
     }
 
+    /// The name of the asset that a face is in.
+    pub fn name_of(&self, face: &parley::FontData) -> &str {
+        let file = self.files.iter().find(|(_, file)| std::ptr::eq(&*file.bytes, face.data.data()));
+        file.map_or(BUILT_IN, |(_, file)| &file.name)
+    }
+
     /// Shapes `text`, in the built-in font if the chosen one is not usable.
     pub fn shape(&mut self, text: &str, format: Format) -> Layout<()> {
         let Format { font, size, align } = format;
@@ -118,6 +126,15 @@ fn register(collection: &mut Collection, blob: Blob<u8>, family: &str) -> bool {
     !collection.register_fonts(blob, Some(info)).is_empty()
 }
 
+fn has_whole_names(table: &[u8]) -> bool {
+    Name::read(FontData::new(table)).is_ok_and(|names| {
+        let (records, start) = (names.name_record(), u32::from(names.storage_offset()));
+        let end = |it: &NameRecord| start + it.string_offset().to_u32() + u32::from(it.length());
+        records.len() == usize::from(names.count())
+            && records.iter().all(|record| end(record) as usize <= table.len())
+    })
+}
+
 /// Whether each face in the file has, in full, the tables that text needs. The shaper would take
 /// a file that was cut short, and show nothing for the glyphs that are gone.
 fn is_usable(bytes: &[u8]) -> bool {
@@ -127,9 +144,11 @@ fn is_usable(bytes: &[u8]) -> bool {
         let units_per_em = table(b"head").and_then(|head| head.get(18..20)?.try_into().ok());
         units_per_em.is_some_and(|units| (16..=16_384).contains(&u16::from_be_bytes(units)))
             && [b"cmap", b"hhea", b"hmtx", b"maxp"].into_iter().all(|tag| table(tag).is_some())
-            && [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"]
+            && [b"glyf", b"CFF ", b"CFF2", b"CBDT", b"EBDT", b"sbix"]
                 .into_iter()
                 .any(|tag| table(tag).is_some())
+            // swash reads the name of a font with this table, and panics if that is out of bounds.
+            && table(b"sbix").and(table(b"name")).is_none_or(has_whole_names)
     };
     swash::FontDataRef::new(bytes).is_some_and(|file| {
         !file.is_empty() && (0..file.len()).all(|index| file.get(index).is_some_and(is_whole))

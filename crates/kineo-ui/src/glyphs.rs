@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use glam::Vec2;
 use kineo_core::Warnings;
+use kineo_core::id::hash_name;
 use swash::scale::ScaleContext;
 
 use crate::atlas::{Atlas, MAX_SIDE};
-use crate::raster::{Face, GlyphKey, Picture, TooLarge, rasterize};
+use crate::raster::{Face, Fault, GlyphKey, Picture, rasterize};
 use crate::rect::Rect;
 use crate::text::Glyph;
 
@@ -111,14 +112,12 @@ impl Glyphs {
         let mut is_full = false;
         for key in missing {
             let context = self.context.get_or_insert_default();
-            let state = match (!is_full).then(|| rasterize(context, faces, key)) {
+            let face = &faces[key.face()];
+            let report = |fault| warn(fault, face, key, warnings);
+            let state = match (!is_full).then(|| rasterize(context, face, key, report)) {
                 None => State::CrowdedOut,
-                Some(Ok(Some(picture))) => self.insert(&picture, atlas, is_fresh)?,
-                Some(Ok(None)) => State::Unseen,
-                Some(Err(TooLarge)) => {
-                    warn_too_large(key, warnings);
-                    State::Unseen
-                }
+                Some(Some(picture)) => self.insert(&picture, atlas, is_fresh)?,
+                Some(None) => State::Unseen,
             };
             if matches!(state, State::CrowdedOut) && !is_full {
                 warn_too_large(key, warnings);
@@ -159,6 +158,25 @@ impl Glyphs {
         }
         unused / f64::max(all, 1.0)
     }
+}
+
+#[cold]
+fn warn(fault: Fault, face: &Face, key: GlyphKey, warnings: &mut Warnings) {
+    let (what, way_out) = match fault {
+        Fault::TooLarge => return warn_too_large(key, warnings),
+        Fault::Damaged(format) => (format!("damaged {format} glyphs"), "an undamaged file"),
+        Fault::Graphic(kind) => (
+            format!("sbix glyphs of the kind {:?}, which are not drawn", kind.to_string().trim()),
+            "a font whose glyphs are PNG or COLR",
+        ),
+    };
+    warnings.warn("bad-glyph", hash_name(&face.name), || {
+        format!(
+            "The font {:?} has {what}. Their outlines stand in, if they have any. Replace it with \
+             {way_out}.",
+            face.name
+        )
+    });
 }
 
 #[cold]

@@ -6,7 +6,8 @@
 //! 2. `item` turns each element into physical pixels, with its image or its shaped `text`.
 //! 3. `layout` gives each item its rectangle, and `sheet`, which holds all this, scrolls it.
 //! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`; `dress` gives
-//!    widgets their looks.
+//!    widgets their looks. A glyph's picture comes from `raster`, with `bitmap`, `colr` and
+//!    `pixel_font`.
 //!
 //! [`Widgets`] works by steps, not frames. It has a sheet of its own, makes events of each Input,
 //! and tells the Painter of the hover, the focus and the like by [`Marks`].
@@ -16,6 +17,7 @@
 mod atlas;
 mod bitmap;
 mod canvas;
+mod colr;
 mod draw;
 mod dress;
 mod fonts;
@@ -25,6 +27,7 @@ mod layout;
 mod lettering;
 mod marks;
 mod painter;
+mod pixel_font;
 mod raster;
 mod rect;
 mod sheet;

@@ -1,14 +1,18 @@
 //! Turns one glyph of a font into pixels.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::{Vec2, vec2};
 use parley::FontData;
+use skrifa::Tag;
 use swash::scale::image::{Content, Image};
 use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Vector;
 use swash::{CacheKey, FontRef};
 
 use crate::atlas::MAX_PICTURE;
-use crate::bitmap;
+use crate::fonts::Fonts;
+use crate::{bitmap, colr, pixel_font};
 
 /// How many places a glyph can have within a pixel, from left to right. With fewer the spacing of
 /// small text is uneven; each one more is another copy in the atlas.
@@ -23,18 +27,22 @@ pub struct Face {
     font: FontData,
     variations: Vec<i16>,
     key: CacheKey,
+    /// Its asset's.
+    pub name: Arc<str>,
+    is_pixel_font: OnceLock<bool>,
 }
 
 impl Face {
     /// The index in `faces` of the face that a run was shaped with.
-    pub fn find_or_add(faces: &mut Vec<Face>, run: &parley::Run<'_, ()>) -> u32 {
+    pub fn find_or_add(faces: &mut Vec<Face>, run: &parley::Run<'_, ()>, fonts: &Fonts) -> u32 {
         let variations = || run.normalized_coords().iter().map(|coord| coord.to_bits());
         let is_same = |face: &Face| {
             face.font == *run.font() && face.variations.iter().copied().eq(variations())
         };
         faces.iter().position(is_same).unwrap_or_else(|| {
             let (font, variations) = (run.font().clone(), variations().collect());
-            faces.push(Face { font, variations, key: CacheKey::new() });
+            let (name, is_pixel_font) = (fonts.name_of(&font).into(), OnceLock::new());
+            faces.push(Face { font, variations, key: CacheKey::new(), name, is_pixel_font });
             faces.len() - 1
         }) as u32
     }
@@ -62,6 +70,11 @@ impl GlyphKey {
         GlyphKey { size: size.to_bits(), face, id, subpixel }
     }
 
+    /// Its place among the faces.
+    pub fn face(self) -> usize {
+        self.face as usize
+    }
+
     /// The font size, in physical pixels.
     pub fn size(self) -> f32 {
         f32::from_bits(self.size)
@@ -78,20 +91,62 @@ pub struct Picture {
     pub has_color: bool,
 }
 
-/// A glyph that no atlas could hold.
-pub struct TooLarge;
+/// Why a glyph cannot be drawn as its font means it to be.
+pub enum Fault {
+    /// No atlas could hold it.
+    TooLarge,
+    /// Its data in this format makes no sense.
+    Damaged(&'static str),
+    /// It is a graphic of this kind in an `sbix` table.
+    Graphic(Tag),
+}
 
-/// Draws a glyph. It gives `None` for one with nothing to show, such as a space.
+/// Draws a glyph. It gives `None` for one with nothing to show, such as a space. After a fault,
+/// which `report` is told of, its plain outline stands in if that fits.
 pub fn rasterize(
     context: &mut ScaleContext,
-    faces: &[Face],
+    face: &Face,
     key: GlyphKey,
-) -> Result<Option<Picture>, TooLarge> {
-    let (face, size) = (&faces[key.face as usize], key.size());
-    if let Some(picture) = bitmap::picture(&face.font, key.id, size)? {
-        return Ok(Some(picture));
+    mut report: impl FnMut(Fault),
+) -> Option<Picture> {
+    let font = skrifa::FontRef::from_index(face.font.data.data(), face.font.index).ok()?;
+    let (id, size, shift) = (key.id.into(), key.size(), f32::from(key.subpixel) / SUBPIXELS);
+    let bitmap = bitmap::find(&font, id, size).map_err(&mut report).ok().flatten();
+    let colored = match &bitmap {
+        Some(glyph) if !bitmap::is_mask(glyph) => bitmap::picture(&font, glyph, size),
+        _ => colr::picture(&font, &face.variations, id, size, shift),
+    };
+    let drawn = match colored {
+        Ok(Some(_)) | Err(Fault::TooLarge) => colored,
+        rest => {
+            rest.err().into_iter().for_each(&mut report);
+            match (outlined(context, face, key, shift), bitmap.filter(bitmap::is_mask)) {
+                (Ok(None), Some(mask)) => bitmap::picture(&font, &mask, size),
+                (outlined, _) => outlined,
+            }
+        }
+    };
+    drawn.map_err(report).ok()?
+}
+
+/// Draws a glyph's outline, or its layers of COLR version 0.
+fn outlined(
+    context: &mut ScaleContext,
+    face: &Face,
+    key: GlyphKey,
+    shift: f32,
+) -> Result<Option<Picture>, Fault> {
+    let (Some(font), size) = (face.font(), key.size()) else { return Ok(None) };
+    if *face.is_pixel_font.get_or_init(|| pixel_font::is_pixel_font(context, font)) {
+        let builder = context.builder(font).size(size).normalized_coords(&face.variations);
+        let mut scaler = builder.build();
+        if scaler.scale_color_outline(key.id).is_none()
+            && let Some(outline) = scaler.scale_outline(key.id)
+            && let Some(picture) = pixel_font::picture(outline, size, shift)
+        {
+            return Ok(Some(picture));
+        }
     }
-    let Some(font) = face.font() else { return Ok(None) };
     let builder = context.builder(font).size(size).normalized_coords(&face.variations);
     let mut scaler = builder.hint(size <= LARGE).build();
 
@@ -99,15 +154,15 @@ pub fn rasterize(
     let outline = scaler.scale_color_outline(key.id).or_else(|| scaler.scale_outline(key.id));
     let bounds = outline.map(|outline| outline.bounds()).unwrap_or_default();
     if bounds.width().max(bounds.height()) > MAX_PICTURE as f32 {
-        return Err(TooLarge);
+        return Err(Fault::TooLarge);
     }
 
     let image = Render::new(&[Source::ColorOutline(0), Source::Outline])
-        .offset(Vector::new(f32::from(key.subpixel) / SUBPIXELS, 0.0))
+        .offset(Vector::new(shift, 0.0))
         .default_color([255; 4])
         .render(&mut scaler, key.id);
     match image.and_then(picture) {
-        Some(picture) if picture.size.0.max(picture.size.1) > MAX_PICTURE => Err(TooLarge),
+        Some(picture) if picture.size.0.max(picture.size.1) > MAX_PICTURE => Err(Fault::TooLarge),
         picture => Ok(picture),
     }
 }

@@ -65,11 +65,11 @@ impl Shaped {
         }
     }
 
-    fn place_glyphs(&mut self, faces: &mut Vec<Face>) {
+    fn place_glyphs(&mut self, faces: &mut Vec<Face>, fonts: &Fonts) {
         self.glyphs.clear();
         for item in self.layout.lines().flat_map(|line| line.items()) {
             let PositionedLayoutItem::GlyphRun(run) = item else { continue };
-            let face = Face::find_or_add(faces, run.run());
+            let face = Face::find_or_add(faces, run.run(), fonts);
             self.glyphs.extend(run.positioned_glyphs().map(|glyph| {
                 let x = (glyph.x * SUBPIXELS).round() / SUBPIXELS;
                 let key = GlyphKey::new(face, glyph.id as u16, self.format.size, x - x.floor());
@@ -183,9 +183,9 @@ impl Texts {
     /// A text's glyphs in a box of this width, from the box's top left corner.
     pub fn glyphs(&mut self, id: TextId, width: f32) -> &[Glyph] {
         let text = &mut self.shaped[id.0];
-        if text.placed_at != Some(width) {
+        if let Some(fonts) = self.fonts.as_ref().filter(|_| text.placed_at != Some(width)) {
             text.break_lines(width);
-            text.place_glyphs(&mut self.faces);
+            text.place_glyphs(&mut self.faces, fonts);
             text.placed_at = Some(width);
         }
         &text.glyphs

@@ -259,9 +259,13 @@ impl Brush {
         if let Some(text) = rare.text.clone() {
             let axes = axes.map(|axis| parent.right.rotate(axis));
             let density = sight.density(pos) * axes[0].length().max(axes[1].length());
-            let style = self.number(&Style { text: true, smooth: true, ..style });
+            let origin = sprite.origin();
+            let label = Label { text, origin, pos, axes, density, quad, sharp: false };
+            let sharp = !smooth && label.fits_pixels(sight.clip);
+            let style = self.number(&Style { text: true, smooth: !sharp, ..style });
             self.extend_run(depth, style, self.labels.len());
-            self.labels.push(Label { text, origin: sprite.origin(), pos, axes, density, quad });
+            let pos = if sharp { sight.on_grid(pos) } else { pos };
+            self.labels.push(Label { sharp, pos, ..label });
             return Some(depth);
         }
         self.add(depth, &style, quad);

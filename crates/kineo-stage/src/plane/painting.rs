@@ -99,6 +99,20 @@ pub struct Label {
     pub density: f32,
     /// Its colour and its extras.
     pub quad: Quad2d,
+    /// Whether its glyphs are set on whole pixels, with no texel running into another.
+    pub sharp: bool,
+}
+
+impl Label {
+    /// Whether it is upright on the screen, and its font size is a whole number of pixels there.
+    pub(super) fn fits_pixels(&self, clip: Mat4) -> bool {
+        let size = self.text.font_size * self.density;
+        let is_upright = |axis: &Vec2| {
+            let seen = clip.transform_vector3(axis.extend(0.0)).truncate().abs();
+            seen.min_element() <= 1e-4 * seen.max_element()
+        };
+        (size - size.round()).abs() < 1e-3 && self.axes.iter().all(is_upright)
+    }
 }
 
 impl Painting {

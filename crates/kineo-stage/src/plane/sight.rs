@@ -177,6 +177,13 @@ impl Sight {
         self.grid.is_some()
     }
 
+    /// In pixel-art mode, the corner of a pixel that is nearest to an offset. Halves go down, as
+    /// the edges of Sprites do.
+    pub fn on_grid(&self, offset: Vec2) -> Vec2 {
+        let Some((scale, phase)) = self.grid else { return offset };
+        (((offset.as_dvec2() * scale + phase - ROUND_UP).ceil() - phase) / scale).as_vec2()
+    }
+
     /// The pixels that one unit takes up at an offset.
     pub fn density(&self, offset: Vec2) -> f32 {
         1.0 / (self.pixel * (self.clip * offset.extend(0.0).extend(1.0)).w)

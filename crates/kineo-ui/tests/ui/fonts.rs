@@ -13,7 +13,7 @@ use crate::{RED, Window};
 const FONT: Font = Font::named("font.ttf");
 
 /// A window that has loaded these bytes as [`FONT`].
-fn window_with(bytes: &[u8]) -> Window {
+pub fn window_with(bytes: &[u8]) -> Window {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("font.ttf"), bytes).unwrap();
     let library = Library::new(Source::open(folder.path()).unwrap());

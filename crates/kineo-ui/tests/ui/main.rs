@@ -3,6 +3,7 @@
 mod faults;
 mod focus;
 mod fonts;
+mod glyphs;
 mod images;
 mod layout;
 #[path = "../../../../tools/corpus.rs"]

@@ -1,6 +1,7 @@
 //! Sprites, tile maps, the 2D camera and 2D lights.
 
 mod camera;
+mod fonts;
 mod frames;
 mod lights;
 mod shapes;
