@@ -1,7 +1,9 @@
 //! Paints UIs as the host does, and checks the quads against figures worked out by hand.
 
 mod faults;
+mod focus;
 mod fonts;
+mod glyphs;
 mod images;
 mod layout;
 #[path = "../../../../tools/corpus.rs"]
