@@ -101,7 +101,7 @@ fn any(rng: &mut Rng, depth: u32, is_buffered: bool, has: &mut Has) -> Any {
     // Numbers of every length, as each has its own form.
     let bits = rng.next_u64() >> rng.below(64);
     let signed = if rng.chance(0.5) { bits as i64 } else { !bits as i64 };
-    let (kind, pick) = (rng.below(if depth == 0 { 9 } else { 17 }), rng.below(4) as usize);
+    let (kind, pick) = (rng.below(if depth == 0 { 9 } else { 17 }), rng.below(4));
     let count = [0, 1, 3, 17][pick];
     let mut inner = |buffers: bool| any(rng, depth - 1, is_buffered || buffers, has);
     match kind {
