@@ -47,7 +47,7 @@ pub struct Index {
     /// Nothing in it is said to move faster.
     pub speed: f64,
     /// The Colliders and the levels of nesting in it, with those in its Shareds.
-    count: usize,
+    pub count: usize,
     height: usize,
     scans: AtomicU32,
     tree: OnceLock<Bvh>,
@@ -59,6 +59,12 @@ pub struct Found<'a> {
     pub solid: Solid<'a>,
     pub scope: Id,
     pub course: Course,
+}
+
+/// What an item of an Index is.
+pub enum Item<'a> {
+    Collider(Found<'a>),
+    Shared(&'a Shared, Use<'a>),
 }
 
 /// One use of an Index.
@@ -95,8 +101,13 @@ impl Index {
     }
 
     /// Visits, in the tree's order, at least the Colliders that the probe touches once they have
-    /// gone their course.
-    pub fn visit<'a>(&self, used: Use<'a>, probe: Probe, visit: &mut dyn FnMut(Found<'a>)) {
+    /// gone their course. Gives the number of Shareds that it searched.
+    pub fn visit<'a>(
+        &self,
+        used: Use<'a>,
+        probe: Probe,
+        visit: &mut dyn FnMut(Found<'a>),
+    ) -> usize {
         let local = probe.local_to(&used.course.then).grown(self.speed * used.course.dt);
         let touches = |bounds: Bounds| local.touches(bounds.min, bounds.max);
         let mut near: Vec<u32> = Vec::new();
@@ -108,13 +119,13 @@ impl Index {
             local.sift(&self.boxes, &mut near);
         }
         // A hit may have shortened the probe since.
-        for at in near.into_iter().filter(|at| touches(self.boxes.get(*at as usize))) {
-            self.open(at, used, visit, |index, used, visit| index.visit(used, probe, visit));
-        }
+        let near = near.into_iter().filter(|at| touches(self.boxes.get(*at as usize)));
+        self.search(near, used, visit, |index, used, visit| index.visit(used, probe, visit))
     }
 
-    /// Visits the Colliders with this id, in any scope.
-    pub fn find<'a>(&self, used: Use<'a>, id: Id, visit: &mut dyn FnMut(Found<'a>)) {
+    /// Visits, in the tree's order, the Colliders with this id in any scope. Gives the number of
+    /// Shareds that it searched.
+    pub fn find<'a>(&self, used: Use<'a>, id: Id, visit: &mut dyn FnMut(Found<'a>)) -> usize {
         let ids = self.items.iter().map(|item| item.0).zip(0..);
         let mut items = self.uses.clone();
         if self.is_busy() {
@@ -128,33 +139,59 @@ impl Index {
         } else {
             items.extend(ids.filter(|it| it.0 == id).map(|it| it.1));
         }
-        for at in items {
-            self.open(at, used, visit, |index, used, visit| index.find(used, id, visit));
-        }
+        items.sort();
+        self.search(items.into_iter(), used, visit, |index, used, visit| {
+            index.find(used, id, visit)
+        })
     }
 
-    /// Visits an item that is a Collider, or has `enter` look into one that is a Shared.
-    fn open<'a>(
+    /// Visits the items that are Colliders, and has `enter` search those that are Shareds.
+    fn search<'a>(
         &self,
-        item: u32,
+        items: impl Iterator<Item = u32>,
         used: Use<'a>,
         visit: &mut dyn FnMut(Found<'a>),
-        enter: impl FnOnce(&Index, Use<'a>, &mut dyn FnMut(Found<'a>)),
-    ) {
-        let (_, slot) = self.items[item as usize];
-        let (nodes, course) = self.follow(&used, slot.list);
-        let node = &nodes[slot.child as usize];
-        if let Some(solid) = solid(node) {
-            visit(Found {
-                solid,
-                scope: used.scope,
-                course: course.child(solid.pose, solid.motion),
-            });
-        } else if let Node::Shared(shared) = node {
-            let scope = kineo_core::shared::scope_within(shared, used.scope);
-            let inner = Use { nodes: shared.nodes(), scope, course, store: used.store };
-            enter(&used.store.index(shared, 1), inner, visit);
+        enter: impl Fn(&Index, Use<'a>, &mut dyn FnMut(Found<'a>)) -> usize,
+    ) -> usize {
+        let mut searched = 0;
+        for item in items {
+            match self.open(item, &used) {
+                Some(Item::Collider(found)) => visit(found),
+                Some(Item::Shared(shared, inner)) => {
+                    searched += 1 + enter(&used.store.index(shared, 1), inner, visit);
+                }
+                None => {}
+            }
         }
+        searched
+    }
+
+    /// The id of each item, and whether it is a Shared.
+    pub fn items(&self) -> impl Iterator<Item = (Id, bool)> {
+        let mut uses = self.uses.iter().peekable();
+        self.items.iter().zip(0..).map(move |(item, at)| (item.0, uses.next_if_eq(&&at).is_some()))
+    }
+
+    /// The box around an item.
+    pub fn bounds_of(&self, item: u32) -> Bounds {
+        self.boxes.get(item as usize)
+    }
+
+    #[inline]
+    pub fn open<'a>(&self, item: u32, used: &Use<'a>) -> Option<Item<'a>> {
+        let (_, slot) = self.items[item as usize];
+        let (nodes, course) = self.follow(used, slot.list);
+        let node = &nodes[slot.child as usize];
+        if let Node::Shared(shared) = node {
+            let scope = kineo_core::shared::scope_within(shared, used.scope);
+            return Some(Item::Shared(
+                shared,
+                Use { nodes: shared.nodes(), scope, course, ..*used },
+            ));
+        }
+        let solid = solid(node)?;
+        let course = course.child(solid.pose, solid.motion);
+        Some(Item::Collider(Found { solid, scope: used.scope, course }))
     }
 
     /// A list's Nodes, and the course of their parent.

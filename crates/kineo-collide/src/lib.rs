@@ -3,7 +3,8 @@
 //!
 //! `index` finds the Colliders near a `probe`, `pieces` cuts each into `convex` pieces, and `gap`
 //! measures between two of those. `queries` and `slide` are built on these alone, so both serve 2D,
-//! which is the plane z = 0. `store` keeps what outlasts a Scene.
+//! which is the plane z = 0. `inlined` stands in for `index` where there are too many Shareds to
+//! search, and `store` keeps what outlasts a Scene.
 //!
 //! parry gives the trees, the hulls of meshes, and the way out of a deep overlap. Distances are
 //! worked out in `distance`, in 64 bits: parry's stop at a thousandth, which is too coarse to tell
@@ -15,6 +16,7 @@ mod distance;
 mod faults;
 mod gap;
 mod index;
+mod inlined;
 mod joint;
 mod outline;
 mod pieces;
@@ -26,6 +28,7 @@ mod store;
 mod world;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use kineo_assets::Library;
 use kineo_core::collision::results::{answer, colliders};
@@ -58,6 +61,12 @@ impl Collisions {
         let store = self.store.clone().filter(|_| scene.debug.contains(&DebugView::Colliders));
         let camera = scene.camera;
         store.map_or(Vec::new(), |store| outline::outlines(&World::new(scene, store), &camera))
+    }
+
+    /// A measure of work: the Shareds searched by questions that had to search more than a few,
+    /// since the Library last changed.
+    pub fn shareds_searched(&self) -> usize {
+        self.store.as_ref().map_or(0, |store| store.searched.load(Ordering::Relaxed))
     }
 
     /// Warns of the faults that asking has brought to light since the last call.

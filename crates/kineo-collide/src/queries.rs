@@ -171,8 +171,8 @@ pub fn contacts(world: &World, questions: &[&Question]) -> Vec<Contact> {
     let mut contacts = Vec::new();
     for question in questions.iter().filter(|question| question.owner != Id::NONE) {
         let mine = (question.owner, question.scope);
-        world.find(question.owner, &mut |own| {
-            let is_asked = own.scope == question.scope && own.solid.flat == question.flat;
+        world.find(mine, &mut |own| {
+            let is_asked = own.solid.flat == question.flat;
             let (true, Ok(own)) = (is_asked, boxed(world.placed(&own))) else { return };
             overlaps(world, question, own, |name, gap| {
                 let theirs = (name.id, name.scope);

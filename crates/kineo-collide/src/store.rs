@@ -1,5 +1,6 @@
 //! What outlasts a Scene: the indexes of Shareds, and the triangles of meshes.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
@@ -74,6 +75,8 @@ pub struct Store {
     pub revision: u64,
     pub meshes: MeshTable,
     pub faults: Faults,
+    /// See [`Collisions::shareds_searched`](crate::Collisions::shareds_searched).
+    pub searched: AtomicUsize,
     /// By mesh, and a hash of its hidden nodes.
     triangles: Mutex<HashMap<(Mesh, u64), Arc<Triangles>>>,
     shareds: Mutex<Derived<SharedNodes, Arc<Index>>>,
@@ -92,6 +95,7 @@ impl Store {
             revision: library.revision(),
             meshes,
             faults: Faults::default(),
+            searched: 0.into(),
             triangles: Mutex::new(triangles),
             shareds: Mutex::default(),
         }

@@ -1,5 +1,6 @@
 //! One Scene's Colliders.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, IVec2};
@@ -10,21 +11,37 @@ use kineo_core::{Contact, Hit, Id, Scene};
 
 use crate::gap::Gap;
 use crate::index::{Found, Index, Use};
+use crate::inlined::Inlined;
 use crate::pieces::{Piece, Placed};
 use crate::place::Course;
 use crate::probe::Probe;
 use crate::store::Store;
 use crate::{queries, slide};
 
+/// A question that searches no more Shareds than this would gain nothing if they were inlined.
+const FEW_SHAREDS: usize = 4;
+
 pub struct World {
     scene: Arc<Scene>,
     pub store: Arc<Store>,
     index: OnceLock<Index>,
+    inlined: OnceLock<Inlined>,
+    /// The Shareds past the first few that questions have searched: by place, and by id. No answer
+    /// depends on these.
+    searched_by_place: AtomicUsize,
+    searched_by_id: AtomicUsize,
 }
 
 impl World {
     pub fn new(scene: Arc<Scene>, store: Arc<Store>) -> World {
-        World { scene, store, index: OnceLock::new() }
+        World {
+            scene,
+            store,
+            index: OnceLock::new(),
+            inlined: OnceLock::new(),
+            searched_by_place: 0.into(),
+            searched_by_id: 0.into(),
+        }
     }
 
     pub fn index(&self) -> &Index {
@@ -42,12 +59,39 @@ impl World {
 
     /// Visits at least the Colliders that the probe will touch in `dt` seconds.
     pub fn near<'a>(&'a self, probe: Probe, dt: f64, visit: &mut dyn FnMut(Found<'a>)) {
-        self.index().visit(self.whole(dt), probe, visit);
+        let (index, whole) = (self.index(), self.whole(dt));
+        // Putting a Collider in a tree costs about as much as searching a Shared.
+        match self.inlined(&self.searched_by_place, index.count) {
+            Some(inlined) => inlined.visit(index, whole, probe, visit),
+            None => self.count(&self.searched_by_place, index.visit(whole, probe, visit)),
+        }
     }
 
-    /// Visits the Colliders with this id, in any scope.
-    pub fn find<'a>(&'a self, id: Id, visit: &mut dyn FnMut(Found<'a>)) {
-        self.index().find(self.whole(0.0), id, visit);
+    /// Visits the Colliders with this id and scope.
+    pub fn find<'a>(&'a self, (id, scope): (Id, Id), visit: &mut dyn FnMut(Found<'a>)) {
+        let (index, whole) = (self.index(), self.whole(0.0));
+        if let Some(inlined) = self.inlined(&self.searched_by_id, index.count / 4) {
+            return inlined.find(index, whole, (id, scope), visit);
+        }
+        let searched = index.find(whole, id, &mut |found| {
+            if found.scope == scope {
+                visit(found);
+            }
+        });
+        self.count(&self.searched_by_id, searched);
+    }
+
+    /// All Colliders in one list, once more than `price` Shareds have been searched without it.
+    fn inlined(&self, searched: &AtomicUsize, price: usize) -> Option<&Inlined> {
+        let make = || Inlined::new(self.index(), self.whole(0.0));
+        (searched.load(Ordering::Relaxed) > price).then(|| self.inlined.get_or_init(make))
+    }
+
+    fn count(&self, total: &AtomicUsize, searched: usize) {
+        if searched > FEW_SHAREDS {
+            total.fetch_add(searched - FEW_SHAREDS, Ordering::Relaxed);
+            self.store.searched.fetch_add(searched, Ordering::Relaxed);
+        }
     }
 
     /// A Collider's form, at the end of its course.

@@ -7,6 +7,7 @@ mod platforms;
 mod queries;
 mod random;
 mod roaming;
+mod shareds;
 mod walking;
 
 use glam::{Quat, Vec3, vec3};
