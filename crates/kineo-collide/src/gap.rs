@@ -22,6 +22,11 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// One that is known without measuring.
+    pub fn new(width: f64, normal: DVec3, point: DVec3) -> Gap {
+        Gap { width, normal, point, rounding: 0.0 }
+    }
+
     pub fn overlaps(&self) -> bool {
         self.width < -self.rounding
     }

@@ -2,29 +2,35 @@
 //!
 //! The Character moves among Colliders that are already where the game says they will be after
 //! this step. It is carried by its ground, pushed clear of what has moved into it, and then walks
-//! or flies. `near` is all that it knows of the world, and `ground` what it stands on.
+//! or flies. `near` is all that its `figure` knows of the world, and `ground` what it stands on.
+//! `crush`, `crowd` and `squeeze` are for where it has little room: in a press, among other
+//! Characters, and in a gap of its own size.
 
+mod crowd;
+mod crush;
+mod figure;
 mod ground;
 mod near;
+mod squeeze;
 
 use glam::{DVec3, Vec3};
-use kineo_core::Id;
 use kineo_core::collision::character::Outcome;
 use kineo_core::collision::results::Slider;
 
+use self::figure::Figure;
 use self::ground::Ground;
-use self::near::{Figure, Near, Touch};
-use crate::faults::{Fault, check};
-use crate::pieces::{Placed, measure};
-use crate::place::Place;
+use self::near::{Near, Touch};
 use crate::world::World;
 
 /// How often one move may be turned aside.
 const MOST_TURNS: usize = 8;
 
+/// The most strides that one move along the ground is cut into.
+const MOST_STRIDES: f64 = 64.0;
+
 /// Moves a Character for `dt` seconds. One that is not sound stays as it is.
 pub fn slide(world: &World, slider: Slider, dt: f32) {
-    let figure = match figure(world, &slider, dt) {
+    let figure = match Figure::of(&slider, &world.store, dt) {
         Ok(figure) => figure,
         Err(fault) => return world.store.faults.note(fault, "Character", slider.id, String::new),
     };
@@ -33,12 +39,11 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
         length.map_or(height * 0.2, |it| f64::from(it.max(0.0)).min(height * 16.0))
     };
     let (step, snap) = (or_default(slider.body.step_height), or_default(slider.body.snap_distance));
-    let velocity = slider.velocity.as_dvec3();
+    let (velocity, slim) = (slider.velocity.as_dvec3(), figure.slimmed());
     let spare =
         (velocity.length() * dt * 2.0).min(height * 4.0) + step.max(snap) + figure.skin * 16.0;
-    let near = Near::new(world, &figure, dt, spare);
     let mut walker = Walker {
-        near,
+        near: Near::new(world, (&figure, &slim), dt, spare),
         step,
         snap,
         pos: figure.start,
@@ -49,81 +54,39 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
     };
 
     let before = &slider.body.outcome;
-    if before.crushed && walker.near.inside(walker.pos).is_some_and(|it| is_overrun(before, &it)) {
-        return *slider.velocity = Vec3::ZERO;
-    }
     let reach = snap.max(figure.skin * 3.0);
-    let shift = before.ground.and_then(|it| walker.near.carrier(it.id, it.scope, reach));
+    let ridden = before.ground.filter(|_| !before.crushed);
+    let shift = ridden.and_then(|it| walker.near.carrier(it.id, it.scope, reach));
     let carry = figure.carried(shift) - figure.start;
-    walker.ride(carry);
-    match figure.top_down {
-        true => walker.glide(dt),
-        false => walker.go(dt, before.ground.is_some()),
+    let press = walker.ride(carry, before);
+    match &press {
+        Some(press) => walker.crawl(press, dt),
+        None => walker.travel(dt, before.ground.is_some()),
     }
-    walker.note_touches();
 
     let hit = |touch: Touch| touch.name.hit(slider.id, &touch.gap);
     let rate = |change: DVec3| if shift.is_some() { (change / dt).as_vec3() } else { Vec3::ZERO };
-    let (mut ground, mut wall, mut ceiling) =
-        (walker.ground.map(|ground| ground.touch), walker.wall, walker.ceiling);
-    let crusher = walker.near.inside(walker.pos);
-    match crusher.map(|touch| touch.gap.normal) {
-        Some(normal) if figure.can_stand_on(normal) => ground = crusher,
-        Some(normal) if figure.can_stand_on(-normal) => ceiling = crusher,
-        Some(_) => wall = crusher,
-        None => {}
-    }
-    slider.body.outcome = Outcome {
-        ground: ground.map(hit),
-        wall: wall.map(hit),
-        ceiling: ceiling.map(hit),
+    let mut outcome = Outcome {
+        ground: walker.ground.map(|ground| hit(ground.touch)),
+        wall: walker.wall.map(hit),
+        ceiling: walker.ceiling.map(hit),
         platform_velocity: rate(carry),
         platform_spin: rate(shift.map_or(DVec3::ZERO, |shift| shift.rot.to_scaled_axis())),
-        crushed: crusher.is_some(),
+        crushed: false,
         dropping: figure.dropping && walker.ground.is_none(),
     };
-    (*slider.pos, *slider.velocity) = (walker.pos.as_vec3(), walker.velocity.as_vec3());
-}
-
-/// Whether what crushed it has come so far in that the shortest way out is through its back.
-fn is_overrun(before: &Outcome, inside: &Touch) -> bool {
-    let (name, way_out) = (inside.name, inside.gap.normal.as_vec3());
-    let mut sides = [&before.ground, &before.wall, &before.ceiling].into_iter().flatten();
-    name.id != Id::NONE
-        && sides
-            .any(|it| (it.id, it.scope) == (name.id, name.scope) && it.normal.dot(way_out) < -0.5)
-}
-
-fn figure(world: &World, slider: &Slider, dt: f32) -> Result<Figure, Fault> {
-    check("pos", *slider.pos)?;
-    check("velocity", *slider.velocity)?;
-    check("dt", *slider.velocity * dt)?;
-    check("max_slope", Vec3::splat(slider.body.max_slope))?;
-    if slider.body.max_slope > 91_f32.to_radians() {
-        return Err(Fault::Slope);
+    if let Some(crusher) = press.or_else(|| walker.near.inside(walker.pos)) {
+        let mut hit = hit(crusher);
+        hit.point = figure.nearest(walker.pos, crusher.gap.point).as_vec3();
+        (hit.inside, hit.depth, outcome.crushed) = (true, -crusher.gap.width as f32, true);
+        match crusher.gap.normal {
+            normal if figure.can_stand_on(normal) => outcome.ground = Some(hit),
+            normal if figure.can_stand_on(-normal) => outcome.ceiling = Some(hit),
+            _ => outcome.wall = Some(hit),
+        }
     }
-    measure(slider.form, &world.store)?;
-    let placed =
-        Placed { form: slider.form, place: Place::ORIGIN, flat: slider.flat, store: &world.store };
-    let convex = placed.hull().ok_or(Fault::EmptyShape("a rectangle, a capsule or the like"))?;
-    let (bounds, start) = (convex.bounds(), slider.pos.as_dvec3());
-    let size = bounds.1 - bounds.0;
-    let width = if slider.flat { size.x.min(size.y) } else { size.min_element() };
-    // Far from the origin it must stay well above what rounding `pos` to 32 bits changes.
-    let skin = (width * 0.005).max(size.max_element() * 1e-4).max(start.abs().max_element() * 2e-6);
-    let steepest = f64::from(slider.body.max_slope).clamp(0.0, 85_f64.to_radians());
-    Ok(Figure {
-        id: slider.id,
-        mask: slider.body.mask,
-        convex,
-        bounds,
-        skin,
-        least_up: libm::cos(steepest + 1e-3),
-        start,
-        rising: slider.velocity.y > 0.0,
-        top_down: slider.body.top_down,
-        dropping: slider.body.outcome.dropping,
-    })
+    slider.body.outcome = outcome;
+    (*slider.pos, *slider.velocity) = (walker.pos.as_vec3(), walker.velocity.as_vec3());
 }
 
 fn level(vector: DVec3) -> DVec3 {
@@ -153,21 +116,26 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// Goes with its ground, and gets out of the way of all else that moves.
-    fn ride(&mut self, carry: DVec3) {
-        if carry != DVec3::ZERO {
-            self.near.only_still = true;
-            self.fly(carry, |_, _| false);
-            self.near.only_still = false;
+    /// Moves by its own velocity, and away from the Characters that it overlaps.
+    fn travel(&mut self, dt: f64, was_on_ground: bool) {
+        let crowd = self.near.take_crowd(self.pos);
+        self.near.alone = false;
+        self.keep_off(&crowd);
+        let (from, velocity) = (self.pos, self.velocity);
+        match self.near.figure.top_down {
+            true => self.glide(dt),
+            false => self.go(dt, was_on_ground),
         }
-        // From deep in a mesh, settling would follow the join of two triangles sideways.
-        let deep = self.near.figure.size().max_element() / -8.0;
-        if self.near.inside(self.pos).is_some_and(|it| it.shift.is_none() && it.gap.width < deep) {
-            self.pos = self.near.way_out(self.pos).unwrap_or(self.pos);
+        let mut touches = self.near.touches(self.pos);
+        let safe = if self.is_slim() { from } else { self.pos };
+        if self.squeeze(from, velocity, dt, &touches) {
+            touches = self.near.touches(self.pos);
         }
-        self.pos = self.near.settle(self.pos);
-        if self.near.inside(self.pos).is_some_and(|touch| touch.shift.is_none()) {
-            self.pos = self.near.way_out(self.pos).unwrap_or(self.pos);
+        self.note_all(&touches);
+        self.near.alone = true;
+        self.part(&crowd, dt);
+        if self.is_slim() && !self.relax() {
+            (self.pos, self.near.figure) = (safe, self.near.slim);
         }
     }
 
@@ -202,9 +170,10 @@ impl Walker<'_> {
         self.pos = self.near.settle(self.pos);
     }
 
-    fn note_touches(&mut self) {
-        for touch in self.near.touches(self.pos) {
-            if self.as_ground(self.pos, touch).is_none() {
+    fn note_all(&mut self, touches: &[Touch]) {
+        for &touch in touches {
+            let bears = self.ground.is_some_and(|it| it.touch.gap.point == touch.gap.point);
+            if !bears && self.as_ground(self.pos, touch, self.step).is_none() {
                 self.note(touch);
             }
         }
@@ -221,7 +190,10 @@ impl Walker<'_> {
     /// What it rests against at `pos` that a move goes into; ground before walls.
     fn pressed(&mut self, pos: DVec3, by: DVec3) -> Option<Touch> {
         let resting = self.near.figure.skin * 1.1;
-        let touches = self.near.touches(pos).into_iter();
+        // In a tight gap it rests against the corners that it has yet to pass.
+        let least = if self.is_slim() { by.length() * 0.5 } else { 0.0 };
+        let touches =
+            self.near.touches(pos).into_iter().filter(|it| by.dot(it.gap.normal) < -least);
         let pressed = touches.filter(|it| it.gap.width < resting && goes_into(by, it.gap.normal));
         pressed.max_by(|a, b| a.gap.normal.y.total_cmp(&b.gap.normal.y))
     }
@@ -237,12 +209,25 @@ impl Walker<'_> {
         }
     }
 
-    /// Moves along the ground by a level vector, and stays on it if it can.
-    fn walk(&mut self, mut wish: DVec3) {
-        let (figure, start) = (self.near.figure, self.pos);
-        let (mut by, velocity) = (wish, level(self.velocity));
+    /// Moves along the ground by a level vector, and stays on it if it can. It goes in short strides,
+    /// so that a run meets each stair as a walk does.
+    fn walk(&mut self, wish: DVec3) {
+        let (figure, velocity) = (self.near.whole, level(self.velocity));
+        let longest = (figure.width * 0.25).min(figure.size().y * 0.1).max(figure.skin * 4.0);
+        let strides = (wish.length() / longest).ceil().clamp(1.0, MOST_STRIDES);
+        for _ in 0..strides as u32 {
+            let from = self.pos;
+            self.stride(wish / strides, velocity);
+            if self.pos.distance(from) < longest * 1e-3 {
+                break;
+            }
+        }
+    }
+
+    fn stride(&mut self, mut wish: DVec3, velocity: DVec3) {
+        let (figure, mut by, mut start) = (self.near.figure, wish, (self.pos, self.ground));
         let mut plane = self.ground.map_or(DVec3::Y, |ground| ground.plane);
-        let (mut walls, mut ducks) = (Vec::new(), false);
+        let (mut walls, mut ducks, mut levels) = (Vec::new(), false, false);
         self.velocity = velocity;
         for _ in 0..MOST_TURNS {
             if by.length() < figure.skin * 1e-4 {
@@ -258,9 +243,20 @@ impl Walker<'_> {
             walls.retain(|_| share == 0.0);
             let normal = stop.gap.normal;
             if figure.can_stand_on(normal) {
-                (plane, self.ground) = (normal, self.as_ground(pos, stop));
+                (plane, self.ground) = (normal, self.as_ground(pos, stop, self.step));
+            } else if let Some((pos, ground)) = (share > 0.0)
+                .then(|| self.way_down(start))
+                .flatten()
+                .filter(|it| it.0.y < pos.y - figure.skin * 0.05)
+            {
+                // It has overshot a crest, and what it met may not be in the way along the ground.
+                (self.pos, self.ground, plane) = (pos, Some(ground), ground.plane);
+                start = (self.pos, self.ground);
             } else if !ducks && normal.y < -0.05 && by.dot(plane) > 0.0 {
                 ducks = true;
+            } else if !levels && normal.y < -0.05 && by.dot(plane) < 0.0 {
+                // The slope may be only the rim of a sill.
+                (plane, levels) = (DVec3::Y, true);
             } else if let Some(share) = self.step_up(by, &stop) {
                 (wish, by) = (wish * (1.0 - share), by * (1.0 - share));
                 plane = self.ground.map_or(plane, |ground| ground.plane);
@@ -276,11 +272,8 @@ impl Walker<'_> {
             }
         }
         self.pos = self.near.settle(self.pos);
-        // However fast it runs, a slope that it could climb does not throw it off.
-        let gone = self.pos - start;
-        let steepest = (1.0 - figure.least_up * figure.least_up).sqrt() / figure.least_up;
-        let depth = self.snap.max(level(gone).length() * steepest.min(2.0)) + gone.y.max(0.0);
-        self.snap(if self.snap > 0.0 { depth } else { 0.0 });
+        let found = self.way_down(start);
+        (self.pos, self.ground) = (found.map_or(self.pos, |it| it.0), found.map(|it| it.1));
     }
 
     /// Moves through the air, and along what it meets there, until `lands` says so of one of those.

@@ -12,12 +12,14 @@ pub const SOLID: u32 = 0;
 pub const SLOPE: u32 = 1;
 const PLANK: u32 = 2;
 const FALL: u32 = 3;
+const STAIR: u32 = 5;
 
 pub fn tileset() -> Tileset {
     let slope = |top: Vec2| TileShape::polygon([Vec2::ZERO, vec2(16.0, 0.0), top]);
     Tileset::sheet(SpriteSheet::new(Image::named("tiles.png"), 16, 16, 8), 1)
         .with_solid([SOLID])
         .with_shape(SLOPE, slope(vec2(16.0, 16.0)))
+        .with_shape(STAIR, slope(vec2(16.0, 16.0)).with_one_way(true))
         .with_shape(FALL, slope(vec2(0.0, 16.0)))
         .with_shape(
             PLANK,
@@ -25,12 +27,12 @@ pub fn tileset() -> Tileset {
         )
 }
 
-fn map(rows: &[&str]) -> TileMap {
-    let legend = [('#', SOLID), ('/', SLOPE), ('-', PLANK), ('L', FALL), ('~', 4)];
+pub fn map(rows: &[&str]) -> TileMap {
+    let legend = [('#', SOLID), ('/', SLOPE), ('-', PLANK), ('L', FALL), ('~', 4), ('s', STAIR)];
     TileMap::new(tileset(), Vec2::splat(16.0)).with_rows(rows, &legend)
 }
 
-fn cave(map: &TileMap) -> Colliders {
+pub fn cave(map: &TileMap) -> Colliders {
     world([Collider2d::new(1, Shape2d::tiles(map))])
 }
 
@@ -40,7 +42,7 @@ fn heroes(feet: Vec2) -> [Character2d; 2] {
         .map(|shape| Character2d::new(9, shape).with_pos(feet + Vec2::Y * 7.0))
 }
 
-fn step(world: &Colliders, hero: &mut Character2d, run: f32) {
+pub fn step(world: &Colliders, hero: &mut Character2d, run: f32) {
     hero.velocity = vec2(run, hero.velocity.y - 900.0 * DT);
     world.move_and_slide_2d(hero, DT);
 }
@@ -150,6 +152,8 @@ fn a_huge_map_costs_a_query_no_more_than_a_small_one() {
         // Each slope that is looked at is allocated, so this counts them.
         allocation_counter::measure(|| assert!(answer(scene).all_hits_2d().len() > 5)).count_total
     };
+    // The first answer also makes the Library.
+    bytes(32);
     assert_eq!(bytes(32), bytes(4096));
 }
 
@@ -245,5 +249,64 @@ fn seen_from_above_it_slides_along_walls_and_round_corners_alike_in_every_direct
     assert!(past_side.x > 20.0 && past_side.y > 55.0, "{past_side}");
     for (other, first) in ends.as_flattened().iter().zip(ends[0].iter().cycle()) {
         assert!(other.0.abs_diff_eq(first.0, 0.05) && other.1 == first.1, "{ends:?}");
+    }
+}
+
+#[test]
+fn one_way_slopes_and_planks_are_walked_onto_along_and_off_on_the_ground() {
+    let hills = [
+        ["    s--####", "   s       ", "###########"],
+        ["    s######", "   s       ", "###########"],
+        ["    /------", "   /#      ", "###########"],
+        ["    s------", "   /       ", "###--------"],
+        ["    /#-#-##", "   s       ", "-----------"],
+    ];
+    let shapes = [
+        Shape2d::rectangle(vec2(10.0, 14.0)),
+        Shape2d::rectangle(Vec2::splat(16.0)),
+        Shape2d::rectangle(vec2(12.0, 28.0)),
+        Shape2d::capsule(5.0, 14.0),
+        Shape2d::capsule(6.0, 28.0),
+        Shape2d::circle(8.0),
+    ];
+    for (rows, shape) in hills.iter().flat_map(|rows| shapes.iter().map(move |it| (rows, it))) {
+        let world = cave(&map(rows));
+        for run in [12.0, 100.0, 240.0, 900.0] {
+            let mut hero = Character2d::new(9, shape.clone()).with_pos(vec2(16.0, 31.0));
+            (0..40).for_each(|_| step(&world, &mut hero, 0.0));
+            let start = hero.pos;
+            for (way, end) in [(1.0, start + vec2(120.0, 32.0)), (-1.0, start)] {
+                for _ in 0..(120.0 / run / DT).round() as u32 {
+                    step(&world, &mut hero, run * way);
+                    assert!(
+                        hero.on_ground() && hero.wall().is_none(),
+                        "{rows:?} {run} {way} {hero:?}"
+                    );
+                }
+                assert!(hero.pos.abs_diff_eq(end, 0.3), "{rows:?} {run} {way} {hero:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_one_way_slope_is_walked_through_from_behind_and_jumped_onto_from_below() {
+    let world = cave(&map(&["     s    ", "    s     ", "   s      ", "##########"]));
+    for run in [12.0, 100.0, 900.0] {
+        for mut hero in heroes(vec2(130.0, 16.0)) {
+            for _ in 0..(120.0 / run / DT).round() as u32 {
+                step(&world, &mut hero, -run);
+                assert!(
+                    hero.on_ground() && hero.wall().is_none() && !hero.crushed(),
+                    "{run} {hero:?}"
+                );
+            }
+            near(hero.pos, vec2(10.0, 23.0), 0.3);
+        }
+    }
+    for hero in heroes(vec2(72.0, 16.0)) {
+        let mut hero = hero.with_velocity(Vec2::Y * 300.0);
+        (0..120).for_each(|_| step(&world, &mut hero, 0.0));
+        assert!(hero.on_ground() && hero.pos.x == 72.0 && hero.pos.y > 47.0, "{hero:?}");
     }
 }

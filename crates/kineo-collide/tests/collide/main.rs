@@ -1,9 +1,14 @@
 //! Collisions, through the values that a game uses.
 
+mod courses;
+mod crowds;
 mod faults;
 mod flat;
+mod gaps;
+mod heroes;
 mod levels;
 mod platforms;
+mod presses;
 mod queries;
 mod random;
 mod roaming;
@@ -13,16 +18,34 @@ mod walking;
 use glam::{Quat, Vec3, vec3};
 use kineo_assets::Library;
 use kineo_collide::Collisions;
-use kineo_core::{Character, Collider, Colliders, Node, QueryResults, Rng, Scene, Shape};
+use kineo_core::{
+    Asset, Character, Collider, Colliders, Mesh, MeshData, Node, QueryResults, Rng, Scene, Shape,
+    Warnings,
+};
 
 const DT: f32 = 1.0 / 120.0;
 
 fn answer(scene: Scene) -> QueryResults {
-    Collisions::default().answer(scene.into(), &Library::default())
+    thread_local!(static BUILT_IN: Library = Library::default());
+    BUILT_IN.with(|library| Collisions::default().answer(scene.into(), library))
 }
 
 fn world(nodes: impl IntoIterator<Item = impl Into<Node>>) -> Colliders {
     answer(Scene::default().with_all(nodes)).colliders().clone()
+}
+
+/// One mesh, of three corners for each triangle.
+fn triangles(corners: Vec<Vec3>) -> Colliders {
+    let indices = (0..corners.len() as u32).collect();
+    let mut library = Library::default();
+    library.load(
+        "room",
+        &[Asset::mesh("room", MeshData::new(corners, indices))],
+        &mut Warnings::default(),
+    );
+    let scene =
+        Scene::default().with(Collider::new(1, Shape::mesh(Mesh::named("room"), Vec3::ONE)));
+    Collisions::default().answer(scene.into(), &library).colliders().clone()
 }
 
 /// A box between two corners.

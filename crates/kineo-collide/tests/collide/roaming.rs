@@ -57,7 +57,7 @@ fn a_character_never_ends_inside_a_wall() {
 }
 
 /// How far a point is outside a convex, anticlockwise polygon; negative inside.
-fn outside(point: Vec2, polygon: &[Vec2]) -> f32 {
+pub fn outside(point: Vec2, polygon: &[Vec2]) -> f32 {
     let edges =
         || polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(a, b)| (point - a, b - a));
     let nearest = edges().map(|(from, edge)| {

@@ -1,4 +1,4 @@
-use kineo_core::{Asset, Id, Mesh, MeshData, Warnings};
+use kineo_core::Id;
 
 use super::*;
 
@@ -230,19 +230,6 @@ fn patchwork(rot: Quat) -> Colliders {
     triangles(corners.flatten().collect())
 }
 
-fn triangles(corners: Vec<Vec3>) -> Colliders {
-    let indices = (0..corners.len() as u32).collect();
-    let mut library = Library::default();
-    library.load(
-        "room",
-        &[Asset::mesh("room", MeshData::new(corners, indices))],
-        &mut Warnings::default(),
-    );
-    let scene =
-        Scene::default().with(Collider::new(1, Shape::mesh(Mesh::named("room"), Vec3::ONE)));
-    Collisions::default().answer(scene.into(), &library).colliders().clone()
-}
-
 #[test]
 fn the_joins_of_triangles_and_boxes_catch_nothing() {
     let rot = Quat::from_rotation_y(0.3);
@@ -313,4 +300,105 @@ fn a_character_passes_its_own_collider_sensors_and_other_layers() {
         world([floor(), hero.collider(), wall.clone().with_sensor(true), wall.with_layers(2)]);
     steps(&world, &mut hero, Vec3::X * 4.0, 120);
     near(hero.pos, vec3(4.0, 0.9, 0.0), 0.01);
+}
+
+#[test]
+fn the_foot_of_a_steep_bank_is_run_along_on_the_ground_uphill_and_down() {
+    let slab = |rot: Quat| {
+        let slab = Collider::new(1, Shape::cuboid(vec3(200.0, 1.0, 200.0)));
+        slab.with_rot(rot).with_pos(rot * Vec3::Y * -0.5)
+    };
+    for path in [-40.0_f32, -10.0, 0.0, 2.0, 10.0, 25.0, 45.0] {
+        for bank in [52.0_f32, 60.0, 85.0, 90.0, 110.0] {
+            let (path, bank) = (
+                Quat::from_rotation_x(path.to_radians()),
+                Quat::from_rotation_z(bank.to_radians()),
+            );
+            let world = world([slab(path), slab(bank)]);
+            for run in [
+                vec3(1.0, 0.0, 5.0),
+                vec3(6.0, 0.0, 1.0),
+                vec3(9.0, 0.0, 30.0),
+                vec3(0.1, 0.0, 0.3),
+            ] {
+                for mut hero in heroes(vec3(-1.5, 0.5, 0.0)) {
+                    steps(&world, &mut hero, Vec3::X * 3.0, 90);
+                    for _ in 0..90 {
+                        step(&world, &mut hero, run);
+                        assert!(hero.on_ground(), "{path} {bank} {run} {hero:?}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn one_who_can_climb_a_very_steep_slope_runs_down_it_on_the_ground() {
+    let top = Quat::from_rotation_z(78_f32.to_radians()) * Vec3::X * 8.0;
+    let world = world([floor(), ramp(78.0), block(3, [top.x, 0.0, -20.0], [50.0, top.y, 20.0])]);
+    for speed in [2.0, 12.0, 40.0] {
+        for hero in heroes(top + Vec3::X) {
+            let mut hero = hero.with_max_slope(80_f32.to_radians());
+            for _ in 0..(5.0 / speed / DT) as u32 {
+                step(&world, &mut hero, Vec3::NEG_X * speed);
+                assert!(hero.on_ground(), "{speed} {hero:?}");
+            }
+            about(feet(&hero), 0.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn stairs_that_are_too_high_to_climb_are_walked_down_on_the_ground_within_the_snap_distance() {
+    let stair =
+        |at: u32| block(2, [at as f32 * 0.9, 0.0, -9.0], [50.0, (at + 1) as f32 * 0.45, 9.0]);
+    let world = world((0..4).map(stair).chain([floor()]));
+    for speed in [0.5, 5.0, 30.0] {
+        for hero in heroes(vec3(4.0, 1.8, 0.0)) {
+            let mut hero = hero.with_step_height(0.0).with_snap_distance(0.5);
+            for _ in 0..(5.0 / speed / DT) as u32 {
+                step(&world, &mut hero, Vec3::NEG_X * speed);
+                assert!(hero.on_ground(), "{speed} {hero:?}");
+            }
+            about(feet(&hero), 0.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_sill_is_stepped_over_only_where_the_doorway_is_tall_enough() {
+    for sill in [0.0, 0.01, 0.18, 0.35] {
+        for (clear, passes) in [(2.1, true), (1.82, true), (1.8, true), (1.79, false)] {
+            let lintel = block(2, [2.0, sill + clear, -9.0], [2.2, 5.0, 9.0]);
+            let world = world([floor(), block(2, [2.0, -1.0, -9.0], [2.2, sill, 9.0]), lintel]);
+            for run in [vec3(0.5, 0.0, 0.0), vec3(3.0, 0.0, 2.0), vec3(25.0, 0.0, 0.0)] {
+                for mut hero in heroes(Vec3::X) {
+                    steps(&world, &mut hero, run, (2.5 / run.x / DT) as u32);
+                    assert_eq!(hero.pos.x > 3.0, passes, "{sill} {clear} {run} {hero:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_character_that_stands_up_from_a_crouch_rises_out_of_the_floor_but_not_through_a_ceiling() {
+    let plane = Collider::new(1, Shape::mesh(Mesh::PLANE, Vec3::splat(20.0)));
+    let ceiling = block(2, [-9.0, 1.2, -9.0], [9.0, 1.25, 9.0]);
+    let worlds = [world([plane]), patchwork(Quat::IDENTITY), world([floor(), ceiling])];
+    for (world, has_room) in worlds.iter().zip([true, true, false]) {
+        for standing in heroes(Vec3::ZERO) {
+            let mut hero = Character::new(9, Shape::sphere(0.4)).with_pos(vec3(2.0, 0.41, 2.0));
+            steps(world, &mut hero, Vec3::ZERO, 9);
+            hero.shape = standing.shape;
+            steps(world, &mut hero, Vec3::ZERO, 30);
+            assert_eq!(hero.crushed(), !has_room, "{hero:?}");
+            near(
+                hero.pos,
+                vec3(2.0, if has_room { 0.9 } else { 0.6 }, 2.0),
+                if has_room { 0.01 } else { 0.31 },
+            );
+        }
+    }
 }

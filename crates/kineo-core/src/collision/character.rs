@@ -144,7 +144,8 @@ macro_rules! character {
                 $flatten(self.body.outcome.platform_velocity)
             }
 
-            /// Whether the last move left it inside something, with no way out.
+            /// Whether the last move left it inside something, with no way out. That is then its
+            /// ground, wall or ceiling, in a Hit that has `inside` set.
             pub fn crushed(&self) -> bool {
                 self.body.outcome.crushed
             }
@@ -155,8 +156,9 @@ macro_rules! character {
             }
 
             /// Its Shape where it is, with its id: put that in the Scene for others to meet.
+            /// Characters that overlap each other's Colliders move apart gently.
             pub fn collider(&self) -> $collider {
-                <$collider>::new(self.id, self.shape.clone()).with_pos(self.pos)
+                <$collider>::new(self.id, self.shape.clone()).with_pos(self.pos).of_character()
             }
         }
     };

@@ -26,6 +26,9 @@ pub struct Collider {
     one_way: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     motion: Option<Box<Motion>>,
+    /// Whether a Character made it, so that another one which overlaps it moves aside gently.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    character: bool,
 }
 
 /// A 2D Shape, placed in its parent Group or in the world. Only 2D Queries and Characters meet it.
@@ -44,14 +47,26 @@ pub struct Collider2d {
     one_way: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     motion: Option<Box<Motion>>,
+    /// Whether a Character made it, so that another one which overlaps it moves aside gently.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    character: bool,
 }
 
 impl Collider {
     /// A solid Collider at the origin, on layer 1.
     #[inline]
     pub fn new(id: impl Into<Id>, shape: Shape) -> Collider {
-        let (id, pos, rot) = (id.into(), Vec3::ZERO, Quat::IDENTITY);
-        Collider { id, shape, pos, rot, layers: 1, sensor: false, one_way: false, motion: None }
+        Collider {
+            id: id.into(),
+            shape,
+            pos: Vec3::ZERO,
+            rot: Quat::IDENTITY,
+            layers: 1,
+            sensor: false,
+            one_way: false,
+            motion: None,
+            character: false,
+        }
     }
 
     /// Sets `pos`.
@@ -106,6 +121,7 @@ impl Collider2d {
             sensor: false,
             one_way: false,
             motion: None,
+            character: false,
         }
     }
 
@@ -172,6 +188,10 @@ macro_rules! in_both_dimensions {
             pub fn one_way(&self) -> bool {
                 self.one_way
             }
+
+            pub(super) fn of_character(self) -> Self {
+                $collider { character: true, ..self }
+            }
         }
 
         /// The default Shape at the origin, with [`Id::NONE`].
@@ -203,6 +223,8 @@ pub struct Solid<'a> {
     pub sensor: bool,
     pub one_way: bool,
     pub motion: Option<&'a Motion>,
+    /// Whether a Character made it.
+    pub character: bool,
     /// Whether it is 2D.
     pub flat: bool,
 }
@@ -220,6 +242,7 @@ pub fn solid(node: &Node) -> Option<Solid<'_>> {
                 sensor: $it.sensor,
                 one_way: $it.one_way,
                 motion: $it.motion.as_deref(),
+                character: $it.character,
                 flat: $flat,
             })
         };
