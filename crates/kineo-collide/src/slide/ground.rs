@@ -134,6 +134,7 @@ impl Walker<'_> {
     /// Stands on the ground, if there is any within `depth` below.
     pub fn snap(&mut self, depth: f64) {
         let found = self.ground_below(depth);
+        let found = found.or_else(|| (depth > 0.0).then(|| self.ground_down_slope(depth))?);
         (self.pos, self.ground) = (found.map_or(self.pos, |it| it.0), found.map(|it| it.1));
     }
 

@@ -24,7 +24,7 @@ struct Course {
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.below(choices.len() as _) as usize]
+    choices[rng.below(choices.len())]
 }
 
 fn rectangle(min: Vec2, max: Vec2) -> [Vec2; 4] {
