@@ -29,7 +29,7 @@ impl Ground {
 #[derive(Clone, Copy, PartialEq)]
 enum Miss {
     Blocked,
-    /// It came down on a face with this normal.
+    /// It came down on a face with this normal, or ran into one at its side.
     Steep(DVec3),
 }
 
@@ -217,7 +217,11 @@ impl Walker<'_> {
         }
         // A flat foot that creeps has to be helped across its own skin.
         for by in [by, by + inward * skin * 2.0] {
-            let (over, share, _) = self.advanced(raised, by);
+            let (over, share, stop) = self.advanced(raised, by);
+            let beside = stop
+                .map(|it| it.gap.normal)
+                .filter(|it| it.y > -BARELY_UP && it.dot(inward) > -0.5);
+            miss = beside.map_or(miss, Miss::Steep);
             let Some((pos, touch)) = self.lowered(over, lift) else { continue };
             let Some(ground) = self.as_ground(pos, touch, self.step) else {
                 miss = Miss::Steep(touch.gap.normal);
