@@ -7,9 +7,9 @@
 
 #[path = "../../crates/kineo-host/src/error.rs"]
 mod error;
-#[path = "../../crates/kineo-host/src/events.rs"]
+#[path = "../../crates/kineo-host/src/input/events.rs"]
 mod events;
-#[path = "../../crates/kineo-host/src/pads.rs"]
+#[path = "../../crates/kineo-host/src/input/pads.rs"]
 mod pads;
 #[path = "../../crates/kineo-host/src/replay"]
 mod replay {
@@ -19,7 +19,7 @@ mod replay {
 mod saves {
     pub mod format;
 }
-#[path = "../../crates/kineo-host/src/script/mod.rs"]
+#[path = "../../crates/kineo-host/src/input/script/mod.rs"]
 mod script;
 pub mod targets;
 

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use kineo_core::limit::BYTES_LIMIT;
-use kineo_core::manifest::asset_error;
+use kineo_core::asset::limit::BYTES_LIMIT;
+use kineo_core::asset::manifest::asset_error;
 use kineo_core::{AssetError, AssetErrorKind, Warning};
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;

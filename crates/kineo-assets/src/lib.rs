@@ -12,57 +12,29 @@
 //! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
 //! - `derived` is how the crates above keep what they work out from an asset or a Shared.
 
-mod alpha;
-mod assemble;
-mod builtin;
-pub mod clip;
-mod decode;
+pub mod animation;
 mod derived;
-mod extent;
 mod fault;
-mod font;
-mod foreign;
-mod geometry;
-mod gltf;
-mod hdr;
-mod info;
-mod job;
-mod json;
-mod levels;
+pub mod formats;
 mod library;
-mod made;
-mod mipmap;
-mod misspelt;
-mod model;
-mod picture;
-mod posed;
-mod reach;
-mod scene;
-mod shader;
-mod sound;
+mod mesh;
 mod source;
-mod subtree;
-mod table;
-mod tangent;
-pub mod text;
 pub mod texture;
-mod tiled;
-mod transform;
 
-pub use clip::ClipData;
-pub use decode::Format;
+pub use animation::clip::ClipData;
+pub use animation::pose::Posed;
 pub use derived::Derived;
-pub use font::FontFile;
-pub use foreign::Foreign;
+pub use formats::font::FontFile;
+pub use formats::shader::ShaderFile;
+pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};
+pub use formats::unsupported::Foreign;
+pub use library::decode::Format;
+pub use library::mesh_table::MeshTable;
 pub use library::{Library, Packs, region_fits};
-pub use model::{
+pub use mesh::transform::Transform;
+pub use mesh::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
     Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
 };
-pub use posed::Posed;
-pub use shader::ShaderFile;
-pub use sound::{Encoded, Samples, SoundFile, SoundStream};
 pub use source::{Files, Source, dependencies, read_file};
-pub use table::MeshTable;
 pub use texture::{Encoding, Texture};
-pub use transform::Transform;

@@ -5,12 +5,12 @@ use kineo_core::{Bus, Play, Scene, Speaker, Warnings};
 use kira::backend::Renderer;
 
 use crate::backend;
-use crate::desk::Desk;
 use crate::device::Device;
-use crate::faults::Checker;
-use crate::levels::Listener;
-use crate::roster::Roster;
+use crate::panning::Listener;
 use crate::source::Pace;
+use crate::speaker_scan::SpeakerScan;
+use crate::validation::Checker;
+use crate::voice_pool::VoicePool;
 
 /// Samples a second of an off-line mix.
 pub const MIX_RATE: u32 = 48_000;
@@ -23,8 +23,8 @@ enum Output {
 /// The sound of one run. Until an output is opened it only warns of faults, and holds nothing.
 #[derive(Default)]
 pub struct Audio {
-    open: Option<(Desk, Output)>,
-    roster: Roster,
+    open: Option<(VoicePool, Output)>,
+    scan: SpeakerScan,
 }
 
 impl Audio {
@@ -33,14 +33,14 @@ impl Audio {
     pub fn on_device() -> Audio {
         let (manager, renderer) = backend::mixer(MIX_RATE);
         let output = Output::Device(Device::start(renderer));
-        Audio { open: Some((Desk::new(manager, Pace::Live), output)), ..Audio::default() }
+        Audio { open: Some((VoicePool::new(manager, Pace::Live), output)), ..Audio::default() }
     }
 
     /// Sound for [`Audio::mix`]. The same calls give the same samples.
     pub fn off_line() -> Audio {
         let (manager, renderer) = backend::mixer(MIX_RATE);
         let output = Output::OffLine(Box::new(renderer));
-        Audio { open: Some((Desk::new(manager, Pace::Exact), output)), ..Audio::default() }
+        Audio { open: Some((VoicePool::new(manager, Pace::Exact), output)), ..Audio::default() }
     }
 
     /// Whether it has an output.
@@ -61,15 +61,15 @@ impl Audio {
             plays.into_iter().filter_map(|play| Some((play, checker.play(play)?))).collect();
         // Held for the end of a pause, they would all sound at once.
         plays.retain(|(play, _)| ![play.bus(), Bus::MAIN].iter().any(|it| scene.buses.paused(*it)));
-        if let Some((desk, _)) = self.open.as_mut().filter(|_| !plays.is_empty()) {
-            desk.play(&plays, &Listener::of(scene), warnings);
+        if let Some((voices, _)) = self.open.as_mut().filter(|_| !plays.is_empty()) {
+            voices.play(&plays, &Listener::of(scene), warnings);
         }
     }
 
     /// Whether following `scene` would start or stop a Speaker. This costs far less than finding
     /// where its Speakers are.
     pub fn would_change(&mut self, scene: &Scene) -> bool {
-        self.is_open() && self.roster.differs_from(scene)
+        self.is_open() && self.scan.differs_from(scene)
     }
 
     /// Makes what sounds agree with the first camera and the buses of `scene`, and with all its
@@ -85,9 +85,9 @@ impl Audio {
         let mut checker = Checker { library, warnings };
         checker.buses(&scene.buses);
         let checked = checker.speakers(speakers);
-        let Some((desk, output)) = &mut self.open else { return };
-        self.roster.set(speakers);
-        desk.follow(&checked, time, &Listener::of(scene), warnings);
+        let Some((voices, output)) = &mut self.open else { return };
+        self.scan.set(speakers);
+        voices.follow(&checked, time, &Listener::of(scene), warnings);
         if let Output::Device(device) = output {
             device.report(warnings);
         }

@@ -6,8 +6,8 @@ use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
-use crate::desk::VOICES;
 use crate::limiter::Limiter;
+use crate::voice_pool::VOICES;
 
 /// The most samples that are mixed at once, and so how far the limiter can see ahead.
 pub const BLOCK: usize = 512;

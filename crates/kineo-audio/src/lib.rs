@@ -11,17 +11,17 @@
 
 mod audio;
 mod backend;
-mod desk;
 mod device;
-mod faults;
-mod levels;
 mod limiter;
-mod roster;
+mod panning;
 mod source;
+mod speaker_scan;
 mod underruns;
+mod validation;
 mod voice;
+mod voice_pool;
 mod wav;
 
 pub use audio::{Audio, MIX_RATE};
-pub use desk::VOICES;
+pub use voice_pool::VOICES;
 pub use wav::wav;

@@ -10,7 +10,7 @@ use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 use kira::{Frame, interpolate_frame};
 
-use crate::levels::Levels;
+use crate::panning::Levels;
 use crate::source::{Next, Pace, Source};
 
 /// The seconds that a change takes: too long to click, and longer than a frame at 60 Hz, so that

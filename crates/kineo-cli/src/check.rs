@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use kineo_assets::{Format, Library, MeshAsset, Posed, Source};
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Asset, Manifest, Mesh, Warnings};
 use kineo_graph::{Graph, UNKNOWN_BUILT_IN};
 

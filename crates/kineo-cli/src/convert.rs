@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use kineo_assets::{Format, Library};
 use kineo_core::{Asset, Warnings};
 use kineo_graph::Graph;
-use kineo_host::output::{self, Kind};
+use kineo_host::platform::native::output;
+use kineo_host::platform::native::output::Kind;
 
 use crate::subject::AssetsFlag;
 

@@ -1,8 +1,9 @@
 //! Where a Group that hangs from a joint is.
 
 use kineo_assets::{MeshTable, Posed};
-use kineo_core::pose::unit;
-use kineo_core::{Group, Node, Pose, draw, group};
+use kineo_core::math::pose::unit;
+use kineo_core::scene::{draw, group};
+use kineo_core::{Group, Node, Pose};
 
 /// A Group's Pose in its parent's space, given the Nodes before and after it in its list. If its
 /// joint is not found, which the stage warns of, that is its own Pose.

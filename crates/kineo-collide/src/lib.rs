@@ -10,21 +10,14 @@
 //! worked out in `distance`, in 64 bits: parry's stop at a thousandth, which is too coarse to tell
 //! the join of two large triangles from a step.
 
-mod boxes;
-mod convex;
-mod distance;
-mod faults;
-mod gap;
-mod index;
-mod inlined;
+mod broad_phase;
+mod character;
+mod debug_lines;
 mod joint;
-mod outline;
-mod pieces;
-mod place;
-mod probe;
+mod narrow_phase;
 mod queries;
-mod slide;
-mod store;
+mod shapes;
+mod validation;
 mod world;
 
 use std::sync::Arc;
@@ -34,43 +27,43 @@ use kineo_assets::Library;
 use kineo_core::collision::results::{answer, colliders};
 use kineo_core::{DebugView, Line, QueryResults, Scene, Warnings};
 
-use crate::store::Store;
+use crate::broad_phase::cache::Cache;
 use crate::world::World;
 
 /// Answers one Scene after another, and keeps the indexes of the Shareds and meshes that they have
 /// in common.
 #[derive(Default)]
 pub struct Collisions {
-    store: Option<Arc<Store>>,
+    cache: Option<Arc<Cache>>,
 }
 
 impl Collisions {
     /// The answers to a Scene's Queries. Its Nodes are not looked at until something is asked.
     pub fn answer(&mut self, scene: Arc<Scene>, library: &Library) -> QueryResults {
-        let store = match self.store.take() {
-            Some(store) if store.revision == library.revision() => store,
-            older => Arc::new(Store::new(library, older.as_deref())),
+        let cache = match self.cache.take() {
+            Some(cache) if cache.revision == library.revision() => cache,
+            older => Arc::new(Cache::new(library, older.as_deref())),
         };
-        store.sweep();
-        self.store = Some(store.clone());
-        answer(colliders(Arc::new(World::new(scene.clone(), store))), &scene.queries)
+        cache.sweep();
+        self.cache = Some(cache.clone());
+        answer(colliders(Arc::new(World::new(scene.clone(), cache))), &scene.queries)
     }
 
     /// The lines of `DebugView::Colliders`, if the Scene that was last answered asks for them.
     pub fn outlines(&self, scene: Arc<Scene>) -> Vec<Line> {
-        let store = self.store.clone().filter(|_| scene.debug.contains(&DebugView::Colliders));
+        let cache = self.cache.clone().filter(|_| scene.debug.contains(&DebugView::Colliders));
         let camera = scene.camera;
-        store.map_or(Vec::new(), |store| outline::outlines(&World::new(scene, store), &camera))
+        cache.map_or(Vec::new(), |cache| debug_lines::outlines(&World::new(scene, cache), &camera))
     }
 
     /// A measure of work: the Shareds searched by questions that had to search more than a few,
     /// since the Library last changed.
     pub fn shareds_searched(&self) -> usize {
-        self.store.as_ref().map_or(0, |store| store.searched.load(Ordering::Relaxed))
+        self.cache.as_ref().map_or(0, |cache| cache.searched.load(Ordering::Relaxed))
     }
 
     /// Warns of the faults that asking has brought to light since the last call.
     pub fn warn(&self, library: &Library, warnings: &mut Warnings) {
-        self.store.iter().for_each(|store| store.faults.tell(library, warnings));
+        self.cache.iter().for_each(|cache| cache.faults.tell(library, warnings));
     }
 }

@@ -7,13 +7,13 @@ use kineo_core::collision::query::{Kind, Question};
 use kineo_core::collision::shape::Form;
 use kineo_core::{Contact, Hit, Id};
 
-use crate::convex::Convex;
-use crate::faults::{FURTHEST, Fault, check_pose};
-use crate::gap::{Gap, cast, gap};
-use crate::index::Found;
-use crate::pieces::{Placed, measure, placed_box};
-use crate::place::Place;
-use crate::probe::Probe;
+use crate::broad_phase::Found;
+use crate::broad_phase::probe::Probe;
+use crate::narrow_phase::{Gap, cast, gap};
+use crate::shapes::convex::Convex;
+use crate::shapes::pieces::{Placed, measure, placed_box};
+use crate::shapes::placement::Place;
+use crate::validation::{FURTHEST, Fault, check_pose};
 use crate::world::{Name, Top, World};
 
 /// What a ray, a cast or an overlap finds, by id.
@@ -27,7 +27,7 @@ pub fn hits(world: &World, question: &Question) -> Vec<Hit> {
     };
     found.unwrap_or_else(|fault| {
         let place = || format!(" in slot {}", question.slot);
-        world.store.faults.note(fault, "Query", question.owner, place);
+        world.cache.faults.note(fault, "Query", question.owner, place);
         Vec::new()
     })
 }
@@ -44,7 +44,7 @@ fn meets(question: &Question, found: &Found) -> bool {
 type Boxed<'a> = (Placed<'a>, Probe<'static>);
 
 fn boxed(placed: Placed) -> Result<Boxed, Fault> {
-    let bounds = measure(placed.form, placed.store)?;
+    let bounds = measure(placed.form, placed.cache)?;
     Ok((placed, Probe::still(placed_box(&placed.place, bounds))))
 }
 
@@ -54,7 +54,7 @@ fn place<'a>(world: &'a World, question: &Question, form: &'a Form) -> Result<Bo
         form,
         place: Place::of(question.pose),
         flat: question.flat,
-        store: &world.store,
+        cache: &world.cache,
     })
 }
 

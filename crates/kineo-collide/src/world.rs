@@ -9,21 +9,21 @@ use kineo_core::collision::query::Question;
 use kineo_core::collision::results::Slider;
 use kineo_core::{Contact, Hit, Id, Scene};
 
-use crate::gap::Gap;
-use crate::index::{Found, Index, Use};
-use crate::inlined::Inlined;
-use crate::pieces::{Piece, Placed};
-use crate::place::Course;
-use crate::probe::Probe;
-use crate::store::Store;
-use crate::{queries, slide};
+use crate::broad_phase::cache::Cache;
+use crate::broad_phase::inlined::Inlined;
+use crate::broad_phase::probe::Probe;
+use crate::broad_phase::{Found, Index, Use};
+use crate::narrow_phase::Gap;
+use crate::shapes::pieces::{Piece, Placed};
+use crate::shapes::placement::Course;
+use crate::{character, queries};
 
 /// A question that searches no more Shareds than this would gain nothing if they were inlined.
 const FEW_SHAREDS: usize = 4;
 
 pub struct World {
     scene: Arc<Scene>,
-    pub store: Arc<Store>,
+    pub cache: Arc<Cache>,
     index: OnceLock<Index>,
     inlined: OnceLock<Inlined>,
     /// The Shareds past the first few that questions have searched: by place, and by id. No answer
@@ -33,10 +33,10 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(scene: Arc<Scene>, store: Arc<Store>) -> World {
+    pub fn new(scene: Arc<Scene>, cache: Arc<Cache>) -> World {
         World {
             scene,
-            store,
+            cache,
             index: OnceLock::new(),
             inlined: OnceLock::new(),
             searched_by_place: 0.into(),
@@ -45,13 +45,13 @@ impl World {
     }
 
     pub fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.scene.nodes, &self.store, 0))
+        self.index.get_or_init(|| Index::new(&self.scene.nodes, &self.cache, 0))
     }
 
     fn whole(&self, dt: f64) -> Use<'_> {
         Use {
             nodes: &self.scene.nodes,
-            store: &self.store,
+            cache: &self.cache,
             scope: Id::NONE,
             course: Course::over(dt),
         }
@@ -90,14 +90,14 @@ impl World {
     fn count(&self, total: &AtomicUsize, searched: usize) {
         if searched > FEW_SHAREDS {
             total.fetch_add(searched - FEW_SHAREDS, Ordering::Relaxed);
-            self.store.searched.fetch_add(searched, Ordering::Relaxed);
+            self.cache.searched.fetch_add(searched, Ordering::Relaxed);
         }
     }
 
     /// A Collider's form, at the end of its course.
     pub fn placed<'a>(&'a self, found: &Found<'a>) -> Placed<'a> {
         let (form, flat) = (found.solid.form, found.solid.flat);
-        Placed { form, place: found.course.then, flat, store: &self.store }
+        Placed { form, place: found.course.then, flat, cache: &self.cache }
     }
 }
 
@@ -111,7 +111,7 @@ impl Space for World {
     }
 
     fn slide(&self, slider: Slider<'_>, dt: f32) {
-        slide::slide(self, slider, dt);
+        character::slide(self, slider, dt);
     }
 }
 

@@ -1,12 +1,13 @@
 //! What the type register holds for behaviours and containers. Only the macros use it from outside.
 
-pub use kineo_core::register::submit;
-use kineo_core::register::{Entry, Restore, entry};
+pub use kineo_core::serial::register::submit;
+use kineo_core::serial::register::{Entry, Restore, entry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::behaviour::Value;
-use crate::json::{self, Fault, Form, Json, Reader};
+use crate::scene_file::json;
+use crate::scene_file::json::{Fault, Form, Json, Reader};
 use crate::{Behaviour, Container, CustomContainer};
 
 /// Makes the values of one type, as the base type `B`.
@@ -88,7 +89,7 @@ mod tests {
 
     #[test]
     fn two_types_with_one_name_fail_the_check_at_the_start_and_any_load_of_that_name() {
-        let clash = kineo_core::register::check().unwrap_err();
+        let clash = kineo_core::serial::register::check().unwrap_err();
         assert!(clash.contains("Twin<1> and ") && clash.contains("Twin<2> are both"), "{clash}");
         let error = Graph::from_json(r#"{"behaviours": [{"typeID": "test.Twin"}]}"#).unwrap_err();
         assert_eq!(error.to_string(), format!("1:17: behaviours[0]: {clash}"));

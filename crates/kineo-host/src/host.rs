@@ -6,7 +6,7 @@ use std::io::Write;
 use glam::vec2;
 use kineo_assets::Library;
 use kineo_collide::Collisions;
-use kineo_core::launch::validate;
+use kineo_core::game::launch::validate;
 use kineo_core::{
     Config, Cursor, Input, Launch, Play, QueryResults, Rumble, Saves, Scene, Warnings,
 };
@@ -15,15 +15,15 @@ use kineo_stage::Stage;
 use kineo_ui::{Painter, Widgets};
 
 use crate::error::{Error, ErrorKind};
-use crate::events::{Event, Events};
-use crate::history::History;
-use crate::program::{Entry, Program};
+use crate::input::events::{Event, Events};
+use crate::input::script::Script;
+use crate::present::sound::Sound;
+use crate::present::stats::Stats;
 use crate::replay::{Playback, Tape};
-use crate::running::{Running, is_repeated};
 use crate::saves::Store;
-use crate::script::Script;
-use crate::sound::Sound;
-use crate::stats::Stats;
+use crate::simulation::commands::{Running, is_repeated};
+use crate::simulation::history::History;
+use crate::simulation::program::{Entry, Program};
 use crate::timings::{Phase, Timings};
 
 /// What decides when steps run.
@@ -90,7 +90,8 @@ impl Host {
         mut library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
-        kineo_core::register::check().map_err(|clash| Error::new(ErrorKind::Launch, clash))?;
+        kineo_core::serial::register::check()
+            .map_err(|clash| Error::new(ErrorKind::Launch, clash))?;
         let launch = (entry.launch)(config);
         validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
         let (program, commands) = (entry.init)(config);
@@ -327,7 +328,7 @@ mod tests {
     use serde::{Deserialize, Serialize};
 
     use super::*;
-    use crate::clock::Clock;
+    use crate::frame_clock::Clock;
 
     /// Walks while W is held, and asks to quit as it starts.
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,47 +10,29 @@
 //! - `program` erases the game's type, `running` carries out its Commands, and `saves` keeps slots.
 //! - `showing`, `sound` and `recording` are the loop's parts in pictures, sound and replays.
 
-mod clock;
-mod crash;
 #[cfg(feature = "dev")]
 mod dev;
-mod dump;
+mod dev_protocol;
 mod error;
-mod events;
-mod flags;
+mod frame_clock;
 #[cfg(test)]
 #[path = "../../../fuzz/src/targets/mod.rs"]
 mod fuzzed;
-mod headless;
-mod history;
 mod host;
-mod mix;
-mod news;
-pub mod output;
-mod pads;
-mod picture;
-mod program;
-mod recording;
+mod input;
+pub mod platform;
+mod present;
 mod replay;
-mod results;
-mod rewind;
 mod run;
-mod running;
 mod saves;
-mod script;
-mod showing;
-mod signals;
-mod sound;
-mod stack;
-mod stats;
+mod simulation;
 pub mod testing;
 mod timings;
-mod window;
 
+pub use dev_protocol::{DEV_VARIABLE, DevMessage};
 pub use error::{Error, ErrorKind};
-pub use flags::Flags;
 pub use host::{Host, Pace};
-pub use news::{DEV_VARIABLE, News};
-pub use program::{Build, Entry};
+pub use platform::native::stack::with_main_stack;
+pub use run::flags::Flags;
 pub use run::{exit_code, play, run};
-pub use stack::with_main_stack;
+pub use simulation::program::{Build, Entry};

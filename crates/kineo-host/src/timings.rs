@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tracing::span::EnteredSpan;
 
-use crate::stats::Stats;
+use crate::present::stats::Stats;
 
 macro_rules! phases {
     ($($phase:ident $name:literal)*) => {

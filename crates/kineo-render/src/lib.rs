@@ -19,32 +19,14 @@
 //! Pipelines are made on first use. So that this is not in the middle of play, a frame after a Load
 //! rehearses: it also draws, to no pixel, what later ones may need.
 
-mod blending;
-mod buffers;
-mod color;
-mod depth;
-mod finish;
 mod gpu;
-mod instances;
-mod lines;
-mod meshes;
-mod occlusion;
-mod offscreen;
-mod overlay;
-mod particles;
 mod passes;
 mod pipelines;
-mod plane;
-mod program;
+mod post;
 mod renderer;
-mod screen;
-mod sky;
-mod store;
-mod surface;
-mod textures;
-mod view;
+mod resources;
 
 pub use gpu::GpuError;
-pub use offscreen::Offscreen;
+pub use gpu::offscreen::Offscreen;
+pub use gpu::screen::{Finished, Screen};
 pub use renderer::{Counts, Picture};
-pub use screen::{Finished, Screen};

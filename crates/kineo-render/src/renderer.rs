@@ -8,20 +8,20 @@ use kineo_core::Warnings;
 use kineo_stage::{Backdrop, Frame, Target};
 use kineo_ui::Canvas;
 
-use crate::buffers::Scratch;
-use crate::color::{ColorPass, Inputs, Targets};
-use crate::depth::DepthPass;
-use crate::finish::{Finish, Light};
+use crate::gpu::descriptors::{DEPTH, HDR, Recording};
 use crate::gpu::{Gpu, GpuError};
-use crate::meshes::Meshes;
-use crate::occlusion::Occluder;
-use crate::overlay::Overlay;
-use crate::passes::{DEPTH, HDR, Recording};
+use crate::passes::color::{ColorPass, Inputs, Targets};
+use crate::passes::meshes::Meshes;
+use crate::passes::occlusion::Occluder;
+use crate::passes::shadows::DepthPass;
+use crate::passes::sky::Sky;
+use crate::passes::sprites::{PlanePass, Sheet};
+use crate::passes::ui::Overlay;
 use crate::pipelines::Pipelines;
-use crate::plane::{PlanePass, Sheet};
-use crate::sky::Sky;
-use crate::store::Store;
-use crate::textures::Form;
+use crate::post::post_process::{Light, PostProcess};
+use crate::resources::buffers::Scratch;
+use crate::resources::cache::Store;
+use crate::resources::textures::Form;
 
 /// All that one picture is made from.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ pub struct Renderer {
     meshes: Meshes,
     sky: Sky,
     color: ColorPass,
-    finish: Finish,
+    finish: PostProcess,
     plane: PlanePass,
     overlay: Overlay,
     depth: DepthPass,
@@ -77,7 +77,7 @@ impl Renderer {
                 Pipelines::new(&gpu, &store, &color.view_layout, &depth.view_layout),
             ),
             sky: Sky::new(&gpu),
-            finish: Finish::new(&gpu),
+            finish: PostProcess::new(&gpu),
             plane: PlanePass::new(&gpu),
             overlay: Overlay::new(&gpu),
             targets: Vec::new(),
@@ -227,7 +227,7 @@ fn fits(gpu: &Gpu, target: &Target, warnings: &mut Warnings) -> bool {
     else {
         return true;
     };
-    warnings.warn("gpu-limit", kineo_core::id::hash_name(&image.name), || {
+    warnings.warn("gpu-limit", kineo_core::scene::id::hash_name(&image.name), || {
         format!("no camera can draw to {}: this GPU takes a side of {most} at most", image.name)
     });
     false

@@ -4,17 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use kineo_assets::Texture;
-use kineo_core::camera2d::{Fit, Framing};
+use kineo_core::scene2d::camera::{Fit, Framing};
 use kineo_core::{Camera, Color, Light, LightKind, Line, Pass};
 
-use crate::billboards::Billboards;
-use crate::clusters::Clusters;
-use crate::index::Index;
-use crate::kind::Kind;
-use crate::lens::Lens;
-use crate::look::Look;
-use crate::plane::Painting;
-use crate::rows::Row;
+use crate::batch::batch_key::BatchKey;
+use crate::batch::instance_layout::Row;
+use crate::cull::static_batch::StaticBatch;
+use crate::lights::clusters::Clusters;
+use crate::particles::billboards::Billboards;
+use crate::sprites::DrawList2d;
+use crate::views::lens::Lens;
+use crate::views::post_settings::PostSettings;
 
 /// One moment between two Scenes, culled and sorted.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Frame {
     pub time: f32,
     /// The rows of the instance buffer that last from frame to frame. While they are the same,
     /// so is this allocation.
-    pub residents: Arc<[Arc<Index>]>,
+    pub residents: Arc<[Arc<StaticBatch>]>,
     /// Where the rows of this frame alone start.
     pub rows_start: u32,
     /// Those rows, in blocks to be laid end to end.
@@ -34,7 +34,7 @@ pub struct Frame {
     /// places its Shared, or 0. The renderer may hold on to them until the next frame.
     pub entries: Arc<Vec<[u32; 2]>>,
     /// What the Batches draw.
-    pub kinds: Vec<Kind>,
+    pub batch_keys: Vec<BatchKey>,
     /// If the renderer is to get ready for what later frames may show: those of `kinds` that it
     /// should expect.
     pub rehearsal: Option<Range<usize>>,
@@ -56,7 +56,7 @@ pub struct Frame {
     /// Whether any of those casts shadows.
     pub local_shadows: bool,
     /// The settings for the whole picture.
-    pub look: Look,
+    pub look: PostSettings,
     /// How much there was to do.
     pub counts: Counts,
 }
@@ -85,14 +85,14 @@ pub struct CameraView {
     /// The 3D particles that it sees.
     pub particles: Billboards,
     /// What it sees of the plane.
-    pub painting: Painting,
+    pub draw_list: DrawList2d,
     /// What its Debug pass draws.
     pub lines: Vec<Line>,
 }
 
 impl CameraView {
     /// Whether the 3D passes would draw anything but the background. A 2D camera's lines are in
-    /// its Painting.
+    /// its DrawList2d.
     pub fn sees_3d(&self) -> bool {
         let Batches { opaque, blended } = &self.batches;
         let lines = self.framing.is_none() && !self.lines.is_empty();
@@ -147,7 +147,7 @@ pub struct ShadowView {
 /// The instanced draws of one view.
 #[derive(Default)]
 pub struct Batches {
-    /// One for each Kind and level. Their entries are end to end.
+    /// One for each BatchKey and level. Their entries are end to end.
     pub opaque: Vec<Batch>,
     /// From back to front.
     pub blended: Vec<Batch>,
@@ -157,7 +157,7 @@ pub struct Batches {
 #[derive(Clone, Debug)]
 pub struct Batch {
     /// Its place in [`Frame::kinds`].
-    pub kind: u32,
+    pub batch_key: u32,
     /// 0 for the whole primitive, and then its levels of detail.
     pub level: u32,
     /// Its instances' places in [`Frame::entries`].
@@ -173,7 +173,7 @@ pub struct Counts {
     /// The Draws in the Scene, with those in each Shared.
     pub draws: usize,
     /// The Nodes that were looked at to take the current Scene in.
-    pub taken_in: usize,
+    pub extracted: usize,
     /// The parts that cameras see.
     pub visible: usize,
     /// The Sprites, tiles and 2D particles that cameras see.

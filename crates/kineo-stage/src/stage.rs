@@ -4,40 +4,42 @@ use std::mem;
 
 use fearless_simd::Level;
 use kineo_assets::Library;
-use kineo_core::shared::hidden_count;
+use kineo_core::scene::shared::hidden_count;
 use kineo_core::{Launch, Pose, Scene, Warnings};
 
 use crate::batch::Batcher;
-use crate::chunk::Moment;
-use crate::faults::Checker;
-use crate::foresight::{self, Foresight};
+use crate::batch::pipeline_warmup;
+use crate::batch::pipeline_warmup::PipelineWarmup;
+use crate::cull::chunk::Moment;
+use crate::cull::jobs::Jobs;
+use crate::cull::static_batch::StaticBatches;
+use crate::debug_lines;
+use crate::extract::scene_pair::Scenes;
+use crate::extract::validation::Checker;
 use crate::frame::{Counts, Frame};
-use crate::index::Indexes;
-use crate::jobs::Jobs;
-use crate::joints::Hanger;
-use crate::look::Look;
+use crate::interpolate::joints::JointAttachment;
 use crate::particles::Particles;
-use crate::plane::Plane;
-use crate::scenes::Scenes;
+use crate::sprites::Plane;
 use crate::views::Views;
-use crate::{cameras, debug};
+use crate::views::cameras;
+use crate::views::post_settings::PostSettings;
 
 /// Makes Frames from the last two Scenes that it was given.
 pub struct Stage {
     launch: Launch,
     simd: Level,
     pub(crate) scenes: Scenes,
-    indexes: Indexes,
+    indexes: StaticBatches,
     /// The Library's revision when the current Scene was taken in.
     revision: u64,
-    pub(crate) hangers: Vec<Hanger>,
+    pub(crate) attachments: Vec<JointAttachment>,
     /// Whether the jobs have been given their shares of the current Scene.
     shared_out: bool,
     pub(crate) jobs: Jobs,
     pub(crate) poses: Vec<Pose>,
     pub(crate) views: Views,
     batcher: Batcher,
-    foresight: Foresight,
+    warmup: PipelineWarmup,
     pub(crate) plane: Plane,
     pub(crate) particles: Particles,
     /// Debug lines that the host adds to those of the current Scene.
@@ -52,15 +54,15 @@ impl Stage {
             launch: launch.clone(),
             simd: Level::new(),
             scenes: Scenes::new(first),
-            indexes: Indexes::default(),
+            indexes: StaticBatches::default(),
             revision: 0,
-            hangers: Vec::new(),
+            attachments: Vec::new(),
             shared_out: false,
             jobs: Jobs::default(),
             poses: Vec::new(),
             views: Views::default(),
             batcher: Batcher::default(),
-            foresight: Foresight::default(),
+            warmup: PipelineWarmup::default(),
             particles: Particles::default(),
             plane: Plane::default(),
             frame: Frame { display_scale: 1.0, ..Frame::default() },
@@ -105,18 +107,18 @@ impl Stage {
     pub fn check(&mut self, library: &Library, warnings: &mut Warnings) {
         let assets_changed =
             mem::replace(&mut self.revision, library.revision()) != library.revision();
-        if self.scenes.current.taken_in && !assets_changed {
+        if self.scenes.current.extracted && !assets_changed {
             return;
         }
-        let is_new = !self.scenes.current.taken_in;
+        let is_new = !self.scenes.current.extracted;
         self.shared_out = false;
         self.indexes.sweep(assets_changed.then_some(library));
-        self.scenes.take_in(&self.launch, &mut self.indexes, library, warnings);
+        self.scenes.extract(&self.launch, &mut self.indexes, library, warnings);
         let (pair, scene) = (self.scenes.pair(), &self.scenes.current.scene);
-        self.hangers = pair.hangers(library, warnings);
+        self.attachments = pair.attachments(library, warnings);
         let checker = &mut Checker { library, warnings };
         cameras::check(scene, pair.current.flat.cameras.iter().map(|(_, camera)| camera), checker);
-        self.frame.look = Look::of(scene, &self.launch, checker);
+        self.frame.look = PostSettings::of(scene, &self.launch, checker);
         if is_new {
             self.emit(library, warnings);
         }
@@ -133,7 +135,7 @@ impl Stage {
         let flat = pair.current.flat;
         let pose = pair.poses_at_step(
             flat.emitters.iter().map(|(list, _)| *list),
-            &self.hangers,
+            &self.attachments,
             library,
             &mut self.poses,
         );
@@ -161,7 +163,7 @@ impl Stage {
         frame.alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
         let time = scenes.time(frame.alpha);
         frame.time = time as f32;
-        pair.place_lists(&self.hangers, library, frame.alpha, &mut self.poses);
+        pair.place_lists(&self.attachments, library, frame.alpha, &mut self.poses);
         let moment = &Moment {
             pair,
             alpha: frame.alpha,
@@ -180,7 +182,7 @@ impl Stage {
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
         }
-        debug::draw(
+        debug_lines::draw(
             frame,
             &scenes.current.scene,
             &self.lines,
@@ -202,17 +204,17 @@ impl Stage {
             batcher.merge(index, jobs.found(), &mut shadow.batches);
         }
         batcher.finish(jobs.found_mut(), frame);
-        frame.rehearsal = self.foresight.is_due(library).then(|| {
-            let start = frame.kinds.len();
-            frame.kinds.extend(foresight::kinds(pair.current, library));
-            start..frame.kinds.len()
+        frame.rehearsal = self.warmup.is_due(library).then(|| {
+            let start = frame.batch_keys.len();
+            frame.batch_keys.extend(pipeline_warmup::batch_keys(pair.current, library));
+            start..frame.batch_keys.len()
         });
         let shown =
             flat.uses.iter().map(|it| it.index.draws.saturating_sub(hidden_count(&it.shared)));
         let draws = flat.draws.len() + shown.sum::<usize>();
         frame.counts = Counts {
             draws,
-            taken_in: flat.visited,
+            extracted: flat.visited,
             visible,
             sprites,
             casters: frame.entries.len() - visible,

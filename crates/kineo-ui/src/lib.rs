@@ -10,35 +10,19 @@
 //!    `pixel_font`.
 //!
 //! [`Widgets`] works by steps, not frames. It has a sheet of its own, makes events of each Input,
-//! and tells the Painter of the hover, the focus and the like by [`Marks`].
+//! and tells the Painter of the hover, the focus and the like by [`WidgetState`].
 //!
 //! A [`Lettering`] uses the same `text`, `glyphs` and `atlas` for texts that stand in the world.
 
-mod atlas;
-mod bitmap;
-mod canvas;
-mod colr;
-mod draw;
-mod dress;
-mod fonts;
 mod glyphs;
-mod item;
 mod layout;
-mod lettering;
-mod marks;
-mod painter;
-mod pixel_font;
-mod raster;
-mod rect;
-mod sheet;
-mod slider;
+mod paint;
 mod text;
-mod tree;
 mod widgets;
 
-pub use atlas::{Atlas, AtlasState};
-pub use canvas::{Canvas, Quad, Run};
-pub use lettering::{Letter, Lettering, Passage};
-pub use marks::Marks;
-pub use painter::Painter;
+pub use glyphs::atlas::{Atlas, AtlasState};
+pub use paint::canvas::{Canvas, Quad, Run};
+pub use paint::painter::Painter;
+pub use text::world_text::{Letter, Lettering, Passage};
 pub use widgets::Widgets;
+pub use widgets::state::WidgetState;

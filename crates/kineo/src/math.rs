@@ -57,10 +57,10 @@ pub fn pow(base: f32, power: f32) -> f32 {
 
 /// The 2D rotation, in degrees clockwise from −180 to 180, that turns +x to point along `dir`.
 pub fn rotation_2d(dir: Vec2) -> f32 {
-    kineo_core::transform2d::degrees_of(dir)
+    kineo_core::math::transform2d::degrees_of(dir)
 }
 
 /// Where +x points after a 2D rotation in degrees clockwise: the inverse of [`rotation_2d`].
 pub fn direction_2d(rotation: f32) -> Vec2 {
-    kineo_core::transform2d::right_at(rotation)
+    kineo_core::math::transform2d::right_at(rotation)
 }

@@ -7,7 +7,7 @@ use std::fs;
 
 use glam::Vec3;
 use kineo_assets::{Library, Source};
-use kineo_core::encoding::encode;
+use kineo_core::serial::encoding::encode;
 use kineo_core::{Collider, Collider2d, Draw, Manifest, Rng, Scene, Shape, Shape2d, Warnings};
 use kineo_graph::Graph;
 use tempfile::TempDir;

@@ -9,7 +9,7 @@ pub fn assert_sound(mesh: &MeshAsset, rng: &mut Rng) {
     assert!(mesh.bounds.size().is_finite() && mesh.reach.is_finite());
     for (at, node) in (0..).zip(&mesh.nodes) {
         assert!(node.parent < Some(at) && node.matrix.is_finite() && node.rest.rot.is_normalized());
-        assert!(node.light.is_none_or(|light| kineo_core::light::is_finite(&light)));
+        assert!(node.light.is_none_or(|light| kineo_core::scene::light::is_finite(&light)));
     }
     for part in &mesh.parts {
         let primitive = &part.primitive;

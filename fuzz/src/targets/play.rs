@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use kineo_assets::Library;
 use kineo_collide::Collisions;
-use kineo_core::encoding::{decode, encode};
+use kineo_core::serial::encoding::{decode, encode};
 use kineo_core::{Camera, Camera2d, Input, Launch, Scene, Warnings};
 use kineo_core::{Query, Query2d, Shape, Shape2d};
 use kineo_graph::Graph;

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
 use kineo_assets::Library;
-use kineo_core::digest::digest;
-use kineo_core::encoding::{decode, encode};
+use kineo_core::game::save;
+use kineo_core::game::save::Encoded;
 use kineo_core::input::change::between;
-use kineo_core::save::{self, Encoded};
+use kineo_core::serial::digest::digest;
+use kineo_core::serial::encoding::{decode, encode};
 use kineo_core::{Actions, Animator, ClipInfo, Draw, Input, Key, Mesh, Rng, Scene, Shared};
 use kineo_core::{Collider2d, Image, PadButton, Shape2d, SpriteSheet, TileMap, Tileset};
 use kineo_graph::Graph;
 use serde::{Deserialize, Serialize};
 
 use super::{Target, play};
-use crate::events::Events;
+use crate::input::events::Events;
+use crate::input::script::Script;
 use crate::replay::format::{Block, Frame, Replay, opening, pack, seal};
 use crate::saves;
-use crate::script::Script;
 
 const SCRIPTS: [&str; 2] = [
     include_str!("../../../crates/kineo-host/fixtures/input-1.txt"),
@@ -26,7 +27,8 @@ const SCRIPTS: [&str; 2] = [
 
 pub const SCRIPT: Target = Target {
     run: |bytes| {
-        let inputs = kineo_assets::text::decode(bytes).ok().and_then(|text| play_script(&text));
+        let inputs =
+            kineo_assets::formats::text::decode(bytes).ok().and_then(|text| play_script(&text));
         inputs.inspect(|inputs| inputs.iter().for_each(use_input)).is_some()
     },
     seeds: || SCRIPTS.map(Into::into).into(),

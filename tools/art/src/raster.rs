@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use kineo_core::Color;
-use kineo_core::color::linear_to_srgb;
+use kineo_core::math::color::linear_to_srgb;
 
 /// Linear values, in rows from the top.
 pub struct Raster {

@@ -3,17 +3,17 @@
 use std::collections::btree_map::Entry as Place;
 use std::sync::{Arc, OnceLock};
 
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Font, Image, Mesh, Shader, Sound};
 
 use super::Library;
-use crate::decode::{Content, Decoded};
-use crate::font::FontFile;
-use crate::job::Job;
-use crate::model::MeshAsset;
-use crate::shader::ShaderFile;
-use crate::sound::SoundFile;
-use crate::table::{MeshSlot, MeshTable};
+use crate::formats::font::FontFile;
+use crate::formats::shader::ShaderFile;
+use crate::formats::sound::SoundFile;
+use crate::library::decode::{Content, Decoded};
+use crate::library::job::Job;
+use crate::library::mesh_table::{MeshSlot, MeshTable};
+use crate::mesh::MeshAsset;
 use crate::texture::Texture;
 
 impl Library {

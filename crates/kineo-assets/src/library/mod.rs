@@ -1,10 +1,14 @@
 //! Loads and unloads Packs. Their assets are `held` by id, and each Load ends in a `report`.
 
+pub(crate) mod decode;
 mod held;
+pub(crate) mod job;
+pub(crate) mod mesh_table;
 mod region;
 mod reload;
 mod report;
 mod restore;
+pub(crate) mod suggest;
 mod unknown;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,22 +16,22 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use foldhash::{HashMap, HashSet};
 use kineo_core::asset::split_node;
-use kineo_core::command::{Origin, origin};
-use kineo_core::id::hash_name;
+use kineo_core::game::command::{Origin, origin};
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 
 pub use self::region::region_fits;
 pub use self::restore::Packs;
-use crate::builtin;
-use crate::decode::{Decoder, Format};
-use crate::font::FontFile;
-use crate::job::{Background, Job, finish};
-use crate::misspelt::Listed;
-use crate::model::MeshAsset;
-use crate::shader::ShaderFile;
-use crate::sound::SoundFile;
+use crate::formats::font::FontFile;
+use crate::formats::shader::ShaderFile;
+use crate::formats::sound::SoundFile;
+use crate::library::decode::{Decoder, Format};
+use crate::library::job::{Background, Job, finish};
+use crate::library::mesh_table::{MeshSlot, MeshTable};
+use crate::library::suggest::Listed;
+use crate::mesh::MeshAsset;
+use crate::mesh::builtin;
 use crate::source::Source;
-use crate::table::{MeshSlot, MeshTable};
 use crate::texture::Texture;
 
 /// Loads Packs from a [`Source`]. An asset is decoded once, however many Packs hold it, and

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use kineo_core::asset::manifest::{Entry, with_changed};
 use kineo_core::asset::split_node;
-use kineo_core::id::hash_name;
-use kineo_core::manifest::{Entry, with_changed};
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Manifest, Warnings};
 use serde::de::IgnoredAny;
 
 use super::Library;
-use crate::job::{Job, finish};
+use crate::library::job::{Job, finish};
 use crate::source::Files;
 use crate::source::spelling::{composed, decomposed};
 

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Place;
 use std::sync::Arc;
 
-use kineo_core::id::hash_name;
-use kineo_core::manifest::{Entry, manifest};
+use kineo_core::asset::manifest::{Entry, manifest};
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Asset, AssetErrorKind, Manifest, Mesh, Warnings};
 
 use super::{Library, split};
-use crate::decode::{Content, Decoded};
 use crate::fault::{Fault, Result};
-use crate::info::mesh_entry;
-use crate::job::Job;
-use crate::model::MeshAsset;
+use crate::library::decode::{Content, Decoded};
+use crate::library::job::Job;
+use crate::mesh::MeshAsset;
+use crate::mesh::info::mesh_entry;
 
 impl Library {
     /// The Manifest of `assets`, whose `jobs` are held, and the ids that failed.

@@ -1,10 +1,10 @@
 //! The warning for an asset that is used and not loaded.
 
 use kineo_core::Warnings;
-use kineo_core::manifest::Entry;
+use kineo_core::asset::manifest::Entry;
 
 use super::Library;
-use crate::foreign::Foreign;
+use crate::formats::unsupported::Foreign;
 
 impl Library {
     /// Warns that `user` uses an asset that is not loaded, unless its Load has warned already.

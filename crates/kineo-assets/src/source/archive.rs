@@ -11,8 +11,8 @@ use zip::result::ZipError;
 
 use super::spelling::{self, Spellings, composed};
 use super::{not_found, path, read_within_limit, unreadable};
-use crate::decode::lock;
 use crate::fault::{Fault, Result};
+use crate::library::decode::lock;
 
 #[derive(Debug)]
 pub(super) struct Archive {

@@ -12,8 +12,8 @@ use kineo_core::AssetErrorKind;
 
 use super::spelling::{self, Spellings};
 use super::{not_found, path, read_within_limit, unreadable};
-use crate::decode::lock;
 use crate::fault::{Fault, Result};
+use crate::library::decode::lock;
 
 #[derive(Debug)]
 pub(super) struct Folder {

@@ -14,13 +14,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use kineo_core::AssetErrorKind;
-use kineo_core::limit::MAX_BYTES;
+use kineo_core::asset::limit::MAX_BYTES;
 
 use self::archive::Archive;
 use self::folder::Folder;
 pub use self::locate::dependencies;
-use crate::decode::lock;
 use crate::fault::{Fault, Result};
+use crate::library::decode::lock;
 
 /// The files that Packs are loaded from. A clone is cheap, and reads the same files.
 #[derive(Clone, Debug)]

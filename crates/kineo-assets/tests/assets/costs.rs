@@ -1,6 +1,6 @@
 //! Missing assets cost in step with their number. The work is counted in allocations.
 
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use serde_json::json;
 
 use crate::builder::*;

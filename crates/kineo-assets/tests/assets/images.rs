@@ -6,7 +6,7 @@ use half::f16;
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
 use image::{ImageEncoder, ImageFormat, RgbImage};
 use kineo_assets::{Encoding, Texture};
-use kineo_core::tilemap::tileset::images;
+use kineo_core::scene2d::tilemap::tileset::images;
 use kineo_core::{AssetErrorKind, Font, Image};
 use serde_json::json;
 

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::vec2;
 use image::ImageFormat;
 use kineo_assets::{Encoding, Filter, Map, Sampler, Texture, Wrap};
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{AlphaMode, AssetErrorKind, Color, Image};
 use serde_json::{Value, json};
 

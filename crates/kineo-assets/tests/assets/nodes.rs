@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Animation, AssetErrorKind, Color, Light, LightKind, Mesh};
 use serde_json::{Value, json};
 

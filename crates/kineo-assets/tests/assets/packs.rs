@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec3;
 use kineo_assets::Library;
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Asset, Mesh, MeshData};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! What kineo does not read is named, with the way out.
 
 use kineo_core::AssetErrorKind;
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 use serde_json::{Value, json};
 
 use crate::builder::*;

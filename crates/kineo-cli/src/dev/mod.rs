@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, ExitCode, Stdio};
 use std::time::{Duration, SystemTime};
 
-use kineo_host::{DEV_VARIABLE, News};
+use kineo_host::{DEV_VARIABLE, DevMessage};
 
 pub use self::rustc::wrap as wrap_rustc;
 use self::rustc::{Call, MARK};
@@ -124,7 +124,7 @@ impl<'a> Reloader<'a> {
     }
 
     /// A game that has ended hears nothing, and is noticed elsewhere.
-    fn tell(&mut self, news: News) {
+    fn tell(&mut self, news: DevMessage) {
         if let Some((stdin, Ok(line))) = self.stdin.as_mut().zip(Some(serde_json::to_string(&news)))
         {
             let _ = writeln!(stdin, "{line}");
@@ -158,7 +158,7 @@ impl<'a> Reloader<'a> {
     }
 
     fn reload(&mut self, change: Change, sources: &mut Sources) {
-        self.tell(News::Building);
+        self.tell(DevMessage::Building);
         let news =
             self.build(&change, sources).and_then(|library| self.offer(&library, change.began));
         let news = news.unwrap_or_else(|cause| {
@@ -168,17 +168,17 @@ impl<'a> Reloader<'a> {
             }
             say("not reloaded; the old code is still running");
             self.sent = None;
-            News::Failed(cause)
+            DevMessage::Failed(cause)
         });
         self.tell(news);
     }
 
-    fn offer(&mut self, built: &Path, saved: SystemTime) -> Result<News, String> {
+    fn offer(&mut self, built: &Path, saved: SystemTime) -> Result<DevMessage, String> {
         if stamp(&self.engine.0) != self.engine {
             return Err(OTHER_ENGINE.into());
         }
         if self.sent.replace(stamp(built)) == self.sent {
-            return Ok(News::Unchanged);
+            return Ok(DevMessage::Unchanged);
         }
         // A system loads a library of a name that it knows from its memory, not from the file.
         self.count += 1;
@@ -186,6 +186,6 @@ impl<'a> Reloader<'a> {
             self.copies.join(format!("{}-{}{}", process::id(), self.count, consts::DLL_SUFFIX));
         let copied = fs::create_dir_all(&self.copies).and_then(|()| fs::copy(built, &library));
         copied.map_err(|error| format!("{}: cannot be written: {error}", library.display()))?;
-        Ok(News::Built { library, saved })
+        Ok(DevMessage::Built { library, saved })
     }
 }

@@ -1,8 +1,8 @@
 //! What the viewer needs to know of a model: its clips and its lights.
 
 use kineo_assets::{MeshAsset, Posed, Transform};
-use kineo_core::id::hash_name;
-use kineo_core::light::{is_finite, placed};
+use kineo_core::scene::id::hash_name;
+use kineo_core::scene::light::{is_finite, placed};
 use kineo_core::{Animation, Clip, Draw, Group, Mesh, Node, Pose};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! The viewer of Tiled maps, as a game.
 
 use glam::{Vec2, vec2};
-use kineo_core::tiled::canvas;
+use kineo_core::scene2d::tiled::canvas;
 use kineo_core::{
     Color, Command, Config, Game, Id, Input, Key, Launch, Manifest, Node, ObjectShape,
     QueryResults, Scene, Sprite, TiledMap, Ui,

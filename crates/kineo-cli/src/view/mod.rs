@@ -17,7 +17,7 @@ use glam::{Vec2, vec2};
 use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
 use kineo_core::asset::split_node;
-use kineo_core::launch::parse_size;
+use kineo_core::game::launch::parse_size;
 use kineo_core::{Asset, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
 

@@ -80,7 +80,7 @@ fn corners(
     max: Vec3,
 ) -> impl Iterator<Item = Vec3> + use<> {
     let matrix = graph.world_matrix(node).unwrap_or(Mat4::IDENTITY);
-    let own = kineo_core::bounds::corners(Bounds { min, max });
+    let own = kineo_core::math::bounds::corners(Bounds { min, max });
     own.map(|corner| matrix.transform_point3(corner)).into_iter().filter(|point| point.is_finite())
 }
 

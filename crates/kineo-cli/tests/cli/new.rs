@@ -56,7 +56,7 @@ fn two_games_of_one_name_have_save_folders_of_their_own() {
         assert!(kineo(folder.path(), &[&["new"], arguments].concat()).status().unwrap().success());
         let code = fs::read_to_string(folder.path().join(arguments[0]).join("src/lib.rs")).unwrap();
         let name = code.split_once("SAVE_FOLDER").unwrap().1.split('"').nth(1).unwrap();
-        kineo_core::save::check_name(name).unwrap();
+        kineo_core::game::save::check_name(name).unwrap();
         name.to_owned()
     });
     assert!(names[0] != names[1] && names[1].starts_with("game-"), "{names:?}");

@@ -215,7 +215,8 @@ fn tristeon() -> Option<TempDir> {
         let [path, guid, width, height] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
-        let [r, g, b, ..] = kineo_core::id::hash_name(path).to_le_bytes().map(|byte| byte | 0x40);
+        let [r, g, b, ..] =
+            kineo_core::scene::id::hash_name(path).to_le_bytes().map(|byte| byte | 0x40);
         // The list lacks some sizes, and the largest images would only slow the test.
         let size = [width, height].map(|side| side.parse().unwrap_or(64).min(320)).into();
         plain_image(folder.path(), path, size, [r, g, b]);

@@ -118,7 +118,7 @@ fn a_models_own_light_is_added_to_the_viewers() {
     gltf["materials"][0] = json!({"pbrMetallicRoughness": matte});
     let linear = |gltf: &Value| {
         let pixel = from_the_front(gltf, &[]).get_pixel(100, 50).0;
-        pixel.map(|byte| kineo_core::color::srgb_to_linear(f32::from(byte) / 255.0))
+        pixel.map(|byte| kineo_core::math::color::srgb_to_linear(f32::from(byte) / 255.0))
     };
     let before = linear(&gltf);
     assert!((0.1..0.25).contains(&before[1]), "the viewer's lights alone give {before:?}");

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::motion::{Motion, clockwise_spin};
 use super::shape::Form;
 use super::{Shape, Shape2d};
-use crate::transform2d::rot_of;
+use crate::math::transform2d::rot_of;
 use crate::{Id, Node, Pose};
 
 /// A Shape, placed in its parent Group or in the world. It is not drawn, and nothing moves it but
@@ -90,14 +90,14 @@ impl Collider {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec3) -> Self {
-        crate::rare::edit(&mut self.motion, |motion| motion.velocity = velocity);
+        crate::memory::rare_fields::edit(&mut self.motion, |motion| motion.velocity = velocity);
         self
     }
 
     /// Says how fast it turns in the coming step: about this axis of its parent's, at as many
     /// radians a second as the axis is long. Default: zero.
     pub fn with_spin(mut self, spin: Vec3) -> Self {
-        crate::rare::edit(&mut self.motion, |motion| motion.spin = spin);
+        crate::memory::rare_fields::edit(&mut self.motion, |motion| motion.spin = spin);
         self
     }
 
@@ -140,13 +140,17 @@ impl Collider2d {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec2) -> Self {
-        crate::rare::edit(&mut self.motion, |motion| motion.velocity = velocity.extend(0.0));
+        crate::memory::rare_fields::edit(&mut self.motion, |motion| {
+            motion.velocity = velocity.extend(0.0)
+        });
         self
     }
 
     /// Says how fast it turns in the coming step, in degrees a second clockwise. Default: 0.
     pub fn with_spin(mut self, spin: f32) -> Self {
-        crate::rare::edit(&mut self.motion, |motion| motion.spin = clockwise_spin(spin));
+        crate::memory::rare_fields::edit(&mut self.motion, |motion| {
+            motion.spin = clockwise_spin(spin)
+        });
         self
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::shape::Form;
 use super::{Collider, Shape};
-use crate::id::hash_name;
+use crate::scene::id::hash_name;
 use crate::{Draw, Id, MeshInfo, Node, NodeInfo, Shared};
 
 /// What [`MeshInfo::level`] makes of a node. `true` stands for `Solid`, and `false` for `LeftOut`.

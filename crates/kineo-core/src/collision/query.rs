@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::Form;
 use super::{Shape, Shape2d};
-use crate::transform2d::rot_of;
+use crate::math::transform2d::rot_of;
 use crate::{Id, Pose};
 
 /// A question about Colliders, in world space. Put it in a Scene, and the next `step` gets the

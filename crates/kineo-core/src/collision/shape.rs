@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::tilemap::convex::convex_pieces;
-use crate::{Mesh, TileMap, tilemap};
+use crate::scene2d::tilemap;
+use crate::scene2d::tilemap::convex::convex_pieces;
+use crate::{Mesh, TileMap};
 
 /// The form of a Collider, a Character or a Query, around its own origin. Sizes are whole widths
 /// and heights, as a Draw's `scale` is for the built-in meshes.

@@ -6,8 +6,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Input;
-use crate::save::Outcomes;
-use crate::ui_event::Outcome;
+use crate::game::save::Outcomes;
+use crate::ui::event::Outcome;
 use crate::{Button, Pad};
 
 macro_rules! changes {

@@ -1,15 +1,20 @@
 //! All that reaches one step from outside.
 
+pub mod actions;
 pub mod change;
+pub mod key;
+pub(crate) mod labels;
+pub mod pad;
+pub(crate) mod rumble;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::pad::UNPLUGGED;
-use crate::save::Outcomes;
-use crate::ui_event::Outcome;
+use crate::game::save::Outcomes;
+use crate::input::pad::UNPLUGGED;
+use crate::ui::event::Outcome;
 use crate::{Button, Pad, PadButton, SaveError, Slot};
 
 /// What the player did since the last step, and the state of the window.

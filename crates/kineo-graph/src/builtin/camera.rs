@@ -1,7 +1,7 @@
 //! Cameras, in space and in the plane.
 
 use glam::{Vec2, Vec3};
-use kineo_core::transform2d::{degrees_of, right_of};
+use kineo_core::math::transform2d::{degrees_of, right_of};
 use kineo_core::{Camera, Camera2d, Image};
 
 use super::{named, with};

@@ -1,11 +1,11 @@
 //! Shapes that collide, in space and in the plane.
 
 use glam::{Quat, Vec2, Vec3};
-use kineo_core::transform2d::rot_of;
+use kineo_core::math::transform2d::rot_of;
 use kineo_core::{Collider, Collider2d, Mesh, Pose, Shape, Shape2d, Warnings};
 use serde::{Deserialize, Serialize};
 
-use crate::placement::Placement;
+use crate::transform::placement::Placement;
 use crate::{Behaviour, Graph, View};
 
 /// A [`Shape`] as a scene file holds it. Each is as the constructor of its name says.

@@ -1,7 +1,7 @@
 //! Lights, in space and in the plane.
 
 use glam::{Vec2, Vec3};
-use kineo_core::light::{gltf_falloff, with_gltf_falloff};
+use kineo_core::scene::light::{gltf_falloff, with_gltf_falloff};
 use kineo_core::{Color, Image, Light, Light2d, LightKind, LightKind2d};
 
 use crate::{Behaviour, View};

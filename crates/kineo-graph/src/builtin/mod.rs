@@ -44,8 +44,8 @@ mod speaker;
 mod sprite;
 mod tiles;
 
-use kineo_core::id::hash_name;
-use kineo_core::register::Restore;
+use kineo_core::scene::id::hash_name;
+use kineo_core::serial::register::Restore;
 
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
 pub(crate) use self::collider::warn;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use kineo_core::{Draw, Mesh, Shared, shared};
+use kineo_core::scene::shared;
+use kineo_core::{Draw, Mesh, Shared};
 use kineo_graph::{ContainerKind, GraphErrorKind};
 
 use super::*;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use kineo_core::Manifest;
-use kineo_core::manifest::{Entry, manifest};
+use kineo_core::asset::manifest::{Entry, manifest};
 use kineo_graph::GraphErrorKind;
 
 use super::*;

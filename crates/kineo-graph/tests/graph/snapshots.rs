@@ -80,7 +80,7 @@ kineo_graph::register_behaviour!(Visited);
 fn a_hash_set_in_a_behaviour_hashes_alike_in_any_order() {
     let hash = |count| {
         let root = Entity::default().with(Visited { rooms: (0..count).collect() });
-        kineo_core::digest::digest(&Graph::from_root(1, root)).unwrap().hash
+        kineo_core::serial::digest::digest(&Graph::from_root(1, root)).unwrap().hash
     };
     assert!(hash(99) == hash(99) && hash(99) != hash(98));
 }

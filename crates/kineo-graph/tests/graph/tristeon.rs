@@ -78,7 +78,7 @@ fn a_scene_keeps_its_names_ids_and_transforms_and_gains_our_behaviours() {
         [IVec2::ZERO, IVec2::ONE].map(|it| map.cell_center(it)),
         [Vec2::ZERO, vec2(32.0, 16.0)]
     );
-    let picture = kineo_core::tilemap::tileset::picture(map.tileset(), 3).unwrap();
+    let picture = kineo_core::scene2d::tilemap::tileset::picture(map.tileset(), 3).unwrap();
     assert_eq!((picture.region, map.tileset().shapes(3).len()), ([32, 12, 32, 10], 1));
 }
 

@@ -2,8 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3Swizzles, vec2};
-use kineo_core::shared::allocation;
-use kineo_core::{Color, Draw, Id, Node, Pose, Sprite, Transform2d, light};
+use kineo_core::scene::light;
+use kineo_core::scene::shared::allocation;
+use kineo_core::{Color, Draw, Id, Node, Pose, Sprite, Transform2d};
 use kineo_graph::builtin::*;
 use kineo_graph::{ContainerKind, Part, Transform};
 

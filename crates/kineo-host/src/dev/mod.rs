@@ -23,11 +23,11 @@ use winit::window::Window;
 use self::inspector::Inspector;
 use self::session::{Mode, Session};
 use self::watch::AssetWatch;
+use crate::dev_protocol::{DEV_VARIABLE, DevMessage};
 use crate::error::Error;
 use crate::host::Host;
-use crate::news::{DEV_VARIABLE, News};
-use crate::program::Build;
-use crate::window::tools::{Due, Tools};
+use crate::platform::native::window::tools::{Due, Tools};
+use crate::simulation::program::Build;
 
 /// A CPU that draws would take half of its time from the compiler, so it waits this long before
 /// each frame of a build.
@@ -35,7 +35,7 @@ const YIELD: Duration = Duration::from_secs(2);
 
 struct Dev {
     session: Session,
-    news: Receiver<News>,
+    news: Receiver<DevMessage>,
     assets: Option<AssetWatch>,
     /// Made once there is a window.
     inspector: Option<Inspector>,
@@ -90,11 +90,11 @@ impl Dev {
                 Ok(news) => news,
                 Err(end) => return self.is_dismissed = end == RecvTimeoutError::Disconnected,
             };
-            self.session.is_building = matches!(news, News::Building);
+            self.session.is_building = matches!(news, DevMessage::Building);
             match news {
-                News::Building | News::Unchanged => {}
-                News::Failed(cause) => self.session.refuse(cause),
-                News::Built { library, saved } => {
+                DevMessage::Building | DevMessage::Unchanged => {}
+                DevMessage::Failed(cause) => self.session.refuse(cause),
+                DevMessage::Built { library, saved } => {
                     match load(&library).and_then(|build| self.session.reload(host, build)) {
                         Ok(()) => {
                             let millis = saved.elapsed().unwrap_or_default().as_millis();

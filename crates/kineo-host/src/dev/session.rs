@@ -4,12 +4,12 @@ use kineo_assets::Packs;
 use kineo_core::Scene;
 
 use super::migrate::migrate;
-use crate::crash;
 use crate::error::{Error, ErrorKind};
 use crate::host::Host;
-use crate::program::{Build, Program};
-use crate::running::is_repeated;
-use crate::window::tools::Due;
+use crate::platform::native::window::tools::Due;
+use crate::run::crash;
+use crate::simulation::commands::is_repeated;
+use crate::simulation::program::{Build, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

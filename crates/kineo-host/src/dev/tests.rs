@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::migrate::migrate;
 use super::session::{Mode, Session, Wish};
-use crate::crash;
-use crate::events::{Event, Events};
 use crate::host::{Host, Pace};
-use crate::program::{Build, Entry};
-use crate::script::Script;
-use crate::window::tools::Due;
+use crate::input::events::{Event, Events};
+use crate::input::script::Script;
+use crate::platform::native::window::tools::Due;
+use crate::run::crash;
+use crate::simulation::program::{Build, Entry};
 
 /// A game whose Model is any value, and starts as its default.
 #[derive(Clone, Serialize, Deserialize)]
@@ -310,7 +310,7 @@ fn a_reload_keeps_the_model_and_the_packs_and_calls_the_new_view_once() {
 
 #[test]
 fn a_file_that_is_made_while_the_game_runs_is_known_by_name_and_can_be_loaded() {
-    let (mut bench, id) = (Bench::new::<Adder<1>>(), kineo_core::id::hash_name("new.txt"));
+    let (mut bench, id) = (Bench::new::<Adder<1>>(), kineo_core::scene::id::hash_name("new.txt"));
     assert_eq!(bench.host.library.name(id), None);
     std::fs::write(bench.folder.path().join("new.txt"), "new").unwrap();
     bench.session.reload_assets(&mut bench.host, |_| true);

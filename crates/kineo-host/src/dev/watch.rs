@@ -9,13 +9,13 @@ use kineo_assets::Library;
 use kineo_core::Warnings;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::news::News;
+use crate::dev_protocol::DevMessage;
 
 /// How long files must have been left alone to count as written.
 const QUIET: Duration = Duration::from_millis(100);
 
 /// It is disconnected once `kineo dev` has ended.
-pub fn news() -> Receiver<News> {
+pub fn news() -> Receiver<DevMessage> {
     let (sender, news) = channel();
     std::thread::spawn(move || {
         let lines = std::io::stdin().lines().map_while(Result::ok);

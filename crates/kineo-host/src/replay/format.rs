@@ -2,7 +2,7 @@
 //!
 //! `MAGIC` and the format's version, then frames: a [`Header`], any number of [`Block`]s and an
 //! [`Ending`]. A frame is its length, a CRC-32 of that length, a CRC-32 of its contents, and the
-//! contents as `kineo_core::encoding` writes them. Numbers are little-endian and of four bytes.
+//! contents as `kineo_core::serial::encoding` writes them. Numbers are little-endian and of four bytes.
 //! Frames are only ever appended, so a file that is cut anywhere is good up to there.
 //!
 //! Version 1 differs in how it hashes a TileMap, and has the first version of that encoding.
@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use kineo_assets::Files;
-use kineo_core::digest::Version;
-use kineo_core::encoding::{decode, encode};
 use kineo_core::input::change::{Change, apply};
+use kineo_core::serial::digest::Version;
+use kineo_core::serial::encoding::{decode, encode};
 use kineo_core::{Config, Input};
 use serde::{Deserialize, Serialize};
 

@@ -2,6 +2,7 @@
 
 pub mod format;
 mod playback;
+pub(crate) mod recording;
 mod tape;
 
 pub use self::format::{HASHING, Header, Replay};

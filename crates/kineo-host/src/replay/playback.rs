@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use kineo_assets::Library;
-use kineo_core::id::hash_name;
 use kineo_core::input::change::apply;
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Input, Warnings};
 
 use super::format::{Damage, Replay};
 use crate::error::{Error, ErrorKind};
 use crate::host::{Host, Pace};
-use crate::program::Program;
+use crate::simulation::program::Program;
 
 /// How often the steps up to a difference are played, to see whether they play alike.
 const TRIALS: usize = 3;

@@ -12,8 +12,9 @@ use tempfile::SpooledTempFile;
 
 use super::format::{Block, Ending, Frame, HASHING, Header, opening, pack, unpack};
 use crate::error::Error;
-use crate::output::{self, Kind};
-use crate::program::Program;
+use crate::platform::native::output;
+use crate::platform::native::output::Kind;
+use crate::simulation::program::Program;
 
 /// The steps in a Block, and so the most that a killed process loses.
 const BLOCK: usize = 32;

@@ -17,8 +17,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use kineo_core::limit::{BYTES_LIMIT, MAX_BYTES};
-use kineo_core::save::{self, Encoded, check_name};
+use kineo_core::asset::limit::{BYTES_LIMIT, MAX_BYTES};
+use kineo_core::game::save;
+use kineo_core::game::save::{Encoded, check_name};
 use kineo_core::{SaveError, SaveErrorKind, Saves, Slot};
 
 use super::format;

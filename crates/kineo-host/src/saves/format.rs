@@ -5,7 +5,7 @@
 //! last, so that its files can be told from damaged ones.
 
 use kineo_core::SaveErrorKind::{self, Damaged, Unsupported};
-use kineo_core::save::Encoded;
+use kineo_core::game::save::Encoded;
 
 const MAGIC: &[u8] = b"kineosav";
 /// Format 1 differs only in its values, and the decoder reads both.

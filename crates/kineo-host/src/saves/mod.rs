@@ -10,8 +10,9 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::path::PathBuf;
 
-use kineo_core::id::hash_name;
-use kineo_core::save::{self, Encoded, Outcomes, check_name, parts};
+use kineo_core::game::save;
+use kineo_core::game::save::{Encoded, Outcomes, check_name, parts};
+use kineo_core::scene::id::hash_name;
 use kineo_core::{Input, SaveError, SaveErrorKind, Saves, Slot, Warnings};
 
 use self::folder::Folder;

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
 
 use kineo_core::Warnings;
-use kineo_core::id::hash_name;
+use kineo_core::scene::id::hash_name;
 
 use super::folder::{Folder, Notice};
 

@@ -10,15 +10,15 @@ use kineo_core::{Id, Rumble};
 use kineo_stage::inspect::{Frame, inspect};
 
 use crate::error::Error;
-use crate::events::Events;
 use crate::host::{Host, Pace};
-use crate::mix::Mix;
-use crate::picture::Picture;
-use crate::program::Entry;
+use crate::input::events::Events;
+use crate::input::script::Script;
+use crate::present::mix::Mix;
+use crate::present::picture::Picture;
+use crate::present::stats::Stats;
 use crate::replay::{Playback, Replay};
 use crate::run::assets;
-use crate::script::Script;
-use crate::stats::Stats;
+use crate::simulation::program::Entry;
 
 /// Runs a game in a test, through the same loop as a window does. It needs no display, and a GPU
 /// only for pictures.

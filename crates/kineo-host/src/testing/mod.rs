@@ -6,7 +6,7 @@ mod stored;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use kineo_assets::Library;
-use kineo_core::launch::check_msaa;
+use kineo_core::game::launch::check_msaa;
 use kineo_core::{Asset, Launch, Manifest, Scene, Warnings};
 use kineo_render::Offscreen;
 use kineo_stage::Stage;
@@ -14,9 +14,9 @@ use kineo_ui::Painter;
 
 pub use self::harness::Harness;
 use crate::error::Error;
-pub use crate::mix::Mix;
-pub use crate::picture::Picture;
-pub use crate::stats::Stats;
+pub use crate::present::mix::Mix;
+pub use crate::present::picture::Picture;
+pub use crate::present::stats::Stats;
 
 /// What `loaded` would be given for these of the game's own assets.
 pub fn manifest(assets: impl IntoIterator<Item = impl Into<Asset>>) -> Result<Manifest, Error> {

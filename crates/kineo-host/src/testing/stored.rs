@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind};
-use crate::picture::Picture;
+use crate::present::picture::Picture;
 
 /// Set, it has each stored picture replaced.
 const UPDATE: &str = "KINEO_UPDATE_PICTURES";

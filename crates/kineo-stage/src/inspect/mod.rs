@@ -31,7 +31,7 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CameraView {
     camera: Camera,
-    seen: Sight,
+    seen: Visibility,
     sprites: Vec<Id>,
     point_lights: Vec<Light>,
     spot_lights: Vec<Light>,
@@ -44,11 +44,11 @@ pub struct CameraView {
 pub struct ShadowView {
     light: Light,
     pass: Pass,
-    seen: Sight,
+    seen: Visibility,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Sight {
+struct Visibility {
     opaque: Vec<Id>,
     blended: Vec<Id>,
     customs: Vec<Id>,

@@ -4,14 +4,14 @@ use foldhash::{HashMap, HashSet};
 use kineo_assets::Library;
 use kineo_core::{Id, Light, Pose, Shared, Warnings};
 
-use super::{CameraView, Frame, ShadowView, Sight};
-use crate::contents::Contents;
+use super::{CameraView, Frame, ShadowView, Visibility};
+use crate::cull::visible_set::{Found, Owners, Seen};
+use crate::cull::volume::Side;
+use crate::extract::shared_contents::Contents;
 use crate::frame::{Batches, LightShadow};
-use crate::plane::inspect as plane;
-use crate::set::{Found, Owners, Seen};
+use crate::interpolate::Pair;
+use crate::sprites::inspect as plane;
 use crate::stage::Stage;
-use crate::volume::Side;
-use crate::world::Pair;
 
 impl Frame {
     /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
@@ -104,12 +104,12 @@ pub fn inspect(
         let owner = seen.owner as usize;
         match found.owners {
             Owners::Draws => {
-                let draw = found.packer.parts[part as usize].draw;
+                let draw = found.writer.parts[part as usize].draw;
                 (([draw, u32::MAX], 0), draw_ids[draw as usize])
             }
             Owners::Customs => ((flat.customs[owner].order, 0), flat.customs[owner].id),
             Owners::Uses => {
-                let draw = flat.uses[owner].index.packer.parts[part as usize].draw;
+                let draw = flat.uses[owner].index.writer.parts[part as usize].draw;
                 ((flat.uses[owner].order, draw), use_ids[owner][draw as usize])
             }
         }
@@ -136,14 +136,15 @@ pub fn inspect(
             .zip(&jobs.customs.placed)
             .filter(|(_, placed)| jobs.customs.views_of(placed).contains(&view));
         let all = batches.opaque.iter().chain(&batches.blended);
-        Sight {
+        Visibility {
             opaque: once_each(&mut opaque.into_iter()),
             blended: once_each(&mut blended.into_iter().map(|(_, node)| node)),
             customs: customs.map(|(custom, _)| custom.id).collect(),
             batches: all.clone().count(),
             triangles: all
                 .map(|batch| {
-                    made.kinds[batch.kind as usize].triangles(batch.level) * batch.entries.len()
+                    made.batch_keys[batch.batch_key as usize].triangles(batch.level)
+                        * batch.entries.len()
                 })
                 .sum(),
         }
@@ -160,7 +161,7 @@ pub fn inspect(
         let seen = sight(index, &view.batches);
         frame.views.push(CameraView {
             camera: view.camera,
-            seen: Sight { batches: seen.batches + view.painting.batches.len(), ..seen },
+            seen: Visibility { batches: seen.batches + view.draw_list.batches.len(), ..seen },
             sprites: plane::seen(&traces[index], flat, &sprite_ids, &members),
             point_lights: bare(&view.point_lights),
             spot_lights: bare(&view.spot_lights),

@@ -218,7 +218,7 @@ impl Stage {
     fn seen(&self, view: usize) -> impl Iterator<Item = usize> {
         self.jobs.found().flat_map(move |found| {
             let parts = found.sets[view].opaque.iter().flat_map(|seen| seen.parts.clone());
-            parts.map(|part| found.packer.parts[part as usize].draw as usize)
+            parts.map(|part| found.writer.parts[part as usize].draw as usize)
         })
     }
 }

@@ -106,8 +106,9 @@ fn a_shared_looks_as_its_nodes_would_inline() {
             let [found, expected] = stages
                 .each_mut()
                 .map(|stage| inspect(stage, alpha, (960, 540), &library, &mut Warnings::default()));
-            kept_whole +=
-                usize::from(stages[0].frame.counts.taken_in < stages[1].frame.counts.taken_in / 2);
+            kept_whole += usize::from(
+                stages[0].frame.counts.extracted < stages[1].frame.counts.extracted / 2,
+            );
             assert_eq!(found.warnings(), []);
             for id in all_ids {
                 let (draw, wanted) = (found.draw(id).unwrap(), expected.draw(id).unwrap());
@@ -198,19 +199,19 @@ fn an_unchanged_shared_is_one_node_to_take_in_wherever_it_moves() {
         |x: f32, rocks: &Shared| scene([Group::new(1).with_pos(Vec3::X * x).with(rocks.clone())]);
     let mut stage = Stage::new(&Launch::default(), at(0.0, &rocks));
     let library = Library::default();
-    let taken_in = |stage: &mut Stage| {
-        stage.frame(0.5, (9, 9), &library, &mut Warnings::default()).counts.taken_in
+    let extracted = |stage: &mut Stage| {
+        stage.frame(0.5, (9, 9), &library, &mut Warnings::default()).counts.extracted
     };
-    assert_eq!(taken_in(&mut stage), 1002);
+    assert_eq!(extracted(&mut stage), 1002);
     let other = Shared::new(rocks.nodes().to_vec());
     for (rocks, expected) in [(&rocks, 2), (&rocks, 2), (&other, 1002), (&other, 1002), (&other, 2)]
     {
         stage.advance(|| at(1.0, rocks));
-        assert_eq!(taken_in(&mut stage), expected);
+        assert_eq!(extracted(&mut stage), expected);
     }
     drop(rocks);
     stage.advance(|| at(1.0, &other));
-    assert_eq!((taken_in(&mut stage), stage.frame.residents.len()), (2, 1));
+    assert_eq!((extracted(&mut stage), stage.frame.residents.len()), (2, 1));
 }
 
 #[test]
@@ -233,8 +234,8 @@ fn a_shared_that_doubles_itself_past_the_limit_is_cut_short() {
         .fold(Shared::new([Light::directional(Vec3::Y, Color::WHITE); 1000]), |inner, _| {
             Shared::new([inner.clone(), inner])
         });
-    let flat = &mut crate::flat::Flat::default();
-    let rules = crate::intake::Rules {
+    let flat = &mut crate::extract::flat_scene::FlatScene::default();
+    let rules = crate::extract::Rules {
         root: "",
         scope: Id::NONE,
         group_capacity: 0,
@@ -242,12 +243,12 @@ fn a_shared_that_doubles_itself_past_the_limit_is_cut_short() {
         keeps: &|_| false,
     };
     let (library, warnings) = (&Library::default(), &mut Warnings::default());
-    crate::intake::take_in(
+    crate::extract::extract(
         flat,
         &[bomb.into()],
         rules,
         None,
-        crate::faults::Checker { library, warnings },
+        crate::extract::validation::Checker { library, warnings },
     );
     assert!(
         flat.visited == 16_000_000

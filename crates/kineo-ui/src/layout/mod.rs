@@ -6,13 +6,17 @@
 //! can have go up the tree, their widths down, their heights up, and their places down.
 
 mod flex;
+pub(crate) mod item;
+pub(crate) mod rect;
+pub(crate) mod surface;
+pub(crate) mod tree;
 
 use glam::{Vec2, vec2};
 use kineo_core::Anchor;
 use taffy::{NodeId, RunMode};
 
-use crate::item::{Item, Look};
-use crate::rect::Rect;
+use crate::layout::item::{Item, Look};
+use crate::layout::rect::Rect;
 use crate::text::Texts;
 
 /// The width of a switch, and the least and the usual one of the other controls, in font sizes.

@@ -4,11 +4,11 @@
 //! list is walked row by row wherever its widgets stand, and every widget can be reached.
 
 use glam::Vec2;
-use kineo_core::widget::Kind;
+use kineo_core::ui::widget::Kind;
 
-use super::roster::{Member, Roster};
-use crate::rect::Rect;
-use crate::sheet::Sheet;
+use super::registry::{Member, Registry};
+use crate::layout::rect::Rect;
+use crate::layout::surface::Surface;
 
 /// The axes, as indices of a `Vec2`.
 const X: usize = 0;
@@ -60,18 +60,18 @@ impl From<Vec2> for Way {
 pub struct Blocks(Vec<Block>);
 
 impl Blocks {
-    pub fn of(sheet: &Sheet, roster: &Roster) -> Blocks {
+    pub fn of(surface: &Surface, registry: &Registry) -> Blocks {
         let mut blocks = Blocks(Vec::new());
         // For each item: the blocks of its children that it lays out, and of the anchored ones.
-        let mut inside = vec![[Vec::new(), Vec::new()]; sheet.items.len()];
+        let mut inside = vec![[Vec::new(), Vec::new()]; surface.items.len()];
         let mut roots = Vec::new();
-        for (index, item) in sheet.items.iter().enumerate().rev() {
+        for (index, item) in surface.items.iter().enumerate().rev() {
             let [mut in_line, mut free] = std::mem::take(&mut inside[index]);
-            let (laid, shown) = (sheet.layout.rect(index), sheet.places[index].rect);
+            let (laid, shown) = (surface.layout.rect(index), surface.places[index].rect);
             in_line.reverse();
             free.extend(blocks.line(in_line, if item.is_row { X } else { Y }));
-            if let Some(member) = roster.at(index).filter(|member| member.is_stop) {
-                let keeps_sideways = sheet.widget(index).is_some_and(|it| {
+            if let Some(member) = registry.at(index).filter(|member| member.is_stop) {
+                let keeps_sideways = surface.widget(index).is_some_and(|it| {
                     matches!(
                         it.kind,
                         Kind::Slider { .. } | Kind::Choice { .. } | Kind::TextField { .. }
@@ -91,7 +91,7 @@ impl Blocks {
             }
             free.reverse();
             let Some(block) = blocks.cut(free, MOST_CUTS) else { continue };
-            if sheet.reach(index) > 0.0 {
+            if surface.reach(index) > 0.0 {
                 (blocks.0[block].laid, blocks.0[block].shown) = (laid, shown);
             }
             match item.parent {

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use kineo_core::ui::Content;
-use kineo_core::widget::{Kind, Part};
+use kineo_core::ui::widget::{Kind, Part};
 use kineo_core::{Input, UiEvent};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Widgets;
-use super::roster::Member;
-use super::strokes::{Act, Stroke, is_shortcut};
-use crate::item::Look;
+use super::navigation_keys::{Act, Stroke, is_shortcut};
+use super::registry::Member;
+use crate::layout::item::Look;
 
 /// What a pad turns a letter through.
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_. ";
@@ -31,7 +31,8 @@ fn next_stop(text: &str, byte: usize, forwards: bool, by_word: bool) -> usize {
 impl Widgets {
     /// A text field's text, with this step's edits.
     fn text_of(&self, member: Member) -> Option<String> {
-        let Content::Part(Part::Field(text)) = &self.sheet.tree.entries()[member.control?].content
+        let Content::Part(Part::Field(text)) =
+            &self.surface.tree.entries()[member.control?].content
         else {
             return None;
         };
@@ -43,7 +44,7 @@ impl Widgets {
     }
 
     fn selection(&self, text: &str) -> Range<usize> {
-        let [head, tail] = self.marks.caret.bytes(text);
+        let [head, tail] = self.state.caret.bytes(text);
         head.min(tail)..head.max(tail)
     }
 
@@ -54,7 +55,7 @@ impl Widgets {
         let room = max_chars.saturating_sub(before.chars().count() + after.chars().count());
         let new = new.chars().filter(|letter| !letter.is_control()).take(room);
         let edited: String = before.chars().chain(new).chain(after.chars()).collect();
-        self.marks.caret.place(text, old.end, false);
+        self.state.caret.place(text, old.end, false);
         if edited != text {
             self.events.retain(|it| !matches!(it, UiEvent::Edited(id, _) if *id == member.id));
             self.events.push(UiEvent::Edited(member.id, edited));
@@ -67,7 +68,7 @@ impl Widgets {
             && let Some(member) = self.focused()
             && let Some(text) = self.text_of(member)
         {
-            self.marks.caret.is_spelling = false;
+            self.state.caret.is_spelling = false;
             self.replace(member, &text, self.selection(&text), input.text());
             self.reveal_focus();
         }
@@ -76,15 +77,15 @@ impl Widgets {
     /// Puts the caret at the pointer.
     pub(super) fn point_at_text(&mut self, member: Member, selects: bool) {
         if let Some((control, text)) = member.control.zip(self.text_of(member))
-            && let Some(field) = self.sheet.field(control, &self.marks)
-            && let Look::Field(id) = self.sheet.items[control].look
-            && self.marks.focus == Some(member.id)
+            && let Some(field) = self.surface.field(control, &self.state)
+            && let Look::Field(id) = self.surface.items[control].look
+            && self.state.focus == Some(member.id)
         {
-            let byte = self.sheet.texts.byte_at(id, self.pointer.x * self.scale - field.origin.x);
+            let byte = self.surface.texts.byte_at(id, self.pointer.x * self.scale - field.origin.x);
             let mut starts = text.grapheme_indices(true).map(|(at, _)| at);
             let byte = starts.find(|at| *at >= byte).unwrap_or(text.len());
-            self.marks.caret.place(&text, byte, selects);
-            (self.marks.caret.shift, self.marks.caret.is_spelling) =
+            self.state.caret.place(&text, byte, selects);
+            (self.state.caret.shift, self.state.caret.is_spelling) =
                 (field.shift / self.scale, false);
         }
     }
@@ -93,10 +94,10 @@ impl Widgets {
     pub(super) fn edit(&mut self, member: Member, stroke: Stroke) -> bool {
         let Some(text) = self.text_of(member) else { return false };
         let Stroke { act, is_from_pad, shift, control, .. } = stroke;
-        let ([head, _], selection) = (self.marks.caret.bytes(&text), self.selection(&text));
+        let ([head, _], selection) = (self.state.caret.bytes(&text), self.selection(&text));
         let forwards = matches!(act, Act::Right | Act::Delete | Act::Down);
         let next = next_stop(&text, head, forwards, control);
-        let caret = &mut self.marks.caret;
+        let caret = &mut self.state.caret;
         caret.is_spelling &= is_from_pad;
         match act {
             Act::Accept if is_from_pad && !caret.is_spelling => {

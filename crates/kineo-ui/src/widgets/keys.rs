@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 use kineo_core::UiEvent;
-use kineo_core::widget::Kind;
+use kineo_core::ui::widget::Kind;
 
 use super::Widgets;
-use super::strokes::{Act, Stroke};
+use super::navigation_keys::{Act, Stroke};
 
 /// How far an arrow scrolls an area that has the focus, in logical pixels.
 const LINE: f32 = 40.0;
@@ -30,7 +30,7 @@ impl Widgets {
             }
             (Act::PageUp | Act::PageDown, _) => {
                 if let Some(area) = self.area_of_focus() {
-                    self.scroll_by(area, sign * PAGE * self.sheet.places[area].rect.size().y);
+                    self.scroll_by(area, sign * PAGE * self.surface.places[area].rect.size().y);
                 }
                 return;
             }

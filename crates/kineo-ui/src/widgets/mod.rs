@@ -6,35 +6,37 @@ mod blocks;
 mod editing;
 mod focus;
 mod keys;
+mod navigation_keys;
 mod pointer;
-mod roster;
+mod registry;
 mod scrolling;
-mod strokes;
+pub(crate) mod slider;
+pub(crate) mod state;
 
 use std::mem;
 
 use glam::Vec2;
 use kineo_assets::Library;
 use kineo_core::ui::element;
-use kineo_core::ui_event::{Outcome, with_outcome};
-use kineo_core::widget::Kind;
+use kineo_core::ui::event::{Outcome, with_outcome};
+use kineo_core::ui::widget::Kind;
 use kineo_core::{Id, Input, MouseButton, Ui, UiEvent, Warnings};
 
+use self::navigation_keys::Strokes;
 use self::pointer::Drag;
-use self::roster::{Member, Roster};
-use self::strokes::Strokes;
-use crate::marks::{Caret, Marks};
-use crate::sheet::{Sheet, usable};
-use crate::slider::Slider;
+use self::registry::{Member, Registry};
+use crate::layout::surface::{Surface, usable};
+use crate::widgets::slider::Slider;
+use crate::widgets::state::{Caret, WidgetState};
 
 /// The hover, the focus, the caret and the scrolling of one window's UI.
 ///
 /// The UI is laid out only when the player does something, or widgets come or go.
 #[derive(Default)]
 pub struct Widgets {
-    sheet: Sheet,
-    roster: Roster,
-    marks: Marks,
+    surface: Surface,
+    registry: Registry,
+    state: WidgetState,
     /// The window's size and the pointer, in logical pixels.
     size: Vec2,
     pointer: Vec2,
@@ -69,18 +71,18 @@ impl Widgets {
     }
 
     /// What the Painter needs to know.
-    pub fn marks(&self) -> &Marks {
-        &self.marks
+    pub fn state(&self) -> &WidgetState {
+        &self.state
     }
 
     /// The widget that has the focus.
     pub fn focus(&self) -> Option<Id> {
-        self.marks.focus
+        self.state.focus
     }
 
     /// Whether the latest Scene has any widget.
     pub fn are_there(&self) -> bool {
-        !self.roster.members().is_empty()
+        !self.registry.members().is_empty()
     }
 
     /// Takes in the UI of a new Scene. A locked cursor cannot point.
@@ -92,19 +94,19 @@ impl Widgets {
         warnings: &mut Warnings,
     ) {
         let ui = if ui.iter().any(|ui| element(ui).has_widgets) { ui } else { &[] };
-        let is_new = self.sheet.read(ui, library, warnings)
-            && self.roster.update(&self.sheet.tree, warnings);
+        let is_new = self.surface.read(ui, library, warnings)
+            && self.registry.update(&self.surface.tree, warnings);
         if mem::replace(&mut self.can_point, can_point) == can_point && !is_new {
             return;
         }
-        let before = self.marks.focus;
+        let before = self.state.focus;
         self.keep_focus();
-        self.marks.scrolls.retain(|id, _| self.roster.find(*id).is_some());
-        if self.marks.pressed.and_then(|id| self.roster.find(id)).is_none_or(|it| !it.is_active) {
-            (self.marks.pressed, self.drag) = (None, None);
+        self.state.scrolls.retain(|id, _| self.registry.find(*id).is_some());
+        if self.state.pressed.and_then(|id| self.registry.find(id)).is_none_or(|it| !it.is_active) {
+            (self.state.pressed, self.drag) = (None, None);
         }
         self.arrange(library, warnings);
-        if self.marks.focus != before {
+        if self.state.focus != before {
             self.strokes = Strokes::default();
             self.reveal_focus();
         }
@@ -125,12 +127,12 @@ impl Widgets {
         if !self.are_there() {
             return input;
         }
-        let (had_keys, was_typing) = (self.marks.focus.is_some(), self.is_typing());
+        let (had_keys, was_typing) = (self.state.focus.is_some(), self.is_typing());
         let was_dragging = self.drag.is_some();
         let strokes = if had_keys { self.strokes.read(&input, was_typing, dt) } else { Vec::new() };
         let mouse = MouseButton::Left;
         let is_busy = is_resized
-            || self.sheet.scale != self.scale
+            || self.surface.scale != self.scale
             || from != pointer
             || was_dragging
             || input.pressed(mouse)
@@ -152,7 +154,7 @@ impl Widgets {
         let outcome = Outcome {
             events: mem::take(&mut self.events),
             has_pointer: self.is_pointed_at || was_dragging,
-            has_keys: had_keys || self.marks.focus.is_some(),
+            has_keys: had_keys || self.state.focus.is_some(),
             is_typing: was_typing || self.is_typing(),
         };
         with_outcome(input, outcome)
@@ -166,10 +168,10 @@ impl Widgets {
         library: &Library,
         warnings: &mut Warnings,
     ) -> Option<(Vec2, Vec2)> {
-        let index = self.roster.find(id)?.index;
+        let index = self.registry.find(id)?.index;
         self.size = size;
         self.arrange(library, warnings);
-        let rect = self.sheet.places[index].rect.snapped();
+        let rect = self.surface.places[index].rect.snapped();
         Some((rect.min / self.scale, rect.max / self.scale))
     }
 
@@ -182,29 +184,29 @@ impl Widgets {
         warnings: &mut Warnings,
     ) -> Option<Vec2> {
         self.corners(id, size, library, warnings)?;
-        let Member { index, control, .. } = self.roster.find(id)?;
+        let Member { index, control, .. } = self.registry.find(id)?;
         self.reveal(index);
-        Some(self.sheet.places[control.unwrap_or(index)].rect.center() / self.scale)
+        Some(self.surface.places[control.unwrap_or(index)].rect.center() / self.scale)
     }
 
     fn arrange(&mut self, library: &Library, warnings: &mut Warnings) {
         let size = (self.size * self.scale).round();
-        self.sheet.arrange((size.x as u32, size.y as u32), self.scale, library, warnings);
-        self.sheet.scroll(&self.marks);
+        self.surface.arrange((size.x as u32, size.y as u32), self.scale, library, warnings);
+        self.surface.scroll(&self.state);
         // The Painter has moved the text in the same way, to keep the caret in view.
         if let Some(control) = self.focused().and_then(|member| member.control)
-            && let Some(field) = self.sheet.field(control, &self.marks)
+            && let Some(field) = self.surface.field(control, &self.state)
         {
-            self.marks.caret.shift = field.shift / self.scale;
+            self.state.caret.shift = field.shift / self.scale;
         }
     }
 
     fn focused(&self) -> Option<Member> {
-        self.roster.find(self.marks.focus?)
+        self.registry.find(self.state.focus?)
     }
 
     fn kind(&self, member: Member) -> &Kind {
-        &self.sheet.widget(member.index).expect("a member is a widget").kind
+        &self.surface.widget(member.index).expect("a member is a widget").kind
     }
 
     /// Whether a text field has the focus.
@@ -214,9 +216,9 @@ impl Widgets {
 
     /// Tells whether that moved it.
     fn set_focus(&mut self, focus: Option<Id>) -> bool {
-        let moves = mem::replace(&mut self.marks.focus, focus) != focus;
+        let moves = mem::replace(&mut self.state.focus, focus) != focus;
         if moves {
-            self.marks.caret = Caret::default();
+            self.state.caret = Caret::default();
         }
         moves
     }

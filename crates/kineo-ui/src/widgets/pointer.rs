@@ -1,12 +1,12 @@
 //! What the mouse does to widgets.
 
 use glam::Vec2;
-use kineo_core::widget::Kind;
+use kineo_core::ui::widget::Kind;
 use kineo_core::{Input, MouseButton};
 
 use super::Widgets;
-use super::roster::Member;
-use crate::item::Look;
+use super::registry::Member;
+use crate::layout::item::Look;
 
 /// What the mouse has been doing to the pressed widget since it went down.
 #[derive(Clone, Copy)]
@@ -26,26 +26,26 @@ impl Widgets {
     /// widgets do: a fade or a vignette over them does not.
     pub(super) fn hit(&self, at: Vec2) -> Option<usize> {
         let at = self.can_point.then_some(at * self.scale)?;
-        (0..self.sheet.items.len()).rev().find(|&index| {
-            let (item, place) = (&self.sheet.items[index], self.sheet.places[index]);
-            let is_solid = self.roster.at(index).is_some()
+        (0..self.surface.items.len()).rev().find(|&index| {
+            let (item, place) = (&self.surface.items[index], self.surface.places[index]);
+            let is_solid = self.registry.at(index).is_some()
                 || item.background.w > 0.0
                 || matches!(item.look, Look::Image { .. } | Look::NineSlice { .. });
             is_solid
-                && self.roster.is_near_widgets(index)
+                && self.registry.is_near_widgets(index)
                 && place.rect.snapped().within(place.clip).contains(at)
         })
     }
 
     fn widget_at(&self, at: Vec2) -> Option<Member> {
-        let member = self.sheet.lineage(self.hit(at)?).find_map(|index| self.roster.at(index));
+        let member = self.surface.lineage(self.hit(at)?).find_map(|index| self.registry.at(index));
         member.filter(|member| member.is_active)
     }
 
     pub(super) fn hover(&mut self) {
         self.is_pointed_at = self.hit(self.pointer).is_some();
         let hover = self.widget_at(self.pointer).map(|member| member.id);
-        self.marks.hover = hover.filter(|id| self.marks.pressed.is_none_or(|it| it == *id));
+        self.state.hover = hover.filter(|id| self.state.pressed.is_none_or(|it| it == *id));
     }
 
     /// `from` is where the pointer was at the last step.
@@ -68,12 +68,12 @@ impl Widgets {
 
     fn press(&mut self) {
         let member = self.widget_at(self.pointer);
-        if member.map(|member| member.id) != self.marks.focus {
+        if member.map(|member| member.id) != self.state.focus {
             self.leave_field();
         }
         let Some(member) = member else { return };
         let (at, control) = (self.pointer * self.scale, member.control.unwrap_or(member.index));
-        let rect = self.sheet.places[control].rect;
+        let rect = self.surface.places[control].rect;
         let is_on_control = (rect.min.x..=rect.max.x).contains(&at.x);
         let is_field = matches!(self.kind(member), Kind::TextField { .. });
         if member.is_stop || is_field {
@@ -85,7 +85,7 @@ impl Widgets {
                 self.point_at_text(member, false);
                 Drag::Selection
             }
-            Kind::Scroll => match self.sheet.bar(member.index) {
+            Kind::Scroll => match self.surface.bar(member.index) {
                 Some((groove, thumb)) if at.x >= groove.min.x - groove.size().x => {
                     let is_on_thumb = (thumb.min.y..thumb.max.y).contains(&at.y);
                     Drag::Thumb(if is_on_thumb { at.y - thumb.min.y } else { thumb.size().y / 2.0 })
@@ -96,23 +96,23 @@ impl Widgets {
                 Drag::Click { forwards: !is_on_control || at.x > rect.min.x + rect.size().x / 3.0 }
             }
         };
-        (self.marks.pressed, self.drag) = (Some(member.id), Some(drag));
+        (self.state.pressed, self.drag) = (Some(member.id), Some(drag));
     }
 
     fn pull(&mut self) {
-        let Some(member) = self.marks.pressed.and_then(|id| self.roster.find(id)) else { return };
+        let Some(member) = self.state.pressed.and_then(|id| self.registry.find(id)) else { return };
         let at = self.pointer * self.scale;
         match (self.drag, member.control) {
             (Some(Drag::Knob), Some(track)) => {
-                let (from, to) = self.sheet.travel(track);
+                let (from, to) = self.surface.travel(track);
                 let fraction = f64::from(at.x - from) / f64::from((to - from).max(1.0));
                 self.slide(member, |slider| slider.dragged_to(fraction.clamp(0.0, 1.0)));
             }
             (Some(Drag::Selection), _) => self.point_at_text(member, true),
             (Some(Drag::Thumb(grip)), _) => {
-                let Some((groove, thumb)) = self.sheet.bar(member.index) else { return };
+                let Some((groove, thumb)) = self.surface.bar(member.index) else { return };
                 let play = (groove.size().y - thumb.size().y).max(1.0);
-                let by = (at.y - grip - thumb.min.y) / play * self.sheet.reach(member.index);
+                let by = (at.y - grip - thumb.min.y) / play * self.surface.reach(member.index);
                 self.scroll_by(member.index, by.round());
             }
             _ => {}
@@ -122,7 +122,7 @@ impl Widgets {
     /// An Input does not tell whether the pointer moved before the button came up or after, so
     /// either place will do for a click.
     fn release(&mut self, clicks: bool, from: Vec2) {
-        let (pressed, drag) = (self.marks.pressed.take(), self.drag.take());
+        let (pressed, drag) = (self.state.pressed.take(), self.drag.take());
         let Some(Drag::Click { forwards }) = drag.filter(|_| clicks) else { return };
         let under = [self.pointer, from].map(|at| self.widget_at(at));
         if let Some(member) = under.into_iter().flatten().find(|it| Some(it.id) == pressed) {

@@ -12,33 +12,34 @@ const STICK_SPEED: f32 = 900.0;
 impl Widgets {
     /// Scrolls an item down by physical pixels, and tells whether it could move.
     pub(super) fn scroll_by(&mut self, index: usize, by: f32) -> bool {
-        let reach = self.sheet.reach(index) / self.scale;
-        let Some(area) = self.roster.at(index).filter(|_| reach > 0.0 && by.is_finite()) else {
+        let reach = self.surface.reach(index) / self.scale;
+        let Some(area) = self.registry.at(index).filter(|_| reach > 0.0 && by.is_finite()) else {
             return false;
         };
-        let offset = self.marks.scrolls.entry(area.id).or_default();
+        let offset = self.state.scrolls.entry(area.id).or_default();
         let before = offset.min(reach);
         *offset = (before + by / self.scale).clamp(0.0, reach);
         let moved = *offset != before;
-        self.sheet.scroll(&self.marks);
+        self.surface.scroll(&self.state);
         moved
     }
 
     fn can_scroll(&self, index: usize) -> bool {
-        self.sheet.reach(index) > 0.0 && self.roster.at(index).is_some_and(|it| it.is_active)
+        self.surface.reach(index) > 0.0 && self.registry.at(index).is_some_and(|it| it.is_active)
     }
 
     /// The scroll area that holds the focus, or else the first.
     pub(super) fn area_of_focus(&self) -> Option<usize> {
-        let all = self.roster.members().iter().map(|member| member.index);
-        self.sheet.lineage(self.focused()?.index).chain(all).find(|at| self.can_scroll(*at))
+        let all = self.registry.members().iter().map(|member| member.index);
+        self.surface.lineage(self.focused()?.index).chain(all).find(|at| self.can_scroll(*at))
     }
 
     pub(super) fn scroll_by_wheel_and_stick(&mut self, input: &Input, dt: f32) {
         if input.wheel().y != 0.0
             && let Some(hit) = self.hit(self.pointer)
         {
-            let areas: Vec<_> = self.sheet.lineage(hit).filter(|at| self.can_scroll(*at)).collect();
+            let areas: Vec<_> =
+                self.surface.lineage(hit).filter(|at| self.can_scroll(*at)).collect();
             // An area that is at its end passes the turn on to the one around it.
             areas
                 .into_iter()
@@ -60,10 +61,11 @@ impl Widgets {
     /// Scrolls an item into view with some of its neighbours, so that the player sees that there
     /// are more.
     pub(super) fn reveal(&mut self, index: usize) {
-        let areas = self.sheet.lineage(index).skip(1).filter(|at| self.sheet.items[*at].scrolls);
+        let areas =
+            self.surface.lineage(index).skip(1).filter(|at| self.surface.items[*at].scrolls);
         for area in areas.collect::<Vec<_>>() {
-            let rect = self.sheet.places[index].rect;
-            let view = self.sheet.places[area].rect;
+            let rect = self.surface.places[index].rect;
+            let view = self.surface.places[area].rect;
             let spare = ((view.size().y - rect.size().y) / 2.0).max(0.0);
             let view = view.shrunk(Vec2::Y * rect.size().y.min(spare));
             self.scroll_by(area, (rect.max.y - view.max.y).max(0.0).min(rect.min.y - view.min.y));

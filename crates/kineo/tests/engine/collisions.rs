@@ -2,7 +2,7 @@ use kineo::prelude::*;
 use kineo::testing::Harness;
 use serde::{Deserialize, Serialize};
 
-use crate::stills;
+use crate::pictures::stills;
 
 /// A ball that goes 1 further at each step, and a ray after it.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -1,39 +1,16 @@
 //! The engine as a game's author meets it: through the `kineo` crate alone.
 
-mod blending;
-mod calls;
-mod cameras;
 mod collisions;
-mod culling;
-mod filtering;
-mod first_program;
-mod formats;
-mod lighting;
-mod limits;
-mod look;
+mod host;
 mod manual;
-mod materials;
 mod menus;
 #[path = "../../../../tools/corpus.rs"]
 mod others;
-mod overlay;
 mod packs;
 mod pads;
-mod particles;
+mod pictures;
 mod pixels;
 mod plane;
 mod quads;
-mod replays;
-mod rewinding;
-mod saves;
-mod settings;
-mod shaders;
-mod shadows;
-mod shared;
-mod skinning;
-mod sky;
 mod sound;
-mod steady;
-mod stills;
-mod stored;
 mod tiled;

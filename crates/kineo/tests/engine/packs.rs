@@ -3,8 +3,8 @@ use kineo::prelude::*;
 use kineo::testing::Harness;
 use serde::{Deserialize, Serialize};
 
+use crate::pictures::stills;
 use crate::pixels::*;
-use crate::stills;
 
 #[test]
 fn a_missing_or_broken_model_is_told_once_and_shows_as_the_placeholder() {

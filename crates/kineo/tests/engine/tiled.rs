@@ -4,7 +4,7 @@ use std::fs;
 
 use kineo::prelude::*;
 
-use crate::stills;
+use crate::pictures::stills;
 
 #[test]
 fn a_hero_walks_behind_and_before_tile_objects_in_their_layers_order() {

@@ -1,5 +1,5 @@
 use glam::{Vec2, ivec2, vec2};
-use kineo_core::tilemap::{TileQuad, sort_point, visit_quads, visit_shapes};
+use kineo_core::scene2d::tilemap::{TileQuad, sort_point, visit_quads, visit_shapes};
 use kineo_core::{Color, Image, Node, ObjectShape, Tile, TileMap, TiledMap};
 
 use super::*;

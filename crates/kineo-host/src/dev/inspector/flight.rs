@@ -2,8 +2,8 @@
 
 use egui::Key;
 use glam::{Quat, Vec2, Vec3, vec2};
-use kineo_core::camera::{framed, framing, half_extent, moved, orientation};
-use kineo_core::camera2d::Framing;
+use kineo_core::scene::camera::{framed, framing, half_extent, moved, orientation};
+use kineo_core::scene2d::camera::Framing;
 use kineo_core::{Camera, Color, Line};
 
 const RADIANS_A_PIXEL: f32 = 0.004;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::stills::{open, picture};
+use crate::pictures::stills::{open, picture};
 
 #[test]
 fn a_pixel_font_is_sharp_wherever_it_stands_under_a_pixel_art_camera() {

@@ -3,8 +3,8 @@ use kineo::testing::{Frame, render};
 use kineo::{TileMap, Tileset};
 
 use super::*;
+use crate::pictures::stills;
 use crate::pixels::assert_shows;
-use crate::stills;
 
 fn floor() -> Sprite {
     block(1, 100.0, 100.0)

@@ -3,8 +3,8 @@ use kineo::testing::render;
 use kineo::{Tile, TileMap, Tileset};
 
 use super::*;
+use crate::pictures::stills;
 use crate::pixels::assert_shows;
-use crate::stills;
 
 const ART: Image = Image::named("art");
 

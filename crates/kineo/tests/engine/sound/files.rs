@@ -1,7 +1,7 @@
 use kineo::AssetErrorKind::{Malformed, Unsupported};
 
 use super::*;
-use crate::stills::corpus;
+use crate::pictures::stills::corpus;
 
 #[test]
 fn a_broken_sound_is_told_once_with_its_cause_and_is_silent() {

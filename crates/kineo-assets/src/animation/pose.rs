@@ -1,0 +1,120 @@
+//! A model's nodes and morph weights at one moment of its clips.
+
+use glam::{Affine3A, Quat};
+use kineo_core::animation::fades;
+use kineo_core::math::pose::unit;
+use kineo_core::{Animation, Clip, Pose};
+
+use crate::animation::clip::ClipData;
+use crate::mesh::transform::Transform;
+use crate::mesh::{MeshAsset, Part};
+
+/// The pose of one model. Keep it from frame to frame: it allocates only to grow.
+#[derive(Clone, Debug, Default)]
+pub struct Posed {
+    /// Each node's transform, in the model's space.
+    pub nodes: Vec<Affine3A>,
+    /// All nodes' morph weights, laid out as [`MeshAsset::weights`].
+    pub weights: Vec<f32>,
+    locals: Vec<Transform>,
+    layer_locals: Vec<Transform>,
+    layer_weights: Vec<f32>,
+}
+
+impl Posed {
+    /// The Pose of one node, where `matrix` places the model. Scale moves it, but is not passed
+    /// on; a node that is scaled to nothing is turned by `otherwise`.
+    pub fn joint(&self, node: u32, matrix: &Affine3A, otherwise: Quat) -> Pose {
+        let (_, rot, pos) = (*matrix * self.nodes[node as usize]).to_scale_rotation_translation();
+        Pose::new(pos, if rot.is_finite() { unit(rot) } else { otherwise })
+    }
+
+    /// `mesh` at rest.
+    pub fn rest(mesh: &MeshAsset) -> Posed {
+        let nodes = mesh.nodes.iter().map(|node| node.matrix).collect();
+        Posed { nodes, weights: mesh.weights.clone(), ..Posed::default() }
+    }
+
+    /// Poses `mesh`. If the animation names a clip that the mesh lacks, the rest pose stands in
+    /// for it and it is returned.
+    pub fn evaluate(&mut self, mesh: &MeshAsset, animation: &Animation) -> Option<Clip> {
+        let fades = fades(animation);
+        let layer = |at: usize| match at {
+            0 => (animation.clip(), animation.time()),
+            _ => (fades[at - 1].clip, fades[at - 1].time),
+        };
+
+        // Layers behind a fade of weight 0 have no share.
+        let oldest = fades.iter().take_while(|fade| fade.weight > 0.0).count();
+        sample(mesh, layer(oldest), &mut self.locals, &mut self.weights);
+        for (at, fade) in fades[..oldest].iter().enumerate().rev() {
+            if fade.weight >= 1.0 {
+                continue;
+            }
+            sample(mesh, layer(at), &mut self.layer_locals, &mut self.layer_weights);
+            for (older, newer) in self.locals.iter_mut().zip(&self.layer_locals) {
+                *older = newer.mix(older, fade.weight);
+            }
+            for (older, newer) in self.weights.iter_mut().zip(&self.layer_weights) {
+                *older = newer + (*older - newer) * fade.weight;
+            }
+        }
+
+        self.nodes.clear();
+        self.nodes.reserve(mesh.nodes.len());
+        for (node, local) in mesh.nodes.iter().zip(&self.locals) {
+            let matrix = match node.parent {
+                _ if !node.moves => node.matrix,
+                Some(parent) => self.nodes[parent as usize] * local.matrix(),
+                None => mesh.origin * local.matrix(),
+            };
+            self.nodes.push(matrix);
+        }
+        (0..=fades.len()).filter_map(|at| layer(at).0).find(|&clip| mesh.clip(clip).is_none())
+    }
+}
+
+#[inline]
+fn sample(
+    mesh: &MeshAsset,
+    (clip, time): (Option<Clip>, f32),
+    locals: &mut Vec<Transform>,
+    weights: &mut Vec<f32>,
+) {
+    locals.clear();
+    locals.extend(mesh.nodes.iter().map(|node| node.rest));
+    weights.clone_from(&mesh.weights);
+    if let Some(clip) = clip.and_then(|clip| mesh.clip(clip)) {
+        clip.sample(time, locals, weights);
+    }
+}
+
+impl MeshAsset {
+    /// The clip that `id` selects, by name or by index.
+    #[inline]
+    pub fn clip(&self, id: Clip) -> Option<&ClipData> {
+        match u32::try_from(u64::from(id)) {
+            Ok(index) => self.clips.get(index as usize),
+            Err(_) => self.clips.iter().find(|clip| clip.id == id),
+        }
+    }
+}
+
+impl Part {
+    /// Its transform in the model's space, in this pose. That of a skinned part is the identity,
+    /// since its joints place it.
+    #[inline]
+    pub fn matrix_in(&self, posed: &Posed) -> Affine3A {
+        match (self.skin, &self.instance) {
+            (Some(_), _) => Affine3A::IDENTITY,
+            (None, Some(instance)) => posed.nodes[self.node as usize] * *instance,
+            (None, None) => posed.nodes[self.node as usize],
+        }
+    }
+
+    /// The weight of each of its morph targets, in this pose.
+    #[inline]
+    pub fn weights_in<'a>(&self, posed: &'a Posed) -> &'a [f32] {
+        &posed.weights[self.first_weight as usize..][..self.primitive.targets.len()]
+    }
+}

@@ -1,0 +1,64 @@
+//! The limit on nesting, and the words for broken text, that the formats in JSON share.
+
+use kineo_core::AssetErrorKind;
+use kineo_core::asset::limit::MAX_NESTING;
+
+use crate::fault::{Fault, Result};
+use crate::formats::text;
+
+pub(crate) fn too_deep(syntax: &str) -> Fault {
+    let cause = format!("the {syntax} is nested past the limit of {MAX_NESTING} levels");
+    Fault::new(AssetErrorKind::TooLarge, cause)
+}
+
+pub(crate) fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
+}
+
+/// The parser skips raw values without recursion, but whoever is handed them may not.
+pub(crate) fn check_nesting(json: &str) -> Result<()> {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    for (at, byte) in json.bytes().enumerate() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_NESTING {
+            return Err(too_deep("JSON").at(text::place_after(&json[..at])));
+        }
+    }
+    Ok(())
+}
+
+/// Words an error of the parser in JSON's terms rather than Rust's. `format` names the file's.
+pub(crate) fn syntax(json: &str, path: &str, error: &serde_json::Error, format: &str) -> Fault {
+    let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    // The parser counts bytes, and editors count characters.
+    let (before, after) = line.split_at(line.floor_char_boundary(error.column().saturating_sub(1)));
+    let place = format!("line {}, column {}", error.line(), before.chars().count() + 1);
+
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    let cause = if error.is_eof() {
+        "the file is cut short".into()
+    } else if error.is_syntax() && is_conflict_marker(line) {
+        "a merge conflict is not resolved".into()
+    } else if error.is_syntax() && (after.starts_with("//") || after.starts_with("/*")) {
+        format!("{format} allows no comments")
+    } else if error.is_syntax() && (after.starts_with("NaN") || after.starts_with("Infinity")) {
+        format!("{format} allows no NaN or Infinity")
+    } else if let Some((found, _)) = message.split_once(", expected struct ") {
+        format!("{found}, expected an object")
+    } else {
+        message
+            .replace("expected f32", "expected a number")
+            .replace("expected a sequence", "expected a list")
+    };
+    let fault = Fault::malformed(cause);
+    let path = path.trim_end_matches(['.', '?']);
+    if path.is_empty() { fault.at(place) } else { fault.at(path).at(place) }
+}

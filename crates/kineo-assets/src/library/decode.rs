@@ -1,0 +1,266 @@
+//! Turns one asset into plain data, with the decoder that its name calls for.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+
+use foldhash::HashMap;
+use kineo_core::asset::manifest::{Entry, image_info};
+use kineo_core::audio::sound::sound_info;
+use kineo_core::game::command::Origin;
+use kineo_core::{Image, Sound};
+
+use crate::fault::{Fault, Flaws, Result};
+use crate::formats::font::FontFile;
+use crate::formats::image_file::Picture;
+use crate::formats::shader::ShaderFile;
+use crate::formats::sound::SoundFile;
+use crate::formats::unsupported::Foreign;
+use crate::formats::{font, gltf, scene_file, shader, sound, text, tiled};
+use crate::library::suggest;
+use crate::mesh::MeshAsset;
+use crate::mesh::info::mesh_entry;
+use crate::mesh::{builtin, procedural};
+use crate::source::{Source, path};
+use crate::texture::{Encoding, Texture};
+
+/// What a file is loaded as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `.gltf` and `.glb`.
+    Model,
+    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
+    Image,
+    /// `.ttf`, `.otf` and `.ttc`.
+    Font,
+    /// `.wgsl`.
+    Shader,
+    /// `.tmx` and `.tmj`. A `.json` file that holds a Tiled map is loaded as one too.
+    TiledMap,
+    /// `.tsx` and `.tsj`.
+    Tileset,
+    /// `.wav`, `.ogg`, `.flac` and `.mp3`.
+    Sound,
+    /// `.scene`. A `.json` file that holds a scene is loaded as one too.
+    Scene,
+    /// Any other file.
+    Data,
+}
+
+impl Format {
+    /// The format of a file of this name, by its extension in any letter case.
+    pub fn of(name: &str) -> Format {
+        match extension(name).as_str() {
+            _ if kineo_core::asset::is_model(name) => Format::Model,
+            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
+            "ttf" | "otf" | "ttc" => Format::Font,
+            "wgsl" => Format::Shader,
+            "tmx" | "tmj" => Format::TiledMap,
+            "tsx" | "tsj" => Format::Tileset,
+            "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
+            "scene" => Format::Scene,
+            _ => Format::Data,
+        }
+    }
+
+    /// Whether a file of this name is a scene file, or might be.
+    pub(crate) fn may_be_scene(name: &str) -> bool {
+        Format::of(name) == Format::Scene || extension(name) == "json"
+    }
+}
+
+/// In lower case.
+pub(crate) fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+/// Whether a data file of this name is surely meant as text.
+fn is_text(name: &str) -> bool {
+    ["csv", "ini", "json", "md", "ron", "toml", "tsv", "txt", "xml", "yaml", "yml"]
+        .contains(&extension(name).as_str())
+}
+
+pub(crate) enum Content {
+    Mesh(Arc<MeshAsset>),
+    Image(Arc<Texture>),
+    Font(Arc<FontFile>),
+    Shader(Arc<ShaderFile>),
+    /// The images of a Tiled map or tileset.
+    Tiles(tiled::Images),
+    Sound(Arc<SoundFile>),
+    /// The names of the assets that a scene file needs.
+    Scene(Vec<String>),
+    /// The Manifest's entry holds it all.
+    Data,
+}
+
+pub(crate) struct Decoded {
+    pub content: Content,
+    pub entry: Entry,
+    pub flaws: Flaws,
+}
+
+/// What all the threads that decode share.
+#[derive(Clone)]
+pub(crate) struct Decoder {
+    pub source: Source,
+    fallback_image: Arc<OnceLock<Arc<Texture>>>,
+    textures: Arc<Mutex<HashMap<(String, Encoding), TextureSlot>>>,
+}
+
+/// A texture as it is stored, and what is known of its file. It is locked while the texture is
+/// decoded, so that others who want it wait instead of repeating that.
+type TextureSlot = Arc<Mutex<(Weak<Texture>, ImageFile)>>;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ImageFile {
+    sum: u32,
+    /// Whether its EXIF data says to turn or mirror it.
+    pub is_askew: bool,
+    is_animated: bool,
+}
+
+/// Locks what a panic cannot leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Decoder {
+    pub fn new(source: Source) -> Decoder {
+        Decoder { source, fallback_image: Arc::default(), textures: Arc::default() }
+    }
+
+    /// One that shares all with this, and whose Source notes the files that it reads.
+    pub fn noting(&self) -> Decoder {
+        Decoder { source: self.source.noting(), ..self.clone() }
+    }
+
+    pub fn fallback_image(&self) -> &Arc<Texture> {
+        self.fallback_image.get_or_init(|| Arc::new(builtin::fallback_image()))
+    }
+
+    pub fn decode(&self, name: &str, origin: &Origin) -> Result<Decoded> {
+        if name.starts_with("kineo:") {
+            return Err(suggest::built_in(name));
+        }
+        let decoded = |content, entry| Decoded { content, entry, flaws: Flaws::default() };
+        let mesh = |mesh: MeshAsset| {
+            let entry = mesh_entry(name, &mesh);
+            decoded(Content::Mesh(Arc::new(mesh)), entry)
+        };
+        let image = |texture: Arc<Texture>| {
+            let entry = Entry::Image(image_info(Image::named(name), texture.size));
+            decoded(Content::Image(texture), entry)
+        };
+        let shader = |text: &str| {
+            Ok(decoded(Content::Shader(Arc::new(shader::check(name, text)?)), Entry::Shader))
+        };
+        let path = match origin {
+            Origin::Mesh(data) => return Ok(mesh(procedural::mesh(data)?)),
+            Origin::Image(data) => return Ok(image(Arc::new(procedural::image(name, data)?))),
+            Origin::Target(width, height) => {
+                return Ok(image(Arc::new(procedural::target(name, (*width, *height))?)));
+            }
+            Origin::Shader(text) => return shader(text),
+            Origin::File => path::normal(name)?,
+        };
+        Ok(match Format::of(name) {
+            Format::Image => {
+                let (texture, file) = self.image(&path, Encoding::Srgb, true)?;
+                let mut decoded = image(texture);
+                if file.is_animated {
+                    let what = "only its first frame is read; export it as a PNG sprite sheet";
+                    decoded.flaws.mended.push(format!("it is animated, and {what}"));
+                }
+                if let (Entry::Image(info), "bmp") = (&decoded.entry, extension(name).as_str()) {
+                    decoded.entry = Entry::Bitmap(*info, self.source.read(&path)?.into());
+                }
+                decoded
+            }
+            Format::Font => {
+                let (font, mended) = font::decode(name, self.source.read(&path)?)?;
+                let flaws = Flaws { mended, ..Flaws::default() };
+                Decoded { flaws, ..decoded(Content::Font(Arc::new(font)), Entry::Font) }
+            }
+            Format::Shader => {
+                shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
+            }
+            Format::Sound => {
+                let (file, flaws) = sound::decode(self.source.read(&path)?)?;
+                let duration = (file.length as f64 / f64::from(file.rate)) as f32;
+                let entry = Entry::Sound(sound_info(Sound::named(name), duration));
+                Decoded { flaws, ..decoded(Content::Sound(Arc::new(file)), entry) }
+            }
+            Format::Model => {
+                let (model, flaws) = gltf::load(self, name, &path)?;
+                Decoded { flaws, ..mesh(model) }
+            }
+            Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
+            Format::Tileset => tiled::tileset(self, &path)?,
+            Format::Scene => scene_file::load(&self.source, name, &path, self.source.read(&path)?)?,
+            Format::Data => {
+                let bytes = self.source.read(&path)?;
+                let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();
+                let text = text::decode(&bytes);
+                let flaw = text.as_ref().err().filter(|_| is_text(name)).map(ToString::to_string);
+                let flaw = font::web_font(&bytes).or(flaw);
+                let mended =
+                    Vec::from_iter(flaw.map(|it| format!("it is loaded as bytes alone: {it}")));
+                let text = text.ok().filter(|text| !text.contains(binary));
+                let is_json = extension(name) == "json";
+                if is_json && text.as_deref().is_some_and(tiled::is_map) {
+                    return tiled::map(self, &path, &bytes);
+                }
+                if is_json && text.as_deref().is_some_and(scene_file::is_scene) {
+                    return scene_file::load(&self.source, name, &path, bytes);
+                }
+                let text = text.map(|text| text.replace("\r\n", "\n").into());
+                let flaws = Flaws { mended, ..Flaws::default() };
+                Decoded { content: Content::Data, entry: Entry::Data(bytes.into(), text), flaws }
+            }
+        })
+    }
+
+    /// The image file at `path`, as it is stored.
+    pub fn texture(&self, path: &str, encoding: Encoding) -> Result<Arc<Texture>> {
+        self.image(path, encoding, false).map(|(texture, _)| texture)
+    }
+
+    /// The image file at `path`, as it is stored or else `upright`. All who hold it the same way
+    /// up at the same time share one copy.
+    pub fn image(
+        &self,
+        path: &str,
+        encoding: Encoding,
+        upright: bool,
+    ) -> Result<(Arc<Texture>, ImageFile)> {
+        let slot = lock(&self.textures).entry((path.into(), encoding)).or_default().clone();
+        // Nothing below may use rayon: a thread that waits there takes up other work, which might
+        // want this very lock.
+        let mut slot = lock(&slot);
+        if let Some(texture) = slot.0.upgrade().filter(|_| !(upright && slot.1.is_askew)) {
+            self.source.note(path, Some(slot.1.sum));
+            return Ok((texture, slot.1));
+        }
+        let (bytes, sum) = self.source.read_with_sum(path)?;
+        let named = |fault| Foreign::of(path).map_or(fault, Foreign::fault);
+        let mut picture = Picture::open(&bytes).map_err(named)?;
+        let file =
+            ImageFile { sum, is_askew: picture.is_askew(), is_animated: picture.is_animated };
+        if upright && file.is_askew {
+            return Ok((Arc::new(picture.upright().decode(path, encoding)?), file));
+        }
+        let texture = Arc::new(picture.decode(path, encoding)?);
+        *slot = (Arc::downgrade(&texture), file);
+        Ok((texture, file))
+    }
+
+    /// Has the next to ask for a file's texture decode it again.
+    pub fn forget(&self, changed: &str) {
+        lock(&self.textures).retain(|(path, _), _| path != changed);
+    }
+
+    /// Forgets the textures that nothing holds or is decoding.
+    pub fn sweep(&self) {
+        lock(&self.textures)
+            .retain(|_, slot| Arc::strong_count(slot) > 1 || lock(slot).0.strong_count() > 0);
+    }
+}

@@ -1,0 +1,107 @@
+//! The decoding of one asset, done once by whichever thread gets to it first.
+
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use kineo_core::game::command::Origin;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::fault::{Fault, Result};
+use crate::library::decode::{Content, Decoded, Decoder};
+use crate::source::Files;
+use crate::texture::Texture;
+
+pub(crate) struct Job {
+    pub name: String,
+    pub origin: Origin,
+    claimed: AtomicBool,
+    /// With the files that were read for it.
+    outcome: OnceLock<(Result<Decoded>, Files)>,
+}
+
+impl Job {
+    pub fn new(name: &str, origin: &Origin) -> Arc<Job> {
+        let (claimed, outcome) = Default::default();
+        Arc::new(Job { name: name.into(), origin: origin.clone(), claimed, outcome })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.outcome.get().is_some()
+    }
+
+    /// Waits for the thread that has claimed it.
+    pub fn outcome(&self) -> &Result<Decoded> {
+        &self.outcome.wait().0
+    }
+
+    /// The files that it was made from. It waits as `outcome` does.
+    pub fn files(&self) -> &Files {
+        &self.outcome.wait().1
+    }
+
+    /// The images that it gives the game by name; `None` for one that a map has lost.
+    pub fn images(&self) -> impl Iterator<Item = (&str, Option<&Arc<Texture>>)> {
+        let (own, shown) = match self.outcome().as_ref().map(|decoded| &decoded.content) {
+            Ok(Content::Image(texture)) => (Some((self.name.as_str(), Some(texture))), None),
+            Ok(Content::Tiles(images)) => (None, Some(images)),
+            _ => (None, None),
+        };
+        own.into_iter().chain(shown.into_iter().flatten().map(|(name, it)| (&**name, it.as_ref())))
+    }
+
+    /// If it is a scene file, the names of the assets that it needs.
+    pub fn needs(&self) -> Option<&[String]> {
+        match &self.outcome().as_ref().ok()?.content {
+            Content::Scene(needs) => Some(needs),
+            _ => None,
+        }
+    }
+
+    /// Never waits for another thread: pools whose workers wait for each other's could deadlock.
+    fn run(&self, decoder: &Decoder) {
+        if self.claimed.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let decoder = decoder.noting();
+        // A decoder that panics on a bad file must neither stop the game nor leave a Load waiting.
+        let outcome = catch_unwind(AssertUnwindSafe(|| decoder.decode(&self.name, &self.origin)));
+        let crashed =
+            |_| Err(Fault::malformed("its decoder crashed; the file is probably garbled"));
+        self.outcome.get_or_init(|| (outcome.unwrap_or_else(crashed), decoder.source.noted()));
+    }
+}
+
+/// Does the jobs that nobody has started, on all cores, and waits for the others.
+pub(crate) fn finish(jobs: &[Arc<Job>], decoder: &Decoder) {
+    let undone: Vec<&Job> = jobs.iter().map(Arc::as_ref).filter(|job| !job.is_done()).collect();
+    undone.par_iter().with_max_len(1).for_each(|job| job.run(decoder));
+    for job in undone {
+        job.outcome();
+    }
+}
+
+/// Threads of their own for Preloads, started on first use. A Load uses rayon's global pool, and
+/// would stall behind a large texture there.
+#[derive(Default)]
+pub(crate) struct Background(OnceLock<Option<ThreadPool>>);
+
+impl Background {
+    /// Queues a job. If it is dropped before its turn comes, it is never started.
+    pub fn start(&self, job: &Arc<Job>, decoder: &Arc<Decoder>) {
+        let pool = self.0.get_or_init(|| {
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            let builder = ThreadPoolBuilder::new().num_threads(cores.div_ceil(2));
+            builder.thread_name(|at| format!("kineo-preload-{at}")).build().ok()
+        });
+        let Some(pool) = pool else { return job.run(decoder) };
+        let (job, decoder) = (Arc::downgrade(job), decoder.clone());
+        pool.spawn_fifo(move || {
+            if let Some(job) = job.upgrade() {
+                job.run(&decoder);
+            }
+        });
+    }
+}

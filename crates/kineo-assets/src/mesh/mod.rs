@@ -1,0 +1,303 @@
+//! A model as the stage and the renderer use it: plain, checked data.
+//!
+//! Every index in it is in range and every number finite, so its users need not check again.
+
+pub(crate) mod assemble;
+pub(crate) mod bounds;
+pub(crate) mod builtin;
+pub(crate) mod geometry;
+pub(crate) mod info;
+pub(crate) mod lod;
+pub(crate) mod pose_bounds;
+pub(crate) mod procedural;
+pub(crate) mod subtree;
+pub(crate) mod tangent;
+pub(crate) mod transform;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Affine3A, Vec3};
+use kineo_core::{AlphaMode, Bounds, Color, Light, Mesh};
+
+use crate::animation::clip::ClipData;
+use crate::mesh::transform::Transform;
+use crate::texture::Texture;
+
+/// All that one `Mesh` id draws: a tree of nodes, and the parts that they place.
+#[derive(Debug, Default)]
+pub struct MeshAsset {
+    /// Depth first: each node is followed by all its descendants.
+    pub nodes: Vec<MeshNode>,
+    /// What is drawn, in the order of its nodes.
+    pub parts: Vec<Part>,
+    /// The skeletons that parts are bound to.
+    pub skins: Vec<Skin>,
+    /// The animation clips, in the file's order.
+    pub clips: Vec<ClipData>,
+    /// All nodes' morph weights at rest, end to end.
+    pub weights: Vec<f32>,
+    /// The tight box around it at rest; a point at the origin if it has no parts.
+    pub bounds: Bounds,
+    /// No vertex is further than this from the origin, at rest or in any mix of its clips.
+    pub reach: f32,
+    /// The parent of the nodes that have none. It brings one node of a file to the origin.
+    pub origin: Affine3A,
+    /// The hash of each name that a node has, with the first node that has it, sorted.
+    pub names: Vec<(u64, u32)>,
+}
+
+impl MeshAsset {
+    /// The first node whose name has this `hash_name`.
+    pub fn node_named(&self, name_hash: u64) -> Option<u32> {
+        let found = self.names.binary_search_by_key(&name_hash, |&(hash, _)| hash).ok()?;
+        Some(self.names[found].1)
+    }
+
+    /// Whether a part's node, or one above it, has a name with one of these hashes.
+    #[inline(never)]
+    pub fn hides(&self, part: &Part, names: &[u64]) -> bool {
+        let chain =
+            || std::iter::successors(Some(part.node), |node| self.nodes[*node as usize].parent);
+        names
+            .iter()
+            .filter_map(|name| self.node_named(*name))
+            .any(|hidden| chain().any(|node| node == hidden))
+    }
+
+    /// How many triangles it draws.
+    pub fn triangles(&self) -> u64 {
+        let primitives = self.parts.iter().map(|part| &part.primitive);
+        let surfaces = primitives.filter(|primitive| primitive.topology == Topology::Triangles);
+        surfaces.map(|primitive| primitive.indices.len() as u64 / 3).sum()
+    }
+}
+
+/// One node of a [`MeshAsset`].
+#[derive(Clone, Debug, Default)]
+pub struct MeshNode {
+    /// Its name, which may be empty.
+    pub name: String,
+    /// Its parent's index, which is lower than its own.
+    pub parent: Option<u32>,
+    /// Its transform at rest, local to its parent.
+    pub rest: Transform,
+    /// Its transform at rest, in the model's space.
+    pub matrix: Affine3A,
+    /// Whether any clip moves it or one of its ancestors.
+    pub moves: bool,
+    /// The id of it and its children as a mesh of their own, if they draw anything.
+    pub mesh: Option<Mesh>,
+    /// The name of that id, if it has parts of its own.
+    pub own_mesh: Option<String>,
+    /// Its light, local to it.
+    pub light: Option<Light>,
+    /// Its `extras`, as JSON.
+    pub extras: Option<String>,
+}
+
+/// A primitive, placed by a node or bound to a skin.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// What is drawn. Parts that share one are drawn together.
+    pub primitive: Arc<Primitive>,
+    /// The node that places it.
+    pub node: u32,
+    /// Its transform local to the node, if it is one of the node's many instances.
+    pub instance: Option<Affine3A>,
+    /// Its transform at rest in the model's space: the node's, times `instance`.
+    pub matrix: Affine3A,
+    /// The skin that places it, in which case the three fields above do not.
+    pub skin: Option<u32>,
+    /// Where its morph weights start among the model's; it has one for each target.
+    pub first_weight: u32,
+}
+
+/// The joints that skinned vertices refer to.
+#[derive(Clone, Debug)]
+pub struct Skin {
+    /// Each joint's node, and its inverse bind matrix.
+    pub joints: Vec<(u32, Affine3A)>,
+}
+
+/// What a [`Primitive`]'s indices are lists of. Strips, fans and loops are unrolled on loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Topology {
+    Points,
+    Lines,
+    Triangles,
+}
+
+/// Geometry with one surface.
+#[derive(Debug)]
+pub struct Primitive {
+    /// What the indices are lists of.
+    pub topology: Topology,
+    /// Never empty, and a whole number of points, lines or triangles.
+    pub indices: Vec<u32>,
+    /// Coarser lists of indices, the finest first.
+    pub levels: Vec<Level>,
+    /// The vertices.
+    pub vertices: Vec<Vertex>,
+    /// One for each vertex.
+    pub details: Vec<VertexDetail>,
+    /// Whether any vertex's colour is other than opaque white.
+    pub colored: bool,
+    /// For each vertex in turn, the same number of influences; empty if it is not skinned. A
+    /// vertex's weights are not negative and add up to 1.
+    pub influences: Vec<Influence>,
+    /// Its morph targets.
+    pub targets: Vec<MorphTarget>,
+    /// The tight box around its vertices, neither morphed nor skinned.
+    pub bounds: Bounds,
+    /// How far the furthest of those vertices is from the origin.
+    pub radius: f32,
+    /// Each joint that has any weight, with the box around the vertices that it pulls.
+    pub joint_bounds: Vec<(u32, Bounds)>,
+    /// How it is shaded.
+    pub surface: Arc<Surface>,
+}
+
+impl Primitive {
+    /// The most levels of detail, counting the whole primitive as one.
+    pub const MOST_LEVELS: usize = 8;
+}
+
+/// A coarser form of a [`Primitive`].
+#[derive(Debug)]
+pub struct Level {
+    /// Its triangles, of the primitive's own vertices.
+    pub indices: Vec<u32>,
+    /// About how far it strays from the whole, in the primitive's units.
+    pub error: f32,
+}
+
+/// What every pass needs of a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+#[allow(missing_docs)]
+pub struct Vertex {
+    pub pos: Vec3,
+    pub normal: Vec3,
+}
+
+/// What only textured and coloured surfaces need of a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct VertexDetail {
+    /// Both sets of texture coordinates.
+    pub uvs: [[f32; 2]; 2],
+    /// The tangent, and in w the sign of the bitangent; zero if there is no normal map.
+    pub tangent: [f32; 4],
+    /// Linear red, green, blue and alpha, where 65,535 is 1.
+    pub color: [u16; 4],
+}
+
+impl VertexDetail {
+    /// Opaque white, with no coordinates or tangent.
+    pub const PLAIN: VertexDetail =
+        VertexDetail { uvs: [[0.0; 2]; 2], tangent: [0.0; 4], color: [u16::MAX; 4] };
+}
+
+/// The pull of four joints on a vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Influence {
+    /// Places in [`Skin::joints`]; in range even where the weight is 0.
+    pub joints: [u32; 4],
+    /// How strongly each pulls.
+    pub weights: [f32; 4],
+}
+
+/// What is added to each vertex at a weight of 1.
+#[derive(Clone, Debug)]
+pub struct MorphTarget {
+    /// For each vertex, the change to its position, normal and tangent.
+    pub deltas: Vec<[Vec3; 3]>,
+    /// The box around the changes of position.
+    pub bounds: Bounds,
+}
+
+/// A glTF metallic-roughness material.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Surface {
+    pub base_color: Color,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// With its strength multiplied in.
+    pub emissive: Color,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub alpha_mode: AlphaMode,
+    pub double_sided: bool,
+    pub unlit: bool,
+    /// Base colour, metallic-roughness, normal, occlusion and emissive, in that order.
+    pub maps: [Option<Map>; 5],
+}
+
+/// White and matte, as the built-in meshes are.
+impl Default for Surface {
+    fn default() -> Self {
+        Surface {
+            base_color: Color::WHITE,
+            metallic: 0.0,
+            roughness: 1.0,
+            emissive: Color::BLACK,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            maps: Default::default(),
+        }
+    }
+}
+
+/// A texture, and how a [`Surface`] reads it.
+#[derive(Clone, Debug)]
+pub struct Map {
+    /// The texels.
+    pub texture: Arc<Texture>,
+    /// How they are filtered and repeated.
+    pub sampler: Sampler,
+    /// Which of a vertex's two sets of coordinates is used.
+    pub uv_set: u32,
+    /// Applied to those coordinates.
+    pub uv_transform: Affine2,
+}
+
+/// How a texture is read. The default is smooth, with mipmaps, and repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampler {
+    /// Along u and v.
+    pub wrap: [Wrap; 2],
+    /// Where texels are larger than pixels.
+    pub magnify: Filter,
+    /// Where texels are smaller than pixels.
+    pub minify: Filter,
+    /// Between mipmap levels.
+    pub mipmap: Filter,
+    /// Whether only the largest level is read.
+    pub no_mipmaps: bool,
+}
+
+/// What lies past a texture's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// How texels are mixed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Filter {
+    #[default]
+    Linear,
+    Nearest,
+}

@@ -1,0 +1,34 @@
+//! Decoded images, with their mipmaps.
+
+pub(crate) mod alpha;
+pub(crate) mod hdr;
+pub(crate) mod mipmap;
+
+/// What a [`Texture`]'s bytes mean. Each has red, green, blue and straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Encoding {
+    /// A byte a channel, colours in sRGB.
+    Srgb,
+    /// A byte a channel, linear: normals, roughness and other data.
+    Linear,
+    /// A finite half float a channel, linear.
+    Half,
+}
+
+/// An image, ready to upload.
+#[derive(Debug)]
+pub struct Texture {
+    /// The asset that it came from, for messages.
+    pub name: String,
+    /// Width and height of the first level, each from 1 to 16,384.
+    pub size: (u32, u32),
+    /// What the bytes mean.
+    pub encoding: Encoding,
+    /// Each level's rows from the top, unpadded. Sides halve, rounding down, until both are 1.
+    /// An image that cameras draw to has none: its texels are on the GPU alone.
+    /// In those of [`Encoding::Srgb`], a colour counts for as much as its alpha.
+    pub levels: Vec<Vec<u8>>,
+    /// The texels of the first level that are too bright for a half float: each one's place, and
+    /// its true colour.
+    pub clipped: Vec<(u32, [f32; 3])>,
+}

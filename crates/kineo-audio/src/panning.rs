@@ -1,0 +1,108 @@
+//! How a sound is heard: its gain in each ear, from its place and its bus.
+
+use glam::{Quat, Vec3};
+use kineo_core::scene::camera::orientation;
+use kineo_core::{Bus, Buses, Play, Scene};
+
+/// Keeps a sum of voices finite.
+const MOST_GAIN: f32 = 1000.0;
+
+/// How far a sound at the side is panned. At 1 the other ear would hear nothing, as no ear does.
+const WIDEST_PAN: f32 = 0.75;
+
+/// The default range and the `near` of a perspective camera, in world units.
+const IN_SPACE: (f32, f32) = (50.0, 1.0);
+
+/// Those of an orthographic one, in heights of its picture, so they suit any unit and zoom.
+const IN_PICTURE: (f32, f32) = (2.0, 1.0);
+
+/// How a sound is heard before its bus acts on it.
+#[derive(Clone, Copy, Debug)]
+pub struct Heard {
+    ears: [f32; 2],
+    placed: bool,
+    pitch: f32,
+    bus: Bus,
+    pub in_range: bool,
+}
+
+/// What a voice is told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Levels {
+    /// The left and the right gain.
+    pub ears: [f32; 2],
+    /// Whether the sound's two channels are averaged first, as they come from one point.
+    pub mono: bool,
+    pub pitch: f32,
+    pub paused: bool,
+    pub looping: bool,
+}
+
+/// A Scene's first camera and its buses.
+pub struct Listener<'a> {
+    eye: Vec3,
+    /// Turns the world's axes into the camera's.
+    to_view: Quat,
+    /// An orthographic picture is the same from any distance along the view, and so is its sound.
+    hears_depth: bool,
+    default_range: f32,
+    /// Nearer than this a sound moves to the middle, so that it does not flip as it passes by.
+    near: f32,
+    buses: &'a Buses,
+}
+
+impl Listener<'_> {
+    pub fn of(scene: &Scene) -> Listener<'_> {
+        let (pose, _) = orientation(&scene.camera);
+        let height = scene.camera.orthographic().filter(|it| it.is_finite() && *it > 0.0);
+        let (default_range, near) =
+            height.map_or(IN_SPACE, |height| (IN_PICTURE.0 * height, IN_PICTURE.1 * height));
+        Listener {
+            eye: pose.pos,
+            to_view: pose.rot.conjugate(),
+            hears_depth: height.is_none(),
+            default_range,
+            near,
+            buses: &scene.buses,
+        }
+    }
+
+    /// `play` must be finite.
+    pub fn hear(&self, play: &Play) -> Heard {
+        let range = play.range().unwrap_or(self.default_range);
+        let ears = play.pos().map_or(Some([1.0; 2]), |pos| self.ears(pos, range));
+        Heard {
+            ears: ears.unwrap_or_default().map(|ear| ear * play.gain().clamp(0.0, MOST_GAIN)),
+            placed: play.pos().is_some(),
+            pitch: play.pitch().clamp(1.0 / 16.0, 16.0),
+            bus: play.bus(),
+            in_range: ears.is_some(),
+        }
+    }
+
+    /// `None` out of range, and for a camera that is not finite.
+    fn ears(&self, pos: Vec3, range: f32) -> Option<[f32; 2]> {
+        let offset = self.to_view * (pos - self.eye);
+        let distance = if self.hears_depth { offset.length() } else { offset.truncate().length() };
+        let nearness = 1.0 - distance / range;
+        let pan = WIDEST_PAN * offset.x / distance.max(self.near);
+        // The squares of the two roots add up to 2 at any pan, so turning keeps the power.
+        (distance < range && pan.is_finite())
+            .then(|| [1.0 - pan, 1.0 + pan].map(|share| share.sqrt() * nearness * nearness))
+    }
+
+    pub fn levels(&self, heard: &Heard, looping: bool) -> Levels {
+        let volume = |bus| match self.buses.volume(bus) {
+            volume if volume.is_finite() => volume.clamp(0.0, MOST_GAIN),
+            _ => 0.0,
+        };
+        let own = if heard.bus == Bus::MAIN { 1.0 } else { volume(heard.bus) };
+        Levels {
+            ears: heard.ears.map(|ear| ear * own * volume(Bus::MAIN)),
+            mono: heard.placed,
+            pitch: heard.pitch,
+            paused: self.buses.paused(heard.bus) || self.buses.paused(Bus::MAIN),
+            looping,
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! What a game says about sound.
+
+pub mod bus;
+pub mod sound;

@@ -1,0 +1,45 @@
+//! The five calls.
+
+pub mod command;
+pub mod config;
+pub mod launch;
+pub mod rng;
+pub mod save;
+pub mod warning;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Command, Config, Input, Launch, Manifest, QueryResults, Scene};
+
+/// A game: five calls over one value, the Model, which is the type that implements this trait.
+///
+/// The calls have no effects. All that they learn arrives in their arguments, and all that they
+/// do leaves in what they return. The host calls `launch`, `init`, its Commands and `view`; then,
+/// for each fixed step, `step`, its Commands and `view`.
+pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
+    /// The name of the game's folder among the player's saves, of 1 to 64 of `a-z`, `0-9`, `-`
+    /// and `_`. Set it before a release, and never change it. Default: the executable's name.
+    const SAVE_FOLDER: Option<&'static str> = None;
+
+    /// The window and the step rate. It is read once, before `init`.
+    fn launch(config: &Config) -> Launch {
+        let _ = config;
+        Launch::default()
+    }
+
+    /// The first Model, and what to do before the first `view`, such as loading a Pack.
+    fn init(config: &Config) -> (Self, Vec<Command>);
+
+    /// Advances the Model by `dt` seconds, which is always `1 / step_hz`.
+    fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command>;
+
+    /// Tells what a `Command::load` found. It is called as that Command runs, so the next `view`
+    /// sees what it stores.
+    fn loaded(&mut self, pack: &str, manifest: &Manifest) {
+        let _ = (pack, manifest);
+    }
+
+    /// All that is to be seen now.
+    fn view(&self) -> Scene;
+}

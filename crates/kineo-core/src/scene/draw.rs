@@ -1,0 +1,251 @@
+//! The Node that shows a mesh.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::scene::id::hash_name;
+use crate::{Animation, Color, Id, Material, Mesh, Pose};
+
+/// A mesh, placed in its parent Group or in the world.
+///
+/// Its vertices are scaled (along the axes of `scale_rot`), then turned, then moved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draw {
+    /// Pairs it with its earlier self. Unique among a Scene's Draws, or [`Id::NONE`].
+    pub id: Id,
+    /// What it shows. An unknown or unloaded mesh shows as a magenta cube.
+    pub mesh: Mesh,
+    /// Where it is. Default: the origin.
+    pub pos: Vec3,
+    /// How it is turned. Default: not at all.
+    pub rot: Quat,
+    /// Its size along each axis, as a factor. Default: 1.
+    pub scale: Vec3,
+    /// Multiplies the mesh's colour; an alpha below 1 fades it. Default: white.
+    pub tint: Color,
+    layers: u32,
+    cut: bool,
+    shadow: bool,
+    /// `view` writes every moving Draw at each step, so what few Draws use stays out of line.
+    /// It is `None` whenever it would hold the defaults, which keeps equality plain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rare: Option<Box<Rare>>,
+}
+
+/// A Draw's own levels of detail, the nearest first.
+#[inline]
+pub fn levels(draw: &Draw) -> &[(f32, Option<Mesh>)] {
+    rare(draw).map_or(&[], |rare| &rare.levels)
+}
+
+/// The fields that most Draws leave at their defaults.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rare {
+    /// See [`Draw::with_scale_rot`].
+    pub scale_rot: Quat,
+    /// See [`Draw::with_overlay`].
+    pub overlay: Color,
+    /// See [`Draw::with_animation`].
+    pub animation: Animation,
+    /// See [`Draw::with_material`].
+    pub material: Material,
+    /// See [`Draw::with_level`]; the nearest first.
+    pub levels: Vec<(f32, Option<Mesh>)>,
+    /// See [`Draw::with_hidden`]; the hashes of the names.
+    pub hidden: Vec<u64>,
+}
+
+impl Default for Rare {
+    fn default() -> Self {
+        Rare {
+            scale_rot: Quat::IDENTITY,
+            overlay: Color::TRANSPARENT,
+            animation: Animation::default(),
+            material: Material::default(),
+            levels: Vec::new(),
+            hidden: Vec::new(),
+        }
+    }
+}
+
+/// A Draw's rare fields, unless they all have their defaults.
+#[inline]
+pub fn rare(draw: &Draw) -> Option<&Rare> {
+    draw.rare.as_deref()
+}
+
+/// A Draw's whole transform, T·R·F·S·F⁻¹, from rotations of length 1.
+#[inline]
+pub fn matrix(pose: Pose, scale: Vec3, scale_rot: Quat) -> Affine3A {
+    if scale_rot == Quat::IDENTITY {
+        return Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
+    }
+    let axes = Mat3::from_quat(scale_rot);
+    let stretch = axes * Mat3::from_diagonal(scale) * axes.transpose();
+    Affine3A::from_mat3_translation(Mat3::from_quat(pose.rot) * stretch, pose.pos)
+}
+
+impl Draw {
+    /// `mesh` at the origin, in its own size and colours.
+    #[inline]
+    pub fn new(id: impl Into<Id>, mesh: Mesh) -> Draw {
+        Draw {
+            id: id.into(),
+            mesh,
+            pos: Vec3::ZERO,
+            rot: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            tint: Color::WHITE,
+            layers: 1,
+            cut: false,
+            shadow: true,
+            rare: None,
+        }
+    }
+
+    /// Sets `pos`.
+    #[inline]
+    pub fn with_pos(self, pos: Vec3) -> Self {
+        Draw { pos, ..self }
+    }
+
+    /// Sets `rot`.
+    #[inline]
+    pub fn with_rot(self, rot: Quat) -> Self {
+        Draw { rot, ..self }
+    }
+
+    /// Sets `pos` and `rot`.
+    #[inline]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Draw { pos: pose.pos, rot: pose.rot, ..self }
+    }
+
+    /// Sets `scale`.
+    #[inline]
+    pub fn with_scale(self, scale: Vec3) -> Self {
+        Draw { scale, ..self }
+    }
+
+    /// Sets `tint`.
+    #[inline]
+    pub fn with_tint(self, tint: Color) -> Self {
+        Draw { tint, ..self }
+    }
+
+    /// Marks it as having jumped in this step, so that it shows at its new place at once.
+    #[inline]
+    pub fn with_cut(self, cut: bool) -> Self {
+        Draw { cut, ..self }
+    }
+
+    /// A camera sees it if this shares a bit with that camera's mask. Default: 1.
+    #[inline]
+    pub fn with_camera_layers(self, layers: u32) -> Self {
+        Draw { layers, ..self }
+    }
+
+    /// Whether it casts shadows. Default: true.
+    #[inline]
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        Draw { shadow, ..self }
+    }
+
+    /// Turns the axes along which `scale` acts, which can shear the mesh. With F for this
+    /// rotation, the whole transform is T·R·F·S·F⁻¹. Default: no rotation.
+    pub fn with_scale_rot(self, scale_rot: Quat) -> Self {
+        self.with_rare(|rare| rare.scale_rot = scale_rot)
+    }
+
+    /// Paints over the lit colour, as strongly as the overlay's alpha: a hit flash. Default:
+    /// transparent.
+    pub fn with_overlay(self, overlay: Color) -> Self {
+        self.with_rare(|rare| rare.overlay = overlay)
+    }
+
+    /// Poses an animated mesh. Default: the rest pose.
+    pub fn with_animation(self, animation: Animation) -> Self {
+        self.with_rare(|rare| rare.animation = animation)
+    }
+
+    /// Changes the mesh's surfaces for this Draw alone.
+    pub fn with_material(self, material: Material) -> Self {
+        self.with_rare(|rare| rare.material = material)
+    }
+
+    /// Adds a level of detail of your own: from `distance` on it shows `mesh` instead, or nothing
+    /// for `None`. The distance is for a scale of 1 and a field of view of 60°; a larger Draw, or
+    /// a narrower view, switches further away.
+    pub fn with_level(self, distance: f32, mesh: impl Into<Option<Mesh>>) -> Self {
+        self.with_rare(|rare| {
+            let at = rare.levels.partition_point(|(nearer, _)| *nearer <= distance);
+            rare.levels.insert(at, (distance, mesh.into()));
+        })
+    }
+
+    /// Leaves out the mesh's nodes of these names, with their children: the weapons that a
+    /// character is not carrying.
+    pub fn with_hidden(self, nodes: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.with_rare(|rare| {
+            rare.hidden.extend(nodes.into_iter().map(|name| hash_name(name.as_ref())))
+        })
+    }
+
+    fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+        crate::memory::rare_fields::edit(&mut self.rare, change);
+        self
+    }
+
+    /// `pos` and `rot`.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.pos, self.rot)
+    }
+
+    /// Whether it jumped in this step.
+    #[inline]
+    pub fn cut(&self) -> bool {
+        self.cut
+    }
+
+    /// The layers of the cameras that see it.
+    #[inline]
+    pub fn camera_layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// Whether it casts shadows.
+    #[inline]
+    pub fn shadow(&self) -> bool {
+        self.shadow
+    }
+
+    /// The rotation of the axes along which `scale` acts.
+    #[inline]
+    pub fn scale_rot(&self) -> Quat {
+        rare(self).map_or(Quat::IDENTITY, |rare| rare.scale_rot)
+    }
+
+    /// The colour painted over it.
+    pub fn overlay(&self) -> Color {
+        rare(self).map_or(Color::TRANSPARENT, |rare| rare.overlay)
+    }
+
+    /// Its animation pose.
+    pub fn animation(&self) -> Animation {
+        rare(self).map(|rare| rare.animation.clone()).unwrap_or_default()
+    }
+
+    /// Its changes to the mesh's surfaces.
+    pub fn material(&self) -> Material {
+        rare(self).map(|rare| rare.material).unwrap_or_default()
+    }
+}
+
+/// A white cube at the origin, with [`Id::NONE`].
+impl Default for Draw {
+    fn default() -> Self {
+        Draw::new(Id::NONE, Mesh::CUBE)
+    }
+}

@@ -1,0 +1,124 @@
+//! The Nodes that were last handed to the Scene, kept so that the next call costs what changed.
+//!
+//! The order of Draws does not matter, so those of static entities go into large `batches`. All
+//! other Nodes, and the entities that move, are kept in the order of the tree, in short `runs`.
+//! None of this is part of the Graph's value: it can be dropped and made again.
+
+mod batches;
+mod runs;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use kineo_core::Node;
+use kineo_core::scene::group;
+
+use self::batches::{Batches, Fresh};
+use self::runs::{Role, Runs};
+use crate::Graph;
+use crate::storage::Bits;
+use crate::view::Viewer;
+
+#[derive(Clone, Default)]
+struct Stills {
+    /// The slots for which what is kept may be out of date.
+    touched: Bits,
+    batches: Batches,
+    runs: Runs,
+}
+
+/// Empty until Nodes are first asked for. `view` has only `&self`, hence the lock.
+#[derive(Default)]
+pub struct Cache(Mutex<Option<Box<Stills>>>);
+
+impl Cache {
+    fn lock(&self) -> MutexGuard<'_, Option<Box<Stills>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn stills(&mut self) -> Option<&mut Stills> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).as_deref_mut()
+    }
+
+    pub fn touch(&mut self, slot: u32) {
+        if let Some(stills) = self.stills() {
+            stills.touched.insert(slot);
+        }
+    }
+
+    /// Touches those of the slots whose order matters.
+    pub fn touch_ordered(&mut self, slots: impl Iterator<Item = u32>) {
+        if let Some(Stills { touched, runs, .. }) = self.stills() {
+            slots.filter(|slot| runs.holds(*slot)).for_each(|slot| touched.insert(slot));
+        }
+    }
+}
+
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Cache(Mutex::new(self.lock().clone()))
+    }
+}
+
+impl Graph {
+    /// The Nodes that show the scene: `Scene::new(camera).with_all(graph.nodes())`.
+    ///
+    /// Static entities come in Shareds that last from call to call, so the cost follows what has
+    /// changed. Sprites and Lights come in the order of the tree.
+    pub fn nodes(&self) -> Vec<Node> {
+        let mut cache = self.cache.lock();
+        // It is taken out, so that a behaviour that panics leaves none rather than half of one.
+        let mut stills = cache.take().unwrap_or_else(|| {
+            let mut stills = Box::<Stills>::default();
+            (0..self.records.len() as u32).for_each(|slot| stills.touched.insert(slot));
+            stills
+        });
+        let viewer = &mut Viewer::new(self);
+        if !stills.touched.is_empty() {
+            stills.update(self, viewer);
+        }
+        let mut nodes = Vec::with_capacity(stills.batches.len() + stills.runs.pieces());
+        nodes.extend(stills.batches.nodes());
+        stills.runs.add_nodes(viewer, &mut nodes);
+        *cache = Some(stills);
+        nodes
+    }
+}
+
+impl Stills {
+    fn update(&mut self, graph: &Graph, viewer: &mut Viewer) {
+        let (mut fresh, mut roles, mut nodes) = (Fresh::default(), Vec::new(), Vec::new());
+        for slot in std::mem::take(&mut self.touched).iter() {
+            self.batches.hide(slot);
+            let in_scene = graph.records.get(slot as usize).is_some_and(|record| record.in_scene);
+            let role = if !in_scene || graph.is_carried(slot) {
+                None
+            } else if graph.moves(slot) {
+                nodes.clear();
+                if !graph.motion.changing.contains(slot) {
+                    viewer.add_local(graph.record(slot), &mut nodes);
+                }
+                Some(Role::Moving(nodes.pop().filter(|_| nodes.is_empty())))
+            } else if graph.motion.changing.contains(slot) {
+                Some(Role::Changing)
+            } else {
+                nodes.clear();
+                viewer.add_own(slot, &mut nodes);
+                take_draws(&mut nodes, 0).for_each(|draw| fresh.add(slot, draw));
+                (!nodes.is_empty()).then_some(Role::Static)
+            };
+            if role.is_some() || self.runs.holds(slot) {
+                roles.push((slot, role));
+            }
+        }
+        self.batches.add(fresh);
+        self.runs.update(graph, viewer, roles);
+    }
+}
+
+/// Takes the Draws that can go into a batch out of one entity's Nodes, which begin at `start`.
+fn take_draws(nodes: &mut Vec<Node>, start: usize) -> impl Iterator<Item = Node> {
+    // A Group that hangs from a joint must stay in the same list as that Draw.
+    let hangs = |node: &Node| matches!(node, Node::Group(it) if group::joint(it).is_some());
+    let alone = !nodes[start..].iter().any(hangs);
+    nodes.extract_if(start.., move |node| alone && matches!(node, Node::Draw(_)))
+}

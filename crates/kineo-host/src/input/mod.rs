@@ -1,0 +1,5 @@
+//! x
+
+pub(crate) mod events;
+pub(crate) mod pads;
+pub(crate) mod script;

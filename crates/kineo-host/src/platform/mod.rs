@@ -1,0 +1,3 @@
+//! All that the host needs of the system.
+
+pub mod native;

@@ -1,0 +1,150 @@
+//! The loop's part in pictures: the window that the Scene asks for, and each frame's drawing.
+
+use std::borrow::Cow;
+
+use kineo_core::game::launch::{check_msaa, check_size};
+use kineo_core::{DebugView, Warnings};
+use kineo_render::{GpuError, Offscreen};
+
+use crate::error::Error;
+use crate::host::Host;
+use crate::present::picture::Picture;
+use crate::present::stats::Stats;
+use crate::timings::Phase;
+
+/// The window as the Scene, or else the Launch, asks for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub size: (u32, u32),
+    pub fullscreen: bool,
+    pub vsync: bool,
+    pub msaa: u32,
+}
+
+impl Host {
+    /// `size` stands in for the Launch's, as `--size` does.
+    pub(crate) fn settings(&mut self, size: Option<(u32, u32)>) -> Settings {
+        let asked = self.stage.scene().window;
+        let mut allowed = |cause, checked: Result<(), String>| {
+            let warn = |fault| {
+                self.warnings.warn("window-settings", cause, || {
+                    format!("Scene.window: {fault}, so it is ignored")
+                })
+            };
+            checked.map_err(warn).is_ok()
+        };
+        Settings {
+            size: asked
+                .size()
+                .filter(|size| allowed(0, check_size(*size)))
+                .or(size)
+                .unwrap_or(self.launch.size()),
+            msaa: asked
+                .msaa()
+                .filter(|msaa| allowed(1, check_msaa(*msaa)))
+                .unwrap_or(self.launch.msaa()),
+            fullscreen: asked.fullscreen().unwrap_or(self.launch.fullscreen()),
+            vsync: asked.vsync().unwrap_or(self.launch.vsync()),
+        }
+    }
+
+    /// Makes the Frame and the UI for `size` pixels at a display scale, and has `draw` draw them.
+    pub(crate) fn show(
+        &mut self,
+        alpha: f32,
+        size: (u32, u32),
+        scale: f32,
+        draw: impl FnOnce(
+            kineo_render::Picture,
+            &mut Warnings,
+        ) -> Result<Option<kineo_render::Counts>, GpuError>,
+    ) -> Result<Option<Stats>, Error> {
+        let msaa = self.settings(None).msaa;
+        self.painter.mark(self.widgets.state());
+        let Host { stage, painter, library, warnings, timings, .. } = self;
+        let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
+        if let Some(stats) =
+            self.last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
+        {
+            ui.to_mut().push(stats.panel());
+        }
+        let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
+        stage.set_display_scale(scale);
+        let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
+        let picture = kineo_render::Picture { frame, canvas, library, msaa };
+        let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
+        let stats = drawn.map(|render| Stats { stage: frame.counts, render });
+        self.last_frame = stats.or(self.last_frame);
+        Ok(stats)
+    }
+
+    /// Draws a frame off screen, and waits for it.
+    pub(crate) fn draw(&mut self, alpha: f32, size: (u32, u32)) -> Result<Stats, Error> {
+        let mut offscreen =
+            self.offscreen.take().map_or_else(Offscreen::new, Ok).map_err(Error::gpu)?;
+        let drawn = self.show(alpha, size, self.widgets.scale(), |picture, warnings| {
+            offscreen.draw(picture, size, warnings).map(Some)
+        });
+        self.offscreen = Some(offscreen);
+        drawn.map(Option::unwrap_or_default)
+    }
+
+    /// The picture of a frame.
+    pub(crate) fn screenshot(&mut self, alpha: f32, size: (u32, u32)) -> Result<Picture, Error> {
+        if self.stage.scene().debug.contains(&DebugView::Counts) {
+            // The counts that a frame shows are those of the one before.
+            self.draw(alpha, size)?;
+        }
+        self.draw(alpha, size)?;
+        let pixels =
+            self.offscreen.as_ref().map_or(Ok(Vec::new()), Offscreen::read).map_err(Error::gpu)?;
+        Ok(Picture { size, pixels })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineo_core::{Command, Config, Game, Input, Launch, QueryResults, Scene, WindowSettings};
+
+    use super::*;
+    use crate::host::Pace;
+    use crate::simulation::program::Entry;
+
+    /// Asks for another window at every other step.
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Options(bool);
+
+    impl Game for Options {
+        fn launch(_: &Config) -> Launch {
+            Launch::default().with_size(300, 200)
+        }
+
+        fn init(_: &Config) -> (Self, Vec<Command>) {
+            (Options(false), vec![])
+        }
+
+        fn step(&mut self, _: &Input, _: &QueryResults, _: f32) -> Vec<Command> {
+            self.0 = !self.0;
+            vec![]
+        }
+
+        fn view(&self) -> Scene {
+            let plain = WindowSettings::default();
+            let other =
+                plain.with_size(640, 480).with_fullscreen(true).with_vsync(false).with_msaa(1);
+            Scene::default().with_window(if self.0 { other } else { plain })
+        }
+    }
+
+    #[test]
+    fn the_window_is_as_the_scene_asks_and_otherwise_as_the_launch_did() {
+        let (entry, config) = (Entry::of::<Options>(), Config::default());
+        let mut host = Host::start(entry, &config, Default::default(), Pace::Exact).unwrap();
+        let launched = Settings { size: (300, 200), fullscreen: false, vsync: true, msaa: 4 };
+        let asked = Settings { size: (640, 480), fullscreen: true, vsync: false, msaa: 1 };
+        for expected in [launched, asked, launched] {
+            assert_eq!(host.settings(None), expected);
+            host.step(Input::default());
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The command line that every game has.
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{ArgGroup, Parser};
+use kineo_core::game::launch::parse_size;
+
+/// A game made with kineo.
+#[derive(Clone, Debug, Default, Parser)]
+#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input", "replay"]).multiple(true)))]
+pub struct Flags {
+    /// Run without a window or devices, as fast as possible; needs --steps, --input or --replay
+    #[arg(long, requires = "end")]
+    pub headless: bool,
+    /// Stop after this many steps
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub steps: Option<u64>,
+    /// The game's seed [default: random in a window, 0 headless]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+    /// The size of the window or the picture, such as 1280x720
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<(u32, u32)>,
+    /// The assets folder or zip [default: assets/ beside the program or its Cargo.toml]
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
+    /// The folder for saves [default: the player's; with --headless, --input or --replay, only memory]
+    #[arg(long, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
+    /// Play the keys, mouse and pads from a script
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Record the run, to be played back with --replay
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recorded run back, and check that the game plays it alike
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "saves", "input", "args"])]
+    pub replay: Option<PathBuf>,
+    /// Write the last Scene's picture
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
+    pub screenshot: Option<PathBuf>,
+    /// Write the sound of a headless run
+    #[arg(long, value_name = "FILE.wav", requires = "headless", value_parser = PathBufValueParser::new().try_map(wav))]
+    pub mix: Option<PathBuf>,
+    /// Write the last Model
+    #[arg(long, value_name = "FILE.json")]
+    pub dump_model: Option<PathBuf>,
+    /// Print timings and counts at exit
+    #[arg(long)]
+    pub stats: bool,
+    /// The game's own arguments
+    #[arg(last = true)]
+    pub args: Vec<String>,
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    named_as(path, "png").ok_or("the picture is a PNG; end its name with .png")
+}
+
+fn wav(path: PathBuf) -> Result<PathBuf, &'static str> {
+    named_as(path, "wav").ok_or("the mix is a WAV file; end its name with .wav")
+}
+
+/// Refuses a name that promises another format. One with no extension may be a pipe.
+fn named_as(path: PathBuf, format: &str) -> Option<PathBuf> {
+    path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case(format)).then_some(path)
+}

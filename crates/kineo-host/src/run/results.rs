@@ -1,0 +1,128 @@
+//! What a run leaves behind: its saves, its recording, the files that the flags ask for, and a
+//! verdict.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::dev_protocol::DEV_VARIABLE;
+use crate::error::{Error, ErrorKind};
+use crate::host::Host;
+use crate::platform::native::output;
+use crate::platform::native::output::Kind;
+use crate::run::flags::Flags;
+use crate::run::{crash, dump};
+
+/// The file of `--record`, if that is the replay being played. It is replaced only by a run that
+/// has played all of it.
+pub fn recorded_in_place(flags: &Flags) -> Option<&Path> {
+    let (record, replay) = flags.record.as_deref().zip(flags.replay.as_deref())?;
+    // Under `kineo dev` the run can be rewound, and go another way.
+    (output::is_same(record, replay) && std::env::var_os(DEV_VARIABLE).is_none()).then_some(record)
+}
+
+/// Fails if an output cannot be written, or would replace a file that the run has read so far.
+pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
+    let outputs = [
+        (&flags.record, Kind::Replay),
+        (&flags.dump_model, Kind::Dump),
+        (&flags.mix, Kind::Mix),
+        (&flags.screenshot, Kind::Picture),
+    ];
+    let outputs = Vec::from_iter(outputs.iter().filter_map(|it| Some((it.0.as_deref()?, it.1))));
+    let mut read = host.library.source().files_read();
+    read.extend([&flags.input, &flags.replay].into_iter().flatten().cloned());
+    for (at, &(path, kind)) in outputs.iter().enumerate() {
+        if kind != Kind::Replay || recorded_in_place(flags).is_none() {
+            output::check_unread(path, &read)?;
+        }
+        if outputs[..at].iter().any(|(other, _)| output::is_same(path, other)) {
+            return Err(output::fault(path, "two flags name it; give each a file of its own"));
+        }
+        output::check(path, kind)?;
+    }
+    Ok(())
+}
+
+/// Does all that is left once the last step has been `played`, or has failed.
+pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Result<(), Error> {
+    host.finish_saves();
+    let ended = played.and_then(|()| {
+        crash::catch(|| write_results(host, flags).and_then(|()| check_replay(host)))
+    });
+    host.print_warnings();
+    let panic = ended.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
+    let panic = panic.map(Error::to_string);
+    if host.tape.is_none() || ended.is_err() && panic.is_none() && host.reach().1 == 0 {
+        return ended;
+    }
+    let recorded = match recorded_in_place(flags) {
+        Some(path) => record_again(host, path, panic.as_deref()),
+        None => host.finish_recording(panic.as_deref()),
+    };
+    let Some(panic) = panic else { return both(ended, recorded) };
+    let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
+    {
+        Some(path) => crash::whereabouts(path),
+        None => crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(&panic))),
+    };
+    let told = format!("at step {} the game {panic}\n{replay}", host.reach().1);
+    both(Err(Error::new(ErrorKind::Panic, told)), recorded)
+}
+
+/// Fails with the words of each that has.
+fn both(first: Result<(), Error>, second: Result<(), Error>) -> Result<(), Error> {
+    match (first, second) {
+        (Err(first), Err(second)) => Err(Error::new(first.kind(), format!("{first}\n{second}"))),
+        (first, second) => first.and(second),
+    }
+}
+
+fn record_again(host: &mut Host, path: &Path, panic: Option<&str>) -> Result<(), Error> {
+    let played = host.reach().1;
+    if host.playback.as_ref().is_some_and(|playback| playback.replay.ends_at(played)) {
+        return host.save_replay(path, panic);
+    }
+    let cause = format!(
+        "it is the replay being played, and has more than the {played} steps of this run. It is \
+         left as it was; record to another name"
+    );
+    Err(output::fault(path, cause))
+}
+
+fn check_replay(host: &mut Host) -> Result<(), Error> {
+    let Some(playback) = host.playback.take() else { return Ok(()) };
+    let (verdict, name) = (playback.verdict(host), playback.replay.name.clone());
+    let outcome = match playback.has_checked() {
+        true => "the Model is as it was recorded",
+        false => "it has no hashes to check the Model by",
+    };
+    host.playback = Some(playback);
+    verdict?;
+    host.print_warnings();
+    let _ = writeln!(io::stderr(), "{name}: played {} steps; {outcome}", host.steps);
+    Ok(())
+}
+
+fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
+    // The run may have loaded more since they were checked.
+    let read = host.library.source().files_read();
+    let mut outputs = [&flags.dump_model, &flags.mix, &flags.screenshot].into_iter().flatten();
+    outputs.try_for_each(|path| output::check_unread(path, &read))?;
+    if let Some(path) = &flags.dump_model {
+        let json = dump::to_json(host.program().as_serde()).map_err(|error| {
+            output::fault(path, format_args!("the Model cannot be serialised: {error}"))
+        })?;
+        output::write(path, Kind::Dump, json.as_bytes())?;
+    }
+    if let Some((path, mix)) = flags.mix.as_ref().zip(host.sound.take_mix()) {
+        mix.save(path)?;
+    }
+    if let Some(path) = &flags.screenshot {
+        let size = flags.size.unwrap_or_else(|| host.settings(None).size);
+        host.screenshot(1.0, size)?.save(path)?;
+    }
+    if flags.stats {
+        let _ = io::stdout().write_all(host.timings.report(host.last_frame).as_bytes());
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! A game with its type erased, so that the loop is compiled once, not with each edit of a game.
+
+use std::any::{Any, type_name};
+
+use kineo_core::serial::digest::{Digest, Holding, Ledger, Version, digest_as};
+use kineo_core::{Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
+
+/// A Model, and the three calls that take one.
+pub trait Program: Any + Send {
+    fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command>;
+    fn loaded(&mut self, pack: &str, manifest: &Manifest);
+    fn view(&self) -> Scene;
+    fn copy(&self) -> Box<dyn Program>;
+    /// The Model for any format, so that a game compiles its `Serialize` once for them all.
+    fn as_serde(&self) -> &dyn erased_serde::Serialize;
+    /// Not through `as_serde`, which is slower and hides the types that hashing looks at.
+    fn digest(&self, version: Version) -> Result<Digest, String>;
+    /// Counts the Model's memory into a Ledger.
+    fn weigh(&self, ledger: &mut Ledger) -> Holding;
+}
+
+impl<G: Game> Program for G {
+    fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
+        Game::step(self, input, results, dt)
+    }
+
+    fn loaded(&mut self, pack: &str, manifest: &Manifest) {
+        Game::loaded(self, pack, manifest);
+    }
+
+    fn view(&self) -> Scene {
+        Game::view(self)
+    }
+
+    fn copy(&self) -> Box<dyn Program> {
+        Box::new(self.clone())
+    }
+
+    fn as_serde(&self) -> &dyn erased_serde::Serialize {
+        self
+    }
+
+    fn digest(&self, version: Version) -> Result<Digest, String> {
+        digest_as(version, self)
+    }
+
+    fn weigh(&self, ledger: &mut Ledger) -> Holding {
+        ledger.add(self)
+    }
+}
+
+type Started = (Box<dyn Program>, Vec<Command>);
+
+/// The two calls that come before there is a Model.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) save_folder: Option<&'static str>,
+    pub(crate) launch: fn(&Config) -> Launch,
+    pub(crate) init: fn(&Config) -> Started,
+}
+
+impl Entry {
+    /// Those of `G`.
+    pub fn of<G: Game>() -> Entry {
+        Entry {
+            name: type_name::<G>(),
+            save_folder: G::SAVE_FOLDER,
+            launch: G::launch,
+            init: |config| {
+                let (model, commands) = G::init(config);
+                (Box::new(model), commands)
+            },
+        }
+    }
+}
+
+type Read = fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<dyn Program>>;
+
+/// What one build of a game's library gives the host that loads it.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "dev"), allow(dead_code, reason = "only reloading reads it"))]
+pub struct Build {
+    pub(crate) entry: Entry,
+    pub(crate) read: Read,
+    /// The library has a type register of its own.
+    pub(crate) check_register: fn() -> Result<(), String>,
+}
+
+impl Build {
+    /// That of `G`.
+    pub fn of<G: Game>() -> Build {
+        Build {
+            entry: Entry::of::<G>(),
+            read: |from| Ok(Box::new(erased_serde::deserialize::<G>(from)?)),
+            check_register: kineo_core::serial::register::check,
+        }
+    }
+}

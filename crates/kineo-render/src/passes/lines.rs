@@ -1,0 +1,52 @@
+//! The Debug pass: a camera's lines, tested against its depth.
+
+use foldhash::HashMap;
+use kineo_core::Pass;
+use kineo_stage::CameraView;
+
+use crate::gpu::descriptors::{HDR, Plain, Recording, Simple};
+use crate::resources::view_uniforms::{GpuLens, rgb};
+
+/// The pipelines, by their samples.
+#[derive(Default)]
+pub struct Lines(HashMap<u32, wgpu::RenderPipeline>);
+
+impl Lines {
+    pub fn prepare(
+        &mut self,
+        recording: &mut Recording,
+        view: &CameraView,
+        samples: u32,
+    ) -> Option<Plain> {
+        if view.lines.is_empty() || view.framing.is_some() {
+            return None;
+        }
+        let gpu = recording.gpu;
+        let pipeline = self.0.entry(samples).or_insert_with(|| {
+            let module = gpu.shader(
+                "lines",
+                &[include_str!("../shaders/lens.wgsl"), include_str!("../shaders/lines.wgsl")],
+            );
+            let (blend, topology) =
+                (Some(wgpu::BlendState::ALPHA_BLENDING), wgpu::PrimitiveTopology::LineList);
+            Simple {
+                blend,
+                topology,
+                depth_samples: Some(samples),
+                ..Simple::new(&module, "fragment", HDR)
+            }
+            .build(gpu)
+        });
+        let ends = view.lines.iter().flat_map(|line| {
+            line.ends().map(|end| [end.extend(1.0), rgb(line.color()).extend(line.color().a)])
+        });
+        let ends: Vec<_> = ends.collect();
+        let (lens, list) = (
+            recording.uniform(GpuLens::of(&view.lens, Pass::Debug)),
+            recording.scratch.push(gpu, &ends),
+        );
+        let bindings =
+            gpu.bind(&pipeline.get_bind_group_layout(0), [lens.binding(), list.binding()]);
+        Some(Plain { pipeline: pipeline.clone(), bindings, vertices: ends.len() as u32 })
+    }
+}

@@ -1,0 +1,12 @@
+//! The passes that draw a Frame. The crate's root lists them in order.
+
+pub(crate) mod blending;
+pub(crate) mod color;
+pub(crate) mod lines;
+pub(crate) mod meshes;
+pub(crate) mod occlusion;
+pub(crate) mod particles;
+pub(crate) mod shadows;
+pub(crate) mod sky;
+pub(crate) mod sprites;
+pub(crate) mod ui;

@@ -1,0 +1,152 @@
+//! Draws the UI's quads over the finished picture.
+
+use foldhash::HashMap;
+use kineo_ui::{Atlas, AtlasState, Canvas, Quad, Run};
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
+
+use crate::gpu::Gpu;
+use crate::gpu::descriptors::{Recording, Simple, start_rehearsal, texture};
+use crate::resources::buffers::Growing;
+use crate::resources::textures::Form;
+
+const ATLAS: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+/// The GPU's copy of a Canvas.
+pub struct Overlay {
+    pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
+    quads: Growing,
+    revision: Option<u64>,
+    glyphs: GlyphSheet,
+}
+
+/// The GPU's copy of an Atlas, and the state that it was taken at.
+#[derive(Default)]
+pub struct GlyphSheet(Option<(TextureView, AtlasState)>);
+
+impl Overlay {
+    pub fn new(gpu: &Gpu) -> Overlay {
+        let quads = Growing::new(gpu, "quads", BufferUsages::VERTEX);
+        Overlay {
+            pipelines: HashMap::default(),
+            quads,
+            revision: None,
+            glyphs: GlyphSheet::default(),
+        }
+    }
+
+    pub fn draw(&mut self, recording: &mut Recording, canvas: &Canvas, picture: &TextureView) {
+        if canvas.quads.is_empty() {
+            return;
+        }
+        let gpu = recording.gpu;
+        if self.revision.replace(canvas.revision) != Some(canvas.revision) {
+            recording.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
+        }
+        let atlas = self.glyphs.view(recording, &canvas.atlas);
+        recording.counts.draw_calls += canvas.runs.len();
+        self.record(recording, &canvas.runs, &atlas, picture, |_| {});
+    }
+
+    /// Draws whichever quad comes first, to no pixel.
+    pub fn rehearse(&mut self, recording: &mut Recording, picture: &TextureView) {
+        let atlas = recording.gpu.view(&texture("glyphs", (1, 1), ATLAS));
+        self.record(
+            recording,
+            &[Run { quads: 0..1, image: None }],
+            &atlas,
+            picture,
+            start_rehearsal,
+        );
+    }
+
+    fn record(
+        &mut self,
+        recording: &mut Recording,
+        runs: &[Run],
+        atlas: &TextureView,
+        picture: &TextureView,
+        start: fn(&mut wgpu::RenderPass),
+    ) {
+        let gpu = recording.gpu;
+        let format = picture.texture().format().add_srgb_suffix();
+        let pipeline = self.pipelines.entry(format).or_insert_with(|| {
+            let module = gpu.shader("overlay", &[include_str!("../shaders/overlay.wgsl")]);
+            let attributes = &wgpu::vertex_attr_array![
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 6 => Float32x4,
+                4 => Float32x2, 5 => Uint32
+            ];
+            let step_mode = wgpu::VertexStepMode::Instance;
+            let buffer = Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<Quad>() as u64,
+                step_mode,
+                attributes,
+            });
+            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            Simple { buffer, blend, ..Simple::new(&module, "fragment", format) }.build(gpu)
+        });
+
+        let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
+        let size = [picture.texture().width() as f32, picture.texture().height() as f32];
+        let runs = runs.iter().map(|run| {
+            let (image, (width, height)) = match &run.image {
+                Some(image) => (
+                    recording.store.texture(gpu, image, Form::Premultiplied, recording.warnings),
+                    image.size,
+                ),
+                None => (recording.store.white.clone(), (1, 1)),
+            };
+            let uniform = recording.uniform([size[0], size[1], width as f32, height as f32]);
+            let views = [atlas, &image].map(BindingResource::TextureView);
+            (
+                gpu.bind(
+                    &layout,
+                    [uniform.binding(), BindingResource::Sampler(&sampler)]
+                        .into_iter()
+                        .chain(views),
+                ),
+                run.quads.clone(),
+            )
+        });
+        let runs: Vec<_> = runs.collect();
+        let mut pass = recording.flat_pass("overlay", picture, wgpu::LoadOp::Load);
+        start(&mut pass);
+        pass.set_pipeline(pipeline);
+        pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
+        let held = (self.quads.buffer.size() / size_of::<Quad>() as u64) as u32;
+        for (bindings, quads) in runs {
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.draw(0..4, quads.start.min(held)..quads.end.min(held));
+        }
+    }
+}
+
+impl GlyphSheet {
+    pub fn view(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
+        let (gpu, side) = (recording.gpu, atlas.side);
+        if side == 0 {
+            return recording.store.white.clone();
+        }
+        let (view, rows) = match self.0.take() {
+            Some((view, state)) if view.texture().width() == side => {
+                (view, atlas.rows_since(&state))
+            }
+            _ => {
+                let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+                let descriptor = texture("glyphs", (side, side), ATLAS);
+                (gpu.view(&wgpu::TextureDescriptor { usage, ..descriptor }), 0..side)
+            }
+        };
+        if !rows.is_empty() {
+            let pixels = &atlas.pixels[(rows.start * side) as usize..(rows.end * side) as usize];
+            let origin = wgpu::Origin3d { y: rows.start, ..wgpu::Origin3d::ZERO };
+            gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() },
+                pixels.as_flattened(),
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..Default::default() },
+                wgpu::Extent3d { height: rows.end - rows.start, ..view.texture().size() },
+            );
+            recording.counts.uploaded += size_of_val(pixels) as u64;
+        }
+        self.0.insert((view, atlas.state())).0.clone()
+    }
+}

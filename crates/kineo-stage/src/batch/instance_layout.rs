@@ -1,0 +1,91 @@
+//! The layout of the GPU's instance buffer.
+//!
+//! Everything is in one array of [`Row`]s, and refers to other rows by their distance, so a
+//! block of rows can be put anywhere in the GPU's buffer. `instance.wgsl` reads this layout:
+//!
+//! | Rows | Content |
+//! |---|---|
+//! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
+//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset; then the shader's four params, if it has a shader |
+//! | joints | 3 rows of each joint's matrix |
+
+use glam::Affine3A;
+use kineo_core::scene::draw::Rare;
+use kineo_core::{AlphaMode, Color, Material};
+
+/// Sixteen bytes of the GPU's instance buffer.
+pub type Row = [u32; 4];
+
+/// Appends a record, and returns where it starts.
+#[inline(always)]
+pub fn push_record(
+    all: &mut Vec<Row>,
+    matrix: &Affine3A,
+    tint: Color,
+    extras: Option<u32>,
+    joints: Option<u32>,
+) -> u32 {
+    let record = all.len() as u32;
+    let back = |to: Option<u32>| to.map_or(0, |to| record - to);
+    let [x, y, z] = matrix_rows(matrix);
+    let header =
+        [halves(tint.r, tint.g), halves(tint.b, tint.a.min(1.0)), back(extras), back(joints)];
+    all.extend_from_slice(&[x, y, z, header]);
+    record
+}
+
+/// Appends a Draw's extras, if it needs any, and returns where they start.
+#[inline(never)]
+pub fn push_extras(all: &mut Vec<Row>, Rare { overlay, material, .. }: &Rare) -> Option<u32> {
+    if overlay.a <= 0.0 && *material == Material::default() {
+        return None;
+    }
+    let or_unset = |value: Option<f32>| value.map_or(-1.0, |value| value.clamp(0.0, 1.0));
+    let cutoff = match material.alpha_mode() {
+        Some(AlphaMode::Mask(cutoff)) => cutoff.max(0.0),
+        _ => -1.0,
+    };
+    let rows = [
+        overlay.with_alpha(overlay.a.clamp(0.0, 1.0)).to_array(),
+        material.emissive().map_or([0.0; 4], |color| color.with_alpha(1.0).to_array()),
+        [or_unset(material.metallic()), or_unset(material.roughness()), cutoff, 0.0],
+    ];
+    let first = all.len() as u32;
+    all.extend(rows.map(|row| row.map(f32::to_bits)));
+    if material.shader().is_some() {
+        all.extend(material.params().map(|param| param.to_array().map(f32::to_bits)));
+    }
+    Some(first)
+}
+
+#[inline]
+pub fn matrix_rows(matrix: &Affine3A) -> [Row; 3] {
+    let Affine3A { matrix3: m, translation: t } = matrix;
+    [
+        [m.x_axis.x, m.y_axis.x, m.z_axis.x, t.x].map(f32::to_bits),
+        [m.x_axis.y, m.y_axis.y, m.z_axis.y, t.y].map(f32::to_bits),
+        [m.x_axis.z, m.y_axis.z, m.z_axis.z, t.z].map(f32::to_bits),
+    ]
+}
+
+/// Two finite numbers as half floats, clamped to the range from 0 to the largest half.
+#[inline]
+fn halves(low: f32, high: f32) -> u32 {
+    // A half's exponent is biased by 112 less, and it has 13 bits fewer. Below 2⁻¹⁴, where halves
+    // are subnormal, there is no colour to be seen.
+    let half = |value: f32| match value < 1.0 / 16384.0 {
+        true => 0,
+        false => (value.min(65504.0).to_bits() - (112 << 23) + 0x1000) >> 13,
+    };
+    half(low) | half(high) << 16
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tints_become_ieee_half_floats() {
+        assert_eq!(super::halves(1.0, 0.5), 0x3800_3c00);
+        assert_eq!(super::halves(1.0 / 3.0, 1e9), 0x7bff_3555);
+        assert_eq!(super::halves(-1.0, 0.0), 0);
+    }
+}

@@ -1,0 +1,393 @@
+//! Writes a Draw as the records that the GPU reads, one for each part of its mesh.
+
+use foldhash::HashMap;
+use glam::{Affine3A, Vec3};
+use kineo_assets::{Library, MeshAsset, Part, Posed};
+use kineo_core::math::bounds::placed_box;
+use kineo_core::memory::prefetch::fetch;
+use kineo_core::scene::draw;
+use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh};
+
+use crate::batch::batch_key::{Alpha, BatchKeys, State};
+use crate::batch::instance_layout::{Row, matrix_rows, push_extras, push_record};
+use crate::cull::view_test::Viewer;
+use crate::interpolate::Interpolated;
+
+/// One part of one Draw, packed.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Packed {
+    /// Where its record starts.
+    pub record: u32,
+    pub batch_key: u32,
+    /// The centre and half the size of its box, in the space that its matrix maps from.
+    pub center: Vec3,
+    pub half: Vec3,
+    /// Its Draw's number, as the caller counts them.
+    pub draw: u32,
+    pub layers: u32,
+    /// Its place among the InstanceWriter's details, if what is drawn depends on the distance.
+    detail: u32,
+    pub blended: bool,
+    pub casts: bool,
+    /// Whether it is one of several parts of a faded Draw, which are sorted and drawn as a whole.
+    pub joined: bool,
+}
+
+const NO_DETAIL: u32 = u32::MAX;
+
+impl Packed {
+    /// Whether it is solid, casts, is on the first layer and has one level of detail.
+    pub fn is_plain(&self) -> bool {
+        !self.blended && self.casts && self.layers & 1 != 0 && self.detail == NO_DETAIL
+    }
+}
+
+/// The last Draw that had no rare field and a mesh of one rigid part. Its neighbours mostly differ
+/// from it only in their records.
+#[derive(Clone, Copy)]
+struct Pattern {
+    /// Its mesh, whether it is faded, and whether it is mirrored.
+    key: (Mesh, bool, bool),
+    part: Packed,
+    bounds: Bounds,
+}
+
+/// What a part's level of detail is chosen by.
+#[derive(Clone, Copy, PartialEq)]
+struct Detail {
+    /// The sphere that the distance is measured to, and the scale that it is divided by.
+    center: Vec3,
+    radius: f32,
+    stretch: f32,
+    /// For a level that the game gave, the distances at which it is shown. Otherwise the
+    /// primitive's own levels are chosen from.
+    shown: Option<(f32, f32)>,
+}
+
+impl Detail {
+    fn around(matrix: &Affine3A, bounds: Bounds) -> Detail {
+        let stretch = axis_lengths(matrix).max_element();
+        Detail {
+            center: matrix.transform_point3(bounds.center()),
+            radius: bounds.size().length() * 0.5 * stretch,
+            stretch,
+            shown: None,
+        }
+    }
+}
+
+fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
+    Vec3::new(matrix3.x_axis.length(), matrix3.y_axis.length(), matrix3.z_axis.length())
+}
+
+/// Packed Draws.
+#[derive(Default)]
+pub struct InstanceWriter {
+    pub rows: Vec<Row>,
+    pub parts: Vec<Packed>,
+    pub batch_keys: BatchKeys,
+    /// The centre of each Draw whose parts are joined, by its number.
+    pub centers: HashMap<u32, Vec3>,
+    details: Vec<Detail>,
+    pattern: Option<Pattern>,
+    posed: Posed,
+    /// Where each skin's joints start, for the Draw in hand.
+    skins: Vec<Option<u32>>,
+}
+
+/// Finds meshes, and remembers the last: neighbours mostly share one.
+pub struct Meshes<'a> {
+    library: &'a Library,
+    last: Option<(Mesh, Option<&'a MeshAsset>)>,
+}
+
+impl<'a> Meshes<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        Meshes { library, last: None }
+    }
+
+    #[inline]
+    fn get(&mut self, mesh: Mesh) -> Option<&'a MeshAsset> {
+        match self.last {
+            Some((last, asset)) if last == mesh => asset,
+            _ => self.last.insert((mesh, self.library.mesh(mesh).map(|asset| &**asset))).1,
+        }
+    }
+}
+
+impl InstanceWriter {
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.parts.clear();
+        self.batch_keys.clear();
+        self.centers.clear();
+        self.details.clear();
+        self.pattern = None;
+    }
+
+    /// The matrix of a record.
+    #[inline]
+    pub fn matrix(&self, record: u32) -> Affine3A {
+        let rows = &self.rows[record as usize..][..3];
+        let column =
+            |at: usize| Vec3::from([0, 1, 2].map(|row| f32::from_bits(rows[row][at]))).into();
+        Affine3A::from_cols(column(0), column(1), column(2), column(3))
+    }
+
+    /// Asks for a part and its matrix.
+    #[inline]
+    pub fn fetch(&self, part: u32, record: u32) {
+        fetch(&self.parts[part as usize]);
+        fetch(&self.rows[record as usize..][..3]);
+    }
+
+    /// The box along the axes around a part.
+    pub fn bounds(&self, part: &Packed) -> Bounds {
+        placed_box(
+            &self.matrix(part.record),
+            Bounds { min: part.center - part.half, max: part.center + part.half },
+        )
+    }
+
+    /// The level of detail at which a part is drawn, if it is at all.
+    #[inline]
+    pub fn level(&self, part: &Packed, viewer: &Viewer) -> Option<u32> {
+        let Some(detail) = self.details.get(part.detail as usize) else { return Some(0) };
+        let distance = viewer.distance(detail.center, detail.radius) / detail.stretch;
+        if let Some((from, to)) = detail.shown {
+            return (from <= distance && distance < to).then_some(0);
+        }
+        let levels = &self.batch_keys.list[part.batch_key as usize].primitive.levels;
+        Some(levels.iter().take_while(|level| level.error < distance * viewer.tolerance).count()
+            as u32)
+    }
+
+    /// Appends the parts of a Draw, and of each level that the game gave it.
+    #[inline(always)]
+    pub fn pack(&mut self, shown: &Interpolated, number: u32, meshes: &mut Meshes) {
+        let (draw, matrix) = (shown.draw, shown.matrix());
+        let key = (draw.mesh, draw.tint.a < 1.0, matrix.matrix3.determinant() < 0.0);
+        let is_plain = draw::rare(draw).is_none() && draw.tint.a > 0.0;
+        let Some(Pattern { part, bounds, .. }) =
+            self.pattern.filter(|it| is_plain && it.key == key)
+        else {
+            return self.pack_anew(shown, number, meshes);
+        };
+        let record = push_record(&mut self.rows, &matrix, draw.tint, None, None);
+        let levelled = part.detail != NO_DETAIL;
+        let detail = self.pack_detail(levelled.then(|| Detail::around(&matrix, bounds)));
+        let (layers, casts) = (draw.camera_layers(), draw.shadow());
+        self.parts.push(Packed { record, draw: number, layers, detail, casts, ..part });
+    }
+
+    #[inline(never)]
+    fn pack_anew(&mut self, shown: &Interpolated, number: u32, meshes: &mut Meshes) {
+        let levels = kineo_core::scene::draw::levels(shown.draw);
+        if levels.is_empty() {
+            return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
+        }
+        let bounds = meshes.get(shown.draw.mesh).unwrap_or(meshes.library.fallback_mesh()).bounds;
+        let whole = Detail::around(&shown.matrix(), bounds);
+        let starts =
+            [(f32::NEG_INFINITY, Some(shown.draw.mesh))].into_iter().chain(levels.iter().copied());
+        for ((from, mesh), to) in
+            starts.zip(levels.iter().map(|(distance, _)| *distance).chain([f32::INFINITY]))
+        {
+            mesh.inspect(|mesh| {
+                self.pack_mesh(
+                    shown,
+                    *mesh,
+                    Some(Detail { shown: Some((from, to)), ..whole }),
+                    number,
+                    meshes,
+                )
+            });
+        }
+    }
+
+    fn pack_mesh(
+        &mut self,
+        shown: &Interpolated,
+        mesh: Mesh,
+        given: Option<Detail>,
+        number: u32,
+        meshes: &mut Meshes,
+    ) {
+        let loaded = meshes.get(mesh);
+        let (asset, tint, rare) = match loaded {
+            Some(asset) => (asset, shown.draw.tint, draw::rare(shown.draw)),
+            None => (&**meshes.library.fallback_mesh(), Color::WHITE, None),
+        };
+        if tint.a <= 0.0 {
+            return;
+        }
+        let matrix = shown.matrix();
+        let extras = rare.and_then(|rare| push_extras(&mut self.rows, rare));
+        let material = rare.map(|rare| &rare.material);
+        let displacement = material.map_or(0.0, |material| material.displacement().abs());
+        let animated = !asset.clips.is_empty()
+            && rare.is_some_and(|rare| rare.animation != Default::default());
+        let posed = animated || !asset.skins.is_empty() || !asset.weights.is_empty();
+        let skinned_bounds = if posed { self.pose(shown, asset) } else { None };
+
+        let joined = tint.a < 1.0 && asset.parts.len() > 1;
+        if joined {
+            let bounds = skinned_bounds.unwrap_or(asset.bounds);
+            self.centers.insert(number, matrix.transform_point3(bounds.center()));
+        }
+
+        let hidden = rare.map_or(&[][..], |rare| &rare.hidden);
+        for part in
+            asset.parts.iter().filter(|part| hidden.is_empty() || !asset.hides(part, hidden))
+        {
+            let (local, bounds) = match (part.skin, skinned_bounds) {
+                (Some(_), Some(bounds)) => (&Affine3A::IDENTITY, bounds),
+                _ if posed => (&part.matrix_in(&self.posed), part.morphed_bounds(&self.posed)),
+                _ => (&part.matrix, part.primitive.bounds),
+            };
+            let in_place = *local == Affine3A::IDENTITY;
+            let matrix = if in_place { matrix } else { matrix * *local };
+            let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
+            let mirrored =
+                (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
+            let state = state(part, material, tint, mirrored);
+
+            let record = push_record(&mut self.rows, &matrix, tint, extras, joints);
+            if !part.primitive.targets.is_empty() {
+                self.pack_weights(part);
+            }
+            // A level's error says nothing of vertices that a shader moves.
+            let generated = !part.primitive.levels.is_empty() && displacement == 0.0;
+            let detail = given.or_else(|| generated.then(|| Detail::around(&matrix, bounds)));
+            let detail = self.pack_detail(detail);
+            let margin = if displacement > 0.0 {
+                displacement / axis_lengths(&matrix).max(Vec3::splat(1e-6))
+            } else {
+                Vec3::ZERO
+            };
+            let packed = Packed {
+                record,
+                batch_key: self.batch_keys.number(
+                    &part.primitive,
+                    material.and_then(Material::texture),
+                    state,
+                ),
+                center: bounds.center(),
+                half: bounds.size() * 0.5 + margin,
+                draw: number,
+                layers: shown.draw.camera_layers(),
+                detail,
+                blended: state.blended,
+                casts: shown.draw.shadow(),
+                joined,
+            };
+            self.parts.push(packed);
+            if loaded.is_some() && rare.is_none() && !posed && in_place && asset.parts.len() == 1 {
+                let key = (mesh, tint.a < 1.0, mirrored);
+                self.pattern = Some(Pattern { key, part: packed, bounds });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pack_detail(&mut self, detail: Option<Detail>) -> u32 {
+        detail.map_or(NO_DETAIL, |detail| {
+            self.details.push(detail);
+            self.details.len() as u32 - 1
+        })
+    }
+
+    /// Poses the mesh. Returns the box around all its skinned parts, which are tested as one.
+    #[inline(never)]
+    fn pose(&mut self, shown: &Interpolated, asset: &MeshAsset) -> Option<Bounds> {
+        self.posed.evaluate(asset, &shown.animation());
+        self.skins.clear();
+        self.skins.resize(asset.skins.len(), None);
+        let skinned = asset.parts.iter().filter(|part| part.skin.is_some());
+        skinned.map(|part| part.bounds_in(asset, &self.posed)).reduce(Bounds::union)
+    }
+
+    /// A skinned part is mirrored with its joints, of which one speaks for all.
+    #[inline]
+    fn skin_is_mirrored(&self, asset: &MeshAsset, part: &Part) -> bool {
+        part.skin.zip(part.primitive.joint_bounds.first()).is_some_and(|(skin, (joint, _))| {
+            let (node, inverse_bind) = asset.skins[skin as usize].joints[*joint as usize];
+            self.posed.nodes[node as usize].matrix3.determinant()
+                * inverse_bind.matrix3.determinant()
+                < 0.0
+        })
+    }
+
+    #[inline(never)]
+    fn pack_weights(&mut self, part: &Part) {
+        let weights = part.weights_in(&self.posed);
+        let row =
+            |four: &[f32]| [0, 1, 2, 3].map(|at| four.get(at).map_or(0, |weight| weight.to_bits()));
+        self.rows.extend(weights.chunks(4).map(row));
+    }
+
+    #[inline(never)]
+    fn pack_joints(&mut self, asset: &MeshAsset, skin: u32) -> u32 {
+        *self.skins[skin as usize].get_or_insert_with(|| {
+            let first = self.rows.len() as u32;
+            for (node, inverse_bind) in &asset.skins[skin as usize].joints {
+                self.rows.extend_from_slice(&matrix_rows(
+                    &(self.posed.nodes[*node as usize] * *inverse_bind),
+                ));
+            }
+            first
+        })
+    }
+}
+
+#[inline]
+pub fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) -> State {
+    let surface = &part.primitive.surface;
+    let shader = material.and_then(Material::shader);
+    let alpha = match material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode) {
+        AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
+        mode => Alpha::of(mode),
+    };
+    State {
+        alpha,
+        blended: alpha == Alpha::Blends || tint.a < 1.0,
+        faded: tint.a < 1.0,
+        unlit: material.and_then(Material::unlit).unwrap_or(surface.unlit),
+        double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
+        mirrored,
+        skinned: part.skin.is_some(),
+        shader,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use kineo_core::{Draw, Pose, Rng};
+
+    use super::*;
+
+    #[test]
+    fn a_draw_is_packed_from_the_pattern_as_it_is_anew() {
+        let (library, mut rng) = (Library::default(), Rng::new(4));
+        let (mut quick, mut slow) = (InstanceWriter::default(), InstanceWriter::default());
+        let (meshes, mut mesh) = (&mut Meshes::new(&library), Mesh::CUBE);
+        for number in 0..2000 {
+            if rng.chance(0.1) {
+                mesh = *rng.pick(&[Mesh::CUBE, Mesh::SPHERE, Mesh::named("missing")]).unwrap();
+            }
+            let alpha = *rng.pick(&[1.0, 1.0, 1.0, 0.5, 0.0]).unwrap();
+            let draw = Draw::new(1, mesh)
+                .with_scale(vec3(rng.range(-0.5..3.0), 1.0, 2.0))
+                .with_tint(Color::gray(rng.next_f32()).with_alpha(alpha))
+                .with_camera_layers(rng.below(4) as u32)
+                .with_shadow(rng.chance(0.5));
+            let draw = if rng.chance(0.1) { draw.with_level(9.0, Mesh::CONE) } else { draw };
+            let shown = Interpolated::still(&draw, Pose::IDENTITY);
+            quick.pack(&shown, number, meshes);
+            slow.pack_anew(&shown, number, meshes);
+        }
+        assert!(quick.rows == slow.rows && quick.parts == slow.parts);
+        assert!(quick.details == slow.details && quick.details.len() > 300);
+    }
+}

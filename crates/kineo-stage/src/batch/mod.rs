@@ -1,0 +1,171 @@
+//! Merges what the jobs found into each view's instanced draws.
+
+pub(crate) mod batch_key;
+pub(crate) mod instance_layout;
+pub(crate) mod instance_writer;
+pub(crate) mod pipeline_warmup;
+
+use std::mem;
+use std::sync::Arc;
+
+use kineo_core::Pose;
+
+use crate::batch::batch_key::BatchKeys;
+use crate::batch::instance_layout::{Row, matrix_rows};
+use crate::cull::chunk::Moment;
+use crate::cull::visible_set::{Blended, Found, Owners, Seen, slot, unslot};
+use crate::cull::volume::pose_matrix;
+use crate::frame::{Batch, Batches, Frame};
+
+/// The buffers that merging takes.
+#[derive(Default)]
+pub struct Batcher {
+    batch_keys: BatchKeys,
+    /// The frame's number for each BatchKey of each job, end to end.
+    numbers: Vec<u32>,
+    /// For each job, where its part of `numbers` and its rows start.
+    starts: Vec<(usize, u32)>,
+    /// For each use of a Shared, where its StaticBatch's rows start and the row of its matrix.
+    uses: Vec<[u32; 2]>,
+    use_rows: Vec<Row>,
+    /// For each slot, its count and then its place in the entries. All are 0 between views.
+    cursors: Vec<u32>,
+    used_slots: Vec<u32>,
+    /// Those of the frame before last, which are written over without being cleared.
+    entries: Arc<Vec<[u32; 2]>>,
+    /// How many of them are this frame's so far.
+    pub written: usize,
+    /// Each with its slot in the frame, and its entry.
+    blended: Vec<(Blended, u32, [u32; 2])>,
+}
+
+impl Batcher {
+    /// Numbers the jobs' Kinds, and lays their rows out from the Frame's `rows_start`.
+    pub fn begin<'a>(
+        &mut self,
+        jobs: impl Iterator<Item = &'a Found>,
+        moment: &Moment,
+        frame: &mut Frame,
+    ) {
+        self.use_rows.clear();
+        self.uses.clear();
+        for used in &moment.pair.current.flat.uses {
+            let (pose, mut row) = (moment.poses[used.list as usize], 0);
+            if pose != Pose::IDENTITY {
+                row = frame.rows_start + self.use_rows.len() as u32;
+                self.use_rows.extend(matrix_rows(&pose_matrix(pose)));
+            }
+            self.uses.push([used.index.start(), row]);
+        }
+
+        self.batch_keys.clear();
+        self.numbers.clear();
+        self.starts.clear();
+        let mut rows = frame.rows_start + self.use_rows.len() as u32;
+        for found in jobs {
+            self.starts.push((self.numbers.len(), rows));
+            self.numbers.extend(
+                found
+                    .writer
+                    .batch_keys
+                    .list
+                    .iter()
+                    .map(|batch_key| self.batch_keys.adopt(batch_key)),
+            );
+            rows += found.writer.rows.len() as u32;
+        }
+        self.written = 0;
+        frame.batch_keys.clone_from(&self.batch_keys.list);
+        self.cursors.resize(slot(frame.batch_keys.len() as u32, 0) as usize, 0);
+    }
+
+    /// Sorts one view's parts into Batches, and adds their instances to the entries.
+    pub fn merge<'a>(
+        &mut self,
+        view: usize,
+        jobs: impl Iterator<Item = &'a Found> + Clone,
+        batches: &mut Batches,
+    ) {
+        let Batcher { batch_keys, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
+        let entries = Arc::make_mut(&mut self.entries);
+        let sets = jobs.zip(&*starts).map(|(found, &(first, rows))| {
+            let (numbers, uses) = (&numbers[first..], &uses[..]);
+            let frame_slot =
+                move |seen: &Seen| slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1);
+            // Where its InstanceWriter's rows start, and the row of the matrix that places them.
+            let base = move |seen: &Seen| {
+                if found.owners == Owners::Uses { uses[seen.owner as usize] } else { [rows, 0] }
+            };
+            (&found.sets[view], frame_slot, base)
+        });
+        let batch = |slot: u32, entries| {
+            let (batch_key, level) = unslot(slot);
+            Batch { batch_key, level, entries, joined: None }
+        };
+
+        // A counting sort, with the BatchKeys that share a pipeline side by side.
+        for (set, frame_slot, _) in sets.clone() {
+            for run in set.opaque.chunk_by(|a, b| a.slot == b.slot) {
+                let slot = frame_slot(&run[0]);
+                used_slots.extend((cursors[slot as usize] == 0).then_some(slot));
+                cursors[slot as usize] += parts_in(run) as u32;
+            }
+        }
+        used_slots
+            .sort_unstable_by_key(|slot| (batch_keys.list[unslot(*slot).0 as usize].state, *slot));
+        batches.opaque.clear();
+        let mut end = self.written as u32;
+        for &slot in used_slots.iter() {
+            let count = mem::replace(&mut cursors[slot as usize], end);
+            batches.opaque.push(batch(slot, end..end + count));
+            end += count;
+        }
+        let blended_count: usize = sets.clone().map(|(set, ..)| set.blended.len()).sum();
+        self.written = end as usize + blended_count;
+        entries.resize(entries.len().max(self.written), [0; 2]);
+        blended.clear();
+        for (set, frame_slot, base) in sets {
+            let mut records = &set.records[..];
+            for run in set.opaque.chunk_by(|a, b| (a.slot, a.owner) == (b.slot, b.owner)) {
+                let cursor = &mut cursors[frame_slot(&run[0]) as usize];
+                let ([start, matrix], (own, rest)) =
+                    (base(&run[0]), records.split_at(parts_in(run)));
+                let places = entries[*cursor as usize..].iter_mut();
+                places.zip(own).for_each(|(place, record)| *place = [start + record, matrix]);
+                (*cursor, records) = (*cursor + own.len() as u32, rest);
+            }
+            blended.extend(set.blended.iter().map(|part| {
+                let [start, matrix] = base(&part.seen);
+                (part.clone(), frame_slot(&part.seen), [start + part.record, matrix])
+            }));
+        }
+        used_slots.drain(..).for_each(|slot| cursors[slot as usize] = 0);
+
+        blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
+        batches.blended.clear();
+        let joined_to = |part: &Blended| part.joined.then_some(part.draw);
+        let runs = blended.chunk_by(|a, b| joined_to(&a.0) == joined_to(&b.0)).zip(0..).flat_map(
+            |(parts, number)| parts.chunk_by(|a, b| a.1 == b.1).map(move |run| (run, number)),
+        );
+        for (run, number) in runs {
+            entries[end as usize..].iter_mut().zip(run).for_each(|(place, it)| *place = it.2);
+            let joined = run[0].0.joined.then_some(number);
+            batches.blended.push(Batch { joined, ..batch(run[0].1, end..end + run.len() as u32) });
+            end += run.len() as u32;
+        }
+    }
+
+    /// Hands the rows and the entries over to the Frame, and takes its old buffers for the next one.
+    pub fn finish<'a>(&'a mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+        Arc::make_mut(&mut self.entries).truncate(self.written);
+        mem::swap(&mut self.entries, &mut frame.entries);
+        frame.rows.resize_with(self.starts.len() + 1, Vec::new);
+        let blocks =
+            [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.writer.rows));
+        frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| mem::swap(taken, block));
+    }
+}
+
+fn parts_in(run: &[Seen]) -> usize {
+    run.iter().map(|seen| seen.parts.len()).sum()
+}

@@ -1,0 +1,97 @@
+//! Foresees the BatchKeys that later frames may need, so that the renderer can compile their shaders
+//! before the game is under way.
+
+use kineo_assets::{Library, MeshAsset};
+use kineo_core::{Color, Material, Mesh};
+
+use crate::batch::batch_key::{BatchKey, BatchKeys};
+use crate::batch::instance_writer::state;
+use crate::interpolate::Side;
+
+/// The frames that are drawn before the first rehearsal, so that it delays neither the start nor a
+/// single screenshot.
+const FRAMES_FIRST: u32 = 2;
+
+/// Tells which frames rehearse: the first that may after each Load or Unload.
+#[derive(Default)]
+pub struct PipelineWarmup {
+    frames: u32,
+    /// The Library's revision at the last rehearsal.
+    revision: u64,
+}
+
+impl PipelineWarmup {
+    /// Counts a frame.
+    pub fn is_due(&mut self, library: &Library) -> bool {
+        if self.frames < FRAMES_FIRST {
+            self.frames += 1;
+            return false;
+        }
+        std::mem::replace(&mut self.revision, library.revision()) != library.revision()
+    }
+}
+
+/// Those of all that a Scene holds, in view or not, and of the loaded meshes. Then those that games
+/// mostly add later: what moves fades, and a built-in mesh glows.
+pub fn batch_keys(Side { tree, flat }: Side, library: &Library) -> Vec<BatchKey> {
+    let mut batch_keys = BatchKeys::default();
+    for batch_key in flat.uses.iter().flat_map(|used| &used.index.writer.batch_keys.list) {
+        batch_keys.adopt(batch_key);
+    }
+    if flat.draws.is_empty() && batch_keys.list.is_empty() {
+        return Vec::new();
+    }
+    let mut add = |asset: &MeshAsset, material: Material, alphas: &[f32]| {
+        for (part, alpha) in asset.parts.iter().flat_map(|it| alphas.iter().map(move |a| (it, a))) {
+            let mirrored = part.matrix.matrix3.determinant() < 0.0;
+            let state = state(part, Some(&material), Color::WHITE.with_alpha(*alpha), mirrored);
+            batch_keys.number(&part.primitive, material.texture(), state);
+        }
+    };
+    library.meshes().for_each(|asset| add(asset, Material::default(), &[1.0]));
+
+    let looks =
+        flat.draws.iter().map(|it| flat.draw(tree, it.slot)).map(|it| (it.mesh, it.material()));
+    let glowing = Material::default().with_unlit(true);
+    let mut last = None;
+    for (mesh, material) in looks.chain([(Mesh::CUBE, Material::default()), (Mesh::CUBE, glowing)])
+    {
+        if last.replace((mesh, material)) != Some((mesh, material)) {
+            library.mesh(mesh).inspect(|asset| add(asset, material, &[1.0, 0.5]));
+        }
+    }
+    batch_keys.list
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use kineo_core::{Asset, Draw, ImageData, Launch, Scene, Shared, Warnings};
+
+    use super::*;
+    use crate::Stage;
+
+    #[test]
+    fn what_is_out_of_view_is_rehearsed_once_after_a_load() {
+        let (mut library, warnings) = (Library::default(), &mut Warnings::default());
+        let material = Material::default().with_double_sided(true);
+        let behind = Draw::new(1, Mesh::CONE).with_pos(Vec3::Z * 999.0).with_material(material);
+        let mut stage =
+            Stage::new(&Launch::default(), Scene::default().with(Shared::new([behind])));
+        let mut rehearsed = Vec::new();
+        for number in 0..8 {
+            if [0, 5].contains(&number) {
+                let image = Asset::image("dot", ImageData::new(1, 1, vec![[0; 4]]));
+                library.load(&number.to_string(), &[image], warnings);
+            }
+            let frame = stage.frame(1.0, (8, 8), &library, warnings);
+            assert_eq!(frame.counts.visible, 0);
+            let batch_keys =
+                frame.rehearsal.clone().map_or(&[][..], |batch_keys| &frame.batch_keys[batch_keys]);
+            rehearsed.extend(
+                batch_keys.iter().any(|batch_key| batch_key.state.double_sided).then_some(number),
+            );
+        }
+        assert_eq!(rehearsed, [2, 5]);
+    }
+}

@@ -1,0 +1,180 @@
+//! What is kept of a Shared for as long as the game keeps it: its records, packed once, and an
+//! octree over them.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use kineo_assets::{Derived, Library, MeshAsset};
+use kineo_core::audio::sound;
+use kineo_core::scene::shared::{SharedNodes, allocation};
+use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker};
+
+use crate::batch::instance_layout::Row;
+use crate::batch::instance_writer::{InstanceWriter, Meshes};
+use crate::cull::octree::Octree;
+use crate::cull::octree_search::Plain;
+use crate::extract::shared_contents::Contents;
+use crate::extract::validation::Checker;
+use crate::sprites::StaticBatch2d;
+
+/// The contents of one Shared, in its own space.
+pub struct StaticBatch {
+    /// The parts are in the octree's order.
+    pub(crate) writer: InstanceWriter,
+    /// For each part.
+    pub(crate) plain: Vec<Plain>,
+    /// For each part, where its record starts.
+    pub(crate) records: Vec<u32>,
+    /// For each part, the place of its Draw in the Shared's own list; `u32::MAX` if it is deeper.
+    pub(crate) places: Vec<u32>,
+    pub(crate) octree: Octree,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) speakers: Vec<Speaker>,
+    pub(crate) customs: Vec<CustomNode>,
+    /// Each with its parent's Pose.
+    pub(crate) emitters: Vec<(Pose, Emitter)>,
+    pub(crate) plane: StaticBatch2d,
+    pub(crate) nodes: usize,
+    pub(crate) draws: usize,
+    /// What each of its meshes was when it was packed.
+    meshes: HashMap<Mesh, Option<Arc<MeshAsset>>>,
+    start: u32,
+}
+
+impl StaticBatch {
+    fn new(shared: &Shared, checker: &mut Checker) -> StaticBatch {
+        let library = checker.library;
+        let contents = Contents::of(shared, Id::NONE, library, checker.warnings);
+        let (pair, flat, poses) = (contents.pair(), &contents.flat, &contents.poses);
+        let (mut writer, mut lookup, mut meshes) =
+            (InstanceWriter::default(), Meshes::new(library), HashMap::default());
+        writer.rows.reserve_exact(flat.draws.len() * 4);
+        writer.parts.reserve_exact(flat.draws.len());
+        for index in 0..flat.draws.len() {
+            let shown = pair.draw(index, poses, 1.0);
+            for mesh in kineo_core::scene::draw::levels(shown.draw)
+                .iter()
+                .filter_map(|(_, mesh)| *mesh)
+                .chain([shown.draw.mesh])
+            {
+                meshes.entry(mesh).or_insert_with(|| library.mesh(mesh).cloned());
+            }
+            writer.pack(&shown, index as u32, &mut lookup);
+        }
+        writer.rows.shrink_to_fit();
+
+        let boxes: Vec<Bounds> = writer.parts.iter().map(|part| writer.bounds(part)).collect();
+        let (octree, order) = Octree::new(&boxes);
+        writer.parts = order.into_iter().map(|index| writer.parts[index as usize]).collect();
+
+        let speakers =
+            flat.speakers.iter().map(|(list, local)| sound::placed(local, poses[*list as usize]));
+        // Nothing in a whole Shared has moved, so its Custom nodes need no partners.
+        let customs = flat.customs.iter().map(|custom| {
+            let mut node =
+                custom.node.clone().with_pose(poses[custom.list as usize]).with_cut(true);
+            node.id = custom.id;
+            node
+        });
+        let slots = writer.parts.iter().map(|part| flat.draws[part.draw as usize].slot);
+        StaticBatch {
+            places: slots.map(|slot| if slot.list == 0 { slot.child } else { u32::MAX }).collect(),
+            plain: Plain::of(&writer.parts),
+            records: writer.parts.iter().map(|part| part.record).collect(),
+            writer,
+            octree,
+            lights: flat.placed_lights(poses),
+            speakers: speakers.collect(),
+            customs: customs.collect(),
+            emitters: flat
+                .emitters
+                .iter()
+                .map(|(list, emitter)| (poses[*list as usize], emitter.clone()))
+                .collect(),
+            plane: StaticBatch2d::new(&contents, library),
+            nodes: flat.visited,
+            draws: flat.draws.len(),
+            meshes,
+            start: 0,
+        }
+    }
+
+    /// Where its rows stay in the GPU's instance buffer.
+    pub fn start(&self) -> u32 {
+        self.start
+    }
+
+    /// Its records.
+    pub fn rows(&self) -> &[Row] {
+        &self.writer.rows
+    }
+
+    fn end(&self) -> u32 {
+        self.start + self.rows().len() as u32
+    }
+}
+
+/// The StaticBatches of all the Shareds that are alive, and their places in the instance buffer.
+#[derive(Default)]
+pub struct StaticBatches {
+    by_address: Derived<SharedNodes, Arc<StaticBatch>>,
+    /// The rows below `end` that no StaticBatch has.
+    gaps: Vec<(u32, u32)>,
+    /// Row 0 is never given out, so that it can stand for none.
+    end: u32,
+    /// All the StaticBatches, unless they have changed since.
+    listed: Option<Arc<[Arc<StaticBatch>]>>,
+}
+
+impl StaticBatches {
+    /// Also tells whether it had to be built.
+    pub fn get(&mut self, shared: &Shared, checker: &mut Checker) -> (Arc<StaticBatch>, bool) {
+        if let Some(index) = self.by_address.find(allocation(shared)) {
+            return (index.clone(), false);
+        }
+        let mut index = StaticBatch::new(shared, checker);
+        let length = index.rows().len() as u32;
+        index.start = match self.gaps.iter_mut().find(|(start, end)| end - start >= length) {
+            Some((start, _)) => std::mem::replace(start, *start + length),
+            None => self.end(),
+        };
+        self.end = self.end.max(index.end());
+        self.listed = None;
+        (self.by_address.get(allocation(shared), || Arc::new(index)).clone(), true)
+    }
+
+    /// Drops those whose Shared is gone, and those whose assets are not what they were if `changed`
+    /// gives a Library that has changed.
+    pub fn sweep(&mut self, changed: Option<&Library>) {
+        let current = |index: &StaticBatch, library: &Library| {
+            index.plane.is_current(library)
+                && index.meshes.iter().all(|(mesh, packed)| {
+                    packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
+                })
+        };
+        let before = self.by_address.values().len();
+        self.by_address.retain(|index| changed.is_none_or(|library| current(index, library)));
+        if self.by_address.values().len() == before {
+            return;
+        }
+        let mut taken: Vec<_> =
+            self.by_address.values().map(|index| (index.start, index.end())).collect();
+        taken.sort_unstable();
+        (self.end, self.listed) = (1, None);
+        self.gaps.clear();
+        for (start, end) in taken {
+            self.gaps.extend((start > self.end).then_some((self.end, start)));
+            self.end = self.end.max(end);
+        }
+    }
+
+    /// The first row after them all.
+    pub fn end(&self) -> u32 {
+        self.end.max(1)
+    }
+
+    /// All of them. It is the same allocation for as long as they are the same.
+    pub fn list(&mut self) -> Arc<[Arc<StaticBatch>]> {
+        self.listed.get_or_insert_with(|| self.by_address.values().cloned().collect()).clone()
+    }
+}

@@ -1,0 +1,133 @@
+//! The last two Scenes, taken in and paired only when a frame needs them.
+
+use std::mem;
+use std::sync::Arc;
+
+use kineo_assets::Library;
+use kineo_core::memory::vec_pool::{VecPool, lend};
+use kineo_core::{Id, Launch, Scene, Warnings};
+
+use crate::cull::static_batch::StaticBatches;
+use crate::extract::flat_scene::{FlatScene, UseKey};
+use crate::extract::release::release;
+use crate::extract::validation::Checker;
+use crate::extract::{Rules, extract};
+use crate::interpolate::partners::Partners;
+use crate::interpolate::{Pair, Side};
+
+/// A Scene, and its arrays once they have been made.
+#[derive(Default)]
+pub struct Held {
+    pub scene: Arc<Scene>,
+    /// The seconds that shaders see at this Scene.
+    pub time: f64,
+    flat: FlatScene,
+    pub extracted: bool,
+}
+
+#[derive(Default)]
+pub struct Scenes {
+    previous: Held,
+    pub current: Held,
+    /// Whether `previous` holds a Scene. The first Scene has no partners, which shows it as
+    /// pairing it with itself would.
+    two: bool,
+    partners: Partners,
+    pool: VecPool,
+}
+
+impl Scenes {
+    pub fn new(first: Scene) -> Scenes {
+        Scenes { current: Held { scene: Arc::new(first), ..Held::default() }, ..Scenes::default() }
+    }
+
+    /// The oldest Scene is dropped before `view` is called, so that the new one takes over its
+    /// memory.
+    pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
+        let next = &mut self.previous;
+        if let Some(scene) = Arc::get_mut(&mut next.scene).filter(|_| next.extracted) {
+            release(mem::take(&mut scene.nodes), &next.flat, &mut self.pool);
+        }
+        next.scene = Arc::default();
+        next.scene = Arc::new(lend(&mut self.pool, view));
+        let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
+        (next.time, next.extracted) = (self.current.time + dt * f64::from(rate), false);
+        mem::swap(&mut self.previous, &mut self.current);
+        self.two = true;
+    }
+
+    pub fn previous(&self) -> &Held {
+        if self.two { &self.previous } else { &self.current }
+    }
+
+    /// The seconds that shaders and particles see, a fraction `alpha` through the step. It is exact
+    /// at the step's end.
+    pub fn time(&self, alpha: f32) -> f64 {
+        self.current.time - (self.current.time - self.previous().time) * f64::from(1.0 - alpha)
+    }
+
+    pub fn pair(&self) -> Pair<'_> {
+        fn side(held: &Held) -> Side<'_> {
+            Side { tree: &held.scene.nodes, flat: &held.flat }
+        }
+        Pair::new(side(self.previous()), side(&self.current), &self.partners)
+    }
+
+    /// Takes in the current Scene, and the previous one as far as it is needed, and pairs them.
+    ///
+    /// A use of a Shared is left whole if both Scenes have it. Any other is taken in Node by
+    /// Node, on whichever side it is, since its Nodes may have partners anywhere.
+    pub fn extract(
+        &mut self,
+        launch: &Launch,
+        indexes: &mut StaticBatches,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) {
+        let Scenes { previous, current, two, partners, .. } = self;
+        let (group_capacity, light_capacity) = (launch.group_capacity(), launch.light_capacity());
+        let rules = Rules {
+            root: "nodes",
+            scope: Id::NONE,
+            group_capacity,
+            light_capacity,
+            keeps: &|_| true,
+        };
+        // What is wrong in a Scene that is only interpolated from may have been mended since, as
+        // when it showed an asset that has now been unloaded.
+        let mut extract_previous =
+            |previous: &mut Held, keeps: &dyn Fn(&UseKey) -> bool, older: &FlatScene| {
+                let unheard = &mut Warnings::default();
+                let checker = Checker { library, warnings: unheard };
+                extract(
+                    &mut previous.flat,
+                    &previous.scene.nodes,
+                    Rules { keeps, ..rules },
+                    None,
+                    checker,
+                );
+                partners.find(older, &mut previous.flat, unheard);
+                previous.extracted = true;
+            };
+
+        if *two && !previous.extracted {
+            // The arrays of an older Scene are still at hand, and mostly have the same ids.
+            extract_previous(previous, &|key| current.flat.met.contains_key(key), &current.flat);
+        }
+        let keeps = &|key: &UseKey| !*two || previous.flat.met.contains_key(key);
+        let checker = Checker { library, warnings };
+        extract(
+            &mut current.flat,
+            &current.scene.nodes,
+            Rules { keeps, ..rules },
+            Some(indexes),
+            checker,
+        );
+        let still_whole = |key: &UseKey| current.flat.met.get(key) == Some(&true);
+        if previous.flat.met.iter().any(|(key, whole)| *whole && !still_whole(key)) {
+            extract_previous(previous, &still_whole, &FlatScene::default());
+        }
+        partners.find(&previous.flat, &mut current.flat, warnings);
+        current.extracted = true;
+    }
+}

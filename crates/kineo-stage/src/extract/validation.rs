@@ -1,0 +1,145 @@
+//! What can be wrong with a Draw, an Emitter or a light, and the words for it.
+
+use kineo_assets::Library;
+use kineo_core::scene::id::hash_name;
+use kineo_core::scene::{draw, emitter, material};
+use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation};
+
+/// Looks assets up, and warns of faults.
+pub struct Checker<'a> {
+    pub library: &'a Library,
+    pub warnings: &'a mut Warnings,
+}
+
+/// Why a light, in space or in the plane, is not used.
+#[derive(Clone, Copy)]
+pub enum Unused {
+    NoDirection,
+    NoRange,
+    ExtraAmbient,
+    Capacity,
+}
+
+impl Checker<'_> {
+    /// Whether a Draw can be drawn. Warns of all that is wrong with it but its meshes; `place`
+    /// says where it stands.
+    pub fn draw(&mut self, draw: &Draw, place: &dyn Fn() -> String) -> bool {
+        if let Some(field) = broken_field(draw) {
+            self.not_finite("Draw", draw.id, field, place);
+            return false;
+        }
+        let Some(rare) = draw::rare(draw) else { return true };
+        let user = || format!("the Draw at {}", place());
+        if let Some(image) =
+            rare.material.texture().filter(|image| self.library.image(*image).is_none())
+        {
+            self.unknown("unknown-image", image.into(), user);
+        }
+        if let Some(shader) =
+            rare.material.shader().filter(|shader| self.library.shader(*shader).is_none())
+        {
+            self.unknown("unknown-shader", shader.into(), user);
+        }
+        let lacks = |name: &&u64| {
+            self.library.mesh(draw.mesh).is_some_and(|asset| asset.node_named(**name).is_none())
+        };
+        if let Some(name) = rare.hidden.iter().find(lacks) {
+            self.warnings.warn("unknown-node", name ^ u64::from(draw.mesh), || {
+                format!("{} hides a node that its mesh lacks; MeshInfo::nodes lists them", user())
+            });
+        }
+        let fades = animation::fades(&rare.animation).iter().map(|fade| fade.clip);
+        for clip in fades.chain([rare.animation.clip()]).flatten() {
+            let Some(asset) =
+                self.library.mesh(draw.mesh).filter(|asset| asset.clip(clip).is_none())
+            else {
+                continue;
+            };
+            self.warnings.warn("unknown-clip", u64::from(clip) ^ u64::from(draw.mesh), || {
+                let mesh = self.library.name(draw.mesh.into()).unwrap_or("its mesh");
+                let names: Vec<_> = asset.clips.iter().map(|clip| &clip.name).collect();
+                format!("{} plays a clip that {mesh} lacks; use one of {names:?}", user())
+            });
+        }
+        true
+    }
+
+    /// Whether an Emitter can run. Warns of all that is wrong with it.
+    pub fn emitter(&mut self, emitter: &Emitter, place: &dyn Fn() -> String) -> bool {
+        let image = emitter::settings(emitter).life.image;
+        if let Some(image) = image.filter(|image| self.library.image(*image).is_none()) {
+            self.unknown("unknown-image", image.into(), || format!("the Emitter at {}", place()));
+        }
+        let broken = emitter::broken_field(emitter);
+        broken.inspect(|field| self.not_finite("Emitter", emitter.id, field, place)).is_none()
+    }
+
+    /// How far one of a Draw's meshes, or the fallback for it, reaches from the origin.
+    pub fn reach(&mut self, mesh: Mesh, id: Id, place: &dyn Fn() -> String) -> f32 {
+        let asset = self.library.mesh(mesh).unwrap_or_else(|| {
+            self.unknown("unknown-mesh", mesh.into(), || {
+                format!("the Draw at {}, {id:?},", place())
+            });
+            self.library.fallback_mesh()
+        });
+        asset.reach
+    }
+
+    /// Warns of a light that is left out, once for each reason and `cause`.
+    pub fn unused_light(&mut self, why: Unused, cause: u64, light: impl FnOnce() -> String) {
+        let (code, fault) = match why {
+            Unused::NoDirection => (
+                "light-without-direction",
+                "has a zero dir; give it the way that its light travels",
+            ),
+            Unused::NoRange => (
+                "light-without-range",
+                "has a range of 0 or less; give it the distance that it reaches",
+            ),
+            Unused::ExtraAmbient => {
+                ("extra-ambient", "is not the Scene's first; add the colours into one")
+            }
+            Unused::Capacity => (
+                "light-capacity",
+                "is past the capacity, like all after it; raise Launch::with_light_capacity",
+            ),
+        };
+        self.warnings.warn(code, cause, || format!("{} is left out: it {fault}", light()));
+    }
+
+    pub fn not_finite(&mut self, kind: &str, id: Id, field: &str, place: &dyn Fn() -> String) {
+        self.warnings.warn("not-finite", u64::from(id) ^ hash_name(kind), || {
+            let id = if id == Id::NONE { String::new() } else { format!(", {id:?},") };
+            format!(
+                "the {kind} at {}{id} is left out: its {field} is NaN or infinite; look for a \
+                 division by zero, or a zero vector that was normalised",
+                place()
+            )
+        });
+    }
+
+    /// Warns that `user` uses an asset that is not loaded, unless its Load has warned already.
+    pub fn unknown(&mut self, code: &'static str, asset: u64, user: impl Fn() -> String) {
+        self.library.warn_unknown(code, asset, &user, self.warnings);
+    }
+}
+
+/// The first of a Draw's fields that holds NaN or an infinity.
+fn broken_field(draw: &Draw) -> Option<&'static str> {
+    let rare = draw::rare(draw);
+    let fields = [
+        ("pos", draw.pos.is_finite()),
+        ("rot", draw.rot.is_finite()),
+        ("scale", draw.scale.is_finite()),
+        ("tint", draw.tint.is_finite()),
+        ("scale_rot", rare.is_none_or(|rare| rare.scale_rot.is_finite())),
+        ("overlay", rare.is_none_or(|rare| rare.overlay.is_finite())),
+        ("animation", rare.is_none_or(|rare| animation::is_finite(&rare.animation))),
+        ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
+        (
+            "level's distance",
+            kineo_core::scene::draw::levels(draw).iter().all(|(distance, _)| distance.is_finite()),
+        ),
+    ];
+    kineo_core::math::finite::first_broken(fields)
+}

@@ -1,0 +1,49 @@
+//! Pairs the Nodes of two Scenes, each kind by its own ids.
+
+use kineo_core::{Id, Warnings};
+
+use crate::extract::flat_scene::{FlatScene, Slot};
+use crate::interpolate::pairing::Pairing;
+
+/// Each Draw's, Sprite's and list's partner in the previous Scene.
+#[derive(Default)]
+pub struct Partners {
+    pub draws: Pairing,
+    pub sprites: Pairing,
+    pub lists: Pairing,
+}
+
+impl Partners {
+    /// Pairs `current` with `previous`, and warns of the ids that it repeats.
+    pub fn find(&mut self, previous: &FlatScene, current: &mut FlatScene, warnings: &mut Warnings) {
+        let (mut draw_ids, mut list_ids) =
+            (std::mem::take(&mut current.draw_ids), std::mem::take(&mut current.list_ids));
+        let mut sprite_ids = std::mem::take(&mut current.plane.ids);
+        let mut warn = |code, kind: &str, id: Id, slot: Slot| {
+            warnings.warn(code, id.into(), || {
+                format!(
+                    "the {kind} at {} repeats {id:?}, and only the first is interpolated; give \
+                     each its own id, or Id::NONE if it never moves",
+                    current.path(slot)
+                )
+            });
+        };
+        self.draws.pair(&previous.draw_ids, &mut draw_ids, |at, id| {
+            warn("duplicate-draw-id", "Draw", id, current.draws[at].slot)
+        });
+        self.sprites.pair(&previous.plane.ids, &mut sprite_ids, |at, id| {
+            warn("duplicate-sprite-id", "Sprite", id, current.plane.items[at])
+        });
+        self.lists.pair(&previous.list_ids, &mut list_ids, |at, id| {
+            let slot = current.lists[at].slot;
+            match current.customs.binary_search_by_key(&(at as u32), |custom| custom.list) {
+                Ok(custom) => {
+                    warn("duplicate-custom-id", "Custom node", current.customs[custom].id, slot)
+                }
+                Err(_) => warn("duplicate-group-id", "Group", id, slot),
+            }
+        });
+        (current.draw_ids, current.list_ids) = (draw_ids, list_ids);
+        current.plane.ids = sprite_ids;
+    }
+}

@@ -1,0 +1,69 @@
+//! The 3D particles that one camera sees, sorted and in runs of one image.
+
+use std::ops::Range;
+
+use glam::{Vec4, vec4};
+use kineo_core::Image;
+
+use crate::cull::view_test::ViewTest;
+use crate::particles::Particles;
+
+/// Squares that face a camera, from back to front.
+#[derive(Default)]
+pub struct Billboards {
+    /// For each, the three vectors that `particles.wgsl` reads.
+    pub records: Vec<[Vec4; 3]>,
+    /// Each run of them that shows one image, or the plain dot.
+    pub runs: Vec<(Option<Image>, Range<u32>)>,
+    seen: Vec<(Option<Image>, [Vec4; 3])>,
+    /// The depth and the place of each in `seen`.
+    order: Vec<(f32, u32)>,
+}
+
+impl Billboards {
+    /// One plain dot of no size, to rehearse with.
+    pub fn one() -> Billboards {
+        let (records, runs) = (vec![[Vec4::ZERO; 3]], vec![(None, 0..1)]);
+        Billboards { records, runs, ..Billboards::default() }
+    }
+
+    pub(crate) fn gather(&mut self, particles: &Particles, time: f64, test: &ViewTest) {
+        self.seen.clear();
+        self.order.clear();
+        let clouds = particles.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
+        for (_, life, cloud) in clouds.filter(|(_, life, _)| life.layers & test.layers != 0) {
+            for particle in cloud.filter(|particle| particle.size > 0.0 && particle.color.a > 0.0) {
+                // Half the diagonal of its square.
+                if test.volume.meets_sphere(particle.pos, particle.size * 0.71) {
+                    let record = [
+                        particle.pos.extend(particle.size),
+                        particle.color.to_array().into(),
+                        vec4(
+                            particle.angle,
+                            life.additive.into(),
+                            life.image.is_some().into(),
+                            0.0,
+                        ),
+                    ];
+                    self.order.push((test.viewer.depth(particle.pos), self.seen.len() as u32));
+                    self.seen.push((life.image, record));
+                }
+            }
+        }
+        self.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+
+        self.records.clear();
+        self.runs.clear();
+        for (at, (_, place)) in (0..).zip(&self.order) {
+            let (image, record) = self.seen[*place as usize];
+            self.records.push(record);
+            match self.runs.last_mut() {
+                // A dot reads no image, so it joins any run.
+                Some((run, range)) if image.is_none() || run.is_none() || *run == image => {
+                    (*run, range.end) = (run.or(image), at + 1);
+                }
+                _ => self.runs.push((image, at..at + 1)),
+            }
+        }
+    }
+}

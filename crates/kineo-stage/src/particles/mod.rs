@@ -1,0 +1,236 @@
+//! The particles of the Scene's Emitters.
+//!
+//! Only births are worked out step by step. Where a particle is at any time follows from its birth
+//! in closed form, so it is the same at every frame rate, and needs no interpolation.
+
+pub(crate) mod billboards;
+
+use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
+
+use foldhash::HashMap;
+use glam::{Quat, Vec3, vec3};
+use kineo_core::scene::emitter::{Life, Settings, settings};
+use kineo_core::{Bounds, Color, Emitter, Id, Pose, Rng, Warnings};
+
+/// The most particles that are alive at once.
+pub const MOST_PARTICLES: usize = 1 << 20;
+
+/// A particle at one moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Particle {
+    pub pos: Vec3,
+    pub size: f32,
+    pub color: Color,
+    /// In radians, anticlockwise on screen.
+    pub angle: f32,
+}
+
+struct Birth {
+    time: f64,
+    lifetime: f32,
+    pos: Vec3,
+    velocity: Vec3,
+    angle: f32,
+    spin: f32,
+}
+
+/// Particles that were born with one look.
+struct Cloud {
+    life: Life,
+    births: Vec<Birth>,
+}
+
+/// What the host keeps of one Emitter.
+struct Source {
+    rng: Rng,
+    /// The part of a particle that its rate has earned and not yet spent.
+    owed: f64,
+    /// Its world Pose and its burst counter in the last Scene, if it was in that.
+    last: Option<(Pose, u32)>,
+    /// Whether it is in the Scene in hand.
+    present: bool,
+    clouds: Vec<Cloud>,
+}
+
+/// All the particles that are alive.
+#[derive(Default)]
+pub struct Particles {
+    /// By id, and by how many earlier Emitters have that id too.
+    sources: BTreeMap<(Id, u32), Source>,
+    repeats: HashMap<Id, u32>,
+    /// How many Sources there have been. One that comes back then does not repeat itself.
+    started: u64,
+}
+
+impl Particles {
+    /// Whether there has been any Emitter.
+    pub fn are_used(&self) -> bool {
+        self.started > 0
+    }
+
+    /// Runs the step from one time to another. Each Emitter comes with its parent's world Pose.
+    pub fn step<'a>(
+        &mut self,
+        emitters: impl Iterator<Item = (Pose, &'a Emitter)>,
+        (from, to): (f64, f64),
+        warnings: &mut Warnings,
+    ) {
+        let mut room = MOST_PARTICLES;
+        for source in self.sources.values_mut() {
+            source.present = false;
+            source.clouds.retain_mut(|cloud| {
+                cloud.births.retain(|birth| birth.time + f64::from(birth.lifetime) > from);
+                room -= cloud.births.len();
+                !cloud.births.is_empty()
+            });
+        }
+        self.repeats.clear();
+        for (parent, emitter) in emitters {
+            let id = emitter.id;
+            let repeats = self.repeats.entry(id).or_default();
+            if *repeats == 1 && id != Id::NONE {
+                warnings.warn("duplicate-emitter-id", id.into(), || {
+                    format!(
+                        "two Emitters have {id:?}, so only their order tells them apart; give \
+                         each its own id"
+                    )
+                });
+            }
+            let key = (id, std::mem::replace(repeats, *repeats + 1));
+            let source = self.sources.entry(key).or_insert_with(|| {
+                self.started += 1;
+                let rng = Rng::new(Rng::new(id.into()).next_u64() ^ self.started);
+                Source { rng, owed: 0.0, last: None, present: false, clouds: Vec::new() }
+            });
+            let pose = Pose::new(parent.pos + parent.rot * emitter.pos, parent.rot);
+            if !source.emit(settings(emitter), pose, (from, to), &mut room) {
+                warnings.warn("too-many-particles", 0, || {
+                    format!(
+                        "the Emitter {id:?} met the limit of {MOST_PARTICLES} living particles, \
+                         and the rest are not born; lower the rates, bursts or lifetimes"
+                    )
+                });
+            }
+        }
+        self.sources.retain(|_, source| {
+            source.last = source.last.filter(|_| source.present);
+            source.present || !source.clouds.is_empty()
+        });
+    }
+
+    /// The box around the centres of the 3D ones.
+    pub fn bounds(&self, time: f64) -> Option<Bounds> {
+        let clouds = self.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
+        Bounds::around(clouds.flat_map(|(_, _, cloud)| cloud).map(|particle| particle.pos))
+    }
+
+    /// Each run of particles that share a look, with its Emitter's id, as they are at `time`.
+    pub fn at(
+        &self,
+        time: f64,
+    ) -> impl Iterator<Item = (Id, &Life, impl Iterator<Item = Particle>)> {
+        self.sources.iter().flat_map(move |((id, _), source)| {
+            source.clouds.iter().map(move |Cloud { life, births }| {
+                (*id, life, births.iter().filter_map(move |birth| birth.at(life, time)))
+            })
+        })
+    }
+}
+
+impl Source {
+    /// Returns whether there was room for all that it gave off.
+    fn emit(
+        &mut self,
+        settings: &Settings,
+        pose: Pose,
+        step: (f64, f64),
+        room: &mut usize,
+    ) -> bool {
+        let (counter, count) = settings.bursts;
+        let last = self.last.replace((pose, counter));
+        let rises = last.map_or(counter.min(1), |(_, before)| counter.saturating_sub(before));
+        let rises = if settings.cut { rises.min(1) } else { rises };
+        let start = last.filter(|_| !settings.cut).map_or(pose.pos, |(before, _)| before.pos);
+        let span = (step.1 - step.0).max(0.0);
+        let (saved, earned) = (self.owed, f64::from(settings.rate.max(0.0)) * span);
+        (self.owed, self.present) = ((saved + earned).fract(), true);
+
+        // For each birth, how far through the step it falls.
+        let steady = (0..(saved + earned) as u64).map(|at| (at as f64 + 1.0 - saved) / earned);
+        let sudden = (0..u64::from(rises) * u64::from(count)).map(|_| 1.0);
+        let mut moments = steady.chain(sudden).peekable();
+        if moments.peek().is_none() {
+            return true;
+        }
+        if self.clouds.last().is_none_or(|cloud| cloud.life != settings.life) {
+            self.clouds.push(Cloud { life: settings.life, births: Vec::new() });
+        }
+        let last_cloud = self.clouds.len() - 1;
+        for moment in moments.by_ref().take(*room) {
+            let pose = Pose::new(start.lerp(pose.pos, moment as f32), pose.rot);
+            let time = step.1 - span * (1.0 - moment);
+            self.clouds[last_cloud].births.push(Birth::new(settings, pose, time, &mut self.rng));
+            *room -= 1;
+        }
+        moments.next().is_none()
+    }
+}
+
+impl Birth {
+    fn new(settings: &Settings, pose: Pose, time: f64, rng: &mut Rng) -> Birth {
+        let mut signed = || rng.range(-1.0..1.0);
+        let offset = vec3(signed(), signed(), signed()) * 0.5 * settings.area;
+        let (angle, spin) = (signed() * PI, signed() * settings.spin);
+        let (spread, flat) = (settings.spread.clamp(0.0, PI), settings.life.layer_2d.is_some());
+        let velocity = if flat {
+            Quat::from_rotation_z(signed() * spread) * settings.velocity
+        } else {
+            within_cone(settings.velocity, spread, rng)
+        };
+        Birth {
+            time,
+            lifetime: rng.range(settings.lifetime.0..settings.lifetime.1),
+            pos: pose.pos + pose.rot * offset,
+            velocity: pose.rot * velocity * rng.range(settings.speed.0..settings.speed.1),
+            angle: if settings.spin == 0.0 { 0.0 } else { angle },
+            spin,
+        }
+    }
+
+    #[inline]
+    fn at(&self, life: &Life, time: f64) -> Option<Particle> {
+        let age = (time - self.time) as f32;
+        if !(0.0..self.lifetime).contains(&age) {
+            return None;
+        }
+        // From v′ = g − k·v, the way gone is v₀·c + g·(t − c)/k, with c = (1 − e^(−kt))/k. For a
+        // small kt the difference loses its digits, and the series takes over.
+        let slowed = life.drag.max(0.0) * age;
+        let (coasted, fallen) = if slowed < 0.02 {
+            (age * (1.0 - slowed / 2.0), age * age * (0.5 - slowed / 6.0))
+        } else {
+            let coasted = -libm::expm1f(-slowed) / life.drag;
+            (coasted, (age - coasted) / life.drag)
+        };
+        let (sizes, colors) =
+            (life.size.around(age / self.lifetime), life.color.around(age / self.lifetime));
+        let particle = Particle {
+            pos: self.pos + self.velocity * coasted + life.gravity * fallen,
+            size: sizes.0 + (sizes.1 - sizes.0) * sizes.2,
+            color: colors.0.lerp(colors.1, colors.2),
+            angle: self.angle + self.spin * age,
+        };
+        particle.pos.is_finite().then_some(particle)
+    }
+}
+
+/// `axis`, turned to a direction spread evenly over the cone of this half angle around it.
+fn within_cone(axis: Vec3, angle: f32, rng: &mut Rng) -> Vec3 {
+    // A sphere's area grows evenly with the height along its axis.
+    let along = rng.range(libm::cosf(angle)..1.0);
+    let (sine, cosine) = libm::sincosf(rng.range(0.0..TAU));
+    let (right, up) = axis.normalize_or(Vec3::Y).any_orthonormal_pair();
+    let across = (1.0 - along * along).max(0.0).sqrt() * axis.length();
+    axis * along + (right * cosine + up * sine) * across
+}

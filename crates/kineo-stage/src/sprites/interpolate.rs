@@ -1,0 +1,188 @@
+//! Interpolation in the plane: where each Sprite stands at one moment between two steps.
+
+use glam::{Vec2, vec2};
+use kineo_core::math::transform2d::{degrees_of, right_at, shorter_turn};
+use kineo_core::memory::prefetch::fetch_ahead;
+use kineo_core::scene2d::sprite::{Shape, shape};
+use kineo_core::{Node, Sprite, Transform2d};
+
+use super::view::{Place, Rect};
+use crate::cull::chunk::Moment;
+use crate::interpolate::Pair;
+use crate::interpolate::pairing::UNPAIRED;
+
+/// The space that a 2D Node is given in.
+#[derive(Clone, Copy)]
+pub struct Parent {
+    pub place: Place,
+    /// Along each axis, where the nearest thing is that moves and carries it; or else 0.
+    pub anchor: Vec2,
+}
+
+impl Parent {
+    /// One that does not move.
+    pub fn at(place: Place) -> Parent {
+        Parent { place, anchor: Vec2::ZERO }
+    }
+
+    /// The anchor of a child at `pos` in the world, which has gone `step` in this one's space.
+    #[inline]
+    fn anchor_of(&self, pos: Vec2, step: Vec2) -> Vec2 {
+        Vec2::select(self.place.right.rotate(step).cmpne(Vec2::ZERO), pos, self.anchor)
+    }
+}
+
+/// Fills `parents` with one for each list.
+pub fn place_parents(moment: &Moment, parents: &mut Vec<Parent>) {
+    let pair = moment.pair;
+    parents.push(Parent::at(Place::ORIGIN));
+    for (index, list) in pair.current.flat.lists.iter().enumerate().skip(1) {
+        let before = pair.previous.flat.lists.get(pair.list_partners[index] as usize);
+        let step = before.map_or(Vec2::ZERO, |before| (list.pose.pos - before.pose.pos).truncate());
+        let place = Place::of(moment.poses[index]);
+        let anchor = parents[list.slot.list as usize].anchor_of(place.pos, step);
+        parents.push(Parent { place, anchor });
+    }
+}
+
+/// A Sprite as a frame shows it.
+pub struct Interpolated<'a> {
+    /// The current Sprite, for all that is not interpolated.
+    pub sprite: &'a Sprite,
+    pub parent: Parent,
+    pub transform: Transform2d,
+    pub size: Option<Vec2>,
+    pub scale_rotation: f32,
+    /// How far it has gone in this step, in its parent's space.
+    step: Vec2,
+}
+
+/// The camera's own, so a Sprite that the camera follows stays where it is.
+#[inline]
+fn lerp(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
+    crate::interpolate::lerp(from.extend(0.0), to.extend(0.0), alpha).truncate()
+}
+
+/// A Transform2d in the world.
+pub fn placed(transform: Transform2d, parent: Place) -> Transform2d {
+    let rotation = transform.rotation + degrees_of(parent.right);
+    transform.with_pos(parent.point(transform.pos)).with_rotation(rotation)
+}
+
+impl<'a> Interpolated<'a> {
+    /// A Sprite without a partner.
+    #[inline]
+    pub fn still(sprite: &'a Sprite, parent: Parent) -> Interpolated<'a> {
+        Interpolated {
+            sprite,
+            parent,
+            transform: sprite.transform,
+            size: sprite.size(),
+            scale_rotation: sprite.scale_rotation(),
+            step: Vec2::ZERO,
+        }
+    }
+
+    /// The Sprite that is the current Scene's `item`.
+    #[inline(always)]
+    pub fn between(
+        pair: &Pair,
+        item: usize,
+        sprite: &'a Sprite,
+        parent: Parent,
+        alpha: f32,
+    ) -> Self {
+        let (partner, mut shown) =
+            (pair.sprite_partners[item], Interpolated::still(sprite, parent));
+        if partner == UNPAIRED || sprite.cut() {
+            return shown;
+        }
+        let (previous, current) = (pair.previous.flat, pair.current.flat);
+        let (old_slot, list) =
+            (previous.plane.items[partner as usize], current.plane.items[item].list);
+        let node @ Node::Sprite(before) = previous.node(pair.previous.tree, old_slot) else {
+            return shown;
+        };
+        fetch_ahead(node);
+        let (mut from, mut to) = (before.transform, sprite.transform);
+        if !pair.same_parent(old_slot.list, list) {
+            from = placed(from, Place::of(previous.exact_pose(old_slot.list)));
+            to = placed(to, Place::of(current.exact_pose(list)));
+            shown.parent = Parent::at(Place::ORIGIN);
+        }
+        shown.step = to.pos - from.pos;
+        shown.transform = to.with_pos(lerp(from.pos, to.pos, alpha));
+        if (from.rotation, from.scale()) != (to.rotation, to.scale()) {
+            shown.transform.rotation = shorter_turn(from.rotation, to.rotation, alpha);
+            shown.transform.set_scale(lerp(from.scale(), to.scale(), alpha));
+        }
+        if before.scale_rotation() != shown.scale_rotation {
+            shown.scale_rotation =
+                shorter_turn(before.scale_rotation(), shown.scale_rotation, alpha);
+        }
+        // An image's size changes with its region, and so at once.
+        if shape(sprite) != Shape::Image && shape(sprite) == shape(before) {
+            shown.size = before.size().zip(shown.size).map(|(from, to)| lerp(from, to, alpha));
+        }
+        shown
+    }
+
+    /// Where its origin is in the world.
+    #[inline]
+    pub fn pos(&self) -> Vec2 {
+        self.parent.place.point(self.transform.pos)
+    }
+
+    /// The point that it moves with.
+    #[inline]
+    pub fn anchor(&self) -> Vec2 {
+        self.parent.anchor_of(self.pos(), self.step)
+    }
+
+    /// Where one unit along its own x, and along its own y, leads in its parent's space.
+    #[inline(always)]
+    pub fn axes(&self) -> [Vec2; 2] {
+        let (right, scale) = (self.transform.right(), self.transform.scale());
+        let [x, y] = if self.scale_rotation == 0.0 {
+            [right * scale.x, right.perp() * scale.y]
+        } else {
+            let turn = right_at(self.scale_rotation);
+            let back = vec2(turn.x, -turn.y);
+            [back, back.perp()].map(|axis| right.rotate(turn.rotate(axis * scale)))
+        };
+        let (flip_x, flip_y) = self.sprite.flip();
+        [if flip_x { -x } else { x }, if flip_y { -y } else { y }]
+    }
+
+    /// Its box in its own space, if its image has this size. A text's is a guess that holds it.
+    #[inline(always)]
+    pub fn own_box(&self, image: Vec2) -> Rect {
+        let origin = self.sprite.origin();
+        if let Some(text) =
+            kineo_core::scene2d::sprite::rare(self.sprite).and_then(|rare| rare.text.as_ref())
+        {
+            // No glyph takes much more than a font size for each of its bytes; a tab takes 4 spaces.
+            let length = text.words.len() as f32 * 1.5 * text.font_size + text.wrap.unwrap_or(0.0);
+            let reach = length * (origin.abs().max_element() + 1.0) + 4.0 * text.font_size;
+            return Rect::default().grown(reach);
+        }
+        let size = self.size.unwrap_or_else(|| self.sprite.region().map_or(image, |it| it.size()));
+        Rect { min: -origin * size, max: (Vec2::ONE - origin) * size }
+    }
+
+    /// The corners of a box of its own, in its parent's space.
+    #[inline(always)]
+    pub fn corners(&self, own: Rect, [x, y]: [Vec2; 2]) -> [Vec2; 4] {
+        let pos = self.transform.pos;
+        let (left, right, bottom, top) =
+            (x * own.min.x, x * own.max.x, y * own.min.y, y * own.max.y);
+        [pos + (left + bottom), pos + (right + bottom), pos + (left + top), pos + (right + top)]
+    }
+
+    /// How far its shader may move it.
+    #[inline]
+    pub fn slack(&self) -> f32 {
+        kineo_core::scene2d::sprite::rare(self.sprite)
+            .map_or(0.0, |rare| rare.material.displacement().abs())
+    }
+}

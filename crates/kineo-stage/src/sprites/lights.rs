@@ -1,0 +1,170 @@
+//! The 2D lights that reach into one camera's view, and where they reach.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2, Vec3, vec2, vec3};
+use kineo_assets::Library;
+use kineo_core::math::transform2d::{degrees_of, right_at};
+use kineo_core::{Image, Light2d, LightKind2d};
+
+use super::interpolate::Parent;
+use super::quad::Quad2d;
+use super::sprite_batcher::image_size;
+use super::view::{Place, Rect, View2d};
+
+/// The view is cut into this many cells each way, and a pixel pays for the Lamps of its cell.
+pub const LIGHT_GRID: u32 = 16;
+
+/// A Point or Spot, as the shader reads it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct PlacedLight {
+    color: [f32; 3],
+    mask: u32,
+    /// Its offset, and its height.
+    pos: [f32; 3],
+    range: f32,
+    dir: [f32; 2],
+    /// The wedge lets through clamp(cos θ × the first + the second, 0, 1).
+    cone: [f32; 2],
+    /// How much brighter it gets with each unit inside its range.
+    fade: f32,
+    unused: [f32; 3],
+}
+
+/// A light sprite.
+pub struct Glow {
+    /// Its image, which may not be loaded.
+    pub image: Image,
+    /// Its render mask.
+    pub mask: u32,
+    /// Its place and colour.
+    pub quad: Quad2d,
+}
+
+/// The 2D lights of one camera.
+#[derive(Default)]
+pub struct Lights2d {
+    ambients: Vec<(u32, Vec3)>,
+    /// The Points and Spots.
+    pub lamps: Vec<PlacedLight>,
+    /// The offsets that the grid covers.
+    pub rect: Rect,
+    /// For each cell, row by row, and once more at the end: where in this same table its list of
+    /// Lamps starts.
+    pub table: Vec<u32>,
+    /// The light sprites.
+    pub glows: Vec<Glow>,
+}
+
+/// The light as it stands under a parent.
+pub fn placed_light(light: &Light2d, parent: Place) -> Light2d {
+    let rotation = light.rotation() + degrees_of(parent.right);
+    light.with_pos(parent.point(light.pos())).with_rotation(rotation)
+}
+
+fn power(light: &Light2d) -> Vec3 {
+    vec3(light.color().r, light.color().g, light.color().b) * light.intensity()
+}
+
+impl PlacedLight {
+    fn of(light: &Light2d, parent: Place) -> PlacedLight {
+        let cosine = |degrees: f32| right_at(degrees.clamp(0.0, 180.0)).x;
+        let (inner, outer) = (cosine(light.cone().0), cosine(light.cone().1));
+        let sharpness = 1.0 / (inner - outer).max(1e-4);
+        let all_round = light.kind() == LightKind2d::Point || inner == -1.0 && outer == -1.0;
+        PlacedLight {
+            color: power(light).into(),
+            mask: light.mask(),
+            pos: parent.point(light.pos()).extend(light.height()).into(),
+            range: light.range(),
+            dir: parent.right.rotate(light.dir()).into(),
+            cone: if all_round { [0.0, 1.0] } else { [sharpness, -outer * sharpness] },
+            fade: 1.0 / (light.range() - light.inner_range()).max(light.range() * 1e-4),
+            unused: [0.0; 3],
+        }
+    }
+
+    fn reach(&self) -> Rect {
+        let pos = vec2(self.pos[0], self.pos[1]);
+        Rect { min: pos, max: pos }.grown(self.range)
+    }
+}
+
+impl Lights2d {
+    /// The sum of the Ambients that reach a render mask.
+    pub fn ambient(&self, mask: u32) -> Vec3 {
+        self.ambients.iter().filter(|(bits, _)| bits & mask != 0).map(|(_, color)| *color).sum()
+    }
+
+    pub(super) fn gather(
+        &mut self,
+        lights: &[(u32, Light2d)],
+        parents: &[Parent],
+        sight: &View2d,
+        library: &Library,
+    ) {
+        self.ambients.clear();
+        self.lamps.clear();
+        self.glows.clear();
+        self.rect = sight.rect;
+        for (list, light) in lights {
+            let Parent { place, anchor } = parents[*list as usize];
+            let (parent, mask) = (sight.offset(place, anchor), light.mask());
+            if light.kind() == LightKind2d::Ambient {
+                self.ambients.push((mask, power(light)));
+            } else if let Some(image) = light.image() {
+                let sign = |flipped| if flipped { -0.5 } else { 0.5 };
+                let half = light.size() * vec2(sign(light.flip().0), sign(light.flip().1));
+                let own = Place { pos: light.pos(), right: light.dir() };
+                let corners =
+                    Rect { min: -half, max: half }.corners().map(|at| parent.point(own.point(at)));
+                let size = image_size(library, image).0.as_uvec2();
+                let color = light.color().with_alpha(1.0) * light.intensity();
+                let quad = Quad2d::new(corners, [0, 0, size.x, size.y], color);
+                self.glows.extend(Rect::around(corners).touches(sight.rect).then_some(Glow {
+                    image,
+                    mask,
+                    quad,
+                }));
+            } else {
+                self.lamps.extend(
+                    Some(PlacedLight::of(light, parent))
+                        .filter(|lamp| lamp.reach().touches(sight.rect)),
+                );
+            }
+        }
+        self.fill_table();
+    }
+
+    fn fill_table(&mut self) {
+        self.table.clear();
+        if self.lamps.is_empty() {
+            return;
+        }
+        let (Rect { min, max }, last) = (self.rect, UVec2::splat(LIGHT_GRID - 1));
+        let cell_at =
+            |at: Vec2| ((at - min) / (max - min) * LIGHT_GRID as f32).as_uvec2().min(last);
+        let cells_of = |lamp: &PlacedLight| {
+            let (from, to) = (cell_at(lamp.reach().min), cell_at(lamp.reach().max));
+            (from.y..=to.y)
+                .flat_map(move |y| (from.x..=to.x).map(move |x| (y * LIGHT_GRID + x) as usize))
+        };
+        let heads = (LIGHT_GRID * LIGHT_GRID + 1) as usize;
+        self.table.resize(heads, 0);
+        self.lamps.iter().flat_map(cells_of).for_each(|cell| self.table[cell] += 1);
+        // Each head is first the end of its list, and moves to the start as the list is filled.
+        let mut end = heads as u32;
+        for head in &mut self.table {
+            end += *head;
+            *head = end;
+        }
+        self.table.resize(end as usize, 0);
+        for (index, lamp) in self.lamps.iter().enumerate().rev() {
+            for cell in cells_of(lamp) {
+                self.table[cell] -= 1;
+                let at = self.table[cell] as usize;
+                self.table[at] = index as u32;
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The 2D half of the stage: Sprites, tile maps and 2D lights, to quads in painting order.
+//!
+//! - Once for each Shared: `index` places its 2D Nodes and sorts them into an octree.
+//! - Once for each Scene: `intake` checks the 2D Nodes and lists them as items.
+//! - Once for each camera of a frame: `sight` finds what of the plane it sees. Each `brush` takes
+//!   a share of the items, has `shown` interpolate them, and makes the quads of those in view.
+//!   Their runs are sorted into a `painting`, to which `lights` adds the lights that reach it.
+
+mod draw_list;
+mod extract;
+pub(crate) mod inspect;
+mod interpolate;
+mod lights;
+mod quad;
+mod sprite_batcher;
+mod static_batch;
+mod view;
+
+use std::mem;
+
+use glam::Vec2;
+use kineo_core::{Blend, Id, Image, Sprite, Transform2d, Warnings};
+use rayon::prelude::*;
+
+pub use self::draw_list::{Batch2d, DrawList2d, Label, Style};
+pub(crate) use self::extract::FlatScene2d;
+use self::interpolate::{Interpolated, Parent};
+pub use self::lights::{Glow, LIGHT_GRID, Lights2d, PlacedLight};
+pub use self::quad::{Extra, Quad2d};
+use self::sprite_batcher::{Job, Run, SHARE, SpriteBatcher, UnknownTile};
+pub(crate) use self::static_batch::StaticBatch2d;
+pub use self::view::Rect;
+use self::view::{Place, View2d};
+use crate::cull::chunk::Moment;
+use crate::cull::view_test::ViewTest;
+use crate::extract::validation::Checker;
+use crate::frame::CameraView;
+use crate::parallel;
+use crate::particles::Particle;
+
+/// With fewer runs than this, one thread sorts them sooner than several.
+const THREADS_FROM: usize = 16 << 10;
+
+/// The buffers that painting takes.
+#[derive(Default)]
+pub(crate) struct Plane {
+    parents: Vec<Parent>,
+    batchers: Vec<SpriteBatcher>,
+    runs: Vec<Run>,
+    /// While a test inspects a frame: for each camera, the Sprites that it sees.
+    pub traces: Option<Vec<Vec<sprite_batcher::Trace>>>,
+}
+
+impl Plane {
+    /// Fills each camera's DrawList2d. Returns how many quads and texts they hold.
+    pub fn paint(
+        &mut self,
+        cameras: &mut [CameraView],
+        tests: &[ViewTest],
+        moment: &Moment,
+        time: f64,
+        checker: &mut Checker,
+    ) -> usize {
+        let flat = &moment.pair.current.flat.plane;
+        self.parents.clear();
+        if !flat.items.is_empty() || !flat.lights.is_empty() {
+            interpolate::place_parents(moment, &mut self.parents);
+        }
+        let mut painted = 0;
+        for (view, test) in cameras.iter_mut().zip(tests) {
+            let sight = View2d::of(view, test.layers);
+            // One more brush than the items need takes the particles and the debug lines.
+            let batchers = sight.as_ref().map_or(0, |_| flat.items.len().div_ceil(SHARE) + 1);
+            self.batchers.resize_with(batchers, SpriteBatcher::default);
+            self.exchange_blocks(&mut view.draw_list);
+            if let Some(sight) = &sight {
+                self.make_quads(view, sight, moment, time, checker);
+                view.draw_list.lights.gather(&flat.lights, &self.parents, sight, moment.library);
+                (view.draw_list.eye, view.draw_list.clip) = (sight.eye, sight.clip);
+                (view.draw_list.pixel, view.draw_list.snapped) = (sight.pixel, sight.is_snapped());
+            }
+            painted += self.arrange(&mut view.draw_list, checker.warnings);
+            self.exchange_blocks(&mut view.draw_list);
+        }
+        painted
+    }
+
+    /// Quads are written into the DrawList2d's own blocks, so they are never copied.
+    fn exchange_blocks(&mut self, draw_list: &mut DrawList2d) {
+        draw_list.blocks.resize_with(self.batchers.len(), Vec::new);
+        for (batcher, block) in self.batchers.iter_mut().zip(&mut draw_list.blocks) {
+            mem::swap(&mut batcher.quads, block);
+        }
+    }
+
+    fn make_quads(
+        &mut self,
+        view: &CameraView,
+        sight: &View2d,
+        moment: &Moment,
+        time: f64,
+        checker: &mut Checker,
+    ) {
+        let Some((last, batchers)) = self.batchers.split_last_mut() else { return };
+        let flat = &moment.pair.current.flat.plane;
+        let (lit, traced) = (!flat.lights.is_empty(), self.traces.is_some());
+        let job = Job { moment, sight, parents: &self.parents, lit, traced };
+        batchers.iter_mut().enumerate().for_each(|(number, batcher)| batcher.start(number));
+        parallel::each(batchers.iter_mut(), |batcher| batcher.paint(&job));
+        for image in batchers.iter().flat_map(|batcher| &batcher.missing) {
+            checker.unknown("unknown-image", (*image).into(), || "a TileMap".into());
+        }
+        for UnknownTile { cell, index, count } in
+            batchers.iter().flat_map(|batcher| &batcher.strays)
+        {
+            checker.warnings.warn("unknown-tile", (*index).into(), || {
+                format!(
+                    "the cell {cell} of a TileMap shows nothing: its Tileset, of {count} tiles, \
+                     lacks the tile {index}; tiles are numbered from 0"
+                )
+            });
+        }
+
+        last.start(batchers.len());
+        let job = Job { sight: &sight.seeing_all(), lit: false, traced: false, ..job };
+        let mut add = |sprite: Sprite| {
+            let parent = Parent { place: Place::ORIGIN, anchor: sprite.transform.pos };
+            last.sprite(&job, &Interpolated::still(&sprite, parent));
+        };
+        for (_, life, cloud) in moment.particles.at(time) {
+            let Some(layer) = life.layer_2d.filter(|_| life.layers & sight.layers != 0) else {
+                continue;
+            };
+            let look = Sprite::new(Id::NONE, life.image.unwrap_or(Image::WHITE))
+                .with_layer(layer)
+                .with_blend(if life.additive { Blend::Add } else { Blend::Alpha });
+            for Particle { pos, size, color, angle } in cloud {
+                let transform = Transform2d::at(pos.truncate()).with_rotation(-angle.to_degrees());
+                add(look
+                    .clone()
+                    .with_transform(transform)
+                    .with_size(Vec2::splat(size))
+                    .with_tint(color));
+            }
+        }
+        // The Debug pass lies under all that is painted, where a 2D game would never see it.
+        let lines = if view.framing.is_some() { &view.lines[..] } else { &[] };
+        for line in lines.iter().filter(|line| line.color().is_finite()) {
+            let [from, to] = line.ends().map(|end| end.truncate());
+            add(Sprite::line(Id::NONE, from, to, sight.pixel)
+                .with_tint(line.color())
+                .with_layer(i32::MAX));
+        }
+    }
+
+    /// Sorts the brushes' runs into a DrawList2d. Returns how many quads and texts it then holds.
+    fn arrange(&mut self, draw_list: &mut DrawList2d, warnings: &mut Warnings) -> usize {
+        draw_list.clear();
+        self.runs.clear();
+        for batcher in &mut self.batchers {
+            batcher.hand_extras_to(&mut draw_list.extras);
+            self.runs.extend_from_slice(&batcher.runs);
+        }
+        // Both sorts are stable, which keeps the Scene's order.
+        if self.runs.len() < THREADS_FROM {
+            self.runs.sort_by_key(|run| run.depth);
+        } else {
+            self.runs.par_sort_by_key(|run| run.depth);
+        }
+        let mut overflowed = self.batchers.iter().any(SpriteBatcher::is_full);
+        for run in &self.runs {
+            let batcher = &self.batchers[run.batcher as usize];
+            let style = &batcher.styles[run.style as usize];
+            if style.text {
+                draw_list.add_labels(style, &batcher.labels[run.start as usize..run.end as usize]);
+            } else {
+                overflowed |= !draw_list.add_quads(style, run.batcher, run.start..run.end);
+            }
+        }
+        if overflowed {
+            warnings.warn("too-many-sprites", 0, || {
+                let most = draw_list::MOST_QUADS;
+                format!("a camera sees more than {most} Sprites and tiles, and the rest are left out; zoom in")
+            });
+        }
+        if let Some(traces) = &mut self.traces {
+            let mut seen: Vec<_> =
+                self.batchers.iter().flat_map(|batcher| &batcher.traces).copied().collect();
+            seen.sort_by_key(|trace| trace.depth);
+            traces.push(seen);
+        }
+        draw_list.quads as usize + draw_list.labels.len()
+    }
+}

@@ -1,0 +1,394 @@
+//! One thread's share of a camera's 2D items: culls them, and makes the quads of the rest.
+
+use std::mem;
+
+use foldhash::HashMap;
+use glam::{IVec2, Vec2, vec2};
+use kineo_assets::Library;
+use kineo_core::memory::prefetch::fetch_ahead;
+use kineo_core::scene2d::sprite::{Shape, rare, shape};
+use kineo_core::scene2d::tilemap::{parallax_shift, sort_point, visit_quads};
+use kineo_core::{Blend, Image, Node, Sprite, TileMap};
+
+use super::draw_list::{Label, MOST_QUADS, Style};
+use super::interpolate::{Interpolated, Parent};
+use super::quad::{Extra, Quad2d};
+use super::static_batch::StaticBatch2d;
+use super::view::{Place, Rect, View2d};
+use crate::cull::chunk::Moment;
+
+/// The most items that one brush paints. Its quads then fit a core's own cache.
+pub const SHARE: usize = 4096;
+
+/// What all the brushes of one camera are given.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub moment: &'a Moment<'a>,
+    pub sight: &'a View2d,
+    /// For each list.
+    pub parents: &'a [Parent],
+    /// Whether the Scene has 2D lights.
+    pub lit: bool,
+    /// Whether to note the Sprites that are seen.
+    pub traced: bool,
+}
+
+/// Neighbouring quads, or labels, that are sorted as one.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub depth: u64,
+    pub batcher: u32,
+    /// Its place among its brush's styles.
+    pub style: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A Sprite that was seen.
+#[derive(Clone, Copy)]
+pub struct Trace {
+    pub depth: u64,
+    pub item: u32,
+    /// Its place in the item, if that is a Shared.
+    pub member: u32,
+}
+
+/// A tile that its Tileset lacks.
+pub struct UnknownTile {
+    pub cell: IVec2,
+    pub index: u32,
+    /// How many tiles the Tileset has.
+    pub count: u32,
+}
+
+/// Sorts by layer, then puts what has a `y` after the rest, and from the top down.
+#[inline]
+fn depth(layer: i32, y: Option<f32>) -> u64 {
+    // With its sign bit turned over, and all the others too if it is negative, a float sorts as
+    // an integer. Subtracting from 0 also makes −0 into 0.
+    let bits = y.map(|y| (0.0 - y).to_bits());
+    let within = bits.map_or(0, |bits| if bits >> 31 == 1 { !bits } else { bits | 1 << 31 });
+    u64::from(layer.cast_unsigned() ^ 1 << 31) << 32 | u64::from(within)
+}
+
+/// The size of an image or of its placeholder, and whether it is loaded.
+pub fn image_size(library: &Library, image: Image) -> (Vec2, bool) {
+    let texture = library.image(image);
+    let (width, height) = texture.unwrap_or(library.fallback_image()).size;
+    (vec2(width as f32, height as f32), texture.is_some())
+}
+
+/// An image with its size, and whether it is loaded.
+type Sheet = (Image, Vec2, bool);
+
+/// The texels to show. A placeholder is shown whole.
+#[inline]
+fn texels(region: Option<[u32; 4]>, (_, size, loaded): Sheet) -> [u32; 4] {
+    region.filter(|_| loaded).unwrap_or([0, 0, size.x as u32, size.y as u32])
+}
+
+/// All that the Style of a Sprite without rare fields depends on. It is quicker to compare.
+#[derive(Clone, Copy, PartialEq)]
+struct StyleKey {
+    image: Image,
+    lit: bool,
+    blend: Blend,
+    smooth: bool,
+}
+
+impl StyleKey {
+    fn style(self) -> Style {
+        let StyleKey { image, lit, blend, smooth } = self;
+        Style { lit: lit.then_some(1), blend, smooth, ..Style::plain(image) }
+    }
+}
+
+/// Makes quads, and keeps their buffers.
+#[derive(Default)]
+pub struct SpriteBatcher {
+    number: u32,
+    pub quads: Vec<Quad2d>,
+    pub labels: Vec<Label>,
+    pub runs: Vec<Run>,
+    pub styles: Vec<Style>,
+    pub traces: Vec<Trace>,
+    /// The images of tiles that are not loaded.
+    pub missing: Vec<Image>,
+    /// The tiles in view that their Tilesets lack: the first of each map.
+    pub strays: Vec<UnknownTile>,
+    extras: Vec<Extra>,
+    numbers: HashMap<Style, u32>,
+    /// Neighbours mostly share these, so they are looked up once for a run of them.
+    last_style: Option<(Style, u32)>,
+    last_look: Option<(StyleKey, u32)>,
+    last_sheet: Option<Sheet>,
+    found: Vec<u32>,
+}
+
+impl SpriteBatcher {
+    pub fn start(&mut self, number: usize) {
+        self.quads.clear();
+        self.labels.clear();
+        self.runs.clear();
+        self.styles.clear();
+        self.traces.clear();
+        self.missing.clear();
+        self.strays.clear();
+        self.extras.clear();
+        self.numbers.clear();
+        self.number = number as u32;
+        (self.last_style, self.last_look, self.last_sheet) = (None, None, None);
+    }
+
+    /// Whether it has stopped taking tiles.
+    pub fn is_full(&self) -> bool {
+        self.quads.len() > MOST_QUADS as usize
+    }
+
+    /// Moves its extras to the end of `all`, where its quads then find them.
+    pub fn hand_extras_to(&mut self, all: &mut Vec<Extra>) {
+        if self.extras.is_empty() {
+            return;
+        }
+        let quads =
+            self.quads.iter_mut().chain(self.labels.iter_mut().map(|label| &mut label.quad));
+        quads.filter(|quad| quad.extra != 0).for_each(|quad| quad.extra += all.len() as u32 - 1);
+        all.append(&mut self.extras);
+    }
+
+    /// Paints its share of the items.
+    pub fn paint(&mut self, job: &Job) {
+        let (pair, alpha) = (&job.moment.pair, job.moment.alpha);
+        let flat = pair.current.flat;
+        let first = self.number as usize * SHARE;
+        for item in first..flat.plane.items.len().min(first + SHARE) {
+            let slot = flat.plane.items[item];
+            let parent = job.parents[slot.list as usize];
+            match flat.node(pair.current.tree, slot) {
+                node @ Node::Sprite(sprite) => {
+                    fetch_ahead(node);
+                    let seen =
+                        self.sprite(job, &Interpolated::between(pair, item, sprite, parent, alpha));
+                    self.trace(job, seen, item, 0);
+                }
+                Node::TileMap(map) => self.tile_map(job, map, parent),
+                _ => {
+                    if let Some(used) = flat.plane.use_of(item) {
+                        self.shared(job, &flat.uses[used].index.plane, item, parent);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn trace(&mut self, job: &Job, seen: Option<u64>, item: usize, member: u32) {
+        if let Some(depth) = seen.filter(|_| job.traced) {
+            self.traces.push(Trace { depth, item: item as u32, member });
+        }
+    }
+
+    #[inline(never)]
+    fn shared(&mut self, job: &Job, index: &StaticBatch2d, item: usize, parent: Parent) {
+        let mut found = mem::take(&mut self.found);
+        index.find(
+            job.sight.rect.local_to(job.sight.offset(parent.place, parent.anchor)),
+            &mut found,
+        );
+        for &member in &found {
+            let (place, node) = &index.members[member as usize];
+            let parent = Parent { place: parent.place.compose(*place), ..parent };
+            match node {
+                Node::Sprite(sprite) => {
+                    let seen = self.sprite(job, &Interpolated::still(sprite, parent));
+                    self.trace(job, seen, item, member);
+                }
+                Node::TileMap(map) => self.tile_map(job, map, parent),
+                _ => {}
+            }
+        }
+        self.found = found;
+    }
+
+    /// Gives its depth, if it is seen.
+    #[inline(always)]
+    pub fn sprite(&mut self, job: &Job, shown: &Interpolated) -> Option<u64> {
+        let (sprite, sight) = (shown.sprite, job.sight);
+        let sheet = self.sheet(job.moment.library, sprite.image);
+        let (own, axes) = (shown.own_box(sheet.1), shown.axes());
+        let anchor = if sight.is_snapped() { shown.anchor() } else { Vec2::ZERO };
+        let parent = sight.offset(shown.parent.place, anchor);
+        let corners = parent.points(shown.corners(own, axes));
+        let area = ((own.max - own.min) * shown.transform.scale()).element_product();
+        // One corner in view is enough, and is quicker to test.
+        let touches = |rect: Rect| rect.touches(sight.rect);
+        let seen = sprite.camera_layers() & sight.layers != 0
+            && area > 0.0
+            && (touches(Rect { min: corners[0], max: corners[0] })
+                || touches(Rect::around(corners).grown(shown.slack())));
+        if !seen {
+            return None;
+        }
+
+        let region = texels(sprite.region().map(|region| region.to_array()), sheet);
+        let mut quad = Quad2d::new(corners, region, sprite.tint);
+        let smooth = sprite.smooth().unwrap_or(sight.smooth);
+        let look = StyleKey {
+            image: sprite.image,
+            lit: job.lit && !sprite.unlit(),
+            blend: sprite.blend(),
+            smooth,
+        };
+        let depth = depth(sprite.layer(), sprite.y_sort().then(|| shown.pos().y));
+        if shape(sprite) != Shape::Image {
+            quad.edge = edge(sprite, corners);
+        }
+        let Some(rare) = rare(sprite) else {
+            let style = match self.last_look {
+                Some((last, number)) if last == look => number,
+                _ => {
+                    let number = self.number_of(look.style());
+                    self.last_look.insert((look, number)).1
+                }
+            };
+            self.extend_run(depth, style, self.quads.len());
+            self.quads.push(quad);
+            return Some(depth);
+        };
+        let (pos, mut style) = (parent.point(shown.transform.pos), look.style());
+        self.add_rare(sprite, own, pos, &mut quad, &mut style);
+        if let Some(text) = rare.text.clone() {
+            let axes = axes.map(|axis| parent.right.rotate(axis));
+            let density = sight.density(pos) * axes[0].length().max(axes[1].length());
+            let origin = sprite.origin();
+            let label = Label { text, origin, pos, axes, density, quad, sharp: false };
+            let sharp = !smooth && label.fits_pixels(sight.clip);
+            let style = self.number(&Style { text: true, smooth: !sharp, ..style });
+            self.extend_run(depth, style, self.labels.len());
+            let pos = if sharp { sight.on_grid(pos) } else { pos };
+            self.labels.push(Label { sharp, pos, ..label });
+            return Some(depth);
+        }
+        self.add(depth, &style, quad);
+        Some(depth)
+    }
+
+    #[inline(never)]
+    fn add_rare(
+        &mut self,
+        sprite: &Sprite,
+        own: Rect,
+        pos: Vec2,
+        quad: &mut Quad2d,
+        style: &mut Style,
+    ) {
+        let Some(rare) = rare(sprite) else { return };
+        style.shader = rare.material.shader();
+        style.cuts = matches!(rare.material.alpha_mode(), Some(kineo_core::AlphaMode::Mask(_)));
+        style.lit =
+            style.lit.filter(|_| rare.material.unlit() != Some(true)).and(Some(rare.light_layers));
+        if style.lit.is_some() {
+            (style.normal_map, style.light_map) = (rare.normal_map, rare.light_map);
+        }
+        if rare.text.is_none() && rare.corner_radius.max(rare.outline) > 0.0 {
+            quad.edge = quad.edge.max(Quad2d::BOX);
+        }
+        if let Some(extra) = Extra::of(rare, [own.min, own.max], pos) {
+            self.extras.push(extra);
+            quad.extra = self.extras.len() as u32;
+        }
+    }
+
+    #[inline(never)]
+    fn tile_map(&mut self, job: &Job, map: &TileMap, Parent { place, anchor }: Parent) {
+        let (sight, library) = (job.sight, job.moment.library);
+        if sight.layers & map.camera_layers() == 0 {
+            return;
+        }
+        let shift = place.right.rotate(parallax_shift(map, place.local(sight.eye)));
+        let parent = sight.offset(Place { pos: place.pos + shift, ..place }, anchor + shift);
+        let depth = depth(map.layer(), sort_point(map).map(|point| place.point(point).y));
+        let Rect { min, max } = sight.rect.local_to(parent);
+        let lit = (job.lit && !map.unlit()).then_some(map.light_layers());
+        let smooth = map.smooth().unwrap_or(sight.smooth);
+        let stray = visit_quads(map, min, max, job.moment.time.into(), |tile| {
+            if self.is_full() {
+                return;
+            }
+            for image in [tile.normal_map, Some(tile.image)].into_iter().flatten() {
+                if !self.sheet(library, image).2 && !self.missing.contains(&image) {
+                    self.missing.push(image);
+                }
+            }
+            let (corner, right, up) = (tile.corner, tile.right, tile.up);
+            let corners = [corner, corner + right, corner + up, corner + (right + up)];
+            let region = texels(Some(tile.region), self.sheet(library, tile.image));
+            let normal_map = lit.and(tile.normal_map);
+            let style = Style { lit, normal_map, smooth, ..Style::plain(tile.image) };
+            self.add(
+                depth,
+                &style,
+                Quad2d::new(corners.map(|at| parent.point(at)), region, map.tint),
+            );
+        });
+        if let Some((cell, tile)) = stray {
+            self.strays.push(UnknownTile { cell, index: tile.index(), count: map.tileset().len() });
+        }
+    }
+
+    #[inline(always)]
+    fn sheet(&mut self, library: &Library, image: Image) -> Sheet {
+        match self.last_sheet {
+            Some(sheet) if sheet.0 == image => sheet,
+            _ => {
+                let (size, loaded) = image_size(library, image);
+                *self.last_sheet.insert((image, size, loaded))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, depth: u64, style: &Style, quad: Quad2d) {
+        let style = self.number(style);
+        self.extend_run(depth, style, self.quads.len());
+        self.quads.push(quad);
+    }
+
+    /// Counts in the quad or label that is about to be added at `place`.
+    #[inline(always)]
+    fn extend_run(&mut self, depth: u64, style: u32, place: usize) {
+        match self.runs.last_mut() {
+            Some(run) if run.depth == depth && run.style == style => run.end += 1,
+            _ => {
+                let start = place as u32;
+                self.runs.push(Run { depth, batcher: self.number, style, start, end: start + 1 });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, style: &Style) -> u32 {
+        match &self.last_style {
+            Some((last, number)) if last == style => *number,
+            _ => self.number_of(*style),
+        }
+    }
+
+    #[inline(never)]
+    fn number_of(&mut self, style: Style) -> u32 {
+        let number = *self.numbers.entry(style).or_insert_with(|| {
+            self.styles.push(style);
+            self.styles.len() as u32 - 1
+        });
+        self.last_style.insert((style, number)).1
+    }
+}
+
+/// An upright rectangle keeps a hard edge, so that neighbours meet without a seam.
+fn edge(sprite: &Sprite, [a, b, ..]: [Vec2; 4]) -> u32 {
+    match shape(sprite) {
+        Shape::Ellipse => Quad2d::ELLIPSE,
+        Shape::Rectangle if a.cmpeq(b).any() => Quad2d::HARD,
+        _ => Quad2d::BOX,
+    }
+}

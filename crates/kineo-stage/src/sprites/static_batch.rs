@@ -1,0 +1,98 @@
+//! What is kept of a Shared's 2D Nodes: their places, and an octree over the Sprites.
+
+use foldhash::HashMap;
+use glam::{Vec2, Vec3};
+use kineo_assets::Library;
+use kineo_core::{Bounds, Image, Light2d, Node};
+
+use super::interpolate::{Interpolated, Parent};
+use super::lights::placed_light;
+use super::sprite_batcher::image_size;
+use super::view::{Place, Rect};
+use crate::cull::octree::Octree;
+use crate::cull::volume::Volume;
+use crate::extract::shared_contents::Contents;
+
+/// The 2D contents of one Shared, in its own space.
+pub struct StaticBatch2d {
+    /// The Nodes that paint, in order, each with its parent's place.
+    pub(super) members: Vec<(Place, Node)>,
+    pub lights: Vec<Light2d>,
+    octree: Octree,
+    /// The member that each of the octree's items is.
+    bounded: Vec<u32>,
+    /// The members that find for themselves what is in view.
+    unbounded: Vec<u32>,
+    /// The size that each of its images had.
+    images: HashMap<Image, Option<(u32, u32)>>,
+}
+
+fn size_in(library: &Library, image: Image) -> Option<(u32, u32)> {
+    library.image(image).map(|texture| texture.size)
+}
+
+impl StaticBatch2d {
+    pub fn new(contents: &Contents, library: &Library) -> StaticBatch2d {
+        let (tree, flat) = (contents.pair().current.tree, &contents.flat);
+        let place = |list: u32| Place::of(contents.poses[list as usize]);
+        let items = flat.plane.items.iter();
+        let members: Vec<_> =
+            items.map(|slot| (place(slot.list), flat.node(tree, *slot).clone())).collect();
+        let (mut boxes, mut sprites, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
+        let mut images = HashMap::default();
+        for (member, (place, node)) in (0..).zip(&members) {
+            let Node::Sprite(sprite) = node else {
+                unbounded.push(member);
+                continue;
+            };
+            for image in
+                [Some(sprite.image), sprite.normal_map(), sprite.light_map()].into_iter().flatten()
+            {
+                images.entry(image).or_insert_with(|| size_in(library, image));
+            }
+            let shown = Interpolated::still(sprite, Parent::at(*place));
+            let own = shown.own_box(image_size(library, sprite.image).0);
+            let corners = shown.corners(own, shown.axes()).map(|corner| place.point(corner));
+            let Rect { min, max } = Rect::around(corners).grown(shown.slack());
+            // The octree halves the space between centres, so those must be finite.
+            let [min, max] = [min, max].map(|at| at.max(Vec2::splat(-1e18)).min(Vec2::splat(1e18)));
+            boxes.push(Bounds { min: min.extend(0.0), max: max.extend(0.0) });
+            sprites.push(member);
+        }
+        let (octree, order) = Octree::new(&boxes);
+        let lights =
+            flat.plane.lights.iter().map(|(list, light)| placed_light(light, place(*list)));
+        StaticBatch2d {
+            members,
+            lights: lights.collect(),
+            octree,
+            bounded: order.into_iter().map(|at| sprites[at as usize]).collect(),
+            unbounded,
+            images,
+        }
+    }
+
+    /// Whether it has anything to paint.
+    pub fn paints(&self) -> bool {
+        !self.members.is_empty()
+    }
+
+    /// Whether its images are still as they were.
+    pub fn is_current(&self, library: &Library) -> bool {
+        self.images.iter().all(|(image, size)| *size == size_in(library, *image))
+    }
+
+    /// Fills `found` with the members that may touch a rectangle, in order.
+    pub(super) fn find(&self, Rect { min, max }: Rect, found: &mut Vec<u32>) {
+        found.clone_from(&self.unbounded);
+        if !self.bounded.is_empty() {
+            let (left, right) = (Vec3::X.extend(-min.x), Vec3::NEG_X.extend(max.x));
+            let (bottom, top) = (Vec3::Y.extend(-min.y), Vec3::NEG_Y.extend(max.y));
+            let volume = Volume { planes: [left, right, bottom, top, Volume::OPEN, Volume::OPEN] };
+            self.octree.cells_in(0, &volume, &mut |cell, _| {
+                found.extend(&self.bounded[cell.items.start as usize..cell.items.end as usize]);
+            });
+            found.sort_unstable();
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Turns one glyph of a font into pixels.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, vec2};
+use parley::FontData;
+use skrifa::Tag;
+use swash::scale::image::{Content, Image};
+use swash::scale::{Render, ScaleContext, Source};
+use swash::zeno::Vector;
+use swash::{CacheKey, FontRef};
+
+use crate::glyphs::atlas::MAX_PICTURE;
+use crate::glyphs::{bitmap, colr, pixel_font};
+use crate::text::fonts::Fonts;
+
+/// How many places a glyph can have within a pixel, from left to right. With fewer the spacing of
+/// small text is uneven; each one more is another copy in the atlas.
+pub const SUBPIXELS: f32 = 4.0;
+
+/// Above this size, in pixels, a fraction of a pixel does not show: glyphs get one picture each,
+/// and no hinting.
+const LARGE: f32 = 96.0;
+
+/// One face of a font file, at one setting of its variations.
+pub struct Face {
+    font: FontData,
+    variations: Vec<i16>,
+    key: CacheKey,
+    /// Its asset's.
+    pub name: Arc<str>,
+    is_pixel_font: OnceLock<bool>,
+}
+
+impl Face {
+    /// The index in `faces` of the face that a run was shaped with.
+    pub fn find_or_add(faces: &mut Vec<Face>, run: &parley::Run<'_, ()>, fonts: &Fonts) -> u32 {
+        let variations = || run.normalized_coords().iter().map(|coord| coord.to_bits());
+        let is_same = |face: &Face| {
+            face.font == *run.font() && face.variations.iter().copied().eq(variations())
+        };
+        faces.iter().position(is_same).unwrap_or_else(|| {
+            let (font, variations) = (run.font().clone(), variations().collect());
+            let (name, is_pixel_font) = (fonts.name_of(&font).into(), OnceLock::new());
+            faces.push(Face { font, variations, key: CacheKey::new(), name, is_pixel_font });
+            faces.len() - 1
+        }) as u32
+    }
+
+    fn font(&self) -> Option<FontRef<'_>> {
+        let font = FontRef::from_index(self.font.data.data(), self.font.index as usize)?;
+        Some(FontRef { key: self.key, ..font })
+    }
+}
+
+/// All that a glyph's picture depends on. Keys sort by size first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GlyphKey {
+    /// The bits of a positive `f32`, which sort as it does.
+    size: u32,
+    face: u32,
+    id: u16,
+    subpixel: u16,
+}
+
+impl GlyphKey {
+    /// `fraction` is how far into its pixel the glyph starts.
+    pub fn new(face: u32, id: u16, size: f32, fraction: f32) -> GlyphKey {
+        let subpixel = if size > LARGE { 0 } else { (fraction * SUBPIXELS) as u16 };
+        GlyphKey { size: size.to_bits(), face, id, subpixel }
+    }
+
+    /// Its place among the faces.
+    pub fn face(self) -> usize {
+        self.face as usize
+    }
+
+    /// The font size, in physical pixels.
+    pub fn size(self) -> f32 {
+        f32::from_bits(self.size)
+    }
+}
+
+/// A glyph's pixels.
+pub struct Picture {
+    /// From the glyph's origin to the picture's top left corner.
+    pub offset: Vec2,
+    pub size: (u32, u32),
+    /// Rows from the top, in sRGB with straight alpha. They are white unless `has_color`.
+    pub pixels: Vec<[u8; 4]>,
+    pub has_color: bool,
+}
+
+/// Why a glyph cannot be drawn as its font means it to be.
+pub enum Fault {
+    /// No atlas could hold it.
+    TooLarge,
+    /// Its data in this format makes no sense.
+    Damaged(&'static str),
+    /// It is a graphic of this kind in an `sbix` table.
+    Graphic(Tag),
+}
+
+/// Draws a glyph. It gives `None` for one with nothing to show, such as a space. After a fault,
+/// which `report` is told of, its plain outline stands in if that fits.
+pub fn rasterize(
+    context: &mut ScaleContext,
+    face: &Face,
+    key: GlyphKey,
+    mut report: impl FnMut(Fault),
+) -> Option<Picture> {
+    let font = skrifa::FontRef::from_index(face.font.data.data(), face.font.index).ok()?;
+    let (id, size, shift) = (key.id.into(), key.size(), f32::from(key.subpixel) / SUBPIXELS);
+    let bitmap = bitmap::find(&font, id, size).map_err(&mut report).ok().flatten();
+    let colored = match &bitmap {
+        Some(glyph) if !bitmap::is_mask(glyph) => bitmap::picture(&font, glyph, size),
+        _ => colr::picture(&font, &face.variations, id, size, shift),
+    };
+    let drawn = match colored {
+        Ok(Some(_)) | Err(Fault::TooLarge) => colored,
+        rest => {
+            rest.err().into_iter().for_each(&mut report);
+            match (outlined(context, face, key, shift), bitmap.filter(bitmap::is_mask)) {
+                (Ok(None), Some(mask)) => bitmap::picture(&font, &mask, size),
+                (outlined, _) => outlined,
+            }
+        }
+    };
+    drawn.map_err(report).ok()?
+}
+
+/// Draws a glyph's outline, or its layers of COLR version 0.
+fn outlined(
+    context: &mut ScaleContext,
+    face: &Face,
+    key: GlyphKey,
+    shift: f32,
+) -> Result<Option<Picture>, Fault> {
+    let (Some(font), size) = (face.font(), key.size()) else { return Ok(None) };
+    if *face.is_pixel_font.get_or_init(|| pixel_font::is_pixel_font(context, font)) {
+        let builder = context.builder(font).size(size).normalized_coords(&face.variations);
+        let mut scaler = builder.build();
+        if scaler.scale_color_outline(key.id).is_none()
+            && let Some(outline) = scaler.scale_outline(key.id)
+            && let Some(picture) = pixel_font::picture(outline, size, shift)
+        {
+            return Ok(Some(picture));
+        }
+    }
+    let builder = context.builder(font).size(size).normalized_coords(&face.variations);
+    let mut scaler = builder.hint(size <= LARGE).build();
+
+    // Rendering allocates whatever the font asks for, so that is looked at first.
+    let outline = scaler.scale_color_outline(key.id).or_else(|| scaler.scale_outline(key.id));
+    let bounds = outline.map(|outline| outline.bounds()).unwrap_or_default();
+    if bounds.width().max(bounds.height()) > MAX_PICTURE as f32 {
+        return Err(Fault::TooLarge);
+    }
+
+    let image = Render::new(&[Source::ColorOutline(0), Source::Outline])
+        .offset(Vector::new(shift, 0.0))
+        .default_color([255; 4])
+        .render(&mut scaler, key.id);
+    match image.and_then(picture) {
+        Some(picture) if picture.size.0.max(picture.size.1) > MAX_PICTURE => Err(Fault::TooLarge),
+        picture => Ok(picture),
+    }
+}
+
+fn picture(image: Image) -> Option<Picture> {
+    let has_color = image.content == Content::Color;
+    let pixels: Vec<[u8; 4]> = if has_color {
+        // Layers are blended onto nothing, which leaves them multiplied by their alpha.
+        image.data.as_chunks().0.iter().copied().map(with_straight_alpha).collect()
+    } else {
+        image.data.iter().map(|&coverage| [255, 255, 255, coverage]).collect()
+    };
+    let place = image.placement;
+    let is_whole = pixels.len() as u64 == u64::from(place.width) * u64::from(place.height);
+    (is_whole && pixels.iter().any(|pixel| pixel[3] > 0)).then(|| Picture {
+        offset: vec2(place.left as f32, -(place.top as f32)),
+        size: (place.width, place.height),
+        pixels,
+        has_color,
+    })
+}
+
+pub fn with_straight_alpha([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let divide = |channel| (u32::from(channel) * 255 / u32::from(a.max(1))).min(255) as u8;
+    [divide(r), divide(g), divide(b), a]
+}

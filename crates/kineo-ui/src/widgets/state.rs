@@ -1,0 +1,47 @@
+//! The state of widgets that the host keeps, and the game does not see.
+
+use std::collections::BTreeMap;
+
+use kineo_core::Id;
+
+/// All that a picture of widgets depends on besides the Scene. It goes by id, so it holds for any
+/// Scene and any display scale.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WidgetState {
+    pub(crate) hover: Option<Id>,
+    /// The widget that the mouse went down on, until it comes up.
+    pub(crate) pressed: Option<Id>,
+    pub(crate) focus: Option<Id>,
+    /// The caret of the text field that has the focus.
+    pub(crate) caret: Caret,
+    /// How far each scroll area is scrolled, in logical pixels.
+    pub(crate) scrolls: BTreeMap<Id, f32>,
+}
+
+/// Places in a text count bytes from its end. So the caret starts there, and stays where it was if
+/// the game refuses what was typed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Caret {
+    pub head: usize,
+    /// The other end of the selection; it is `head` if there is none.
+    pub tail: usize,
+    /// How far the text is moved to the left, in logical pixels.
+    pub shift: f32,
+    /// Whether a pad is picking the letter before the caret.
+    pub is_spelling: bool,
+}
+
+impl Caret {
+    /// The bytes of `text` that the head and the tail stand before.
+    pub fn bytes(&self, text: &str) -> [usize; 2] {
+        [self.head, self.tail].map(|back| text.floor_char_boundary(text.len().saturating_sub(back)))
+    }
+
+    /// Puts the head before a byte of `text`, and the tail too unless it `selects`.
+    pub fn place(&mut self, text: &str, byte: usize, selects: bool) {
+        self.head = text.len().saturating_sub(byte);
+        if !selects {
+            self.tail = self.head;
+        }
+    }
+}

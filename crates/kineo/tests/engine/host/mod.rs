@@ -1,0 +1,11 @@
+//! The loop, and what it stores.
+
+pub(crate) mod calls;
+pub(crate) mod first_program;
+pub(crate) mod formats;
+pub(crate) mod limits;
+pub(crate) mod replays;
+pub(crate) mod rewinding;
+pub(crate) mod saves;
+pub(crate) mod settings;
+pub(crate) mod steady;
