@@ -1,18 +1,19 @@
 //! Runs a game: the one loop, and the window, the headless run and the test Harness around it.
 //!
-//! [`Host`] makes the five calls and carries out Commands. Its three users differ only in where
-//! Input and the clock come from, and where the picture goes. A run is kept on a `replay`'s tape;
-//! with a `history` of snapshots it can `rewind`. `dev` adds reloading and the inspector.
+//! Each step of the [`Host`] goes through three parts, in this order:
 //!
-//! - `run` reads the `flags`, and plays in a `window` by the `clock`, or `headless`; `testing` has
-//!   the Harness. `signals` can end a run, and `results` concludes it, with each file an `output`.
-//! - `events` and `pads` deal out to steps what devices and a `script` report.
-//! - `program` erases the game's type, `running` carries out its Commands, and `saves` keeps slots.
-//! - `showing`, `sound` and `recording` are the loop's parts in pictures, sound and replays.
+//! 1. `input` puts the step's Input together, and `replay` records it.
+//! 2. `simulation` takes the step. It knows no window, GPU or device.
+//! 3. `present` shows and sounds its Scene, and `saves` keeps its slots.
+//!
+//! The Host's three users differ only in where Input and the clock come from, and where the picture
+//! goes. `run` plays from the command line, in the `platform`'s window or headless, and `testing` has
+//! the Harness. `dev` adds reloading and the inspector.
 
 #[cfg(feature = "dev")]
 mod dev;
 mod dev_protocol;
+mod diagnostics;
 mod error;
 mod frame_clock;
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! Runs the stage's steps in order, and keeps their buffers.
 
 use std::mem;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 use kineo_assets::Library;
+use kineo_core::memory::vec_pool::VecPool;
 use kineo_core::scene::shared::hidden_count;
 use kineo_core::{Launch, Pose, Scene, Warnings};
 
@@ -49,11 +51,11 @@ pub struct Stage {
 
 impl Stage {
     /// A Stage that shows `first`, with the step rate and the capacities of `launch`.
-    pub fn new(launch: &Launch, first: Scene) -> Stage {
+    pub fn new(launch: &Launch, first: impl Into<Arc<Scene>>) -> Stage {
         Stage {
             launch: launch.clone(),
             simd: Level::new(),
-            scenes: Scenes::new(first),
+            scenes: Scenes::new(first.into()),
             indexes: StaticBatches::default(),
             revision: 0,
             attachments: Vec::new(),
@@ -72,7 +74,7 @@ impl Stage {
 
     /// Drops both Scenes and all that came of them, and shows `first`, with shaders at `time`.
     /// The Shareds that it still holds stay indexed.
-    pub fn restart(&mut self, first: Scene, time: f64) {
+    pub fn restart(&mut self, first: Arc<Scene>, time: f64) {
         let (indexes, revision) = (mem::take(&mut self.indexes), self.revision);
         *self = Stage { indexes, revision, ..Stage::new(&self.launch, first) };
         self.scenes.current.time = time;
@@ -83,9 +85,15 @@ impl Stage {
         self.scenes.current.time
     }
 
-    /// Makes the Scene that `view` gives the current one. It is not looked at until a frame needs it.
-    pub fn advance(&mut self, view: impl FnOnce() -> Scene) {
-        self.scenes.advance(1.0 / f64::from(self.launch.step_hz()), view);
+    /// Frees the older of its two Scenes, and puts that one's emptied lists in `pool`, so that the
+    /// next `view` takes over its memory. No frame can be made until the next [`Stage::advance`].
+    pub fn recycle(&mut self, pool: &mut VecPool) {
+        self.scenes.recycle(pool);
+    }
+
+    /// Makes `scene` the current one. It is not looked at until a frame needs it.
+    pub fn advance(&mut self, scene: impl Into<Arc<Scene>>) {
+        self.scenes.advance(1.0 / f64::from(self.launch.step_hz()), scene.into());
     }
 
     /// Sets the physical pixels of the window to a logical one, which 2D cameras zoom by.
@@ -96,11 +104,6 @@ impl Stage {
     /// The current Scene.
     pub fn scene(&self) -> &Scene {
         &self.scenes.current.scene
-    }
-
-    /// The current Scene, to hold on to.
-    pub fn held_scene(&self) -> std::sync::Arc<Scene> {
-        self.scenes.current.scene.clone()
     }
 
     /// Takes in the current Scene, if that has not been done, and warns of its faults.

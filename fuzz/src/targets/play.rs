@@ -37,9 +37,10 @@ pub fn scenes(scenes: [Scene; 2], library: &Library) {
         .with_query(Query2d::ray(Vec2::new(-20.0, 20.0), Vec2::new(1.0, -1.0), 200.0))
         .with_query(Query2d::overlap(Shape2d::circle(24.0), Vec2::ZERO));
     let (mut stage, warnings) = (Stage::new(&Launch::default(), first), &mut Warnings::default());
-    stage.advance(|| second);
+    let second = std::sync::Arc::new(second);
+    stage.advance(second.clone());
     stage.frame(0.5, (64, 64), library, warnings);
     let mut collisions = Collisions::default();
-    collisions.answer(stage.held_scene(), library);
+    collisions.answer(second, library);
     collisions.warn(library, warnings);
 }

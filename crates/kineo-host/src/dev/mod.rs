@@ -47,11 +47,11 @@ struct Dev {
 
 /// The tools, if `kineo dev` started this game.
 pub fn start(host: &mut Host) -> Option<Box<dyn Tools>> {
-    std::env::var_os(DEV_VARIABLE).filter(|_| host.tape.is_some())?;
+    std::env::var_os(DEV_VARIABLE).filter(|_| host.timeline.tape.is_some())?;
     Some(Box::new(Dev {
         session: Session::new(host),
         news: watch::news(),
-        assets: AssetWatch::new(&host.library, &mut host.warnings),
+        assets: AssetWatch::new(&host.simulation.library, &mut host.diagnostics.warnings),
         inspector: None,
         is_drawing: false,
         has_drawn: false,

@@ -1,6 +1,5 @@
 //! Holds a game still, moves it through its history, and swaps its code and assets.
 
-use kineo_assets::Packs;
 use kineo_core::Scene;
 
 use super::migrate::migrate;
@@ -8,7 +7,6 @@ use crate::error::{Error, ErrorKind};
 use crate::host::Host;
 use crate::platform::native::window::tools::Due;
 use crate::run::crash;
-use crate::simulation::commands::is_repeated;
 use crate::simulation::program::{Build, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +58,7 @@ impl Session {
     pub fn new(host: &mut Host) -> Session {
         host.keep_history();
         let mut mode = Mode::Live;
-        if let Some((playback, tape)) = host.playback.take().zip(host.tape.as_mut()) {
+        if let Some((playback, tape)) = host.playback.take().zip(host.timeline.tape.as_mut()) {
             playback.replay.inputs().for_each(|input| drop(tape.add(&input)));
             mode = Mode::Again;
         }
@@ -70,7 +68,7 @@ impl Session {
     /// Whether the Model at hand is the run's latest, and sound. A closing step from any other
     /// would save an old state over the player's.
     pub fn may_close(&self, host: &Host) -> bool {
-        self.mode == Mode::Live || self.crash.is_none() && host.steps == host.reach().1
+        self.mode == Mode::Live || self.crash.is_none() && host.steps() == host.reach().1
     }
 
     pub fn refuse(&mut self, cause: String) {
@@ -93,7 +91,7 @@ impl Session {
             stepped = (0..steps).try_for_each(|_| host.step_again());
         }
         let fault = granted.and(stepped).err();
-        let is_played_out = self.mode == Mode::Again && host.steps == host.reach().1;
+        let is_played_out = self.mode == Mode::Again && host.steps() == host.reach().1;
         if fault.is_some() || is_single || is_played_out {
             self.enter(Mode::Paused, host);
         }
@@ -104,7 +102,7 @@ impl Session {
     fn grant(&mut self, wish: Wish, host: &mut Host) -> Result<(), Error> {
         match wish {
             Wish::Mode(mode) => self.enter(mode, host),
-            Wish::Step if host.steps < host.reach().1 => self.enter(Mode::Again, host),
+            Wish::Step if host.steps() < host.reach().1 => self.enter(Mode::Again, host),
             Wish::Step => self.enter(Mode::Live, host),
             Wish::Seek(step) => {
                 self.enter(Mode::Paused, host);
@@ -124,7 +122,7 @@ impl Session {
             (_, crash) => *crash = None,
         }
         if mode != Mode::Live {
-            host.hush();
+            host.present().mute();
         }
     }
 
@@ -132,7 +130,7 @@ impl Session {
     fn seek(&mut self, host: &mut Host, step: u64) -> Result<(), Error> {
         self.aside = None;
         host.seek(step)?;
-        if let Some((build, count)) = self.latest.filter(|it| it.1 != host.running.build) {
+        if let Some((build, count)) = self.latest.filter(|it| it.1 != host.simulation.build) {
             match carried_over(host, &build) {
                 Ok(carried) => swap(host, carried, count),
                 Err(cause) => self.aside = Some(format!("It is in the code of its time: {cause}")),
@@ -142,16 +140,12 @@ impl Session {
     }
 
     fn start_over(&mut self, host: &mut Host) {
-        host.config = host.config.clone().with_assets(host.library.source().names());
-        let (program, mut commands) = (host.entry.init)(&host.config);
-        host.stray();
-        host.running.program = program;
-        host.running.build = self.latest.map_or(0, |(_, count)| count);
-        host.library.restore(&Packs::default(), &mut host.warnings);
-        commands.retain(is_repeated);
-        host.running.obey(commands, &mut host.library, &mut host.warnings);
-        host.steps = 0;
-        host.restart_scenes(host.program().view(), 0.0);
+        host.config = host.config.clone().with_assets(host.simulation.library.source().names());
+        let started = (host.entry.init)(&host.config);
+        host.timeline.note_edit();
+        host.simulation.build = self.latest.map_or(0, |(_, count)| count);
+        host.simulation.start_over(started, &mut host.diagnostics);
+        host.present_afresh(0.0);
         host.pin();
         self.crash = None;
         self.enter(Mode::Paused, host);
@@ -164,7 +158,7 @@ impl Session {
         let count = self.latest.map_or(1, |(_, count)| count + 1);
         (self.latest, host.entry) = (Some((build, count)), build.entry);
         (self.refusal, self.aside) = (None, None);
-        host.forget_warnings();
+        host.diagnostics.forget_warnings();
         swap(host, carried, count);
         host.pin();
         self.mode = self.crash.take().map_or(self.mode, |crash| crash.resumes);
@@ -178,10 +172,13 @@ impl Session {
         host: &mut Host,
         may_have_changed: impl Fn(&str) -> bool,
     ) -> Vec<String> {
-        let packs = host.library.reload(may_have_changed, &mut host.warnings);
+        let packs =
+            host.simulation.library.reload(may_have_changed, &mut host.diagnostics.warnings);
         if !packs.is_empty() {
-            host.stray();
-            packs.iter().for_each(|(pack, manifest)| host.running.program.loaded(pack, manifest));
+            host.timeline.note_edit();
+            packs
+                .iter()
+                .for_each(|(pack, manifest)| host.simulation.program.loaded(pack, manifest));
             host.view_again();
             host.pin();
         }
@@ -195,24 +192,25 @@ impl Session {
     /// Pauses on the last good Model, and gives what to tell. `is_undrawable` is for a panic that
     /// came as its Scene was drawn.
     pub fn recover(&mut self, host: &mut Host, panic: &str, is_undrawable: bool) -> String {
-        let good = host.steps;
-        let snapshot = host.history.as_ref().map_or(good, |history| history.before(good).step);
+        let good = host.steps();
+        let snapshot =
+            host.timeline.history.as_ref().map_or(good, |history| history.before(good).step());
         let replay = match self.crash.take().filter(|crash| crash.panic == panic) {
             Some(same) => same.replay,
-            None => {
-                crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(panic)))
-            }
+            None => crash::leave_replay(host.entry.name, |path| {
+                host.timeline.save(path, &host.simulation, Some(panic))
+            }),
         };
         // A game that is not deterministic may panic on the way there too.
         for step in [good, snapshot] {
-            host.stray();
+            host.timeline.note_edit();
             if crash::catch(|| self.seek(host, step)).is_ok() {
                 break;
             }
         }
         let resumes = self.mode;
         self.enter(Mode::Paused, host);
-        let text = format!("the game {panic}\nIt is paused at step {}. {replay}", host.steps);
+        let text = format!("the game {panic}\nIt is paused at step {}. {replay}", host.steps());
         self.crash =
             Some(Crash { text: text.clone(), panic: panic.into(), replay, resumes, is_undrawable });
         text
@@ -225,7 +223,7 @@ type Carried = (Box<dyn Program>, Scene);
 /// It fails unless `build` can read the Model and show it.
 fn carried_over(host: &Host, build: &Build) -> Result<Carried, String> {
     let carried = crash::catch(|| {
-        let program = migrate(host.program(), build, &host.config);
+        let program = migrate(&*host.simulation.program, build, &host.config);
         let program = program.map_err(|cause| Error::new(ErrorKind::Launch, cause))?;
         let scene = program.view();
         Ok((program, scene))
@@ -237,8 +235,9 @@ fn carried_over(host: &Host, build: &Build) -> Result<Carried, String> {
 }
 
 fn swap(host: &mut Host, (program, scene): Carried, build: u32) {
-    (host.running.program, host.running.build) = (program, build);
-    host.running.store.expect_other_types();
-    host.stray();
-    host.restart_scenes(scene, host.stage.time());
+    (host.simulation.program, host.simulation.build) = (program, build);
+    host.effects.saves.expect_other_types();
+    host.timeline.note_edit();
+    host.simulation.set_scene(scene, &mut host.diagnostics);
+    host.present_afresh(host.presenter.stage.time());
 }

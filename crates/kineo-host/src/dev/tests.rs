@@ -226,16 +226,18 @@ impl Bench {
     }
 
     fn model(&self) -> Adder<0> {
-        serde_json::from_value(serde_json::to_value(self.host.program().as_serde()).unwrap())
-            .unwrap()
+        serde_json::from_value(
+            serde_json::to_value(self.host.simulation.program.as_serde()).unwrap(),
+        )
+        .unwrap()
     }
 
     fn state(&self) -> (u64, i32, Mode) {
-        (self.host.steps, self.model().total, self.session.mode)
+        (self.host.steps(), self.model().total, self.session.mode)
     }
 
     fn saved(&self) -> i32 {
-        self.host.saves().slot("total").read().unwrap()
+        self.host.effects.saves.all(&mut Default::default()).slot("total").read().unwrap()
     }
 }
 
@@ -302,19 +304,23 @@ fn going_to_the_step_that_panics_comes_back_to_the_one_before() {
 fn a_reload_keeps_the_model_and_the_packs_and_calls_the_new_view_once() {
     let mut bench = Bench::new::<Adder<1>>();
     bench.frames(None, 5);
-    let (views, revision) = (VIEWS.get(), bench.host.library.revision());
+    let (views, revision) = (VIEWS.get(), bench.host.simulation.library.revision());
     bench.reload::<Adder<7>>().unwrap();
-    assert_eq!((VIEWS.get() - views, bench.host.stage.scene().exposure), (1, 7.0));
-    assert_eq!((bench.state(), bench.host.library.revision()), ((5, 5, Mode::Live), revision));
+    assert_eq!((VIEWS.get() - views, bench.host.simulation.scene().exposure), (1, 7.0));
+    assert_eq!(
+        (bench.state(), bench.host.simulation.library.revision()),
+        ((5, 5, Mode::Live), revision)
+    );
 }
 
 #[test]
 fn a_file_that_is_made_while_the_game_runs_is_known_by_name_and_can_be_loaded() {
     let (mut bench, id) = (Bench::new::<Adder<1>>(), kineo_core::scene::id::hash_name("new.txt"));
-    assert_eq!(bench.host.library.name(id), None);
+    assert_eq!(bench.host.simulation.library.name(id), None);
     std::fs::write(bench.folder.path().join("new.txt"), "new").unwrap();
     bench.session.reload_assets(&mut bench.host, |_| true);
-    let Host { library, warnings, .. } = &mut bench.host;
+    let Host { simulation, diagnostics, .. } = &mut bench.host;
+    let (library, warnings) = (&mut simulation.library, &mut diagnostics.warnings);
     assert_eq!(library.name(id), Some("new.txt"));
     let manifest = library.load("more", &["new.txt".into()], warnings).unwrap();
     assert_eq!((manifest.text("new.txt"), warnings.all()), (Some("new"), &[][..]));
@@ -342,7 +348,7 @@ fn a_changed_asset_is_loaded_again_and_a_half_written_one_is_not() {
         assert_eq!(bench.model().note, note);
     }
     assert_eq!((bench.model().total, bench.model().reloaded), (5, vec!["note.json".into()]));
-    assert!(bench.host.warnings.all().iter().map(|it| it.code()).eq(["asset-kept"; 2]));
+    assert!(bench.host.diagnostics.warnings.all().iter().map(|it| it.code()).eq(["asset-kept"; 2]));
 }
 
 #[test]
@@ -353,7 +359,7 @@ fn snapshots_stay_few_however_long_the_run_and_however_many_the_reloads() {
         bench.reload::<Adder<1>>().unwrap();
         bench.frames(None, 2);
     }
-    assert!(bench.host.history.as_ref().unwrap().count() <= 512);
+    assert!(bench.host.timeline.history.as_ref().unwrap().count() <= 512);
     let (first, last) = bench.host.reach();
     bench.wish(Wish::Seek(first + 1));
     assert_eq!((last, bench.model().total as u64), (41_200, first + 1));

@@ -1,14 +1,16 @@
-//! The loop's part in sound: when the device opens, and when it is told of Plays and Speakers.
+//! When the audio device opens, and when it is told of Plays and Speakers.
 
 use kineo_assets::Library;
 use kineo_audio::Audio;
 use kineo_core::Warnings;
 
-use crate::host::{Host, Pace};
+use super::{Presentation, Presenter};
+use crate::diagnostics::Diagnostics;
+use crate::host::Pace;
 use crate::present::mix::{Mix, Mixing};
 use crate::timings::Phase;
 
-pub(crate) struct Sound {
+pub struct Sound {
     audio: Audio,
     wants_device: bool,
     mixing: Option<Mixing>,
@@ -40,50 +42,50 @@ impl Sound {
     }
 }
 
-impl Host {
-    /// Takes the current Scene in, and has the sound follow it.
-    pub(crate) fn follow_speakers(&mut self) {
-        let time = self.steps as f64 / f64::from(self.launch.step_hz());
-        let Host { stage, library, warnings, sound, .. } = self;
-        self.timings.time(Phase::Stage, || stage.check(library, warnings));
+impl Presentation<'_> {
+    /// Extracts the latest Scene, and has the sound follow it.
+    pub(super) fn follow_speakers(&mut self) {
+        let Presenter { launch, stage, sound, .. } = &mut *self.presenter;
+        let Diagnostics { warnings, timings, .. } = &mut *self.diagnostics;
+        let library = &self.simulation.library;
+        let time = self.simulation.steps() as f64 / f64::from(launch.step_hz());
+        timings.time(Phase::Stage, || stage.check(library, warnings));
         sound.audio.follow(&stage.speakers(library), stage.scene(), time, library, warnings);
     }
 
-    /// For a window, between a frame's steps. No frame shows this Scene, so it is taken in only if
+    /// For a window, between a frame's steps. No frame shows this Scene, so it is extracted only if
     /// a Speaker starts or stops with it.
-    pub(crate) fn follow_speakers_if_changed(&mut self) {
-        if self.sound.audio.would_change(self.stage.scene()) {
+    pub fn follow_speakers_if_changed(&mut self) {
+        if self.presenter.sound.audio.would_change(self.simulation.scene()) {
             self.follow_speakers();
         }
     }
 
-    /// For a window, after a frame's steps. Drawing would take the Scene in anyway.
-    pub(crate) fn follow_speakers_if_any(&mut self) {
-        // With no sound loaded a Speaker is a slip, which still needs its warning.
-        if self.sound.audio.is_open() || self.stage.had_speakers() {
+    /// For a window, after a frame's steps. Drawing would extract the Scene anyway.
+    pub fn follow_speakers_if_any(&mut self) {
+        // With no sound loaded a Speaker is a mistake, which still needs its warning.
+        if self.presenter.sound.audio.is_open() || self.presenter.stage.had_speakers() {
             self.follow_speakers();
         }
     }
 
     /// Fades the Speakers out, until a step has the sound follow its Scene again.
     #[cfg(feature = "dev")]
-    pub(crate) fn hush(&mut self) {
-        self.sound.audio.follow(&[], self.stage.scene(), 0.0, &self.library, &mut self.warnings);
+    pub fn mute(&mut self) {
+        let (scene, library) = (self.simulation.scene(), &self.simulation.library);
+        self.presenter.sound.audio.follow(&[], scene, 0.0, library, &mut self.diagnostics.warnings);
     }
 
-    pub(crate) fn start_plays(&mut self) {
-        self.sound.audio.play(
-            self.plays.iter(),
-            self.stage.scene(),
-            &self.library,
-            &mut self.warnings,
-        );
+    pub(super) fn start_plays(&mut self) {
+        let (scene, library) = (self.simulation.scene(), &self.simulation.library);
+        let Presenter { sound, plays, .. } = &mut *self.presenter;
+        sound.audio.play(plays.iter(), scene, library, &mut self.diagnostics.warnings);
     }
 
-    /// Mixes off-line from here on, beginning with the sounds of the current Scene.
-    pub(crate) fn start_mix(&mut self) {
+    /// Mixes off-line from here on, beginning with the sounds of the latest Scene.
+    pub fn start_mix(&mut self) {
         let mixing = Some(Mixing::default());
-        self.sound = Sound { audio: Audio::off_line(), wants_device: false, mixing };
+        self.presenter.sound = Sound { audio: Audio::off_line(), wants_device: false, mixing };
         self.follow_speakers();
         self.start_plays();
     }
@@ -96,6 +98,7 @@ mod tests {
     use kineo_core::{Command, Config, Game, Group, Input, QueryResults, Scene, Shared, Speaker};
 
     use super::*;
+    use crate::host::Host;
     use crate::input::events::Events;
     use crate::input::script::Script;
     use crate::simulation::program::Entry;
@@ -135,13 +138,13 @@ mod tests {
             let (entry, config) = (Entry::of::<Blips>(), Config::default());
             // Started at the caller's pace, it opens no device.
             let mut host = Host::start(entry, &config, library, Pace::Exact).unwrap();
-            host.start_mix();
-            host.pace = Pace::Live;
+            host.present().start_mix();
+            (host.pace, host.presenter.pace) = (Pace::Live, Pace::Live);
             let (mut events, mut script) = (Events::new(Vec2::ONE), Script::default());
             for _ in 0..60 / steps_a_frame {
                 host.run_steps(steps_a_frame, &mut events, &mut script);
             }
-            host.sound.take_mix().unwrap()
+            host.presenter.sound.take_mix().unwrap()
         };
         let every_scene = mix(1);
         for step in [1, 9, 19, 31] {

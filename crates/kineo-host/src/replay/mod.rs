@@ -1,10 +1,15 @@
-//! Records a run on a `tape`, in one file `format`; and `playback` checks a run against such a file.
+//! A run's past.
+//!
+//! The `timeline` records its Inputs on a `tape`, in one file `format`, and keeps a `history` of
+//! snapshots to rewind to. `playback` gives a run the Inputs of such a file, and checks it.
 
 pub mod format;
+mod history;
 mod playback;
-pub(crate) mod recording;
 mod tape;
+mod timeline;
 
-pub use self::format::{HASHING, Header, Replay};
+pub use self::format::{Header, Replay};
 pub use self::playback::Playback;
-pub use self::tape::{Tape, warn_unhashable};
+pub use self::tape::Tape;
+pub use self::timeline::Timeline;

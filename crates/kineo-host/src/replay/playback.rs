@@ -9,9 +9,10 @@ use kineo_core::scene::id::hash_name;
 use kineo_core::{Input, Warnings};
 
 use super::format::{Damage, Replay};
+use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
-use crate::host::{Host, Pace};
-use crate::simulation::program::Program;
+use crate::host::Host;
+use crate::simulation::Simulation;
 
 /// How often the steps up to a difference are played, to see whether they play alike.
 const TRIALS: usize = 3;
@@ -63,14 +64,9 @@ impl Playback {
         }
     }
 
-    /// Compares the Model after `steps`, and the assets, with the recorded ones.
-    pub fn check(
-        &mut self,
-        steps: u64,
-        model: &dyn Program,
-        library: &Library,
-        warnings: &mut Warnings,
-    ) {
+    /// Compares the Model and the assets with the recorded ones.
+    pub fn check(&mut self, simulation: &Simulation, warnings: &mut Warnings) {
+        let (steps, Simulation { program: model, library, .. }) = (simulation.steps(), simulation);
         for (path, sum) in library.files_since(&mut self.revision) {
             if self.replay.files.get(path).is_some_and(|recorded| *recorded != sum) {
                 warnings.warn("replay-asset-changed", hash_name(path), || {
@@ -107,8 +103,8 @@ impl Playback {
         if let Some(differs) = self.differs {
             return Err(mismatch(self.explain(differs, host)));
         }
-        if self.is_checked && host.has_quit() && host.steps < steps {
-            let quit = host.steps;
+        if self.is_checked && host.effects.quit && host.steps() < steps {
+            let quit = host.steps();
             return Err(mismatch(format!("the game quit at step {quit} of the recorded {steps}")));
         }
         match &self.replay.ending {
@@ -117,17 +113,17 @@ impl Playback {
                     "it is garbled from byte {at} on ({cause}), so it plays only its first {steps} steps"
                 )));
             }
-            Err((Damage::Cut, _)) => host.warnings.warn("replay-cut", 0, || {
+            Err((Damage::Cut, _)) => host.diagnostics.warnings.warn("replay-cut", 0, || {
                 format!("{name} is cut short, and plays up to the cut: {steps} steps")
             }),
             Ok(ending) => {
                 if let Some(step) = ending.edited.filter(|_| self.is_checked) {
-                    host.warnings.warn("replay-edited", 0, || {
+                    host.diagnostics.warnings.warn("replay-edited", 0, || {
                         format!("{name} is checked only before step {step}, where the game was edited as it ran")
                     });
                 }
-                if let Some(panic) = ending.panic.as_ref().filter(|_| host.steps == steps) {
-                    host.warnings.warn("replay-no-panic", 0, || {
+                if let Some(panic) = ending.panic.as_ref().filter(|_| host.steps() == steps) {
+                    host.diagnostics.warnings.warn("replay-no-panic", 0, || {
                         format!("this run got through {name}, though the recorded one {panic}")
                     });
                 }
@@ -191,19 +187,21 @@ impl Playback {
     /// recording need not have each step's hash, but this finds the very step all the same.
     fn first_unsteady(&self, first: u64, last: u64, like: &Host) -> Option<u64> {
         let trial = || {
-            let library = Library::new(like.library.source().clone());
-            let mut host = Host::start(like.entry, &like.config, library, Pace::Exact).ok()?;
+            let library = Library::new(like.simulation.library.source().clone());
+            let (started, unheard) = ((like.entry.init)(&like.config), &mut Diagnostics::default());
+            let mut simulation =
+                Simulation::start(started, like.launch.step_hz(), library, unheard, &mut |_, _| {});
             let (mut inputs, mut hashes) = (self.replay.inputs(), Vec::new());
             loop {
-                if host.steps >= first {
+                if simulation.steps() >= first {
                     hashes.push(
-                        host.program().digest(self.replay.hashing).map(|digest| digest.hash).ok(),
+                        simulation.program.digest(self.replay.hashing).map(|it| it.hash).ok(),
                     );
                 }
-                if host.steps == last {
+                if simulation.steps() == last {
                     return Some(hashes);
                 }
-                host.repeat(&inputs.next()?);
+                simulation.repeat(&inputs.next()?, unheard);
             }
         };
         let one = trial()?;

@@ -19,7 +19,7 @@ pub fn play(host: &mut Host, flags: &Flags, mut script: Script) -> Ending {
     let (width, height) = flags.size.unwrap_or(host.launch.size());
     let mut events = Events::new(vec2(width as f32, height as f32));
     let goes_on = |host: &Host, script: &Script| match flags.steps {
-        Some(steps) => host.steps < steps,
+        Some(steps) => host.steps() < steps,
         None => host.playback.is_some() || !script.is_over(),
     };
     while !host.is_over() && goes_on(host, &script) {
@@ -28,7 +28,7 @@ pub fn play(host: &mut Host, flags: &Flags, mut script: Script) -> Ending {
             return Ending::Signal;
         }
         host.run_steps(1, &mut events, &mut script);
-        host.print_warnings();
+        host.diagnostics.print_warnings();
     }
     Ending::AsAsked
 }

@@ -15,8 +15,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use kineo_assets::{Library, Source};
 use kineo_core::game::save::check_name;
-use kineo_core::{Config, Saves, Warnings};
+use kineo_core::{Config, Saves};
 
+use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
 use crate::host::{Host, Pace};
 use crate::input::script::Script;
@@ -87,14 +88,14 @@ fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
         host.playback.iter().try_for_each(|playback| playback.admit(entry.name))?;
         return Ok(host);
     }
-    let (store, mut warnings) = (store(entry, flags)?, Warnings::default());
+    let (store, mut diagnostics) = (store(entry, flags)?, Diagnostics::default());
     let config = Config::default()
         .with_seed(seed(flags))
         .with_args(&flags.args)
         .with_assets(library.source().names())
-        .with_saves(store.all(&mut warnings));
+        .with_saves(store.all(&mut diagnostics.warnings));
     let started =
-        crash::catch(|| Host::start_with(entry, &config, (store, warnings), library, pace));
+        crash::catch(|| Host::start_with(entry, &config, (store, diagnostics), library, pace));
     let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
     started.map_err(|error| {
         at_start(error, |panic| {
@@ -117,7 +118,7 @@ fn at_start(error: Error, replay: impl FnOnce(&str) -> String) -> Error {
 
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
-    host.print_warnings();
+    host.diagnostics.print_warnings();
     results::check_outputs(host, flags)?;
     let script = flags
         .input
@@ -126,13 +127,13 @@ pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
         .transpose()?
         .unwrap_or_default();
     if flags.stats {
-        host.timings.keep(usize::MAX);
+        host.diagnostics.timings.keep(usize::MAX);
     }
     if flags.mix.is_some() {
-        host.start_mix();
+        host.present().start_mix();
     }
     let record = flags.record.as_ref().filter(|_| results::recorded_in_place(flags).is_none());
-    if let Some((tape, path)) = host.tape.as_mut().zip(record) {
+    if let Some((tape, path)) = host.timeline.tape.as_mut().zip(record) {
         tape.copy_to(path);
     }
     signals::listen();
@@ -142,7 +143,7 @@ pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     let ending = crash::catch(|| Ok(headless::play(host, flags, script)));
     results::conclude(host, flags, ending.clone().map(drop))?;
     if ending? == headless::Ending::Signal {
-        let cause = format!("a signal ended the run early, at step {}", host.steps);
+        let cause = format!("a signal ended the run early, at step {}", host.steps());
         return Err(Error::new(ErrorKind::Output, cause));
     }
     Ok(())

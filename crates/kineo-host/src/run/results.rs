@@ -29,7 +29,7 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
         (&flags.screenshot, Kind::Picture),
     ];
     let outputs = Vec::from_iter(outputs.iter().filter_map(|it| Some((it.0.as_deref()?, it.1))));
-    let mut read = host.library.source().files_read();
+    let mut read = host.simulation.library.source().files_read();
     read.extend([&flags.input, &flags.replay].into_iter().flatten().cloned());
     for (at, &(path, kind)) in outputs.iter().enumerate() {
         if kind != Kind::Replay || recorded_in_place(flags).is_none() {
@@ -45,25 +45,27 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
 
 /// Does all that is left once the last step has been `played`, or has failed.
 pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Result<(), Error> {
-    host.finish_saves();
+    host.effects.saves.finish(&mut host.diagnostics.warnings);
     let ended = played.and_then(|()| {
         crash::catch(|| write_results(host, flags).and_then(|()| check_replay(host)))
     });
-    host.print_warnings();
+    host.diagnostics.print_warnings();
     let panic = ended.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
     let panic = panic.map(Error::to_string);
-    if host.tape.is_none() || ended.is_err() && panic.is_none() && host.reach().1 == 0 {
+    if host.timeline.tape.is_none() || ended.is_err() && panic.is_none() && host.reach().1 == 0 {
         return ended;
     }
     let recorded = match recorded_in_place(flags) {
         Some(path) => record_again(host, path, panic.as_deref()),
-        None => host.finish_recording(panic.as_deref()),
+        None => host.timeline.finish(&host.simulation, panic.as_deref()),
     };
     let Some(panic) = panic else { return both(ended, recorded) };
     let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
     {
         Some(path) => crash::whereabouts(path),
-        None => crash::leave_replay(host.entry.name, |path| host.save_replay(path, Some(&panic))),
+        None => crash::leave_replay(host.entry.name, |path| {
+            host.timeline.save(path, &host.simulation, Some(&panic))
+        }),
     };
     let told = format!("at step {} the game {panic}\n{replay}", host.reach().1);
     both(Err(Error::new(ErrorKind::Panic, told)), recorded)
@@ -80,7 +82,7 @@ fn both(first: Result<(), Error>, second: Result<(), Error>) -> Result<(), Error
 fn record_again(host: &mut Host, path: &Path, panic: Option<&str>) -> Result<(), Error> {
     let played = host.reach().1;
     if host.playback.as_ref().is_some_and(|playback| playback.replay.ends_at(played)) {
-        return host.save_replay(path, panic);
+        return host.timeline.save(path, &host.simulation, panic);
     }
     let cause = format!(
         "it is the replay being played, and has more than the {played} steps of this run. It is \
@@ -98,31 +100,32 @@ fn check_replay(host: &mut Host) -> Result<(), Error> {
     };
     host.playback = Some(playback);
     verdict?;
-    host.print_warnings();
-    let _ = writeln!(io::stderr(), "{name}: played {} steps; {outcome}", host.steps);
+    host.diagnostics.print_warnings();
+    let _ = writeln!(io::stderr(), "{name}: played {} steps; {outcome}", host.steps());
     Ok(())
 }
 
 fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     // The run may have loaded more since they were checked.
-    let read = host.library.source().files_read();
+    let read = host.simulation.library.source().files_read();
     let mut outputs = [&flags.dump_model, &flags.mix, &flags.screenshot].into_iter().flatten();
     outputs.try_for_each(|path| output::check_unread(path, &read))?;
     if let Some(path) = &flags.dump_model {
-        let json = dump::to_json(host.program().as_serde()).map_err(|error| {
+        let json = dump::to_json(host.simulation.program.as_serde()).map_err(|error| {
             output::fault(path, format_args!("the Model cannot be serialised: {error}"))
         })?;
         output::write(path, Kind::Dump, json.as_bytes())?;
     }
-    if let Some((path, mix)) = flags.mix.as_ref().zip(host.sound.take_mix()) {
+    if let Some((path, mix)) = flags.mix.as_ref().zip(host.presenter.sound.take_mix()) {
         mix.save(path)?;
     }
     if let Some(path) = &flags.screenshot {
-        let size = flags.size.unwrap_or_else(|| host.settings(None).size);
-        host.screenshot(1.0, size)?.save(path)?;
+        let size = flags.size.unwrap_or_else(|| host.present().settings(None).size);
+        host.present().screenshot(1.0, size)?.save(path)?;
     }
     if flags.stats {
-        let _ = io::stdout().write_all(host.timings.report(host.last_frame).as_bytes());
+        let _ = io::stdout()
+            .write_all(host.diagnostics.timings.report(host.presenter.last_frame).as_bytes());
     }
     Ok(())
 }

@@ -49,7 +49,8 @@ impl<G: Game> Program for G {
     }
 }
 
-type Started = (Box<dyn Program>, Vec<Command>);
+/// What `init` gives.
+pub type Started = (Box<dyn Program>, Vec<Command>);
 
 /// The two calls that come before there is a Model.
 #[derive(Clone, Copy)]

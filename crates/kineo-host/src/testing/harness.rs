@@ -1,5 +1,6 @@
 //! Runs a game one step at a time.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::path::Path;
 
@@ -96,7 +97,7 @@ impl<G: Game> Harness<G> {
     /// If it has taken a step already.
     #[track_caller]
     pub fn with_recording(mut self) -> Self {
-        assert!(self.host.steps == 0, "a recording has to start before the first step");
+        assert!(self.host.steps() == 0, "a recording has to start before the first step");
         self.host.record(true);
         self.host.keep_history();
         self
@@ -109,10 +110,10 @@ impl<G: Game> Harness<G> {
     /// Without [`Harness::with_recording`], or if the run has not reached that step.
     #[track_caller]
     pub fn seek(&mut self, step: u64) {
-        assert!(self.host.history.is_some(), "only a Harness `with_recording` can seek");
+        assert!(self.host.timeline.history.is_some(), "only a Harness `with_recording` can seek");
         let (first, last) = self.host.reach();
         assert!((first..=last).contains(&step), "step {step} is not one of {first} to {last}");
-        self.host.plays.clear();
+        self.host.presenter.plays.clear();
         if let Err(error) = self.host.seek(step) {
             panic!("{error}");
         }
@@ -124,13 +125,16 @@ impl<G: Game> Harness<G> {
     /// Without [`Harness::with_recording`].
     #[track_caller]
     pub fn save_replay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        assert!(self.host.tape.is_some(), "only a Harness `with_recording` can save a replay");
-        self.host.save_replay(path.as_ref(), None)
+        assert!(
+            self.host.timeline.tape.is_some(),
+            "only a Harness `with_recording` can save a replay"
+        );
+        self.host.timeline.save(path.as_ref(), &self.host.simulation, None)
     }
 
     /// How many steps have led to the Model.
     pub fn steps(&self) -> u64 {
-        self.host.steps
+        self.host.steps()
     }
 
     /// Calls `step` with this Input and what the widgets make of it, then its Commands and `view`.
@@ -158,7 +162,8 @@ impl<G: Game> Harness<G> {
     /// Where a widget of the latest Scene is, in logical pixels from the window's top left. It may
     /// be scrolled out of sight.
     pub fn widget(&mut self, id: impl Into<Id>) -> Option<Bounds2d> {
-        let Host { widgets, library, warnings, .. } = &mut self.host;
+        let Host { widgets, simulation, diagnostics, .. } = &mut self.host;
+        let (library, warnings) = (&simulation.library, &mut diagnostics.warnings);
         widgets.corners(id.into(), self.events.size(), library, warnings).map(Bounds2d::from)
     }
 
@@ -168,7 +173,8 @@ impl<G: Game> Harness<G> {
     /// If the latest Scene has no such widget.
     #[track_caller]
     pub fn click(&mut self, id: impl Into<Id> + Copy + std::fmt::Debug) {
-        let Host { widgets, library, warnings, .. } = &mut self.host;
+        let Host { widgets, simulation, diagnostics, .. } = &mut self.host;
+        let (library, warnings) = (&simulation.library, &mut diagnostics.warnings);
         let Some(Vec2 { x, y }) = widgets.aim(id.into(), self.events.size(), library, warnings)
         else {
             panic!("the latest Scene has no widget with the id {id:?}");
@@ -183,28 +189,31 @@ impl<G: Game> Harness<G> {
 
     /// The rumbles asked for since this was last called: the latest for each pad.
     pub fn rumbles(&mut self) -> Vec<Rumble> {
-        self.host.take_rumbles()
+        std::mem::take(&mut self.host.effects.rumbles)
     }
 
     /// The Model.
     pub fn model(&self) -> &G {
-        self.host.model().downcast_ref().expect("the host was started with this game")
+        let model: &dyn Any = &*self.host.simulation.program;
+        model.downcast_ref().expect("the host was started with this game")
     }
 
     /// The Model, to set up a test in the middle of a game. The Scene, and the answers that the
     /// next step gets, are still those from before the change.
     pub fn model_mut(&mut self) -> &mut G {
-        self.host.model_mut().downcast_mut().expect("the host was started with this game")
+        self.host.timeline.note_edit();
+        let model: &mut dyn Any = &mut *self.host.simulation.program;
+        model.downcast_mut().expect("the host was started with this game")
     }
 
     /// The latest Scene.
     pub fn scene(&self) -> &Scene {
-        self.host.stage.scene()
+        self.host.simulation.scene()
     }
 
     /// The answers to the latest Scene, and its Colliders, as the next step will get them.
     pub fn results(&self) -> &kineo_core::QueryResults {
-        &self.host.results
+        self.host.simulation.results()
     }
 
     /// Whether the game has quit, or had its closing step.
@@ -214,23 +223,23 @@ impl<G: Game> Harness<G> {
 
     /// All warnings so far.
     pub fn warnings(&self) -> &[Warning] {
-        self.host.warnings.all()
+        self.host.diagnostics.warnings.all()
     }
 
     /// The saves as they are now, for the Config of another Harness. They are only in memory.
     pub fn saves(&self) -> Saves {
-        self.host.saves()
+        self.host.effects.saves.all(&mut Default::default())
     }
 
     /// The sounds that the latest step started. The latest Scene's camera hears them.
     pub fn sounds(&self) -> &[Play] {
-        &self.host.plays
+        &self.host.presenter.plays
     }
 
     /// Mixes the game's sound from here on, with no device. The latest step's Plays and the latest
     /// Scene's Speakers sound from their beginnings; earlier Plays are not heard.
     pub fn start_mix(&mut self) {
-        self.host.start_mix();
+        self.host.present().start_mix();
     }
 
     /// The sound since [`Harness::start_mix`], or since the last call. Each step adds the time
@@ -240,24 +249,34 @@ impl<G: Game> Harness<G> {
     /// If no mix was started.
     #[track_caller]
     pub fn take_mix(&mut self) -> Mix {
-        self.host.sound.take_mix().expect("call Harness::start_mix before the steps to be heard")
+        self.host
+            .presenter
+            .sound
+            .take_mix()
+            .expect("call Harness::start_mix before the steps to be heard")
     }
 
     /// The Frame a fraction `alpha` of the way from the Scene before the latest to the latest, in
     /// a view of the window's size.
     pub fn frame(&mut self, alpha: f32) -> Frame {
-        let size = self.host.settings(None).size;
-        inspect(&mut self.host.stage, alpha, size, &self.host.library, &mut self.host.warnings)
+        let size = self.host.present().settings(None).size;
+        inspect(
+            &mut self.host.presenter.stage,
+            alpha,
+            size,
+            &self.host.simulation.library,
+            &mut self.host.diagnostics.warnings,
+        )
     }
 
     /// The latest Scene's picture.
     pub fn screenshot(&mut self, width: u32, height: u32) -> Result<Picture, Error> {
-        self.host.screenshot(1.0, (width, height))
+        self.host.present().screenshot(1.0, (width, height))
     }
 
     /// Draws the frame at `alpha` off screen and waits for it, without reading it back: for
     /// benchmarks, and for tests of what a frame costs.
     pub fn measure(&mut self, alpha: f32, width: u32, height: u32) -> Result<Stats, Error> {
-        self.host.draw(alpha, (width, height))
+        self.host.present().draw(alpha, (width, height))
     }
 }

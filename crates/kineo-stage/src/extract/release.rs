@@ -72,6 +72,7 @@ fn empty(mut nodes: Vec<Node>, (start, end): (u32, u32), slack: usize) -> Option
 mod tests {
     use glam::Vec3;
     use kineo_assets::Library;
+    use kineo_core::memory::vec_pool::lend;
     use kineo_core::{
         Collider, Color, Draw, Group, Id, Launch, Rng, Scene, Shape, Shared, Sprite, Warnings,
     };
@@ -101,8 +102,12 @@ mod tests {
         let counted = allocation_counter::measure(|| {
             let (mut rng, mut warnings) = (Rng::new(5), Warnings::default());
             let mut stage = Stage::new(&Launch::default(), Scene::default());
+            let mut pool = VecPool::default();
             for _ in 0..200 {
-                stage.advance(|| Scene::default().with_all(random_nodes(&mut rng, 0)));
+                stage.recycle(&mut pool);
+                stage.advance(lend(&mut pool, || {
+                    Scene::default().with_all(random_nodes(&mut rng, 0))
+                }));
                 if rng.chance(0.7) {
                     stage.check(&library, &mut warnings);
                 }

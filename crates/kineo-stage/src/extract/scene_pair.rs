@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use kineo_assets::Library;
-use kineo_core::memory::vec_pool::{VecPool, lend};
+use kineo_core::memory::vec_pool::VecPool;
 use kineo_core::{Id, Launch, Scene, Warnings};
 
 use crate::cull::static_batch::StaticBatches;
@@ -33,23 +33,24 @@ pub struct Scenes {
     /// pairing it with itself would.
     two: bool,
     partners: Partners,
-    pool: VecPool,
 }
 
 impl Scenes {
-    pub fn new(first: Scene) -> Scenes {
-        Scenes { current: Held { scene: Arc::new(first), ..Held::default() }, ..Scenes::default() }
+    pub fn new(first: Arc<Scene>) -> Scenes {
+        Scenes { current: Held { scene: first, ..Held::default() }, ..Scenes::default() }
     }
 
-    /// The oldest Scene is dropped before `view` is called, so that the new one takes over its
-    /// memory.
-    pub fn advance(&mut self, dt: f64, view: impl FnOnce() -> Scene) {
-        let next = &mut self.previous;
-        if let Some(scene) = Arc::get_mut(&mut next.scene).filter(|_| next.extracted) {
-            release(mem::take(&mut scene.nodes), &next.flat, &mut self.pool);
+    pub fn recycle(&mut self, pool: &mut VecPool) {
+        let oldest = &mut self.previous;
+        if let Some(scene) = Arc::get_mut(&mut oldest.scene).filter(|_| oldest.extracted) {
+            release(mem::take(&mut scene.nodes), &oldest.flat, pool);
         }
-        next.scene = Arc::default();
-        next.scene = Arc::new(lend(&mut self.pool, view));
+        (oldest.scene, oldest.extracted) = (Arc::default(), false);
+    }
+
+    pub fn advance(&mut self, dt: f64, scene: Arc<Scene>) {
+        let next = &mut self.previous;
+        next.scene = scene;
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
         (next.time, next.extracted) = (self.current.time + dt * f64::from(rate), false);
         mem::swap(&mut self.previous, &mut self.current);

@@ -64,7 +64,7 @@ impl Frame {
             (Launch::default(), Library::default(), Warnings::default());
         let mut stage = Stage::new(&launch, previous.clone());
         stage.check(&library, &mut warnings);
-        stage.advance(|| current.clone());
+        stage.advance(current.clone());
         inspect(&mut stage, alpha, launch.size(), &library, &mut warnings)
     }
 

@@ -55,7 +55,7 @@ fn hooks_run_in_order_on_those_that_moved_and_once_on_those_that_are_seen() {
         calls(&mut stage),
         ["a moved to 0", "b moved to 100", "a seen at 0.000", "a drawn Some(1)", "a drawn Some(1)"]
     );
-    stage.advance(|| at(1.0));
+    stage.advance(at(1.0));
     assert_eq!(
         calls(&mut stage),
         ["a moved to 0.5", "a seen at 0.100", "a drawn Some(2)", "a drawn Some(2)"]

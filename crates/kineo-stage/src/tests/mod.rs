@@ -25,7 +25,7 @@ fn still(scene: &Scene) -> Frame {
 
 fn halfway_with(launch: Launch, previous: Scene, current: Scene) -> Frame {
     let mut stage = Stage::new(&launch, previous);
-    stage.advance(|| current);
+    stage.advance(current);
     inspect(&mut stage, 0.5, launch.size(), &Library::default(), &mut Warnings::default())
 }
 

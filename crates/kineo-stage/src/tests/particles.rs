@@ -15,7 +15,7 @@ fn after(steps: u32, alpha: f32, view: impl Fn(u32) -> Scene) -> Frame {
     let mut stage = Stage::new(&Launch::default().with_step_hz(100), view(0));
     for step in 1..=steps {
         stage.check(&library, &mut warnings);
-        stage.advance(|| view(step));
+        stage.advance(view(step));
     }
     inspect(&mut stage, alpha, (64, 64), &library, &mut warnings)
 }

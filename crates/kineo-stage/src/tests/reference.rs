@@ -178,7 +178,7 @@ fn compare(seed: u64, top_nodes: usize, steps: usize) -> usize {
         let previous = current.clone();
         let rate = *maker.rng.pick(&[0.0, 0.02, 0.3]).unwrap();
         maker.change(&mut current.nodes, rate, &mut Vec::new());
-        stage.advance(|| current.clone());
+        stage.advance(current.clone());
         if maker.rng.chance(0.3) {
             continue;
         }

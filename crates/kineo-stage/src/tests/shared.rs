@@ -95,10 +95,7 @@ fn a_shared_looks_as_its_nodes_would_inline() {
                 stages = Some([scene, plain].map(|scene| Stage::new(&Launch::default(), scene)));
                 continue;
             };
-            stages
-                .iter_mut()
-                .zip([scene, plain])
-                .for_each(|(stage, scene)| stage.advance(|| scene));
+            stages.iter_mut().zip([scene, plain]).for_each(|(stage, scene)| stage.advance(scene));
             if maker.rng.chance(0.3) {
                 continue;
             }
@@ -206,11 +203,11 @@ fn an_unchanged_shared_is_one_node_to_take_in_wherever_it_moves() {
     let other = Shared::new(rocks.nodes().to_vec());
     for (rocks, expected) in [(&rocks, 2), (&rocks, 2), (&other, 1002), (&other, 1002), (&other, 2)]
     {
-        stage.advance(|| at(1.0, rocks));
+        stage.advance(at(1.0, rocks));
         assert_eq!(extracted(&mut stage), expected);
     }
     drop(rocks);
-    stage.advance(|| at(1.0, &other));
+    stage.advance(at(1.0, &other));
     assert_eq!((extracted(&mut stage), stage.frame.residents.len()), (2, 1));
 }
 

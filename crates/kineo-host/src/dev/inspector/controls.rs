@@ -17,7 +17,7 @@ pub fn has_key(key: KeyCode) -> bool {
 
 /// `keys` are those of the bar's that were pressed since the last frame.
 pub fn show(ui: &mut Ui, host: &Host, session: &Session, keys: &[KeyCode]) -> Option<Wish> {
-    let ((first, last), now) = (host.reach(), host.steps);
+    let ((first, last), now) = (host.reach(), host.steps());
     let (toggle, hint, other_mode) = match session.mode {
         Mode::Paused => ("▶ Play", "Play on from here; the later steps are dropped", Mode::Live),
         _ => ("▮▮ Pause", "Hold the game still", Mode::Paused),

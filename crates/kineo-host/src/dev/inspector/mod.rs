@@ -206,7 +206,7 @@ impl Inspector {
         }
         if retouches != self.retouches {
             self.retouches = retouches.clone();
-            host.retouch = Some(Box::new(move |scene| retouches.apply(scene)));
+            host.simulation.filter = Some(Box::new(move |scene| retouches.apply(scene)));
             if session.mode == Mode::Paused {
                 host.view_again();
             }

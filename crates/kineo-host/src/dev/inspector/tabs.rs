@@ -41,11 +41,11 @@ pub struct Tabs {
 
 impl Tabs {
     pub fn show(&mut self, ui: &mut Ui, host: &mut Host, retouches: &mut Retouches) {
-        host.timings.keep(TIMES);
+        host.diagnostics.timings.keep(TIMES);
         let width = (ui.available_width() * 0.45).min(390.0);
         Panel::right("tabs").default_size(width).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
-                let warnings = format!("Warnings ({})", host.warnings.all().len());
+                let warnings = format!("Warnings ({})", host.diagnostics.warnings.all().len());
                 let tabs = [
                     (Tab::Model, "Model"),
                     (Tab::Scene, "Scene"),
@@ -59,8 +59,8 @@ impl Tabs {
             ui.separator();
             let scroll = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
             scroll.show(ui, |ui| match self.tab {
-                Tab::Model => tree(ui, host.program().as_serde(), &mut self.model),
-                Tab::Scene => tree(ui, host.stage.scene(), &mut self.scene),
+                Tab::Model => tree(ui, host.simulation.program.as_serde(), &mut self.model),
+                Tab::Scene => tree(ui, &**host.simulation.scene(), &mut self.scene),
                 Tab::Warnings => warnings(ui, host),
                 Tab::Timings => timings(ui, host),
                 Tab::Debug => debug(ui, host, retouches),
@@ -106,10 +106,10 @@ fn children(ui: &mut Ui, item: &Item, depth: usize, opened: &mut Opened) {
 }
 
 fn warnings(ui: &mut Ui, host: &Host) {
-    if host.warnings.all().is_empty() {
+    if host.diagnostics.warnings.all().is_empty() {
         ui.label("There are none.");
     }
-    for warning in host.warnings.all() {
+    for warning in host.diagnostics.warnings.all() {
         ui.colored_label(ui.visuals().warn_fg_color, warning.code());
         ui.label(warning.message());
         ui.add_space(4.0);
@@ -120,20 +120,20 @@ fn timings(ui: &mut Ui, host: &Host) {
     Grid::new("timings").striped(true).show(ui, |ui| {
         ["ms", "p50", "p99", "most"].into_iter().for_each(|heading| _ = ui.strong(heading));
         ui.end_row();
-        for summary in host.timings.summaries(TIMES) {
+        for summary in host.diagnostics.timings.summaries(TIMES) {
             ui.label(summary.phase);
             summary.times.into_iter().for_each(|time| _ = ui.monospace(format!("{time:7.3}")));
             ui.end_row();
         }
     });
     ui.separator();
-    ui.label(host.last_frame.unwrap_or_default().to_string());
+    ui.label(host.presenter.last_frame.unwrap_or_default().to_string());
 }
 
 fn debug(ui: &mut Ui, host: &Host, retouches: &mut Retouches) {
     let mut flies = retouches.camera.is_some();
     if ui.checkbox(&mut flies, "Debug camera").changed() {
-        retouches.camera = flies.then(|| host.program().view().camera);
+        retouches.camera = flies.then(|| host.simulation.program.view().camera);
     }
     ui.label("Hold the right button to look or pan, and with it W A S D Q E to fly; Shift is faster. The wheel zooms.");
     ui.separator();

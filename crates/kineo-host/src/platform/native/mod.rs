@@ -1,4 +1,4 @@
-//! x
+//! Linux, Windows and macOS.
 
 pub(crate) mod gamepads;
 pub mod output;

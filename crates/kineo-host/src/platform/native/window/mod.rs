@@ -87,14 +87,14 @@ struct Open {
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let settings = self.host.settings(self.flags.size);
+        let settings = self.host.present().settings(self.flags.size);
         let pane = Pane::open(event_loop, self.host.launch.title(), settings)?;
         let screen = Screen::new(pane.window.clone()).map_err(Error::gpu)?;
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
         self.events.software_rendering = screen.is_software();
         self.events.push(pane.size());
         self.open = Some(Open { screen, x11: X11::of(&pane.window), pane });
-        self.pads = Gamepads::open(&mut self.events, &mut self.host.warnings);
+        self.pads = Gamepads::open(&mut self.events, &mut self.host.diagnostics.warnings);
         self.pacing = Pacing::new(Instant::now());
         Ok(())
     }
@@ -103,7 +103,7 @@ impl App<'_> {
         if self.host.is_over() {
             0
         } else {
-            self.flags.steps.map_or(u64::MAX, |steps| steps.saturating_sub(self.host.steps))
+            self.flags.steps.map_or(u64::MAX, |steps| steps.saturating_sub(self.host.steps()))
         }
     }
 
@@ -147,19 +147,20 @@ impl App<'_> {
             None => self.host.run_steps(steps, events, script),
         }
 
-        let rumbles = self.host.take_rumbles();
+        let rumbles = std::mem::take(&mut self.host.effects.rumbles);
         match &mut self.pads {
             Some(pads) if pane.focused => rumbles.into_iter().for_each(|it| pads.rumble(it)),
             Some(pads) => pads.stop_rumbling(),
             None => {}
         }
         let before = pane.pixels;
-        pane.follow(self.host.settings(self.flags.size));
+        pane.follow(self.host.present().settings(self.flags.size));
         if pane.pixels != before {
             self.events.push(pane.size());
         }
-        pane.set_cursor(cursor.unwrap_or(self.host.stage.scene().cursor));
-        let Host { widgets, library, warnings, .. } = self.host;
+        pane.set_cursor(cursor.unwrap_or(self.host.simulation.scene().cursor));
+        let Host { widgets, simulation, diagnostics, .. } = self.host;
+        let (library, warnings) = (&simulation.library, &mut diagnostics.warnings);
         let field = widgets.focus().filter(|_| widgets.is_typing());
         if std::mem::replace(&mut self.field, field) != field {
             let size = self.events.size();
@@ -170,14 +171,14 @@ impl App<'_> {
 
     fn steps_alone(&mut self) -> Result<(), Error> {
         self.step();
-        self.host.print_warnings();
+        self.host.diagnostics.print_warnings();
         Ok(())
     }
 
     /// Runs the steps that are due, and draws once.
     fn frame(&mut self) -> Result<(), Error> {
         let (_span, began) = (Phase::Frame.span(), Instant::now());
-        let (alpha, vsync) = (self.step(), self.host.settings(None).vsync);
+        let (alpha, vsync) = (self.step(), self.host.present().settings(None).vsync);
         let Some(Open { screen, pane, .. }) = &mut self.open else { return Ok(()) };
         let draw_over = |picture: Finished| {
             if let Some(tools) = &mut self.tools {
@@ -189,15 +190,18 @@ impl App<'_> {
             }
         };
         let size: (u32, u32) = pane.pixels.into();
-        let drawn = self.host.show(alpha, size, self.events.display_scale, |picture, warnings| {
-            screen.draw(picture, size, vsync, warnings, draw_over)
-        });
+        let drawn = self.host.present().show(
+            alpha,
+            size,
+            self.events.display_scale,
+            |picture, warnings| screen.draw(picture, size, vsync, warnings, draw_over),
+        );
         if let Some(tools) = self.tools.as_mut().filter(|_| !screen.has_gpu()) {
             tools.drop_gpu();
         }
-        self.host.print_warnings();
+        self.host.diagnostics.print_warnings();
         self.pacing.note_picture(Instant::now(), drawn?.is_some());
-        self.host.timings.add(Phase::Frame, began.elapsed());
+        self.host.diagnostics.timings.add(Phase::Frame, began.elapsed());
         Ok(())
     }
 

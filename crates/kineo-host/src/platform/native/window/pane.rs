@@ -16,7 +16,7 @@ use super::cursor::{Look, Request, request};
 use super::display;
 use crate::error::Error;
 use crate::input::events::Event;
-use crate::present::pictures::Settings;
+use crate::present::frames::Settings;
 
 pub struct Pane {
     pub window: Arc<Window>,

@@ -1,4 +1,4 @@
-//! The loop's part in pictures: the window that the Scene asks for, and each frame's drawing.
+//! The window that the Scene asks for, and the drawing of each frame.
 
 use std::borrow::Cow;
 
@@ -6,28 +6,29 @@ use kineo_core::game::launch::{check_msaa, check_size};
 use kineo_core::{DebugView, Warnings};
 use kineo_render::{GpuError, Offscreen};
 
+use super::{Presentation, Presenter};
+use crate::diagnostics::Diagnostics;
 use crate::error::Error;
-use crate::host::Host;
 use crate::present::picture::Picture;
 use crate::present::stats::Stats;
 use crate::timings::Phase;
 
 /// The window as the Scene, or else the Launch, asks for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
+pub struct Settings {
     pub size: (u32, u32),
     pub fullscreen: bool,
     pub vsync: bool,
     pub msaa: u32,
 }
 
-impl Host {
+impl Presentation<'_> {
     /// `size` stands in for the Launch's, as `--size` does.
-    pub(crate) fn settings(&mut self, size: Option<(u32, u32)>) -> Settings {
-        let asked = self.stage.scene().window;
+    pub fn settings(&mut self, size: Option<(u32, u32)>) -> Settings {
+        let asked = self.simulation.scene().window;
         let mut allowed = |cause, checked: Result<(), String>| {
             let warn = |fault| {
-                self.warnings.warn("window-settings", cause, || {
+                self.diagnostics.warnings.warn("window-settings", cause, || {
                     format!("Scene.window: {fault}, so it is ignored")
                 })
             };
@@ -38,18 +39,18 @@ impl Host {
                 .size()
                 .filter(|size| allowed(0, check_size(*size)))
                 .or(size)
-                .unwrap_or(self.launch.size()),
+                .unwrap_or(self.presenter.launch.size()),
             msaa: asked
                 .msaa()
                 .filter(|msaa| allowed(1, check_msaa(*msaa)))
-                .unwrap_or(self.launch.msaa()),
-            fullscreen: asked.fullscreen().unwrap_or(self.launch.fullscreen()),
-            vsync: asked.vsync().unwrap_or(self.launch.vsync()),
+                .unwrap_or(self.presenter.launch.msaa()),
+            fullscreen: asked.fullscreen().unwrap_or(self.presenter.launch.fullscreen()),
+            vsync: asked.vsync().unwrap_or(self.presenter.launch.vsync()),
         }
     }
 
     /// Makes the Frame and the UI for `size` pixels at a display scale, and has `draw` draw them.
-    pub(crate) fn show(
+    pub fn show(
         &mut self,
         alpha: f32,
         size: (u32, u32),
@@ -60,11 +61,12 @@ impl Host {
         ) -> Result<Option<kineo_render::Counts>, GpuError>,
     ) -> Result<Option<Stats>, Error> {
         let msaa = self.settings(None).msaa;
-        self.painter.mark(self.widgets.state());
-        let Host { stage, painter, library, warnings, timings, .. } = self;
+        self.presenter.painter.mark(self.widgets.state());
+        let Presenter { stage, painter, last_frame, .. } = &mut *self.presenter;
+        let Diagnostics { warnings, timings, .. } = &mut *self.diagnostics;
+        let library = &self.simulation.library;
         let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
-        if let Some(stats) =
-            self.last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
+        if let Some(stats) = last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
         {
             ui.to_mut().push(stats.panel());
         }
@@ -74,30 +76,34 @@ impl Host {
         let picture = kineo_render::Picture { frame, canvas, library, msaa };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
         let stats = drawn.map(|render| Stats { stage: frame.counts, render });
-        self.last_frame = stats.or(self.last_frame);
+        *last_frame = stats.or(*last_frame);
         Ok(stats)
     }
 
     /// Draws a frame off screen, and waits for it.
-    pub(crate) fn draw(&mut self, alpha: f32, size: (u32, u32)) -> Result<Stats, Error> {
+    pub fn draw(&mut self, alpha: f32, size: (u32, u32)) -> Result<Stats, Error> {
         let mut offscreen =
-            self.offscreen.take().map_or_else(Offscreen::new, Ok).map_err(Error::gpu)?;
+            self.presenter.offscreen.take().map_or_else(Offscreen::new, Ok).map_err(Error::gpu)?;
         let drawn = self.show(alpha, size, self.widgets.scale(), |picture, warnings| {
             offscreen.draw(picture, size, warnings).map(Some)
         });
-        self.offscreen = Some(offscreen);
+        self.presenter.offscreen = Some(offscreen);
         drawn.map(Option::unwrap_or_default)
     }
 
     /// The picture of a frame.
-    pub(crate) fn screenshot(&mut self, alpha: f32, size: (u32, u32)) -> Result<Picture, Error> {
-        if self.stage.scene().debug.contains(&DebugView::Counts) {
+    pub fn screenshot(&mut self, alpha: f32, size: (u32, u32)) -> Result<Picture, Error> {
+        if self.simulation.scene().debug.contains(&DebugView::Counts) {
             // The counts that a frame shows are those of the one before.
             self.draw(alpha, size)?;
         }
         self.draw(alpha, size)?;
-        let pixels =
-            self.offscreen.as_ref().map_or(Ok(Vec::new()), Offscreen::read).map_err(Error::gpu)?;
+        let pixels = self
+            .presenter
+            .offscreen
+            .as_ref()
+            .map_or(Ok(Vec::new()), Offscreen::read)
+            .map_err(Error::gpu)?;
         Ok(Picture { size, pixels })
     }
 }
@@ -107,7 +113,7 @@ mod tests {
     use kineo_core::{Command, Config, Game, Input, Launch, QueryResults, Scene, WindowSettings};
 
     use super::*;
-    use crate::host::Pace;
+    use crate::host::{Host, Pace};
     use crate::simulation::program::Entry;
 
     /// Asks for another window at every other step.
@@ -143,7 +149,7 @@ mod tests {
         let launched = Settings { size: (300, 200), fullscreen: false, vsync: true, msaa: 4 };
         let asked = Settings { size: (640, 480), fullscreen: true, vsync: false, msaa: 1 };
         for expected in [launched, asked, launched] {
-            assert_eq!(host.settings(None), expected);
+            assert_eq!(host.present().settings(None), expected);
             host.step(Input::default());
         }
     }

@@ -1,9 +1,8 @@
 //! Copies of the Model from earlier steps, thinned out so that their number and memory stay bounded.
 
-use kineo_assets::Packs;
 use kineo_core::serial::digest::{Holding, Ledger};
 
-use crate::simulation::program::Program;
+use crate::simulation::Snapshot;
 
 /// The steps between snapshots until there are too many.
 const FIRST_SPACING: u64 = 32;
@@ -15,22 +14,24 @@ const FEWEST: usize = 4;
 /// What all snapshots may hold beyond one copy of the Model.
 const MOST_BYTES: u64 = 256 << 20;
 
-/// All that the steps after one depend on, besides their Inputs.
-pub struct Snapshot {
-    pub step: u64,
-    pub program: Box<dyn Program>,
-    /// Which loading of the game's code `program` belongs to.
-    pub build: u32,
-    pub packs: Packs,
+/// A step that can be gone back to.
+pub struct Checkpoint {
+    pub snapshot: Snapshot,
     /// The seconds that shaders saw.
     pub time: f64,
-    /// Whether steps from an earlier snapshot would not lead to it, as after a reload.
+    /// Whether steps from an earlier one would not lead to it, as after a reload.
     pub pinned: bool,
+}
+
+impl Checkpoint {
+    pub fn step(&self) -> u64 {
+        self.snapshot.step
+    }
 }
 
 pub struct History {
     /// In the order of their steps, and never empty.
-    snapshots: Vec<(Snapshot, Holding)>,
+    checkpoints: Vec<(Checkpoint, Holding)>,
     /// The memory of them all.
     all: Ledger,
     /// That of the one last added, while it is there, with its step.
@@ -38,18 +39,18 @@ pub struct History {
     spacing: u64,
     most_bytes: u64,
     /// Whether the Model at hand is not what these would give for its step.
-    pub is_astray: bool,
+    pub is_edited: bool,
 }
 
 impl History {
-    pub fn new(first: Snapshot) -> History {
+    pub fn new(first: Checkpoint) -> History {
         let mut history = History {
-            snapshots: Vec::new(),
+            checkpoints: Vec::new(),
             all: Ledger::default(),
             newest: Default::default(),
             spacing: FIRST_SPACING,
             most_bytes: MOST_BYTES,
-            is_astray: false,
+            is_edited: false,
         };
         history.add(first);
         history
@@ -57,86 +58,90 @@ impl History {
 
     /// The earliest step that can be gone back to.
     pub fn first_step(&self) -> u64 {
-        self.snapshots[0].0.step
+        self.checkpoints[0].0.step()
     }
 
     /// The latest from no later than `step`, or else the first.
-    pub fn before(&self, step: u64) -> &Snapshot {
-        &self.snapshots[self.count_up_to(step).saturating_sub(1)].0
+    pub fn before(&self, step: u64) -> &Checkpoint {
+        &self.checkpoints[self.count_up_to(step).saturating_sub(1)].0
     }
 
     fn count_up_to(&self, step: u64) -> usize {
-        self.snapshots.partition_point(|(snapshot, _)| snapshot.step <= step)
+        self.checkpoints.partition_point(|(checkpoint, _)| checkpoint.step() <= step)
     }
 
     pub fn is_due(&self, step: u64) -> bool {
         step.is_multiple_of(self.spacing)
-            && self.snapshots.last().is_some_and(|(last, _)| last.step < step)
+            && self.checkpoints.last().is_some_and(|(last, _)| last.step() < step)
     }
 
     #[cfg(feature = "dev")]
     pub fn has_pin_after(&self, step: u64) -> bool {
-        self.snapshots[self.count_up_to(step)..].iter().any(|(snapshot, _)| snapshot.pinned)
+        self.checkpoints[self.count_up_to(step)..].iter().any(|(checkpoint, _)| checkpoint.pinned)
     }
 
     pub fn forget_after(&mut self, step: u64) {
         let step = step.max(self.first_step());
-        self.forget(|snapshot| snapshot.step > step);
+        self.forget(|checkpoint| checkpoint.step() > step);
     }
 
-    fn forget(&mut self, goes: impl Fn(&Snapshot) -> bool) {
-        for (snapshot, holding) in self.snapshots.extract_if(.., |(snapshot, _)| goes(snapshot)) {
+    fn forget(&mut self, goes: impl Fn(&Checkpoint) -> bool) {
+        for (checkpoint, holding) in
+            self.checkpoints.extract_if(.., |(checkpoint, _)| goes(checkpoint))
+        {
             self.all.remove(holding);
-            if self.newest.1.as_ref().is_some_and(|(step, _)| *step == snapshot.step) {
+            if self.newest.1.as_ref().is_some_and(|(step, _)| *step == checkpoint.step()) {
                 self.newest = Default::default();
             }
         }
     }
 
     /// It takes the place of all those from its step on.
-    pub fn add(&mut self, snapshot: Snapshot) {
+    pub fn add(&mut self, checkpoint: Checkpoint) {
         // It is counted in before others are counted out, so that what they share is not walked.
-        let holding = snapshot.program.weigh(&mut self.all);
+        let holding = checkpoint.snapshot.program.weigh(&mut self.all);
         let (mut alone, older) = std::mem::take(&mut self.newest);
-        let held_alone = snapshot.program.weigh(&mut alone);
+        let held_alone = checkpoint.snapshot.program.weigh(&mut alone);
         older.into_iter().for_each(|(_, holding)| alone.remove(holding));
         let most_bytes = self.most_bytes + alone.bytes();
 
-        self.forget(|later| later.step >= snapshot.step);
-        self.newest = (alone, Some((snapshot.step, held_alone)));
-        self.snapshots.push((snapshot, holding));
-        while self.snapshots.len() > if self.all.bytes() > most_bytes { FEWEST } else { MOST } {
+        self.forget(|later| later.step() >= checkpoint.step());
+        self.newest = (alone, Some((checkpoint.step(), held_alone)));
+        self.checkpoints.push((checkpoint, holding));
+        while self.checkpoints.len() > if self.all.bytes() > most_bytes { FEWEST } else { MOST } {
             self.thin();
         }
     }
 
     /// Drops every other one. Pinned ones cannot go, so where they are many the run's start does.
     fn thin(&mut self) {
-        let pinned = self.snapshots.iter().filter(|(snapshot, _)| snapshot.pinned).count();
-        if pinned > self.snapshots.len() / 2 {
+        let pinned = self.checkpoints.iter().filter(|(checkpoint, _)| checkpoint.pinned).count();
+        if pinned > self.checkpoints.len() / 2 {
             let first = self.first_step();
-            self.forget(|snapshot| snapshot.step == first);
-            self.snapshots[0].0.pinned = true;
+            self.forget(|checkpoint| checkpoint.step() == first);
+            self.checkpoints[0].0.pinned = true;
         } else {
             self.spacing *= 2;
             let spacing = self.spacing;
-            self.forget(|it| !it.pinned && !it.step.is_multiple_of(spacing));
+            self.forget(|it| !it.pinned && !it.step().is_multiple_of(spacing));
         }
     }
 
     #[cfg(all(test, feature = "dev"))]
     pub fn count(&self) -> usize {
-        self.snapshots.len()
+        self.checkpoints.len()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use glam::{Vec2, ivec2};
+    use kineo_assets::Packs;
     use kineo_core::{Command, Config, Game, Input, QueryResults, Scene, TileMap, Tileset};
     use serde::{Deserialize, Serialize};
 
     use super::*;
+    use crate::simulation::program::Program;
 
     #[derive(Clone, Serialize, Deserialize)]
     struct Farm(TileMap, Vec<u64>);
@@ -161,7 +166,11 @@ mod tests {
         let mut farm = Farm::init(&Config::default()).0;
         let snapshot = |farm: &Farm, step| {
             let (program, packs) = (farm.copy(), Packs::default());
-            Snapshot { step, program, build: 0, packs, time: 0.0, pinned: step == 0 }
+            Checkpoint {
+                snapshot: Snapshot { step, program, build: 0, packs },
+                time: 0.0,
+                pinned: step == 0,
+            }
         };
         let mut history = History { most_bytes: 4 << 20, ..History::new(snapshot(&farm, 0)) };
         let counts = (1..100).map(|at| {
@@ -170,7 +179,7 @@ mod tests {
             if history.is_due(step) {
                 history.add(snapshot(&farm, step));
             }
-            history.snapshots.len()
+            history.checkpoints.len()
         });
         counts.max().unwrap()
     }

@@ -1,0 +1,32 @@
+//! What a run reports about itself: warnings, and how long each phase takes.
+
+use std::io::Write;
+
+use kineo_core::Warnings;
+
+use crate::timings::Timings;
+
+#[derive(Default)]
+pub struct Diagnostics {
+    pub warnings: Warnings,
+    pub timings: Timings,
+    printed: usize,
+}
+
+impl Diagnostics {
+    /// Prints the warnings that have not been printed yet.
+    pub fn print_warnings(&mut self) {
+        for warning in &self.warnings.all()[self.printed..] {
+            // A closed stderr is no reason to stop a game.
+            let _ = writeln!(std::io::stderr(), "{warning}");
+        }
+        self.printed = self.warnings.all().len();
+    }
+
+    /// Has each fault reported again if it is still there.
+    #[cfg(feature = "dev")]
+    pub fn forget_warnings(&mut self) {
+        self.print_warnings();
+        (self.warnings, self.printed) = (Warnings::default(), 0);
+    }
+}
