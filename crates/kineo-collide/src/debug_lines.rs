@@ -7,7 +7,7 @@ use kineo_core::{Camera, Color, Line};
 
 use crate::broad_phase::probe::Probe;
 use crate::shapes::convex::{Convex, Core};
-use crate::world::{Top, World};
+use crate::world::{OneWaySide, World};
 
 const SOLID: Color = Color::rgb(0.0, 1.0, 1.0);
 const ONE_WAY: Color = Color::rgb(1.0, 0.8, 0.0);
@@ -24,7 +24,7 @@ pub fn outlines(world: &World, camera: &Camera) -> Vec<Line> {
     let mut lines = Vec::new();
     world.near(probe, 0.0, &mut |found| {
         world.placed(&found).visit(probe, &mut |piece| {
-            let color = match Top::of(&found, &piece) {
+            let color = match OneWaySide::of(&found, &piece) {
                 _ if found.solid.sensor => SENSOR,
                 Some(_) => ONE_WAY,
                 None => SOLID,

@@ -1,14 +1,13 @@
 //! Answers a Scene's collision Queries, and moves Characters. There is no dynamics here: nothing
 //! has a mass, and nothing moves but by the game's word.
 //!
-//! `index` finds the Colliders near a `probe`, `pieces` cuts each into `convex` pieces, and `gap`
-//! measures between two of those. `queries` and `slide` are built on these alone, so both serve 2D,
-//! which is the plane z = 0. `inlined` stands in for `index` where there are too many Shareds to
-//! search, and `store` keeps what outlasts a Scene.
+//! The `broad_phase` finds the Colliders near a place, `shapes` cuts each into convex pieces, and
+//! the `narrow_phase` measures between two pieces. `queries` and `character` are built on these
+//! alone, so both serve 2D, which is the plane z = 0. A `world` is one Scene's Colliders.
 //!
 //! parry gives the trees, the hulls of meshes, and the way out of a deep overlap. Distances are
-//! worked out in `distance`, in 64 bits: parry's stop at a thousandth, which is too coarse to tell
-//! the join of two large triangles from a step.
+//! our own, in 64 bits: parry's stop at a thousandth, which is too coarse to tell the join of two
+//! large triangles from a step.
 
 mod broad_phase;
 mod character;

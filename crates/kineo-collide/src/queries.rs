@@ -7,14 +7,14 @@ use kineo_core::collision::query::{Kind, Question};
 use kineo_core::collision::shape::Form;
 use kineo_core::{Contact, Hit, Id};
 
-use crate::broad_phase::Found;
+use crate::broad_phase::Candidate;
 use crate::broad_phase::probe::Probe;
 use crate::narrow_phase::{Gap, cast, gap};
 use crate::shapes::convex::Convex;
 use crate::shapes::pieces::{Placed, measure, placed_box};
 use crate::shapes::placement::Place;
 use crate::validation::{FURTHEST, Fault, check_pose};
-use crate::world::{Name, Top, World};
+use crate::world::{ColliderKey, OneWaySide, World};
 
 /// What a ray, a cast or an overlap finds, by id.
 pub fn hits(world: &World, question: &Question) -> Vec<Hit> {
@@ -32,7 +32,7 @@ pub fn hits(world: &World, question: &Question) -> Vec<Hit> {
     })
 }
 
-fn meets(question: &Question, found: &Found) -> bool {
+fn meets(question: &Question, found: &Candidate) -> bool {
     let id = found.solid.id;
     found.solid.flat == question.flat
         && found.solid.layers & question.mask != 0
@@ -58,7 +58,7 @@ fn place<'a>(world: &'a World, question: &Question, form: &'a Form) -> Result<Bo
     })
 }
 
-fn hit(question: &Question, name: Name, gap: &Gap) -> Hit {
+fn hit(question: &Question, name: ColliderKey, gap: &Gap) -> Hit {
     let mut hit = name.hit(question.owner, gap);
     (hit.slot, hit.inside) = (question.slot, gap.overlaps());
     hit.depth = if hit.inside { -gap.width as f32 } else { 0.0 };
@@ -101,12 +101,12 @@ fn first_hit(
                 let Some((gone, gap)) = cast(mover, DVec3::ZERO, way, 0.0, &piece.convex) else {
                     return;
                 };
-                if Top::of(&found, &piece)
+                if OneWaySide::of(&found, &piece)
                     .is_some_and(|top| gap.overlaps() || !top.faces(gap.normal))
                 {
                     return;
                 }
-                let mut hit = hit(question, Name::of(&found, &piece), &gap);
+                let mut hit = hit(question, ColliderKey::of(&found, &piece), &gap);
                 hit.distance = gone as f32;
                 if form.is_none() && hit.inside {
                     hit.point = question.pose.pos;
@@ -131,17 +131,20 @@ fn overlaps(
     world: &World,
     question: &Question,
     (own, probe): Boxed,
-    mut visit: impl FnMut(Name, Gap),
+    mut visit: impl FnMut(ColliderKey, Gap),
 ) {
     world.near(probe, 0.0, &mut |found| {
         if !meets(question, &found) {
             return;
         }
-        let mut deepest: Option<(Name, Gap)> = None;
+        let mut deepest: Option<(ColliderKey, Gap)> = None;
         world.placed(&found).visit(probe, &mut |piece| {
             own.visit(Probe::still(piece.convex.bounds()), &mut |mine| {
                 let gap = gap(&mine.convex, DVec3::ZERO, &piece.convex);
-                let name = Name { cell: piece.cell.or(mine.cell), ..Name::of(&found, &piece) };
+                let name = ColliderKey {
+                    cell: piece.cell.or(mine.cell),
+                    ..ColliderKey::of(&found, &piece)
+                };
                 if !gap.overlaps() {
                     return;
                 }

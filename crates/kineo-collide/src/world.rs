@@ -12,10 +12,10 @@ use kineo_core::{Contact, Hit, Id, Scene};
 use crate::broad_phase::cache::Cache;
 use crate::broad_phase::inlined::Inlined;
 use crate::broad_phase::probe::Probe;
-use crate::broad_phase::{Found, Index, Use};
+use crate::broad_phase::{Candidate, Index, Use};
 use crate::narrow_phase::Gap;
 use crate::shapes::pieces::{Piece, Placed};
-use crate::shapes::placement::Course;
+use crate::shapes::placement::Trajectory;
 use crate::{character, queries};
 
 /// A question that searches no more Shareds than this would gain nothing if they were inlined.
@@ -53,12 +53,12 @@ impl World {
             nodes: &self.scene.nodes,
             cache: &self.cache,
             scope: Id::NONE,
-            course: Course::over(dt),
+            course: Trajectory::over(dt),
         }
     }
 
     /// Visits at least the Colliders that the probe will touch in `dt` seconds.
-    pub fn near<'a>(&'a self, probe: Probe, dt: f64, visit: &mut dyn FnMut(Found<'a>)) {
+    pub fn near<'a>(&'a self, probe: Probe, dt: f64, visit: &mut dyn FnMut(Candidate<'a>)) {
         let (index, whole) = (self.index(), self.whole(dt));
         // Putting a Collider in a tree costs about as much as searching a Shared.
         match self.inlined(&self.searched_by_place, index.count) {
@@ -68,7 +68,7 @@ impl World {
     }
 
     /// Visits the Colliders with this id and scope.
-    pub fn find<'a>(&'a self, (id, scope): (Id, Id), visit: &mut dyn FnMut(Found<'a>)) {
+    pub fn find<'a>(&'a self, (id, scope): (Id, Id), visit: &mut dyn FnMut(Candidate<'a>)) {
         let (index, whole) = (self.index(), self.whole(0.0));
         if let Some(inlined) = self.inlined(&self.searched_by_id, index.count / 4) {
             return inlined.find(index, whole, (id, scope), visit);
@@ -95,7 +95,7 @@ impl World {
     }
 
     /// A Collider's form, at the end of its course.
-    pub fn placed<'a>(&'a self, found: &Found<'a>) -> Placed<'a> {
+    pub fn placed<'a>(&'a self, found: &Candidate<'a>) -> Placed<'a> {
         let (form, flat) = (found.solid.form, found.solid.flat);
         Placed { form, place: found.course.then, flat, cache: &self.cache }
     }
@@ -117,15 +117,15 @@ impl Space for World {
 
 /// What a piece belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Name {
+pub struct ColliderKey {
     pub id: Id,
     pub scope: Id,
     pub cell: Option<IVec2>,
 }
 
-impl Name {
-    pub fn of(found: &Found, piece: &Piece) -> Name {
-        Name { id: found.solid.id, scope: found.scope, cell: piece.cell }
+impl ColliderKey {
+    pub fn of(found: &Candidate, piece: &Piece) -> ColliderKey {
+        ColliderKey { id: found.solid.id, scope: found.scope, cell: piece.cell }
     }
 
     /// A Hit on it, with only what every kind of Hit has.
@@ -139,11 +139,11 @@ impl Name {
 
 /// The side from which alone a one-way piece blocks.
 #[derive(Clone, Copy, Debug)]
-pub struct Top(DVec3);
+pub struct OneWaySide(DVec3);
 
-impl Top {
-    pub fn of(found: &Found, piece: &Piece) -> Option<Top> {
-        (found.solid.one_way || piece.one_way).then(|| Top(found.course.then.rot * DVec3::Y))
+impl OneWaySide {
+    pub fn of(found: &Candidate, piece: &Piece) -> Option<OneWaySide> {
+        (found.solid.one_way || piece.one_way).then(|| OneWaySide(found.course.then.rot * DVec3::Y))
     }
 
     /// Whether a touch with this normal is on that side. It takes in slopes of up to 53°.

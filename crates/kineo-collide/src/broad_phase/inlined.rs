@@ -11,7 +11,7 @@ use parry3d::partitioning::Bvh;
 
 use crate::broad_phase::cache::tree;
 use crate::broad_phase::probe::{Probe, rounded_out};
-use crate::broad_phase::{Found, Index, Item, Use};
+use crate::broad_phase::{Candidate, Index, Item, Use};
 use crate::shapes::pieces::placed_box;
 use crate::shapes::placement::Place;
 
@@ -75,7 +75,7 @@ impl Inlined {
         }
     }
 
-    fn found<'a>(&self, top: &Index, whole: &Use<'a>, at: u32) -> Option<Found<'a>> {
+    fn found<'a>(&self, top: &Index, whole: &Use<'a>, at: u32) -> Option<Candidate<'a>> {
         match self.open(top, whole, self.colliders[at as usize].1)? {
             Item::Collider(found) => Some(found),
             Item::Shared(..) => None,
@@ -94,7 +94,7 @@ impl Inlined {
         top: &Index,
         whole: Use<'a>,
         probe: Probe,
-        visit: &mut dyn FnMut(Found<'a>),
+        visit: &mut dyn FnMut(Candidate<'a>),
     ) {
         let probe = probe.local_to(&Place::ORIGIN).grown(top.speed * whole.course.dt);
         let tree =
@@ -115,7 +115,7 @@ impl Inlined {
         top: &Index,
         whole: Use<'a>,
         name: (Id, Id),
-        visit: &mut dyn FnMut(Found<'a>),
+        visit: &mut dyn FnMut(Candidate<'a>),
     ) {
         let by_id = self.by_id.get_or_init(|| {
             let scope = |entry| self.instance(entry).map_or(Id::NONE, |it| it.scope);

@@ -25,7 +25,7 @@ use crate::broad_phase::cache::{Cache, tree};
 use crate::broad_phase::probe::{Probe, rounded_out};
 use crate::joint::local_pose;
 use crate::shapes::pieces::{measure, placed_box};
-use crate::shapes::placement::{Course, Place};
+use crate::shapes::placement::{Place, Trajectory};
 use crate::validation::{FURTHEST, Fault, check_pose};
 
 /// Building a tree costs about as much as looking through all boxes this often, so a Scene gets
@@ -61,15 +61,15 @@ pub struct Index {
 }
 
 /// A Collider, in world space.
-pub struct Found<'a> {
+pub struct Candidate<'a> {
     pub solid: Solid<'a>,
     pub scope: Id,
-    pub course: Course,
+    pub course: Trajectory,
 }
 
 /// What an item of an Index is.
 pub enum Item<'a> {
-    Collider(Found<'a>),
+    Collider(Candidate<'a>),
     Shared(&'a Shared, Use<'a>),
 }
 
@@ -79,7 +79,7 @@ pub struct Use<'a> {
     pub nodes: &'a [Node],
     pub cache: &'a Cache,
     pub scope: Id,
-    pub course: Course,
+    pub course: Trajectory,
 }
 
 impl Index {
@@ -112,7 +112,7 @@ impl Index {
         &self,
         used: Use<'a>,
         probe: Probe,
-        visit: &mut dyn FnMut(Found<'a>),
+        visit: &mut dyn FnMut(Candidate<'a>),
     ) -> usize {
         let local = probe.local_to(&used.course.then).grown(self.speed * used.course.dt);
         let touches = |bounds: Bounds| local.touches(bounds.min, bounds.max);
@@ -131,7 +131,7 @@ impl Index {
 
     /// Visits, in the tree's order, the Colliders with this id in any scope. Gives the number of
     /// Shareds that it searched.
-    pub fn find<'a>(&self, used: Use<'a>, id: Id, visit: &mut dyn FnMut(Found<'a>)) -> usize {
+    pub fn find<'a>(&self, used: Use<'a>, id: Id, visit: &mut dyn FnMut(Candidate<'a>)) -> usize {
         let ids = self.items.iter().map(|item| item.0).zip(0..);
         let mut items = self.uses.clone();
         if self.is_busy() {
@@ -156,8 +156,8 @@ impl Index {
         &self,
         items: impl Iterator<Item = u32>,
         used: Use<'a>,
-        visit: &mut dyn FnMut(Found<'a>),
-        enter: impl Fn(&Index, Use<'a>, &mut dyn FnMut(Found<'a>)) -> usize,
+        visit: &mut dyn FnMut(Candidate<'a>),
+        enter: impl Fn(&Index, Use<'a>, &mut dyn FnMut(Candidate<'a>)) -> usize,
     ) -> usize {
         let mut searched = 0;
         for item in items {
@@ -197,11 +197,11 @@ impl Index {
         }
         let solid = solid(node)?;
         let course = course.child(solid.pose, solid.motion);
-        Some(Item::Collider(Found { solid, scope: used.scope, course }))
+        Some(Item::Collider(Candidate { solid, scope: used.scope, course }))
     }
 
     /// A list's Nodes, and the course of their parent.
-    fn follow<'a>(&self, used: &Use<'a>, list: u32) -> (&'a [Node], Course) {
+    fn follow<'a>(&self, used: &Use<'a>, list: u32) -> (&'a [Node], Trajectory) {
         let Some(&(slot, pose)) = self.groups.get((list as usize).wrapping_sub(1)) else {
             return (used.nodes, used.course);
         };

@@ -8,7 +8,7 @@ use kineo_core::{Id, Rng};
 
 use super::figure::Figure;
 use super::near::{Obstacle, Touch};
-use super::{Walker, clip, goes_into};
+use super::{Mover, clip, goes_into};
 use crate::narrow_phase::{Gap, gap};
 use crate::shapes::convex::Core;
 
@@ -110,7 +110,7 @@ fn spot(figure: &Figure, id: Id) -> DVec3 {
     figure.sideways(if figure.convex.flat { point.with_z(0.0) } else { point })
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Takes from the velocity what would go further into a neighbour.
     pub fn keep_off(&mut self, crowd: &[Neighbour]) {
         let walls = || crowd.iter().filter_map(|it| it.wall);

@@ -8,9 +8,9 @@ use kineo_core::collision::character::Outcome;
 use kineo_core::{Hit, Id};
 
 use super::near::Touch;
-use super::{Walker, clip};
+use super::{Mover, clip};
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Goes with its ground, and gets out of the way of all else that moves. Gives what crushes it,
     /// if it is caught between that and something else.
     pub fn ride(&mut self, carry: DVec3, before: &Outcome) -> Option<Touch> {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::near::{Near, Touch};
-use super::{Walker, clip, level};
+use super::{Mover, clip, level};
 
 /// A touch whose normal points up by less than this bears no weight.
 const BARELY_UP: f64 = 0.05;
@@ -33,7 +33,7 @@ enum Miss {
     Steep(DVec3),
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// A touch as ground: a gentle slope, or the edge of a step. A round foot meets such an edge
     /// at a steep angle, so it is told from a steep slope, and from a cliff's edge, by having gentle
     /// ground both beyond it and below it, at most `step` apart.

@@ -42,7 +42,7 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
     let (velocity, slim) = (slider.velocity.as_dvec3(), figure.slimmed());
     let spare =
         (velocity.length() * dt * 2.0).min(height * 4.0) + step.max(snap) + figure.skin * 16.0;
-    let mut walker = Walker {
+    let mut walker = Mover {
         near: Near::new(world, (&figure, &slim), dt, spare),
         step,
         snap,
@@ -104,7 +104,7 @@ fn clip(vector: DVec3, normal: DVec3) -> DVec3 {
 }
 
 /// A Character in the middle of its move.
-struct Walker<'a> {
+struct Mover<'a> {
     near: Near<'a>,
     step: f64,
     snap: f64,
@@ -115,7 +115,7 @@ struct Walker<'a> {
     ceiling: Option<Touch>,
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     /// Moves by its own velocity, and away from the Characters that it overlaps.
     fn travel(&mut self, dt: f64, was_on_ground: bool) {
         let crowd = self.near.take_crowd(self.pos);

@@ -14,15 +14,15 @@ use crate::broad_phase::probe::Probe;
 use crate::narrow_phase::{Gap, cast, gap};
 use crate::shapes::convex::Convex;
 use crate::shapes::placement::Place;
-use crate::world::{Name, Top, World};
+use crate::world::{ColliderKey, OneWaySide, World};
 
 /// A convex piece, where it will be at the end of the step.
 pub struct Obstacle {
     pub convex: Convex,
     pub bounds: (DVec3, DVec3),
-    pub name: Name,
+    pub name: ColliderKey,
     pub shift: Option<Place>,
-    top: Option<Top>,
+    top: Option<OneWaySide>,
     collider: u32,
     /// Whether it is a Character that this one may overlap without harm.
     yields: bool,
@@ -59,7 +59,7 @@ fn is_simple(form: &Form) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub struct Touch {
     pub gap: Gap,
-    pub name: Name,
+    pub name: ColliderKey,
     /// How the obstacle moves in this step.
     pub shift: Option<Place>,
     /// Tells apart the Colliders in one list of touches, whatever their ids.
@@ -168,7 +168,7 @@ impl<'a> Near<'a> {
             let is_plain = !solid.character && is_simple(solid.form) && solid.id != Id::NONE;
             collider += 1;
             world.placed(&found).visit(probe, &mut |piece| {
-                let (name, top) = (Name::of(&found, &piece), Top::of(&found, &piece));
+                let (name, top) = (ColliderKey::of(&found, &piece), OneWaySide::of(&found, &piece));
                 let (bounds, convex) = (piece.convex.bounds(), piece.convex);
                 let mut obstacle =
                     Obstacle { convex, bounds, name, shift, top, collider, yields: false };

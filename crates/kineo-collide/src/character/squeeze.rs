@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use super::near::Touch;
-use super::{Walker, level};
+use super::{Mover, level};
 
 /// The sides of a gap have normals whose dot product is below this. A round figure meets them up to
 /// 10 degrees before the narrowest place.
@@ -31,7 +31,7 @@ fn narrowing(a: &Touch, b: &Touch) -> Option<DVec3> {
     (sum.length() > 0.01).then(|| -sum.normalize())
 }
 
-impl Walker<'_> {
+impl Mover<'_> {
     pub fn is_slim(&self) -> bool {
         self.near.figure.inset > 0.0
     }

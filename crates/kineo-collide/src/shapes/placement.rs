@@ -55,23 +55,23 @@ impl Place {
 
 /// Where something is in the Scene, and where the game says that it will be in `dt` seconds.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct Trajectory {
     pub now: Place,
     pub then: Place,
     pub dt: f64,
 }
 
-impl Course {
+impl Trajectory {
     /// That of the world itself.
-    pub fn over(dt: f64) -> Course {
-        Course { now: Place::ORIGIN, then: Place::ORIGIN, dt }
+    pub fn over(dt: f64) -> Trajectory {
+        Trajectory { now: Place::ORIGIN, then: Place::ORIGIN, dt }
     }
 
     /// That of a child.
-    pub fn child(&self, pose: Pose, motion: Option<&Motion>) -> Course {
+    pub fn child(&self, pose: Pose, motion: Option<&Motion>) -> Trajectory {
         let now = Place::of(pose);
         let then = motion.filter(|_| self.dt > 0.0).map_or(now, |it| now.after(it, self.dt));
-        Course { now: self.now.compose(now), then: self.then.compose(then), dt: self.dt }
+        Trajectory { now: self.now.compose(now), then: self.then.compose(then), dt: self.dt }
     }
 
     /// What takes a point that rides on it from now to then, unless it is still.

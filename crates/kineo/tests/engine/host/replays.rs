@@ -180,7 +180,7 @@ fn changed_code_fails_a_replay_whose_inputs_still_play() {
     assert!(told.contains("at step 137") && !told.contains("not deterministic"), "{told}");
     let run = Harness::<Wayward<0>>::replay_inputs(&path).unwrap();
     assert_eq!((run.model().steps, &run.model().order[..]), (300, &[1][..]));
-    assert!(fault::<Witness>(&path).contains("from another game, engine::replays::Wayward"));
+    assert!(fault::<Witness>(&path).contains("from another game, engine::host::replays::Wayward"));
 }
 
 /// Reads a file of its assets.
