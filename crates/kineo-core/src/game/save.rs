@@ -85,9 +85,20 @@ pub struct Slot {
     reader: Reader,
 }
 
-/// Tells whether bytes read as the type that a Slot was made from. It is no part of the value.
+/// How an older save fits the game that is saving over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// The game reads all of it.
+    Exact,
+    /// It is of another version, or the game's type has gained or lost fields.
+    Changed,
+    /// It is of the same version, and the game's type cannot read it.
+    Unreadable,
+}
+
+/// Reads bytes as the type that a Slot was made from. It is no part of the value.
 #[derive(Clone, Copy, Default)]
-struct Reader(Option<fn(&[u8]) -> bool>);
+struct Reader(Option<fn(&[u8]) -> Fit>);
 
 impl PartialEq for Reader {
     fn eq(&self, _: &Reader) -> bool {
@@ -125,7 +136,11 @@ impl Slot {
             .and_then(|bytes| check_round_trip::<T::Owned>(&bytes).map(|()| bytes))
             .map(|bytes| Encoded { version, bytes: bytes.into() })
             .map_err(|cause| error(SaveErrorKind::Value, cause));
-        let reader = Reader(Some(|bytes| decode::<T::Owned>(bytes).is_ok()));
+        let reader = Reader(Some(|bytes| match check_round_trip::<T::Owned>(bytes) {
+            Ok(()) => Fit::Exact,
+            Err(_) if decode::<T::Owned>(bytes).is_ok() => Fit::Changed,
+            Err(_) => Fit::Unreadable,
+        }));
         Slot { reader, ..slot(saved, None) }
     }
 
@@ -199,10 +214,13 @@ pub fn kept(slot: &Slot) -> &[Encoded] {
     &slot.kept
 }
 
-/// Whether the game that made `new` can be taken to have read `old`: they are of one version, and
-/// its type reads both. A Slot that has been through serde has lost its type.
-pub fn can_read(new: &Slot, old: &Encoded) -> bool {
-    new.version() == Some(old.version) && new.reader.0.is_none_or(|reads| reads(&old.bytes))
+/// How `old` fits the game that made `new`. A Slot that has been through serde has lost its type, and
+/// is judged by its version alone.
+pub fn fit(new: &Slot, old: &Encoded) -> Fit {
+    match new.version() == Some(old.version) {
+        true => new.reader.0.map_or(Fit::Exact, |read| read(&old.bytes)),
+        false => Fit::Changed,
+    }
 }
 
 /// What a Slot holds, and its previous copy.

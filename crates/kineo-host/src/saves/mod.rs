@@ -126,7 +126,7 @@ impl Store {
     }
 
     /// Puts the slot's latest whole copy out of the way of later saves, unless the game that is
-    /// saving `new` can read it.
+    /// saving `new` reads all of it.
     fn keep_if_unread(
         &mut self,
         name: &str,
@@ -135,8 +135,11 @@ impl Store {
     ) -> Result<(), SaveError> {
         let slot = self.read(name, &mut Warnings::default());
         let ((latest, previous), kept) = (parts(&slot), save::kept(&slot));
-        let is_at_risk = |old: &&Encoded| !save::can_read(new, old) && !kept.contains(old);
-        let Some(old) = latest.ok().or(previous).filter(is_at_risk) else { return Ok(()) };
+        let old = latest.ok().or(previous).filter(|old| !kept.contains(old));
+        let old = old.map(|old| (old, save::fit(new, old)));
+        let Some((old, fit @ (save::Fit::Changed | save::Fit::Unreadable))) = old else {
+            return Ok(());
+        };
         match &mut self.place {
             Place::Memory(saves) => {
                 let slot = save::with_kept(slot.clone(), [old].into_iter().chain(kept).cloned());
@@ -145,7 +148,7 @@ impl Store {
             Place::Disk(folder, _) => folder.keep(name, old)?,
             Place::Nowhere => {}
         }
-        if new.version() == Some(old.version) {
+        if fit == save::Fit::Unreadable {
             warnings.warn("save-set-aside", hash_name(name), || {
                 format!(
                     "the slot {name:?} held a value that the type now saved there cannot read; \

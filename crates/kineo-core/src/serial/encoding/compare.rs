@@ -33,7 +33,10 @@ pub fn check_alike(first: &[u8], second: &[u8]) -> Result<(), String> {
         pair = both(name);
     }
     let place = if path.is_empty() { "it".into() } else { path.join(".") };
-    Err(format!("{place} would come back changed, as its Deserialize does not undo its Serialize"))
+    Err(format!(
+        "{place} would come back changed. Look for a skipped field whose default is another value, \
+         or an earlier variant of an untagged enum that also fits"
+    ))
 }
 
 /// A value's hash, and the outlines of its named fields.

@@ -128,6 +128,32 @@ fn a_later_release_finds_the_save_that_an_earlier_one_could_not_read_and_saved_o
 }
 
 #[test]
+fn a_save_that_a_new_type_reads_only_in_part_is_kept_without_a_warning() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Purse {
+        gold: u32,
+    }
+    impl Game for Purse {
+        fn init(_: &Config) -> (Self, Vec<Command>) {
+            (Purse::default(), vec![Command::save("purse", 1, &Purse::default()); 2])
+        }
+        fn step(&mut self, _: &Input, _: &QueryResults, _: f32) -> Vec<Command> {
+            vec![]
+        }
+        fn view(&self) -> Scene {
+            Scene::default()
+        }
+    }
+    for (field, kept) in [("coins", 1), ("gold", 0)] {
+        let old = Slot::new(1, &BTreeMap::from([(field.to_owned(), 100)]));
+        let run = Harness::<Purse>::new(with_slot("purse", old.clone()));
+        assert_eq!(Vec::from_iter(run.saves().slot("purse").kept()), vec![old; kept]);
+        assert_eq!(run.warnings(), []);
+    }
+}
+
+#[test]
 fn a_test_can_stage_a_full_disk() {
     let mut run = Harness::<Counter>::new(Config::default());
     run.step(Input::default().with_text("s"));
