@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use kineo_assets::{Format, Library};
 use kineo_core::{Asset, Warnings};
 use kineo_graph::Graph;
@@ -71,16 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// In JSON that has been read, a slash outside a string can only start a comment.
 fn has_comments(json: &str) -> bool {
-    let (mut bytes, mut is_in_string) = (json.bytes(), false);
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' => _ = bytes.next(),
-            b'/' if !is_in_string => return true,
-            _ => {}
-        }
-    }
-    false
+    let mut scanner = Scanner::new(json, &ScannerOptions::default());
+    std::iter::from_fn(|| scanner.scan().ok()?)
+        .any(|token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))
 }

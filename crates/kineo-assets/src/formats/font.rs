@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use skrifa::FontRef;
+use skrifa::raw::{CollectionRef, ReadError};
+
 use crate::fault::{Fault, Result};
 
 /// A TrueType or OpenType font, or a collection of them.
@@ -30,18 +33,20 @@ pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<(FontFile, Vec<String
         return Err(Fault::unsupported(message));
     }
     let mut undrawn = Vec::new();
+    let unread = |error| unreadable(error, bytes.len());
     if bytes.starts_with(b"ttcf") {
-        let fonts = number(&bytes, 8)?;
+        let collection = CollectionRef::new(&bytes).map_err(unread)?;
+        let fonts = collection.len() as usize;
         if fonts == 0 || fonts > bytes.len() / 16 {
             return Err(Fault::malformed(format!(
                 "byte 8: a collection cannot hold {fonts} fonts"
             )));
         }
-        for font in 0..fonts {
-            undrawn.extend(check_glyphs(&tables(&bytes, number(&bytes, 12 + 4 * font)?)?)?);
+        for font in collection.iter() {
+            undrawn.extend(check_glyphs(&tables(&font.map_err(unread)?)?)?);
         }
     } else {
-        undrawn.extend(check_glyphs(&tables(&bytes, 0)?)?);
+        undrawn.extend(check_glyphs(&tables(&FontRef::new(&bytes).map_err(unread)?)?)?);
     }
     undrawn.dedup();
     Ok((FontFile { name: name.into(), bytes: bytes.into() }, undrawn))
@@ -76,31 +81,28 @@ fn check_glyphs(tags: &[[u8; 4]]) -> Result<Option<String>> {
     }
 }
 
-fn word(bytes: &[u8], at: usize) -> Result<[u8; 4]> {
-    let word = bytes.get(at..).and_then(<[u8]>::first_chunk).copied();
-    word.ok_or_else(|| Fault::malformed(format!("the font is cut short at byte {}", bytes.len())))
+fn unreadable(error: ReadError, length: usize) -> Fault {
+    Fault::malformed(match error {
+        ReadError::OutOfBounds => format!("the font is cut short at byte {length}"),
+        _ => "it is not a TrueType or OpenType font".into(),
+    })
 }
 
-fn number(bytes: &[u8], at: usize) -> Result<usize> {
-    Ok(u32::from_be_bytes(word(bytes, at)?) as usize)
-}
-
-/// The tags of the font whose directory is at `start`.
-fn tables(bytes: &[u8], start: usize) -> Result<Vec<[u8; 4]>> {
-    match &word(bytes, start)? {
-        [0, 1, 0, 0] | b"OTTO" | b"true" => {}
-        _ => return Err(Fault::malformed("it is not a TrueType or OpenType font")),
+/// The tags of a font's tables, all of which must lie in the file.
+fn tables(font: &FontRef) -> Result<Vec<[u8; 4]>> {
+    let (directory, length) = (font.table_directory(), font.data().len());
+    // skrifa gives no records for a directory that is cut short.
+    if directory.table_records().len() < directory.num_tables().into() {
+        return Err(unreadable(ReadError::OutOfBounds, length));
     }
     let mut tags = Vec::new();
-    for table in 0..number(bytes, start + 4)? >> 16 {
-        let record = start + 12 + 16 * table;
-        let tag = word(bytes, record)?;
-        let end = number(bytes, record + 8)?.saturating_add(number(bytes, record + 12)?);
-        if end > bytes.len() {
+    for record in directory.table_records() {
+        let tag = record.tag().to_be_bytes();
+        let end = u64::from(record.offset()) + u64::from(record.length());
+        if end > length as u64 {
             return Err(Fault::malformed(format!(
-                "table {}: it ends at byte {end}, but the font is cut short at byte {}",
+                "table {}: it ends at byte {end}, but the font is cut short at byte {length}",
                 tag.escape_ascii(),
-                bytes.len()
             )));
         }
         tags.push(tag);

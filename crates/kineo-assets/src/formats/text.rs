@@ -1,27 +1,46 @@
-//! Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark.
+//! Text as editors save it: UTF-8, or UTF-16 with a byte-order mark.
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use crate::fault::Fault;
 
-/// Decodes UTF-8, or UTF-16 in either byte order, and drops the byte-order mark.
+/// Decodes UTF-8, or the UTF-16 that a byte-order mark announces, and drops the mark.
 ///
-/// The error gives the line and column of the first character that is not valid.
+/// The error gives the line and column of the first character that is not valid. A zero is valid
+/// only as padding at the end.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            Err("line 1, column 1: the text is UTF-32; save it as UTF-8".into())
-        }
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => match unmarked_order(bytes) {
-            Some(order) => utf16(bytes, order),
-            None => utf8(bytes),
-        },
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let (mut decoder, bytes) = (encoding.new_decoder_without_bom_handling(), &bytes[mark..]);
+    let (mut text, mut read, mut result) = (String::new(), 0, DecoderResult::OutputFull);
+    // The decoder touches all the room that it is given, and a large binary file should cost none.
+    while result == DecoderResult::OutputFull {
+        let rest = &bytes[read..];
+        let most = decoder.max_utf8_buffer_length_without_replacement(rest.len());
+        text.reserve_exact(most.unwrap_or(usize::MAX).min(text.len() + 4096));
+        let (ended, taken) = decoder.decode_to_string_without_replacement(rest, &mut text, true);
+        (result, read) = (ended, read + taken);
     }
+
+    let is_whole = result == DecoderResult::InputEmpty;
+    let unpadded = if is_whole { text.trim_end_matches('\0') } else { &text };
+    let (before, cause) = match (unpadded.find('\0'), result) {
+        (Some(zero), _) => {
+            let cause = "found a zero byte, as in UTF-16 without a byte-order mark, or in UTF-32";
+            (&text[..zero], format!("{cause}; {REMEDY}"))
+        }
+        (None, DecoderResult::Malformed(bad, after)) if encoding == UTF_8 => {
+            let byte = bytes[read - usize::from(bad + after)];
+            (&*text, format!("the byte 0x{byte:02X} is not UTF-8; {REMEDY}"))
+        }
+        (None, _) if !is_whole => (&*text, "half of a UTF-16 character".into()),
+        (None, _) => return Ok(text),
+    };
+    Err(format!("{}: {cause}", place_after(before)))
 }
+
+const REMEDY: &str = "save the file as UTF-8, or as UTF-16 with a byte-order mark";
 
 /// The line and column, from 1, of the character that follows `before`.
 pub(crate) fn place_after(before: &str) -> String {
@@ -43,64 +62,46 @@ pub(crate) fn base64(text: &[u8]) -> Result<Vec<u8>, Fault> {
         .map_err(|error| Fault::malformed(format!("the data is not base64 ({error})")))
 }
 
-type ByteOrder = fn([u8; 2]) -> u16;
-
-/// UTF-8 text has no zero bytes, but in UTF-16 every space, digit and line break has one, and
-/// always on the same side.
-fn unmarked_order(bytes: &[u8]) -> Option<ByteOrder> {
-    let padding = bytes.iter().rev().take_while(|&&byte| byte == 0).count();
-    let mut zeros = [0_usize; 2];
-    for (at, &byte) in bytes[..bytes.len() - padding].iter().take(4096).enumerate() {
-        zeros[at % 2] += usize::from(byte == 0);
-    }
-    match zeros {
-        [first, second] if second > 2 * first => Some(u16::from_le_bytes),
-        [first, second] if first > 2 * second => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-fn utf8(bytes: &[u8]) -> Result<String, String> {
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-        let (valid, rest) = bytes.split_at(error.valid_up_to());
-        let place = place_after(&String::from_utf8_lossy(valid));
-        format!("{place}: the byte 0x{:02X} is not UTF-8; save the file as UTF-8", rest[0])
-    })
-}
-
-fn utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
-    let (units, rest) = bytes.as_chunks::<2>();
-    let mut text = String::new();
-    let broken = |text: &str| format!("{}: half of a UTF-16 character", place_after(text));
-    for letter in char::decode_utf16(units.iter().map(|&unit| order(unit))) {
-        text.push(letter.map_err(|_| broken(&text))?);
-    }
-    if rest.is_empty() { Ok(text) } else { Err(broken(&text)) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes].map(|it| text.encode_utf16().flat_map(it).collect())
+    }
+
     #[test]
     fn every_encoding_gives_the_same_text() {
-        for text in ["{\"näme\": \"🦊\"}\r\n", "狐と 犬\n"] {
-            for marked in [text.to_owned(), format!("\u{feff}{text}")] {
-                let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [marked.into(), little, big] {
-                    assert_eq!(decode(&bytes).unwrap(), text);
-                }
+        let long = "aé狐🦊".repeat(9999);
+        for text in ["{\"näme\": \"🦊\"}\r\n", "狐と 犬\n", &long, "", "padded\0\0"] {
+            let marked = format!("\u{feff}{text}");
+            for bytes in utf16(&marked).into_iter().chain([marked.into(), text.into()]) {
+                assert_eq!(decode(&bytes).unwrap(), text);
             }
         }
-        assert_eq!(decode(b"").unwrap(), "");
-        assert_eq!(decode(b"padded\0\0").unwrap(), "padded\0\0");
+    }
+
+    #[test]
+    fn utf16_without_a_mark_and_utf32_are_refused_with_the_remedy() {
+        let texts = ["wait 1\n", "{\"näme\": \"🦊\"}\r\n", "é,1\n", "狐と 犬\n"];
+        let utf32 = [u32::to_le_bytes, u32::to_be_bytes]
+            .map(|it| "\u{feff}wait".chars().map(u32::from).flat_map(it).collect());
+        for bytes in texts.into_iter().flat_map(utf16).chain(utf32) {
+            let error = decode(&bytes).unwrap_err();
+            assert!(error.ends_with("as UTF-8, or as UTF-16 with a byte-order mark"), "{error}");
+        }
+        let error = decode(b"{\0}\0").unwrap_err();
+        assert!(error.starts_with("line 1, column 2: found a zero byte, as in UTF-16 without"));
     }
 
     #[test]
     fn a_bad_byte_is_named_with_its_place() {
         let error = decode(b"one\ncaf\xe9").unwrap_err();
         assert!(error.starts_with("line 2, column 4: the byte 0xE9"), "{error}");
+        let error = decode(b"\xef\xbb\xbf\xc3\xa9\xf0\x9f\xa6 cut").unwrap_err();
+        assert!(error.starts_with("line 1, column 2: the byte 0xF0"), "{error}");
+        let error = decode(&[&[b'\n'; 9999][..], b"\xe7\x8b"].concat()).unwrap_err();
+        assert!(error.starts_with("line 10000, column 1: the byte 0xE7"), "{error}");
         let error = decode(b"\xff\xfea\0\x00\xd8b\0").unwrap_err();
         assert!(error.starts_with("line 1, column 2"), "{error}");
         assert!(decode(b"\xff\xfea\0b").is_err());

@@ -1,5 +1,6 @@
 //! Text files and their names as people's editors and systems leave them.
 
+use base64::prelude::*;
 use kineo_core::{AssetErrorKind, Image, Shader};
 use kineo_graph::Graph;
 use serde_json::json;
@@ -42,7 +43,10 @@ fn every_text_format_loads_in_any_encoding_under_names_from_windows() {
         |text| text.into(),
         |text| format!("\u{feff}{text}").replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            let text = format!("\u{feff}{text}").replace('\n', "\r\n");
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        },
     ];
     for encode in encodings {
         let mut files = Vec::from_iter(texts.iter().map(|it| (it.0.to_owned(), encode(&it.1))));
@@ -96,6 +100,32 @@ fn a_text_file_in_an_old_encoding_keeps_its_bytes_and_says_why_it_has_no_text() 
     );
     assert_says(&game.warnings.all()[0], "line 2, column 3: the byte 0xE9 is not UTF-8");
     assert!(Game::with_file("a.dat", b"Zo\xe9").codes().is_empty());
+}
+
+#[test]
+fn utf16_without_a_byte_order_mark_is_refused_by_every_reader() {
+    let bytes = Vec::from_iter("{}\n".encode_utf16().flat_map(u16::to_le_bytes));
+    let cause = "line 1, column 2: found a zero byte, as in UTF-16 without a byte-order mark";
+    for name in ["a.scene", "a.gltf", "a.tmx", "a.tsj", "a.wgsl"] {
+        assert_says(Game::with_file(name, bytes.clone()).error(name), cause);
+    }
+    let game = Game::with_file("a.json", bytes);
+    assert_eq!(game.manifest.text("a.json"), None);
+    assert_says(&game.warnings.all()[0], cause);
+}
+
+#[test]
+fn a_data_uri_may_be_percent_encoded_wrapped_or_unpadded() {
+    let model = Gltf::triangle();
+    let escaped = String::from_iter(model.binary.iter().map(|byte| format!("%{byte:02x}")));
+    let base64 = BASE64_STANDARD_NO_PAD.encode([&model.binary[..], &[0]].concat());
+    let (first, rest) = base64.split_at(10);
+    for uri in [format!("data:,{escaped}"), format!(" DATA:a/b;BASE64,{first}\r\n%20{rest}")] {
+        let text = Gltf::triangle().with("buffers/0/uri", json!(uri)).json.to_string();
+        assert_eq!(Game::with_file("a.gltf", text).mesh("a.gltf").triangles(), 1);
+    }
+    let text = model.with("buffers/0/uri", json!("data:AAAA")).json.to_string();
+    assert_says(Game::with_file("a.gltf", text).error("a.gltf"), "the data URI has no comma");
 }
 
 #[test]

@@ -220,6 +220,14 @@ fn fonts_are_listed_by_name_and_broken_ones_are_errors() {
     assert_says(game.error("cut.ttf"), "table cmap: it ends at byte 64");
     assert_says(game.error("web.ttf"), "WOFF");
     assert_eq!(game.error("many.ttc").kind(), AssetErrorKind::Malformed);
+    for (bytes, cause) in [
+        (&font()[..20], "the font is cut short at byte 20"),
+        (b"<html>Not found</html>", "it is not a TrueType or OpenType font"),
+        (b"ttcf\0\x01\0\0\0\0\0\0", "a collection cannot hold 0 fonts"),
+        (b"ttcf\0\x01\0\0\0\0\0\x01\0\0\0\x10", "the font is cut short at byte 16"),
+    ] {
+        assert_says(Game::with_file("a.ttf", bytes).error("a.ttf"), cause);
+    }
 }
 
 #[test]

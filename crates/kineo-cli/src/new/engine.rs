@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use toml::de::DeTable;
+
 #[derive(Debug, PartialEq)]
 pub enum Engine {
     /// The folder of the `kineo` crate.
@@ -27,8 +29,11 @@ impl Engine {
     }
 
     fn installed(notes: &str) -> Option<Engine> {
-        let line = notes.lines().find(|line| line.starts_with("\"kineo-cli "))?;
-        let (url, revision) = line.split_once("(git+")?.1.split_once(")\"")?.0.rsplit_once('#')?;
+        let notes = DeTable::parse(notes).ok()?.into_inner();
+        // Each key is a package's id: `NAME VERSION (SOURCE)`.
+        let mut ids = notes.get("v1")?.get_ref().as_table()?.keys().map(|id| id.get_ref());
+        let id = ids.find(|id| id.starts_with("kineo-cli "))?;
+        let (url, revision) = id.split_once("(git+")?.1.strip_suffix(')')?.rsplit_once('#')?;
         let url = url.split_once('?').map_or(url, |(url, _branch)| url);
         Some(Engine::Git { url: url.into(), revision: Some(revision.into()) })
     }
@@ -51,7 +56,9 @@ impl Engine {
 
     fn at(folder: &Path) -> Option<Engine> {
         let manifest = fs::read_to_string(folder.join("Cargo.toml")).ok()?;
-        manifest.lines().find(|line| line.trim() == "name = \"kineo\"")?;
+        let manifest = DeTable::parse(&manifest).ok()?.into_inner();
+        let name = manifest.get("package")?.get_ref().get("name")?;
+        name.get_ref().as_str().filter(|name| *name == "kineo")?;
         // Windows spells a canonical path in a way that cargo does not take.
         let whole = if cfg!(windows) { std::path::absolute(folder) } else { folder.canonicalize() };
         whole.ok().map(Engine::Path)
@@ -94,7 +101,20 @@ mod tests {
             "[v1]\n\"kineo-cli 0.1.0 (git+file:///src/kineo?branch=main#ab12)\" = [\"kineo\"]";
         let dependency = Engine::installed(notes).unwrap().dependency();
         assert_eq!(dependency, r#"{ git = "file:///src/kineo", rev = "ab12" }"#);
-        assert_eq!(Engine::installed("\"kineo-cli 0.1.0 (path+file:///src)\" = [\"kineo\"]"), None);
+        let notes = "[v1]\n\"kineo-cli 0.1.0 (path+file:///src)\" = [\"kineo\"]";
+        assert_eq!(Engine::installed(notes), None);
+    }
+
+    #[test]
+    fn the_engine_is_known_by_its_package_name_however_that_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        for (manifest, is_engine) in [
+            ("[package]\nname='kineo' # The engine.", true),
+            ("[package]\nname = \"kineo-cli\"\n[[bin]]\nname = \"kineo\"", false),
+        ] {
+            fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+            assert_eq!(Engine::at(folder.path()).is_some(), is_engine, "{manifest}");
+        }
     }
 
     #[test]

@@ -289,6 +289,37 @@ fn a_fault_is_told_with_its_line_column_path_and_what_was_expected() {
 }
 
 #[test]
+fn what_json_lacks_is_refused_at_its_place() {
+    for (value, column, cause) in [
+        ("'a'", 1, "expected a value, found '\\''"),
+        ("+1", 1, "expected a value, found '+'"),
+        (".5", 1, "expected a value, found '.'"),
+        ("-.5", 2, "expected a digit, found '.'"),
+        ("5.", 3, "expected a digit, found '}'"),
+        ("5e", 3, "expected a digit, found '}'"),
+        ("0x1F", 2, "expected a digit, found x1F"),
+        ("-Infinity", 2, "expected a digit, found Infinity"),
+        ("-01", 1, "a number may not start with a needless 0"),
+        ("\u{a0}1", 1, "expected a value, found '\\u{a0}'"),
+        (" \u{c}1", 2, "expected a value, found '\\u{c}'"),
+        ("\"a\tb\"", 3, "expected a closing '\"', found '\\t'"),
+        ("\"é", 4, "expected a closing '\"', found the end of the file"),
+        (r#""\x41""#, 2, "this is no escape; write \\\\ for a backslash"),
+        (r#""a\ud83e""#, 3, "this \\u escape is half of a character"),
+        ("/* 1", 1, "this comment has no */"),
+        ("{b: 1}", 2, "expected a key in double quotes, found b"),
+        ("{\"b\" 1}", 6, "expected ':', found 1"),
+        ("[1 2]", 4, "expected ',' or ']', found 2"),
+    ] {
+        let error = Graph::from_json(&format!("{{\"a\":\n{value}}}")).unwrap_err();
+        assert_eq!(error.to_string(), format!("2:{column}: a: {cause}"));
+    }
+    for text in ["{,}", "{\"a\": [,]}", "{\"a\": [1,,]}", "{},", "{} {}", "{}\u{a0}"] {
+        assert!(Graph::from_json(text).is_err(), "{text}");
+    }
+}
+
+#[test]
 fn no_damage_to_a_file_makes_it_panic_and_what_loads_saves_stably() {
     let (mut rng, mut loaded) = (Rng::new(4), 0);
     let sound: Vec<char> = (SAMPLE.replace("\"layer\": 1,", "\"odd\": [{}],")).chars().collect();

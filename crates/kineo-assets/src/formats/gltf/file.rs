@@ -1,11 +1,11 @@
 //! A glTF file being read: its buffers, what it refers to, and how much it has unpacked to.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
+use data_url::{DataUrl, DataUrlError};
 use kineo_core::AssetErrorKind;
 use kineo_core::asset::limit::MAX_BYTES;
 use percent_encoding::percent_decode_str;
@@ -170,7 +170,7 @@ impl<'a> File<'a> {
             }
         };
         bytes.get(..buffer.byte_length.0).ok_or_else(|| {
-            let file = buffer.uri.as_deref().filter(|uri| !is_embedded(uri));
+            let file = buffer.uri.as_deref().filter(|uri| DataUrl::process(uri).is_err());
             Fault::malformed(format!(
                 "buffers[{index}].byteLength: it declares {} bytes, but {} is cut short at {}",
                 buffer.byte_length,
@@ -205,19 +205,12 @@ fn tidy(uri: &str) -> String {
     uri.trim_matches(|letter| letter <= ' ').replace(['\t', '\n', '\r'], "")
 }
 
-fn is_embedded(uri: &str) -> bool {
-    uri.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
-}
-
 /// The bytes of `uri`, if it is a `data:` URI.
 pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
-    is_embedded(uri).then(|| {
-        let (header, data) =
-            uri.split_once(',').ok_or_else(|| Fault::malformed("the data URI has no comma"))?;
-        let plain = || percent_decode_str(data);
-        if !tidy(header).to_ascii_lowercase().ends_with(";base64") {
-            return Ok(plain().collect());
-        }
-        crate::formats::text::base64(&Cow::from(plain()))
-    })
+    let decoded = match DataUrl::process(uri) {
+        Ok(url) => url.decode_to_vec().map_err(|error| format!("the data is not base64 ({error})")),
+        Err(DataUrlError::NoComma) => Err("the data URI has no comma".into()),
+        Err(DataUrlError::NotADataUrl) => return None,
+    };
+    Some(decoded.map(|(bytes, _fragment)| bytes).map_err(Fault::malformed))
 }
