@@ -47,7 +47,7 @@ impl Fault {
 pub(crate) struct Flaws {
     /// Images that a placeholder stands in for, each with its place in the file.
     pub lost: Vec<(String, Fault)>,
-    /// Data that was mended or left out.
+    /// Data that was repaired or left out.
     pub mended: Vec<String>,
     /// Warnings that are whole, with codes of their own.
     pub told: Vec<Warning>,

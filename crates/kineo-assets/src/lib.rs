@@ -4,13 +4,13 @@
 //! and ready to use: [`MeshAsset`]s, which [`Posed`] animates, [`Texture`]s, [`FontFile`]s and
 //! [`SoundFile`]s. Nothing here touches a GPU.
 //!
-//! - The `library` has a `job` for each asset, in which `decode` picks its reader: `gltf`, `tiled`,
-//!   `scene`, `picture`, `sound`, `font` or `shader`. `made` checks what a game made, and `builtin`
-//!   needs no file. `foreign` names the formats that have no reader.
-//! - `geometry`, `tangent` and `levels` finish a `model`'s triangles, and `mipmap` a `texture`.
-//!   `alpha` and `hdr` give a texture the forms that the renderer filters.
-//! - `posed` plays a `clip`. `extent` and `reach` bound a model, and `subtree` cuts a node out of one.
-//! - `derived` is how the crates above keep what they work out from an asset or a Shared.
+//! - `source`: where the files come from.
+//! - `library`: loads, reloads and unloads Packs, and holds their assets by id.
+//! - `formats`: a reader for each file format. A new format goes there.
+//! - `mesh`, `texture` and `animation`: the data that readers produce, and the processing that they
+//!   share, such as tangents, levels of detail and mipmaps.
+//! - `fault`: what is wrong with a file.
+//! - `derived`: a cache, for other crates, of what they work out from an asset or a Shared.
 
 pub mod animation;
 mod derived;

@@ -112,7 +112,7 @@ mod tests {
 
     /// What is heard of a Speaker that lasts `steps` at 120 Hz, if the mixer runs after each of
     /// them, or only after them all, as a device may.
-    fn heard(samples: usize, steps: u32, keeps_up: bool) -> Vec<[f32; 2]> {
+    fn spatialized(samples: usize, steps: u32, keeps_up: bool) -> Vec<[f32; 2]> {
         let folder = tempfile::tempdir().unwrap();
         let file = crate::wav(&vec![[0.25; 2]; samples], MIX_RATE);
         std::fs::write(folder.path().join("a.wav"), file).unwrap();
@@ -138,11 +138,11 @@ mod tests {
     #[test]
     fn a_speaker_that_is_gone_before_the_mixer_runs_is_heard_for_as_long_as_it_was_there() {
         for (samples, steps) in [(1000, 1), (1000, 12), (500_000, 2)] {
-            let (late, length) = (heard(samples, steps, false), steps as usize * 400);
+            let (late, length) = (spatialized(samples, steps, false), steps as usize * 400);
             assert!(late[..length].iter().all(|sample| *sample == [0.25; 2]));
             assert!((late[length + 480][0] - 0.125).abs() < 0.001, "halfway through its fade");
             assert!(late[length + 961..].iter().all(|sample| *sample == [0.0; 2]));
-            assert!(late == heard(samples, steps, true));
+            assert!(late == spatialized(samples, steps, true));
         }
     }
 }

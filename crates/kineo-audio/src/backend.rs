@@ -12,15 +12,15 @@ use crate::voice_pool::VOICES;
 /// The most samples that are mixed at once, and so how far the limiter can see ahead.
 pub const BLOCK: usize = 512;
 
-pub struct Handover(Option<Renderer>);
+pub struct ManualBackend(Option<Renderer>);
 
-impl Backend for Handover {
+impl Backend for ManualBackend {
     /// The sample rate.
     type Settings = u32;
     type Error = Infallible;
 
     fn setup(rate: u32, _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Handover(None), rate))
+        Ok((ManualBackend(None), rate))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
@@ -30,8 +30,8 @@ impl Backend for Handover {
 }
 
 /// The two ends of a mixer: one takes sounds, and the other gives samples.
-pub fn mixer(rate: u32) -> (AudioManager<Handover>, Renderer) {
-    let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings {
+pub fn mixer(rate: u32) -> (AudioManager<ManualBackend>, Renderer) {
+    let Ok(mut manager) = AudioManager::<ManualBackend>::new(AudioManagerSettings {
         // The spare places are for sounds that have lost their voices and are fading out.
         main_track_builder: MainTrackBuilder::new()
             .sound_capacity(VOICES * 8)

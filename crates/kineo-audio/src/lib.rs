@@ -1,11 +1,17 @@
 //! Plays and mixes the sounds of the kineo game engine.
 //!
-//! [`Audio`] is told each Scene's Plays and Speakers. On the game's thread, `faults` leaves out
-//! what cannot sound, `levels` works out how the rest is heard, and `desk` pairs the Speakers and
-//! shares out the voices. Each `voice` is a sound of kira's mixer that reads from a `source`, and
-//! the `limiter` keeps their sum within full scale. The mixer is driven by the `device`, with the
-//! buffer that `underruns` asks for, or off-line by [`Audio::mix`]. The `roster` tells which of the
-//! Scenes that no frame shows need to be heard.
+//! [`Audio`] is told each Scene's Plays and Speakers.
+//!
+//! - On the game's thread, `validation` leaves out what cannot sound, `panning` works out each
+//!   sound's left and right gain, and `voice_pool` pairs the Speakers and allocates the voices.
+//!   `speaker_scan` tells whether a Scene that no frame shows would start or stop a Speaker.
+//! - In kira's mixer, each `voice` reads samples from a `source`, and the `limiter` keeps their sum
+//!   within full scale. `backend` sets the mixer up.
+//! - The mixer is driven by the `device`, with the buffer size that `underruns` asks for, or
+//!   off-line by [`Audio::mix`]. `wav` writes such a mix as a file.
+//!
+//! A new effect on one sound goes in `voice`, and one on the whole mix beside the `limiter`. Sound
+//! files are read in `kineo-assets`.
 //!
 //! kira's own sounds are not used: they stream against the clock, so no two mixes would be alike.
 

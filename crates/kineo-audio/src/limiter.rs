@@ -7,13 +7,15 @@ use kira::Frame;
 use kira::effect::Effect;
 use kira::info::Info;
 
-/// What peaks are brought down to. The wave that a device makes of samples rises a little past them.
+/// What peaks are brought down to. The wave that a device makes of samples rises a little past
+/// them.
 const CEILING: f32 = 0.98;
 
 /// The gain stays put while peaks come this near the ceiling,
 const NEAR: f32 = 0.95 * CEILING;
 
-/// and for so many seconds after. That is a cycle of 20 Hz, so no tone has the gain follow its wave.
+/// and for so many seconds after. That is a cycle of 20 Hz, so no tone has the gain follow its
+/// wave.
 const HOLD: f64 = 0.05;
 
 /// Then it rises by a factor of e in this many seconds: about 40 dB a second.

@@ -18,8 +18,8 @@ const IN_PICTURE: (f32, f32) = (2.0, 1.0);
 
 /// How a sound is heard before its bus acts on it.
 #[derive(Clone, Copy, Debug)]
-pub struct Heard {
-    ears: [f32; 2],
+pub struct Spatialized {
+    gains: [f32; 2],
     placed: bool,
     pitch: f32,
     bus: Bus,
@@ -28,9 +28,9 @@ pub struct Heard {
 
 /// What a voice is told.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Levels {
+pub struct VoiceParams {
     /// The left and the right gain.
-    pub ears: [f32; 2],
+    pub gains: [f32; 2],
     /// Whether the sound's two channels are averaged first, as they come from one point.
     pub mono: bool,
     pub pitch: f32,
@@ -68,20 +68,20 @@ impl Listener<'_> {
     }
 
     /// `play` must be finite.
-    pub fn hear(&self, play: &Play) -> Heard {
+    pub fn spatialize(&self, play: &Play) -> Spatialized {
         let range = play.range().unwrap_or(self.default_range);
-        let ears = play.pos().map_or(Some([1.0; 2]), |pos| self.ears(pos, range));
-        Heard {
-            ears: ears.unwrap_or_default().map(|ear| ear * play.gain().clamp(0.0, MOST_GAIN)),
+        let gains = play.pos().map_or(Some([1.0; 2]), |pos| self.gains(pos, range));
+        Spatialized {
+            gains: gains.unwrap_or_default().map(|ear| ear * play.gain().clamp(0.0, MOST_GAIN)),
             placed: play.pos().is_some(),
             pitch: play.pitch().clamp(1.0 / 16.0, 16.0),
             bus: play.bus(),
-            in_range: ears.is_some(),
+            in_range: gains.is_some(),
         }
     }
 
     /// `None` out of range, and for a camera that is not finite.
-    fn ears(&self, pos: Vec3, range: f32) -> Option<[f32; 2]> {
+    fn gains(&self, pos: Vec3, range: f32) -> Option<[f32; 2]> {
         let offset = self.to_view * (pos - self.eye);
         let distance = if self.hears_depth { offset.length() } else { offset.truncate().length() };
         let nearness = 1.0 - distance / range;
@@ -91,17 +91,17 @@ impl Listener<'_> {
             .then(|| [1.0 - pan, 1.0 + pan].map(|share| share.sqrt() * nearness * nearness))
     }
 
-    pub fn levels(&self, heard: &Heard, looping: bool) -> Levels {
+    pub fn params(&self, spatialized: &Spatialized, looping: bool) -> VoiceParams {
         let volume = |bus| match self.buses.volume(bus) {
             volume if volume.is_finite() => volume.clamp(0.0, MOST_GAIN),
             _ => 0.0,
         };
-        let own = if heard.bus == Bus::MAIN { 1.0 } else { volume(heard.bus) };
-        Levels {
-            ears: heard.ears.map(|ear| ear * own * volume(Bus::MAIN)),
-            mono: heard.placed,
-            pitch: heard.pitch,
-            paused: self.buses.paused(heard.bus) || self.buses.paused(Bus::MAIN),
+        let own = if spatialized.bus == Bus::MAIN { 1.0 } else { volume(spatialized.bus) };
+        VoiceParams {
+            gains: spatialized.gains.map(|ear| ear * own * volume(Bus::MAIN)),
+            mono: spatialized.placed,
+            pitch: spatialized.pitch,
+            paused: self.buses.paused(spatialized.bus) || self.buses.paused(Bus::MAIN),
             looping,
         }
     }

@@ -11,15 +11,15 @@ use kineo_core::{Id, Node, Scene, Shared, Sound, Speaker};
 const MOST_SPEAKERS: usize = 1 << 16;
 
 /// Each Speaker's id, with its scopes applied, and its sound.
-type Names = Vec<(Id, Sound)>;
+type SpeakerIds = Vec<(Id, Sound)>;
 
 #[derive(Default)]
 pub struct SpeakerScan {
     /// Of the Scene that was followed last.
-    followed: Names,
+    followed: SpeakerIds,
     /// What each Shared holds, by its address, which the Weak keeps from being used again. `None`
     /// is past a limit.
-    shareds: BTreeMap<usize, (Weak<SharedNodes>, Option<Names>)>,
+    shareds: BTreeMap<usize, (Weak<SharedNodes>, Option<SpeakerIds>)>,
 }
 
 impl SpeakerScan {
@@ -31,24 +31,24 @@ impl SpeakerScan {
     /// A Scene that is past a limit counts as different.
     pub fn differs_from(&mut self, scene: &Scene) -> bool {
         self.shareds.retain(|_, (nodes, _)| nodes.strong_count() > 0);
-        let mut names = Vec::new();
-        self.walk(&scene.nodes, 0, &mut names).is_none() || names != self.followed
+        let mut ids = Vec::new();
+        self.walk(&scene.nodes, 0, &mut ids).is_none() || ids != self.followed
     }
 
-    fn walk(&mut self, nodes: &[Node], depth: usize, names: &mut Names) -> Option<()> {
+    fn walk(&mut self, nodes: &[Node], depth: usize, ids: &mut SpeakerIds) -> Option<()> {
         for node in nodes {
             match node {
-                Node::Speaker(speaker) => names.push((speaker.id(), speaker.sound())),
+                Node::Speaker(speaker) => ids.push((speaker.id(), speaker.sound())),
                 Node::Group(_) | Node::Shared(_) if depth == MAX_DEPTH => return None,
-                Node::Group(group) => self.walk(&group.children, depth + 1, names)?,
-                Node::Shared(shared) => self.shared(shared, depth + 1, names)?,
+                Node::Group(group) => self.walk(&group.children, depth + 1, ids)?,
+                Node::Shared(shared) => self.shared(shared, depth + 1, ids)?,
                 _ => {}
             }
         }
         Some(())
     }
 
-    fn shared(&mut self, shared: &Shared, depth: usize, names: &mut Names) -> Option<()> {
+    fn shared(&mut self, shared: &Shared, depth: usize, ids: &mut SpeakerIds) -> Option<()> {
         let address = Arc::as_ptr(allocation(shared)).addr();
         if !self.shareds.contains_key(&address) {
             let mut inner = Vec::new();
@@ -56,8 +56,8 @@ impl SpeakerScan {
             self.shareds.insert(address, (Arc::downgrade(allocation(shared)), inner));
         }
         let inner = self.shareds[&address].1.as_ref()?;
-        names.extend(inner.iter().map(|(id, sound)| (id.in_scope(shared.scope()), *sound)));
-        (names.len() <= MOST_SPEAKERS).then_some(())
+        ids.extend(inner.iter().map(|(id, sound)| (id.in_scope(shared.scope()), *sound)));
+        (ids.len() <= MOST_SPEAKERS).then_some(())
     }
 }
 

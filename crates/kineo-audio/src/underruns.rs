@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use cpal::{BufferSize, SupportedBufferSize};
 
-/// The periods that are tried in turn, in samples at 48 kHz: 11, 21 and 43 ms. The buffer holds two.
+/// The periods that are tried in turn, in samples at 48 kHz: 11, 21 and 43 ms. The buffer holds
+/// two.
 const PERIODS: [u32; 3] = [512, 1024, 2048];
 
 /// This many underruns are heard as crackling, if they come within [`WINDOW`]. A single one comes
@@ -42,7 +43,7 @@ impl Underruns {
         })
     }
 
-    /// Takes in the underruns since the last call.
+    /// Counts the underruns since the last call.
     pub fn note(&mut self, count: u32, now: Duration) -> Option<Remedy> {
         let (since, before) = self.recent;
         let goes_on = before > 0 && now - since <= WINDOW;

@@ -11,15 +11,15 @@ use kineo_core::{Buses, Id, Play, Sound, Speaker, Warnings};
 
 /// What a Speaker pairs by.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key {
+pub enum SpeakerKey {
     Id(Id),
     /// It has no id, and comes after this many others with none and the same sound.
     Scenery(Sound, u32),
 }
 
 /// A Speaker that can sound.
-pub struct Checked<'a> {
-    pub key: Key,
+pub struct CheckedSpeaker<'a> {
+    pub key: SpeakerKey,
     pub speaker: &'a Speaker,
     pub file: &'a Arc<SoundFile>,
 }
@@ -37,23 +37,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Those that can sound, each with a key of its own.
-    pub fn speakers(&mut self, speakers: &'a [Speaker]) -> Vec<Checked<'a>> {
+    pub fn speakers(&mut self, speakers: &'a [Speaker]) -> Vec<CheckedSpeaker<'a>> {
         let (mut ids, mut scenery) = (BTreeSet::new(), BTreeMap::new());
         let check = |speaker: &'a Speaker| {
             let id = speaker.id();
             let file = self.file(as_play(speaker), Some(id))?;
             let key = if id == Id::NONE {
                 let count = scenery.entry(speaker.sound()).and_modify(|it| *it += 1).or_insert(0);
-                Key::Scenery(speaker.sound(), *count)
+                SpeakerKey::Scenery(speaker.sound(), *count)
             } else if ids.insert(id) {
-                Key::Id(id)
+                SpeakerKey::Id(id)
             } else {
                 self.warnings.warn("duplicate-speaker-id", id.into(), || {
                     format!("Speakers repeat {id:?}, and only the first sounds; give each its own")
                 });
                 return None;
             };
-            Some(Checked { key, speaker, file })
+            Some(CheckedSpeaker { key, speaker, file })
         };
         speakers.iter().filter_map(check).collect()
     }

@@ -1,4 +1,4 @@
-//! One sound as it plays, on the mixer's thread, and the Handle that steers it from the game's.
+//! One sound as it plays, on the mixer's thread, and the handle that steers it from the game's.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -10,46 +10,47 @@ use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 use kira::{Frame, interpolate_frame};
 
-use crate::panning::Levels;
+use crate::panning::VoiceParams;
 use crate::source::{Next, Pace, Source};
 
 /// The seconds that a change takes: too long to click, and longer than a frame at 60 Hz, so that
 /// the changes of one frame after another join up.
-const GLIDE: f64 = 0.02;
+const RAMP: f64 = 0.02;
 
-/// The most seconds that a voice is owed. Later on, the game's clock and the device's drift apart.
-const MOST_OWED: f64 = 0.5;
+/// The longest minimum duration, in seconds. Later on, the game's clock and the device's drift
+/// apart.
+const LONGEST_MIN_DURATION: f64 = 0.5;
 
-/// The seconds that a voice may fall short of what it is owed, as a step is not a whole number of
-/// samples.
+/// The seconds that a voice may fall short of its minimum duration, as a step is not a whole number
+/// of samples.
 const SLACK: f64 = 0.001;
 
 /// What a voice is told. The mixer sees only the latest, so each is complete.
 #[derive(Clone, Copy)]
-struct Order {
-    levels: Levels,
+struct VoiceCommand {
+    params: VoiceParams,
     stops: bool,
     /// The seconds that it plays before it obeys `stops`.
-    owed: f64,
+    min_duration: f64,
 }
 
 /// Steers a voice. Dropping it fades the voice out.
-pub struct Handle {
-    orders: CommandWriter<Order>,
-    last: Order,
+pub struct VoiceHandle {
+    commands: CommandWriter<VoiceCommand>,
+    last: VoiceCommand,
     ended: Arc<AtomicBool>,
 }
 
-impl Handle {
-    pub fn set(&mut self, levels: Levels) {
-        self.last.levels = levels;
-        self.orders.write(self.last);
+impl VoiceHandle {
+    pub fn set(&mut self, params: VoiceParams) {
+        self.last.params = params;
+        self.commands.write(self.last);
     }
 
     /// Has the voice play for `seconds` in all before it fades out. A frame's steps run in a burst,
     /// so a Speaker can come and go before the device has asked for any of its samples.
-    pub fn owe(&mut self, seconds: f64) {
-        self.last.owed = seconds.min(MOST_OWED);
+    pub fn play_at_least(&mut self, seconds: f64) {
+        self.last.min_duration = seconds.min(LONGEST_MIN_DURATION);
     }
 
     pub fn has_ended(&self) -> bool {
@@ -57,26 +58,27 @@ impl Handle {
     }
 }
 
-impl Drop for Handle {
+impl Drop for VoiceHandle {
     fn drop(&mut self) {
-        self.orders.write(Order { stops: true, ..self.last });
+        self.commands.write(VoiceCommand { stops: true, ..self.last });
     }
 }
 
 /// What a voice starts from.
 pub struct NewVoice<'a> {
     pub file: &'a SoundFile,
-    pub levels: Levels,
+    pub params: VoiceParams,
     pub pace: Pace,
 }
 
 impl SoundData for NewVoice<'_> {
     type Error = Infallible;
-    type Handle = Handle;
+    type Handle = VoiceHandle;
 
-    fn into_sound(self) -> Result<(Box<dyn Sound>, Handle), Infallible> {
-        let ((writer, orders), ended) = (command_writer_and_reader(), Arc::<AtomicBool>::default());
-        let order = Order { levels: self.levels, stops: false, owed: 0.0 };
+    fn into_sound(self) -> Result<(Box<dyn Sound>, VoiceHandle), Infallible> {
+        let ((writer, commands), ended) =
+            (command_writer_and_reader(), Arc::<AtomicBool>::default());
+        let command = VoiceCommand { params: self.params, stops: false, min_duration: 0.0 };
         let voice = Voice {
             source: Source::new(self.file, self.pace),
             rate: self.file.rate.into(),
@@ -84,16 +86,16 @@ impl SoundData for NewVoice<'_> {
             // Three samples bring the first to the window's second place.
             phase: 3.0,
             past_end: 0,
-            order,
+            command,
             age: 0.0,
             stopped: false,
             begun: false,
             remaining: [0.0; 4],
-            glide: 0.0,
-            orders,
+            ramp: 0.0,
+            commands,
             ended: ended.clone(),
         };
-        Ok((Box::new(voice), Handle { orders: writer, last: order, ended }))
+        Ok((Box::new(voice), VoiceHandle { commands: writer, last: command, ended }))
     }
 }
 
@@ -106,42 +108,43 @@ struct Voice {
     phase: f64,
     /// How many silent samples have entered the window since the sound's end.
     past_end: u8,
-    order: Order,
+    command: VoiceCommand,
     /// The seconds that it has played.
     age: f64,
     stopped: bool,
-    /// Whether it has sounded. Until then a change needs no glide.
+    /// Whether it has sounded. Until then a change needs no ramp.
     begun: bool,
-    /// How far the dials were from their targets when those last changed.
+    /// How far the ramped values were from their targets when those last changed.
     remaining: [f32; 4],
     /// The share of that which is left, from 1 down to 0.
-    glide: f64,
-    orders: CommandReader<Order>,
+    ramp: f64,
+    commands: CommandReader<VoiceCommand>,
     ended: Arc<AtomicBool>,
 }
 
 impl Voice {
     fn is_held(&self) -> bool {
-        self.stopped || self.order.levels.paused
+        self.stopped || self.command.params.paused
     }
 
-    /// Where the dials are heading: the left gain, the right gain, how mono it is, and the pitch.
+    /// Where the ramped values are heading: the left gain, the right gain, how mono it is, and the
+    /// pitch.
     fn targets(&self) -> [f32; 4] {
-        let levels = &self.order.levels;
-        let [left, right] = if self.is_held() { [0.0; 2] } else { levels.ears };
-        [left, right, levels.mono.into(), levels.pitch]
+        let params = &self.command.params;
+        let [left, right] = if self.is_held() { [0.0; 2] } else { params.gains };
+        [left, right, params.mono.into(), params.pitch]
     }
 
     #[inline]
-    fn dials(&self, targets: [f32; 4]) -> [f32; 4] {
-        std::array::from_fn(|at| targets[at] + self.remaining[at] * self.glide as f32)
+    fn ramped_values(&self, targets: [f32; 4]) -> [f32; 4] {
+        std::array::from_fn(|at| targets[at] + self.remaining[at] * self.ramp as f32)
     }
 
     /// Moves the window up to `phase`, unless the decoder is behind.
     #[inline]
     fn catch_up(&mut self) -> bool {
         while self.phase >= 1.0 {
-            let looping = self.order.levels.looping;
+            let looping = self.command.params.looping;
             let next = if self.past_end > 0 { Next::End } else { self.source.next(looping) };
             let frame = match next {
                 Next::Sample([left, right]) => Frame::new(left, right),
@@ -161,13 +164,15 @@ impl Voice {
 impl Sound for Voice {
     fn on_start_processing(&mut self) {
         let before = self.targets();
-        self.order = self.orders.read().unwrap_or(self.order);
-        let is_paid = self.age + SLACK >= self.order.owed || self.order.levels.paused;
-        self.stopped = self.order.stops && is_paid;
+        self.command = self.commands.read().unwrap_or(self.command);
+        let has_played_enough =
+            self.age + SLACK >= self.command.min_duration || self.command.params.paused;
+        self.stopped = self.command.stops && has_played_enough;
         let after = self.targets();
         if self.begun && after != before {
-            let dials = self.dials(before);
-            (self.remaining, self.glide) = (std::array::from_fn(|at| dials[at] - after[at]), 1.0);
+            let ramped_values = self.ramped_values(before);
+            (self.remaining, self.ramp) =
+                (std::array::from_fn(|at| ramped_values[at] - after[at]), 1.0);
         }
     }
 
@@ -176,11 +181,11 @@ impl Sound for Voice {
         // Rounding gives the output's rate back exactly, so equal rates copy sample for sample.
         let (stride, targets) = (self.rate / dt.recip().round(), self.targets());
         for frame in out {
-            self.glide = (self.glide - dt / GLIDE).max(0.0);
-            if self.is_held() && self.glide == 0.0 || !self.catch_up() {
+            self.ramp = (self.ramp - dt / RAMP).max(0.0);
+            if self.is_held() && self.ramp == 0.0 || !self.catch_up() {
                 break;
             }
-            let [left, right, mono, pitch] = self.dials(targets);
+            let [left, right, mono, pitch] = self.ramped_values(targets);
             let [before, here, next, after] = self.window;
             let sample = interpolate_frame(before, here, next, after, self.phase as f32);
             let sample = sample + (sample.as_mono() - sample) * mono;
@@ -194,6 +199,6 @@ impl Sound for Voice {
     }
 
     fn finished(&self) -> bool {
-        usize::from(self.past_end) >= self.window.len() || self.stopped && self.glide == 0.0
+        usize::from(self.past_end) >= self.window.len() || self.stopped && self.ramp == 0.0
     }
 }

@@ -9,33 +9,33 @@ use kineo_core::audio::sound::as_play;
 use kineo_core::{Play, Warnings};
 use kira::AudioManager;
 
-use crate::backend::Handover;
-use crate::panning::{Heard, Levels, Listener};
+use crate::backend::ManualBackend;
+use crate::panning::{Listener, Spatialized, VoiceParams};
 use crate::source::Pace;
-use crate::validation::{Checked, Key};
-use crate::voice::{Handle, NewVoice};
+use crate::validation::{CheckedSpeaker, SpeakerKey};
+use crate::voice::{NewVoice, VoiceHandle};
 
 /// How many sounds can be heard at once.
 pub const VOICES: usize = 128;
 
 /// A Speaker that has started. One that has reached its end is kept, so that it stays silent.
-struct Started {
+struct ActiveSpeaker {
     file: Arc<SoundFile>,
-    voice: Handle,
+    voice: VoiceHandle,
     /// The game's time at its first Scene.
     since: f64,
 }
 
 pub struct VoicePool {
-    manager: AudioManager<Handover>,
+    manager: AudioManager<ManualBackend>,
     pace: Pace,
     /// Oldest first.
-    plays: VecDeque<(Heard, Handle)>,
-    speakers: BTreeMap<Key, Started>,
+    plays: VecDeque<(Spatialized, VoiceHandle)>,
+    speakers: BTreeMap<SpeakerKey, ActiveSpeaker>,
 }
 
 impl VoicePool {
-    pub fn new(manager: AudioManager<Handover>, pace: Pace) -> VoicePool {
+    pub fn new(manager: AudioManager<ManualBackend>, pace: Pace) -> VoicePool {
         VoicePool { manager, pace, plays: VecDeque::new(), speakers: BTreeMap::new() }
     }
 
@@ -45,51 +45,53 @@ impl VoicePool {
         listener: &Listener,
         warnings: &mut Warnings,
     ) {
-        let heard = plays.iter().map(|(play, file)| (listener.hear(play), *file));
-        let heard: Vec<_> = heard.filter(|(heard, _)| heard.in_range).collect();
+        let spatialized = plays.iter().map(|(play, file)| (listener.spatialize(play), *file));
+        let spatialized: Vec<_> =
+            spatialized.filter(|(spatialized, _)| spatialized.in_range).collect();
         let mut free = self.free_voices();
         // Any before these would lose their voices to them at once.
-        for (heard, file) in &heard[heard.len().saturating_sub(VOICES)..] {
-            let voice = self.start(file, listener.levels(heard, false), &mut free, warnings);
-            self.plays.extend(voice.map(|voice| (*heard, voice)));
+        for (spatialized, file) in &spatialized[spatialized.len().saturating_sub(VOICES)..] {
+            let voice = self.start(file, listener.params(spatialized, false), &mut free, warnings);
+            self.plays.extend(voice.map(|voice| (*spatialized, voice)));
         }
     }
 
     /// `time` is the game's, in seconds.
     pub fn follow(
         &mut self,
-        speakers: &[Checked],
+        speakers: &[CheckedSpeaker],
         time: f64,
         listener: &Listener,
         warnings: &mut Warnings,
     ) {
-        self.speakers.values_mut().for_each(|it| it.voice.owe(time - it.since));
-        for (heard, voice) in &mut self.plays {
-            voice.set(listener.levels(heard, false));
+        self.speakers.values_mut().for_each(|it| it.voice.play_at_least(time - it.since));
+        for (spatialized, voice) in &mut self.plays {
+            voice.set(listener.params(spatialized, false));
         }
         let (mut before, mut new) = (mem::take(&mut self.speakers), Vec::new());
-        for &Checked { key, speaker, file } in speakers {
-            let (heard, looping) = (listener.hear(as_play(speaker)), speaker.looping());
+        for &CheckedSpeaker { key, speaker, file } in speakers {
+            let (spatialized, looping) = (listener.spatialize(as_play(speaker)), speaker.looping());
             // A level may have far more loops than there are voices, if few are within range.
-            if looping && !heard.in_range {
+            if looping && !spatialized.in_range {
                 continue;
             }
-            let levels = listener.levels(&heard, looping);
-            let goes_on =
-                |it: &Started| Arc::ptr_eq(&it.file, file) && !(looping && it.voice.has_ended());
+            let params = listener.params(&spatialized, looping);
+            let goes_on = |it: &ActiveSpeaker| {
+                Arc::ptr_eq(&it.file, file) && !(looping && it.voice.has_ended())
+            };
             match before.remove(&key).filter(goes_on) {
                 Some(mut started) => {
-                    started.voice.set(levels);
+                    started.voice.set(params);
                     self.speakers.insert(key, started);
                 }
-                None => new.push((key, file, levels)),
+                None => new.push((key, file, params)),
             }
         }
         drop(before);
         let mut free = self.free_voices();
-        for (key, file, levels) in new {
-            if let Some(voice) = self.start(file, levels, &mut free, warnings) {
-                self.speakers.insert(key, Started { file: file.clone(), voice, since: time });
+        for (key, file, params) in new {
+            if let Some(voice) = self.start(file, params, &mut free, warnings) {
+                self.speakers.insert(key, ActiveSpeaker { file: file.clone(), voice, since: time });
             }
         }
     }
@@ -104,10 +106,10 @@ impl VoicePool {
     fn start(
         &mut self,
         file: &SoundFile,
-        levels: Levels,
+        params: VoiceParams,
         free: &mut usize,
         warnings: &mut Warnings,
-    ) -> Option<Handle> {
+    ) -> Option<VoiceHandle> {
         if *free == 0 && self.plays.is_empty() {
             warnings.warn("voice-capacity", 0, || {
                 format!(
@@ -118,7 +120,7 @@ impl VoicePool {
             return None;
         }
         // The mixer is full only if hundreds of sounds have started within one fade.
-        let voice = self.manager.play(NewVoice { file, levels, pace: self.pace }).ok()?;
+        let voice = self.manager.play(NewVoice { file, params, pace: self.pace }).ok()?;
         match free {
             0 => drop(self.plays.pop_front()),
             _ => *free -= 1,

@@ -1,16 +1,17 @@
 //! The plain values that a kineo game and its host exchange.
 //!
-//! Nothing here does I/O, starts a thread or keeps state that outlasts a call. Games use these types
-//! through the `kineo` crate, which re-exports them one by one. Free functions, and types that
-//! `kineo` leaves out, are for the engine's own crates and may change in any release.
+//! Nothing here does I/O, starts a thread or keeps state that outlasts a call. Games use these
+//! types through the `kineo` crate, which re-exports them one by one. Free functions, and types
+//! that `kineo` leaves out, are for the engine's own crates and may change in any release.
 //!
-//! Most modules hold the value that they are named for. The others:
-//!
-//! - `encoding` writes any serde value as bytes, and `digest` hashes one.
-//! - `register` finds a game's own types by the names that stored values carry.
-//! - `spare` lends emptied lists to `view`, `rare` keeps seldom-set fields out of a Node, and
-//!   `cache` asks for memory ahead.
-//! - `labels` names buttons for players, and `finite` names the field that holds a NaN.
+//! - `game`: the [`Game`] trait, its settings, and the Commands that it gives the host.
+//! - `input`: keys, the mouse and gamepads, as one step sees them.
+//! - `scene`: the [`Scene`], and its 3D Nodes and settings. `scene2d` has the 2D ones.
+//! - `ui`, `audio`, `collision` and `animation`: the parts of a Scene for each of those subjects.
+//! - `asset`: the ids of assets, and the Manifest that describes a loaded Pack.
+//! - `math`: poses, bounding boxes, colours and 2D transforms.
+//! - `serial`: any serde value as bytes or as a hash, and the type register.
+//! - `memory`: prefetching and list reuse, for large Scenes.
 
 pub mod animation;
 pub mod asset;

@@ -2,15 +2,13 @@
 //!
 //! It does no I/O and starts no thread. Games use it through the `kineo` crate.
 //!
-//! - `graph` holds the nodes in the copy-on-write collections of `store`; `slots` and `children`
-//!   keep its indexes and lists.
-//! - `tree`, `sequence` and `prefab` change the tree, each through one `change`, which runs the
-//!   hooks and can be undone. `edit` changes one entity, and `step` runs the behaviours.
-//!   `references` makes the references in a copy follow it.
-//! - `motion` knows which nodes move. `view` and `place` turn entities into Nodes, and `still`
-//!   keeps those of the others from call to call.
-//! - `file` reads and writes scene files by way of `json`, `load` brings in their prefabs, `model`
-//!   makes entities of a glTF's nodes, and `snapshot` is the whole Graph through serde.
+//! - `tree`: the [`Graph`], its entities and containers, and the operations that change them.
+//! - `transform`: the parts that an entity's transform is made of.
+//! - `behaviour`: the [`Behaviour`] trait, and the step that runs it. `builtin` has the engine's
+//!   own behaviours, and `factory` makes registered types from stored data.
+//! - `view`: turns entities into a Scene's Nodes, and caches those of static entities.
+//! - `storage`: the copy-on-write collections that a Graph is made of, and its snapshots.
+//! - `scene_file`: reads and writes scene files, and imports glTF's nodes and Tristeon's scenes.
 
 mod behaviour;
 pub mod builtin;

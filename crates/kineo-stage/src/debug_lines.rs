@@ -8,10 +8,10 @@ use kineo_core::scene::custom::abilities;
 use kineo_core::scene::light;
 use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Pose, Scene};
 
-use crate::cull::chunk::Moment;
-use crate::cull::custom_nodes::Customs;
+use crate::cull::chunk::FrameContext;
+use crate::cull::custom_nodes::CustomNodes;
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{Found, Owners};
+use crate::cull::visible_set::{CullOutput, Owners};
 use crate::cull::volume::pose_matrix;
 use crate::frame::Frame;
 use crate::views::lens::Lens;
@@ -24,9 +24,9 @@ const ORANGE: Color = Color::rgb(1.0, 0.3, 0.0);
 /// More lines than this are a solid colour, and only slow.
 const MOST_LINES: usize = 1 << 20;
 
-struct Pen(Vec<Line>);
+struct LineWriter(Vec<Line>);
 
-impl Pen {
+impl LineWriter {
     fn line(&mut self, from: Vec3, to: Vec3, color: Color) {
         if self.0.len() < MOST_LINES && from.is_finite() && to.is_finite() && color.is_finite() {
             self.0.push(Line::new(from, to, color));
@@ -92,15 +92,15 @@ pub fn draw<'a>(
     frame: &mut Frame,
     scene: &Scene,
     more: &[Line],
-    moment: &Moment,
+    context: &FrameContext,
     tests: &[ViewTest],
-    jobs: impl Iterator<Item = &'a Found> + Clone,
-    customs: &Customs,
+    jobs: impl Iterator<Item = &'a CullOutput> + Clone,
+    customs: &CustomNodes,
 ) {
-    let (shows, flat) = (|view| scene.debug.contains(&view), moment.pair.current.flat);
+    let (shows, flat) = (|view| scene.debug.contains(&view), context.pair.current.flat);
     for (index, test) in tests.iter().enumerate().take(frame.cameras.len()) {
-        let mut pen = Pen(std::mem::take(&mut frame.cameras[index].lines));
-        pen.0.clear();
+        let mut out = LineWriter(std::mem::take(&mut frame.cameras[index].lines));
+        out.0.clear();
         if !frame.look.quality.pass(Pass::Debug) {
             continue;
         }
@@ -108,7 +108,7 @@ pub fn draw<'a>(
             .lines
             .iter()
             .chain(more)
-            .for_each(|line| pen.line(line.ends()[0], line.ends()[1], line.color()));
+            .for_each(|line| out.line(line.ends()[0], line.ends()[1], line.color()));
         let seen_customs = flat
             .customs
             .iter()
@@ -118,7 +118,7 @@ pub fn draw<'a>(
             for (custom, placed) in seen_customs.clone() {
                 for line in abilities(&custom.node).debug_lines() {
                     let [from, to] = line.ends().map(|end| placed.pose.pos + placed.pose.rot * end);
-                    pen.line(from, to, line.color());
+                    out.line(from, to, line.color());
                 }
             }
         }
@@ -127,20 +127,20 @@ pub fn draw<'a>(
             view.point_lights
                 .iter()
                 .chain(&view.spot_lights)
-                .for_each(|(light, _)| pen.light(light));
+                .for_each(|(light, _)| out.light(light));
         }
         if shows(DebugView::Frusta) {
             let others = frame.cameras.iter().enumerate().filter(|(other, _)| *other != index);
-            others.for_each(|(_, other)| pen.frustum(&other.lens, Color::WHITE));
+            others.for_each(|(_, other)| out.frustum(&other.lens, Color::WHITE));
             let flat_maps = frame.shadows.iter().filter(|shadow| shadow.pass == Pass::Depth);
-            flat_maps.flat_map(|shadow| &shadow.faces).for_each(|face| pen.frustum(face, ORANGE));
+            flat_maps.flat_map(|shadow| &shadow.faces).for_each(|face| out.frustum(face, ORANGE));
         }
         if shows(DebugView::Cells) {
-            for used in flat.uses.iter().filter(|used| !used.index.octree.cells.is_empty()) {
-                let pose = moment.poses[used.list as usize];
+            for used in flat.uses.iter().filter(|used| !used.static_batch.octree.cells.is_empty()) {
+                let pose = context.poses[used.list as usize];
                 let volume = test.volume.local_to(pose);
-                used.index.octree.cells_in(0, &volume, &mut |cell, _| {
-                    pen.cuboid(pose_matrix(pose), cell.bounds, BLUE)
+                used.static_batch.octree.cells_in(0, &volume, &mut |cell, _| {
+                    out.cuboid(pose_matrix(pose), cell.bounds, BLUE)
                 });
             }
         }
@@ -148,24 +148,24 @@ pub fn draw<'a>(
             for (_, placed) in seen_customs {
                 placed
                     .bounds
-                    .inspect(|bounds| pen.cuboid(pose_matrix(placed.pose), *bounds, GREEN));
+                    .inspect(|bounds| out.cuboid(pose_matrix(placed.pose), *bounds, GREEN));
             }
-            for (found, seen) in jobs
+            for (output, seen) in jobs
                 .clone()
-                .flat_map(|found| found.sets[index].all().map(move |seen| (found, seen)))
+                .flat_map(|output| output.sets[index].all().map(move |seen| (output, seen)))
             {
-                let used = (found.owners == Owners::Uses).then(|| &flat.uses[seen.owner as usize]);
-                let (writer, pose) = used.map_or((&found.writer, Pose::IDENTITY), |used| {
-                    (&used.index.writer, moment.poses[used.list as usize])
+                let used = (output.owners == Owners::Uses).then(|| &flat.uses[seen.owner as usize]);
+                let (writer, pose) = used.map_or((&output.writer, Pose::IDENTITY), |used| {
+                    (&used.static_batch.writer, context.poses[used.list as usize])
                 });
                 for part in &writer.parts[seen.parts.start as usize..seen.parts.end as usize] {
                     // A little larger, or a cube's lines would be lost in its own faces.
                     let half = part.half * 1.01;
                     let bounds = Bounds { min: part.center - half, max: part.center + half };
-                    pen.cuboid(pose_matrix(pose) * writer.matrix(part.record), bounds, GREEN);
+                    out.cuboid(pose_matrix(pose) * writer.matrix(part.record), bounds, GREEN);
                 }
             }
         }
-        frame.cameras[index].lines = pen.0;
+        frame.cameras[index].lines = out.0;
     }
 }

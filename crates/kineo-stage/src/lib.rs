@@ -1,21 +1,20 @@
 //! Turns the last two Scenes into a [`Frame`]: what to draw, where, and in which order.
 //!
-//! It uses no GPU. The work comes at three rates:
+//! It uses no GPU. The [`Stage`] runs these steps in order:
 //!
-//! - Once for each Shared: `index` packs the Draws among its `contents` and builds an `octree`
-//!   over them.
-//! - Once for each Scene that a frame shows: `intake` walks it into `flat` arrays, a long list in
-//!   `pieces`; `pairing` finds each Node's partner, and `chunk` bounds each Draw over the whole
-//!   step. Its Emitters give birth to `particles`.
-//! - Once for each frame: `world` interpolates the Groups, with those on `joints`, and `views` sets
-//!   up the `cameras` and `shadows`. Then three kinds of `jobs` fill each view's `set`: a `chunk`
-//!   culls moving Draws and has `pack` write the records of those that may be seen, a `search` walks
-//!   octrees, and `customs` runs the Custom nodes. Last, `batch` sorts the sets into instanced draws.
-//!   An orthographic camera may be searched first, for the `depths` that its cascades must cover.
-//! - Once after each Load: `foresight` lists what later frames may draw.
+//! 1. `extract` checks a Scene's tree and flattens it into arrays, once for each Scene that is
+//!    shown.
+//! 2. `interpolate` pairs its Nodes with the previous Scene's, and blends the two for each frame.
+//! 3. `views` sets up a view for each camera, with the lights and shadow views from `lights`.
+//! 4. `cull` finds what each view sees. A Shared is packed once, into a [`StaticBatch`] with an
+//!    octree.
+//! 5. `batch` sorts the visible parts into instanced draws.
 //!
-//! Sprites, tile maps and 2D lights share the intake and the Groups, and go on in `plane`. The
-//! `crew` shares jobs out among threads, and `inspect` reads a Frame for tests.
+//! `sprites` does the same work for Sprites, tile maps and 2D lights, `particles` runs the
+//! Emitters, and `debug_lines` makes the lines of the Debug pass. `frame` is the result that the
+//! renderer reads, and `inspect` is the same for tests. `parallel` shares jobs among threads.
+//!
+//! To show a new kind of Node, start in `extract`.
 
 mod batch;
 mod cull;

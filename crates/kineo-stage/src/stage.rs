@@ -12,16 +12,16 @@ use kineo_core::{Launch, Pose, Scene, Warnings};
 use crate::batch::Batcher;
 use crate::batch::pipeline_warmup;
 use crate::batch::pipeline_warmup::PipelineWarmup;
-use crate::cull::chunk::Moment;
+use crate::cull::chunk::FrameContext;
 use crate::cull::jobs::Jobs;
 use crate::cull::static_batch::StaticBatches;
 use crate::debug_lines;
-use crate::extract::scene_pair::Scenes;
+use crate::extract::scene_pair::ScenePair;
 use crate::extract::validation::Checker;
 use crate::frame::{Counts, Frame};
 use crate::interpolate::joints::JointAttachment;
 use crate::particles::Particles;
-use crate::sprites::Plane;
+use crate::sprites::SpriteStage;
 use crate::views::Views;
 use crate::views::cameras;
 use crate::views::post_settings::PostSettings;
@@ -30,19 +30,19 @@ use crate::views::post_settings::PostSettings;
 pub struct Stage {
     launch: Launch,
     simd: Level,
-    pub(crate) scenes: Scenes,
-    indexes: StaticBatches,
-    /// The Library's revision when the current Scene was taken in.
+    pub(crate) scenes: ScenePair,
+    static_batches: StaticBatches,
+    /// The Library's revision when the current Scene was extracted.
     revision: u64,
     pub(crate) attachments: Vec<JointAttachment>,
     /// Whether the jobs have been given their shares of the current Scene.
-    shared_out: bool,
+    partitioned: bool,
     pub(crate) jobs: Jobs,
     pub(crate) poses: Vec<Pose>,
     pub(crate) views: Views,
     batcher: Batcher,
     warmup: PipelineWarmup,
-    pub(crate) plane: Plane,
+    pub(crate) sprite_stage: SpriteStage,
     pub(crate) particles: Particles,
     /// Debug lines that the host adds to those of the current Scene.
     pub lines: Vec<kineo_core::Line>,
@@ -55,18 +55,18 @@ impl Stage {
         Stage {
             launch: launch.clone(),
             simd: Level::new(),
-            scenes: Scenes::new(first.into()),
-            indexes: StaticBatches::default(),
+            scenes: ScenePair::new(first.into()),
+            static_batches: StaticBatches::default(),
             revision: 0,
             attachments: Vec::new(),
-            shared_out: false,
+            partitioned: false,
             jobs: Jobs::default(),
             poses: Vec::new(),
             views: Views::default(),
             batcher: Batcher::default(),
             warmup: PipelineWarmup::default(),
             particles: Particles::default(),
-            plane: Plane::default(),
+            sprite_stage: SpriteStage::default(),
             frame: Frame { display_scale: 1.0, ..Frame::default() },
             lines: Vec::new(),
         }
@@ -75,8 +75,8 @@ impl Stage {
     /// Drops both Scenes and all that came of them, and shows `first`, with shaders at `time`.
     /// The Shareds that it still holds stay indexed.
     pub fn restart(&mut self, first: Arc<Scene>, time: f64) {
-        let (indexes, revision) = (mem::take(&mut self.indexes), self.revision);
-        *self = Stage { indexes, revision, ..Stage::new(&self.launch, first) };
+        let (static_batches, revision) = (mem::take(&mut self.static_batches), self.revision);
+        *self = Stage { static_batches, revision, ..Stage::new(&self.launch, first) };
         self.scenes.current.time = time;
     }
 
@@ -106,7 +106,7 @@ impl Stage {
         &self.scenes.current.scene
     }
 
-    /// Takes in the current Scene, if that has not been done, and warns of its faults.
+    /// Extracts the current Scene, if that has not been done, and warns of its faults.
     pub fn check(&mut self, library: &Library, warnings: &mut Warnings) {
         let assets_changed =
             mem::replace(&mut self.revision, library.revision()) != library.revision();
@@ -114,9 +114,9 @@ impl Stage {
             return;
         }
         let is_new = !self.scenes.current.extracted;
-        self.shared_out = false;
-        self.indexes.sweep(assets_changed.then_some(library));
-        self.scenes.extract(&self.launch, &mut self.indexes, library, warnings);
+        self.partitioned = false;
+        self.static_batches.sweep(assets_changed.then_some(library));
+        self.scenes.extract(&self.launch, &mut self.static_batches, library, warnings);
         let (pair, scene) = (self.scenes.pair(), &self.scenes.current.scene);
         self.attachments = pair.attachments(library, warnings);
         let checker = &mut Checker { library, warnings };
@@ -127,7 +127,7 @@ impl Stage {
         }
     }
 
-    /// Whether each Scene has to be taken in, also one that no frame shows.
+    /// Whether each Scene has to be extracted, also one that no frame shows.
     pub fn needs_every_scene(&self) -> bool {
         self.particles.are_used()
     }
@@ -159,15 +159,15 @@ impl Stage {
         let Stage { scenes, jobs, frame, views, batcher, .. } = self;
         let (pair, checker) = (scenes.pair(), &mut Checker { library, warnings });
         let flat = pair.current.flat;
-        if !mem::replace(&mut self.shared_out, true) {
-            jobs.share_out(flat);
+        if !mem::replace(&mut self.partitioned, true) {
+            jobs.partition(flat);
         }
 
         frame.alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
         let time = scenes.time(frame.alpha);
         frame.time = time as f32;
         pair.place_lists(&self.attachments, library, frame.alpha, &mut self.poses);
-        let moment = &Moment {
+        let context = &FrameContext {
             pair,
             alpha: frame.alpha,
             time: frame.time,
@@ -176,12 +176,12 @@ impl Stage {
             particles: &self.particles,
             simd: self.simd,
         };
-        jobs.customs.place(moment, checker);
-        let searched = views.set_up(frame, scenes, moment, size, jobs, checker);
+        jobs.customs.place(context, checker);
+        let searched = views.set_up(frame, scenes, context, size, jobs, checker);
 
         let tests = &views.tests[..];
-        jobs.find(moment, tests, searched);
-        jobs.customs.find(moment, tests, checker);
+        jobs.find(context, tests, searched);
+        jobs.customs.find(context, tests, checker);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
             view.particles.gather(&self.particles, time, test);
         }
@@ -189,31 +189,34 @@ impl Stage {
             frame,
             &scenes.current.scene,
             &self.lines,
-            moment,
+            context,
             tests,
-            jobs.found(),
+            jobs.outputs(),
             &jobs.customs,
         );
 
-        let sprites = self.plane.paint(&mut frame.cameras, tests, moment, time, checker);
+        let sprites = self.sprite_stage.paint(&mut frame.cameras, tests, context, time, checker);
 
-        (frame.residents, frame.rows_start) = (self.indexes.list(), self.indexes.end());
-        batcher.begin(jobs.found(), moment, frame);
+        (frame.residents, frame.rows_start) =
+            (self.static_batches.list(), self.static_batches.end());
+        batcher.begin(jobs.outputs(), context, frame);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            batcher.merge(index, jobs.found(), &mut view.batches);
+            batcher.merge(index, jobs.outputs(), &mut view.batches);
         }
         let visible = batcher.written;
         for (index, shadow) in (frame.cameras.len()..).zip(&mut frame.shadows) {
-            batcher.merge(index, jobs.found(), &mut shadow.batches);
+            batcher.merge(index, jobs.outputs(), &mut shadow.batches);
         }
-        batcher.finish(jobs.found_mut(), frame);
+        batcher.finish(jobs.outputs_mut(), frame);
         frame.rehearsal = self.warmup.is_due(library).then(|| {
             let start = frame.batch_keys.len();
             frame.batch_keys.extend(pipeline_warmup::batch_keys(pair.current, library));
             start..frame.batch_keys.len()
         });
-        let shown =
-            flat.uses.iter().map(|it| it.index.draws.saturating_sub(hidden_count(&it.shared)));
+        let shown = flat
+            .uses
+            .iter()
+            .map(|it| it.static_batch.draws.saturating_sub(hidden_count(&it.shared)));
         let draws = flat.draws.len() + shown.sum::<usize>();
         frame.counts = Counts {
             draws,

@@ -1,18 +1,15 @@
 //! Lays out the kineo game engine's UI as quads. It uses no GPU, files, threads or system fonts.
 //!
-//! A [`Painter`] takes `Scene::ui` through these modules to a [`Canvas`]:
+//! - `layout` gives each element of `Scene::ui` its rectangle.
+//! - `text` shapes strings into lines of glyphs. Its [`Lettering`] does so for texts in the world.
+//! - `glyphs` rasterises those glyphs into the [`Atlas`].
+//! - `paint` turns the result into a [`Canvas`] of quads. Its [`Painter`] runs all of this for a
+//!   frame.
+//! - `widgets` runs once a step, not once a frame. [`Widgets`] has a layout of its own, makes
+//!   events of each Input, and passes the hover, the focus and the caret to the Painter as a
+//!   [`WidgetState`].
 //!
-//! 1. `tree` copies it to a flat list, leaves out what is broken, and tells whether it changed.
-//! 2. `item` turns each element into physical pixels, with its image or its shaped `text`.
-//! 3. `layout` gives each item its rectangle, and `sheet`, which holds all this, scrolls it.
-//! 4. `draw` makes the quads, once `glyphs` has put what they need into the `atlas`; `dress` gives
-//!    widgets their looks. A glyph's picture comes from `raster`, with `bitmap`, `colr` and
-//!    `pixel_font`.
-//!
-//! [`Widgets`] works by steps, not frames. It has a sheet of its own, makes events of each Input,
-//! and tells the Painter of the hover, the focus and the like by [`WidgetState`].
-//!
-//! A [`Lettering`] uses the same `text`, `glyphs` and `atlas` for texts that stand in the world.
+//! To add a widget, start in `widgets`.
 
 mod glyphs;
 mod layout;

@@ -8,7 +8,7 @@ mod others;
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
@@ -24,9 +24,12 @@ tap Space Digit1 Digit2 Digit3 Digit4 B C F S T
 wait 0.6s
 ";
 
+/// Each example is a file or a folder in the folder of its subject.
 fn names() -> Vec<String> {
-    let paths = fs::read_dir(HERE).unwrap().map(|file| file.unwrap().path());
-    paths
+    let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    entries(HERE.into())
+        .filter(|subject| subject.is_dir() && !subject.ends_with("tests"))
+        .flat_map(entries)
         .filter(|path| path.extension() == Some("rs".as_ref()) || path.join("main.rs").is_file())
         .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
         .collect()

@@ -1,4 +1,5 @@
-//! Clips, and the poses that they give a mesh.
+//! Skeletal and morph animation: a `clip` holds the keys, and a `pose` is a mesh at one moment of
+//! them.
 
 pub mod clip;
 pub(crate) mod pose;

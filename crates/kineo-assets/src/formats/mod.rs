@@ -1,4 +1,12 @@
 //! One reader for each file format. `library::decode` picks among them by a file's name.
+//!
+//! `text` and `json` are shared by the formats that are text, and `unsupported` recognises common
+//! formats that have no reader, for the error message.
+//!
+//! A new format gets a file or a folder here, whose reader gives a `Fault` for bad input and keeps
+//! to the limits in `kineo_core::asset::limit`. Add its extensions to `Format` in
+//! `library::decode`, call it from there, and take it out of `unsupported`. Another image or sound
+//! encoding goes in `image_file` or `sound`.
 
 pub(crate) mod font;
 pub(crate) mod gltf;

@@ -1,4 +1,11 @@
-//! Loads and unloads Packs. Their assets are `held` by id, and each Load ends in a `report`.
+//! Loads and unloads Packs.
+//!
+//! - Each asset is one `job`, in which `decode` calls the reader for its format.
+//! - `held` keeps the results by id, with the meshes in a `mesh_table`; a new kind of asset is kept
+//!   there. Each Load ends in a `report`.
+//! - `reload` follows changed files, and `restore` goes back to an earlier step.
+//! - `suggest`, `unknown` and `region` word the messages for misspelt names, assets that are not
+//!   loaded and regions outside their image.
 
 pub(crate) mod decode;
 mod held;

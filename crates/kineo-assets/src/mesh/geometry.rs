@@ -1,4 +1,4 @@
-//! Vertices on their way to becoming a [`Primitive`]: normals are made or mended here.
+//! Vertices on their way to becoming a [`Primitive`]: normals are made or repaired here.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

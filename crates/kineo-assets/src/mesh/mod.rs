@@ -1,6 +1,11 @@
-//! A model as the stage and the renderer use it: plain, checked data.
+//! A 3D model as the stage and the renderer use it: plain, checked data.
 //!
 //! Every index in it is in range and every number finite, so its users need not check again.
+//!
+//! A reader finishes its vertices with `geometry`, `tangent` and `lod`, and the whole model with
+//! `assemble`; processing that every format should get goes in those. `bounds` and `pose_bounds`
+//! measure a model, `subtree` cuts a node out of one, and `info` describes it for the Manifest.
+//! `builtin` and `procedural` make meshes without a file.
 
 pub(crate) mod assemble;
 pub(crate) mod bounds;

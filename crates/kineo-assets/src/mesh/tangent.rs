@@ -71,7 +71,7 @@ impl Geometry {
         let (faces, awkward) = self.sort_faces();
         let tangents = vec![[0.0; 4]; 3 * faces.len()];
         let mut corners = Corners { geometry: self, faces: &faces, uv_set, tangents };
-        // The error type has no values, and a corner that is passed over is mended below.
+        // The error type has no values, and a corner that is passed over is repaired below.
         bevy_mikktspace::generate_tangents(&mut corners).ok();
         let tangents = corners.tangents;
 

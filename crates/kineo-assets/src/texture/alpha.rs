@@ -75,7 +75,7 @@ struct Ranges {
 impl Ranges {
     fn halved(&self) -> Ranges {
         let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
-        // Along an odd side a texel takes in part of a third.
+        // Along an odd side a texel covers part of a third.
         let covered =
             |at: usize, side: usize| [0, 1, 1 + side % 2].map(|it| (2 * at + it).min(side - 1));
         let cell =

@@ -1,4 +1,7 @@
 //! Decoded images, with their mipmaps.
+//!
+//! `mipmap` makes the smaller levels. `alpha` and `hdr` convert texels to the forms that the
+//! renderer filters. The files themselves are read in `formats::image_file`.
 
 pub(crate) mod alpha;
 pub(crate) mod hdr;

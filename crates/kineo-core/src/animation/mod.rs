@@ -1,4 +1,7 @@
 //! The pose of an animated mesh: which clips, at what times.
+//!
+//! [`Animation`] is what a Draw carries, and the `animator` makes one at each step. `kineo-assets`
+//! samples the clips themselves.
 
 pub mod animator;
 

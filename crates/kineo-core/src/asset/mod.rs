@@ -1,4 +1,8 @@
 //! Typed ids of assets. Each is the hash of a name, so it needs no lookup and survives saves.
+//!
+//! `manifest` describes a loaded Pack, and `procedural` holds the meshes and images that a game
+//! makes. The file readers are in `kineo-assets`; they share the sizes in `limit`, and `suggest`
+//! finds the nearest name to a misspelt one.
 
 pub mod limit;
 pub mod manifest;

@@ -2,6 +2,10 @@
 //! `kineo-collide`, behind [`Space`].
 //!
 //! A 2D value is its 3D twin in the plane z = 0, so that one implementation serves both.
+//!
+//! `collider`, `shape`, `level` and `motion` describe the world. `query` and `character` ask about
+//! it, and `results` and `hit` hold the answers. A new shape is declared in `shape`, and gets its
+//! geometry in `kineo-collide`.
 
 pub mod character;
 pub mod collider;

@@ -1,4 +1,8 @@
-//! The five calls.
+//! The [`Game`] trait, and what a game exchanges with the host besides Input and Scenes.
+//!
+//! `launch` has the settings that a game asks for, and `config` what it is told at the start.
+//! `command` has its requests to the host, `save` its saved games, `warning` the faults that the
+//! host reports, and `rng` random numbers that replay.
 
 pub mod command;
 pub mod config;

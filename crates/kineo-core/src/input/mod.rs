@@ -1,4 +1,10 @@
-//! All that reaches one step from outside.
+//! The [`Input`]: all that reaches one step from outside.
+//!
+//! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, `labels` names
+//! them for players, and `rumble` drives a gamepad's motors.
+//!
+//! A new kind of device gets a file here and its state in [`Input`]. Add that state to `change`
+//! too, which is how replays store it. `kineo-host` reads the device itself.
 
 pub mod actions;
 pub mod change;

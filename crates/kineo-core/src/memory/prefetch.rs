@@ -1,6 +1,6 @@
-//! Asks for memory ahead of its use.
+//! Prefetches memory into the cache.
 //!
-//! A large Scene does not fit any cache. The processor foresees only plain sweeps, and those only
+//! A large Scene does not fit any cache. The processor predicts only plain sweeps, and those only
 //! to the end of a page, so without these hints most of a walk through it goes in waiting.
 
 const LINE: usize = 64;

@@ -22,7 +22,7 @@ thread_local! {
         const { RefCell::new(VecPool { root: Vec::new(), children: Vec::new() }) };
 }
 
-/// Calls `view`, whose Scene and Groups take their lists from `spares`, and frees those left over.
+/// Calls `view`, whose Scene and Groups take their lists from `pool`, and frees those left over.
 pub fn lend<T>(pool: &mut VecPool, view: impl FnOnce() -> T) -> T {
     LENT.set(std::mem::take(pool));
     let made = view();

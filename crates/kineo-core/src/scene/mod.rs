@@ -1,4 +1,12 @@
-//! What `view` returns.
+//! The [`Scene`] that `view` returns, with its 3D Nodes and its settings.
+//!
+//! - Nodes: `draw`, `light`, `emitter`, `group`, `shared` and `custom`. An `id` pairs a Node across
+//!   two Scenes, and a `material` changes a Draw's surfaces.
+//! - Settings: `camera`, `sky`, `post_settings`, `quality`, `window` and `debug`.
+//!
+//! A new kind of Node gets a file here, or in the folder of its subject, and a variant of [`Node`].
+//! `kineo-stage` then reads it in `extract`, and `kineo-graph` transforms it in `view::place`. A
+//! game or an add-on defines its own kinds through `custom`.
 
 pub mod camera;
 pub mod custom;

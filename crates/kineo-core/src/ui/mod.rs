@@ -1,4 +1,7 @@
-//! Panels, text and images that are drawn over the world.
+//! The [`Ui`]: panels, text and images that are drawn over the world.
+//!
+//! `widget` has the elements that the player can operate, and `event` what they report to a step. A
+//! new widget is declared in those two files; its behaviour and its appearance go in `kineo-ui`.
 
 pub mod event;
 pub mod widget;

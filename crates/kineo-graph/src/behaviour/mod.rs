@@ -1,4 +1,6 @@
 //! What an entity does and shows: the trait, and its values with their types erased.
+//!
+//! `step` calls the behaviours once a step. The engine's own are in `builtin`.
 
 pub(crate) mod step;
 
@@ -17,7 +19,7 @@ use crate::factory::Factory;
 use crate::scene_file::Kept;
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json};
-use crate::tree::references::{Renumbered, following};
+use crate::tree::references::{IdRemap, remapped};
 use crate::{Hook, InstanceId, Step, View, builtin};
 
 /// Something that an entity does or shows. Each method does nothing by default, and then costs
@@ -111,12 +113,12 @@ pub enum Call {
 }
 
 /// A [`Behaviour`] with its type erased.
-pub trait Erased: Any + Debug + Send + Sync + Stored {
+pub trait DynBehaviour: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
-    fn copy(&self) -> Arc<dyn Erased>;
-    fn equals(&self, other: &dyn Erased) -> bool;
+    fn copy(&self) -> Arc<dyn DynBehaviour>;
+    fn equals(&self, other: &dyn DynBehaviour) -> bool;
     /// A copy whose references follow, if it has any that change.
-    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Erased>>, String>;
+    fn remapped(&self, id_remap: &IdRemap) -> Result<Option<Arc<dyn DynBehaviour>>, String>;
     fn to_json(&self, form: Form) -> Result<Json<'static>, Fault>;
     fn run(&self, call: Call, step: &mut Step);
     fn hook(&mut self, call: Call, hook: &mut Hook) -> Result<()>;
@@ -124,25 +126,25 @@ pub trait Erased: Any + Debug + Send + Sync + Stored {
     fn asset_names(&self) -> Vec<String>;
 }
 
-impl<T: Behaviour> Erased for T {
+impl<T: Behaviour> DynBehaviour for T {
     fn name(&self) -> &'static str {
         T::NAME
     }
 
-    fn copy(&self) -> Arc<dyn Erased> {
+    fn copy(&self) -> Arc<dyn DynBehaviour> {
         Arc::new(self.clone())
     }
 
-    fn equals(&self, other: &dyn Erased) -> bool {
+    fn equals(&self, other: &dyn DynBehaviour) -> bool {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
 
-    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Erased>>, String> {
+    fn remapped(&self, id_remap: &IdRemap) -> Result<Option<Arc<dyn DynBehaviour>>, String> {
         // None of them has a reference, and a tile map is large.
         if const { builtin::is_built_in(T::NAME) } {
             return Ok(None);
         }
-        Ok(following(self, renumbered)?.map(|copy| Arc::new(copy) as _))
+        Ok(remapped(self, id_remap)?.map(|copy| Arc::new(copy) as _))
     }
 
     fn to_json(&self, form: Form) -> Result<Json<'static>, Fault> {
@@ -183,7 +185,7 @@ impl<T: Behaviour> Erased for T {
 #[derive(Clone, Debug)]
 pub struct Value {
     pub key: u64,
-    pub inner: Arc<dyn Erased>,
+    pub inner: Arc<dyn DynBehaviour>,
 }
 
 impl Value {

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use kineo_core::{Command, Input, QueryResults};
 
 use crate::behaviour::{Call, Held, Value};
-use crate::storage::{Bits, Pages};
+use crate::storage::{BitSet, Pages};
 use crate::{Behaviour, Event, Graph, Handle, InstanceId, Part};
 
 /// What a behaviour's `step` and `moved` are given.
@@ -34,11 +34,11 @@ impl Graph {
         let mut step =
             Step { graph: self, input, results, dt, events, node, behaviour, lacking: None };
 
-        let mut holders = Bits::default();
-        step.graph.holders(Call::Step).flat_map(Bits::iter).for_each(|slot| holders.insert(slot));
+        let mut holders = BitSet::default();
+        step.graph.holders(Call::Step).flat_map(BitSet::iter).for_each(|slot| holders.insert(slot));
         step.run(Call::Step, &holders);
 
-        let (moved, mut carried) = (mem::take(&mut step.graph.motion.moved), Bits::default());
+        let (moved, mut carried) = (mem::take(&mut step.graph.motion.moved), BitSet::default());
         if step.graph.holders(Call::Moved).next().is_some() {
             let graph = &*step.graph;
             let tops =
@@ -50,14 +50,14 @@ impl Graph {
     }
 
     /// For each type in the scene that may do something in a call, the entities that have it.
-    fn holders(&self, call: Call) -> impl Iterator<Item = &Bits> {
+    fn holders(&self, call: Call) -> impl Iterator<Item = &BitSet> {
         let able = self.types.values().filter(move |index| index.lacks & call as u8 == 0);
         able.map(|index| &index.holders).filter(|holders| !holders.is_empty())
     }
 }
 
 impl<'a> Step<'a> {
-    fn run(&mut self, call: Call, slots: &Bits) {
+    fn run(&mut self, call: Call, slots: &BitSet) {
         // The turns are listed first, so that they do not depend on what the behaviours do.
         let graph = &*self.graph;
         let turns = slots.iter().flat_map(|slot| {

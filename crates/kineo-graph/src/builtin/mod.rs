@@ -1,5 +1,7 @@
 //! The behaviours that come with the engine. Each holds its assets by name, so that a scene file
 //! can be read, and can load them.
+//!
+//! A new one gets a file here, a place in the `register!` list below, and a re-export from `kineo`.
 
 /// Declares a struct of public settings, with its `Default` and a `with_…` for each field.
 macro_rules! settings {

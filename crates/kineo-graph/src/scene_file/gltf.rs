@@ -19,12 +19,12 @@ pub fn from_model(model: &MeshInfo) -> Result<Graph> {
         .find_map(own_mesh)
         .map(split_node)
         .and_then(|(file, node)| node.and(Some(file)));
-    let mut outline = vec![(Entity::default().with_container(ContainerKind::Array), 0)];
+    let mut flat_tree = vec![(Entity::default().with_container(ContainerKind::Array), 0)];
     // For each node, the entity above it whose mesh shows it too, unless that hides it.
     let mut shown_by: Vec<Option<usize>> = Vec::with_capacity(nodes.len());
     for (at, node) in nodes.iter().enumerate() {
         let parent = node.parent().filter(|parent| *parent < at);
-        let depth = outline[parent.map_or(0, |parent| parent + 1)].1 + 1;
+        let depth = flat_tree[parent.map_or(0, |parent| parent + 1)].1 + 1;
         if depth > MAX_DEPTH {
             let message = format!("its nodes nest past the limit of {MAX_DEPTH} levels");
             return Err(GraphError::new(GraphErrorKind::TooLarge, message));
@@ -32,7 +32,7 @@ pub fn from_model(model: &MeshInfo) -> Result<Graph> {
         let (mut entity, mut above) =
             (node_entity(node), parent.and_then(|parent| shown_by[parent]));
         if let Some(owner) = above.filter(|_| can_be_hidden(node, file)) {
-            let mesh = outline[owner]
+            let mesh = flat_tree[owner]
                 .0
                 .behaviours
                 .iter_mut()
@@ -43,15 +43,15 @@ pub fn from_model(model: &MeshInfo) -> Result<Graph> {
             above = None;
         }
         if let (None, Some(mesh)) = (above, own_mesh(node)) {
-            (entity, above) = (entity.with(MeshBehaviour::new(mesh)), Some(outline.len()));
+            (entity, above) = (entity.with(MeshBehaviour::new(mesh)), Some(flat_tree.len()));
         }
         if let Some(parent) = parent {
-            outline[parent + 1].0.edit_rare(|rare| rare.container = ContainerKind::Array);
+            flat_tree[parent + 1].0.edit_rare(|rare| rare.container = ContainerKind::Array);
         }
         shown_by.push(above);
-        outline.push((entity, depth));
+        flat_tree.push((entity, depth));
     }
-    Ok(Graph::from_outline(model.id().into(), outline, |_, _, _| {}))
+    Ok(Graph::from_flat_tree(model.id().into(), flat_tree, |_, _, _| {}))
 }
 
 /// A node's mesh includes its children's. Only one that its name selects can be hidden in that.

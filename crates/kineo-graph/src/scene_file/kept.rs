@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::scene_file::json;
 use crate::scene_file::json::{Field, Json, Key, Value};
-use crate::tree::references::{Renumbered, untyped};
+use crate::tree::references::{IdRemap, untyped};
 
 /// The offset that marks a value as put back.
 const GRAFTED: u32 = json::NOWHERE - 1;
@@ -36,9 +36,9 @@ impl Kept {
     }
 
     /// Makes the references in it follow, and tells whether it may have others.
-    pub fn follow(&mut self, renumbered: &Renumbered) -> bool {
+    pub fn follow(&mut self, id_remap: &IdRemap) -> bool {
         let pieces = self.0.iter_mut().flat_map(|pieces| Arc::make_mut(pieces).iter_mut());
-        pieces.fold(false, |doubt, piece| doubt | untyped::follow(&mut piece.json, renumbered))
+        pieces.fold(false, |doubt, piece| doubt | untyped::follow(&mut piece.json, id_remap))
     }
 
     /// Whether anything is kept in or under this field.

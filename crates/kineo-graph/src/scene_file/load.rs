@@ -19,13 +19,14 @@ impl Graph {
     /// Each [`PrefabBehaviour`] in it is replaced by a copy of what it names. If that did not
     /// load, it stays, with a warning.
     pub fn from_manifest(manifest: &Manifest, name: &str) -> Result<Graph> {
-        let mut loading = Loading { manifest, files: BTreeMap::new(), open: Vec::new(), bytes: 0 };
+        let mut loading =
+            PrefabLoader { manifest, files: BTreeMap::new(), open: Vec::new(), bytes: 0 };
         loading.read(name)?;
         loading.expand(name)
     }
 }
 
-struct Loading<'a> {
+struct PrefabLoader<'a> {
     manifest: &'a Manifest,
     files: BTreeMap<String, File>,
     /// The files whose prefabs are being read.
@@ -50,7 +51,7 @@ struct Size {
     bytes: u64,
 }
 
-impl Loading<'_> {
+impl PrefabLoader<'_> {
     /// Reads a file and all that it names.
     fn read(&mut self, name: &str) -> Result<Size> {
         let fault = |kind, message: String| Err(GraphError::new(kind, message).with_file(name));

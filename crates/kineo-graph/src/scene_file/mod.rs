@@ -1,9 +1,16 @@
 //! Scene files: a Graph as JSON that people read, edit and merge.
+//!
+//! - `read` and `write` convert between entities and `json`, with `parts` for transforms. A new
+//!   field of an entity goes in both.
+//! - `kept` holds unknown fields so that they are written back, `unread` finds those that serde
+//!   hides, and `names` suggests what an unknown type was meant to be.
+//! - `load` makes a Graph from a Pack's assets, with the prefabs that it names.
+//! - `gltf` and `tristeon` import other formats. A new importer goes beside them.
 
-pub(crate) mod gltf;
+mod gltf;
 pub(crate) mod json;
 mod kept;
-pub(crate) mod load;
+mod load;
 mod names;
 mod parts;
 mod read;

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use crate::scene_file::json::{Fault, Json, Reader, to_json};
 use crate::{Part, Transform};
 
-/// Declares, for each part that holds plain values, its `typeID` and its fields with their defaults.
+/// Declares, for each part that holds plain values, its `typeID` and its fields with their
+/// defaults.
 macro_rules! plain_parts {
     ($($name:literal $part:tt { $($field:ident: $kind:ty = $default:expr),* })*) => {
         pub const NAMES: &[&str] = &[$($name,)* "kineo.Transformed", "kineo.Transform2d"];

@@ -17,7 +17,7 @@ use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json, Key, NOWHERE, Reader, Unread, from_json};
 use crate::tree::entity::Rare;
 use crate::tree::handle::ID_LIMIT;
-use crate::tree::prefab::Outline;
+use crate::tree::prefab::FlatTree;
 use crate::{Behaviour, ContainerKind, Entity, Graph, InstanceId, Part};
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -30,8 +30,8 @@ pub struct Loader<'t> {
     text: &'t str,
     root: &'t Json<'t>,
     file: Option<&'t str>,
-    outline: Outline,
-    /// The offset of each entity of the outline.
+    flat_tree: FlatTree,
+    /// The offset of each entity of the FlatTree.
     offsets: Vec<u32>,
     /// The fields of each registered type's default, by `typeID`.
     defaults: BTreeMap<&'t str, Option<Json<'static>>>,
@@ -54,8 +54,8 @@ pub fn type_id<'t>(object: &'t Json<'t>) -> Result<&'t str> {
 
 impl<'t> Loader<'t> {
     pub fn new(text: &'t str, root: &'t Json<'t>, file: Option<&'t str>) -> Self {
-        let (outline, offsets, defaults, warnings) = Default::default();
-        Loader { text, root, file, outline, offsets, defaults, warnings }
+        let (flat_tree, offsets, defaults, warnings) = Default::default();
+        Loader { text, root, file, flat_tree, offsets, defaults, warnings }
     }
 
     /// Warns of what is at an offset, unless this code has been given for this cause.
@@ -92,26 +92,26 @@ impl<'t> Loader<'t> {
                 at,
                 format!("entities nest past the limit of {MAX_DEPTH} levels"),
             ));
-        } else if self.outline.len() == MAX_NODES {
+        } else if self.flat_tree.len() == MAX_NODES {
             return Err(too_many(at));
         }
-        self.outline.push((entity, depth));
+        self.flat_tree.push((entity, depth));
         self.offsets.push(at);
         Ok(())
     }
 
     pub fn finish(mut self) -> Graph {
-        let outline = std::mem::take(&mut self.outline);
+        let flat_tree = std::mem::take(&mut self.flat_tree);
         // The seed comes from the file's tree, names, ids and types, so neither the way that it
         // was saved nor an edit to a value changes the ids that are drawn for it.
-        let facts = outline.iter().flat_map(|(entity, depth)| {
+        let facts = flat_tree.iter().flat_map(|(entity, depth)| {
             let behaviours = entity.behaviours.iter().flat_map(|it| [it.id.0, it.value.key]);
             [*depth as u64, entity.id.0, entity.name().map_or(0, hash_name)]
                 .into_iter()
                 .chain(behaviours)
         });
         let seed = facts.fold(0, |seed, fact| Rng::new(seed ^ fact).next_u64());
-        let mut graph = Graph::from_outline(seed, outline, |index, old, new| {
+        let mut graph = Graph::from_flat_tree(seed, flat_tree, |index, old, new| {
             self.warn("duplicate-instance-id", old.0, self.offsets[index], || {
                 format!("an earlier object has the instanceID {old}, so this one gets {new}")
             });

@@ -1,6 +1,6 @@
 //! Finds the unknown fields inside types that use serde's `flatten`, `tag` or `untagged`.
 //!
-//! Those take in a whole object, and do not say which of its fields they have a place for. A field
+//! Those consume a whole object, and do not say which of its fields they have a place for. A field
 //! is unknown if it is not written back, and nonsense in its place makes no difference. The second
 //! test tells it from a field under an alias, or one that is left out while it has its default.
 
@@ -31,7 +31,7 @@ pub fn find(
     for _ in 0..MOST_TRIALS {
         let Some(group) = groups.pop().filter(|group| !group.is_empty()) else { break };
         let (mut trial, offsets) = (object.clone(), group.iter().map(|(_, at)| *at));
-        spoil(&mut trial, &offsets.clone().collect());
+        corrupt(&mut trial, &offsets.clone().collect());
         if reread(&trial).is_some_and(|again| printed(&again) == printed(written)) {
             unknown.extend(offsets);
         } else if group.len() > 1 {
@@ -65,11 +65,11 @@ fn unwritten<'a>(given: &'a Json, written: &Json, found: &mut Vec<(&'a str, u32)
     }
 }
 
-fn spoil(json: &mut Json, offsets: &BTreeSet<u32>) {
+fn corrupt(json: &mut Json, offsets: &BTreeSet<u32>) {
     match &mut json.value {
         value if offsets.contains(&json.at) => *value = Value::Text("\0".into()),
-        Value::List(items) => items.iter_mut().for_each(|item| spoil(item, offsets)),
-        Value::Object(fields) => fields.iter_mut().for_each(|(_, field)| spoil(field, offsets)),
+        Value::List(items) => items.iter_mut().for_each(|item| corrupt(item, offsets)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(_, field)| corrupt(field, offsets)),
         _ => {}
     }
 }

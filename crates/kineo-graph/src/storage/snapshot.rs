@@ -11,7 +11,7 @@ use kineo_core::{Command, Rng, Warning};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::storage::{Bits, Pages};
+use crate::storage::{BitSet, Pages};
 use crate::tree::graph::{NO_SLOT, ROOT, Record};
 use crate::tree::handle::ID_LIMIT;
 use crate::view::motion::SPAN;
@@ -95,7 +95,7 @@ impl Graph {
         let lists = graph.restore_records(from.slots)?;
         graph.restore_tree(lists)?;
 
-        let mut listed = Bits::default();
+        let mut listed = BitSet::default();
         for &slot in graph.free.iter() {
             let vacant = |it: &Record| !it.alive && (1..u32::MAX).contains(&it.generation);
             if listed.contains(slot) || !graph.records.get(slot as usize).is_some_and(vacant) {
@@ -104,7 +104,7 @@ impl Graph {
             listed.insert(slot);
         }
         let bits = |slots: Vec<u32>| {
-            let (mut bits, records) = (Bits::default(), &graph.records);
+            let (mut bits, records) = (BitSet::default(), &graph.records);
             let in_scene = |slot: &u32| records.get(*slot as usize).is_some_and(|it| it.in_scene);
             slots.into_iter().filter(in_scene).for_each(|slot| bits.insert(slot));
             bits
@@ -138,7 +138,7 @@ impl Graph {
     fn restore_tree(&mut self, lists: Vec<Vec<u32>>) -> Result<(), &'static str> {
         let alive =
             |graph: &Graph, slot: u32| graph.records.get(slot as usize).is_some_and(|it| it.alive);
-        let mut contained = Bits::default();
+        let mut contained = BitSet::default();
         for (slot, list) in (0..).zip(lists).filter(|(_, list)| !list.is_empty()) {
             for &child in &list {
                 if child == ROOT

@@ -1,4 +1,7 @@
-//! A location, a rotation and a scaling as one value.
+//! An entity's transform. [`Transform`] is a location, a rotation and a scaling as one value.
+//!
+//! An entity has a list of parts, whose kinds are in `part`; their product is a `placement`. A new
+//! kind of part also needs its stored form in `scene_file::parts`.
 
 pub(crate) mod part;
 pub(crate) mod placement;

@@ -7,7 +7,7 @@ use kineo_core::scene::{MAX_DEPTH, MAX_NODES};
 use kineo_core::{Command, Rng};
 use serde::{Deserialize, Serialize};
 
-use crate::behaviour::{Call, Erased};
+use crate::behaviour::{Call, DynBehaviour};
 use crate::error::Result;
 use crate::tree::children::Link;
 use crate::tree::graph::{NO_SLOT, ROOT};
@@ -89,7 +89,7 @@ pub struct Change<'a> {
     pub graph: &'a mut Graph,
     undo: Vec<Undo>,
     /// The behaviours that hooks have run on, by slot and index.
-    copies: BTreeMap<(u32, usize), Arc<dyn Erased>>,
+    copies: BTreeMap<(u32, usize), Arc<dyn DynBehaviour>>,
     events: Vec<Event>,
     commands: Vec<Command>,
 }
@@ -133,7 +133,7 @@ impl Change<'_> {
         graph.rng = rng;
         for undo in self.undo.into_iter().rev() {
             match undo {
-                Undo::Created(slot) => graph.unoccupy(slot),
+                Undo::Created(slot) => graph.undo_allocate_slot(slot),
                 Undo::Linked(slot) => _ = graph.unlink(slot),
                 Undo::Unlinked(slot, link) => graph.link(slot, link),
                 Undo::Joined(slot) => graph.quit_scene(slot),
@@ -205,7 +205,7 @@ impl Change<'_> {
 
     /// Stores an entity whose ids are free.
     pub fn create(&mut self, entity: Entity) -> Handle {
-        let node = self.graph.occupy(entity);
+        let node = self.graph.allocate_slot(entity);
         self.undo.push(Undo::Created(node.slot));
         node
     }
@@ -276,7 +276,7 @@ impl Change<'_> {
     }
 
     /// All of leaving but the removal itself.
-    pub fn take_leave(&mut self, slot: u32) -> Result<()> {
+    pub fn prepare_leave(&mut self, slot: u32) -> Result<()> {
         if self.graph.record(slot).in_scene {
             self.bottom_up(slot).try_for_each(|slot| self.deregister(slot))?;
         }
@@ -285,7 +285,7 @@ impl Change<'_> {
 
     /// Takes a node out of its container, and tells where it was.
     pub fn leave(&mut self, slot: u32) -> Result<Link> {
-        self.take_leave(slot)?;
+        self.prepare_leave(slot)?;
         let link = self.graph.unlink(slot);
         self.undo.push(Undo::Unlinked(slot, link));
         Ok(link)

@@ -66,8 +66,8 @@ impl Children {
         result
     }
 
-    /// A rank for the child that is stored last in `layer`. Siblings are drawn in the order of their
-    /// ranks, which unlike their indices stay as they are when others come and go.
+    /// A rank for the child that is stored last in `layer`. Siblings are drawn in the order of
+    /// their ranks, which unlike their indices stay as they are when others come and go.
     fn next_rank(&mut self, layer: u16) -> u64 {
         self.ranks += 1;
         if self.backwards { !self.ranks } else { u64::from(layer) << 48 | self.ranks }

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::factory::Factory;
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json};
-use crate::tree::references::{Renumbered, following};
+use crate::tree::references::{IdRemap, remapped};
 use crate::{Graph, Handle};
 
 /// How an entity holds its children. "Any order" is the same on every run, and after a save and
@@ -77,7 +77,8 @@ impl ContainerKind {
 /// A kind of container of your own: a rule for where each newcomer goes, such as a sorted list or
 /// a stack of limited height. The Graph keeps the children, in that order.
 ///
-/// Give it to [`register_container!`](crate::register_container) so that it can be saved and loaded.
+/// Give it to [`register_container!`](crate::register_container) so that it can be saved and
+/// loaded.
 pub trait Container:
     Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
 {
@@ -103,17 +104,17 @@ macro_rules! register_container {
 }
 
 /// A [`Container`] with its type erased.
-pub(crate) trait Rule: Any + Debug + Send + Sync + Stored {
+pub(crate) trait DynContainer: Any + Debug + Send + Sync + Stored {
     fn name(&self) -> &'static str;
     fn is_arrangeable(&self) -> bool;
-    fn equals(&self, other: &dyn Rule) -> bool;
+    fn equals(&self, other: &dyn DynContainer) -> bool;
     /// A copy whose references follow, if it has any that change.
-    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Rule>>, String>;
+    fn remapped(&self, id_remap: &IdRemap) -> Result<Option<Arc<dyn DynContainer>>, String>;
     fn to_json(&self, form: Form) -> Result<Json<'static>, Fault>;
     fn index_for(&self, node: Handle, children: &[Handle], graph: &Graph) -> Result<usize>;
 }
 
-impl<T: Container> Rule for T {
+impl<T: Container> DynContainer for T {
     fn name(&self) -> &'static str {
         T::NAME
     }
@@ -122,12 +123,12 @@ impl<T: Container> Rule for T {
         T::ARRANGEABLE
     }
 
-    fn equals(&self, other: &dyn Rule) -> bool {
+    fn equals(&self, other: &dyn DynContainer) -> bool {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
 
-    fn following(&self, renumbered: &Renumbered) -> Result<Option<Arc<dyn Rule>>, String> {
-        Ok(following(self, renumbered)?.map(|copy| Arc::new(copy) as _))
+    fn remapped(&self, id_remap: &IdRemap) -> Result<Option<Arc<dyn DynContainer>>, String> {
+        Ok(remapped(self, id_remap)?.map(|copy| Arc::new(copy) as _))
     }
 
     fn to_json(&self, form: Form) -> Result<Json<'static>, Fault> {
@@ -141,7 +142,7 @@ impl<T: Container> Rule for T {
 
 /// A [`Container`] of any type.
 #[derive(Clone, Debug)]
-pub struct CustomContainer(pub(crate) Arc<dyn Rule>);
+pub struct CustomContainer(pub(crate) Arc<dyn DynContainer>);
 
 impl CustomContainer {
     pub(crate) fn new(container: impl Container) -> CustomContainer {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::behaviour::Held;
 use crate::scene_file::Kept;
 use crate::scene_file::json;
-use crate::storage::Few;
+use crate::storage::SmallList;
 use crate::{Behaviour, ContainerKind, InstanceId, Part};
 
 /// A name, transform parts and behaviours. Build one, and give it to
@@ -21,8 +21,8 @@ pub struct Entity {
     pub(crate) name: Option<Arc<str>>,
     pub(crate) layer: i32,
     pub(crate) moving: bool,
-    pub(crate) parts: Few<Part>,
-    pub(crate) behaviours: Few<Held>,
+    pub(crate) parts: SmallList<Part>,
+    pub(crate) behaviours: SmallList<Held>,
     /// `None` whenever it would hold the defaults, which keeps equality plain.
     pub(crate) rare: Option<Arc<Rare>>,
 }

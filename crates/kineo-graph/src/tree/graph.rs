@@ -11,13 +11,13 @@ use kineo_core::{Command, Id, Pose, Rng, Warning, Warnings};
 
 use crate::behaviour::{Call, key};
 use crate::error::Result;
-use crate::storage::{Bits, Pages, Table, Tiers};
+use crate::storage::{BitSet, HashIndex, HotColdList, Pages};
 use crate::transform::part;
 use crate::transform::placement::Placement;
 use crate::tree::children::{Children, Iter};
 use crate::tree::handle::ID_LIMIT;
 use crate::view::motion::Motion;
-use crate::view::static_cache::Cache;
+use crate::view::static_cache::StaticCache;
 use crate::{Behaviour, Entity, Event, GraphError, GraphErrorKind, Handle, InstanceId, builtin};
 
 pub const ROOT: u32 = 0;
@@ -68,7 +68,7 @@ impl Record {
 #[derive(Clone, Default)]
 pub struct TypeIndex {
     /// The entities in the scene that have one.
-    pub holders: Bits,
+    pub holders: BitSet,
     /// The [`Call`]s that have been found to end in the trait's default. They are not made again.
     pub lacks: u8,
 }
@@ -82,12 +82,12 @@ pub struct TypeIndex {
 #[derive(Clone)]
 pub struct Graph {
     /// Those that have moved of late are hot.
-    pub(crate) records: Tiers<Record>,
+    pub(crate) records: HotColdList<Record>,
     pub(crate) free: Pages<u32, 256>,
     /// From the ids of all entities and behaviours.
-    pub(crate) ids: Table,
+    pub(crate) ids: HashIndex,
     /// From the names in the scene.
-    pub(crate) names: Table,
+    pub(crate) names: HashIndex,
     pub(crate) types: BTreeMap<u64, TypeIndex>,
     pub(crate) rng: Rng,
     /// Turns instance ids into Scene ids, and back.
@@ -97,7 +97,7 @@ pub struct Graph {
     /// What hooks have asked for since the last step.
     pub(crate) commands: Vec<Command>,
     pub(crate) warnings: Arc<Vec<Warning>>,
-    pub(crate) cache: Cache,
+    pub(crate) cache: StaticCache,
 }
 
 /// `Graph::new(0)`.
@@ -124,10 +124,10 @@ impl Graph {
     /// Without even a root.
     pub(crate) fn blank(seed: u64) -> Graph {
         let graph = Graph {
-            records: Tiers::default(),
+            records: HotColdList::default(),
             free: Pages::default(),
-            ids: Table::default(),
-            names: Table::default(),
+            ids: HashIndex::default(),
+            names: HashIndex::default(),
             types: BTreeMap::new(),
             rng: Rng::new(seed),
             scope: 0,
@@ -135,7 +135,7 @@ impl Graph {
             events: Pages::default(),
             commands: Vec::new(),
             warnings: Arc::default(),
-            cache: Cache::default(),
+            cache: StaticCache::default(),
         };
         graph.with_scope(seed)
     }
@@ -144,7 +144,7 @@ impl Graph {
     pub fn with_scope(self, scope: impl Into<Id>) -> Self {
         // With the top bit set and the next clear, no id is a plain number or `Id::NONE`.
         let scope = Rng::new(!u64::from(scope.into())).next_u64() >> 2 | 1 << 63;
-        Graph { scope, cache: Cache::default(), ..self }
+        Graph { scope, cache: StaticCache::default(), ..self }
     }
 
     /// The scene: the container at the top.

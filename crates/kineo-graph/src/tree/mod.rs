@@ -1,16 +1,25 @@
-//! The operations that change the tree. Each happens whole, or fails and changes nothing.
+//! The tree of entities, and the operations that change it. Each succeeds whole or changes nothing.
+//!
+//! - `graph` has the storage and the queries. An `entity` is a node's value, a `handle` points at a
+//!   node, and a `container` decides the order of its `children`. `slots` allocates and indexes
+//!   nodes.
+//! - This file, `sequence` and `prefab` change the tree, each through a `change`, which runs the
+//!   hooks and can be undone. `references` updates the ids that a copied behaviour holds.
+//! - `edit` changes one entity in place.
+//!
+//! A new operation that adds, moves or removes nodes must go through `change` too.
 
 pub(crate) mod change;
-pub(crate) mod children;
+mod children;
 pub(crate) mod container;
-pub(crate) mod edit;
+mod edit;
 pub(crate) mod entity;
 pub(crate) mod graph;
 pub(crate) mod handle;
 pub(crate) mod prefab;
 pub(crate) mod references;
-pub(crate) mod sequence;
-pub(crate) mod slots;
+mod sequence;
+mod slots;
 
 use crate::behaviour::Call;
 use crate::error::Result;
@@ -29,9 +38,9 @@ impl Graph {
         self.checked(container)?;
         let rng = self.rng.clone();
         let doubt = self.claim_ids(&mut entity).inspect_err(|_| self.rng = rng.clone())?;
-        let node = self.occupy(entity);
+        let node = self.allocate_slot(entity);
         self.enter(node, container).inspect_err(|_| {
-            self.unoccupy(node.slot);
+            self.undo_allocate_slot(node.slot);
             self.rng = rng;
         })?;
         if doubt {
@@ -92,7 +101,7 @@ impl Graph {
     ) -> Result<Vec<Handle>> {
         let children = self.checked(container)?.children();
         let gone: Vec<_> = children.filter(|it| test(*it, &self.record(it.slot).entity)).collect();
-        self.change(|change| gone.iter().try_for_each(|child| change.take_leave(child.slot)))?;
+        self.change(|change| gone.iter().try_for_each(|child| change.prepare_leave(child.slot)))?;
         self.unlink_all(container.slot, &gone);
         Ok(gone)
     }
@@ -125,7 +134,7 @@ impl Graph {
         let container = self.record(first.slot).container;
         let doomed = self.change(|change| {
             if container != NO_SLOT {
-                tops.iter().try_for_each(|top| change.take_leave(top.slot))?;
+                tops.iter().try_for_each(|top| change.prepare_leave(top.slot))?;
             }
             let doomed: Vec<u32> = tops.iter().flat_map(|top| change.bottom_up(top.slot)).collect();
             doomed.iter().try_for_each(|slot| change.call(Call::Finalize, *slot, *slot))?;
@@ -134,7 +143,7 @@ impl Graph {
         if container != NO_SLOT {
             self.unlink_all(container, tops);
         }
-        doomed.into_iter().for_each(|slot| self.vacate(slot));
+        doomed.into_iter().for_each(|slot| self.free_slot(slot));
         Ok(())
     }
 }

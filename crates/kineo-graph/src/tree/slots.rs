@@ -5,7 +5,7 @@ use kineo_core::scene::id::hash_name;
 use crate::error::Result;
 use crate::tree::graph::Record;
 use crate::tree::handle::ID_LIMIT;
-use crate::tree::references::{Renumbered, follow};
+use crate::tree::references::{IdRemap, follow};
 use crate::{Entity, Graph, Handle, InstanceId};
 
 impl Graph {
@@ -20,17 +20,17 @@ impl Graph {
             Ok(true) => self.warn_of_doubtful_references(),
             Err(error) => self.warn("stale-reference", error.to_string()),
         }
-        self.occupy(entity)
+        self.allocate_slot(entity)
     }
 
     /// Gives an entity free ids. The result is that of [`follow`].
     #[inline]
     pub(crate) fn claim_ids(&mut self, entity: &mut Entity) -> Result<bool> {
-        let (salt, mut renumbered) = (entity.name().map_or(0, hash_name), Renumbered::new());
+        let (salt, mut id_remap) = (entity.name().map_or(0, hash_name), IdRemap::new());
         let mut replace = |id: &mut InstanceId, new| {
             let old = std::mem::replace(id, new);
             if old != new && old != InstanceId::NONE {
-                renumbered.insert(old, new);
+                id_remap.insert(old, new);
             }
         };
         let new = self.claim_id(entity.id, salt, |_| false);
@@ -40,7 +40,7 @@ impl Graph {
             let new = self.claim_id(entity.behaviours[at].id, salt, earlier);
             replace(&mut entity.behaviours[at].id, new);
         }
-        if renumbered.is_empty() { Ok(false) } else { follow(entity, &renumbered) }
+        if id_remap.is_empty() { Ok(false) } else { follow(entity, &id_remap) }
     }
 
     /// `wanted` if that is free, or else a new id. `salt` keeps two people who add differently
@@ -58,7 +58,7 @@ impl Graph {
     }
 
     /// Stores an entity whose ids are free.
-    pub(crate) fn occupy(&mut self, entity: Entity) -> Handle {
+    pub(crate) fn allocate_slot(&mut self, entity: Entity) -> Handle {
         let slot = self.free.pop().unwrap_or(self.records.len() as u32);
         self.records.grow(slot as usize + 1);
         entity.ids().for_each(|id| self.ids.insert(id.0, slot));
@@ -69,7 +69,7 @@ impl Graph {
     }
 
     /// Frees a node that is out of the scene.
-    pub(crate) fn vacate(&mut self, slot: u32) {
+    pub(crate) fn free_slot(&mut self, slot: u32) {
         let generation = self.empty(slot);
         // A slot that has used up its generations is never given out again.
         if generation < u32::MAX {
@@ -77,8 +77,8 @@ impl Graph {
         }
     }
 
-    /// Exactly undoes the last [`Graph::occupy`].
-    pub(crate) fn unoccupy(&mut self, slot: u32) {
+    /// Exactly undoes the last [`Graph::allocate_slot`].
+    pub(crate) fn undo_allocate_slot(&mut self, slot: u32) {
         match self.empty(slot) {
             1 => self.records.pop(),
             generation => {

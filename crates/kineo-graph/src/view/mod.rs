@@ -1,7 +1,11 @@
 //! Turns entities into Nodes.
+//!
+//! `motion` tracks which entities move, and `static_cache` keeps the Nodes of the others from call
+//! to call. `place` applies an entity's transform to each kind of Node, so a new kind needs an arm
+//! there.
 
 pub(crate) mod motion;
-pub(crate) mod place;
+mod place;
 pub(crate) mod static_cache;
 
 use kineo_core::{Group, Id, Node};
@@ -38,15 +42,15 @@ impl View<'_> {
     }
 }
 
-pub struct Viewer<'g> {
+pub struct NodeBuilder<'g> {
     graph: &'g Graph,
     /// The last container that was asked for, and its world transform: neighbours mostly share one.
     last: (u32, Placement),
 }
 
-impl<'g> Viewer<'g> {
+impl<'g> NodeBuilder<'g> {
     pub fn new(graph: &'g Graph) -> Self {
-        Viewer { graph, last: (NO_SLOT, Placement::IDENTITY) }
+        NodeBuilder { graph, last: (NO_SLOT, Placement::IDENTITY) }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::mem;
 
 use serde::Serialize;
 
-use crate::storage::Bits;
+use crate::storage::BitSet;
 use crate::{Graph, Handle};
 
 /// A node that is left alone through one whole span of this many steps is static again.
@@ -12,7 +12,7 @@ pub const SPAN: u32 = 16;
 
 /// The nodes that something happened to in this span and in the last.
 #[derive(Clone, Default, PartialEq, Serialize)]
-pub struct Recent(pub [Bits; 2]);
+pub struct Recent(pub [BitSet; 2]);
 
 impl Recent {
     #[inline]
@@ -42,7 +42,7 @@ pub struct Motion {
     /// The steps so far in this span.
     pub steps: u32,
     /// Those whose parts have changed since `moved` was last called.
-    pub moved: Bits,
+    pub moved: BitSet,
     /// Those whose parts have changed of late. All below them moves too.
     pub moving: Recent,
     /// Those whose behaviours have changed of late.

@@ -11,11 +11,11 @@ use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh};
 use crate::batch::batch_key::{Alpha, BatchKeys, State};
 use crate::batch::instance_layout::{Row, matrix_rows, push_extras, push_record};
 use crate::cull::view_test::Viewer;
-use crate::interpolate::Interpolated;
+use crate::interpolate::InterpolatedDraw;
 
 /// One part of one Draw, packed.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Packed {
+pub struct PackedPart {
     /// Where its record starts.
     pub record: u32,
     pub batch_key: u32,
@@ -35,7 +35,7 @@ pub struct Packed {
 
 const NO_DETAIL: u32 = u32::MAX;
 
-impl Packed {
+impl PackedPart {
     /// Whether it is solid, casts, is on the first layer and has one level of detail.
     pub fn is_plain(&self) -> bool {
         !self.blended && self.casts && self.layers & 1 != 0 && self.detail == NO_DETAIL
@@ -45,32 +45,32 @@ impl Packed {
 /// The last Draw that had no rare field and a mesh of one rigid part. Its neighbours mostly differ
 /// from it only in their records.
 #[derive(Clone, Copy)]
-struct Pattern {
+struct PartTemplate {
     /// Its mesh, whether it is faded, and whether it is mirrored.
     key: (Mesh, bool, bool),
-    part: Packed,
+    part: PackedPart,
     bounds: Bounds,
 }
 
 /// What a part's level of detail is chosen by.
 #[derive(Clone, Copy, PartialEq)]
-struct Detail {
+struct LodParams {
     /// The sphere that the distance is measured to, and the scale that it is divided by.
     center: Vec3,
     radius: f32,
-    stretch: f32,
+    max_scale: f32,
     /// For a level that the game gave, the distances at which it is shown. Otherwise the
     /// primitive's own levels are chosen from.
     shown: Option<(f32, f32)>,
 }
 
-impl Detail {
-    fn around(matrix: &Affine3A, bounds: Bounds) -> Detail {
-        let stretch = axis_lengths(matrix).max_element();
-        Detail {
+impl LodParams {
+    fn around(matrix: &Affine3A, bounds: Bounds) -> LodParams {
+        let max_scale = axis_lengths(matrix).max_element();
+        LodParams {
             center: matrix.transform_point3(bounds.center()),
-            radius: bounds.size().length() * 0.5 * stretch,
-            stretch,
+            radius: bounds.size().length() * 0.5 * max_scale,
+            max_scale,
             shown: None,
         }
     }
@@ -80,30 +80,30 @@ fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
     Vec3::new(matrix3.x_axis.length(), matrix3.y_axis.length(), matrix3.z_axis.length())
 }
 
-/// Packed Draws.
+/// Packs Draws into instance records.
 #[derive(Default)]
 pub struct InstanceWriter {
     pub rows: Vec<Row>,
-    pub parts: Vec<Packed>,
+    pub parts: Vec<PackedPart>,
     pub batch_keys: BatchKeys,
     /// The centre of each Draw whose parts are joined, by its number.
     pub centers: HashMap<u32, Vec3>,
-    details: Vec<Detail>,
-    pattern: Option<Pattern>,
+    details: Vec<LodParams>,
+    template: Option<PartTemplate>,
     posed: Posed,
     /// Where each skin's joints start, for the Draw in hand.
     skins: Vec<Option<u32>>,
 }
 
 /// Finds meshes, and remembers the last: neighbours mostly share one.
-pub struct Meshes<'a> {
+pub struct MeshLookup<'a> {
     library: &'a Library,
     last: Option<(Mesh, Option<&'a MeshAsset>)>,
 }
 
-impl<'a> Meshes<'a> {
+impl<'a> MeshLookup<'a> {
     pub fn new(library: &'a Library) -> Self {
-        Meshes { library, last: None }
+        MeshLookup { library, last: None }
     }
 
     #[inline]
@@ -122,7 +122,7 @@ impl InstanceWriter {
         self.batch_keys.clear();
         self.centers.clear();
         self.details.clear();
-        self.pattern = None;
+        self.template = None;
     }
 
     /// The matrix of a record.
@@ -134,7 +134,7 @@ impl InstanceWriter {
         Affine3A::from_cols(column(0), column(1), column(2), column(3))
     }
 
-    /// Asks for a part and its matrix.
+    /// Prefetches a part and its matrix.
     #[inline]
     pub fn fetch(&self, part: u32, record: u32) {
         fetch(&self.parts[part as usize]);
@@ -142,7 +142,7 @@ impl InstanceWriter {
     }
 
     /// The box along the axes around a part.
-    pub fn bounds(&self, part: &Packed) -> Bounds {
+    pub fn bounds(&self, part: &PackedPart) -> Bounds {
         placed_box(
             &self.matrix(part.record),
             Bounds { min: part.center - part.half, max: part.center + part.half },
@@ -151,9 +151,9 @@ impl InstanceWriter {
 
     /// The level of detail at which a part is drawn, if it is at all.
     #[inline]
-    pub fn level(&self, part: &Packed, viewer: &Viewer) -> Option<u32> {
+    pub fn level(&self, part: &PackedPart, viewer: &Viewer) -> Option<u32> {
         let Some(detail) = self.details.get(part.detail as usize) else { return Some(0) };
-        let distance = viewer.distance(detail.center, detail.radius) / detail.stretch;
+        let distance = viewer.distance(detail.center, detail.radius) / detail.max_scale;
         if let Some((from, to)) = detail.shown {
             return (from <= distance && distance < to).then_some(0);
         }
@@ -164,30 +164,30 @@ impl InstanceWriter {
 
     /// Appends the parts of a Draw, and of each level that the game gave it.
     #[inline(always)]
-    pub fn pack(&mut self, shown: &Interpolated, number: u32, meshes: &mut Meshes) {
+    pub fn pack(&mut self, shown: &InterpolatedDraw, number: u32, meshes: &mut MeshLookup) {
         let (draw, matrix) = (shown.draw, shown.matrix());
         let key = (draw.mesh, draw.tint.a < 1.0, matrix.matrix3.determinant() < 0.0);
         let is_plain = draw::rare(draw).is_none() && draw.tint.a > 0.0;
-        let Some(Pattern { part, bounds, .. }) =
-            self.pattern.filter(|it| is_plain && it.key == key)
+        let Some(PartTemplate { part, bounds, .. }) =
+            self.template.filter(|it| is_plain && it.key == key)
         else {
             return self.pack_anew(shown, number, meshes);
         };
         let record = push_record(&mut self.rows, &matrix, draw.tint, None, None);
         let levelled = part.detail != NO_DETAIL;
-        let detail = self.pack_detail(levelled.then(|| Detail::around(&matrix, bounds)));
+        let detail = self.pack_detail(levelled.then(|| LodParams::around(&matrix, bounds)));
         let (layers, casts) = (draw.camera_layers(), draw.shadow());
-        self.parts.push(Packed { record, draw: number, layers, detail, casts, ..part });
+        self.parts.push(PackedPart { record, draw: number, layers, detail, casts, ..part });
     }
 
     #[inline(never)]
-    fn pack_anew(&mut self, shown: &Interpolated, number: u32, meshes: &mut Meshes) {
+    fn pack_anew(&mut self, shown: &InterpolatedDraw, number: u32, meshes: &mut MeshLookup) {
         let levels = kineo_core::scene::draw::levels(shown.draw);
         if levels.is_empty() {
             return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
         }
         let bounds = meshes.get(shown.draw.mesh).unwrap_or(meshes.library.fallback_mesh()).bounds;
-        let whole = Detail::around(&shown.matrix(), bounds);
+        let whole = LodParams::around(&shown.matrix(), bounds);
         let starts =
             [(f32::NEG_INFINITY, Some(shown.draw.mesh))].into_iter().chain(levels.iter().copied());
         for ((from, mesh), to) in
@@ -197,7 +197,7 @@ impl InstanceWriter {
                 self.pack_mesh(
                     shown,
                     *mesh,
-                    Some(Detail { shown: Some((from, to)), ..whole }),
+                    Some(LodParams { shown: Some((from, to)), ..whole }),
                     number,
                     meshes,
                 )
@@ -207,11 +207,11 @@ impl InstanceWriter {
 
     fn pack_mesh(
         &mut self,
-        shown: &Interpolated,
+        shown: &InterpolatedDraw,
         mesh: Mesh,
-        given: Option<Detail>,
+        given: Option<LodParams>,
         number: u32,
-        meshes: &mut Meshes,
+        meshes: &mut MeshLookup,
     ) {
         let loaded = meshes.get(mesh);
         let (asset, tint, rare) = match loaded {
@@ -258,14 +258,14 @@ impl InstanceWriter {
             }
             // A level's error says nothing of vertices that a shader moves.
             let generated = !part.primitive.levels.is_empty() && displacement == 0.0;
-            let detail = given.or_else(|| generated.then(|| Detail::around(&matrix, bounds)));
+            let detail = given.or_else(|| generated.then(|| LodParams::around(&matrix, bounds)));
             let detail = self.pack_detail(detail);
             let margin = if displacement > 0.0 {
                 displacement / axis_lengths(&matrix).max(Vec3::splat(1e-6))
             } else {
                 Vec3::ZERO
             };
-            let packed = Packed {
+            let packed = PackedPart {
                 record,
                 batch_key: self.batch_keys.number(
                     &part.primitive,
@@ -284,13 +284,13 @@ impl InstanceWriter {
             self.parts.push(packed);
             if loaded.is_some() && rare.is_none() && !posed && in_place && asset.parts.len() == 1 {
                 let key = (mesh, tint.a < 1.0, mirrored);
-                self.pattern = Some(Pattern { key, part: packed, bounds });
+                self.template = Some(PartTemplate { key, part: packed, bounds });
             }
         }
     }
 
     #[inline(always)]
-    fn pack_detail(&mut self, detail: Option<Detail>) -> u32 {
+    fn pack_detail(&mut self, detail: Option<LodParams>) -> u32 {
         detail.map_or(NO_DETAIL, |detail| {
             self.details.push(detail);
             self.details.len() as u32 - 1
@@ -299,7 +299,7 @@ impl InstanceWriter {
 
     /// Poses the mesh. Returns the box around all its skinned parts, which are tested as one.
     #[inline(never)]
-    fn pose(&mut self, shown: &Interpolated, asset: &MeshAsset) -> Option<Bounds> {
+    fn pose(&mut self, shown: &InterpolatedDraw, asset: &MeshAsset) -> Option<Bounds> {
         self.posed.evaluate(asset, &shown.animation());
         self.skins.clear();
         self.skins.resize(asset.skins.len(), None);
@@ -371,7 +371,7 @@ mod tests {
     fn a_draw_is_packed_from_the_pattern_as_it_is_anew() {
         let (library, mut rng) = (Library::default(), Rng::new(4));
         let (mut quick, mut slow) = (InstanceWriter::default(), InstanceWriter::default());
-        let (meshes, mut mesh) = (&mut Meshes::new(&library), Mesh::CUBE);
+        let (meshes, mut mesh) = (&mut MeshLookup::new(&library), Mesh::CUBE);
         for number in 0..2000 {
             if rng.chance(0.1) {
                 mesh = *rng.pick(&[Mesh::CUBE, Mesh::SPHERE, Mesh::named("missing")]).unwrap();
@@ -383,7 +383,7 @@ mod tests {
                 .with_camera_layers(rng.below(4) as u32)
                 .with_shadow(rng.chance(0.5));
             let draw = if rng.chance(0.1) { draw.with_level(9.0, Mesh::CONE) } else { draw };
-            let shown = Interpolated::still(&draw, Pose::IDENTITY);
+            let shown = InterpolatedDraw::unpaired(&draw, Pose::IDENTITY);
             quick.pack(&shown, number, meshes);
             slow.pack_anew(&shown, number, meshes);
         }

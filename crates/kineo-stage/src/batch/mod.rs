@@ -1,4 +1,10 @@
-//! Merges what the jobs found into each view's instanced draws.
+//! Merges the visible sets of all the culling jobs into each view's instanced draws.
+//!
+//! Parts with the same `batch_key` share a draw. `instance_writer` packs each part's record in the
+//! format of `instance_layout`, and `pipeline_warmup` lists the keys that later frames may need.
+//!
+//! A new material setting goes in `batch_key` if it needs another pipeline or texture, and in
+//! `instance_layout` if it is a number that may differ from one instance to the next.
 
 pub(crate) mod batch_key;
 pub(crate) mod instance_layout;
@@ -12,8 +18,8 @@ use kineo_core::Pose;
 
 use crate::batch::batch_key::BatchKeys;
 use crate::batch::instance_layout::{Row, matrix_rows};
-use crate::cull::chunk::Moment;
-use crate::cull::visible_set::{Blended, Found, Owners, Seen, slot, unslot};
+use crate::cull::chunk::FrameContext;
+use crate::cull::visible_set::{BlendedPart, CullOutput, Owners, VisibleParts, slot, unslot};
 use crate::cull::volume::pose_matrix;
 use crate::frame::{Batch, Batches, Frame};
 
@@ -36,43 +42,43 @@ pub struct Batcher {
     /// How many of them are this frame's so far.
     pub written: usize,
     /// Each with its slot in the frame, and its entry.
-    blended: Vec<(Blended, u32, [u32; 2])>,
+    blended: Vec<(BlendedPart, u32, [u32; 2])>,
 }
 
 impl Batcher {
-    /// Numbers the jobs' Kinds, and lays their rows out from the Frame's `rows_start`.
+    /// Numbers the jobs' BatchKeys, and lays their rows out from the Frame's `rows_start`.
     pub fn begin<'a>(
         &mut self,
-        jobs: impl Iterator<Item = &'a Found>,
-        moment: &Moment,
+        jobs: impl Iterator<Item = &'a CullOutput>,
+        context: &FrameContext,
         frame: &mut Frame,
     ) {
         self.use_rows.clear();
         self.uses.clear();
-        for used in &moment.pair.current.flat.uses {
-            let (pose, mut row) = (moment.poses[used.list as usize], 0);
+        for used in &context.pair.current.flat.uses {
+            let (pose, mut row) = (context.poses[used.list as usize], 0);
             if pose != Pose::IDENTITY {
                 row = frame.rows_start + self.use_rows.len() as u32;
                 self.use_rows.extend(matrix_rows(&pose_matrix(pose)));
             }
-            self.uses.push([used.index.start(), row]);
+            self.uses.push([used.static_batch.start(), row]);
         }
 
         self.batch_keys.clear();
         self.numbers.clear();
         self.starts.clear();
         let mut rows = frame.rows_start + self.use_rows.len() as u32;
-        for found in jobs {
+        for output in jobs {
             self.starts.push((self.numbers.len(), rows));
             self.numbers.extend(
-                found
+                output
                     .writer
                     .batch_keys
                     .list
                     .iter()
                     .map(|batch_key| self.batch_keys.adopt(batch_key)),
             );
-            rows += found.writer.rows.len() as u32;
+            rows += output.writer.rows.len() as u32;
         }
         self.written = 0;
         frame.batch_keys.clone_from(&self.batch_keys.list);
@@ -83,20 +89,21 @@ impl Batcher {
     pub fn merge<'a>(
         &mut self,
         view: usize,
-        jobs: impl Iterator<Item = &'a Found> + Clone,
+        jobs: impl Iterator<Item = &'a CullOutput> + Clone,
         batches: &mut Batches,
     ) {
         let Batcher { batch_keys, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
         let entries = Arc::make_mut(&mut self.entries);
-        let sets = jobs.zip(&*starts).map(|(found, &(first, rows))| {
+        let sets = jobs.zip(&*starts).map(|(output, &(first, rows))| {
             let (numbers, uses) = (&numbers[first..], &uses[..]);
-            let frame_slot =
-                move |seen: &Seen| slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1);
-            // Where its InstanceWriter's rows start, and the row of the matrix that places them.
-            let base = move |seen: &Seen| {
-                if found.owners == Owners::Uses { uses[seen.owner as usize] } else { [rows, 0] }
+            let frame_slot = move |seen: &VisibleParts| {
+                slot(numbers[unslot(seen.slot).0 as usize], unslot(seen.slot).1)
             };
-            (&found.sets[view], frame_slot, base)
+            // Where its InstanceWriter's rows start, and the row of the matrix that places them.
+            let base = move |seen: &VisibleParts| {
+                if output.owners == Owners::Uses { uses[seen.owner as usize] } else { [rows, 0] }
+            };
+            (&output.sets[view], frame_slot, base)
         });
         let batch = |slot: u32, entries| {
             let (batch_key, level) = unslot(slot);
@@ -143,7 +150,7 @@ impl Batcher {
 
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
-        let joined_to = |part: &Blended| part.joined.then_some(part.draw);
+        let joined_to = |part: &BlendedPart| part.joined.then_some(part.draw);
         let runs = blended.chunk_by(|a, b| joined_to(&a.0) == joined_to(&b.0)).zip(0..).flat_map(
             |(parts, number)| parts.chunk_by(|a, b| a.1 == b.1).map(move |run| (run, number)),
         );
@@ -155,17 +162,22 @@ impl Batcher {
         }
     }
 
-    /// Hands the rows and the entries over to the Frame, and takes its old buffers for the next one.
-    pub fn finish<'a>(&'a mut self, jobs: impl Iterator<Item = &'a mut Found>, frame: &mut Frame) {
+    /// Hands the rows and the entries over to the Frame, and takes its old buffers for the next
+    /// one.
+    pub fn finish<'a>(
+        &'a mut self,
+        jobs: impl Iterator<Item = &'a mut CullOutput>,
+        frame: &mut Frame,
+    ) {
         Arc::make_mut(&mut self.entries).truncate(self.written);
         mem::swap(&mut self.entries, &mut frame.entries);
         frame.rows.resize_with(self.starts.len() + 1, Vec::new);
         let blocks =
-            [&mut self.use_rows].into_iter().chain(jobs.map(|found| &mut found.writer.rows));
+            [&mut self.use_rows].into_iter().chain(jobs.map(|output| &mut output.writer.rows));
         frame.rows.iter_mut().zip(blocks).for_each(|(taken, block)| mem::swap(taken, block));
     }
 }
 
-fn parts_in(run: &[Seen]) -> usize {
+fn parts_in(run: &[VisibleParts]) -> usize {
     run.iter().map(|seen| seen.parts.len()).sum()
 }

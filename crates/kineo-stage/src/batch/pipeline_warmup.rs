@@ -1,4 +1,4 @@
-//! Foresees the BatchKeys that later frames may need, so that the renderer can compile their shaders
+//! Predicts the BatchKeys that later frames may need, so the renderer can compile their shaders
 //! before the game is under way.
 
 use kineo_assets::{Library, MeshAsset};
@@ -6,7 +6,7 @@ use kineo_core::{Color, Material, Mesh};
 
 use crate::batch::batch_key::{BatchKey, BatchKeys};
 use crate::batch::instance_writer::state;
-use crate::interpolate::Side;
+use crate::interpolate::SceneRef;
 
 /// The frames that are drawn before the first rehearsal, so that it delays neither the start nor a
 /// single screenshot.
@@ -33,9 +33,9 @@ impl PipelineWarmup {
 
 /// Those of all that a Scene holds, in view or not, and of the loaded meshes. Then those that games
 /// mostly add later: what moves fades, and a built-in mesh glows.
-pub fn batch_keys(Side { tree, flat }: Side, library: &Library) -> Vec<BatchKey> {
+pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<BatchKey> {
     let mut batch_keys = BatchKeys::default();
-    for batch_key in flat.uses.iter().flat_map(|used| &used.index.writer.batch_keys.list) {
+    for batch_key in flat.uses.iter().flat_map(|used| &used.static_batch.writer.batch_keys.list) {
         batch_keys.adopt(batch_key);
     }
     if flat.draws.is_empty() && batch_keys.list.is_empty() {

@@ -10,23 +10,23 @@ use kineo_core::math::bounds::placed_box;
 use kineo_core::memory::prefetch::{fetch, fetch_ahead};
 use kineo_core::{Bounds, Pose};
 
-use crate::batch::instance_writer::Meshes;
+use crate::batch::instance_writer::MeshLookup;
 use crate::cull::spheres::Spheres;
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{Found, Offer, Owners};
+use crate::cull::visible_set::{CullOutput, Owners, PartSource};
 use crate::cull::volume::pose_matrix;
 use crate::extract::flat_scene::FlatDraw;
-use crate::interpolate::Pair;
+use crate::interpolate::ScenePairRef;
 use crate::particles::Particles;
 
-/// How many Draws before its turn a Draw is asked for.
+/// How many Draws before its turn a Draw is prefetched.
 const LEAD: usize = 6;
 
 const UNPACKED: (u32, u32) = (u32::MAX, u32::MAX);
 
 /// Neighbouring Draws with one parent. They are culled in its space, so their spheres are never
 /// transformed.
-struct Run {
+struct DrawRun {
     list: u32,
     draws: Range<usize>,
     /// The box around all their spheres, and the sphere around that.
@@ -44,7 +44,7 @@ pub struct Chunk {
     bounded: bool,
     /// For each Draw, a sphere in its parent's space that holds it throughout the step.
     spheres: Spheres,
-    runs: Vec<Run>,
+    runs: Vec<DrawRun>,
     /// The spheres of the runs, in the world.
     run_spheres: Spheres,
     /// For each Draw, its range among the packed parts once a view has needed it.
@@ -54,13 +54,13 @@ pub struct Chunk {
     candidates: Vec<(u32, bool)>,
     /// The candidates that no earlier view has had packed.
     unpacked: Vec<usize>,
-    pub found: Found,
+    pub output: CullOutput,
 }
 
-/// One moment between two Scenes.
+/// What the jobs of one frame read: the two Scenes, and the moment between them.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    pub pair: Pair<'a>,
+pub struct FrameContext<'a> {
+    pub pair: ScenePairRef<'a>,
     pub alpha: f32,
     /// The seconds that shaders see.
     pub time: f32,
@@ -79,14 +79,14 @@ impl Chunk {
 
     /// Bounds its Draws, unless that has been done. It is put off until they are culled, so that
     /// the spheres are still in the cache then.
-    pub fn bound(&mut self, moment: &Moment) {
+    pub fn bound(&mut self, context: &FrameContext) {
         if !std::mem::replace(&mut self.bounded, true) {
-            dispatch!(moment.simd, simd => self.bound_with(simd, &moment.pair));
+            dispatch!(context.simd, simd => self.bound_with(simd, &context.pair));
         }
     }
 
     #[inline(always)]
-    fn bound_with<S: Simd>(&mut self, simd: S, pair: &Pair) {
+    fn bound_with<S: Simd>(&mut self, simd: S, pair: &ScenePairRef) {
         let (all, first) = (&pair.current.flat.draws, self.first);
         let draws = &all[first..all.len().min(first + self.length)];
         let earlier = &pair.previous.flat.draws[..];
@@ -118,21 +118,24 @@ impl Chunk {
             let bounds = Bounds { min: point(min), max: point(max) };
             let radius = bounds.size().length() * 0.5;
             let center = if radius.is_finite() { bounds.center() } else { Vec3::ZERO };
-            self.runs.push(Run { list, draws: start..at, bounds, center, radius });
+            self.runs.push(DrawRun { list, draws: start..at, bounds, center, radius });
         }
     }
 
     /// A box around its Draws in the world.
-    pub fn bounds(&self, moment: &Moment) -> Option<Bounds> {
+    pub fn bounds(&self, context: &FrameContext) -> Option<Bounds> {
         let around =
             |center: Vec3, radius: f32| Bounds { min: center - radius, max: center + radius };
         let boxes = self.runs.iter().filter_map(|run| {
             if run.radius.is_finite() {
-                return Some(placed_box(&pose_matrix(moment.poses[run.list as usize]), run.bounds));
+                return Some(placed_box(
+                    &pose_matrix(context.poses[run.list as usize]),
+                    run.bounds,
+                ));
             }
             let boxes = run.draws.clone().map(|at| {
-                let shown = moment.pair.draw(self.first + at, moment.poses, moment.alpha);
-                let reach = moment.pair.current.flat.draws[self.first + at].reach;
+                let shown = context.pair.draw(self.first + at, context.poses, context.alpha);
+                let reach = context.pair.current.flat.draws[self.first + at].reach;
                 around(shown.pose.pos, reach * shown.scale.abs().max_element())
             });
             boxes.reduce(Bounds::union)
@@ -141,52 +144,53 @@ impl Chunk {
     }
 
     /// Finds what each view from `first` on sees.
-    pub fn find(&mut self, moment: &Moment, tests: &[ViewTest], first: usize) {
-        self.bound(moment);
-        self.found.reset(Owners::Draws, first..tests.len());
+    pub fn find(&mut self, context: &FrameContext, tests: &[ViewTest], first: usize) {
+        self.bound(context);
+        self.output.reset(Owners::Draws, first..tests.len());
         if first == 0 {
             self.parts.clear();
             self.parts.resize(self.length, UNPACKED);
             self.run_spheres.fill(self.runs.iter().map(|run| {
-                let parent = moment.poses[run.list as usize];
+                let parent = context.poses[run.list as usize];
                 (parent.pos + parent.rot * run.center, run.radius)
             }));
         }
         for (view, test) in tests.iter().enumerate().skip(first).filter(|it| it.1.layers != 0) {
-            self.cull(moment, test);
-            self.pack(moment);
-            let Found { writer, sets, .. } = &mut self.found;
+            self.cull(context, test);
+            self.pack(context);
+            let CullOutput { writer, sets, .. } = &mut self.output;
             for &(at, inside) in &self.candidates {
                 let (index, (start, end)) = (self.first + at as usize, self.parts[at as usize]);
-                let offer = Offer { writer, test, owner: 0, order: [index as u32, u32::MAX] };
-                (start..end)
-                    .for_each(|part| sets[view].admit(&offer, part, inside, |batch_key| batch_key));
+                let source = PartSource { writer, test, owner: 0, order: [index as u32, u32::MAX] };
+                (start..end).for_each(|part| {
+                    sets[view].add_if_visible(&source, part, inside, |batch_key| batch_key)
+                });
             }
         }
     }
 
     /// Lists the candidates of one view.
-    fn cull(&mut self, moment: &Moment, test: &ViewTest) {
+    fn cull(&mut self, context: &FrameContext, test: &ViewTest) {
         self.near.clear();
         self.candidates.clear();
-        self.run_spheres.cull(moment.simd, 0..self.runs.len(), &test.volume, &mut self.near);
+        self.run_spheres.cull(context.simd, 0..self.runs.len(), &test.volume, &mut self.near);
         for &(run, inside) in &self.near {
-            let Run { list, draws, .. } = &self.runs[run as usize];
+            let DrawRun { list, draws, .. } = &self.runs[run as usize];
             if inside {
                 self.candidates.extend(draws.clone().map(|at| (at as u32, true)));
             } else {
-                let volume = test.volume.local_to(moment.poses[*list as usize]);
-                self.spheres.cull(moment.simd, draws.clone(), &volume, &mut self.candidates);
+                let volume = test.volume.local_to(context.poses[*list as usize]);
+                self.spheres.cull(context.simd, draws.clone(), &volume, &mut self.candidates);
             }
             if *list != 0 {
-                moment.pair.fetch_group(*list);
+                context.pair.fetch_group(*list);
             }
         }
     }
 
     /// Packs the candidates that have not been.
-    fn pack(&mut self, Moment { pair, poses, alpha, library, .. }: &Moment) {
-        let (writer, meshes) = (&mut self.found.writer, &mut Meshes::new(library));
+    fn pack(&mut self, FrameContext { pair, poses, alpha, library, .. }: &FrameContext) {
+        let (writer, meshes) = (&mut self.output.writer, &mut MeshLookup::new(library));
         // Without a branch, which would be mispredicted for each later view.
         self.unpacked.resize(self.candidates.len(), 0);
         let mut count = 0;
@@ -197,7 +201,7 @@ impl Chunk {
         self.unpacked.truncate(count);
         self.unpacked.iter().take(LEAD).for_each(|index| pair.fetch(*index));
         for (turn, &index) in self.unpacked.iter().enumerate() {
-            // Its entries tell where a Draw is, so they are asked for sooner still.
+            // Its entries tell where a Draw is, so they are prefetched sooner still.
             if let Some(&later) = self.unpacked.get(turn + LEAD * 2) {
                 fetch(&pair.current.flat.draws[later].slot);
                 let partner = pair.previous.flat.draws.get(pair.draw_partners[later] as usize);
@@ -211,10 +215,10 @@ impl Chunk {
     }
 }
 
-/// A Draw's position, and its stretch in the fourth lane: they lie side by side.
+/// A Draw's position, and its `max_scale` in the fourth lane: they lie side by side.
 #[inline(always)]
-fn lanes<S: Simd>(simd: S, FlatDraw { pos, stretch, .. }: &FlatDraw) -> f32x4<S> {
-    f32x4::simd_from(simd, [pos.x, pos.y, pos.z, *stretch])
+fn lanes<S: Simd>(simd: S, FlatDraw { pos, max_scale, .. }: &FlatDraw) -> f32x4<S> {
+    f32x4::simd_from(simd, [pos.x, pos.y, pos.z, *max_scale])
 }
 
 #[inline(always)]

@@ -7,66 +7,66 @@ use kineo_core::scene::custom::{State, abilities, rendering, update};
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Bounds, Draw, Id, Pose};
 
-use crate::batch::instance_writer::Meshes;
-use crate::cull::chunk::Moment;
+use crate::batch::instance_writer::MeshLookup;
+use crate::cull::chunk::FrameContext;
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{Found, Offer, Owners};
+use crate::cull::visible_set::{CullOutput, Owners, PartSource};
 use crate::cull::volume::pose_matrix;
 use crate::extract::flat_scene::FlatCustom;
 use crate::extract::validation::Checker;
-use crate::interpolate::Interpolated;
+use crate::interpolate::InterpolatedDraw;
 
 /// Past this a box's corners cannot be squared, nor told apart from a plane through the origin.
 const HUGE: f32 = 1e15;
 
 /// What the host keeps of one Node.
 #[derive(Default)]
-struct Kept {
+struct CustomState {
     pose: Option<Pose>,
     state: State,
 }
 
 /// One Node in this frame.
-pub struct Placed {
+pub struct PlacedCustom {
     /// Its id, and how many earlier Nodes have that id too.
     key: (Id, u32),
-    kept: Kept,
+    kept: CustomState,
     pub pose: Pose,
     pub bounds: Option<Bounds>,
-    /// Its range of [`Customs::views`].
+    /// Its range of [`CustomNodes::views`].
     views: (usize, usize),
 }
 
 /// The Scene's Custom nodes. They run on one thread, in the Scene's order.
 #[derive(Default)]
-pub struct Customs {
-    pub placed: Vec<Placed>,
+pub struct CustomNodes {
+    pub placed: Vec<PlacedCustom>,
     /// For each Node in turn, the views that see it.
     views: Vec<usize>,
-    kept: HashMap<(Id, u32), Kept>,
+    kept: HashMap<(Id, u32), CustomState>,
     repeats: HashMap<Id, u32>,
     draws: Vec<Draw>,
-    pub found: Found,
+    pub output: CullOutput,
 }
 
-impl Customs {
+impl CustomNodes {
     /// Places the Nodes, and tells those that have moved.
-    pub fn place(&mut self, moment: &Moment, checker: &mut Checker) {
+    pub fn place(&mut self, context: &FrameContext, checker: &mut Checker) {
         self.kept.extend(self.placed.drain(..).map(|placed| (placed.key, placed.kept)));
         self.repeats.clear();
-        for custom in &moment.pair.current.flat.customs {
+        for custom in &context.pair.current.flat.customs {
             let repeats = self.repeats.entry(custom.id).or_default();
             let key = (custom.id, std::mem::replace(repeats, *repeats + 1));
             let (pose, mut kept) =
-                (moment.poses[custom.list as usize], self.kept.remove(&key).unwrap_or_default());
+                (context.poses[custom.list as usize], self.kept.remove(&key).unwrap_or_default());
             if kept.pose.replace(pose) != Some(pose) {
                 abilities(&custom.node).move_update(&mut update(
                     pose,
-                    moment.time,
+                    context.time,
                     &mut kept.state,
                 ));
             }
-            self.placed.push(Placed {
+            self.placed.push(PlacedCustom {
                 key,
                 kept,
                 pose,
@@ -87,15 +87,15 @@ impl Customs {
     }
 
     /// The views that see a Node.
-    pub fn views_of(&self, placed: &Placed) -> &[usize] {
+    pub fn views_of(&self, placed: &PlacedCustom) -> &[usize] {
         &self.views[placed.views.0..placed.views.1]
     }
 
     /// Tests the Nodes, tells those that are seen, and packs their Draws.
-    pub fn find(&mut self, moment: &Moment, tests: &[ViewTest], checker: &mut Checker) {
-        self.found.reset(Owners::Customs, 0..tests.len());
+    pub fn find(&mut self, context: &FrameContext, tests: &[ViewTest], checker: &mut Checker) {
+        self.output.reset(Owners::CustomNodes, 0..tests.len());
         self.views.clear();
-        let flat = moment.pair.current.flat;
+        let flat = context.pair.current.flat;
         for (custom, placed) in flat.customs.iter().zip(&mut self.placed) {
             let matrix: Affine3A = pose_matrix(placed.pose);
             let sees = |test: &ViewTest| {
@@ -110,14 +110,14 @@ impl Customs {
             if start < self.views.len() {
                 abilities(&custom.node).visible_update(&mut update(
                     placed.pose,
-                    moment.time,
+                    context.time,
                     &mut placed.kept.state,
                 ));
             }
         }
 
-        let Found { writer, sets, .. } = &mut self.found;
-        let mut meshes = Meshes::new(moment.library);
+        let CullOutput { writer, sets, .. } = &mut self.output;
+        let mut meshes = MeshLookup::new(context.library);
         for (owner, (custom, placed)) in (0..).zip(flat.customs.iter().zip(&self.placed)) {
             let (node, bounds) = (abilities(&custom.node), placed.bounds.unwrap_or_default());
             let (center, radius) =
@@ -137,13 +137,17 @@ impl Customs {
                     if checker.draw(&draw, place) {
                         checker.reach(draw.mesh, draw.id, place);
                         let number = writer.parts.len() as u32;
-                        writer.pack(&Interpolated::still(&draw, placed.pose), number, &mut meshes);
+                        writer.pack(
+                            &InterpolatedDraw::unpaired(&draw, placed.pose),
+                            number,
+                            &mut meshes,
+                        );
                     }
                 }
-                let (offer, inherit) =
-                    (Offer { writer, test, owner, order: custom.order }, node.parts_inherit());
+                let (source, inherit) =
+                    (PartSource { writer, test, owner, order: custom.order }, node.parts_inherit());
                 (start..writer.parts.len() as u32).for_each(|part| {
-                    sets[view].admit(&offer, part, inherit, |batch_key| batch_key)
+                    sets[view].add_if_visible(&source, part, inherit, |batch_key| batch_key)
                 });
             }
         }

@@ -11,7 +11,7 @@ use kineo_core::Bounds;
 use kineo_core::memory::prefetch::fetch;
 
 use crate::cull::spheres::Spheres;
-use crate::cull::volume::{Side, Volume};
+use crate::cull::volume::{Containment, Volume};
 
 /// A cell with more items than this is split.
 const LEAF: usize = 48;
@@ -28,12 +28,12 @@ pub struct Cell {
 }
 
 /// Runs of items, with `true` for those that surely meet a volume.
-pub type Runs = Vec<(Range<u32>, bool)>;
+pub type ItemRanges = Vec<(Range<u32>, bool)>;
 
 /// The buffers that a search takes.
 #[derive(Default)]
-pub struct Spare {
-    cells: Runs,
+pub struct SearchBuffers {
+    cells: ItemRanges,
     items: Vec<(u32, bool)>,
 }
 
@@ -70,7 +70,7 @@ impl Octree {
         depth: u32,
         boxes: &[Bounds],
         order: &mut [(Vec3, u32)],
-        spare: &mut Vec<(Vec3, u32)>,
+        buffers: &mut Vec<(Vec3, u32)>,
     ) {
         let Range { start, end } = self.cells[cell].items;
         let items = &mut order[start as usize..end as usize];
@@ -95,9 +95,9 @@ impl Octree {
                     }));
                     next += count;
                 }
-                spare.clear();
-                spare.extend_from_slice(items);
-                for item in spare.iter() {
+                buffers.clear();
+                buffers.extend_from_slice(items);
+                for item in buffers.iter() {
                     let cursor = &mut cursors[octant(item.0)];
                     items[*cursor as usize] = *item;
                     *cursor += 1;
@@ -108,7 +108,7 @@ impl Octree {
         let bounds = if children.is_empty() {
             items.iter().map(|item| boxes[item.1 as usize]).reduce(Bounds::union)
         } else {
-            children.clone().for_each(|child| self.split(child, depth + 1, boxes, order, spare));
+            children.clone().for_each(|child| self.split(child, depth + 1, boxes, order, buffers));
             self.cells[children.clone()].iter().map(|child| child.bounds).reduce(Bounds::union)
         };
         self.cells[cell].bounds = bounds.unwrap_or_default();
@@ -119,11 +119,11 @@ impl Octree {
     /// `true`, and the leaves across its edge.
     pub fn cells_in(&self, cell: u32, volume: &Volume, visit: &mut impl FnMut(&Cell, bool)) {
         let cell = &self.cells[cell as usize];
-        match volume.side_of(cell.bounds) {
-            Side::Outside => {}
-            Side::Inside => visit(cell, true),
-            Side::Across if cell.children.is_empty() => visit(cell, false),
-            Side::Across => {
+        match volume.classify(cell.bounds) {
+            Containment::Outside => {}
+            Containment::Inside => visit(cell, true),
+            Containment::Intersecting if cell.children.is_empty() => visit(cell, false),
+            Containment::Intersecting => {
                 let children =
                     &self.cells[cell.children.start as usize..cell.children.end as usize];
                 fetch(children);
@@ -132,17 +132,17 @@ impl Octree {
         }
     }
 
-    /// Lists the items under `cell` that may meet `volume`. `foresee` is told early of each cell that
-    /// they will come from.
+    /// Lists the items under `cell` that may meet `volume`. `prefetch_cell` is told early of each
+    /// cell that they will come from.
     #[inline]
     pub fn items_in(
         &self,
         cell: u32,
         volume: &Volume,
         simd: Level,
-        Spare { cells, items }: &mut Spare,
-        runs: &mut Runs,
-        foresee: impl Fn(Range<usize>),
+        SearchBuffers { cells, items }: &mut SearchBuffers,
+        runs: &mut ItemRanges,
+        prefetch_cell: impl Fn(Range<usize>),
     ) {
         let places = |run: &Range<u32>| run.start as usize..run.end as usize;
         runs.clear();
@@ -151,7 +151,7 @@ impl Octree {
             if !inside {
                 self.spheres.fetch(places(&cell.items));
             }
-            foresee(places(&cell.items));
+            prefetch_cell(places(&cell.items));
             cells.push((cell.items.clone(), inside));
         });
         let mut add = |next: Range<u32>, inside: bool| match runs.last_mut() {
@@ -203,7 +203,14 @@ mod tests {
                     volume.meets_box(&Affine3A::IDENTITY, bounds.center(), bounds.size() * 0.5)
                 };
                 let (mut kept, mut runs) = (Vec::new(), Vec::new());
-                tree.items_in(0, &volume, Level::new(), &mut Spare::default(), &mut runs, drop);
+                tree.items_in(
+                    0,
+                    &volume,
+                    Level::new(),
+                    &mut SearchBuffers::default(),
+                    &mut runs,
+                    drop,
+                );
                 for (items, sure) in runs {
                     kept.extend(
                         items

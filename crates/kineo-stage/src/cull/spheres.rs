@@ -49,7 +49,7 @@ impl Spheres {
         Columns([&mut x[..count], &mut y[..count], &mut z[..count], &mut radius[..count]])
     }
 
-    /// Asks for the spheres in `range`.
+    /// Prefetches the spheres in `range`.
     #[inline]
     pub fn fetch(&self, range: Range<usize>) {
         for column in [&self.x, &self.y, &self.z, &self.radius] {

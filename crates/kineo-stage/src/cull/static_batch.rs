@@ -10,10 +10,10 @@ use kineo_core::scene::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker};
 
 use crate::batch::instance_layout::Row;
-use crate::batch::instance_writer::{InstanceWriter, Meshes};
+use crate::batch::instance_writer::{InstanceWriter, MeshLookup};
 use crate::cull::octree::Octree;
-use crate::cull::octree_search::Plain;
-use crate::extract::shared_contents::Contents;
+use crate::cull::octree_search::PlainPart;
+use crate::extract::shared_contents::SharedContents;
 use crate::extract::validation::Checker;
 use crate::sprites::StaticBatch2d;
 
@@ -22,7 +22,7 @@ pub struct StaticBatch {
     /// The parts are in the octree's order.
     pub(crate) writer: InstanceWriter,
     /// For each part.
-    pub(crate) plain: Vec<Plain>,
+    pub(crate) plain: Vec<PlainPart>,
     /// For each part, where its record starts.
     pub(crate) records: Vec<u32>,
     /// For each part, the place of its Draw in the Shared's own list; `u32::MAX` if it is deeper.
@@ -44,10 +44,10 @@ pub struct StaticBatch {
 impl StaticBatch {
     fn new(shared: &Shared, checker: &mut Checker) -> StaticBatch {
         let library = checker.library;
-        let contents = Contents::of(shared, Id::NONE, library, checker.warnings);
+        let contents = SharedContents::of(shared, Id::NONE, library, checker.warnings);
         let (pair, flat, poses) = (contents.pair(), &contents.flat, &contents.poses);
         let (mut writer, mut lookup, mut meshes) =
-            (InstanceWriter::default(), Meshes::new(library), HashMap::default());
+            (InstanceWriter::default(), MeshLookup::new(library), HashMap::default());
         writer.rows.reserve_exact(flat.draws.len() * 4);
         writer.parts.reserve_exact(flat.draws.len());
         for index in 0..flat.draws.len() {
@@ -79,7 +79,7 @@ impl StaticBatch {
         let slots = writer.parts.iter().map(|part| flat.draws[part.draw as usize].slot);
         StaticBatch {
             places: slots.map(|slot| if slot.list == 0 { slot.child } else { u32::MAX }).collect(),
-            plain: Plain::of(&writer.parts),
+            plain: PlainPart::of(&writer.parts),
             records: writer.parts.iter().map(|part| part.record).collect(),
             writer,
             octree,
@@ -129,36 +129,36 @@ pub struct StaticBatches {
 impl StaticBatches {
     /// Also tells whether it had to be built.
     pub fn get(&mut self, shared: &Shared, checker: &mut Checker) -> (Arc<StaticBatch>, bool) {
-        if let Some(index) = self.by_address.find(allocation(shared)) {
-            return (index.clone(), false);
+        if let Some(batch) = self.by_address.find(allocation(shared)) {
+            return (batch.clone(), false);
         }
-        let mut index = StaticBatch::new(shared, checker);
-        let length = index.rows().len() as u32;
-        index.start = match self.gaps.iter_mut().find(|(start, end)| end - start >= length) {
+        let mut batch = StaticBatch::new(shared, checker);
+        let length = batch.rows().len() as u32;
+        batch.start = match self.gaps.iter_mut().find(|(start, end)| end - start >= length) {
             Some((start, _)) => std::mem::replace(start, *start + length),
             None => self.end(),
         };
-        self.end = self.end.max(index.end());
+        self.end = self.end.max(batch.end());
         self.listed = None;
-        (self.by_address.get(allocation(shared), || Arc::new(index)).clone(), true)
+        (self.by_address.get(allocation(shared), || Arc::new(batch)).clone(), true)
     }
 
     /// Drops those whose Shared is gone, and those whose assets are not what they were if `changed`
     /// gives a Library that has changed.
     pub fn sweep(&mut self, changed: Option<&Library>) {
-        let current = |index: &StaticBatch, library: &Library| {
-            index.plane.is_current(library)
-                && index.meshes.iter().all(|(mesh, packed)| {
+        let current = |batch: &StaticBatch, library: &Library| {
+            batch.plane.is_current(library)
+                && batch.meshes.iter().all(|(mesh, packed)| {
                     packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
                 })
         };
         let before = self.by_address.values().len();
-        self.by_address.retain(|index| changed.is_none_or(|library| current(index, library)));
+        self.by_address.retain(|batch| changed.is_none_or(|library| current(batch, library)));
         if self.by_address.values().len() == before {
             return;
         }
         let mut taken: Vec<_> =
-            self.by_address.values().map(|index| (index.start, index.end())).collect();
+            self.by_address.values().map(|batch| (batch.start, batch.end())).collect();
         taken.sort_unstable();
         (self.end, self.listed) = (1, None);
         self.gaps.clear();

@@ -68,7 +68,8 @@ impl Viewer {
         self.forward.dot(point - self.eye)
     }
 
-    /// The distance at which a 60° camera would see the near side of a sphere as large as this does.
+    /// The distance at which a 60° camera would see the near side of a sphere as large as this
+    /// does.
     #[inline]
     pub fn distance(&self, center: Vec3, radius: f32) -> f32 {
         if self.orthographic {

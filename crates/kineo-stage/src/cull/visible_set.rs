@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kineo_assets::Primitive;
 
-use crate::batch::instance_writer::{InstanceWriter, Packed};
+use crate::batch::instance_writer::{InstanceWriter, PackedPart};
 use crate::cull::view_test::ViewTest;
 use crate::extract::flat_scene::Order;
 
@@ -12,7 +12,7 @@ const LEVELS: u32 = Primitive::MOST_LEVELS as u32;
 
 /// Parts that a view sees, which stand side by side in their InstanceWriter and are drawn alike.
 #[derive(Clone)]
-pub struct Seen {
+pub struct VisibleParts {
     /// Their BatchKey, as their job numbers them, and their level of detail.
     pub slot: u32,
     /// Their places among their InstanceWriter's parts.
@@ -34,8 +34,8 @@ pub fn unslot(slot: u32) -> (u32, u32) {
 
 /// A part that is mixed with what is behind it.
 #[derive(Clone)]
-pub struct Blended {
-    pub seen: Seen,
+pub struct BlendedPart {
+    pub seen: VisibleParts,
     /// Its record, among its InstanceWriter's rows.
     pub record: u32,
     /// The depth of its centre; of its whole Draw's, if it is joined.
@@ -47,9 +47,9 @@ pub struct Blended {
     pub joined: bool,
 }
 
-impl Blended {
+impl BlendedPart {
     /// From back to front, and in the Scene's order where depths are equal.
-    pub fn compare(&self, other: &Blended) -> std::cmp::Ordering {
+    pub fn compare(&self, other: &BlendedPart) -> std::cmp::Ordering {
         other.depth.total_cmp(&self.depth).then_with(|| {
             let in_draw = other.own_depth.total_cmp(&self.own_depth);
             self.draw.cmp(&other.draw).then(in_draw).then(self.record.cmp(&other.record))
@@ -60,14 +60,14 @@ impl Blended {
 /// The parts that a view sees, in two buckets.
 #[derive(Default)]
 pub struct VisibleSet {
-    pub opaque: Vec<Seen>,
+    pub opaque: Vec<VisibleParts>,
     /// For each part in `opaque`, its record among its InstanceWriter's rows.
     pub records: Vec<u32>,
-    pub blended: Vec<Blended>,
+    pub blended: Vec<BlendedPart>,
 }
 
-/// Parts that are offered to a view, and whose they are.
-pub struct Offer<'a> {
+/// The parts that a view is testing, and whose they are.
+pub struct PartSource<'a> {
     pub writer: &'a InstanceWriter,
     /// In the InstanceWriter's space.
     pub test: &'a ViewTest,
@@ -79,15 +79,15 @@ impl VisibleSet {
     /// Adds a part if the view sees it. `inside` says that it is known to be in the view's
     /// volume, and `number` gives the job's number for one of the InstanceWriter's BatchKeys.
     #[inline(always)]
-    pub fn admit(
+    pub fn add_if_visible(
         &mut self,
-        offer: &Offer,
+        source: &PartSource,
         part: u32,
         inside: bool,
         number: impl FnOnce(u32) -> u32,
     ) {
-        let Offer { writer, test, owner, order } = *offer;
-        let packed: &Packed = &writer.parts[part as usize];
+        let PartSource { writer, test, owner, order } = *source;
+        let packed: &PackedPart = &writer.parts[part as usize];
         let wanted = if test.casts() { packed.casts } else { packed.layers & test.layers != 0 };
         if !wanted
             || !(inside
@@ -96,15 +96,18 @@ impl VisibleSet {
             return;
         }
         let Some(level) = writer.level(packed, &test.viewer) else { return };
-        let seen =
-            Seen { slot: slot(number(packed.batch_key), level), parts: part..part + 1, owner };
+        let seen = VisibleParts {
+            slot: slot(number(packed.batch_key), level),
+            parts: part..part + 1,
+            owner,
+        };
         if packed.blended && !test.casts() {
-            let Packed { record, draw, joined, .. } = *packed;
+            let PackedPart { record, draw, joined, .. } = *packed;
             let own_depth =
                 test.viewer.depth(writer.matrix(record).transform_point3(packed.center));
             let depth = if joined { test.viewer.depth(writer.centers[&draw]) } else { own_depth };
             let draw = (order, draw);
-            self.blended.push(Blended { seen, record, depth, own_depth, draw, joined });
+            self.blended.push(BlendedPart { seen, record, depth, own_depth, draw, joined });
         } else {
             self.add(seen, &[packed.record]);
         }
@@ -112,7 +115,7 @@ impl VisibleSet {
 
     /// Adds opaque parts, which have these records.
     #[inline(always)]
-    pub fn add(&mut self, seen: Seen, records: &[u32]) {
+    pub fn add(&mut self, seen: VisibleParts, records: &[u32]) {
         self.records.extend_from_slice(records);
         match self.opaque.last_mut() {
             Some(last)
@@ -126,7 +129,7 @@ impl VisibleSet {
     }
 
     /// Both buckets.
-    pub fn all(&self) -> impl Iterator<Item = &Seen> {
+    pub fn all(&self) -> impl Iterator<Item = &VisibleParts> {
         self.opaque.iter().chain(self.blended.iter().map(|blended| &blended.seen))
     }
 }
@@ -136,20 +139,21 @@ impl VisibleSet {
 pub enum Owners {
     #[default]
     Draws,
-    /// Their records are in each use's StaticBatch; the job's own InstanceWriter only numbers their BatchKeys.
+    /// Their records are in each use's StaticBatch; the job's own InstanceWriter only numbers their
+    /// BatchKeys.
     Uses,
-    Customs,
+    CustomNodes,
 }
 
 /// All that one job found: its records, and a VisibleSet for each view.
 #[derive(Default)]
-pub struct Found {
+pub struct CullOutput {
     pub owners: Owners,
     pub writer: InstanceWriter,
     pub sets: Vec<VisibleSet>,
 }
 
-impl Found {
+impl CullOutput {
     /// Makes an empty VisibleSet for each of `views`. What was found for earlier ones is kept.
     pub fn reset(&mut self, owners: Owners, views: Range<usize>) {
         self.owners = owners;

@@ -12,9 +12,9 @@ pub struct Volume {
 
 /// Where a box is, with respect to a [`Volume`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum Containment {
     Outside,
-    Across,
+    Intersecting,
     Inside,
 }
 
@@ -47,14 +47,14 @@ impl Volume {
     }
 
     #[inline]
-    pub fn side_of(&self, bounds: Bounds) -> Side {
-        let (center, half, mut side) = (bounds.center(), bounds.size() * 0.5, Side::Inside);
+    pub fn classify(&self, bounds: Bounds) -> Containment {
+        let (center, half, mut side) = (bounds.center(), bounds.size() * 0.5, Containment::Inside);
         for plane in self.planes {
             let (inside, reach) = (distance(plane, center), plane.truncate().abs().dot(half));
             if inside < -reach {
-                return Side::Outside;
+                return Containment::Outside;
             }
-            side = if inside >= reach { side } else { Side::Across };
+            side = if inside >= reach { side } else { Containment::Intersecting };
         }
         side
     }

@@ -1,4 +1,4 @@
-//! Takes in runs of plain Draws: those that are finite, have a loaded mesh and hold no rare field.
+//! Extracts runs of plain Draws: those that are finite, have a loaded mesh and hold no rare field.
 //! Nearly all of a large Scene is such runs, and nothing in them can call for a warning.
 
 use glam::Vec3;
@@ -10,16 +10,16 @@ use kineo_core::{Draw, Id, Mesh, Node};
 use crate::extract::flat_scene::{FlatDraw, FlatScene, Slot};
 
 /// Reads Draws that stand side by side.
-pub struct Reader<'a> {
+pub struct PlainDrawReader<'a> {
     library: &'a Library,
     /// Neighbours mostly share a mesh, so its reach is looked up once for a run of them.
     last: (Mesh, f32),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PlainDrawReader<'a> {
     pub fn new(library: &'a Library) -> Self {
         let reach = library.mesh(Mesh::CUBE).map_or(0.0, |cube| cube.reach);
-        Reader { library, last: (Mesh::CUBE, reach) }
+        PlainDrawReader { library, last: (Mesh::CUBE, reach) }
     }
 
     #[inline(always)]
@@ -31,8 +31,8 @@ impl<'a> Reader<'a> {
         if draw.mesh != self.last.0 {
             self.last = (draw.mesh, self.library.mesh(draw.mesh)?.reach);
         }
-        let (stretch, reach) = (greatest(draw.scale.abs()), self.last.1);
-        Some((FlatDraw { slot, pos: draw.pos, stretch, reach }, draw.id))
+        let (max_scale, reach) = (greatest(draw.scale.abs()), self.last.1);
+        Some((FlatDraw { slot, pos: draw.pos, max_scale, reach }, draw.id))
     }
 
     /// Appends the plain Draws that `nodes` start with, the first of which stands at `first`.
@@ -89,7 +89,10 @@ mod tests {
                 *node = Light::ambient(Default::default()).into();
             });
             let (mut flat, first) = (FlatScene::default(), Slot { list: 3, child: 5 });
-            assert_eq!(Reader::new(&library).take(&nodes, first, 9.into(), &mut flat), end);
+            assert_eq!(
+                PlainDrawReader::new(&library).take(&nodes, first, 9.into(), &mut flat),
+                end
+            );
             assert_eq!((flat.draws.len(), flat.draw_ids.len()), (end, end));
             for (at, (taken, id)) in flat.draws.iter().zip(&flat.draw_ids).enumerate() {
                 let reach = library.mesh(draw(at).mesh).unwrap().reach;

@@ -22,9 +22,9 @@ pub struct Slot {
 }
 
 /// A place that has a Pose and may hold Nodes: the Scene itself, which comes first, a Group, a
-/// Custom node, or a Shared that is taken in Node by Node.
+/// Custom node, or a Shared that is extracted Node by Node.
 #[derive(Clone, Copy)]
-pub struct List {
+pub struct NodeList {
     /// Where its Node stands.
     pub slot: Slot,
     /// The id of the Group that its Nodes count as their parent, even if that id is repeated or
@@ -34,12 +34,12 @@ pub struct List {
     pub pose: Pose,
     pub cut: bool,
     /// The start and end of its longest run of Nodes that hold no memory of their own.
-    pub bare: (u32, u32),
+    pub no_drop: (u32, u32),
 }
 
-impl List {
-    pub fn new(slot: Slot, owner: Option<Id>, pose: Pose, cut: bool) -> List {
-        List { slot, owner, pose, cut, bare: (0, 0) }
+impl NodeList {
+    pub fn new(slot: Slot, owner: Option<Id>, pose: Pose, cut: bool) -> NodeList {
+        NodeList { slot, owner, pose, cut, no_drop: (0, 0) }
     }
 }
 
@@ -50,7 +50,7 @@ pub struct FlatDraw {
     pub slot: Slot,
     pub pos: Vec3,
     /// The most that its scale stretches anything.
-    pub stretch: f32,
+    pub max_scale: f32,
     /// How far its mesh reaches from the origin, unscaled.
     pub reach: f32,
 }
@@ -60,15 +60,15 @@ pub struct FlatDraw {
 pub type Order = [u32; 2];
 
 /// What makes two uses of a Shared the same: its allocation, its scope and its parent's id.
-pub type UseKey = (usize, Id, Option<Id>);
+pub type SharedUseKey = (usize, Id, Option<Id>);
 
 /// A Shared that the last Scene had too, and that is therefore not looked into.
-pub struct Use {
+pub struct SharedUse {
     pub list: u32,
     pub order: Order,
     /// With the scopes around it applied.
     pub shared: Shared,
-    pub index: Arc<StaticBatch>,
+    pub static_batch: Arc<StaticBatch>,
 }
 
 pub struct FlatCustom {
@@ -89,7 +89,7 @@ pub struct FlatScene {
     /// For each Draw, the id that it pairs by.
     pub draw_ids: Vec<Id>,
     /// Parents come before their children.
-    pub lists: Vec<List>,
+    pub lists: Vec<NodeList>,
     /// For each list, the id that it pairs by.
     pub list_ids: Vec<Id>,
     /// The lists whose Groups hang from joints, in order.
@@ -104,10 +104,10 @@ pub struct FlatScene {
     pub emitters: Vec<(u32, Emitter)>,
     /// The cameras that Custom nodes carry, each with its list.
     pub cameras: Vec<(u32, Camera)>,
-    pub uses: Vec<Use>,
+    pub uses: Vec<SharedUse>,
     pub plane: FlatScene2d,
     /// Every use of a Shared, and whether it was left whole.
-    pub met: HashMap<UseKey, bool>,
+    pub shared_uses: HashMap<SharedUseKey, bool>,
     /// How many Nodes were looked at.
     pub visited: usize,
     /// How many Draws have an animation.
@@ -130,9 +130,9 @@ impl FlatScene {
         self.cameras.clear();
         self.uses.clear();
         self.plane.clear();
-        self.met.clear();
+        self.shared_uses.clear();
         (self.root, self.ambient, self.visited, self.animated) = (root, None, 0, 0);
-        self.lists.push(List::new(Slot::default(), None, Pose::IDENTITY, false));
+        self.lists.push(NodeList::new(Slot::default(), None, Pose::IDENTITY, false));
         self.list_ids.push(Id::NONE);
     }
 
@@ -167,7 +167,7 @@ impl FlatScene {
 
     /// A list's world Pose at the step itself.
     pub fn exact_pose(&self, list: u32) -> Pose {
-        let List { slot, pose, .. } = self.lists[list as usize];
+        let NodeList { slot, pose, .. } = self.lists[list as usize];
         if list == 0 { pose } else { self.exact_pose(slot.list).compose(pose) }
     }
 

@@ -1,12 +1,21 @@
 //! Walks a tree of Nodes into a [`FlatScene`], leaving out what is broken or past a limit.
+//!
+//! - The [`Extractor`] here handles each kind of Node, with the checks in `validation`. `fast_path`
+//!   takes runs of plain Draws, and `parallel_extract` shares a long list among threads.
+//! - `scene_pair` keeps the last two Scenes with their arrays, and `release` frees the older one.
+//! - `shared_contents` extracts one Shared by itself, and `speakers` hands the Speakers on to
+//!   sound.
+//!
+//! A new kind of Node gets an array in `flat_scene` and an arm in [`Extractor::extract_range`].
+//! `parallel_extract` must then append that array, or reject the pieces that have any.
 
-pub(crate) mod fast_path;
+mod fast_path;
 pub(crate) mod flat_scene;
-pub(crate) mod parallel_extract;
-pub(crate) mod release;
+mod parallel_extract;
+mod release;
 pub(crate) mod scene_pair;
 pub(crate) mod shared_contents;
-pub(crate) mod speakers;
+mod speakers;
 pub(crate) mod validation;
 
 use std::ops::Range;
@@ -25,37 +34,39 @@ use kineo_core::{
 };
 
 use crate::cull::static_batch::StaticBatches;
-use crate::extract::fast_path::Reader;
-use crate::extract::flat_scene::{FlatCustom, FlatDraw, FlatScene, List, Order, Slot, Use, UseKey};
+use crate::extract::fast_path::PlainDrawReader;
+use crate::extract::flat_scene::{
+    FlatCustom, FlatDraw, FlatScene, NodeList, Order, SharedUse, SharedUseKey, Slot,
+};
 use crate::extract::parallel_extract::SAMPLE;
-use crate::extract::release::is_bare;
+use crate::extract::release::needs_no_drop;
 use crate::extract::validation::{Checker, Unused};
 
 /// Custom nodes pair among the Groups, in this scope.
 const CUSTOM_SCOPE: Id = Id::new("kineo.custom", 0);
 
-/// How a tree is taken in.
+/// How a tree is extracted.
 #[derive(Clone, Copy)]
-pub struct Rules<'a> {
+pub struct ExtractOptions<'a> {
     /// What paths in warnings start with.
     pub root: &'static str,
     pub scope: Id,
     pub group_capacity: u32,
     pub light_capacity: u32,
     /// Whether a use of a Shared is left whole.
-    pub keeps: &'a dyn Fn(&UseKey) -> bool,
+    pub keeps: &'a dyn Fn(&SharedUseKey) -> bool,
 }
 
-/// Replaces `flat` by the arrays of `tree`. Without `indexes` they are fit for pairing and for
-/// placing, and leave out what is in a whole Shared and what Custom nodes can do.
+/// Replaces `flat` by the arrays of `tree`. Without `static_batches` they are fit for pairing and
+/// for placing, and leave out what is in a whole Shared and what Custom nodes can do.
 pub fn extract(
     flat: &mut FlatScene,
     tree: &[Node],
-    rules: Rules,
-    indexes: Option<&mut StaticBatches>,
+    options: ExtractOptions,
+    static_batches: Option<&mut StaticBatches>,
     checker: Checker,
 ) {
-    Extractor::new(flat, rules, indexes, checker).list(tree, None, 0, 0);
+    Extractor::new(flat, options, static_batches, checker).list(tree, None, 0, 0);
 }
 
 /// The Nodes of one list.
@@ -70,13 +81,13 @@ pub struct Siblings<'a> {
 
 pub struct Extractor<'a, 'b, 'c> {
     pub flat: &'a mut FlatScene,
-    pub rules: Rules<'b>,
-    indexes: Option<&'a mut StaticBatches>,
+    pub options: ExtractOptions<'b>,
+    static_batches: Option<&'a mut StaticBatches>,
     pub checker: Checker<'c>,
     pub scope: Id,
     /// The own scope of each Shared that is being walked, outermost first.
     scopes: Vec<Id>,
-    plain: Reader<'c>,
+    plain: PlainDrawReader<'c>,
     pub paired_groups: u32,
     /// The Nodes so far, with those in each whole Shared.
     pub nodes: usize,
@@ -88,18 +99,18 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
     /// Clears `flat`.
     pub fn new(
         flat: &'a mut FlatScene,
-        rules: Rules<'b>,
-        indexes: Option<&'a mut StaticBatches>,
+        options: ExtractOptions<'b>,
+        static_batches: Option<&'a mut StaticBatches>,
         checker: Checker<'c>,
     ) -> Self {
-        flat.clear(rules.root);
+        flat.clear(options.root);
         Extractor {
             flat,
-            scope: rules.scope,
+            scope: options.scope,
             scopes: Vec::new(),
-            rules,
-            indexes,
-            plain: Reader::new(checker.library),
+            options,
+            static_batches,
+            plain: PlainDrawReader::new(checker.library),
             checker,
             paired_groups: 0,
             nodes: 0,
@@ -121,20 +132,21 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         room
     }
 
-    /// Takes in a whole list.
+    /// Extracts a whole list.
     pub fn list(&mut self, nodes: &[Node], hiding: Option<&Shared>, list: u32, depth: usize) {
         let nodes = &nodes[..self.make_room(nodes.len())];
         self.flat.visited += nodes.len();
         let siblings = Siblings { nodes, hiding, list, depth };
-        let bare = match self.splits && nodes.len() > SAMPLE * 2 {
-            true => self.many(siblings),
-            false => self.some(siblings, 0..nodes.len()),
+        let no_drop = match self.splits && nodes.len() > SAMPLE * 2 {
+            true => self.extract_in_parallel(siblings),
+            false => self.extract_range(siblings, 0..nodes.len()),
         };
-        self.flat.lists[list as usize].bare = (bare.start, bare.end);
+        self.flat.lists[list as usize].no_drop = (no_drop.start, no_drop.end);
     }
 
-    /// Takes in a range of the siblings, and gives the longest run in it of those that are bare.
-    pub fn some(&mut self, siblings: Siblings, range: Range<usize>) -> Range<u32> {
+    /// Extracts a range of the siblings, and gives the longest run in it of those that need no
+    /// drop.
+    pub fn extract_range(&mut self, siblings: Siblings, range: Range<usize>) -> Range<u32> {
         let Siblings { nodes, hiding, list, depth } = siblings;
         let (nodes, mut next) = (&nodes[..range.end], range.start);
         let (mut longest, mut start) = (0..0, range.start as u32);
@@ -148,12 +160,12 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             let slot = Slot { list, child };
             next += 1;
             fetch_ahead(node);
-            if !is_bare(node) {
+            if !needs_no_drop(node) {
                 end_run(std::mem::replace(&mut start, child + 1)..child);
             }
             match node {
                 Node::Draw(_) if hiding.is_some_and(|it| it.is_hidden(at)) => {}
-                // A run of plain Draws would take in the hidden ones too.
+                // A run of plain Draws would include the hidden ones too.
                 Node::Draw(draw) if hiding.is_some() => self.draw(draw, slot),
                 Node::Draw(draw) => {
                     match self.plain.take(&nodes[at..], slot, self.scope, self.flat) {
@@ -186,7 +198,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         });
     }
 
-    /// Checks a Draw that is not plain, and takes it in unless it cannot be drawn.
+    /// Checks a Draw that is not plain, and extracts it unless it cannot be drawn.
     #[inline(never)]
     fn draw(&mut self, draw: &Draw, slot: Slot) {
         let flat = &*self.flat;
@@ -200,12 +212,12 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             .chain([draw.mesh]);
         let mut reach =
             meshes.map(|mesh| self.checker.reach(mesh, draw.id, place)).fold(0.0, f32::max);
-        let stretch = draw.scale.abs().max_element().max(1e-6);
+        let max_scale = draw.scale.abs().max_element().max(1e-6);
         if let Some(rare) = draw::rare(draw) {
-            reach += rare.material.displacement().abs() / stretch;
+            reach += rare.material.displacement().abs() / max_scale;
             self.flat.animated += usize::from(rare.animation.clip().is_some());
         }
-        self.flat.draws.push(FlatDraw { slot, pos: draw.pos, stretch, reach });
+        self.flat.draws.push(FlatDraw { slot, pos: draw.pos, max_scale, reach });
         self.flat.draw_ids.push(draw.id.in_scope(self.scope));
     }
 
@@ -219,10 +231,10 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         sound
     }
 
-    fn add_list(&mut self, list: List, pairs_by: Id) -> u32 {
+    fn add_list(&mut self, list: NodeList, pairs_by: Id) -> u32 {
         self.flat
             .lists
-            .push(List { pose: Pose::new(list.pose.pos, pose::unit(list.pose.rot)), ..list });
+            .push(NodeList { pose: Pose::new(list.pose.pos, pose::unit(list.pose.rot)), ..list });
         self.flat.list_ids.push(pairs_by);
         self.flat.lists.len() as u32 - 1
     }
@@ -231,7 +243,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         if !self.check_pose("Group", group.id, group.pose(), slot) {
             return;
         }
-        let capacity = self.rules.group_capacity;
+        let capacity = self.options.group_capacity;
         self.paired_groups += u32::from(group.id != Id::NONE);
         let pairs = self.paired_groups <= capacity;
         if !pairs {
@@ -243,7 +255,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             });
         }
         let id = group.id.in_scope(self.scope);
-        let list = List::new(slot, Some(id), group.pose(), group.cut());
+        let list = NodeList::new(slot, Some(id), group.pose(), group.cut());
         let list = self.add_list(list, if pairs { id } else { Id::NONE });
         if let Some(joint) = group::joint(group) {
             self.flat.joints.push((list, Joint { draw: joint.draw.in_scope(self.scope), ..joint }));
@@ -261,10 +273,10 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         let scope = kineo_core::scene::shared::scope_within(shared, self.scope);
         let owner = self.flat.lists[slot.list as usize].owner;
         let key = (Arc::as_ptr(allocation(shared)).addr(), scope, owner);
-        let whole = (self.rules.keeps)(&key);
-        self.flat.met.insert(key, whole);
+        let whole = (self.options.keeps)(&key);
+        self.flat.shared_uses.insert(key, whole);
         if !whole {
-            let list = self.add_list(List::new(slot, owner, Pose::IDENTITY, false), Id::NONE);
+            let list = self.add_list(NodeList::new(slot, owner, Pose::IDENTITY, false), Id::NONE);
             let outer = std::mem::replace(&mut self.scope, scope);
             self.scopes.push(shared.scope());
             self.list(shared.nodes(), hides(shared).then_some(shared), list, depth);
@@ -272,31 +284,34 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             self.scope = outer;
             return;
         }
-        let Some(indexes) = &mut self.indexes else { return };
-        let (index, built) = indexes.get(shared, &mut self.checker);
-        self.flat.visited += if built { index.nodes } else { 0 };
-        if self.make_room(index.nodes) < index.nodes {
+        let Some(static_batches) = &mut self.static_batches else { return };
+        let (static_batch, built) = static_batches.get(shared, &mut self.checker);
+        self.flat.visited += if built { static_batch.nodes } else { 0 };
+        if self.make_room(static_batch.nodes) < static_batch.nodes {
             return;
         }
-        index.lights.iter().for_each(|light| self.light(light, slot.list, slot));
-        for speaker in &index.speakers {
+        static_batch.lights.iter().for_each(|light| self.light(light, slot.list, slot));
+        for speaker in &static_batch.speakers {
             self.speaker(sound::scoped(speaker.clone(), shared.scope()), slot.list);
         }
-        index.emitters.iter().for_each(|(pose, emitter)| {
-            let list = self.add_list(List::new(slot, owner, *pose, false), Id::NONE);
+        static_batch.emitters.iter().for_each(|(pose, emitter)| {
+            let list = self.add_list(NodeList::new(slot, owner, *pose, false), Id::NONE);
             self.keep_emitter(emitter, scope, list);
         });
-        index.customs.iter().for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
-        index.plane.lights.iter().for_each(|light| self.light_2d(light, slot));
-        if index.plane.paints() {
+        static_batch
+            .customs
+            .iter()
+            .for_each(|node| self.custom(node, node.id.in_scope(scope), slot));
+        static_batch.plane.lights.iter().for_each(|light| self.light_2d(light, slot));
+        if static_batch.plane.paints() {
             self.flat.plane.push_use(slot, self.flat.uses.len());
         }
         let order = self.order();
-        self.flat.uses.push(Use {
+        self.flat.uses.push(SharedUse {
             list: slot.list,
             order,
             shared: shared.clone().with_scope(scope),
-            index,
+            static_batch,
         });
     }
 
@@ -305,11 +320,13 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         if !self.check_pose("Custom node", node.id, node.pose(), slot) {
             return;
         }
-        let list = self
-            .add_list(List::new(slot, None, node.pose(), node.cut()), id.in_scope(CUSTOM_SCOPE));
+        let list = self.add_list(
+            NodeList::new(slot, None, node.pose(), node.cut()),
+            id.in_scope(CUSTOM_SCOPE),
+        );
         let order = self.order();
         self.flat.customs.push(FlatCustom { list, order, id, node: node.clone() });
-        if self.indexes.is_some() {
+        if self.static_batches.is_some() {
             abilities(node).light().inspect(|light| self.light(light, list, slot));
             self.flat.cameras.extend(abilities(node).camera().map(|camera| (list, camera)));
         }
@@ -356,7 +373,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
                 return;
             }
             Unused::ExtraAmbient
-        } else if self.flat.lights.len() < self.rules.light_capacity as usize {
+        } else if self.flat.lights.len() < self.options.light_capacity as usize {
             return self.flat.lights.push((list, *light));
         } else {
             Unused::Capacity

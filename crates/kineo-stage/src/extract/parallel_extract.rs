@@ -1,8 +1,8 @@
-//! Takes in a long list on several threads.
+//! Extracts a long list on several threads.
 //!
-//! Each takes a piece of the list into a [`FlatScene`] of its own, which is then appended to the Scene's.
-//! A piece with a fault, or with a Node whose fate depends on those before it, is thrown away and
-//! taken in again in its turn. So the outcome is always that of one thread.
+//! Each takes a piece of the list into a [`FlatScene`] of its own, which is then appended to the
+//! Scene's. A piece with a fault, or with a Node whose fate depends on those before it, is thrown
+//! away and extracted again in its turn. So the outcome is always that of one thread.
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,9 +10,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use kineo_core::Warnings;
 use kineo_core::scene::MAX_NODES;
 
-use crate::extract::flat_scene::{FlatScene, List, Slot};
+use crate::extract::flat_scene::{FlatScene, NodeList, Slot};
 use crate::extract::validation::Checker;
-use crate::extract::{Extractor, Rules, Siblings};
+use crate::extract::{ExtractOptions, Extractor, Siblings};
 use crate::parallel;
 
 /// The Nodes at the start of a list that tell how much each of the rest holds.
@@ -21,13 +21,13 @@ pub const SAMPLE: usize = 32;
 /// About this many Nodes make a piece. Its arrays are then still in the cache to be appended.
 const PIECE: usize = 2048;
 
-/// Some siblings, taken in as the first list of their own arrays.
+/// Some siblings, extracted as the first list of their own arrays.
 struct Piece {
     flat: FlatScene,
-    bare: Range<u32>,
+    no_drop: Range<u32>,
     paired_groups: u32,
     /// Whether it can be appended.
-    sound: bool,
+    can_append: bool,
 }
 
 fn locked(spare: &Mutex<Vec<FlatScene>>) -> MutexGuard<'_, Vec<FlatScene>> {
@@ -35,35 +35,36 @@ fn locked(spare: &Mutex<Vec<FlatScene>>) -> MutexGuard<'_, Vec<FlatScene>> {
 }
 
 impl Extractor<'_, '_, '_> {
-    /// As [`Extractor::some`], for all the siblings, which are more than [`SAMPLE`].
+    /// As [`Extractor::extract_range`], for all the siblings, which are more than [`SAMPLE`].
     #[inline(never)]
-    pub(crate) fn many(&mut self, siblings: Siblings) -> Range<u32> {
+    pub(crate) fn extract_in_parallel(&mut self, siblings: Siblings) -> Range<u32> {
         let (count, visited) = (siblings.nodes.len(), self.flat.visited);
-        let mut longest = self.some(siblings, 0..SAMPLE);
+        let mut longest = self.extract_range(siblings, 0..SAMPLE);
         let length = (PIECE * SAMPLE / (SAMPLE + self.flat.visited - visited)).max(1);
         let range = |job: usize| SAMPLE + job * length..count.min(SAMPLE + (job + 1) * length);
 
         let spare = Mutex::new(std::mem::take(&mut self.flat.spare));
-        let (library, scope, root) = (self.checker.library, self.scope, self.rules.root);
+        let (library, scope, root) = (self.checker.library, self.scope, self.options.root);
         let prepare = |job: usize| {
             let mut flat = locked(&spare).pop().unwrap_or_default();
             let (group_capacity, light_capacity) = (u32::MAX, u32::MAX);
-            let rules = Rules { root, scope, group_capacity, light_capacity, keeps: &|_| true };
+            let options =
+                ExtractOptions { root, scope, group_capacity, light_capacity, keeps: &|_| true };
             let warnings = &mut Warnings::default();
             let mut extractor =
-                Extractor::new(&mut flat, rules, None, Checker { library, warnings });
+                Extractor::new(&mut flat, options, None, Checker { library, warnings });
             extractor.splits = false;
-            let bare = extractor.some(Siblings { list: 0, ..siblings }, range(job));
+            let no_drop = extractor.extract_range(Siblings { list: 0, ..siblings }, range(job));
             let paired_groups = extractor.paired_groups;
-            let sound = warnings.all().is_empty() && flat.stands_alone();
-            Piece { flat, bare, paired_groups, sound }
+            let can_append = warnings.all().is_empty() && flat.stands_alone();
+            Piece { flat, no_drop, paired_groups, can_append }
         };
         let mut last = longest.clone();
         parallel::in_order((count - SAMPLE).div_ceil(length), prepare, |job, piece| {
             let appended = piece.as_ref().and_then(|piece| self.append(piece, siblings.list));
-            let bare = appended.unwrap_or_else(|| self.some(siblings, range(job)));
+            let no_drop = appended.unwrap_or_else(|| self.extract_range(siblings, range(job)));
             locked(&spare).extend(piece.map(|piece| piece.flat));
-            last = if last.end == bare.start { last.start..bare.end } else { bare };
+            last = if last.end == no_drop.start { last.start..no_drop.end } else { no_drop };
             if last.len() > longest.len() {
                 longest = last.clone();
             }
@@ -74,17 +75,16 @@ impl Extractor<'_, '_, '_> {
         longest
     }
 
-    /// Appends a piece of `list` and gives its bare run, unless it has to be taken in again.
+    /// Appends a piece of `list` and gives its `no_drop` run, unless it has to be extracted again.
     fn append(&mut self, piece: &Piece, list: u32) -> Option<Range<u32>> {
         let nodes = self.nodes + piece.flat.visited;
         let paired_groups = self.paired_groups + piece.paired_groups;
-        (piece.sound && nodes <= MAX_NODES && paired_groups <= self.rules.group_capacity).then(
-            || {
+        (piece.can_append && nodes <= MAX_NODES && paired_groups <= self.options.group_capacity)
+            .then(|| {
                 (self.nodes, self.paired_groups) = (nodes, paired_groups);
                 self.flat.append(&piece.flat, list);
-                piece.bare.clone()
-            },
-        )
+                piece.no_drop.clone()
+            })
     }
 }
 
@@ -97,7 +97,7 @@ impl FlatScene {
             && self.speakers.is_empty()
             && self.customs.is_empty()
             && self.emitters.is_empty()
-            && self.met.is_empty()
+            && self.shared_uses.is_empty()
             && self.plane.lights.is_empty()
     }
 
@@ -114,7 +114,8 @@ impl FlatScene {
             self.draws[start..].iter_mut().for_each(|draw| draw.slot = moved(draw.slot));
         }
         self.draw_ids.extend_from_slice(&piece.draw_ids);
-        self.lists.extend(piece.lists[1..].iter().map(|it| List { slot: moved(it.slot), ..*it }));
+        self.lists
+            .extend(piece.lists[1..].iter().map(|it| NodeList { slot: moved(it.slot), ..*it }));
         self.list_ids.extend_from_slice(&piece.list_ids[1..]);
         self.plane.items.extend(piece.plane.items.iter().copied().map(moved));
         self.plane.ids.extend_from_slice(&piece.plane.ids);
@@ -159,13 +160,15 @@ mod tests {
             let [alone, together] = [false, true].map(|splits| {
                 let (mut flat, mut warnings) = (FlatScene::default(), Warnings::default());
                 let (root, scope, keeps) = ("nodes", Id::from(7), &|_: &_| false);
-                let rules = Rules { root, scope, group_capacity, light_capacity: 9, keeps };
+                let options =
+                    ExtractOptions { root, scope, group_capacity, light_capacity: 9, keeps };
                 let checker = Checker { library: &library, warnings: &mut warnings };
-                let mut extractor = Extractor::new(&mut flat, rules, None, checker);
+                let mut extractor = Extractor::new(&mut flat, options, None, checker);
                 extractor.splits = splits;
                 extractor.list(&tree, None, 0, 0);
-                let bare = &tree[flat.lists[0].bare.0 as usize..flat.lists[0].bare.1 as usize];
-                assert!(bare.iter().all(crate::extract::release::is_bare));
+                let no_drop =
+                    &tree[flat.lists[0].no_drop.0 as usize..flat.lists[0].no_drop.1 as usize];
+                assert!(no_drop.iter().all(crate::extract::release::needs_no_drop));
                 let lists: Vec<_> =
                     flat.lists.iter().map(|it| (it.slot, it.owner, it.pose)).collect();
                 let ids = [flat.draw_ids, flat.list_ids, flat.plane.ids];

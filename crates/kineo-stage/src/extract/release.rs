@@ -1,7 +1,7 @@
 //! Frees a Scene's Nodes without reading most of them, and keeps their lists for the next Scene.
 //!
-//! Dropping a Node has to look whether it holds a box, and by then it is out of the cache. Intake
-//! has already looked, and has noted each list's longest run of those that hold none.
+//! Dropping a Node has to look whether it holds a box, and by then it is out of the cache.
+//! Extraction has already looked, and has noted each list's longest run of those that hold none.
 
 use std::mem;
 
@@ -19,7 +19,7 @@ const LONGEST_KEPT: usize = 256;
 
 /// Whether a Node is known to hold no memory of its own.
 #[inline(always)]
-pub fn is_bare(node: &Node) -> bool {
+pub fn needs_no_drop(node: &Node) -> bool {
     use Form::{Capsule, Cuboid, Cylinder, Rectangle, Sphere};
     match node {
         Node::Draw(draw) => draw::rare(draw).is_none(),
@@ -39,10 +39,10 @@ pub fn is_bare(node: &Node) -> bool {
 pub fn release(mut tree: Vec<Node>, flat: &FlatScene, pool: &mut VecPool) {
     for (index, list) in flat.lists.iter().enumerate().skip(1).rev() {
         let children = children(&mut tree, flat, index as u32).map(mem::take);
-        let emptied = children.and_then(|children| empty(children, list.bare, 4));
+        let emptied = children.and_then(|children| empty(children, list.no_drop, 4));
         pool.children.extend(emptied.filter(|it| (1..=LONGEST_KEPT).contains(&it.capacity())));
     }
-    pool.root = empty(tree, flat.lists[0].bare, 64).unwrap_or_default();
+    pool.root = empty(tree, flat.lists[0].no_drop, 64).unwrap_or_default();
 }
 
 /// A list's Nodes, unless it is no Group's or is inside a Shared.

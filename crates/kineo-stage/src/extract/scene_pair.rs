@@ -1,4 +1,4 @@
-//! The last two Scenes, taken in and paired only when a frame needs them.
+//! The last two Scenes, extracted and paired only when a frame needs them.
 
 use std::mem;
 use std::sync::Arc;
@@ -8,16 +8,16 @@ use kineo_core::memory::vec_pool::VecPool;
 use kineo_core::{Id, Launch, Scene, Warnings};
 
 use crate::cull::static_batch::StaticBatches;
-use crate::extract::flat_scene::{FlatScene, UseKey};
+use crate::extract::flat_scene::{FlatScene, SharedUseKey};
 use crate::extract::release::release;
 use crate::extract::validation::Checker;
-use crate::extract::{Rules, extract};
+use crate::extract::{ExtractOptions, extract};
 use crate::interpolate::partners::Partners;
-use crate::interpolate::{Pair, Side};
+use crate::interpolate::{ScenePairRef, SceneRef};
 
 /// A Scene, and its arrays once they have been made.
 #[derive(Default)]
-pub struct Held {
+pub struct StoredScene {
     pub scene: Arc<Scene>,
     /// The seconds that shaders see at this Scene.
     pub time: f64,
@@ -26,18 +26,21 @@ pub struct Held {
 }
 
 #[derive(Default)]
-pub struct Scenes {
-    previous: Held,
-    pub current: Held,
+pub struct ScenePair {
+    previous: StoredScene,
+    pub current: StoredScene,
     /// Whether `previous` holds a Scene. The first Scene has no partners, which shows it as
     /// pairing it with itself would.
-    two: bool,
+    has_previous: bool,
     partners: Partners,
 }
 
-impl Scenes {
-    pub fn new(first: Arc<Scene>) -> Scenes {
-        Scenes { current: Held { scene: first, ..Held::default() }, ..Scenes::default() }
+impl ScenePair {
+    pub fn new(first: Arc<Scene>) -> ScenePair {
+        ScenePair {
+            current: StoredScene { scene: first, ..StoredScene::default() },
+            ..ScenePair::default()
+        }
     }
 
     pub fn recycle(&mut self, pool: &mut VecPool) {
@@ -54,11 +57,11 @@ impl Scenes {
         let rate = if next.scene.time_scale.is_finite() { next.scene.time_scale } else { 1.0 };
         (next.time, next.extracted) = (self.current.time + dt * f64::from(rate), false);
         mem::swap(&mut self.previous, &mut self.current);
-        self.two = true;
+        self.has_previous = true;
     }
 
-    pub fn previous(&self) -> &Held {
-        if self.two { &self.previous } else { &self.current }
+    pub fn previous(&self) -> &StoredScene {
+        if self.has_previous { &self.previous } else { &self.current }
     }
 
     /// The seconds that shaders and particles see, a fraction `alpha` through the step. It is exact
@@ -67,65 +70,71 @@ impl Scenes {
         self.current.time - (self.current.time - self.previous().time) * f64::from(1.0 - alpha)
     }
 
-    pub fn pair(&self) -> Pair<'_> {
-        fn side(held: &Held) -> Side<'_> {
-            Side { tree: &held.scene.nodes, flat: &held.flat }
+    pub fn pair(&self) -> ScenePairRef<'_> {
+        fn side(stored: &StoredScene) -> SceneRef<'_> {
+            SceneRef { tree: &stored.scene.nodes, flat: &stored.flat }
         }
-        Pair::new(side(self.previous()), side(&self.current), &self.partners)
+        ScenePairRef::new(side(self.previous()), side(&self.current), &self.partners)
     }
 
-    /// Takes in the current Scene, and the previous one as far as it is needed, and pairs them.
+    /// Extracts the current Scene, and the previous one as far as it is needed, and pairs them.
     ///
-    /// A use of a Shared is left whole if both Scenes have it. Any other is taken in Node by
+    /// A use of a Shared is left whole if both Scenes have it. Any other is extracted Node by
     /// Node, on whichever side it is, since its Nodes may have partners anywhere.
     pub fn extract(
         &mut self,
         launch: &Launch,
-        indexes: &mut StaticBatches,
+        static_batches: &mut StaticBatches,
         library: &Library,
         warnings: &mut Warnings,
     ) {
-        let Scenes { previous, current, two, partners, .. } = self;
+        let ScenePair { previous, current, has_previous, partners, .. } = self;
         let (group_capacity, light_capacity) = (launch.group_capacity(), launch.light_capacity());
-        let rules = Rules {
+        let options = ExtractOptions {
             root: "nodes",
             scope: Id::NONE,
             group_capacity,
             light_capacity,
             keeps: &|_| true,
         };
-        // What is wrong in a Scene that is only interpolated from may have been mended since, as
+        // What is wrong in a Scene that is only interpolated from may have been fixed since, as
         // when it showed an asset that has now been unloaded.
-        let mut extract_previous =
-            |previous: &mut Held, keeps: &dyn Fn(&UseKey) -> bool, older: &FlatScene| {
-                let unheard = &mut Warnings::default();
-                let checker = Checker { library, warnings: unheard };
-                extract(
-                    &mut previous.flat,
-                    &previous.scene.nodes,
-                    Rules { keeps, ..rules },
-                    None,
-                    checker,
-                );
-                partners.find(older, &mut previous.flat, unheard);
-                previous.extracted = true;
-            };
+        let mut extract_previous = |previous: &mut StoredScene,
+                                    keeps: &dyn Fn(&SharedUseKey) -> bool,
+                                    older: &FlatScene| {
+            let discarded = &mut Warnings::default();
+            let checker = Checker { library, warnings: discarded };
+            extract(
+                &mut previous.flat,
+                &previous.scene.nodes,
+                ExtractOptions { keeps, ..options },
+                None,
+                checker,
+            );
+            partners.find(older, &mut previous.flat, discarded);
+            previous.extracted = true;
+        };
 
-        if *two && !previous.extracted {
+        if *has_previous && !previous.extracted {
             // The arrays of an older Scene are still at hand, and mostly have the same ids.
-            extract_previous(previous, &|key| current.flat.met.contains_key(key), &current.flat);
+            extract_previous(
+                previous,
+                &|key| current.flat.shared_uses.contains_key(key),
+                &current.flat,
+            );
         }
-        let keeps = &|key: &UseKey| !*two || previous.flat.met.contains_key(key);
+        let keeps =
+            &|key: &SharedUseKey| !*has_previous || previous.flat.shared_uses.contains_key(key);
         let checker = Checker { library, warnings };
         extract(
             &mut current.flat,
             &current.scene.nodes,
-            Rules { keeps, ..rules },
-            Some(indexes),
+            ExtractOptions { keeps, ..options },
+            Some(static_batches),
             checker,
         );
-        let still_whole = |key: &UseKey| current.flat.met.get(key) == Some(&true);
-        if previous.flat.met.iter().any(|(key, whole)| *whole && !still_whole(key)) {
+        let still_whole = |key: &SharedUseKey| current.flat.shared_uses.get(key) == Some(&true);
+        if previous.flat.shared_uses.iter().any(|(key, whole)| *whole && !still_whole(key)) {
             extract_previous(previous, &still_whole, &FlatScene::default());
         }
         partners.find(&previous.flat, &mut current.flat, warnings);

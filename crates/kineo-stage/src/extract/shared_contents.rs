@@ -1,16 +1,16 @@
-//! A Shared taken in by itself, as if it were a Scene.
+//! A Shared extracted by itself, as if it were a Scene.
 
 use kineo_assets::Library;
 use kineo_core::{Id, Node, Pose, Shared, Warnings};
 
 use crate::extract::flat_scene::FlatScene;
 use crate::extract::validation::Checker;
-use crate::extract::{Rules, extract};
+use crate::extract::{ExtractOptions, extract};
 use crate::interpolate::partners::Partners;
-use crate::interpolate::{Pair, Side};
+use crate::interpolate::{ScenePairRef, SceneRef};
 
 /// All that is in a Shared, placed in the Shared's own space.
-pub struct Contents<'a> {
+pub struct SharedContents<'a> {
     tree: &'a [Node],
     pub flat: FlatScene,
     partners: Partners,
@@ -18,28 +18,28 @@ pub struct Contents<'a> {
     pub poses: Vec<Pose>,
 }
 
-impl<'a> Contents<'a> {
+impl<'a> SharedContents<'a> {
     /// `scope` stands in for the Shared's own.
     pub fn of(
         shared: &'a Shared,
         scope: Id,
         library: &Library,
         warnings: &mut Warnings,
-    ) -> Contents<'a> {
+    ) -> SharedContents<'a> {
         let (tree, mut flat, mut partners) =
             (shared.nodes(), FlatScene::default(), Partners::default());
         let (group_capacity, light_capacity) = (u32::MAX, u32::MAX);
-        let rules = Rules {
+        let options = ExtractOptions {
             root: "a Shared's nodes",
             scope,
             group_capacity,
             light_capacity,
             keeps: &|_| false,
         };
-        extract(&mut flat, tree, rules, None, Checker { library, warnings });
+        extract(&mut flat, tree, options, None, Checker { library, warnings });
         partners.find(&FlatScene::default(), &mut flat, warnings);
         let (mut contents, mut poses) =
-            (Contents { tree, flat, partners, poses: Vec::new() }, Vec::new());
+            (SharedContents { tree, flat, partners, poses: Vec::new() }, Vec::new());
         contents.pair().place_lists(
             &contents.pair().attachments(library, warnings),
             library,
@@ -50,8 +50,8 @@ impl<'a> Contents<'a> {
         contents
     }
 
-    pub fn pair(&self) -> Pair<'_> {
-        let side = Side { tree: self.tree, flat: &self.flat };
-        Pair::new(side, side, &self.partners)
+    pub fn pair(&self) -> ScenePairRef<'_> {
+        let side = SceneRef { tree: self.tree, flat: &self.flat };
+        ScenePairRef::new(side, side, &self.partners)
     }
 }

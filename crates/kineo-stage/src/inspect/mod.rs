@@ -141,7 +141,7 @@ impl CameraView {
         &self.seen.opaque
     }
 
-    /// Those of which a see-through part is in view, from back to front.
+    /// Those of which a transparent part is in view, from back to front.
     pub fn blended(&self) -> &[Id] {
         &self.seen.blended
     }

@@ -5,19 +5,20 @@ use kineo_assets::Library;
 use kineo_core::{Id, Light, Pose, Shared, Warnings};
 
 use super::{CameraView, Frame, ShadowView, Visibility};
-use crate::cull::visible_set::{Found, Owners, Seen};
-use crate::cull::volume::Side;
-use crate::extract::shared_contents::Contents;
+use crate::cull::visible_set::{CullOutput, Owners, VisibleParts};
+use crate::cull::volume::Containment;
+use crate::extract::shared_contents::SharedContents;
 use crate::frame::{Batches, LightShadow};
-use crate::interpolate::Pair;
-use crate::sprites::inspect as plane;
+use crate::interpolate::ScenePairRef;
+use crate::sprites::inspect as inspect_2d;
 use crate::stage::Stage;
 
 impl Frame {
-    /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's id.
+    /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's
+    /// id.
     fn add(
         &mut self,
-        pair: Pair,
+        pair: ScenePairRef,
         poses: &[Pose],
         alpha: f32,
         within: Option<(&Shared, Pose)>,
@@ -60,16 +61,16 @@ pub fn inspect(
     library: &Library,
     warnings: &mut Warnings,
 ) -> Frame {
-    stage.plane.traces = Some(Vec::new());
+    stage.sprite_stage.traces = Some(Vec::new());
     let alpha = stage.frame(alpha, size, library, warnings).alpha;
-    let traces = stage.plane.traces.take().unwrap_or_default();
+    let traces = stage.sprite_stage.traces.take().unwrap_or_default();
     let Stage { scenes, poses, jobs, frame: made, views, .. } = &*stage;
     let flat = scenes.pair().current.flat;
 
     let mut frame = Frame {
         draws: HashMap::default(),
         sprites: HashMap::default(),
-        lights_2d: plane::lights(flat, poses),
+        lights_2d: inspect_2d::lights(flat, poses),
         groups: HashMap::default(),
         customs: flat
             .customs
@@ -84,48 +85,53 @@ pub fn inspect(
         shadows: Vec::new(),
         warnings: warnings.all().to_vec(),
     };
-    for (id, _, cloud) in stage.particles.at(scenes.time(alpha)) {
-        frame.particles.entry(id).or_default().extend(cloud.map(|particle| particle.pos));
+    for (id, _, group) in stage.particles.at(scenes.time(alpha)) {
+        frame.particles.entry(id).or_default().extend(group.map(|particle| particle.pos));
     }
     let draw_ids = frame.add(scenes.pair(), poses, alpha, None);
     let sprite_ids =
-        plane::add_sprites(&mut frame.sprites, scenes.pair(), poses, alpha, Pose::IDENTITY);
+        inspect_2d::add_sprites(&mut frame.sprites, scenes.pair(), poses, alpha, Pose::IDENTITY);
     let use_ids = flat.uses.iter().map(|used| {
-        let contents =
-            Contents::of(&used.shared, used.shared.scope(), library, &mut Warnings::default());
+        let contents = SharedContents::of(
+            &used.shared,
+            used.shared.scope(),
+            library,
+            &mut Warnings::default(),
+        );
         let (pair, parent) = (contents.pair(), poses[used.list as usize]);
-        let sprites = plane::add_sprites(&mut frame.sprites, pair, &contents.poses, 1.0, parent);
+        let sprites =
+            inspect_2d::add_sprites(&mut frame.sprites, pair, &contents.poses, 1.0, parent);
         (frame.add(pair, &contents.poses, 1.0, Some((&used.shared, parent))), sprites)
     });
     let (use_ids, members): (Vec<_>, Vec<_>) = use_ids.unzip();
 
     // A part's Node: its place in the Scene's order, and its id.
-    let node_of = |found: &Found, seen: &Seen, part: u32| {
+    let node_of = |output: &CullOutput, seen: &VisibleParts, part: u32| {
         let owner = seen.owner as usize;
-        match found.owners {
+        match output.owners {
             Owners::Draws => {
-                let draw = found.writer.parts[part as usize].draw;
+                let draw = output.writer.parts[part as usize].draw;
                 (([draw, u32::MAX], 0), draw_ids[draw as usize])
             }
-            Owners::Customs => ((flat.customs[owner].order, 0), flat.customs[owner].id),
+            Owners::CustomNodes => ((flat.customs[owner].order, 0), flat.customs[owner].id),
             Owners::Uses => {
-                let draw = flat.uses[owner].index.writer.parts[part as usize].draw;
+                let draw = flat.uses[owner].static_batch.writer.parts[part as usize].draw;
                 ((flat.uses[owner].order, draw), use_ids[owner][draw as usize])
             }
         }
     };
-    let sight = |view: usize, batches: &Batches| {
+    let visibility = |view: usize, batches: &Batches| {
         let once_each = |nodes: &mut dyn Iterator<Item = (_, Id)>| {
             let mut listed = HashSet::default();
             nodes.filter(|(place, _)| listed.insert(*place)).map(|(_, id)| id).collect()
         };
         let (mut opaque, mut blended) = (Vec::new(), Vec::new());
-        for found in jobs.found() {
-            for seen in &found.sets[view].opaque {
-                opaque.extend(seen.parts.clone().map(|part| node_of(found, seen, part)));
+        for output in jobs.outputs() {
+            for seen in &output.sets[view].opaque {
+                opaque.extend(seen.parts.clone().map(|part| node_of(output, seen, part)));
             }
-            for part in &found.sets[view].blended {
-                blended.push((part, node_of(found, &part.seen, part.seen.parts.start)));
+            for part in &output.sets[view].blended {
+                blended.push((part, node_of(output, &part.seen, part.seen.parts.start)));
             }
         }
         opaque.sort_unstable();
@@ -155,14 +161,14 @@ pub fn inspect(
     for (index, view) in made.cameras.iter().enumerate() {
         let in_view = |other: &usize| {
             *other != index
-                && views.tests[index].volume.side_of(made.cameras[*other].camera.bounds())
-                    != Side::Outside
+                && views.tests[index].volume.classify(made.cameras[*other].camera.bounds())
+                    != Containment::Outside
         };
-        let seen = sight(index, &view.batches);
+        let seen = visibility(index, &view.batches);
         frame.views.push(CameraView {
             camera: view.camera,
             seen: Visibility { batches: seen.batches + view.draw_list.batches.len(), ..seen },
-            sprites: plane::seen(&traces[index], flat, &sprite_ids, &members),
+            sprites: inspect_2d::seen(&traces[index], flat, &sprite_ids, &members),
             point_lights: bare(&view.point_lights),
             spot_lights: bare(&view.spot_lights),
             cameras: (0..made.cameras.len()).filter(in_view).collect(),
@@ -173,7 +179,7 @@ pub fn inspect(
         frame.shadows.push(ShadowView {
             light: shadow.light,
             pass: shadow.pass,
-            seen: sight(index, &shadow.batches),
+            seen: visibility(index, &shadow.batches),
         });
     }
     frame

@@ -3,9 +3,9 @@
 use kineo_assets::{Library, Posed};
 use kineo_core::{Id, Pose, Warnings};
 
-use crate::interpolate::{Interpolated, Pair};
+use crate::interpolate::{InterpolatedDraw, ScenePairRef};
 
-impl Pair<'_> {
+impl ScenePairRef<'_> {
     /// Finds the Draw and the node that each Group on a joint hangs from, and warns of those
     /// that have none.
     pub fn attachments(&self, library: &Library, warnings: &mut Warnings) -> Vec<JointAttachment> {
@@ -41,9 +41,9 @@ impl Pair<'_> {
                 warn(&format!("whose mesh has no node of that name; its nodes include {names:?}"));
                 return None;
             };
-            let hung_before =
+            let was_attached =
                 self.previous.flat.joint_of(self.list_partners[list as usize]) == Some(joint);
-            Some(JointAttachment { list, draw, node, hung_before })
+            Some(JointAttachment { list, draw, node, was_attached })
         });
         attachments.collect()
     }
@@ -54,11 +54,16 @@ pub struct JointAttachment {
     pub list: u32,
     pub draw: usize,
     pub node: u32,
-    pub hung_before: bool,
+    pub was_attached: bool,
 }
 
 /// The world Pose of one node of an animated Draw.
-pub fn joint_pose(shown: &Interpolated, node: u32, library: &Library, posed: &mut Posed) -> Pose {
+pub fn joint_pose(
+    shown: &InterpolatedDraw,
+    node: u32,
+    library: &Library,
+    posed: &mut Posed,
+) -> Pose {
     let Some(asset) = library.mesh(shown.draw.mesh) else { return shown.pose };
     posed.evaluate(asset, &shown.animation());
     posed.joint(node, &shown.matrix(), shown.pose.rot)

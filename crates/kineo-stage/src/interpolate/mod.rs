@@ -1,4 +1,8 @@
 //! Interpolation: where each Group and Draw stands at one moment between two steps.
+//!
+//! `pairing` matches two lists of ids, and `partners` applies it to each kind of Node. `joints`
+//! places the Groups that are attached to animated meshes. A Draw's field that should change
+//! smoothly between steps is blended in [`InterpolatedDraw`].
 
 pub(crate) mod joints;
 pub(crate) mod pairing;
@@ -18,23 +22,23 @@ use crate::interpolate::partners::Partners;
 
 /// A Scene's Nodes, with their arrays.
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct SceneRef<'a> {
     pub tree: &'a [Node],
     pub flat: &'a FlatScene,
 }
 
 /// Two Scenes, and which of their Nodes are partners.
 #[derive(Clone, Copy)]
-pub struct Pair<'a> {
-    pub previous: Side<'a>,
-    pub current: Side<'a>,
+pub struct ScenePairRef<'a> {
+    pub previous: SceneRef<'a>,
+    pub current: SceneRef<'a>,
     pub draw_partners: &'a [u32],
     pub sprite_partners: &'a [u32],
     pub list_partners: &'a [u32],
 }
 
 /// A Draw as a frame shows it.
-pub struct Interpolated<'a> {
+pub struct InterpolatedDraw<'a> {
     /// The current Draw, for all that is not interpolated.
     pub draw: &'a Draw,
     pub pose: Pose,
@@ -44,12 +48,12 @@ pub struct Interpolated<'a> {
     before: Option<(&'a Draw, f32)>,
 }
 
-impl<'a> Interpolated<'a> {
+impl<'a> InterpolatedDraw<'a> {
     /// A Draw without a partner, under a parent with this Pose.
     #[inline]
-    pub fn still(draw: &'a Draw, parent: Pose) -> Interpolated<'a> {
+    pub fn unpaired(draw: &'a Draw, parent: Pose) -> InterpolatedDraw<'a> {
         let pose = parent.compose(local_pose(draw));
-        Interpolated {
+        InterpolatedDraw {
             draw,
             pose,
             scale: draw.scale,
@@ -92,9 +96,9 @@ fn blend(from: Pose, to: Pose, alpha: f32) -> Pose {
     Pose::new(lerp(from.pos, to.pos, alpha), shorter_arc(from.rot, to.rot, alpha))
 }
 
-impl<'a> Pair<'a> {
-    pub fn new(previous: Side<'a>, current: Side<'a>, partners: &'a Partners) -> Self {
-        Pair {
+impl<'a> ScenePairRef<'a> {
+    pub fn new(previous: SceneRef<'a>, current: SceneRef<'a>, partners: &'a Partners) -> Self {
+        ScenePairRef {
             previous,
             current,
             draw_partners: &partners.draws.partners,
@@ -122,20 +126,20 @@ impl<'a> Pair<'a> {
         if to.0 == 0 { local } else { poses[to.0 as usize].compose(local) }
     }
 
-    /// Asks for a Draw and its partner, which are scattered over both Scenes.
+    /// Prefetches a Draw and its partner, which are scattered over both Scenes.
     #[inline(always)]
     pub fn fetch(&self, index: usize) {
-        let ask = |Side { tree, flat }: &Side, index: usize| {
+        let ask = |SceneRef { tree, flat }: &SceneRef, index: usize| {
             flat.draws.get(index).inspect(|draw| fetch(flat.node(tree, draw.slot)));
         };
         ask(&self.current, index);
         ask(&self.previous, self.draw_partners[index] as usize);
     }
 
-    /// Asks for the Group of a list and for its partner, which tell where their children are.
+    /// Prefetches the Group of a list and for its partner, which tell where their children are.
     #[inline]
     pub fn fetch_group(&self, list: u32) {
-        let ask = |Side { tree, flat }: &Side, list: u32| {
+        let ask = |SceneRef { tree, flat }: &SceneRef, list: u32| {
             flat.lists.get(list as usize).inspect(|list| fetch(flat.node(tree, list.slot)));
         };
         ask(&self.current, list);
@@ -144,18 +148,18 @@ impl<'a> Pair<'a> {
 
     /// One Draw. `poses` holds the world Poses of the lists, at least up to its own.
     #[inline(always)]
-    pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> Interpolated<'a> {
+    pub fn draw(&self, index: usize, poses: &[Pose], alpha: f32) -> InterpolatedDraw<'a> {
         let slot = self.current.flat.draws[index].slot;
         let draw = self.current.flat.draw(self.current.tree, slot);
         let partner = self.draw_partners[index];
         if partner == UNPAIRED || draw.cut() {
-            return Interpolated::still(draw, poses[slot.list as usize]);
+            return InterpolatedDraw::unpaired(draw, poses[slot.list as usize]);
         }
         let old_slot = self.previous.flat.draws[partner as usize].slot;
         let before = self.previous.flat.draw(self.previous.tree, old_slot);
         // A mirror image is not reached by shrinking through nothing.
         let flipped = (before.scale * draw.scale).min_element() < 0.0;
-        Interpolated {
+        InterpolatedDraw {
             draw,
             pose: self.place(
                 (old_slot.list, local_pose(before)),
@@ -194,7 +198,7 @@ impl<'a> Pair<'a> {
                 attachments.next_if(|attachment| attachment.list == index as u32)
             {
                 // Local Poses compare only if the Group hung from the same joint before.
-                let before = before.filter(|_| attachment.hung_before);
+                let before = before.filter(|_| attachment.was_attached);
                 let local = before.map_or(list.pose, |before| blend(before.pose, list.pose, alpha));
                 joint_pose(
                     &self.draw(attachment.draw, poses, alpha),

@@ -7,7 +7,7 @@ use crate::cull::volume::Volume;
 use crate::views::lens::Lens;
 
 /// The least and the greatest depth so far.
-pub struct Depths {
+pub struct DepthRange {
     lens: Lens,
     volume: Volume,
     /// The view's right, up and back.
@@ -16,13 +16,13 @@ pub struct Depths {
     far: f32,
 }
 
-impl Depths {
-    pub fn new(lens: &Lens) -> Depths {
+impl DepthRange {
+    pub fn new(lens: &Lens) -> DepthRange {
         let axes = Mat3::from_quat(lens.pose.rot);
-        Depths { lens: *lens, volume: lens.volume(), axes, near: f32::MAX, far: f32::MIN }
+        DepthRange { lens: *lens, volume: lens.volume(), axes, near: f32::MAX, far: f32::MIN }
     }
 
-    /// Takes in the part that is in view of a transformed box, given by its centre and half its size.
+    /// Adds the part that is in view of a transformed box, given by its centre and half its size.
     #[inline]
     pub fn add(&mut self, matrix: &Affine3A, center: Vec3, half: Vec3) {
         let (edges, forward) = (Mat3::from(matrix.matrix3), -self.axes.z_axis);

@@ -42,8 +42,8 @@ fn facing(dir: Vec3) -> Quat {
     Quat::from_rotation_arc(Vec3::NEG_Z, dir.normalize_or(Vec3::NEG_Z))
 }
 
-/// How far the Sun's shadow goes from a perspective camera: as far as the Scene `asked`, or past all the
-/// `content`.
+/// How far the Sun's shadow goes from a perspective camera: as far as the Scene `asked`, or past
+/// all the `content`.
 ///
 /// This and the splits are rounded coarsely, and do not depend on where the camera
 /// looks: a map whose scale changed from frame to frame would shimmer.
@@ -102,7 +102,8 @@ pub fn orthographic_splits(
     let (near, far) = (depths.0, depths.1.min(distance));
     let (step, inner) = (rounded((far - near) / USABLE), 2.0 * unit);
     if step > 2.0 * inner && (near..=far).contains(&focus) && focus + inner < distance {
-        // A terrain's box is far deeper than the ground in view, which is most likely at the target.
+        // A terrain's box is far deeper than the ground in view, which is most likely at the
+        // target.
         let (from, to) = (focus - inner, focus + inner);
         let end = (to + rounded((far - to) / (1.0 - CASCADE_OVERLAP))).min(distance);
         return [from - rounded(from - near), from, focus, to, end];

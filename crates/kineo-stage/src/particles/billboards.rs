@@ -30,9 +30,9 @@ impl Billboards {
     pub(crate) fn gather(&mut self, particles: &Particles, time: f64, test: &ViewTest) {
         self.seen.clear();
         self.order.clear();
-        let clouds = particles.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
-        for (_, life, cloud) in clouds.filter(|(_, life, _)| life.layers & test.layers != 0) {
-            for particle in cloud.filter(|particle| particle.size > 0.0 && particle.color.a > 0.0) {
+        let groups = particles.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
+        for (_, life, group) in groups.filter(|(_, life, _)| life.layers & test.layers != 0) {
+            for particle in group.filter(|particle| particle.size > 0.0 && particle.color.a > 0.0) {
                 // Half the diagonal of its square.
                 if test.volume.meets_sphere(particle.pos, particle.size * 0.71) {
                     let record = [

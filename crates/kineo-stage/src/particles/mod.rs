@@ -2,6 +2,8 @@
 //!
 //! Only births are worked out step by step. Where a particle is at any time follows from its birth
 //! in closed form, so it is the same at every frame rate, and needs no interpolation.
+//!
+//! `billboards` sorts the 3D ones for a camera. The 2D ones become quads in `sprites`.
 
 pub(crate) mod billboards;
 
@@ -36,13 +38,13 @@ struct Birth {
 }
 
 /// Particles that were born with one look.
-struct Cloud {
+struct ParticleGroup {
     life: Life,
     births: Vec<Birth>,
 }
 
 /// What the host keeps of one Emitter.
-struct Source {
+struct EmitterState {
     rng: Rng,
     /// The part of a particle that its rate has earned and not yet spent.
     owed: f64,
@@ -50,16 +52,16 @@ struct Source {
     last: Option<(Pose, u32)>,
     /// Whether it is in the Scene in hand.
     present: bool,
-    clouds: Vec<Cloud>,
+    groups: Vec<ParticleGroup>,
 }
 
 /// All the particles that are alive.
 #[derive(Default)]
 pub struct Particles {
     /// By id, and by how many earlier Emitters have that id too.
-    sources: BTreeMap<(Id, u32), Source>,
+    states: BTreeMap<(Id, u32), EmitterState>,
     repeats: HashMap<Id, u32>,
-    /// How many Sources there have been. One that comes back then does not repeat itself.
+    /// How many EmitterStates there have been. One that comes back then does not repeat itself.
     started: u64,
 }
 
@@ -77,12 +79,12 @@ impl Particles {
         warnings: &mut Warnings,
     ) {
         let mut room = MOST_PARTICLES;
-        for source in self.sources.values_mut() {
-            source.present = false;
-            source.clouds.retain_mut(|cloud| {
-                cloud.births.retain(|birth| birth.time + f64::from(birth.lifetime) > from);
-                room -= cloud.births.len();
-                !cloud.births.is_empty()
+        for state in self.states.values_mut() {
+            state.present = false;
+            state.groups.retain_mut(|group| {
+                group.births.retain(|birth| birth.time + f64::from(birth.lifetime) > from);
+                room -= group.births.len();
+                !group.births.is_empty()
             });
         }
         self.repeats.clear();
@@ -98,13 +100,13 @@ impl Particles {
                 });
             }
             let key = (id, std::mem::replace(repeats, *repeats + 1));
-            let source = self.sources.entry(key).or_insert_with(|| {
+            let state = self.states.entry(key).or_insert_with(|| {
                 self.started += 1;
                 let rng = Rng::new(Rng::new(id.into()).next_u64() ^ self.started);
-                Source { rng, owed: 0.0, last: None, present: false, clouds: Vec::new() }
+                EmitterState { rng, owed: 0.0, last: None, present: false, groups: Vec::new() }
             });
             let pose = Pose::new(parent.pos + parent.rot * emitter.pos, parent.rot);
-            if !source.emit(settings(emitter), pose, (from, to), &mut room) {
+            if !state.emit(settings(emitter), pose, (from, to), &mut room) {
                 warnings.warn("too-many-particles", 0, || {
                     format!(
                         "the Emitter {id:?} met the limit of {MOST_PARTICLES} living particles, \
@@ -113,16 +115,16 @@ impl Particles {
                 });
             }
         }
-        self.sources.retain(|_, source| {
-            source.last = source.last.filter(|_| source.present);
-            source.present || !source.clouds.is_empty()
+        self.states.retain(|_, state| {
+            state.last = state.last.filter(|_| state.present);
+            state.present || !state.groups.is_empty()
         });
     }
 
     /// The box around the centres of the 3D ones.
     pub fn bounds(&self, time: f64) -> Option<Bounds> {
-        let clouds = self.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
-        Bounds::around(clouds.flat_map(|(_, _, cloud)| cloud).map(|particle| particle.pos))
+        let groups = self.at(time).filter(|(_, life, _)| life.layer_2d.is_none());
+        Bounds::around(groups.flat_map(|(_, _, group)| group).map(|particle| particle.pos))
     }
 
     /// Each run of particles that share a look, with its Emitter's id, as they are at `time`.
@@ -130,15 +132,15 @@ impl Particles {
         &self,
         time: f64,
     ) -> impl Iterator<Item = (Id, &Life, impl Iterator<Item = Particle>)> {
-        self.sources.iter().flat_map(move |((id, _), source)| {
-            source.clouds.iter().map(move |Cloud { life, births }| {
+        self.states.iter().flat_map(move |((id, _), state)| {
+            state.groups.iter().map(move |ParticleGroup { life, births }| {
                 (*id, life, births.iter().filter_map(move |birth| birth.at(life, time)))
             })
         })
     }
 }
 
-impl Source {
+impl EmitterState {
     /// Returns whether there was room for all that it gave off.
     fn emit(
         &mut self,
@@ -159,21 +161,21 @@ impl Source {
         // For each birth, how far through the step it falls.
         let steady = (0..(saved + earned) as u64).map(|at| (at as f64 + 1.0 - saved) / earned);
         let sudden = (0..u64::from(rises) * u64::from(count)).map(|_| 1.0);
-        let mut moments = steady.chain(sudden).peekable();
-        if moments.peek().is_none() {
+        let mut fractions = steady.chain(sudden).peekable();
+        if fractions.peek().is_none() {
             return true;
         }
-        if self.clouds.last().is_none_or(|cloud| cloud.life != settings.life) {
-            self.clouds.push(Cloud { life: settings.life, births: Vec::new() });
+        if self.groups.last().is_none_or(|group| group.life != settings.life) {
+            self.groups.push(ParticleGroup { life: settings.life, births: Vec::new() });
         }
-        let last_cloud = self.clouds.len() - 1;
-        for moment in moments.by_ref().take(*room) {
-            let pose = Pose::new(start.lerp(pose.pos, moment as f32), pose.rot);
-            let time = step.1 - span * (1.0 - moment);
-            self.clouds[last_cloud].births.push(Birth::new(settings, pose, time, &mut self.rng));
+        let last_group = self.groups.len() - 1;
+        for fraction in fractions.by_ref().take(*room) {
+            let pose = Pose::new(start.lerp(pose.pos, fraction as f32), pose.rot);
+            let time = step.1 - span * (1.0 - fraction);
+            self.groups[last_group].births.push(Birth::new(settings, pose, time, &mut self.rng));
             *room -= 1;
         }
-        moments.next().is_none()
+        fractions.next().is_none()
     }
 }
 

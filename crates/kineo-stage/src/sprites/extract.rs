@@ -145,7 +145,7 @@ impl Extractor<'_, '_, '_> {
             Unused::NoDirection
         } else if ranged && light.range() <= 0.0 {
             Unused::NoRange
-        } else if flat.plane.lights.len() >= self.rules.light_capacity as usize {
+        } else if flat.plane.lights.len() >= self.options.light_capacity as usize {
             Unused::Capacity
         } else {
             return self.flat.plane.lights.push((slot.list, *light));

@@ -3,17 +3,17 @@
 use foldhash::HashMap;
 use kineo_core::{Id, Light2d, Node, Pose, Sprite};
 
-use super::interpolate::{Interpolated, Parent, placed};
+use super::interpolate::{InterpolatedSprite, Parent, placed};
 use super::lights::placed_light;
 use super::sprite_batcher::Trace;
-use super::view::Place;
+use super::view::Pose2d;
 use crate::extract::flat_scene::FlatScene;
-use crate::interpolate::Pair;
+use crate::interpolate::ScenePairRef;
 
 /// Adds the Sprites of a Scene, or of a Shared under `parent`. Returns every item's id.
 pub fn add_sprites(
     sprites: &mut HashMap<Id, Sprite>,
-    pair: Pair,
+    pair: ScenePairRef,
     poses: &[Pose],
     alpha: f32,
     parent: Pose,
@@ -27,8 +27,8 @@ pub fn add_sprites(
                 return sprite.id;
             }
             sprites.entry(id).or_insert_with(|| {
-                let parent = Parent::at(Place::of(parent.compose(poses[slot.list as usize])));
-                let shown = Interpolated::between(&pair, item, sprite, parent, alpha);
+                let parent = Parent::at(Pose2d::of(parent.compose(poses[slot.list as usize])));
+                let shown = InterpolatedSprite::between(&pair, item, sprite, parent, alpha);
                 let mut sprite = sprite.clone().with_scale_rotation(shown.scale_rotation);
                 (sprite.id, sprite.transform) = (id, placed(shown.transform, shown.parent.place));
                 shown.size.into_iter().fold(sprite, Sprite::with_size)
@@ -50,5 +50,5 @@ pub fn seen(traces: &[Trace], flat: &FlatScene, items: &[Id], uses: &[Vec<Id>]) 
 /// The lights that are used, in world space.
 pub fn lights(flat: &FlatScene, poses: &[Pose]) -> Vec<Light2d> {
     let lights = flat.plane.lights.iter();
-    lights.map(|(list, light)| placed_light(light, Place::of(poses[*list as usize]))).collect()
+    lights.map(|(list, light)| placed_light(light, Pose2d::of(poses[*list as usize]))).collect()
 }

@@ -6,22 +6,22 @@ use kineo_core::memory::prefetch::fetch_ahead;
 use kineo_core::scene2d::sprite::{Shape, shape};
 use kineo_core::{Node, Sprite, Transform2d};
 
-use super::view::{Place, Rect};
-use crate::cull::chunk::Moment;
-use crate::interpolate::Pair;
+use super::view::{Pose2d, Rect};
+use crate::cull::chunk::FrameContext;
+use crate::interpolate::ScenePairRef;
 use crate::interpolate::pairing::UNPAIRED;
 
 /// The space that a 2D Node is given in.
 #[derive(Clone, Copy)]
 pub struct Parent {
-    pub place: Place,
+    pub place: Pose2d,
     /// Along each axis, where the nearest thing is that moves and carries it; or else 0.
     pub anchor: Vec2,
 }
 
 impl Parent {
     /// One that does not move.
-    pub fn at(place: Place) -> Parent {
+    pub fn at(place: Pose2d) -> Parent {
         Parent { place, anchor: Vec2::ZERO }
     }
 
@@ -33,20 +33,20 @@ impl Parent {
 }
 
 /// Fills `parents` with one for each list.
-pub fn place_parents(moment: &Moment, parents: &mut Vec<Parent>) {
-    let pair = moment.pair;
-    parents.push(Parent::at(Place::ORIGIN));
+pub fn place_parents(context: &FrameContext, parents: &mut Vec<Parent>) {
+    let pair = context.pair;
+    parents.push(Parent::at(Pose2d::ORIGIN));
     for (index, list) in pair.current.flat.lists.iter().enumerate().skip(1) {
         let before = pair.previous.flat.lists.get(pair.list_partners[index] as usize);
         let step = before.map_or(Vec2::ZERO, |before| (list.pose.pos - before.pose.pos).truncate());
-        let place = Place::of(moment.poses[index]);
+        let place = Pose2d::of(context.poses[index]);
         let anchor = parents[list.slot.list as usize].anchor_of(place.pos, step);
         parents.push(Parent { place, anchor });
     }
 }
 
 /// A Sprite as a frame shows it.
-pub struct Interpolated<'a> {
+pub struct InterpolatedSprite<'a> {
     /// The current Sprite, for all that is not interpolated.
     pub sprite: &'a Sprite,
     pub parent: Parent,
@@ -64,16 +64,16 @@ fn lerp(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
 }
 
 /// A Transform2d in the world.
-pub fn placed(transform: Transform2d, parent: Place) -> Transform2d {
+pub fn placed(transform: Transform2d, parent: Pose2d) -> Transform2d {
     let rotation = transform.rotation + degrees_of(parent.right);
     transform.with_pos(parent.point(transform.pos)).with_rotation(rotation)
 }
 
-impl<'a> Interpolated<'a> {
+impl<'a> InterpolatedSprite<'a> {
     /// A Sprite without a partner.
     #[inline]
-    pub fn still(sprite: &'a Sprite, parent: Parent) -> Interpolated<'a> {
-        Interpolated {
+    pub fn unpaired(sprite: &'a Sprite, parent: Parent) -> InterpolatedSprite<'a> {
+        InterpolatedSprite {
             sprite,
             parent,
             transform: sprite.transform,
@@ -86,14 +86,14 @@ impl<'a> Interpolated<'a> {
     /// The Sprite that is the current Scene's `item`.
     #[inline(always)]
     pub fn between(
-        pair: &Pair,
+        pair: &ScenePairRef,
         item: usize,
         sprite: &'a Sprite,
         parent: Parent,
         alpha: f32,
     ) -> Self {
         let (partner, mut shown) =
-            (pair.sprite_partners[item], Interpolated::still(sprite, parent));
+            (pair.sprite_partners[item], InterpolatedSprite::unpaired(sprite, parent));
         if partner == UNPAIRED || sprite.cut() {
             return shown;
         }
@@ -106,9 +106,9 @@ impl<'a> Interpolated<'a> {
         fetch_ahead(node);
         let (mut from, mut to) = (before.transform, sprite.transform);
         if !pair.same_parent(old_slot.list, list) {
-            from = placed(from, Place::of(previous.exact_pose(old_slot.list)));
-            to = placed(to, Place::of(current.exact_pose(list)));
-            shown.parent = Parent::at(Place::ORIGIN);
+            from = placed(from, Pose2d::of(previous.exact_pose(old_slot.list)));
+            to = placed(to, Pose2d::of(current.exact_pose(list)));
+            shown.parent = Parent::at(Pose2d::ORIGIN);
         }
         shown.step = to.pos - from.pos;
         shown.transform = to.with_pos(lerp(from.pos, to.pos, alpha));
@@ -161,7 +161,8 @@ impl<'a> Interpolated<'a> {
         if let Some(text) =
             kineo_core::scene2d::sprite::rare(self.sprite).and_then(|rare| rare.text.as_ref())
         {
-            // No glyph takes much more than a font size for each of its bytes; a tab takes 4 spaces.
+            // No glyph takes much more than a font size for each of its bytes; a tab takes 4
+            // spaces.
             let length = text.words.len() as f32 * 1.5 * text.font_size + text.wrap.unwrap_or(0.0);
             let reach = length * (origin.abs().max_element() + 1.0) + 4.0 * text.font_size;
             return Rect::default().grown(reach);

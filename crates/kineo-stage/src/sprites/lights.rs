@@ -9,9 +9,9 @@ use kineo_core::{Image, Light2d, LightKind2d};
 use super::interpolate::Parent;
 use super::quad::Quad2d;
 use super::sprite_batcher::image_size;
-use super::view::{Place, Rect, View2d};
+use super::view::{Pose2d, Rect, View2d};
 
-/// The view is cut into this many cells each way, and a pixel pays for the Lamps of its cell.
+/// The view is cut into this many cells each way, and a pixel pays for the lights of its cell.
 pub const LIGHT_GRID: u32 = 16;
 
 /// A Point or Spot, as the shader reads it.
@@ -50,14 +50,14 @@ pub struct Lights2d {
     /// The offsets that the grid covers.
     pub rect: Rect,
     /// For each cell, row by row, and once more at the end: where in this same table its list of
-    /// Lamps starts.
+    /// lights starts.
     pub table: Vec<u32>,
     /// The light sprites.
     pub glows: Vec<Glow>,
 }
 
 /// The light as it stands under a parent.
-pub fn placed_light(light: &Light2d, parent: Place) -> Light2d {
+pub fn placed_light(light: &Light2d, parent: Pose2d) -> Light2d {
     let rotation = light.rotation() + degrees_of(parent.right);
     light.with_pos(parent.point(light.pos())).with_rotation(rotation)
 }
@@ -67,7 +67,7 @@ fn power(light: &Light2d) -> Vec3 {
 }
 
 impl PlacedLight {
-    fn of(light: &Light2d, parent: Place) -> PlacedLight {
+    fn of(light: &Light2d, parent: Pose2d) -> PlacedLight {
         let cosine = |degrees: f32| right_at(degrees.clamp(0.0, 180.0)).x;
         let (inner, outer) = (cosine(light.cone().0), cosine(light.cone().1));
         let sharpness = 1.0 / (inner - outer).max(1e-4);
@@ -100,28 +100,28 @@ impl Lights2d {
         &mut self,
         lights: &[(u32, Light2d)],
         parents: &[Parent],
-        sight: &View2d,
+        view_2d: &View2d,
         library: &Library,
     ) {
         self.ambients.clear();
         self.lamps.clear();
         self.glows.clear();
-        self.rect = sight.rect;
+        self.rect = view_2d.rect;
         for (list, light) in lights {
             let Parent { place, anchor } = parents[*list as usize];
-            let (parent, mask) = (sight.offset(place, anchor), light.mask());
+            let (parent, mask) = (view_2d.offset(place, anchor), light.mask());
             if light.kind() == LightKind2d::Ambient {
                 self.ambients.push((mask, power(light)));
             } else if let Some(image) = light.image() {
                 let sign = |flipped| if flipped { -0.5 } else { 0.5 };
                 let half = light.size() * vec2(sign(light.flip().0), sign(light.flip().1));
-                let own = Place { pos: light.pos(), right: light.dir() };
+                let own = Pose2d { pos: light.pos(), right: light.dir() };
                 let corners =
                     Rect { min: -half, max: half }.corners().map(|at| parent.point(own.point(at)));
                 let size = image_size(library, image).0.as_uvec2();
                 let color = light.color().with_alpha(1.0) * light.intensity();
                 let quad = Quad2d::new(corners, [0, 0, size.x, size.y], color);
-                self.glows.extend(Rect::around(corners).touches(sight.rect).then_some(Glow {
+                self.glows.extend(Rect::around(corners).touches(view_2d.rect).then_some(Glow {
                     image,
                     mask,
                     quad,
@@ -129,7 +129,7 @@ impl Lights2d {
             } else {
                 self.lamps.extend(
                     Some(PlacedLight::of(light, parent))
-                        .filter(|lamp| lamp.reach().touches(sight.rect)),
+                        .filter(|placed| placed.reach().touches(view_2d.rect)),
                 );
             }
         }
@@ -144,8 +144,8 @@ impl Lights2d {
         let (Rect { min, max }, last) = (self.rect, UVec2::splat(LIGHT_GRID - 1));
         let cell_at =
             |at: Vec2| ((at - min) / (max - min) * LIGHT_GRID as f32).as_uvec2().min(last);
-        let cells_of = |lamp: &PlacedLight| {
-            let (from, to) = (cell_at(lamp.reach().min), cell_at(lamp.reach().max));
+        let cells_of = |placed: &PlacedLight| {
+            let (from, to) = (cell_at(placed.reach().min), cell_at(placed.reach().max));
             (from.y..=to.y)
                 .flat_map(move |y| (from.x..=to.x).map(move |x| (y * LIGHT_GRID + x) as usize))
         };
@@ -159,8 +159,8 @@ impl Lights2d {
             *head = end;
         }
         self.table.resize(end as usize, 0);
-        for (index, lamp) in self.lamps.iter().enumerate().rev() {
-            for cell in cells_of(lamp) {
+        for (index, placed) in self.lamps.iter().enumerate().rev() {
+            for cell in cells_of(placed) {
                 self.table[cell] -= 1;
                 let at = self.table[cell] as usize;
                 self.table[at] = index as u32;

@@ -1,10 +1,13 @@
 //! The 2D half of the stage: Sprites, tile maps and 2D lights, to quads in painting order.
 //!
-//! - Once for each Shared: `index` places its 2D Nodes and sorts them into an octree.
-//! - Once for each Scene: `intake` checks the 2D Nodes and lists them as items.
-//! - Once for each camera of a frame: `sight` finds what of the plane it sees. Each `brush` takes
-//!   a share of the items, has `shown` interpolate them, and makes the quads of those in view.
-//!   Their runs are sorted into a `painting`, to which `lights` adds the lights that reach it.
+//! - Once for each Shared: `static_batch` places its 2D Nodes and sorts them into an octree.
+//! - Once for each Scene: `extract` checks the 2D Nodes and lists them as items.
+//! - Once for each camera of a frame: `view` finds the rectangle that it sees. Each
+//!   `sprite_batcher` takes a share of the items, has `interpolate` place them, and makes a `quad`
+//!   for each in view. Their runs are sorted into a `draw_list`, to which `lights` adds the lights
+//!   that reach it.
+//!
+//! A new 2D Node is listed in `extract`, and makes its quads in `sprite_batcher`.
 
 mod draw_list;
 mod extract;
@@ -24,14 +27,14 @@ use rayon::prelude::*;
 
 pub use self::draw_list::{Batch2d, DrawList2d, Label, Style};
 pub(crate) use self::extract::FlatScene2d;
-use self::interpolate::{Interpolated, Parent};
+use self::interpolate::{InterpolatedSprite, Parent};
 pub use self::lights::{Glow, LIGHT_GRID, Lights2d, PlacedLight};
 pub use self::quad::{Extra, Quad2d};
-use self::sprite_batcher::{Job, Run, SHARE, SpriteBatcher, UnknownTile};
+use self::sprite_batcher::{QuadRun, SHARE, SpriteBatcher, SpriteJob, UnknownTile};
 pub(crate) use self::static_batch::StaticBatch2d;
 pub use self::view::Rect;
-use self::view::{Place, View2d};
-use crate::cull::chunk::Moment;
+use self::view::{Pose2d, View2d};
+use crate::cull::chunk::FrameContext;
 use crate::cull::view_test::ViewTest;
 use crate::extract::validation::Checker;
 use crate::frame::CameraView;
@@ -41,43 +44,44 @@ use crate::particles::Particle;
 /// With fewer runs than this, one thread sorts them sooner than several.
 const THREADS_FROM: usize = 16 << 10;
 
-/// The buffers that painting takes.
+/// Turns 2D Nodes into DrawList2ds, and keeps the buffers that this takes.
 #[derive(Default)]
-pub(crate) struct Plane {
+pub(crate) struct SpriteStage {
     parents: Vec<Parent>,
     batchers: Vec<SpriteBatcher>,
-    runs: Vec<Run>,
+    runs: Vec<QuadRun>,
     /// While a test inspects a frame: for each camera, the Sprites that it sees.
     pub traces: Option<Vec<Vec<sprite_batcher::Trace>>>,
 }
 
-impl Plane {
+impl SpriteStage {
     /// Fills each camera's DrawList2d. Returns how many quads and texts they hold.
     pub fn paint(
         &mut self,
         cameras: &mut [CameraView],
         tests: &[ViewTest],
-        moment: &Moment,
+        context: &FrameContext,
         time: f64,
         checker: &mut Checker,
     ) -> usize {
-        let flat = &moment.pair.current.flat.plane;
+        let flat = &context.pair.current.flat.plane;
         self.parents.clear();
         if !flat.items.is_empty() || !flat.lights.is_empty() {
-            interpolate::place_parents(moment, &mut self.parents);
+            interpolate::place_parents(context, &mut self.parents);
         }
         let mut painted = 0;
         for (view, test) in cameras.iter_mut().zip(tests) {
-            let sight = View2d::of(view, test.layers);
-            // One more brush than the items need takes the particles and the debug lines.
-            let batchers = sight.as_ref().map_or(0, |_| flat.items.len().div_ceil(SHARE) + 1);
+            let view_2d = View2d::of(view, test.layers);
+            // One more batcher than the items need takes the particles and the debug lines.
+            let batchers = view_2d.as_ref().map_or(0, |_| flat.items.len().div_ceil(SHARE) + 1);
             self.batchers.resize_with(batchers, SpriteBatcher::default);
             self.exchange_blocks(&mut view.draw_list);
-            if let Some(sight) = &sight {
-                self.make_quads(view, sight, moment, time, checker);
-                view.draw_list.lights.gather(&flat.lights, &self.parents, sight, moment.library);
-                (view.draw_list.eye, view.draw_list.clip) = (sight.eye, sight.clip);
-                (view.draw_list.pixel, view.draw_list.snapped) = (sight.pixel, sight.is_snapped());
+            if let Some(view_2d) = &view_2d {
+                self.make_quads(view, view_2d, context, time, checker);
+                view.draw_list.lights.gather(&flat.lights, &self.parents, view_2d, context.library);
+                (view.draw_list.eye, view.draw_list.clip) = (view_2d.eye, view_2d.clip);
+                (view.draw_list.pixel, view.draw_list.snapped) =
+                    (view_2d.pixel, view_2d.is_snapped());
             }
             painted += self.arrange(&mut view.draw_list, checker.warnings);
             self.exchange_blocks(&mut view.draw_list);
@@ -96,22 +100,22 @@ impl Plane {
     fn make_quads(
         &mut self,
         view: &CameraView,
-        sight: &View2d,
-        moment: &Moment,
+        view_2d: &View2d,
+        context: &FrameContext,
         time: f64,
         checker: &mut Checker,
     ) {
         let Some((last, batchers)) = self.batchers.split_last_mut() else { return };
-        let flat = &moment.pair.current.flat.plane;
+        let flat = &context.pair.current.flat.plane;
         let (lit, traced) = (!flat.lights.is_empty(), self.traces.is_some());
-        let job = Job { moment, sight, parents: &self.parents, lit, traced };
+        let job = SpriteJob { context, view_2d, parents: &self.parents, lit, traced };
         batchers.iter_mut().enumerate().for_each(|(number, batcher)| batcher.start(number));
         parallel::each(batchers.iter_mut(), |batcher| batcher.paint(&job));
         for image in batchers.iter().flat_map(|batcher| &batcher.missing) {
             checker.unknown("unknown-image", (*image).into(), || "a TileMap".into());
         }
         for UnknownTile { cell, index, count } in
-            batchers.iter().flat_map(|batcher| &batcher.strays)
+            batchers.iter().flat_map(|batcher| &batcher.unknown_tiles)
         {
             checker.warnings.warn("unknown-tile", (*index).into(), || {
                 format!(
@@ -122,19 +126,19 @@ impl Plane {
         }
 
         last.start(batchers.len());
-        let job = Job { sight: &sight.seeing_all(), lit: false, traced: false, ..job };
+        let job = SpriteJob { view_2d: &view_2d.seeing_all(), lit: false, traced: false, ..job };
         let mut add = |sprite: Sprite| {
-            let parent = Parent { place: Place::ORIGIN, anchor: sprite.transform.pos };
-            last.sprite(&job, &Interpolated::still(&sprite, parent));
+            let parent = Parent { place: Pose2d::ORIGIN, anchor: sprite.transform.pos };
+            last.sprite(&job, &InterpolatedSprite::unpaired(&sprite, parent));
         };
-        for (_, life, cloud) in moment.particles.at(time) {
-            let Some(layer) = life.layer_2d.filter(|_| life.layers & sight.layers != 0) else {
+        for (_, life, group) in context.particles.at(time) {
+            let Some(layer) = life.layer_2d.filter(|_| life.layers & view_2d.layers != 0) else {
                 continue;
             };
             let look = Sprite::new(Id::NONE, life.image.unwrap_or(Image::WHITE))
                 .with_layer(layer)
                 .with_blend(if life.additive { Blend::Add } else { Blend::Alpha });
-            for Particle { pos, size, color, angle } in cloud {
+            for Particle { pos, size, color, angle } in group {
                 let transform = Transform2d::at(pos.truncate()).with_rotation(-angle.to_degrees());
                 add(look
                     .clone()
@@ -147,13 +151,13 @@ impl Plane {
         let lines = if view.framing.is_some() { &view.lines[..] } else { &[] };
         for line in lines.iter().filter(|line| line.color().is_finite()) {
             let [from, to] = line.ends().map(|end| end.truncate());
-            add(Sprite::line(Id::NONE, from, to, sight.pixel)
+            add(Sprite::line(Id::NONE, from, to, view_2d.pixel)
                 .with_tint(line.color())
                 .with_layer(i32::MAX));
         }
     }
 
-    /// Sorts the brushes' runs into a DrawList2d. Returns how many quads and texts it then holds.
+    /// Sorts the batchers' runs into a DrawList2d. Returns how many quads and texts it then holds.
     fn arrange(&mut self, draw_list: &mut DrawList2d, warnings: &mut Warnings) -> usize {
         draw_list.clear();
         self.runs.clear();

@@ -11,20 +11,20 @@ use kineo_core::scene2d::tilemap::{parallax_shift, sort_point, visit_quads};
 use kineo_core::{Blend, Image, Node, Sprite, TileMap};
 
 use super::draw_list::{Label, MOST_QUADS, Style};
-use super::interpolate::{Interpolated, Parent};
+use super::interpolate::{InterpolatedSprite, Parent};
 use super::quad::{Extra, Quad2d};
 use super::static_batch::StaticBatch2d;
-use super::view::{Place, Rect, View2d};
-use crate::cull::chunk::Moment;
+use super::view::{Pose2d, Rect, View2d};
+use crate::cull::chunk::FrameContext;
 
-/// The most items that one brush paints. Its quads then fit a core's own cache.
+/// The most items that one batcher paints. Its quads then fit a core's own cache.
 pub const SHARE: usize = 4096;
 
-/// What all the brushes of one camera are given.
+/// What all the SpriteBatchers of one camera are given.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub moment: &'a Moment<'a>,
-    pub sight: &'a View2d,
+pub struct SpriteJob<'a> {
+    pub context: &'a FrameContext<'a>,
+    pub view_2d: &'a View2d,
     /// For each list.
     pub parents: &'a [Parent],
     /// Whether the Scene has 2D lights.
@@ -35,10 +35,10 @@ pub struct Job<'a> {
 
 /// Neighbouring quads, or labels, that are sorted as one.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct QuadRun {
     pub depth: u64,
     pub batcher: u32,
-    /// Its place among its brush's styles.
+    /// Its place among its batcher's styles.
     pub style: u32,
     pub start: u32,
     pub end: u32,
@@ -79,11 +79,11 @@ pub fn image_size(library: &Library, image: Image) -> (Vec2, bool) {
 }
 
 /// An image with its size, and whether it is loaded.
-type Sheet = (Image, Vec2, bool);
+type SizedImage = (Image, Vec2, bool);
 
 /// The texels to show. A placeholder is shown whole.
 #[inline]
-fn texels(region: Option<[u32; 4]>, (_, size, loaded): Sheet) -> [u32; 4] {
+fn texels(region: Option<[u32; 4]>, (_, size, loaded): SizedImage) -> [u32; 4] {
     region.filter(|_| loaded).unwrap_or([0, 0, size.x as u32, size.y as u32])
 }
 
@@ -109,19 +109,19 @@ pub struct SpriteBatcher {
     number: u32,
     pub quads: Vec<Quad2d>,
     pub labels: Vec<Label>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<QuadRun>,
     pub styles: Vec<Style>,
     pub traces: Vec<Trace>,
     /// The images of tiles that are not loaded.
     pub missing: Vec<Image>,
     /// The tiles in view that their Tilesets lack: the first of each map.
-    pub strays: Vec<UnknownTile>,
+    pub unknown_tiles: Vec<UnknownTile>,
     extras: Vec<Extra>,
     numbers: HashMap<Style, u32>,
     /// Neighbours mostly share these, so they are looked up once for a run of them.
     last_style: Option<(Style, u32)>,
-    last_look: Option<(StyleKey, u32)>,
-    last_sheet: Option<Sheet>,
+    last_key: Option<(StyleKey, u32)>,
+    last_image: Option<SizedImage>,
     found: Vec<u32>,
 }
 
@@ -133,11 +133,11 @@ impl SpriteBatcher {
         self.styles.clear();
         self.traces.clear();
         self.missing.clear();
-        self.strays.clear();
+        self.unknown_tiles.clear();
         self.extras.clear();
         self.numbers.clear();
         self.number = number as u32;
-        (self.last_style, self.last_look, self.last_sheet) = (None, None, None);
+        (self.last_style, self.last_key, self.last_image) = (None, None, None);
     }
 
     /// Whether it has stopped taking tiles.
@@ -157,8 +157,8 @@ impl SpriteBatcher {
     }
 
     /// Paints its share of the items.
-    pub fn paint(&mut self, job: &Job) {
-        let (pair, alpha) = (&job.moment.pair, job.moment.alpha);
+    pub fn paint(&mut self, job: &SpriteJob) {
+        let (pair, alpha) = (&job.context.pair, job.context.alpha);
         let flat = pair.current.flat;
         let first = self.number as usize * SHARE;
         for item in first..flat.plane.items.len().min(first + SHARE) {
@@ -167,14 +167,16 @@ impl SpriteBatcher {
             match flat.node(pair.current.tree, slot) {
                 node @ Node::Sprite(sprite) => {
                     fetch_ahead(node);
-                    let seen =
-                        self.sprite(job, &Interpolated::between(pair, item, sprite, parent, alpha));
+                    let seen = self.sprite(
+                        job,
+                        &InterpolatedSprite::between(pair, item, sprite, parent, alpha),
+                    );
                     self.trace(job, seen, item, 0);
                 }
                 Node::TileMap(map) => self.tile_map(job, map, parent),
                 _ => {
                     if let Some(used) = flat.plane.use_of(item) {
-                        self.shared(job, &flat.uses[used].index.plane, item, parent);
+                        self.shared(job, &flat.uses[used].static_batch.plane, item, parent);
                     }
                 }
             }
@@ -182,25 +184,31 @@ impl SpriteBatcher {
     }
 
     #[inline]
-    fn trace(&mut self, job: &Job, seen: Option<u64>, item: usize, member: u32) {
+    fn trace(&mut self, job: &SpriteJob, seen: Option<u64>, item: usize, member: u32) {
         if let Some(depth) = seen.filter(|_| job.traced) {
             self.traces.push(Trace { depth, item: item as u32, member });
         }
     }
 
     #[inline(never)]
-    fn shared(&mut self, job: &Job, index: &StaticBatch2d, item: usize, parent: Parent) {
+    fn shared(
+        &mut self,
+        job: &SpriteJob,
+        static_batch: &StaticBatch2d,
+        item: usize,
+        parent: Parent,
+    ) {
         let mut found = mem::take(&mut self.found);
-        index.find(
-            job.sight.rect.local_to(job.sight.offset(parent.place, parent.anchor)),
+        static_batch.find(
+            job.view_2d.rect.local_to(job.view_2d.offset(parent.place, parent.anchor)),
             &mut found,
         );
         for &member in &found {
-            let (place, node) = &index.members[member as usize];
+            let (place, node) = &static_batch.members[member as usize];
             let parent = Parent { place: parent.place.compose(*place), ..parent };
             match node {
                 Node::Sprite(sprite) => {
-                    let seen = self.sprite(job, &Interpolated::still(sprite, parent));
+                    let seen = self.sprite(job, &InterpolatedSprite::unpaired(sprite, parent));
                     self.trace(job, seen, item, member);
                 }
                 Node::TileMap(map) => self.tile_map(job, map, parent),
@@ -212,17 +220,17 @@ impl SpriteBatcher {
 
     /// Gives its depth, if it is seen.
     #[inline(always)]
-    pub fn sprite(&mut self, job: &Job, shown: &Interpolated) -> Option<u64> {
-        let (sprite, sight) = (shown.sprite, job.sight);
-        let sheet = self.sheet(job.moment.library, sprite.image);
-        let (own, axes) = (shown.own_box(sheet.1), shown.axes());
-        let anchor = if sight.is_snapped() { shown.anchor() } else { Vec2::ZERO };
-        let parent = sight.offset(shown.parent.place, anchor);
+    pub fn sprite(&mut self, job: &SpriteJob, shown: &InterpolatedSprite) -> Option<u64> {
+        let (sprite, view_2d) = (shown.sprite, job.view_2d);
+        let sized_image = self.sized_image(job.context.library, sprite.image);
+        let (own, axes) = (shown.own_box(sized_image.1), shown.axes());
+        let anchor = if view_2d.is_snapped() { shown.anchor() } else { Vec2::ZERO };
+        let parent = view_2d.offset(shown.parent.place, anchor);
         let corners = parent.points(shown.corners(own, axes));
         let area = ((own.max - own.min) * shown.transform.scale()).element_product();
         // One corner in view is enough, and is quicker to test.
-        let touches = |rect: Rect| rect.touches(sight.rect);
-        let seen = sprite.camera_layers() & sight.layers != 0
+        let touches = |rect: Rect| rect.touches(view_2d.rect);
+        let seen = sprite.camera_layers() & view_2d.layers != 0
             && area > 0.0
             && (touches(Rect { min: corners[0], max: corners[0] })
                 || touches(Rect::around(corners).grown(shown.slack())));
@@ -230,10 +238,10 @@ impl SpriteBatcher {
             return None;
         }
 
-        let region = texels(sprite.region().map(|region| region.to_array()), sheet);
+        let region = texels(sprite.region().map(|region| region.to_array()), sized_image);
         let mut quad = Quad2d::new(corners, region, sprite.tint);
-        let smooth = sprite.smooth().unwrap_or(sight.smooth);
-        let look = StyleKey {
+        let smooth = sprite.smooth().unwrap_or(view_2d.smooth);
+        let key = StyleKey {
             image: sprite.image,
             lit: job.lit && !sprite.unlit(),
             blend: sprite.blend(),
@@ -244,28 +252,28 @@ impl SpriteBatcher {
             quad.edge = edge(sprite, corners);
         }
         let Some(rare) = rare(sprite) else {
-            let style = match self.last_look {
-                Some((last, number)) if last == look => number,
+            let style = match self.last_key {
+                Some((last, number)) if last == key => number,
                 _ => {
-                    let number = self.number_of(look.style());
-                    self.last_look.insert((look, number)).1
+                    let number = self.number_of(key.style());
+                    self.last_key.insert((key, number)).1
                 }
             };
             self.extend_run(depth, style, self.quads.len());
             self.quads.push(quad);
             return Some(depth);
         };
-        let (pos, mut style) = (parent.point(shown.transform.pos), look.style());
+        let (pos, mut style) = (parent.point(shown.transform.pos), key.style());
         self.add_rare(sprite, own, pos, &mut quad, &mut style);
         if let Some(text) = rare.text.clone() {
             let axes = axes.map(|axis| parent.right.rotate(axis));
-            let density = sight.density(pos) * axes[0].length().max(axes[1].length());
+            let density = view_2d.density(pos) * axes[0].length().max(axes[1].length());
             let origin = sprite.origin();
             let label = Label { text, origin, pos, axes, density, quad, sharp: false };
-            let sharp = !smooth && label.fits_pixels(sight.clip);
+            let sharp = !smooth && label.fits_pixels(view_2d.clip);
             let style = self.number(&Style { text: true, smooth: !sharp, ..style });
             self.extend_run(depth, style, self.labels.len());
-            let pos = if sharp { sight.on_grid(pos) } else { pos };
+            let pos = if sharp { view_2d.on_grid(pos) } else { pos };
             self.labels.push(Label { sharp, pos, ..label });
             return Some(depth);
         }
@@ -300,29 +308,29 @@ impl SpriteBatcher {
     }
 
     #[inline(never)]
-    fn tile_map(&mut self, job: &Job, map: &TileMap, Parent { place, anchor }: Parent) {
-        let (sight, library) = (job.sight, job.moment.library);
-        if sight.layers & map.camera_layers() == 0 {
+    fn tile_map(&mut self, job: &SpriteJob, map: &TileMap, Parent { place, anchor }: Parent) {
+        let (view_2d, library) = (job.view_2d, job.context.library);
+        if view_2d.layers & map.camera_layers() == 0 {
             return;
         }
-        let shift = place.right.rotate(parallax_shift(map, place.local(sight.eye)));
-        let parent = sight.offset(Place { pos: place.pos + shift, ..place }, anchor + shift);
+        let shift = place.right.rotate(parallax_shift(map, place.local(view_2d.eye)));
+        let parent = view_2d.offset(Pose2d { pos: place.pos + shift, ..place }, anchor + shift);
         let depth = depth(map.layer(), sort_point(map).map(|point| place.point(point).y));
-        let Rect { min, max } = sight.rect.local_to(parent);
+        let Rect { min, max } = view_2d.rect.local_to(parent);
         let lit = (job.lit && !map.unlit()).then_some(map.light_layers());
-        let smooth = map.smooth().unwrap_or(sight.smooth);
-        let stray = visit_quads(map, min, max, job.moment.time.into(), |tile| {
+        let smooth = map.smooth().unwrap_or(view_2d.smooth);
+        let stray = visit_quads(map, min, max, job.context.time.into(), |tile| {
             if self.is_full() {
                 return;
             }
             for image in [tile.normal_map, Some(tile.image)].into_iter().flatten() {
-                if !self.sheet(library, image).2 && !self.missing.contains(&image) {
+                if !self.sized_image(library, image).2 && !self.missing.contains(&image) {
                     self.missing.push(image);
                 }
             }
             let (corner, right, up) = (tile.corner, tile.right, tile.up);
             let corners = [corner, corner + right, corner + up, corner + (right + up)];
-            let region = texels(Some(tile.region), self.sheet(library, tile.image));
+            let region = texels(Some(tile.region), self.sized_image(library, tile.image));
             let normal_map = lit.and(tile.normal_map);
             let style = Style { lit, normal_map, smooth, ..Style::plain(tile.image) };
             self.add(
@@ -332,17 +340,21 @@ impl SpriteBatcher {
             );
         });
         if let Some((cell, tile)) = stray {
-            self.strays.push(UnknownTile { cell, index: tile.index(), count: map.tileset().len() });
+            self.unknown_tiles.push(UnknownTile {
+                cell,
+                index: tile.index(),
+                count: map.tileset().len(),
+            });
         }
     }
 
     #[inline(always)]
-    fn sheet(&mut self, library: &Library, image: Image) -> Sheet {
-        match self.last_sheet {
-            Some(sheet) if sheet.0 == image => sheet,
+    fn sized_image(&mut self, library: &Library, image: Image) -> SizedImage {
+        match self.last_image {
+            Some(sized_image) if sized_image.0 == image => sized_image,
             _ => {
                 let (size, loaded) = image_size(library, image);
-                *self.last_sheet.insert((image, size, loaded))
+                *self.last_image.insert((image, size, loaded))
             }
         }
     }
@@ -361,7 +373,13 @@ impl SpriteBatcher {
             Some(run) if run.depth == depth && run.style == style => run.end += 1,
             _ => {
                 let start = place as u32;
-                self.runs.push(Run { depth, batcher: self.number, style, start, end: start + 1 });
+                self.runs.push(QuadRun {
+                    depth,
+                    batcher: self.number,
+                    style,
+                    start,
+                    end: start + 1,
+                });
             }
         }
     }

@@ -5,18 +5,18 @@ use glam::{Vec2, Vec3};
 use kineo_assets::Library;
 use kineo_core::{Bounds, Image, Light2d, Node};
 
-use super::interpolate::{Interpolated, Parent};
+use super::interpolate::{InterpolatedSprite, Parent};
 use super::lights::placed_light;
 use super::sprite_batcher::image_size;
-use super::view::{Place, Rect};
+use super::view::{Pose2d, Rect};
 use crate::cull::octree::Octree;
 use crate::cull::volume::Volume;
-use crate::extract::shared_contents::Contents;
+use crate::extract::shared_contents::SharedContents;
 
 /// The 2D contents of one Shared, in its own space.
 pub struct StaticBatch2d {
     /// The Nodes that paint, in order, each with its parent's place.
-    pub(super) members: Vec<(Place, Node)>,
+    pub(super) members: Vec<(Pose2d, Node)>,
     pub lights: Vec<Light2d>,
     octree: Octree,
     /// The member that each of the octree's items is.
@@ -32,9 +32,9 @@ fn size_in(library: &Library, image: Image) -> Option<(u32, u32)> {
 }
 
 impl StaticBatch2d {
-    pub fn new(contents: &Contents, library: &Library) -> StaticBatch2d {
+    pub fn new(contents: &SharedContents, library: &Library) -> StaticBatch2d {
         let (tree, flat) = (contents.pair().current.tree, &contents.flat);
-        let place = |list: u32| Place::of(contents.poses[list as usize]);
+        let place = |list: u32| Pose2d::of(contents.poses[list as usize]);
         let items = flat.plane.items.iter();
         let members: Vec<_> =
             items.map(|slot| (place(slot.list), flat.node(tree, *slot).clone())).collect();
@@ -50,7 +50,7 @@ impl StaticBatch2d {
             {
                 images.entry(image).or_insert_with(|| size_in(library, image));
             }
-            let shown = Interpolated::still(sprite, Parent::at(*place));
+            let shown = InterpolatedSprite::unpaired(sprite, Parent::at(*place));
             let own = shown.own_box(image_size(library, sprite.image).0);
             let corners = shown.corners(own, shown.axes()).map(|corner| place.point(corner));
             let Rect { min, max } = Rect::around(corners).grown(shown.slack());

@@ -18,19 +18,19 @@ const ROUND_UP: f64 = 0.53;
 
 /// A position and a turn in the plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
+pub struct Pose2d {
     pub pos: Vec2,
     /// Where its own +x points.
     pub right: Vec2,
 }
 
-impl Place {
-    pub const ORIGIN: Place = Place { pos: Vec2::ZERO, right: Vec2::X };
+impl Pose2d {
+    pub const ORIGIN: Pose2d = Pose2d { pos: Vec2::ZERO, right: Vec2::X };
 
     /// A Pose as the plane sees it.
     #[inline]
-    pub fn of(pose: Pose) -> Place {
-        Place { pos: pose.pos.truncate(), right: right_of(pose.rot) }
+    pub fn of(pose: Pose) -> Pose2d {
+        Pose2d { pos: pose.pos.truncate(), right: right_of(pose.rot) }
     }
 
     #[inline]
@@ -38,7 +38,7 @@ impl Place {
         self.pos + self.right.rotate(local)
     }
 
-    /// As [`Place::point`]. Most parents are not turned, and then it only adds.
+    /// As [`Pose2d::point`]. Most parents are not turned, and then it only adds.
     #[inline(always)]
     pub fn points(self, [a, b, c, d]: [Vec2; 4]) -> [Vec2; 4] {
         match self.right == Vec2::X {
@@ -52,8 +52,8 @@ impl Place {
         vec2(self.right.x, -self.right.y).rotate(point - self.pos)
     }
 
-    pub fn compose(self, local: Place) -> Place {
-        Place { pos: self.point(local.pos), right: self.right.rotate(local.right) }
+    pub fn compose(self, local: Pose2d) -> Pose2d {
+        Pose2d { pos: self.point(local.pos), right: self.right.rotate(local.right) }
     }
 }
 
@@ -90,7 +90,7 @@ impl Rect {
     }
 
     /// The rectangle around it, in the space of `place`.
-    pub(super) fn local_to(self, place: Place) -> Rect {
+    pub(super) fn local_to(self, place: Pose2d) -> Rect {
         Rect::around(self.corners().map(|corner| place.local(corner)))
     }
 }
@@ -164,8 +164,8 @@ impl View2d {
             clip = Mat4::from_scale(Vec3::ONE.with_z(0.0)) * clip;
         }
         let (rect, pixel) = (Rect { min, max }, 2.0 * lens.half.y / height);
-        let sight = View2d { eye, rect, clip, pixel, layers, smooth: true, grid: None };
-        (min + max).is_finite().then_some(sight)
+        let view_2d = View2d { eye, rect, clip, pixel, layers, smooth: true, grid: None };
+        (min + max).is_finite().then_some(view_2d)
     }
 
     /// The same view, for what has been tested against its layers already.
@@ -192,16 +192,16 @@ impl View2d {
     /// Turns a place in the world into one among offsets, for something that moves with `anchor`.
     ///
     /// In pixel-art mode it is shifted, by under a pixel, so that the anchor's offset is a whole
-    /// number of pixels. All that has one anchor then moves as one: the still world, whose anchor is
-    /// the origin, and a hero that the camera follows, who is their own.
+    /// number of pixels. All that has one anchor then moves as one: the still world, whose anchor
+    /// is the origin, and a hero that the camera follows, who is their own.
     #[inline]
-    pub fn offset(&self, place: Place, anchor: Vec2) -> Place {
+    pub fn offset(&self, place: Pose2d, anchor: Vec2) -> Pose2d {
         let Some((scale, phase)) = self.grid else {
-            return Place { pos: place.pos - self.eye, ..place };
+            return Pose2d { pos: place.pos - self.eye, ..place };
         };
         let anchor = anchor.as_dvec2();
         let pixels = ((anchor - self.eye.as_dvec2()) * scale + phase + ROUND_UP).floor() - phase;
-        Place { pos: (pixels / scale + (place.pos.as_dvec2() - anchor)).as_vec2(), ..place }
+        Pose2d { pos: (pixels / scale + (place.pos.as_dvec2() - anchor)).as_vec2(), ..place }
     }
 }
 

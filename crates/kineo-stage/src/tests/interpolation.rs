@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 use kineo_core::{Animation, Camera, Color, Draw, Group, Id, Light, Mesh, Pose};
 
 use super::*;
-use crate::interpolate::Interpolated;
+use crate::interpolate::InterpolatedDraw;
 
 fn cube(id: u64, x: f32) -> Draw {
     Draw::new(id, Mesh::CUBE).with_pos(Vec3::X * x)
@@ -52,7 +52,7 @@ fn scale_rot_picks_the_axes_that_scale_acts_along() {
     let draw = cube(1, 10.0)
         .with_scale(vec3(3.0, 1.0, 1.0))
         .with_scale_rot(Quat::from_rotation_z(FRAC_PI_4));
-    let matrix = Interpolated::still(&draw, Pose::IDENTITY).matrix();
+    let matrix = InterpolatedDraw::unpaired(&draw, Pose::IDENTITY).matrix();
     assert!(matrix.transform_point3(vec3(1.0, 1.0, 0.0)).abs_diff_eq(vec3(13.0, 3.0, 0.0), 1e-5));
     assert!(matrix.transform_point3(vec3(1.0, -1.0, 0.0)).abs_diff_eq(vec3(11.0, -1.0, 0.0), 1e-5));
 }

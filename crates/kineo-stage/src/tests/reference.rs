@@ -216,7 +216,7 @@ fn compare(seed: u64, top_nodes: usize, steps: usize) -> usize {
 impl Stage {
     /// The places in the Scene of the solid Draws that a view saw in the last Frame.
     fn seen(&self, view: usize) -> impl Iterator<Item = usize> {
-        self.jobs.found().flat_map(move |found| {
+        self.jobs.outputs().flat_map(move |found| {
             let parts = found.sets[view].opaque.iter().flat_map(|seen| seen.parts.clone());
             parts.map(|part| found.writer.parts[part as usize].draw as usize)
         })

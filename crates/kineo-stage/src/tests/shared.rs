@@ -232,7 +232,7 @@ fn a_shared_that_doubles_itself_past_the_limit_is_cut_short() {
             Shared::new([inner.clone(), inner])
         });
     let flat = &mut crate::extract::flat_scene::FlatScene::default();
-    let rules = crate::extract::Rules {
+    let options = crate::extract::ExtractOptions {
         root: "",
         scope: Id::NONE,
         group_capacity: 0,
@@ -243,7 +243,7 @@ fn a_shared_that_doubles_itself_past_the_limit_is_cut_short() {
     crate::extract::extract(
         flat,
         &[bomb.into()],
-        rules,
+        options,
         None,
         crate::extract::validation::Checker { library, warnings },
     );
@@ -258,7 +258,7 @@ fn hidden_draws_are_left_out_without_the_shared_being_looked_at_again() {
     let tree = |id: u64| Draw::new(id, Mesh::CUBE).with_pos(Vec3::X * (id as f32 / 100.0));
     let forest = Shared::new((0..100).map(tree));
     let felled = forest.clone().with_hidden([3, 70, 1000]);
-    // Left whole, and taken in Node by Node.
+    // Left whole, and extracted Node by Node.
     for before in [forest, Shared::default()] {
         let frame = Frame::between(&scene([before]), &scene([felled.clone()]), 0.5);
         let standing: Vec<_> = (0..100).filter(|id| ![3, 70].contains(id)).map(Id::from).collect();

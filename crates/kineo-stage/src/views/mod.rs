@@ -1,5 +1,8 @@
 //! Sets up a frame's views: each camera with the lights that reach into it, and then each of
 //! those lights that casts a shadow.
+//!
+//! `cameras` interpolates and checks each camera, and `lens` is its projection. A new setting for
+//! the whole picture is checked in `post_settings`.
 
 pub(crate) mod cameras;
 pub(crate) mod lens;
@@ -9,14 +12,14 @@ use glam::Affine3A;
 use kineo_core::scene::light;
 use kineo_core::{Bounds, Color, Light, LightKind, Pass};
 
-use crate::cull::chunk::Moment;
+use crate::cull::chunk::FrameContext;
 use crate::cull::jobs::Jobs;
 use crate::cull::view_test::{ViewTest, Viewer};
 use crate::cull::volume::Volume;
-use crate::extract::scene_pair::Scenes;
+use crate::extract::scene_pair::ScenePair;
 use crate::extract::validation::Checker;
 use crate::frame::{CameraView, Frame, LightShadow, ShadowView};
-use crate::lights::depth_range::Depths;
+use crate::lights::depth_range::DepthRange;
 use crate::lights::shadow_views;
 
 /// The most maps that Points and Spots have in one frame: 32 cubes, or 192 Spots.
@@ -45,31 +48,31 @@ impl Views {
     pub fn set_up(
         &mut self,
         frame: &mut Frame,
-        scenes: &Scenes,
-        moment: &Moment,
+        scenes: &ScenePair,
+        context: &FrameContext,
         window: (u32, u32),
         jobs: &mut Jobs,
         checker: &mut Checker,
     ) -> usize {
         let mut measured = None;
-        let mut content = |jobs: &mut Jobs| *measured.get_or_insert_with(|| jobs.bounds(moment));
+        let mut content = |jobs: &mut Jobs| *measured.get_or_insert_with(|| jobs.bounds(context));
         let quality = frame.look.quality;
-        let carried = moment
+        let carried = context
             .pair
             .current
             .flat
             .cameras
             .iter()
-            .map(|(list, camera)| (moment.poses[*list as usize], *camera));
+            .map(|(list, camera)| (context.poses[*list as usize], *camera));
         self.tests.clear();
         for (index, camera) in
-            cameras::all(&scenes.previous().scene, &scenes.current.scene, moment.alpha, carried)
+            cameras::all(&scenes.previous().scene, &scenes.current.scene, context.alpha, carried)
                 .enumerate()
         {
             frame.cameras.resize_with(frame.cameras.len().max(index + 1), CameraView::default);
             let view = &mut frame.cameras[index];
             cameras::aim(view, camera, window, frame.display_scale, checker, || {
-                let particles = moment.particles.bounds(scenes.time(moment.alpha));
+                let particles = context.particles.bounds(scenes.time(context.alpha));
                 content(jobs).into_iter().chain(particles).reduce(Bounds::union)
             });
             let drawn = view.target.as_ref().filter(|_| quality.pass(Pass::Color));
@@ -88,13 +91,13 @@ impl Views {
         }
         frame.cameras.truncate(self.tests.len());
 
-        self.gather_lights(frame, moment);
+        self.gather_lights(frame, context);
         self.open_unless_culling(frame);
         frame.sun =
             frame.directionals.iter().position(Light::shadow).filter(|_| quality.pass(Pass::Depth));
         let lit = frame.sun.and_then(|sun| Some((frame.directionals[sun], content(jobs)?)));
         let mut shadows = 0;
-        let searched = self.add_cascades(frame, &mut shadows, lit, jobs, moment);
+        let searched = self.add_cascades(frame, &mut shadows, lit, jobs, context);
         self.add_casters(frame, &mut shadows, checker);
         frame.shadows.truncate(shadows);
         self.open_unless_culling(frame);
@@ -110,8 +113,8 @@ impl Views {
     }
 
     /// Places the Lights, and gives each camera those that reach into its view.
-    fn gather_lights(&mut self, frame: &mut Frame, moment: &Moment) {
-        let (flat, quality) = (moment.pair.current.flat, frame.look.quality);
+    fn gather_lights(&mut self, frame: &mut Frame, context: &FrameContext) {
+        let (flat, quality) = (context.pair.current.flat, frame.look.quality);
         frame.ambient = flat.ambient.map_or(Color::BLACK, |ambient| ambient.color());
         frame.directionals.clear();
         (frame.local_lights, frame.local_shadows) = (false, false);
@@ -122,7 +125,7 @@ impl Views {
         self.casters.clear();
         self.places.clear();
         for (list, local) in &flat.lights {
-            let light = light::placed(local, moment.poses[*list as usize]);
+            let light = light::placed(local, context.poses[*list as usize]);
             if light.kind() == LightKind::Directional {
                 frame.directionals.push(light);
                 continue;
@@ -166,7 +169,7 @@ impl Views {
         count: &mut usize,
         lit: Option<(Light, Bounds)>,
         jobs: &mut Jobs,
-        moment: &Moment,
+        context: &FrameContext,
     ) -> usize {
         let (quality, cameras, mut searched) = (frame.look.quality, self.tests.len(), 0);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
@@ -174,14 +177,14 @@ impl Views {
             if let Some((sun, content)) = lit.filter(|_| camera.layers != 0) {
                 let asked = quality.shadow_distance();
                 let splits = if lens.orthographic {
-                    let mut whole = Depths::new(lens);
+                    let mut whole = DepthRange::new(lens);
                     whole.add(&Affine3A::IDENTITY, content.center(), content.size() * 0.5);
                     let mut depths = whole.range();
                     if shadow_views::is_deep(lens, depths) {
                         if std::mem::replace(&mut searched, cameras) == 0 {
-                            jobs.find(moment, &self.tests[..cameras], 0);
+                            jobs.find(context, &self.tests[..cameras], 0);
                         }
-                        depths = jobs.depths(moment, index, lens).unwrap_or(depths);
+                        depths = jobs.depths(context, index, lens).unwrap_or(depths);
                     }
                     let focus = camera.viewer.depth(view.camera.target());
                     shadow_views::orthographic_splits(lens, depths, focus, asked)

@@ -1,4 +1,4 @@
-//! The square texture that glyphs' pictures are packed into. What goes in is up to `glyphs`.
+//! The square texture that glyphs' images are packed into. What goes in is up to `glyphs`.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use etagere::{BucketedAtlasAllocator, size2};
 use glam::vec2;
 
-use crate::glyphs::raster::Picture;
+use crate::glyphs::raster::GlyphImage;
 use crate::layout::rect::Rect;
 
 const FIRST_SIDE: u32 = 256;
@@ -15,13 +15,13 @@ const FIRST_SIDE: u32 = 256;
 /// The side past which the atlas does not grow.
 pub const MAX_SIDE: u32 = 4096;
 
-/// Empty texels after each picture, so that a filtered sample never reaches its neighbour.
+/// Empty texels after each image, so that a filtered sample never reaches its neighbour.
 const GUTTER: u32 = 1;
 
-/// The longest side of a picture that an empty atlas can take.
-pub const MAX_PICTURE: u32 = MAX_SIDE - GUTTER;
+/// The longest side of an image that an empty atlas can take.
+pub const MAX_IMAGE_SIDE: u32 = MAX_SIDE - GUTTER;
 
-/// The pictures of glyphs, as one texture.
+/// The images of glyphs, as one texture.
 #[derive(Default)]
 pub struct Atlas {
     /// Its width and height, up to 4,096. It is 0 until there is a glyph.
@@ -62,13 +62,13 @@ impl Atlas {
         self.written.resize(self.side as usize, 0);
     }
 
-    /// Copies a picture in, if there is room, and gives its texels.
-    pub(crate) fn insert(&mut self, picture: &Picture) -> Option<Rect> {
-        let (width, height) = picture.size;
+    /// Copies an image in, if there is room, and gives its texels.
+    pub(crate) fn insert(&mut self, glyph_image: &GlyphImage) -> Option<Rect> {
+        let (width, height) = glyph_image.size;
         let room = size2((width + GUTTER) as i32, (height + GUTTER) as i32);
         let corner = self.shelves.as_mut()?.allocate(room)?.rectangle.min;
         let rows = self.pixels.chunks_exact_mut(self.side as usize).skip(corner.y as usize);
-        for (row, source) in rows.zip(picture.pixels.chunks_exact(width as usize)) {
+        for (row, source) in rows.zip(glyph_image.pixels.chunks_exact(width as usize)) {
             row[corner.x as usize..][..source.len()].copy_from_slice(source);
         }
         self.revision += 1;
@@ -94,7 +94,7 @@ impl Atlas {
         self.start_edition();
     }
 
-    /// Takes out every picture, and keeps the side.
+    /// Takes out every image, and keeps the side.
     pub(crate) fn clear(&mut self) {
         if let Some(shelves) = &mut self.shelves {
             *shelves = BucketedAtlasAllocator::new(shelves.size());
@@ -126,7 +126,7 @@ mod tests {
                 atlas.clear();
             }
             if atlas
-                .insert(&Picture { offset, size: (side, side), pixels, has_color: true })
+                .insert(&GlyphImage { offset, size: (side, side), pixels, has_color: true })
                 .is_none()
             {
                 atlas.grow();

@@ -1,4 +1,4 @@
-//! Glyphs that a font holds as pictures: in colour, as most emoji fonts do, or as masks.
+//! Glyphs that a font holds as images: in colour, as most emoji fonts do, or as masks.
 //!
 //! swash can draw these too, but it allocates whatever a damaged PNG declares, and that aborts.
 
@@ -13,8 +13,8 @@ use skrifa::instance::Size;
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, Tag};
 
-use crate::glyphs::atlas::MAX_PICTURE;
-use crate::glyphs::raster::{Fault, Picture, with_straight_alpha};
+use crate::glyphs::atlas::MAX_IMAGE_SIDE;
+use crate::glyphs::raster::{GlyphError, GlyphImage, with_straight_alpha};
 
 /// The longest side of a PNG in a font. Those of emoji fonts have about 160 pixels.
 const MAX_PNG_SIDE: u32 = 1024;
@@ -24,7 +24,7 @@ pub fn find<'a>(
     font: &FontRef<'a>,
     id: GlyphId,
     size: f32,
-) -> Result<Option<BitmapGlyph<'a>>, Fault> {
+) -> Result<Option<BitmapGlyph<'a>>, GlyphError> {
     let of = |id| BitmapStrikes::new(font).glyph_for_size(Size::new(size), id);
     if let Some(glyph) = of(id) {
         return Ok(Some(glyph).filter(|glyph| glyph.ppem_y > 0.0));
@@ -36,10 +36,10 @@ pub fn find<'a>(
         None => Ok(None),
         Some((kind, &[high, low])) if kind == Tag::new(b"dupe") => {
             let twin = of(u16::from_be_bytes([high, low]).into()).filter(|it| it.ppem_y > 0.0);
-            twin.map(Some).ok_or(Fault::Damaged("sbix"))
+            twin.map(Some).ok_or(GlyphError::Damaged("sbix"))
         }
-        Some((kind, _)) if kind == Tag::new(b"png ") => Err(Fault::Damaged("PNG")),
-        Some((kind, _)) => Err(Fault::Graphic(kind)),
+        Some((kind, _)) if kind == Tag::new(b"png ") => Err(GlyphError::Damaged("PNG")),
+        Some((kind, _)) => Err(GlyphError::Graphic(kind)),
     }
 }
 
@@ -48,8 +48,12 @@ pub fn is_mask(glyph: &BitmapGlyph) -> bool {
     matches!(glyph.data, BitmapData::Mask(_))
 }
 
-/// A bitmap's picture at a font size in physical pixels.
-pub fn picture(font: &FontRef, glyph: &BitmapGlyph, size: f32) -> Result<Option<Picture>, Fault> {
+/// A bitmap's image at a font size in physical pixels.
+pub fn glyph_image(
+    font: &FontRef,
+    glyph: &BitmapGlyph,
+    size: f32,
+) -> Result<Option<GlyphImage>, GlyphError> {
     if glyph.width == 0 || glyph.height == 0 {
         return Ok(None);
     }
@@ -57,8 +61,8 @@ pub fn picture(font: &FontRef, glyph: &BitmapGlyph, size: f32) -> Result<Option<
     let scale = size / glyph.ppem_y;
     let [width, height] =
         [image.width(), image.height()].map(|side| (side as f32 * scale).round().max(1.0) as u32);
-    if width.max(height) > MAX_PICTURE {
-        return Err(Fault::TooLarge);
+    if width.max(height) > MAX_IMAGE_SIDE {
+        return Err(GlyphError::TooLarge);
     }
     let is_sharp = is_mask(glyph) && scale.fract() == 0.0;
     let filter = if is_sharp { FilterType::Nearest } else { FilterType::Triangle };
@@ -76,15 +80,15 @@ pub fn picture(font: &FontRef, glyph: &BitmapGlyph, size: f32) -> Result<Option<
     let straight =
         |it: [u8; 4]| if has_color { with_straight_alpha(it) } else { [255, 255, 255, it[3]] };
     let pixels = image.pixels().map(|pixel| straight(pixel.0)).collect();
-    Ok(Some(Picture { offset, size: (width, height), pixels, has_color }))
+    Ok(Some(GlyphImage { offset, size: (width, height), pixels, has_color }))
 }
 
 /// Filtering with straight alpha would let the colour of clear pixels into the edges.
-fn premultiplied(glyph: &BitmapGlyph) -> Result<RgbaImage, Fault> {
+fn premultiplied(glyph: &BitmapGlyph) -> Result<RgbaImage, GlyphError> {
     let (width, height) = (glyph.width, glyph.height);
     let bytes: Vec<u8> = match &glyph.data {
         BitmapData::Png(png) => {
-            let mut image = decode(png).ok_or(Fault::Damaged("PNG"))?;
+            let mut image = decode(png).ok_or(GlyphError::Damaged("PNG"))?;
             for pixel in image.pixels_mut() {
                 let [r, g, b, a] = pixel.0;
                 let multiply = |channel| (u32::from(channel) * u32::from(a) / 255) as u8;
@@ -104,7 +108,7 @@ fn premultiplied(glyph: &BitmapGlyph) -> Result<RgbaImage, Fault> {
             shares.into_iter().flat_map(|share| [share; 4]).collect()
         }
     };
-    RgbaImage::from_raw(width, height, bytes).ok_or(Fault::Damaged("bitmap"))
+    RgbaImage::from_raw(width, height, bytes).ok_or(GlyphError::Damaged("bitmap"))
 }
 
 fn decode(png: &[u8]) -> Option<RgbaImage> {

@@ -1,9 +1,12 @@
-//! Which glyphs are in the atlas, and when it grows or starts afresh.
+//! The glyph cache: which glyphs are in the `atlas`, and when that grows or is cleared.
+//!
+//! `raster` turns a glyph into pixels, with `bitmap`, `colr` and `pixel_font` for the fonts that
+//! need them. A new glyph format gets a file here, which `raster` calls.
 
 pub(crate) mod atlas;
-pub(crate) mod bitmap;
-pub(crate) mod colr;
-pub(crate) mod pixel_font;
+mod bitmap;
+mod colr;
+mod pixel_font;
 pub(crate) mod raster;
 
 use foldhash::HashMap;
@@ -13,7 +16,7 @@ use kineo_core::scene::id::hash_name;
 use swash::scale::ScaleContext;
 
 use crate::glyphs::atlas::{Atlas, MAX_SIDE};
-use crate::glyphs::raster::{Face, Fault, GlyphKey, Picture, rasterize};
+use crate::glyphs::raster::{Face, GlyphError, GlyphImage, GlyphKey, rasterize};
 use crate::layout::rect::Rect;
 use crate::text::Glyph;
 
@@ -23,53 +26,53 @@ const CHEAP_SIDE: u32 = 1024;
 /// How many unused glyphs are remembered. Blank ones never fill the atlas, so it alone is no bound.
 const MOST_UNUSED: usize = 1 << 16;
 
-/// A glyph's picture in the atlas.
+/// A glyph's image in the atlas.
 #[derive(Clone, Copy)]
-pub struct Stamp {
-    /// From the glyph's origin to the picture's top left corner.
+pub struct AtlasEntry {
+    /// From the glyph's origin to the image's top left corner.
     pub offset: Vec2,
     pub texels: Rect,
     pub has_color: bool,
 }
 
 #[derive(Clone, Copy)]
-enum State {
-    Held(Stamp),
+enum Residency {
+    Resident(AtlasEntry),
     /// It is blank, or too large for any atlas.
-    Unseen,
+    NoImage,
     /// Other glyphs of the same paint had filled the atlas.
     CrowdedOut,
 }
 
-struct Known {
-    state: State,
+struct CachedGlyph {
+    residency: Residency,
     /// The last paint that needed it.
     paint: u64,
 }
 
 /// The atlas has to be cleared before this paint's glyphs can go in.
-struct Full;
+struct AtlasFull;
 
 /// The glyphs that have been rasterised.
 #[derive(Default)]
 pub struct Glyphs {
-    known: HashMap<GlyphKey, Known>,
+    cached: HashMap<GlyphKey, CachedGlyph>,
     paint: u64,
     /// Set up for the first glyph.
     context: Option<Box<ScaleContext>>,
 }
 
 impl Glyphs {
-    /// The picture of a glyph that was prepared, if it has one.
-    pub fn stamp(&self, key: GlyphKey) -> Option<Stamp> {
-        match self.known.get(&key)?.state {
-            State::Held(stamp) => Some(stamp),
-            State::Unseen | State::CrowdedOut => None,
+    /// The image of a glyph that was prepared, if it has one.
+    pub fn atlas_entry(&self, key: GlyphKey) -> Option<AtlasEntry> {
+        match self.cached.get(&key)?.residency {
+            Residency::Resident(atlas_entry) => Some(atlas_entry),
+            Residency::NoImage | Residency::CrowdedOut => None,
         }
     }
 
     pub fn clear(&mut self, atlas: &mut Atlas) {
-        self.known.clear();
+        self.cached.clear();
         atlas.clear();
     }
 
@@ -82,11 +85,11 @@ impl Glyphs {
         warnings: &mut Warnings,
     ) {
         self.paint += 1;
-        if self.known.len() > needed.len() + MOST_UNUSED {
+        if self.cached.len() > needed.len() + MOST_UNUSED {
             self.clear(atlas);
         }
         // A second try starts from an empty atlas, and so is never told to clear it.
-        while let Err(Full) = self.add_missing(needed, faces, atlas, warnings) {
+        while let Err(AtlasFull) = self.add_missing(needed, faces, atlas, warnings) {
             self.clear(atlas);
         }
     }
@@ -97,69 +100,74 @@ impl Glyphs {
         faces: &[Face],
         atlas: &mut Atlas,
         warnings: &mut Warnings,
-    ) -> Result<(), Full> {
+    ) -> Result<(), AtlasFull> {
         let (mut missing, mut crowded) = (Vec::new(), false);
         for glyph in needed {
-            match self.known.get_mut(&glyph.key) {
-                Some(known) => {
-                    known.paint = self.paint;
-                    crowded |= matches!(known.state, State::CrowdedOut);
+            match self.cached.get_mut(&glyph.key) {
+                Some(cached) => {
+                    cached.paint = self.paint;
+                    crowded |= matches!(cached.residency, Residency::CrowdedOut);
                 }
                 None => missing.push(glyph.key),
             }
         }
         if crowded && self.unused_share() > 0.125 {
-            return Err(Full);
+            return Err(AtlasFull);
         }
         // The smallest go first, so that a giant text cannot crowd out the rest.
         missing.sort_unstable();
         missing.dedup();
-        let is_fresh = self.known.is_empty();
+        let is_fresh = self.cached.is_empty();
         let mut is_full = false;
         for key in missing {
             let context = self.context.get_or_insert_default();
             let face = &faces[key.face()];
             let report = |fault| warn(fault, face, key, warnings);
-            let state = match (!is_full).then(|| rasterize(context, face, key, report)) {
-                None => State::CrowdedOut,
-                Some(Some(picture)) => self.insert(&picture, atlas, is_fresh)?,
-                Some(None) => State::Unseen,
+            let residency = match (!is_full).then(|| rasterize(context, face, key, report)) {
+                None => Residency::CrowdedOut,
+                Some(Some(glyph_image)) => self.insert(&glyph_image, atlas, is_fresh)?,
+                Some(None) => Residency::NoImage,
             };
-            if matches!(state, State::CrowdedOut) && !is_full {
+            if matches!(residency, Residency::CrowdedOut) && !is_full {
                 warn_too_large(key, warnings);
                 is_full = true;
             }
-            self.known.insert(key, Known { state, paint: self.paint });
+            self.cached.insert(key, CachedGlyph { residency, paint: self.paint });
         }
         Ok(())
     }
 
     /// `is_fresh` says that the atlas was empty when this paint began to fill it.
-    fn insert(&self, picture: &Picture, atlas: &mut Atlas, is_fresh: bool) -> Result<State, Full> {
+    fn insert(
+        &self,
+        glyph_image: &GlyphImage,
+        atlas: &mut Atlas,
+        is_fresh: bool,
+    ) -> Result<Residency, AtlasFull> {
         loop {
-            if let Some(texels) = atlas.insert(picture) {
-                let (offset, has_color) = (picture.offset, picture.has_color);
-                return Ok(State::Held(Stamp { offset, texels, has_color }));
+            if let Some(texels) = atlas.insert(glyph_image) {
+                let (offset, has_color) = (glyph_image.offset, glyph_image.has_color);
+                return Ok(Residency::Resident(AtlasEntry { offset, texels, has_color }));
             }
             if atlas.side >= MAX_SIDE {
-                return if is_fresh { Ok(State::CrowdedOut) } else { Err(Full) };
+                return if is_fresh { Ok(Residency::CrowdedOut) } else { Err(AtlasFull) };
             }
             if atlas.side >= CHEAP_SIDE && self.unused_share() > 0.5 {
-                return Err(Full);
+                return Err(AtlasFull);
             }
             atlas.grow();
         }
     }
 
-    /// How much of the pictures' area belongs to glyphs that this paint does not need.
+    /// How much of the images' area belongs to glyphs that this paint does not need.
     fn unused_share(&self) -> f64 {
         let (mut unused, mut all) = (0.0, 0.0);
-        for known in self.known.values() {
-            if let State::Held(stamp) = known.state {
+        for cached in self.cached.values() {
+            if let Residency::Resident(atlas_entry) = cached.residency {
                 // Sums of whole numbers are exact, so the map's order does not show.
-                let area = f64::from(stamp.texels.size().element_product());
+                let area = f64::from(atlas_entry.texels.size().element_product());
                 all += area;
-                unused += if known.paint == self.paint { 0.0 } else { area };
+                unused += if cached.paint == self.paint { 0.0 } else { area };
             }
         }
         unused / f64::max(all, 1.0)
@@ -167,11 +175,11 @@ impl Glyphs {
 }
 
 #[cold]
-fn warn(fault: Fault, face: &Face, key: GlyphKey, warnings: &mut Warnings) {
+fn warn(fault: GlyphError, face: &Face, key: GlyphKey, warnings: &mut Warnings) {
     let (what, way_out) = match fault {
-        Fault::TooLarge => return warn_too_large(key, warnings),
-        Fault::Damaged(format) => (format!("damaged {format} glyphs"), "an undamaged file"),
-        Fault::Graphic(kind) => (
+        GlyphError::TooLarge => return warn_too_large(key, warnings),
+        GlyphError::Damaged(format) => (format!("damaged {format} glyphs"), "an undamaged file"),
+        GlyphError::Graphic(kind) => (
             format!("sbix glyphs of the kind {:?}, which are not drawn", kind.to_string().trim()),
             "a font whose glyphs are PNG or COLR",
         ),

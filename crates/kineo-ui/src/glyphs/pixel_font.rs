@@ -6,8 +6,8 @@ use swash::scale::ScaleContext;
 use swash::scale::outline::Outline;
 use swash::zeno::{Mask, Point, Verb};
 
-use crate::glyphs::atlas::MAX_PICTURE;
-use crate::glyphs::raster::Picture;
+use crate::glyphs::atlas::MAX_IMAGE_SIDE;
+use crate::glyphs::raster::GlyphImage;
 
 /// Any other font has a curve or a slope in each of these.
 const ROUND_LETTERS: &str = "OS0aes";
@@ -31,15 +31,15 @@ fn is_square(outline: &Outline) -> bool {
     })
 }
 
-/// The picture of an unhinted outline, if its squares are whole pixels at this font size. It goes
+/// The image of an unhinted outline, if its squares are whole pixels at this font size. It goes
 /// to the pixel that is nearest to `shift`.
-pub fn picture(mut outline: Outline, size: f32, shift: f32) -> Option<Picture> {
+pub fn glyph_image(mut outline: Outline, size: f32, shift: f32) -> Option<GlyphImage> {
     let bounds = outline.bounds();
     let corner = vec2(bounds.min.x, -bounds.max.y);
     let extent = vec2(bounds.width(), bounds.height()).round();
     if !is_square(&outline)
         || extent.min_element() < 1.0
-        || extent.max_element() > MAX_PICTURE as f32
+        || extent.max_element() > MAX_IMAGE_SIDE as f32
     {
         return None;
     }
@@ -55,5 +55,5 @@ pub fn picture(mut outline: Outline, size: f32, shift: f32) -> Option<Picture> {
     let pixels = coverage.into_iter().map(|share| [255, 255, 255, share]).collect();
     // Rounded apart, so that all the glyphs of a line move as one.
     let offset = (corner + 0.51).floor() + Vec2::X * shift.round();
-    Some(Picture { offset, size, pixels, has_color: false })
+    Some(GlyphImage { offset, size, pixels, has_color: false })
 }

@@ -10,7 +10,7 @@ use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Vector;
 use swash::{CacheKey, FontRef};
 
-use crate::glyphs::atlas::MAX_PICTURE;
+use crate::glyphs::atlas::MAX_IMAGE_SIDE;
 use crate::glyphs::{bitmap, colr, pixel_font};
 use crate::text::fonts::Fonts;
 
@@ -18,7 +18,7 @@ use crate::text::fonts::Fonts;
 /// small text is uneven; each one more is another copy in the atlas.
 pub const SUBPIXELS: f32 = 4.0;
 
-/// Above this size, in pixels, a fraction of a pixel does not show: glyphs get one picture each,
+/// Above this size, in pixels, a fraction of a pixel does not show: glyphs get one image each,
 /// and no hinting.
 const LARGE: f32 = 96.0;
 
@@ -53,7 +53,7 @@ impl Face {
     }
 }
 
-/// All that a glyph's picture depends on. Keys sort by size first.
+/// All that a glyph's image depends on. Keys sort by size first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GlyphKey {
     /// The bits of a positive `f32`, which sort as it does.
@@ -82,8 +82,8 @@ impl GlyphKey {
 }
 
 /// A glyph's pixels.
-pub struct Picture {
-    /// From the glyph's origin to the picture's top left corner.
+pub struct GlyphImage {
+    /// From the glyph's origin to the image's top left corner.
     pub offset: Vec2,
     pub size: (u32, u32),
     /// Rows from the top, in sRGB with straight alpha. They are white unless `has_color`.
@@ -92,7 +92,7 @@ pub struct Picture {
 }
 
 /// Why a glyph cannot be drawn as its font means it to be.
-pub enum Fault {
+pub enum GlyphError {
     /// No atlas could hold it.
     TooLarge,
     /// Its data in this format makes no sense.
@@ -107,21 +107,21 @@ pub fn rasterize(
     context: &mut ScaleContext,
     face: &Face,
     key: GlyphKey,
-    mut report: impl FnMut(Fault),
-) -> Option<Picture> {
+    mut report: impl FnMut(GlyphError),
+) -> Option<GlyphImage> {
     let font = skrifa::FontRef::from_index(face.font.data.data(), face.font.index).ok()?;
     let (id, size, shift) = (key.id.into(), key.size(), f32::from(key.subpixel) / SUBPIXELS);
     let bitmap = bitmap::find(&font, id, size).map_err(&mut report).ok().flatten();
     let colored = match &bitmap {
-        Some(glyph) if !bitmap::is_mask(glyph) => bitmap::picture(&font, glyph, size),
-        _ => colr::picture(&font, &face.variations, id, size, shift),
+        Some(glyph) if !bitmap::is_mask(glyph) => bitmap::glyph_image(&font, glyph, size),
+        _ => colr::glyph_image(&font, &face.variations, id, size, shift),
     };
     let drawn = match colored {
-        Ok(Some(_)) | Err(Fault::TooLarge) => colored,
+        Ok(Some(_)) | Err(GlyphError::TooLarge) => colored,
         rest => {
             rest.err().into_iter().for_each(&mut report);
             match (outlined(context, face, key, shift), bitmap.filter(bitmap::is_mask)) {
-                (Ok(None), Some(mask)) => bitmap::picture(&font, &mask, size),
+                (Ok(None), Some(mask)) => bitmap::glyph_image(&font, &mask, size),
                 (outlined, _) => outlined,
             }
         }
@@ -135,16 +135,16 @@ fn outlined(
     face: &Face,
     key: GlyphKey,
     shift: f32,
-) -> Result<Option<Picture>, Fault> {
+) -> Result<Option<GlyphImage>, GlyphError> {
     let (Some(font), size) = (face.font(), key.size()) else { return Ok(None) };
     if *face.is_pixel_font.get_or_init(|| pixel_font::is_pixel_font(context, font)) {
         let builder = context.builder(font).size(size).normalized_coords(&face.variations);
         let mut scaler = builder.build();
         if scaler.scale_color_outline(key.id).is_none()
             && let Some(outline) = scaler.scale_outline(key.id)
-            && let Some(picture) = pixel_font::picture(outline, size, shift)
+            && let Some(glyph_image) = pixel_font::glyph_image(outline, size, shift)
         {
-            return Ok(Some(picture));
+            return Ok(Some(glyph_image));
         }
     }
     let builder = context.builder(font).size(size).normalized_coords(&face.variations);
@@ -153,21 +153,23 @@ fn outlined(
     // Rendering allocates whatever the font asks for, so that is looked at first.
     let outline = scaler.scale_color_outline(key.id).or_else(|| scaler.scale_outline(key.id));
     let bounds = outline.map(|outline| outline.bounds()).unwrap_or_default();
-    if bounds.width().max(bounds.height()) > MAX_PICTURE as f32 {
-        return Err(Fault::TooLarge);
+    if bounds.width().max(bounds.height()) > MAX_IMAGE_SIDE as f32 {
+        return Err(GlyphError::TooLarge);
     }
 
     let image = Render::new(&[Source::ColorOutline(0), Source::Outline])
         .offset(Vector::new(shift, 0.0))
         .default_color([255; 4])
         .render(&mut scaler, key.id);
-    match image.and_then(picture) {
-        Some(picture) if picture.size.0.max(picture.size.1) > MAX_PICTURE => Err(Fault::TooLarge),
-        picture => Ok(picture),
+    match image.and_then(glyph_image) {
+        Some(glyph_image) if glyph_image.size.0.max(glyph_image.size.1) > MAX_IMAGE_SIDE => {
+            Err(GlyphError::TooLarge)
+        }
+        glyph_image => Ok(glyph_image),
     }
 }
 
-fn picture(image: Image) -> Option<Picture> {
+fn glyph_image(image: Image) -> Option<GlyphImage> {
     let has_color = image.content == Content::Color;
     let pixels: Vec<[u8; 4]> = if has_color {
         // Layers are blended onto nothing, which leaves them multiplied by their alpha.
@@ -177,7 +179,7 @@ fn picture(image: Image) -> Option<Picture> {
     };
     let place = image.placement;
     let is_whole = pixels.len() as u64 == u64::from(place.width) * u64::from(place.height);
-    (is_whole && pixels.iter().any(|pixel| pixel[3] > 0)).then(|| Picture {
+    (is_whole && pixels.iter().any(|pixel| pixel[3] > 0)).then(|| GlyphImage {
         offset: vec2(place.left as f32, -(place.top as f32)),
         size: (place.width, place.height),
         pixels,

@@ -12,7 +12,7 @@ use taffy::{
     compute_flexbox_layout,
 };
 
-use super::{Slot, Solver};
+use super::{ItemLayout, Solver};
 
 impl Solver<'_> {
     /// Has taffy measure or place an item's children.
@@ -85,7 +85,7 @@ impl LayoutPartialTree for Solver<'_> {
 
     /// Answers from what `arrange` has found so far, and never descends.
     fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let Slot { widths, size, .. } = self.layout.slots[usize::from(node)];
+        let ItemLayout { widths, size, .. } = self.layout.slots[usize::from(node)];
         let width = input.known_dimensions.width.unwrap_or(match input.available_space.width {
             AvailableSpace::Definite(room) => widths.fit(room),
             AvailableSpace::MinContent => widths.wrapped,
@@ -157,7 +157,7 @@ impl LayoutFlexboxContainer for Solver<'_> {
             padding: sides(item.inset, LengthPercentage::length),
             flex_grow: item.grow,
             // Text can give up width by wrapping, and only a scroll area can give up height.
-            flex_shrink: if in_row || item.gives_way { 1.0 } else { 0.0 },
+            flex_shrink: if in_row || item.can_shrink { 1.0 } else { 0.0 },
             ..Style::DEFAULT
         }
     }

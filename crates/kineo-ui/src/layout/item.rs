@@ -11,7 +11,7 @@ use kineo_core::{Align, Anchor, Color, Image, Region, Warnings};
 
 use crate::layout::rect::Rect;
 use crate::layout::tree::Entry;
-use crate::text::fonts::{Format, LINE_HEIGHT};
+use crate::text::fonts::{LINE_HEIGHT, TextFormat};
 use crate::text::{TextId, Texts};
 
 /// The longest length, in physical pixels. Up to here an `f32` resolves a sixteenth of a pixel,
@@ -35,7 +35,7 @@ const DEFAULT_WIDGET_COLOR: Color = Color::rgb(0.024, 0.032, 0.063);
 const DIMMED: f32 = 0.3;
 
 /// What an item shows besides its box and its children.
-pub enum Look {
+pub enum Visual {
     Panel,
     Text {
         id: TextId,
@@ -65,7 +65,7 @@ pub enum Look {
 /// One element, at the same index as its [`Entry`]. The settings are those of `Ui`.
 pub struct Item {
     pub parent: Option<usize>,
-    pub look: Look,
+    pub visual: Visual,
     pub is_row: bool,
     /// `None` if its parent lays it out among its siblings.
     pub anchor: Option<Anchor>,
@@ -89,11 +89,11 @@ pub struct Item {
     pub radius: f32,
     /// Its font size, and the colours of its text and its accent, which widgets are drawn with.
     pub em: f32,
-    pub ink: Vec4,
+    pub text_color: Vec4,
     pub accent: Vec4,
     pub scrolls: bool,
     /// Whether it can give up height, because a scroll area in it can.
-    pub gives_way: bool,
+    pub can_shrink: bool,
     /// The room kept for a scroll bar, right of its children.
     pub gutter: f32,
     pub smooth: bool,
@@ -132,9 +132,9 @@ impl Resolver<'_> {
             items.push(item);
         }
         for index in (0..items.len()).rev() {
-            let Item { gives_way, anchor, parent, .. } = items[index];
-            if let Some(parent) = parent.filter(|_| gives_way && anchor.is_none()) {
-                items[parent].gives_way = items[parent].height.is_none();
+            let Item { can_shrink, anchor, parent, .. } = items[index];
+            if let Some(parent) = parent.filter(|_| can_shrink && anchor.is_none()) {
+                items[parent].can_shrink = items[parent].height.is_none();
             }
         }
     }
@@ -147,8 +147,8 @@ impl Resolver<'_> {
             tint.w *= DIMMED;
         }
         let text = parent.map_or(entry.text, |parent| inherit(entry.text, parent.text));
-        let look = match &entry.content {
-            Content::Row | Content::Column => Look::Panel,
+        let visual = match &entry.content {
+            Content::Row | Content::Column => Visual::Panel,
             Content::Text(string) => self.text(string, text, tint),
             Content::Image(image) => self.image(*image, style.region, style.nine_slice),
             Content::Part(part) => self.part(part, text, tint),
@@ -161,14 +161,14 @@ impl Resolver<'_> {
         // A hairline would otherwise round to nothing.
         let border = if border > 0.0 { self.length(border).round().max(1.0) } else { 0.0 };
         let mut padding = vec2(self.length(style.padding.0), self.length(style.padding.1));
-        if let Look::NineSlice { edge, .. } = look {
+        if let Visual::NineSlice { edge, .. } = visual {
             padding = padding.max(Vec2::splat(edge));
         }
         let margin = Vec2::from(style.margin) * self.scale;
         let pinned = style.fill || parent.is_none();
         Item {
             parent: entry.parent,
-            look,
+            visual,
             is_row: matches!(entry.content, Content::Row | Content::Part(Part::Picker)),
             anchor: style.anchor.or(pinned.then(Anchor::default)),
             fill: style.fill,
@@ -188,10 +188,10 @@ impl Resolver<'_> {
             border_color: tinted(border_color, tint),
             radius: self.length(style.corner_radius),
             em: self.length(text.size.unwrap_or(DEFAULT_FONT_SIZE)),
-            ink: tinted(text.color.unwrap_or(Color::WHITE), tint),
+            text_color: tinted(text.color.unwrap_or(Color::WHITE), tint),
             accent: tinted(text.accent.unwrap_or(DEFAULT_ACCENT), tint),
             scrolls,
-            gives_way: scrolls && style.height.is_none(),
+            can_shrink: scrolls && style.height.is_none(),
             gutter: 0.0,
             smooth: style.smooth.or(parent.map(|parent| parent.smooth)).unwrap_or(true),
             scale: self.scale,
@@ -200,17 +200,17 @@ impl Resolver<'_> {
         }
     }
 
-    fn part(&mut self, part: &Part, style: TextStyle, tint: Vec4) -> Look {
+    fn part(&mut self, part: &Part, style: TextStyle, tint: Vec4) -> Visual {
         let style = TextStyle { align: None, ..style };
         let accented = TextStyle { color: style.accent.or(Some(DEFAULT_ACCENT)), ..style };
         match part {
-            Part::Switch => Look::Switch,
-            Part::Track => Look::Track,
-            Part::Picker => Look::Picker,
+            Part::Switch => Visual::Switch,
+            Part::Track => Visual::Track,
+            Part::Picker => Visual::Picker,
             Part::Previous => self.text("◄", accented, tint),
             Part::Next => self.text("►", accented, tint),
             Part::Field(string) => match self.text(string, style, tint) {
-                Look::Text { id, .. } => Look::Field(id),
+                Visual::Text { id, .. } => Visual::Field(id),
                 unseen => unseen,
             },
         }
@@ -220,20 +220,20 @@ impl Resolver<'_> {
         (logical * self.scale).clamp(0.0, MAX_LENGTH)
     }
 
-    fn text(&mut self, string: &str, style: TextStyle, tint: Vec4) -> Look {
+    fn text(&mut self, string: &str, style: TextStyle, tint: Vec4) -> Visual {
         let size = self.length(style.size.unwrap_or(DEFAULT_FONT_SIZE));
         // Nothing smaller can be seen, and to the rasteriser a size of 0 means the font's units.
         if size < 0.5 {
-            return Look::Panel;
+            return Visual::Panel;
         }
-        let format = Format { font: style.font, size, align: style.align.unwrap_or_default() };
-        Look::Text {
+        let format = TextFormat { font: style.font, size, align: style.align.unwrap_or_default() };
+        Visual::Text {
             id: self.texts.shape(string, format, self.library, self.warnings),
             color: tinted(style.color.unwrap_or(Color::WHITE), tint),
         }
     }
 
-    fn image(&self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Look {
+    fn image(&self, image: Image, region: Option<Region>, nine_slice: Option<f32>) -> Visual {
         let loaded = self.library.image(image);
         let texture = Arc::clone(loaded.unwrap_or_else(|| self.library.fallback_image()));
         let whole = vec2(texture.size.0 as f32, texture.size.1 as f32);
@@ -248,10 +248,16 @@ impl Resolver<'_> {
         };
         let size = texels * self.scale;
         match nine_slice {
-            None => Look::Image { texture, region, size },
+            None => Visual::Image { texture, region, size },
             Some(edge) => {
                 let texels = edge.clamp(0.0, texels.min_element() / 2.0);
-                Look::NineSlice { texture, region, size, texels, edge: self.length(texels).round() }
+                Visual::NineSlice {
+                    texture,
+                    region,
+                    size,
+                    texels,
+                    edge: self.length(texels).round(),
+                }
             }
         }
     }

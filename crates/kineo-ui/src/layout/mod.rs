@@ -4,6 +4,10 @@
 //! lays out each subtree many times over, on a stack as deep as the nesting. But here no width
 //! depends on a height that layout finds, so four loops over the list do: the widths that items
 //! can have go up the tree, their widths down, their heights up, and their places down.
+//!
+//! `tree` copies the UI to a flat list, and `item` converts each element to physical pixels. `flex`
+//! is the adapter to taffy. A `surface` holds all of these with the layout, and scrolls it. A new
+//! style property is resolved in `item`.
 
 mod flex;
 pub(crate) mod item;
@@ -15,7 +19,7 @@ use glam::{Vec2, vec2};
 use kineo_core::Anchor;
 use taffy::{NodeId, RunMode};
 
-use crate::layout::item::{Item, Look};
+use crate::layout::item::{Item, Visual};
 use crate::layout::rect::Rect;
 use crate::text::Texts;
 
@@ -58,7 +62,7 @@ impl Widths {
 
 /// What is known of one item.
 #[derive(Clone, Default)]
-struct Slot {
+struct ItemLayout {
     /// Where its children that are not anchored start in `Layout::children`, and how many.
     first_child: usize,
     child_count: usize,
@@ -70,7 +74,7 @@ struct Slot {
 /// The rectangles of the items, and buffers to reuse.
 #[derive(Default)]
 pub struct Layout {
-    slots: Vec<Slot>,
+    slots: Vec<ItemLayout>,
     children: Vec<NodeId>,
 }
 
@@ -116,7 +120,7 @@ impl Layout {
         let flowing = items.iter().enumerate().filter(|(_, item)| item.anchor.is_none());
         let flowing = flowing.filter_map(|(index, item)| Some((index, item.parent?)));
         self.slots.clear();
-        self.slots.resize(items.len(), Slot::default());
+        self.slots.resize(items.len(), ItemLayout::default());
         for (_, parent) in flowing.clone() {
             self.slots[parent].child_count += 1;
         }
@@ -163,20 +167,20 @@ impl Solver<'_> {
             outer.fold(Widths::default(), |widest, child| widest.zip(child, f32::max))
         };
         let own =
-            match &item.look {
-                Look::Text { id, .. } => self.texts.widths(*id),
-                Look::Image { size, .. } => Widths::fixed(item.height.map_or(size.x, |height| {
+            match &item.visual {
+                Visual::Text { id, .. } => self.texts.widths(*id),
+                Visual::Image { size, .. } => Widths::fixed(item.height.map_or(size.x, |height| {
                     (height - 2.0 * item.inset.y).max(0.0) * size.x / size.y
                 })),
-                Look::NineSlice { size, edge, .. } if children.is_empty() => {
+                Visual::NineSlice { size, edge, .. } if children.is_empty() => {
                     Widths::fixed((size.x - 2.0 * edge).max(0.0))
                 }
-                Look::Switch => Widths::fixed((SWITCH_WIDTH * item.em).round()),
-                Look::Track | Look::Picker | Look::Field(_) => {
+                Visual::Switch => Widths::fixed((SWITCH_WIDTH * item.em).round()),
+                Visual::Track | Visual::Picker | Visual::Field(_) => {
                     let (least, full) = CONTROL_WIDTHS;
                     Widths { least, wrapped: least, full }.map(|ems| (ems * item.em).round())
                 }
-                Look::NineSlice { .. } | Look::Panel => Widths::default(),
+                Visual::NineSlice { .. } | Visual::Panel => Widths::default(),
             };
         let of_contents =
             own.zip(of_children, f32::max).map(|width| width + 2.0 * item.inset.x + item.gutter);
@@ -191,12 +195,12 @@ impl Solver<'_> {
             return bound_height(item, height);
         }
         let (inner_width, has_children) = ((width - insets.x).max(0.0), slot.child_count > 0);
-        let own = match &item.look {
-            Look::Text { id, .. } => self.texts.height(*id, inner_width),
-            Look::Image { size, .. } => inner_width * size.y / size.x,
-            Look::NineSlice { size, edge, .. } if !has_children => (size.y - 2.0 * edge).max(0.0),
-            Look::Switch | Look::Track | Look::Picker | Look::Field(_) => item.line(),
-            Look::NineSlice { .. } | Look::Panel => 0.0,
+        let own = match &item.visual {
+            Visual::Text { id, .. } => self.texts.height(*id, inner_width),
+            Visual::Image { size, .. } => inner_width * size.y / size.x,
+            Visual::NineSlice { size, edge, .. } if !has_children => (size.y - 2.0 * edge).max(0.0),
+            Visual::Switch | Visual::Track | Visual::Picker | Visual::Field(_) => item.line(),
+            Visual::NineSlice { .. } | Visual::Panel => 0.0,
         };
         let mut height = own + insets.y;
         if has_children {
@@ -212,7 +216,7 @@ impl Solver<'_> {
             let inside = |at| self.layout.rect(at).shrunk(Vec2::splat(self.items[at].border));
             self.pin(index, anchor, item.parent.map_or(window, inside));
         }
-        let Slot { child_count, size, .. } = self.layout.slots[index];
+        let ItemLayout { child_count, size, .. } = self.layout.slots[index];
         if child_count > 0 {
             self.flex(index, RunMode::PerformLayout, size.x, Some(size.y));
         }
@@ -228,7 +232,7 @@ impl Solver<'_> {
         };
         let height = match item.height {
             None if item.fill => bound_height(item, room.y),
-            None if item.gives_way => bound_height(item, self.layout.size(index).y.min(room.y)),
+            None if item.can_shrink => bound_height(item, self.layout.size(index).y.min(room.y)),
             _ => self.layout.size(index).y,
         };
         let size = vec2(width, height);

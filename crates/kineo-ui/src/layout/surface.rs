@@ -7,7 +7,7 @@ use kineo_core::ui::widget::{Part, Widget};
 use kineo_core::{Ui, Warnings};
 
 use crate::layout::Layout;
-use crate::layout::item::{Item, Look, Resolver};
+use crate::layout::item::{Item, Resolver, Visual};
 use crate::layout::rect::Rect;
 use crate::layout::tree::Tree;
 use crate::text::Texts;
@@ -23,7 +23,7 @@ const FIELD_PADDING: f32 = 0.4;
 
 /// All that a layout depends on besides the UI.
 #[derive(Clone, Copy, PartialEq)]
-struct Setting {
+struct LayoutKey {
     size: (u32, u32),
     scale: f32,
     library_revision: u64,
@@ -31,18 +31,18 @@ struct Setting {
 
 /// Where an item is after scrolling.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ScrolledRect {
     pub rect: Rect,
     /// What it can show in: the window, or the scroll areas that it is in.
     pub clip: Rect,
     /// How far it is moved up itself, and how far it moves its children.
-    lifted: f32,
+    scrolled_by: f32,
     pub offset: f32,
 }
 
 /// Where the text of a text field is.
 #[derive(Clone, Copy)]
-pub struct Field {
+pub struct FieldLayout {
     /// What the text is seen through.
     pub window: Rect,
     /// The text's top left corner.
@@ -57,14 +57,14 @@ pub struct Field {
 #[derive(Default)]
 pub struct Surface {
     /// `None` while the tree is newer than the rest.
-    setting: Option<Setting>,
+    layout_key: Option<LayoutKey>,
     window: Rect,
     pub scale: f32,
     pub tree: Tree,
     pub items: Vec<Item>,
     pub texts: Texts,
     pub layout: Layout,
-    pub places: Vec<Place>,
+    pub places: Vec<ScrolledRect>,
 }
 
 /// The scale that is used for one that is asked for.
@@ -73,10 +73,10 @@ pub fn usable(scale: f32) -> f32 {
 }
 
 impl Surface {
-    /// Takes in a UI without laying it out, and tells whether it differs from the last.
+    /// Copies a UI without laying it out, and tells whether it differs from the last.
     pub fn read(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) -> bool {
         let changed = self.tree.update(ui, library, warnings);
-        self.setting.take_if(|_| changed);
+        self.layout_key.take_if(|_| changed);
         changed
     }
 
@@ -89,8 +89,8 @@ impl Surface {
         warnings: &mut Warnings,
     ) -> bool {
         let scale = usable(scale);
-        let setting = Setting { size, scale, library_revision: library.revision() };
-        if self.setting.replace(setting) == Some(setting) {
+        let layout_key = LayoutKey { size, scale, library_revision: library.revision() };
+        if self.layout_key.replace(layout_key) == Some(layout_key) {
             return false;
         }
         self.window = Rect::new(Vec2::ZERO, vec2(size.0 as f32, size.1 as f32));
@@ -120,17 +120,18 @@ impl Surface {
     pub fn scroll(&mut self, state: &WidgetState) {
         self.places.clear();
         for (index, item) in self.items.iter().enumerate() {
-            let (mut lifted, mut clip) = (0.0, self.window);
+            let (mut scrolled_by, mut clip) = (0.0, self.window);
             if let Some(at) = item.parent {
                 let (parent, place) = (&self.items[at], self.places[at]);
-                lifted = place.lifted + if item.anchor.is_none() { place.offset } else { 0.0 };
+                scrolled_by =
+                    place.scrolled_by + if item.anchor.is_none() { place.offset } else { 0.0 };
                 let inside = || place.rect.shrunk(Vec2::splat(parent.border)).snapped();
                 clip = if parent.scrolls { inside().within(place.clip) } else { place.clip };
             }
             let wished = self.widget(index).and_then(|widget| state.scrolls.get(&widget.id));
             let offset = wished.map_or(0.0, |it| (it * self.scale).round().min(self.reach(index)));
-            let rect = self.layout.rect(index).moved(vec2(0.0, -lifted));
-            self.places.push(Place { rect, clip, lifted, offset });
+            let rect = self.layout.rect(index).moved(vec2(0.0, -scrolled_by));
+            self.places.push(ScrolledRect { rect, clip, scrolled_by, offset });
         }
     }
 
@@ -139,7 +140,7 @@ impl Surface {
     }
 
     /// An entry, its parent, and so on to its root.
-    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn self_and_ancestors(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
         std::iter::successors(Some(index), |&at| self.tree.entries()[at].parent)
     }
 
@@ -151,7 +152,7 @@ impl Surface {
     /// The groove and the thumb of an item's scroll bar, if it has one.
     pub fn bar(&self, index: usize) -> Option<(Rect, Rect)> {
         let reach = Some(self.reach(index)).filter(|reach| *reach > 0.0)?;
-        let Place { rect, offset, .. } = self.places[index];
+        let ScrolledRect { rect, offset, .. } = self.places[index];
         let inside = rect.shrunk(self.items[index].inset);
         let groove = inside.between(inside.max.x - (BAR_WIDTH * self.scale).round(), inside.max.x);
         let (length, seen) = (groove.size().y, rect.size().y);
@@ -167,9 +168,9 @@ impl Surface {
     }
 
     /// Where the text is, if the item is a text field's control. It moves to keep the caret seen.
-    pub fn field(&mut self, index: usize, state: &WidgetState) -> Option<Field> {
+    pub fn field(&mut self, index: usize, state: &WidgetState) -> Option<FieldLayout> {
         let (item, entry) = (&self.items[index], &self.tree.entries()[index]);
-        let (&Look::Field(id), Content::Part(Part::Field(text))) = (&item.look, &entry.content)
+        let (&Visual::Field(id), Content::Part(Part::Field(text))) = (&item.visual, &entry.content)
         else {
             return None;
         };
@@ -177,11 +178,11 @@ impl Surface {
         let inside = rect.shrunk(padding).snapped();
         let window = Rect { min: inside.min - padding.x / 2.0, max: inside.max + padding.x / 2.0 };
         let mut field =
-            Field { window: window.snapped(), origin: inside.min, shift: 0.0, caret: None };
+            FieldLayout { window: window.snapped(), origin: inside.min, shift: 0.0, caret: None };
         if state.focus == Some(self.widget(item.parent?)?.id) {
-            let Caret { shift, is_spelling, .. } = state.caret;
+            let Caret { shift, is_picking_letter, .. } = state.caret;
             let [head, mut tail] = state.caret.bytes(text);
-            if is_spelling {
+            if is_picking_letter {
                 tail = text.floor_char_boundary(head.saturating_sub(1));
             }
             let [head, tail, end] = [head, tail, text.len()].map(|it| self.texts.caret_x(id, it));

@@ -15,7 +15,7 @@ pub struct Canvas {
     pub quads: Vec<Quad>,
     /// The draw calls, which cover `quads` in order.
     pub runs: Vec<Run>,
-    /// The glyphs' pictures.
+    /// The glyphs' images.
     pub atlas: Atlas,
     /// Changes when `quads` or `runs` do.
     pub revision: u64,

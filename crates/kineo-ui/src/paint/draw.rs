@@ -8,20 +8,20 @@ use glam::{Vec2, Vec4, vec2};
 use kineo_assets::Texture;
 
 use crate::glyphs::Glyphs;
-use crate::layout::item::{Item, Look};
+use crate::layout::item::{Item, Visual};
 use crate::layout::rect::Rect;
-use crate::layout::surface::{Place, Surface};
-use crate::paint::theme::{Shape, dress};
+use crate::layout::surface::{ScrolledRect, Surface};
+use crate::paint::theme::{RoundedBox, widget_boxes};
 use crate::text::{Glyph, ONE_LINE};
 use crate::widgets::state::WidgetState;
 use crate::{Canvas, Quad, Run};
 
-/// How far a glyph is taken to reach from its origin, in font sizes, before its picture is known.
+/// How far a glyph is taken to reach from its origin, in font sizes, before its image is known.
 const REACH: f32 = 4.0;
 
 /// The next Canvas in the making, and buffers to reuse.
 #[derive(Default)]
-pub struct Drawing {
+pub struct QuadBuilder {
     /// What the quads that are being added are cut to.
     clip: Rect,
     /// The glyphs in or near the window, and which of them each item has.
@@ -31,20 +31,22 @@ pub struct Drawing {
     runs: Vec<Run>,
 }
 
-impl Drawing {
+impl QuadBuilder {
     /// Begins a drawing, and gives the glyphs that it will need.
     pub fn start(&mut self, surface: &mut Surface, state: &WidgetState) -> &[Glyph] {
         self.glyphs.clear();
         self.glyphs_of.clear();
         for index in 0..surface.items.len() {
             let (item, first) = (&surface.items[index], self.glyphs.len());
-            let Place { rect, clip, .. } = surface.places[index];
-            let text = match item.look {
-                Look::Text { id, color } if color.w > 0.0 => {
+            let ScrolledRect { rect, clip, .. } = surface.places[index];
+            let text = match item.visual {
+                Visual::Text { id, color } if color.w > 0.0 => {
                     let width = (surface.layout.size(index).x - 2.0 * item.inset.x).max(0.0);
                     Some((id, rect.shrunk(item.inset).snapped().min, width))
                 }
-                Look::Field(id) => surface.field(index, state).map(|it| (id, it.origin, ONE_LINE)),
+                Visual::Field(id) => {
+                    surface.field(index, state).map(|it| (id, it.origin, ONE_LINE))
+                }
                 _ => None,
             };
             if let Some((id, origin, width)) = text {
@@ -70,29 +72,30 @@ impl Drawing {
     ) {
         for index in 0..surface.items.len() {
             let field = surface.field(index, state);
-            let (item, Place { rect, clip, .. }) = (&surface.items[index], surface.places[index]);
+            let (item, ScrolledRect { rect, clip, .. }) =
+                (&surface.items[index], surface.places[index]);
             self.clip = clip;
-            let shape = Shape {
+            let shape = RoundedBox {
                 rect,
                 color: item.background,
                 radius: item.radius,
                 border: item.border,
                 border_color: item.border_color,
             };
-            dress(surface, index, shape, state, field, |shape| self.add_box(shape));
-            match &item.look {
-                Look::Panel | Look::Switch | Look::Track | Look::Picker => {}
-                Look::Text { color, .. } => self.add_text(index, *color, item.tint, glyphs),
-                Look::Field(_) => {
+            widget_boxes(surface, index, shape, state, field, |shape| self.add_box(shape));
+            match &item.visual {
+                Visual::Panel | Visual::Switch | Visual::Track | Visual::Picker => {}
+                Visual::Text { color, .. } => self.add_text(index, *color, item.tint, glyphs),
+                Visual::Field(_) => {
                     self.clip = field.map_or(clip, |field| field.window.within(clip));
-                    self.add_text(index, item.ink, item.tint, glyphs);
+                    self.add_text(index, item.text_color, item.tint, glyphs);
                 }
-                Look::Image { texture, region, .. } => {
+                Visual::Image { texture, region, .. } => {
                     let rect = rect.shrunk(item.inset).snapped();
                     let radius = (item.radius - item.inset.min_element()).max(0.0);
                     self.add_image(texture, rect, *region, item, radius);
                 }
-                Look::NineSlice { texture, region, texels, edge, .. } => {
+                Visual::NineSlice { texture, region, texels, edge, .. } => {
                     let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
                     self.add_nine_slice(texture, rect, *region, *texels, *edge, item);
                 }
@@ -107,7 +110,7 @@ impl Drawing {
         self.runs.clear();
     }
 
-    fn add_box(&mut self, shape: Shape) {
+    fn add_box(&mut self, shape: RoundedBox) {
         let rect = shape.rect.snapped();
         let border_color = if shape.border > 0.0 { shape.border_color } else { shape.color };
         if shape.color.w == 0.0 && border_color.w == 0.0 {
@@ -130,14 +133,14 @@ impl Drawing {
     fn add_text(&mut self, index: usize, color: Vec4, tint: Vec4, glyphs: &Glyphs) {
         for at in self.glyphs_of[index].clone() {
             let Glyph { key, pen } = self.glyphs[at];
-            let Some(stamp) = glyphs.stamp(key) else { continue };
+            let Some(atlas_entry) = glyphs.atlas_entry(key) else { continue };
             // An emoji fades with its text, but keeps its own colours.
-            let (kind, color) = match stamp.has_color {
+            let (kind, color) = match atlas_entry.has_color {
                 true => (Quad::COLOR_GLYPH, tint.with_w(color.w).into()),
                 false => (Quad::GLYPH, color.into()),
             };
-            let quad = Quad { uv: stamp.texels.to_array(), color, kind, ..Quad::default() };
-            self.add(Rect::new(pen + stamp.offset, stamp.texels.size()), quad, None);
+            let quad = Quad { uv: atlas_entry.texels.to_array(), color, kind, ..Quad::default() };
+            self.add(Rect::new(pen + atlas_entry.offset, atlas_entry.texels.size()), quad, None);
         }
     }
 

@@ -1,6 +1,9 @@
 //! Turns a UI that is laid out into quads.
+//!
+//! The `painter` runs layout and the glyph cache, `draw` makes the quads, and the `canvas` holds
+//! them for the renderer. The appearance of each widget is in `theme`.
 
 pub(crate) mod canvas;
-pub(crate) mod draw;
+mod draw;
 pub(crate) mod painter;
-pub(crate) mod theme;
+mod theme;

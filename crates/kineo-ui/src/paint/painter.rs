@@ -7,7 +7,7 @@ use kineo_core::{Ui, Warnings};
 
 use crate::glyphs::Glyphs;
 use crate::layout::surface::Surface;
-use crate::paint::draw::Drawing;
+use crate::paint::draw::QuadBuilder;
 use crate::{Canvas, WidgetState};
 
 /// Paints the UI of one window, with the assets of one Library. It allocates nothing until there
@@ -16,9 +16,9 @@ use crate::{Canvas, WidgetState};
 pub struct Painter {
     surface: Surface,
     state: WidgetState,
-    has_new_marks: bool,
+    state_changed: bool,
     glyphs: Glyphs,
-    drawing: Drawing,
+    builder: QuadBuilder,
     canvas: Canvas,
 }
 
@@ -27,7 +27,7 @@ impl Painter {
     pub fn mark(&mut self, state: &WidgetState) {
         if self.state != *state {
             self.state.clone_from(state);
-            self.has_new_marks = true;
+            self.state_changed = true;
         }
     }
 
@@ -49,16 +49,16 @@ impl Painter {
         library: &Library,
         warnings: &mut Warnings,
     ) -> &Canvas {
-        let Painter { surface, state, has_new_marks, glyphs, drawing, canvas } = self;
+        let Painter { surface, state, state_changed, glyphs, builder, canvas } = self;
         surface.read(ui, library, warnings);
         if surface.texts.are_outdated(library) {
             glyphs.clear(&mut canvas.atlas);
         }
-        if surface.arrange(size, scale, library, warnings) | mem::take(has_new_marks) {
+        if surface.arrange(size, scale, library, warnings) | mem::take(state_changed) {
             surface.scroll(state);
-            let needed = drawing.start(surface, state);
+            let needed = builder.start(surface, state);
             glyphs.prepare(needed, surface.texts.faces(), &mut canvas.atlas, warnings);
-            drawing.finish(surface, state, glyphs, canvas);
+            builder.finish(surface, state, glyphs, canvas);
         }
         canvas
     }

@@ -3,15 +3,15 @@
 use glam::{Vec2, Vec4, vec2};
 use kineo_core::ui::widget::Kind;
 
-use crate::layout::item::{Item, Look};
+use crate::layout::item::{Item, Visual};
 use crate::layout::rect::Rect;
-use crate::layout::surface::{Field, Surface};
+use crate::layout::surface::{FieldLayout, Surface};
 use crate::widgets::slider::Slider;
 use crate::widgets::state::WidgetState;
 
 /// A box to draw.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct RoundedBox {
     pub rect: Rect,
     pub color: Vec4,
     pub radius: f32,
@@ -20,12 +20,12 @@ pub struct Shape {
 }
 
 /// A box whose ends are half circles.
-fn pill(rect: Rect, color: Vec4) -> Shape {
-    Shape { rect, color, radius: f32::MAX, border: 0.0, border_color: Vec4::ZERO }
+fn pill(rect: Rect, color: Vec4) -> RoundedBox {
+    RoundedBox { rect, color, radius: f32::MAX, border: 0.0, border_color: Vec4::ZERO }
 }
 
 /// A disc on whole pixels, so that it stays round wherever it is.
-fn knob(center: Vec2, size: f32, color: Vec4) -> Shape {
+fn knob(center: Vec2, size: f32, color: Vec4) -> RoundedBox {
     pill(Rect::new((center - size / 2.0).round(), Vec2::splat(size)), color)
 }
 
@@ -37,14 +37,14 @@ fn mix(from: Vec4, to: Vec4, share: f32) -> Vec4 {
     mixed * mixed
 }
 
-/// Gives `add` an item's own box, as the marks change it, and then the boxes of its control.
-pub fn dress(
+/// Gives `add` an item's own box, as the WidgetState changes it, and then the boxes of its control.
+pub fn widget_boxes(
     surface: &Surface,
     index: usize,
-    mut own: Shape,
+    mut own: RoundedBox,
     state: &WidgetState,
-    field: Option<Field>,
-    mut add: impl FnMut(Shape),
+    field: Option<FieldLayout>,
+    mut add: impl FnMut(RoundedBox),
 ) {
     let item = &surface.items[index];
     if let Some(id) = surface.widget(index).map(|widget| Some(widget.id)) {
@@ -55,15 +55,22 @@ pub fn dress(
         if !item.scrolls {
             let lit =
                 if is_pressed && is_hovered { 0.3 } else { f32::from(state.focus == id) * 0.14 };
-            own.color =
-                mix(mix(own.color, item.accent, lit), item.ink, f32::from(is_hovered) * 0.08);
+            own.color = mix(
+                mix(own.color, item.accent, lit),
+                item.text_color,
+                f32::from(is_hovered) * 0.08,
+            );
         }
         add(own);
         if let Some((groove, thumb)) = surface.bar(index) {
-            add(pill(groove, item.ink.with_w(item.ink.w * 0.04)));
+            add(pill(groove, item.text_color.with_w(item.text_color.w * 0.04)));
             add(pill(
                 thumb,
-                if is_pressed { item.accent } else { item.ink.with_w(item.ink.w * 0.3) },
+                if is_pressed {
+                    item.accent
+                } else {
+                    item.text_color.with_w(item.text_color.w * 0.3)
+                },
             ));
         }
         return;
@@ -73,38 +80,52 @@ pub fn dress(
         return;
     };
     let (rect, fill) = (own.rect.snapped(), surface.items[owner].background);
-    let groove = mix(fill, item.ink, 0.25);
-    match (&item.look, &widget.kind) {
-        (Look::Switch, &Kind::Toggle(on)) => {
+    let groove = mix(fill, item.text_color, 0.25);
+    match (&item.visual, &widget.kind) {
+        (Visual::Switch, &Kind::Toggle(on)) => {
             add(pill(rect, if on { item.accent } else { groove }));
             let height = rect.size().y;
             let x = if on { rect.max.x - height / 2.0 } else { rect.min.x + height / 2.0 };
-            add(knob(rect.center().with_x(x), height - 2.0 * (height / 8.0).round(), item.ink));
+            add(knob(
+                rect.center().with_x(x),
+                height - 2.0 * (height / 8.0).round(),
+                item.text_color,
+            ));
         }
-        (Look::Track, kind) => {
+        (Visual::Track, kind) => {
             let ((from, to), height) = (surface.travel(index), rect.size().y);
             let x = from + (to - from) * Slider::of(kind).map_or(0.0, |it| it.fraction() as f32);
             let rail = rect.shrunk(vec2(0.0, (height * 0.375).round()));
             add(pill(rail, groove));
             add(pill(rail.between(rail.min.x, x), item.accent));
-            add(knob(rect.center().with_x(x), height - 2.0 * (height / 12.0).round(), item.ink));
+            add(knob(
+                rect.center().with_x(x),
+                height - 2.0 * (height / 12.0).round(),
+                item.text_color,
+            ));
         }
-        _ => field.into_iter().for_each(|field| dress_field(item, rect, fill, field, &mut add)),
+        _ => field.into_iter().for_each(|field| field_boxes(item, rect, fill, field, &mut add)),
     }
 }
 
-fn dress_field(item: &Item, rect: Rect, fill: Vec4, field: Field, mut add: impl FnMut(Shape)) {
+fn field_boxes(
+    item: &Item,
+    rect: Rect,
+    fill: Vec4,
+    field: FieldLayout,
+    mut add: impl FnMut(RoundedBox),
+) {
     // The well reaches into the widget's padding, so that the row is as high as the others.
     let out = Vec2::Y * (item.em * 0.15).round();
-    add(Shape {
+    add(RoundedBox {
         radius: item.em * 0.25,
         border: (item.em / 20.0).round().max(1.0),
-        border_color: mix(fill, item.ink, 0.25),
+        border_color: mix(fill, item.text_color, 0.25),
         ..pill(Rect { min: rect.min - out, max: rect.max + out }, (fill * 0.4).with_w(fill.w))
     });
     let Some([head, tail]) = field.caret else { return };
     let selection = rect.between(head.min(tail), head.max(tail)).within(field.window);
-    add(Shape { radius: 0.0, ..pill(selection, item.accent.with_w(item.accent.w * 0.35)) });
+    add(RoundedBox { radius: 0.0, ..pill(selection, item.accent.with_w(item.accent.w * 0.35)) });
     let (left, width) = (head.round(), (item.em / 12.0).round().max(1.0));
-    add(Shape { radius: 0.0, ..pill(rect.between(left, left + width), item.accent) });
+    add(RoundedBox { radius: 0.0, ..pill(rect.between(left, left + width), item.accent) });
 }

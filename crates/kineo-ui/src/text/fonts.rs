@@ -23,7 +23,7 @@ pub const LINE_HEIGHT: f32 = 1.2;
 
 /// All that a text's shape depends on, besides its characters and the room that it has.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Format {
+pub struct TextFormat {
     pub font: Option<Font>,
     /// In physical pixels.
     pub size: f32,
@@ -83,8 +83,8 @@ impl Fonts {
     }
 
     /// Shapes `text`, in the built-in font if the chosen one is not usable.
-    pub fn shape(&mut self, text: &str, format: Format) -> Layout<()> {
-        let Format { font, size, align } = format;
+    pub fn shape(&mut self, text: &str, format: TextFormat) -> Layout<()> {
+        let TextFormat { font, size, align } = format;
         let chosen = self.families.iter().find(|(id, _)| Some(*id) == font);
         let first = chosen.map_or(BUILT_IN, |(_, family)| family);
         let rest = self.families.iter().map(|(_, family)| family.as_str()).chain([BUILT_IN]);

@@ -1,4 +1,6 @@
 //! Shaped texts, kept from one paint to the next, and their lines at a given width.
+//!
+//! `fonts` holds the fonts and falls back through them. `world_text` sets the texts of Sprites.
 
 pub(crate) mod fonts;
 pub(crate) mod world_text;
@@ -12,7 +14,7 @@ use kineo_assets::Library;
 use kineo_core::Warnings;
 use parley::{Affinity, Cursor, PositionedLayoutItem};
 
-use crate::text::fonts::{Fonts, Format};
+use crate::text::fonts::{Fonts, TextFormat};
 
 use crate::glyphs::raster::{Face, GlyphKey, SUBPIXELS};
 use crate::layout::Widths;
@@ -43,7 +45,7 @@ pub struct Glyph {
 
 struct Shaped {
     text: Box<str>,
-    format: Format,
+    format: TextFormat,
     hash: u64,
     /// The last paint that used it.
     paint: u64,
@@ -132,11 +134,11 @@ impl Texts {
     pub fn shape(
         &mut self,
         text: &str,
-        format: Format,
+        format: TextFormat,
         library: &Library,
         warnings: &mut Warnings,
     ) -> TextId {
-        let Format { font, size, align } = format;
+        let TextFormat { font, size, align } = format;
         if let Some(font) = font.filter(|&font| library.font(font).is_none()) {
             library.warn_unknown("unknown-font", font.into(), &|| "a text".into(), warnings);
         }
@@ -220,7 +222,7 @@ mod tests {
     use super::*;
 
     fn shape(texts: &mut Texts, text: &str) -> TextId {
-        let format = Format { font: None, size: 20.0, align: kineo_core::Align::Start };
+        let format = TextFormat { font: None, size: 20.0, align: kineo_core::Align::Start };
         static LIBRARY: std::sync::LazyLock<Library> = std::sync::LazyLock::new(Library::default);
         texts.shape(text, format, &LIBRARY, &mut Warnings::default())
     }

@@ -8,7 +8,7 @@ use kineo_core::{Align, Font, Warnings};
 
 use crate::Atlas;
 use crate::glyphs::Glyphs;
-use crate::text::fonts::Format;
+use crate::text::fonts::TextFormat;
 use crate::text::{Glyph, Texts};
 
 /// A text to set. Its lengths are in pixels of the atlas.
@@ -27,7 +27,7 @@ pub struct Passage<'a> {
 
 /// One glyph of a Passage.
 pub struct Letter {
-    /// Its picture's top left corner, from that of the Passage's box; y runs down.
+    /// Its image's top left corner, from that of the Passage's box; y runs down.
     pub corner: Vec2,
     /// Its left, top, width and height in the atlas.
     pub texels: [u32; 4],
@@ -62,7 +62,7 @@ impl Lettering {
         self.placed.clear();
         self.passages.clear();
         for Passage { words, font, size, align, wrap } in passages {
-            let id = self.texts.shape(words, Format { font, size, align }, library, warnings);
+            let id = self.texts.shape(words, TextFormat { font, size, align }, library, warnings);
             let width = self.texts.widths(id).full.min(wrap.unwrap_or(f32::MAX)).max(0.0);
             let (size, start) = (vec2(width, self.texts.height(id, width)), self.placed.len());
             self.placed.extend(self.texts.glyphs(id, width));
@@ -76,17 +76,22 @@ impl Lettering {
         self.passages[passage].0
     }
 
-    /// Those of a Passage's glyphs that have a picture.
+    /// Those of a Passage's glyphs that have a image.
     pub fn letters(&self, passage: usize) -> impl Iterator<Item = Letter> {
         self.placed[self.passages[passage].1.clone()].iter().filter_map(|glyph| {
-            let stamp = self.glyphs.stamp(glyph.key)?;
-            let (corner, size) = (stamp.texels.min.as_uvec2(), stamp.texels.size().as_uvec2());
+            let atlas_entry = self.glyphs.atlas_entry(glyph.key)?;
+            let (corner, size) =
+                (atlas_entry.texels.min.as_uvec2(), atlas_entry.texels.size().as_uvec2());
             let texels = [corner.x, corner.y, size.x, size.y];
-            Some(Letter { corner: glyph.pen + stamp.offset, texels, has_color: stamp.has_color })
+            Some(Letter {
+                corner: glyph.pen + atlas_entry.offset,
+                texels,
+                has_color: atlas_entry.has_color,
+            })
         })
     }
 
-    /// The glyphs' pictures.
+    /// The glyphs' images.
     pub fn atlas(&self) -> &Atlas {
         &self.atlas
     }

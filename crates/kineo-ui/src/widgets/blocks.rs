@@ -45,14 +45,17 @@ impl Block {
 
 /// One of the four directions.
 #[derive(Clone, Copy)]
-struct Way {
+struct Direction {
     axis: usize,
     forwards: bool,
 }
 
-impl From<Vec2> for Way {
-    fn from(way: Vec2) -> Way {
-        Way { axis: if way.x == 0.0 { Y } else { X }, forwards: way.element_sum() > 0.0 }
+impl From<Vec2> for Direction {
+    fn from(direction: Vec2) -> Direction {
+        Direction {
+            axis: if direction.x == 0.0 { Y } else { X },
+            forwards: direction.element_sum() > 0.0,
+        }
     }
 }
 
@@ -70,7 +73,7 @@ impl Blocks {
             let (laid, shown) = (surface.layout.rect(index), surface.places[index].rect);
             in_line.reverse();
             free.extend(blocks.line(in_line, if item.is_row { X } else { Y }));
-            if let Some(member) = registry.at(index).filter(|member| member.is_stop) {
+            if let Some(member) = registry.at(index).filter(|member| member.is_focusable) {
                 let keeps_sideways = surface.widget(index).is_some_and(|it| {
                     matches!(
                         it.kind,
@@ -152,21 +155,24 @@ impl Blocks {
     }
 
     /// A widget's block, and those around it.
-    fn lineage(&self, member: Member) -> impl Iterator<Item = usize> {
+    fn self_and_ancestors(&self, member: Member) -> impl Iterator<Item = usize> {
         let own = self.0.iter().position(|block| block.stop == Some(member));
         std::iter::successors(own, |at| self.0[*at].parent)
     }
 
-    /// The widget after `from` along `way`, if a column or row that it is in goes on.
-    pub fn next(&self, from: Member, way: Vec2) -> Option<Member> {
-        let (way, mut aim) = (Way::from(way), self.0[self.lineage(from).next()?].shown);
-        for at in self.lineage(from) {
+    /// The widget after `from` along `direction`, if a column or row that it is in goes on.
+    pub fn next(&self, from: Member, direction: Vec2) -> Option<Member> {
+        let (direction, mut aim) =
+            (Direction::from(direction), self.0[self.self_and_ancestors(from).next()?].shown);
+        for at in self.self_and_ancestors(from) {
             aim = aim.moved_into(self.0[at].shown);
             let parent = &self.0[self.0[at].parent?];
             let place = parent.children.iter().position(|child| *child == at)?;
-            let place = if way.forwards { place + 1 } else { place.wrapping_sub(1) };
-            if let Some(next) = parent.children.get(place).filter(|_| parent.runs_along(way.axis)) {
-                return self.enter(*next, way, aim);
+            let place = if direction.forwards { place + 1 } else { place.wrapping_sub(1) };
+            if let Some(next) =
+                parent.children.get(place).filter(|_| parent.runs_along(direction.axis))
+            {
+                return self.enter(*next, direction, aim);
             }
         }
         None
@@ -174,18 +180,19 @@ impl Blocks {
 
     /// Whether Up and Down lead sideways from this widget, in the end.
     pub fn is_in_blocked_row(&self, member: Member) -> bool {
-        self.lineage(member).any(|at| self.0[at].is_blocked)
+        self.self_and_ancestors(member).any(|at| self.0[at].is_blocked)
     }
 
-    /// The first widget along `way`, as nearly in line with `from` as may be.
-    pub fn first(&self, from: Member, way: Vec2) -> Option<Member> {
-        let aim = self.lineage(from).map(|at| self.0[at].shown).reduce(Rect::moved_into)?;
-        self.enter(self.lineage(from).last()?, way.into(), aim)
+    /// The first widget along `direction`, as nearly in line with `from` as may be.
+    pub fn first(&self, from: Member, direction: Vec2) -> Option<Member> {
+        let aim =
+            self.self_and_ancestors(from).map(|at| self.0[at].shown).reduce(Rect::moved_into)?;
+        self.enter(self.self_and_ancestors(from).last()?, direction.into(), aim)
     }
 
-    fn enter(&self, mut at: usize, way: Way, mut aim: Rect) -> Option<Member> {
+    fn enter(&self, mut at: usize, direction: Direction, mut aim: Rect) -> Option<Member> {
         while self.0[at].stop.is_none() {
-            let (block, across) = (&self.0[at], 1 - way.axis);
+            let (block, across) = (&self.0[at], 1 - direction.axis);
             aim = aim.moved_into(block.shown);
             // Of two that are both in line, the one that starts where the aim does is nearer.
             let distance = |child: &usize| {
@@ -193,7 +200,7 @@ impl Blocks {
                 let gap = (min - aim.max).max(aim.min - max)[across];
                 (gap + OVERLAP).max(0.0) + (min - aim.min)[across].abs() / 1024.0
             };
-            at = *match (block.runs_along(way.axis), way.forwards) {
+            at = *match (block.runs_along(direction.axis), direction.forwards) {
                 (true, true) => block.children.first(),
                 (true, false) => block.children.last(),
                 _ => block.children.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))),

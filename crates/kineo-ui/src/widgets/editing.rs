@@ -8,9 +8,9 @@ use kineo_core::{Input, UiEvent};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Widgets;
-use super::navigation_keys::{Act, Stroke, is_shortcut};
+use super::navigation_keys::{Action, KeyPress, is_shortcut};
 use super::registry::Member;
-use crate::layout::item::Look;
+use crate::layout::item::Visual;
 
 /// What a pad turns a letter through.
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_. ";
@@ -68,7 +68,7 @@ impl Widgets {
             && let Some(member) = self.focused()
             && let Some(text) = self.text_of(member)
         {
-            self.state.caret.is_spelling = false;
+            self.state.caret.is_picking_letter = false;
             self.replace(member, &text, self.selection(&text), input.text());
             self.reveal_focus();
         }
@@ -78,63 +78,70 @@ impl Widgets {
     pub(super) fn point_at_text(&mut self, member: Member, selects: bool) {
         if let Some((control, text)) = member.control.zip(self.text_of(member))
             && let Some(field) = self.surface.field(control, &self.state)
-            && let Look::Field(id) = self.surface.items[control].look
+            && let Visual::Field(id) = self.surface.items[control].visual
             && self.state.focus == Some(member.id)
         {
             let byte = self.surface.texts.byte_at(id, self.pointer.x * self.scale - field.origin.x);
             let mut starts = text.grapheme_indices(true).map(|(at, _)| at);
             let byte = starts.find(|at| *at >= byte).unwrap_or(text.len());
             self.state.caret.place(&text, byte, selects);
-            (self.state.caret.shift, self.state.caret.is_spelling) =
+            (self.state.caret.shift, self.state.caret.is_picking_letter) =
                 (field.shift / self.scale, false);
         }
     }
 
-    /// Tells whether the widget is a text field that has a use for the stroke.
-    pub(super) fn edit(&mut self, member: Member, stroke: Stroke) -> bool {
+    /// Tells whether the widget is a text field that has a use for the key press.
+    pub(super) fn edit(&mut self, member: Member, key_press: KeyPress) -> bool {
         let Some(text) = self.text_of(member) else { return false };
-        let Stroke { act, is_from_pad, shift, control, .. } = stroke;
+        let KeyPress { action, is_from_pad, shift, control, .. } = key_press;
         let ([head, _], selection) = (self.state.caret.bytes(&text), self.selection(&text));
-        let forwards = matches!(act, Act::Right | Act::Delete | Act::Down);
+        let forwards = matches!(action, Action::Right | Action::Delete | Action::Down);
         let next = next_stop(&text, head, forwards, control);
         let caret = &mut self.state.caret;
-        caret.is_spelling &= is_from_pad;
-        match act {
-            Act::Accept if is_from_pad && !caret.is_spelling => {
-                caret.is_spelling = true;
+        caret.is_picking_letter &= is_from_pad;
+        match action {
+            Action::Accept if is_from_pad && !caret.is_picking_letter => {
+                caret.is_picking_letter = true;
                 caret.place(&text, text.len(), false);
             }
-            Act::Accept => {
-                caret.is_spelling = false;
+            Action::Accept => {
+                caret.is_picking_letter = false;
                 self.events.push(UiEvent::Submitted(member.id));
                 self.leave_field();
             }
-            Act::Back if caret.is_spelling => caret.is_spelling = false,
-            Act::Up | Act::Down if caret.is_spelling => {
+            Action::Back if caret.is_picking_letter => caret.is_picking_letter = false,
+            Action::Up | Action::Down if caret.is_picking_letter => {
                 let letter = next_stop(&text, head, false, false)..head;
                 let now = LETTERS.find(&text[letter.clone()]).filter(|_| !letter.is_empty());
                 let turn = if forwards { 1 } else { LETTERS.len() - 1 };
                 let at = now.map_or(0, |now| (now + turn) % LETTERS.len());
                 self.replace(member, &text, letter, &LETTERS[at..=at]);
             }
-            Act::Right if caret.is_spelling && head == text.len() => {
+            Action::Right if caret.is_picking_letter && head == text.len() => {
                 self.replace(member, &text, head..head, &LETTERS[..1]);
             }
-            Act::Left | Act::Right if is_from_pad && !caret.is_spelling => return false,
-            Act::Left | Act::Right if shift || selection.is_empty() => {
+            Action::Left | Action::Right if is_from_pad && !caret.is_picking_letter => {
+                return false;
+            }
+            Action::Left | Action::Right if shift || selection.is_empty() => {
                 caret.place(&text, next, shift)
             }
-            Act::Left => caret.place(&text, selection.start, false),
-            Act::Right => caret.place(&text, selection.end, false),
-            Act::Home => caret.place(&text, 0, shift),
-            Act::End => caret.place(&text, text.len(), shift),
-            Act::SelectAll => (caret.head, caret.tail) = (0, text.len()),
-            Act::Backspace | Act::Delete => {
+            Action::Left => caret.place(&text, selection.start, false),
+            Action::Right => caret.place(&text, selection.end, false),
+            Action::Home => caret.place(&text, 0, shift),
+            Action::End => caret.place(&text, text.len(), shift),
+            Action::SelectAll => (caret.head, caret.tail) = (0, text.len()),
+            Action::Backspace | Action::Delete => {
                 let old =
                     if selection.is_empty() { head.min(next)..head.max(next) } else { selection };
                 self.replace(member, &text, old, "");
             }
-            Act::Up | Act::Down | Act::Tab | Act::PageUp | Act::PageDown | Act::Back => {
+            Action::Up
+            | Action::Down
+            | Action::Tab
+            | Action::PageUp
+            | Action::PageDown
+            | Action::Back => {
                 return false;
             }
         }

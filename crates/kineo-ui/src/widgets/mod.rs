@@ -1,6 +1,17 @@
-//! Works the widgets: makes events of each step's Input, against the latest Scene's UI.
+//! Runs the widgets: makes events of each step's Input, against the latest Scene's UI.
 //!
 //! Nothing here depends on frames or on a clock, so a window, a script and a test act alike.
+//!
+//! - `registry` lists the widgets, and `state` holds the hover, the focus, the caret and the
+//!   scrolling.
+//! - `pointer` handles the mouse. `navigation_keys` maps keys and pads to actions, which `keys`
+//!   applies.
+//! - `focus` moves the focus through the rows and columns that `blocks` finds.
+//! - `editing`, `scrolling` and `slider` have the logic of text fields, scroll areas and sliders.
+//!
+//! A new widget is declared in `kineo_core::ui::widget`. It reacts in `pointer` and `keys`, with a
+//! file here for any logic of its own. If it has a new kind of control, that gets a `Visual` in
+//! `layout::item`, a size in `layout` and its boxes in `paint::theme`.
 
 mod blocks;
 mod editing;
@@ -22,7 +33,7 @@ use kineo_core::ui::event::{Outcome, with_outcome};
 use kineo_core::ui::widget::Kind;
 use kineo_core::{Id, Input, MouseButton, Ui, UiEvent, Warnings};
 
-use self::navigation_keys::Strokes;
+use self::navigation_keys::KeyRepeat;
 use self::pointer::Drag;
 use self::registry::{Member, Registry};
 use crate::layout::surface::{Surface, usable};
@@ -45,11 +56,11 @@ pub struct Widgets {
     can_point: bool,
     is_pointed_at: bool,
     drag: Option<Drag>,
-    strokes: Strokes,
+    key_repeat: KeyRepeat,
     /// The widgets that lost the focus to another screen, for when the player comes back.
-    trail: Vec<Id>,
+    focus_history: Vec<Id>,
     /// The widget that asked for the first focus in the last Scene.
-    wish: Option<Id>,
+    requested_focus: Option<Id>,
     /// Those of the step that is being worked out.
     events: Vec<UiEvent>,
 }
@@ -85,7 +96,7 @@ impl Widgets {
         !self.registry.members().is_empty()
     }
 
-    /// Takes in the UI of a new Scene. A locked cursor cannot point.
+    /// Reads the UI of a new Scene. A locked cursor cannot point.
     pub fn follow(
         &mut self,
         ui: &[Ui],
@@ -107,7 +118,7 @@ impl Widgets {
         }
         self.arrange(library, warnings);
         if self.state.focus != before {
-            self.strokes = Strokes::default();
+            self.key_repeat = KeyRepeat::default();
             self.reveal_focus();
         }
         self.hover();
@@ -129,7 +140,8 @@ impl Widgets {
         }
         let (had_keys, was_typing) = (self.state.focus.is_some(), self.is_typing());
         let was_dragging = self.drag.is_some();
-        let strokes = if had_keys { self.strokes.read(&input, was_typing, dt) } else { Vec::new() };
+        let key_presses =
+            if had_keys { self.key_repeat.read(&input, was_typing, dt) } else { Vec::new() };
         let mouse = MouseButton::Left;
         let is_busy = is_resized
             || self.surface.scale != self.scale
@@ -137,7 +149,7 @@ impl Widgets {
             || was_dragging
             || input.pressed(mouse)
             || input.wheel() != Vec2::ZERO
-            || !strokes.is_empty()
+            || !key_presses.is_empty()
             || (was_typing && !input.text().is_empty())
             || (had_keys && input.right_stick().y != 0.0);
         if is_busy {
@@ -148,7 +160,7 @@ impl Widgets {
             self.type_text(&input);
             self.point(&input, from);
             self.scroll_by_wheel_and_stick(&input, dt);
-            strokes.into_iter().for_each(|stroke| self.strike(stroke));
+            key_presses.into_iter().for_each(|key_press| self.handle_key(key_press));
             self.hover();
         }
         let outcome = Outcome {

@@ -10,7 +10,7 @@ const REPEAT_INTERVAL: f32 = 0.08;
 const CONTROLS: [Key; 4] = [Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Act {
+pub enum Action {
     Up,
     Down,
     Left,
@@ -29,8 +29,8 @@ pub enum Act {
 
 /// One press, or one repeat of it.
 #[derive(Clone, Copy)]
-pub struct Stroke {
-    pub act: Act,
+pub struct KeyPress {
+    pub action: Action,
     pub is_from_pad: bool,
     pub is_repeat: bool,
     pub shift: bool,
@@ -40,35 +40,35 @@ pub struct Stroke {
 /// The button that was pressed last, and the time until it repeats. Only a press starts it, so a
 /// button that is still down from play does nothing to a menu that opens.
 #[derive(Default)]
-pub struct Strokes(Option<(Button, f32)>);
+pub struct KeyRepeat(Option<(Button, f32)>);
 
-impl Strokes {
-    pub fn read(&mut self, input: &Input, is_typing: bool, dt: f32) -> Vec<Stroke> {
-        let stroke = |button, is_repeat| {
-            Some(Stroke {
-                act: act(button, input, is_typing)?,
+impl KeyRepeat {
+    pub fn read(&mut self, input: &Input, is_typing: bool, dt: f32) -> Vec<KeyPress> {
+        let key_press = |button, is_repeat| {
+            Some(KeyPress {
+                action: action(button, input, is_typing)?,
                 is_from_pad: matches!(button, Button::Pad(_)),
                 is_repeat,
                 shift: is_down(input, [Key::ShiftLeft, Key::ShiftRight]),
                 control: is_down(input, CONTROLS),
             })
         };
-        let mut strokes = Vec::new();
+        let mut key_presses = Vec::new();
         for button in input.presses() {
-            let Some(stroke) = stroke(button, false) else { continue };
-            let repeats = !matches!(stroke.act, Act::Accept | Act::Back);
+            let Some(key_press) = key_press(button, false) else { continue };
+            let repeats = !matches!(key_press.action, Action::Accept | Action::Back);
             self.0 = repeats.then_some((button, REPEAT_DELAY));
-            strokes.push(stroke);
+            key_presses.push(key_press);
         }
         self.0.take_if(|(button, _)| !input.held(*button));
-        if let Some((button, wait)) = self.0.as_mut().filter(|_| strokes.is_empty()) {
+        if let Some((button, wait)) = self.0.as_mut().filter(|_| key_presses.is_empty()) {
             *wait -= dt;
             if *wait < dt / 2.0 {
                 *wait += REPEAT_INTERVAL;
-                strokes.extend(stroke(*button, true));
+                key_presses.extend(key_press(*button, true));
             }
         }
-        strokes
+        key_presses
     }
 }
 
@@ -83,47 +83,47 @@ pub fn is_shortcut(input: &Input) -> bool {
         && !is_down(input, [Key::AltRight])
 }
 
-fn act(button: Button, input: &Input, is_typing: bool) -> Option<Act> {
+fn action(button: Button, input: &Input, is_typing: bool) -> Option<Action> {
     // A stick that is pushed down and a little aside must not move the slider that it passes.
     let lean = || input.left_stick().abs();
     Some(match button {
         // Alt with Tab is the system's, and with Enter it is many games' way to fill the screen.
         Button::Key(_) if is_down(input, [Key::AltLeft]) => return None,
         Button::Key(key) => match key {
-            Key::Up => Act::Up,
-            Key::Down => Act::Down,
-            Key::Left => Act::Left,
-            Key::Right => Act::Right,
-            Key::Tab => Act::Tab,
-            Key::PageUp => Act::PageUp,
-            Key::PageDown => Act::PageDown,
-            Key::Backspace => Act::Backspace,
-            Key::Delete => Act::Delete,
-            Key::Home => Act::Home,
-            Key::End => Act::End,
+            Key::Up => Action::Up,
+            Key::Down => Action::Down,
+            Key::Left => Action::Left,
+            Key::Right => Action::Right,
+            Key::Tab => Action::Tab,
+            Key::PageUp => Action::PageUp,
+            Key::PageDown => Action::PageDown,
+            Key::Backspace => Action::Backspace,
+            Key::Delete => Action::Delete,
+            Key::Home => Action::Home,
+            Key::End => Action::End,
             Key::A if is_down(input, CONTROLS) && !is_down(input, [Key::AltRight]) => {
-                Act::SelectAll
+                Action::SelectAll
             }
-            Key::Enter | Key::NumpadEnter => Act::Accept,
-            Key::Space if !is_typing => Act::Accept,
-            Key::Escape => Act::Back,
+            Key::Enter | Key::NumpadEnter => Action::Accept,
+            Key::Space if !is_typing => Action::Accept,
+            Key::Escape => Action::Back,
             _ => return None,
         },
         Button::Pad(button) => match button {
-            PadButton::Up => Act::Up,
-            PadButton::Down => Act::Down,
-            PadButton::Left => Act::Left,
-            PadButton::Right => Act::Right,
-            PadButton::LeftStickUp if lean().y >= lean().x => Act::Up,
-            PadButton::LeftStickDown if lean().y >= lean().x => Act::Down,
-            PadButton::LeftStickLeft if lean().y < lean().x || lean().y == 0.0 => Act::Left,
-            PadButton::LeftStickRight if lean().y < lean().x || lean().y == 0.0 => Act::Right,
-            PadButton::West => Act::Backspace,
-            PadButton::South => Act::Accept,
-            PadButton::East => Act::Back,
+            PadButton::Up => Action::Up,
+            PadButton::Down => Action::Down,
+            PadButton::Left => Action::Left,
+            PadButton::Right => Action::Right,
+            PadButton::LeftStickUp if lean().y >= lean().x => Action::Up,
+            PadButton::LeftStickDown if lean().y >= lean().x => Action::Down,
+            PadButton::LeftStickLeft if lean().y < lean().x || lean().y == 0.0 => Action::Left,
+            PadButton::LeftStickRight if lean().y < lean().x || lean().y == 0.0 => Action::Right,
+            PadButton::West => Action::Backspace,
+            PadButton::South => Action::Accept,
+            PadButton::East => Action::Back,
             _ => return None,
         },
-        Button::Mouse(MouseButton::Back) => Act::Back,
+        Button::Mouse(MouseButton::Back) => Action::Back,
         _ => return None,
     })
 }

@@ -6,7 +6,7 @@ use kineo_core::{Input, MouseButton};
 
 use super::Widgets;
 use super::registry::Member;
-use crate::layout::item::Look;
+use crate::layout::item::Visual;
 
 /// What the mouse has been doing to the pressed widget since it went down.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Widgets {
             let (item, place) = (&self.surface.items[index], self.surface.places[index]);
             let is_solid = self.registry.at(index).is_some()
                 || item.background.w > 0.0
-                || matches!(item.look, Look::Image { .. } | Look::NineSlice { .. });
+                || matches!(item.visual, Visual::Image { .. } | Visual::NineSlice { .. });
             is_solid
                 && self.registry.is_near_widgets(index)
                 && place.rect.snapped().within(place.clip).contains(at)
@@ -38,7 +38,10 @@ impl Widgets {
     }
 
     fn widget_at(&self, at: Vec2) -> Option<Member> {
-        let member = self.surface.lineage(self.hit(at)?).find_map(|index| self.registry.at(index));
+        let member = self
+            .surface
+            .self_and_ancestors(self.hit(at)?)
+            .find_map(|index| self.registry.at(index));
         member.filter(|member| member.is_active)
     }
 
@@ -59,7 +62,7 @@ impl Widgets {
             self.press();
         }
         if is_held || is_pressed {
-            self.pull();
+            self.continue_drag();
         }
         if !is_held {
             self.release(clicks, if is_pressed { self.pointer } else { from });
@@ -76,7 +79,7 @@ impl Widgets {
         let rect = self.surface.places[control].rect;
         let is_on_control = (rect.min.x..=rect.max.x).contains(&at.x);
         let is_field = matches!(self.kind(member), Kind::TextField { .. });
-        if member.is_stop || is_field {
+        if member.is_focusable || is_field {
             self.give_focus(member);
         }
         let drag = match self.kind(member) {
@@ -99,7 +102,7 @@ impl Widgets {
         (self.state.pressed, self.drag) = (Some(member.id), Some(drag));
     }
 
-    fn pull(&mut self) {
+    fn continue_drag(&mut self) {
         let Some(member) = self.state.pressed.and_then(|id| self.registry.find(id)) else { return };
         let at = self.pointer * self.scale;
         match (self.drag, member.control) {

@@ -17,19 +17,19 @@ pub struct Member {
     /// Whether it heeds the player at all.
     pub is_active: bool,
     /// Whether keys and pads can move the focus to it.
-    pub is_stop: bool,
-    pub wishes_focus: bool,
+    pub is_focusable: bool,
+    pub requests_focus: bool,
 }
 
 /// What an entry has from its ancestors, and what it holds.
 #[derive(Clone, Copy, Default)]
-struct Traits {
+struct EntryFlags {
     root: usize,
-    is_deaf: bool,
+    ignores_input: bool,
     is_pointer_only: bool,
-    wishes_focus: bool,
+    requests_focus: bool,
     holds_widget: bool,
-    holds_stop: bool,
+    holds_focusable: bool,
     member: Option<usize>,
 }
 
@@ -40,7 +40,7 @@ pub struct Registry {
     before: Vec<Member>,
     by_id: HashMap<Id, usize>,
     /// At the entries' indices.
-    traits: Vec<Traits>,
+    flags: Vec<EntryFlags>,
 }
 
 impl Registry {
@@ -48,8 +48,8 @@ impl Registry {
         &self.members
     }
 
-    pub fn stops(&self) -> impl DoubleEndedIterator<Item = Member> + Clone + '_ {
-        self.members.iter().copied().filter(|member| member.is_stop)
+    pub fn focusable(&self) -> impl DoubleEndedIterator<Item = Member> + Clone + '_ {
+        self.members.iter().copied().filter(|member| member.is_focusable)
     }
 
     pub fn find(&self, id: Id) -> Option<Member> {
@@ -58,12 +58,12 @@ impl Registry {
 
     /// The widget that an entry is.
     pub fn at(&self, index: usize) -> Option<Member> {
-        self.traits[index].member.map(|at| self.members[at])
+        self.flags[index].member.map(|at| self.members[at])
     }
 
     /// Whether an entry is part of an item of `Scene::ui` that has widgets.
     pub fn is_near_widgets(&self, index: usize) -> bool {
-        self.traits[self.traits[index].root].holds_widget
+        self.flags[self.flags[index].root].holds_widget
     }
 
     /// Lists a tree's widgets, and tells whether the list changed. Their values are not in it.
@@ -71,16 +71,16 @@ impl Registry {
         std::mem::swap(&mut self.members, &mut self.before);
         self.members.clear();
         self.by_id.clear();
-        self.traits.clear();
+        self.flags.clear();
         for (index, entry) in tree.entries().iter().enumerate() {
-            let alone = Traits { root: index, ..Traits::default() };
-            let (parent, style) = (entry.parent.map_or(alone, |at| self.traits[at]), &entry.style);
-            let mut traits = Traits {
+            let alone = EntryFlags { root: index, ..EntryFlags::default() };
+            let (parent, style) = (entry.parent.map_or(alone, |at| self.flags[at]), &entry.style);
+            let mut flags = EntryFlags {
                 root: parent.root,
-                is_deaf: parent.is_deaf || style.disabled || style.inert,
+                ignores_input: parent.ignores_input || style.disabled || style.inert,
                 is_pointer_only: parent.is_pointer_only || style.pointer_only,
-                wishes_focus: parent.wishes_focus || style.first_focus,
-                ..Traits::default()
+                requests_focus: parent.requests_focus || style.first_focus,
+                ..EntryFlags::default()
             };
             if let (Content::Part(_), Some(owner)) = (&entry.content, parent.member) {
                 self.members[owner].control = Some(index);
@@ -91,30 +91,33 @@ impl Registry {
                 if !is_first {
                     warn_duplicate(id, tree, index, warnings);
                 }
-                let (is_active, wishes_focus) = (is_first && !traits.is_deaf, traits.wishes_focus);
-                let is_stop = is_active && !traits.is_pointer_only;
+                let (is_active, requests_focus) =
+                    (is_first && !flags.ignores_input, flags.requests_focus);
+                let is_focusable = is_active && !flags.is_pointer_only;
                 self.members.push(Member {
                     id,
                     index,
                     control: None,
                     is_active,
-                    is_stop,
-                    wishes_focus,
+                    is_focusable,
+                    requests_focus,
                 });
-                (traits.member, traits.holds_widget) = (Some(at), true);
+                (flags.member, flags.holds_widget) = (Some(at), true);
             }
-            self.traits.push(traits);
+            self.flags.push(flags);
         }
         for (index, entry) in tree.entries().iter().enumerate().rev() {
-            let mut traits = self.traits[index];
-            if let Some((at, widget)) = traits.member.zip(entry.widget.as_ref()) {
-                // A scroll area follows the focus of its widgets. It needs its own only without any.
-                self.members[at].is_stop &= widget.kind != Kind::Scroll || !traits.holds_stop;
-                traits.holds_stop |= self.members[at].is_stop;
+            let mut flags = self.flags[index];
+            if let Some((at, widget)) = flags.member.zip(entry.widget.as_ref()) {
+                // A scroll area follows the focus of its widgets. It needs its own only without
+                // any.
+                self.members[at].is_focusable &=
+                    widget.kind != Kind::Scroll || !flags.holds_focusable;
+                flags.holds_focusable |= self.members[at].is_focusable;
             }
             if let Some(parent) = entry.parent {
-                self.traits[parent].holds_widget |= traits.holds_widget;
-                self.traits[parent].holds_stop |= traits.holds_stop;
+                self.flags[parent].holds_widget |= flags.holds_widget;
+                self.flags[parent].holds_focusable |= flags.holds_focusable;
             }
         }
         self.members != self.before

@@ -31,7 +31,10 @@ impl Widgets {
     /// The scroll area that holds the focus, or else the first.
     pub(super) fn area_of_focus(&self) -> Option<usize> {
         let all = self.registry.members().iter().map(|member| member.index);
-        self.surface.lineage(self.focused()?.index).chain(all).find(|at| self.can_scroll(*at))
+        self.surface
+            .self_and_ancestors(self.focused()?.index)
+            .chain(all)
+            .find(|at| self.can_scroll(*at))
     }
 
     pub(super) fn scroll_by_wheel_and_stick(&mut self, input: &Input, dt: f32) {
@@ -39,7 +42,7 @@ impl Widgets {
             && let Some(hit) = self.hit(self.pointer)
         {
             let areas: Vec<_> =
-                self.surface.lineage(hit).filter(|at| self.can_scroll(*at)).collect();
+                self.surface.self_and_ancestors(hit).filter(|at| self.can_scroll(*at)).collect();
             // An area that is at its end passes the turn on to the one around it.
             areas
                 .into_iter()
@@ -61,8 +64,11 @@ impl Widgets {
     /// Scrolls an item into view with some of its neighbours, so that the player sees that there
     /// are more.
     pub(super) fn reveal(&mut self, index: usize) {
-        let areas =
-            self.surface.lineage(index).skip(1).filter(|at| self.surface.items[*at].scrolls);
+        let areas = self
+            .surface
+            .self_and_ancestors(index)
+            .skip(1)
+            .filter(|at| self.surface.items[*at].scrolls);
         for area in areas.collect::<Vec<_>>() {
             let rect = self.surface.places[index].rect;
             let view = self.surface.places[area].rect;

@@ -28,7 +28,7 @@ pub struct Caret {
     /// How far the text is moved to the left, in logical pixels.
     pub shift: f32,
     /// Whether a pad is picking the letter before the caret.
-    pub is_spelling: bool,
+    pub is_picking_letter: bool,
 }
 
 impl Caret {

@@ -13,4 +13,5 @@ mod pixels;
 mod plane;
 mod quads;
 mod sound;
+mod source_tree;
 mod tiled;

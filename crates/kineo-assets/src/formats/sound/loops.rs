@@ -20,7 +20,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// Takes in a comment such as `LOOPSTART=44100`, or `loop_start=0:01.5`.
+    /// Reads a comment such as `LOOPSTART=44100`, or `loop_start=0:01.5`.
     pub fn note(&mut self, key: &str, value: &str) {
         let mark = match key.replace(['_', '-', ' '], "").to_ascii_uppercase().as_str() {
             "LOOPSTART" | "LOOPBEGIN" => &mut self.start,

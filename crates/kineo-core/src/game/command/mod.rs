@@ -1,4 +1,7 @@
 //! Things that a game asks the host to do once.
+//!
+//! A new request is a variant of [`Command`], which `kineo-host` carries out. A setting that lasts
+//! belongs in the Scene instead.
 
 mod asset;
 

@@ -33,7 +33,7 @@ struct Spacing {
 }
 
 /// An image cut into cells.
-struct Cut {
+struct SheetGrid {
     columns: u32,
     rows: u32,
     cell: (u32, u32),
@@ -50,7 +50,7 @@ impl Converter<'_, '_> {
         image: Option<&str>,
         [columns, rows]: [u16; 2],
         spacing: &Spacing,
-    ) -> Result<Cut> {
+    ) -> Result<SheetGrid> {
         let image = image.ok_or_else(|| Fault::new(NOWHERE, "its image is not in the project"))?;
         let size = self.project.and_then(|project| project.image_size(image));
         let size =
@@ -70,7 +70,13 @@ impl Converter<'_, '_> {
         // It measures from the bottom, so what rounding leaves over is at the top.
         let margin = (spacing.left.into(), size.1 - u32::from(spacing.bottom) - tall);
         let gap = (spacing.across.into(), spacing.down.into());
-        Ok(Cut { columns: columns.into(), rows: rows.into(), cell: (width, height), margin, gap })
+        Ok(SheetGrid {
+            columns: columns.into(),
+            rows: rows.into(),
+            cell: (width, height),
+            margin,
+            gap,
+        })
     }
 
     /// Adds the sprite of an AnimationSprite, and what runs it through its clip.

@@ -3,7 +3,7 @@
 use serde::de::value::Error;
 use serde::{Serialize, Serializer, ser};
 
-use super::Renumbered;
+use super::IdRemap;
 use crate::InstanceId;
 use crate::tree::handle::REFERENCE;
 
@@ -29,42 +29,40 @@ pub enum Data {
 }
 
 /// The names of the fields that lead from a struct to a value.
-pub type Path = Vec<&'static str>;
+pub type FieldPath = Vec<&'static str>;
 
 impl Data {
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Data {
-        value.serialize(Writer).unwrap_or_else(Data::Refused)
+        value.serialize(DataSerializer).unwrap_or_else(Data::Refused)
     }
 
     /// The innermost fields of structs within structs that hold a reference which has to change.
-    pub fn paths_to(&self, renumbered: &Renumbered) -> Vec<Path> {
+    pub fn paths_to(&self, id_remap: &IdRemap) -> Vec<FieldPath> {
         let Data::Struct(fields) = self else {
-            return Vec::from_iter(self.refers_to(renumbered).then(Path::new));
+            return Vec::from_iter(self.refers_to(id_remap).then(FieldPath::new));
         };
         let paths = fields.iter().flat_map(|(name, field)| {
-            field.paths_to(renumbered).into_iter().map(move |path| [vec![*name], path].concat())
+            field.paths_to(id_remap).into_iter().map(move |path| [vec![*name], path].concat())
         });
         paths.collect()
     }
 
-    fn refers_to(&self, renumbered: &Renumbered) -> bool {
+    fn refers_to(&self, id_remap: &IdRemap) -> bool {
         match self {
-            Data::Reference(id) => renumbered.contains_key(id),
-            Data::Option(Some(inner)) | Data::Variant(_, Some(inner)) => {
-                inner.refers_to(renumbered)
-            }
-            Data::List(items) | Data::Map(items) => items.iter().any(|it| it.refers_to(renumbered)),
-            Data::Struct(fields) => fields.iter().any(|(_, it)| it.refers_to(renumbered)),
+            Data::Reference(id) => id_remap.contains_key(id),
+            Data::Option(Some(inner)) | Data::Variant(_, Some(inner)) => inner.refers_to(id_remap),
+            Data::List(items) | Data::Map(items) => items.iter().any(|it| it.refers_to(id_remap)),
+            Data::Struct(fields) => fields.iter().any(|(_, it)| it.refers_to(id_remap)),
             _ => false,
         }
     }
 }
 
-struct Writer;
+struct DataSerializer;
 
 /// A list, a map or a struct in the making.
 #[derive(Default)]
-struct Open {
+struct Compound {
     items: Vec<Data>,
     fields: Vec<(&'static str, Data)>,
     /// The enum variant that it is the contents of.
@@ -88,8 +86,8 @@ macro_rules! plain {
 
 macro_rules! opening {
     ($($method:ident($($unused:ty),*))* ; $($variant_method:ident)*) => {
-        $(fn $method(self, $(_: $unused),*) -> Result<Open, Error> {
-            Ok(Open::default())
+        $(fn $method(self, $(_: $unused),*) -> Result<Compound, Error> {
+            Ok(Compound::default())
         })*
         $(fn $variant_method(
             self,
@@ -97,22 +95,22 @@ macro_rules! opening {
             _: u32,
             variant: &'static str,
             _: usize,
-        ) -> Result<Open, Error> {
-            Ok(Open { variant: Some(variant), ..Open::default() })
+        ) -> Result<Compound, Error> {
+            Ok(Compound { variant: Some(variant), ..Compound::default() })
         })*
     };
 }
 
-impl Serializer for Writer {
+impl Serializer for DataSerializer {
     type Ok = Data;
     type Error = Error;
-    type SerializeSeq = Open;
-    type SerializeTuple = Open;
-    type SerializeTupleStruct = Open;
-    type SerializeTupleVariant = Open;
-    type SerializeMap = Open;
-    type SerializeStruct = Open;
-    type SerializeStructVariant = Open;
+    type SerializeSeq = Compound;
+    type SerializeTuple = Compound;
+    type SerializeTupleStruct = Compound;
+    type SerializeTupleVariant = Compound;
+    type SerializeMap = Compound;
+    type SerializeStruct = Compound;
+    type SerializeStructVariant = Compound;
 
     plain! {
         Bool: serialize_bool bool;
@@ -182,7 +180,7 @@ impl Serializer for Writer {
 
 macro_rules! lists {
     ($($kind:ident $data:ident: $($method:ident)*;)*) => {$(
-        impl ser::$kind for Open {
+        impl ser::$kind for Compound {
             type Ok = Data;
             type Error = Error;
 
@@ -208,7 +206,7 @@ lists! {
 
 macro_rules! structs {
     ($($kind:ident)*) => {$(
-        impl ser::$kind for Open {
+        impl ser::$kind for Compound {
             type Ok = Data;
             type Error = Error;
 

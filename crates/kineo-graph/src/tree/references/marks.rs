@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 
-use super::Renumbered;
+use super::IdRemap;
 use crate::InstanceId;
 
 /// Stands before and after a marked reference. `Debug` escapes it in texts.
@@ -21,12 +21,12 @@ enum Mode {
 }
 
 /// A reference's address, which tells it from others of the same value, and that value.
-type Place = (usize, InstanceId);
+type ReferenceSite = (usize, InstanceId);
 
 thread_local! {
     static MODE: Cell<Mode> = const { Cell::new(Mode::Plain) };
     /// The new ids of the references that have yet to be cloned.
-    static PENDING: RefCell<BTreeMap<Place, InstanceId>> = const { RefCell::new(BTreeMap::new()) };
+    static PENDING: RefCell<BTreeMap<ReferenceSite, InstanceId>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 fn in_mode<R>(mode: Mode, run: impl FnOnce() -> R) -> R {
@@ -43,7 +43,7 @@ fn in_mode<R>(mode: Mode, run: impl FnOnce() -> R) -> R {
     run()
 }
 
-fn place_of(id: &InstanceId) -> Place {
+fn place_of(id: &InstanceId) -> ReferenceSite {
     (std::ptr::from_ref(id).addr(), *id)
 }
 
@@ -67,14 +67,14 @@ fn replacement(id: &InstanceId) -> InstanceId {
 }
 
 /// A reference that has to change.
-pub struct Found {
-    place: Place,
+pub struct StaleReference {
+    place: ReferenceSite,
     /// Whether it is, or may be, part of an item of a set or of a key of a map.
     is_key: bool,
 }
 
 /// The references to renumbered objects that a value's `Debug` shows.
-pub fn find(value: &dyn Debug, renumbered: &Renumbered) -> Vec<Found> {
+pub fn find(value: &dyn Debug, id_remap: &IdRemap) -> Vec<StaleReference> {
     let text = in_mode(Mode::Marking, || format!("{value:?}"));
     let (mut found, mut brackets) = (Vec::new(), Brackets::default());
     if !text.contains(MARK) {
@@ -87,8 +87,8 @@ pub fn find(value: &dyn Debug, renumbered: &Renumbered) -> Vec<Found> {
             let (address, id) = mark.split_once(' ')?;
             Some((address.parse().ok()?, InstanceId(id.parse().ok()?)))
         });
-        let place = place.filter(|(_, id)| renumbered.contains_key(id));
-        found.extend(place.map(|place| Found { place, is_key: brackets.is_in_key() }));
+        let place = place.filter(|(_, id)| id_remap.contains_key(id));
+        found.extend(place.map(|place| StaleReference { place, is_key: brackets.is_in_key() }));
     }
     // A `Debug` that was written by hand may show anything.
     if brackets.is_confused || !brackets.open.is_empty() {
@@ -99,12 +99,12 @@ pub fn find(value: &dyn Debug, renumbered: &Renumbered) -> Vec<Found> {
 
 /// Runs `clone` with new ids for those of `found` that are no keys. Also tells how many it met.
 pub fn replacing<T>(
-    found: &[Found],
-    renumbered: &Renumbered,
+    found: &[StaleReference],
+    id_remap: &IdRemap,
     clone: impl FnOnce() -> T,
 ) -> (T, usize) {
     let free = found.iter().filter(|it| !it.is_key);
-    let pending = BTreeMap::from_iter(free.map(|it| (it.place, renumbered[&it.place.1])));
+    let pending = BTreeMap::from_iter(free.map(|it| (it.place, id_remap[&it.place.1])));
     let (count, outer) = (pending.len(), PENDING.replace(pending));
     let copy = in_mode(Mode::Replacing, clone);
     (copy, count - PENDING.replace(outer).len())

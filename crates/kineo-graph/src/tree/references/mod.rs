@@ -27,33 +27,33 @@ use crate::error::Result;
 use crate::{ContainerKind, Entity, Graph, GraphError, GraphErrorKind, InstanceId};
 
 /// From old ids to new ones. No id is both.
-pub type Renumbered = BTreeMap<InstanceId, InstanceId>;
+pub type IdRemap = BTreeMap<InstanceId, InstanceId>;
 
 /// Makes all that an entity holds follow. After an error, all but the value at fault has.
 ///
 /// Tells whether an unknown type or field has a number that may or may not be a reference.
-pub fn follow(entity: &mut Entity, renumbered: &Renumbered) -> Result<bool> {
+pub fn follow(entity: &mut Entity, id_remap: &IdRemap) -> Result<bool> {
     let (mut fault, mut doubt) = (None, false);
     for held in entity.behaviours.iter_mut() {
-        match held.value.inner.following(renumbered) {
+        match held.value.inner.remapped(id_remap) {
             Ok(Some(copy)) => held.value.inner = copy,
             Ok(None) => {}
             Err(cause) => fault = Some((held.value.inner.name(), cause)),
         }
-        doubt |= held.kept.follow(renumbered);
+        doubt |= held.kept.follow(id_remap);
     }
     if entity.rare.is_some() {
         entity.edit_rare(|rare| {
             if let ContainerKind::Custom(custom) = &mut rare.container {
-                match custom.0.following(renumbered) {
+                match custom.0.remapped(id_remap) {
                     Ok(Some(copy)) => custom.0 = copy,
                     Ok(None) => {}
                     Err(cause) => fault = Some((custom.0.name(), cause)),
                 }
             }
-            doubt |= rare.kept.follow(renumbered);
+            doubt |= rare.kept.follow(id_remap);
             if let Some(extras) = &mut rare.extras {
-                untyped::follow(extras, renumbered);
+                untyped::follow(extras, id_remap);
             }
         });
     }
@@ -76,20 +76,20 @@ impl Graph {
 }
 
 /// A copy of `original` whose references follow, or `None` if it has none that change.
-pub fn following<T>(original: &T, renumbered: &Renumbered) -> Result<Option<T>, String>
+pub fn remapped<T>(original: &T, id_remap: &IdRemap) -> Result<Option<T>, String>
 where
     T: Clone + Debug + PartialEq + Serialize + DeserializeOwned,
 {
-    let found = marks::find(original, renumbered);
+    let found = marks::find(original, id_remap);
     let (cloned, all_met) = match found.is_empty() {
         true => (None, true),
         false => {
-            let (copy, met) = marks::replacing(&found, renumbered, || original.clone());
+            let (copy, met) = marks::replacing(&found, id_remap, || original.clone());
             (Some(copy), met == found.len())
         }
     };
     let data = Data::of(cloned.as_ref().unwrap_or(original));
-    let stale = data.paths_to(renumbered);
+    let stale = data.paths_to(id_remap);
     if stale.is_empty() && all_met {
         return Ok(cloned);
     }
@@ -103,7 +103,7 @@ where
         let unread = |error| fault(&format!("does not read back through serde: {error}"));
         // Writing the old ids over themselves shows whether anything else would change.
         let mut trial = copy.clone();
-        patch(&mut trial, &data, path, &Renumbered::new()).map_err(unread)?;
+        patch(&mut trial, &data, path, &IdRemap::new()).map_err(unread)?;
         if !are_alike(&trial, &copy) {
             return Err(fault(
                 "must be rebuilt through serde, for a reference in a set, a map's key, an Arc or \
@@ -111,10 +111,9 @@ where
                  to a plain field of the outermost struct",
             ));
         }
-        patch(&mut copy, &data, path, renumbered).map_err(unread)?;
+        patch(&mut copy, &data, path, id_remap).map_err(unread)?;
     }
-    if marks::find(&copy, renumbered).is_empty() && Data::of(&copy).paths_to(renumbered).is_empty()
-    {
+    if marks::find(&copy, id_remap).is_empty() && Data::of(&copy).paths_to(id_remap).is_empty() {
         return Ok(Some(copy));
     }
     Err("it has a reference in a set, a map's key, an Arc or a Copy type that serde skips. Let \

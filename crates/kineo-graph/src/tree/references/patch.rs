@@ -1,7 +1,7 @@
 //! Writes over one field of a value, from its data with new references.
 //!
-//! It rests on serde_derive's feature `deserialize_in_place`, with which a derived struct writes each
-//! field that it is given straight to its place, and leaves the skipped ones alone.
+//! It rests on serde_derive's feature `deserialize_in_place`, with which a derived struct writes
+//! each field that it is given straight to its place, and leaves the skipped ones alone.
 
 use std::iter;
 
@@ -9,7 +9,7 @@ use serde::de::value::{Error, MapAccessDeserializer, MapDeserializer, SeqDeseria
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::Renumbered;
+use super::IdRemap;
 use super::data::Data;
 
 /// Rewrites what `path` leads to in `value`, which `data` was made of. Where a struct on the way
@@ -18,9 +18,9 @@ pub fn patch<T: DeserializeOwned>(
     value: &mut T,
     data: &Data,
     path: &[&'static str],
-    renumbered: &Renumbered,
+    id_remap: &IdRemap,
 ) -> Result<(), Error> {
-    match T::deserialize_in_place(Source { data, path, renumbered }, value) {
+    match T::deserialize_in_place(PatchDeserializer { data, path, id_remap }, value) {
         Err(error) if error == done() => Ok(()),
         result => result,
     }
@@ -32,19 +32,19 @@ fn done() -> Error {
 }
 
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct PatchDeserializer<'a> {
     data: &'a Data,
     path: &'a [&'static str],
-    renumbered: &'a Renumbered,
+    id_remap: &'a IdRemap,
 }
 
-impl<'a> Source<'a> {
+impl<'a> PatchDeserializer<'a> {
     fn inner(self, data: &'a Data) -> Self {
-        Source { data, path: &[], ..self }
+        PatchDeserializer { data, path: &[], ..self }
     }
 }
 
-impl IntoDeserializer<'_, Error> for Source<'_> {
+impl IntoDeserializer<'_, Error> for PatchDeserializer<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -52,7 +52,7 @@ impl IntoDeserializer<'_, Error> for Source<'_> {
     }
 }
 
-impl<'de> Deserializer<'de> for Source<'_> {
+impl<'de> Deserializer<'de> for PatchDeserializer<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -73,7 +73,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
             Data::Char(letter) => visitor.visit_char(*letter),
             Data::Text(text) => visitor.visit_str(text),
             Data::Bytes(bytes) => visitor.visit_bytes(bytes),
-            Data::Reference(id) => visitor.visit_u64(self.renumbered.get(id).unwrap_or(id).0),
+            Data::Reference(id) => visitor.visit_u64(self.id_remap.get(id).unwrap_or(id).0),
             Data::Option(None) => visitor.visit_none(),
             Data::Option(Some(inner)) => visitor.visit_some(self.inner(inner)),
             Data::List(items) => {
@@ -107,7 +107,8 @@ impl<'de> Deserializer<'de> for Source<'_> {
             && let (Data::Struct(fields), [wanted, path @ ..]) = (self.data, self.path)
             && let Some((name, data)) = fields.iter().find(|(name, _)| name == wanted)
         {
-            return visitor.visit_map(OneField(Some(name), Source { data, path, ..self }));
+            return visitor
+                .visit_map(OneField(Some(name), PatchDeserializer { data, path, ..self }));
         }
         self.deserialize_any(visitor)
     }
@@ -138,7 +139,7 @@ impl<'de> Deserializer<'de> for Source<'_> {
 }
 
 /// A field's name, until that has been read, and its value.
-struct OneField<'a>(Option<&'static str>, Source<'a>);
+struct OneField<'a>(Option<&'static str>, PatchDeserializer<'a>);
 
 impl<'de> de::MapAccess<'de> for OneField<'_> {
     type Error = Error;

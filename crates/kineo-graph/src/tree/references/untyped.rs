@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Renumbered;
+use super::IdRemap;
 use crate::InstanceId;
 use crate::scene_file::json;
 use crate::scene_file::json::{Json, Value};
@@ -12,12 +12,12 @@ use crate::scene_file::json::{Json, Value};
 const UNMISTAKABLE: u64 = 1 << 24;
 
 /// Makes the references in a text follow, and tells whether a smaller number might be one too.
-pub fn follow(text: &mut String, renumbered: &Renumbered) -> bool {
+pub fn follow(text: &mut String, id_remap: &IdRemap) -> bool {
     let Ok(mut tree) = json::parse(text) else { return false };
     let (mut changed, mut doubt) = (false, false);
     visit(&mut tree, &mut |number| {
         let Ok(old) = number.parse() else { return };
-        match renumbered.get(&InstanceId(old)) {
+        match id_remap.get(&InstanceId(old)) {
             Some(new) if old >= UNMISTAKABLE => (*number, changed) = (new.to_string().into(), true),
             Some(_) => doubt = true,
             None => {}

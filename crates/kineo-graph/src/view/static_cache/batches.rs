@@ -1,7 +1,7 @@
 //! The Draws of static entities, in Shareds that are seldom made again.
 //!
 //! A Draw that is no longer wanted is only hidden in its Shared. New Draws form a new one, which
-//! takes in those that are no larger, as the digits of a binary counter carry. So each Draw is
+//! absorbs those that are no larger, as the digits of a binary counter carry. So each Draw is
 //! indexed O(log n) times, and a change costs nothing for the Draws beside it.
 
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ struct Batch {
 
 /// Where an entity's Draws are. Batches are numbered from 1.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct BatchLocation {
     batch: u32,
     start: u32,
 }
@@ -38,7 +38,7 @@ struct Place {
 #[derive(Clone, Default)]
 pub struct Batches {
     by_number: BTreeMap<u32, Batch>,
-    places: Pages<Place, 128>,
+    places: Pages<BatchLocation, 128>,
 }
 
 /// One entity's Draws.
@@ -50,12 +50,12 @@ struct Span {
 
 /// Draws that are in no batch yet.
 #[derive(Default)]
-pub struct Fresh {
+pub struct PendingDraws {
     draws: Vec<Node>,
     spans: Vec<Span>,
 }
 
-impl Fresh {
+impl PendingDraws {
     pub fn add(&mut self, slot: u32, node: Node) {
         let at = self.draws.len() as u32;
         match (self.spans.last_mut(), &node) {
@@ -82,7 +82,7 @@ impl Batches {
     pub fn hide(&mut self, slot: u32) {
         let place = self.places.get(slot as usize).copied().unwrap_or_default();
         let Some(batch) = self.by_number.get_mut(&place.batch) else { return };
-        self.places[slot as usize] = Place::default();
+        self.places[slot as usize] = BatchLocation::default();
         let start = place.start as usize;
         let count = batch.owners[start..].iter().take_while(|owner| **owner == slot).count();
         shared::hide(&mut batch.shared, start..start + count);
@@ -92,26 +92,26 @@ impl Batches {
         }
     }
 
-    pub fn add(&mut self, mut fresh: Fresh) {
+    pub fn add(&mut self, mut pending: PendingDraws) {
         // One batch a call is rid of what it hides, so that many never fall due at once.
         let wasteful = self.by_number.iter().find(|(_, it)| it.shown * 2 < it.owners.len());
         if let Some((&number, _)) = wasteful {
-            self.dissolve(number, &mut fresh);
+            self.dissolve(number, &mut pending);
         }
         while let Some((&number, batch)) = self.by_number.iter().min_by_key(|(_, it)| it.shown) {
-            if batch.shown > fresh.draws.len() * 2 || batch.shown + fresh.draws.len() > FULL {
+            if batch.shown > pending.draws.len() * 2 || batch.shown + pending.draws.len() > FULL {
                 break;
             }
-            self.dissolve(number, &mut fresh);
+            self.dissolve(number, &mut pending);
         }
-        self.divide(&mut fresh.spans, &mut fresh.draws);
+        self.divide(&mut pending.spans, &mut pending.draws);
     }
 
-    fn dissolve(&mut self, number: u32, fresh: &mut Fresh) {
+    fn dissolve(&mut self, number: u32, pending: &mut PendingDraws) {
         let Some(Batch { shared, owners, .. }) = self.by_number.remove(&number) else { return };
         for (at, node) in shared.nodes().iter().enumerate() {
             if !shared.is_hidden(at) {
-                fresh.add(owners[at], node.clone());
+                pending.add(owners[at], node.clone());
             }
         }
     }
@@ -136,7 +136,7 @@ impl Batches {
         let (mut nodes, mut owners) = (Vec::with_capacity(spans.len()), Vec::new());
         for Span { slot, draws: range, .. } in &*spans {
             self.places.grow(*slot as usize + 1);
-            self.places[*slot as usize] = Place { batch, start: nodes.len() as u32 };
+            self.places[*slot as usize] = BatchLocation { batch, start: nodes.len() as u32 };
             let own = &mut draws[range.start as usize..range.end as usize];
             nodes.extend(own.iter_mut().map(|node| mem::replace(node, Draw::default().into())));
             owners.resize(nodes.len(), *slot);

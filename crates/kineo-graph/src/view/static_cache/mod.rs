@@ -12,50 +12,50 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use kineo_core::Node;
 use kineo_core::scene::group;
 
-use self::batches::{Batches, Fresh};
+use self::batches::{Batches, PendingDraws};
 use self::runs::{Role, Runs};
 use crate::Graph;
-use crate::storage::Bits;
-use crate::view::Viewer;
+use crate::storage::BitSet;
+use crate::view::NodeBuilder;
 
 #[derive(Clone, Default)]
-struct Stills {
+struct StaticNodes {
     /// The slots for which what is kept may be out of date.
-    touched: Bits,
+    touched: BitSet,
     batches: Batches,
     runs: Runs,
 }
 
 /// Empty until Nodes are first asked for. `view` has only `&self`, hence the lock.
 #[derive(Default)]
-pub struct Cache(Mutex<Option<Box<Stills>>>);
+pub struct StaticCache(Mutex<Option<Box<StaticNodes>>>);
 
-impl Cache {
-    fn lock(&self) -> MutexGuard<'_, Option<Box<Stills>>> {
+impl StaticCache {
+    fn lock(&self) -> MutexGuard<'_, Option<Box<StaticNodes>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn stills(&mut self) -> Option<&mut Stills> {
+    fn static_nodes(&mut self) -> Option<&mut StaticNodes> {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner).as_deref_mut()
     }
 
     pub fn touch(&mut self, slot: u32) {
-        if let Some(stills) = self.stills() {
-            stills.touched.insert(slot);
+        if let Some(static_nodes) = self.static_nodes() {
+            static_nodes.touched.insert(slot);
         }
     }
 
     /// Touches those of the slots whose order matters.
     pub fn touch_ordered(&mut self, slots: impl Iterator<Item = u32>) {
-        if let Some(Stills { touched, runs, .. }) = self.stills() {
+        if let Some(StaticNodes { touched, runs, .. }) = self.static_nodes() {
             slots.filter(|slot| runs.holds(*slot)).for_each(|slot| touched.insert(slot));
         }
     }
 }
 
-impl Clone for Cache {
+impl Clone for StaticCache {
     fn clone(&self) -> Self {
-        Cache(Mutex::new(self.lock().clone()))
+        StaticCache(Mutex::new(self.lock().clone()))
     }
 }
 
@@ -67,26 +67,27 @@ impl Graph {
     pub fn nodes(&self) -> Vec<Node> {
         let mut cache = self.cache.lock();
         // It is taken out, so that a behaviour that panics leaves none rather than half of one.
-        let mut stills = cache.take().unwrap_or_else(|| {
-            let mut stills = Box::<Stills>::default();
-            (0..self.records.len() as u32).for_each(|slot| stills.touched.insert(slot));
-            stills
+        let mut static_nodes = cache.take().unwrap_or_else(|| {
+            let mut static_nodes = Box::<StaticNodes>::default();
+            (0..self.records.len() as u32).for_each(|slot| static_nodes.touched.insert(slot));
+            static_nodes
         });
-        let viewer = &mut Viewer::new(self);
-        if !stills.touched.is_empty() {
-            stills.update(self, viewer);
+        let builder = &mut NodeBuilder::new(self);
+        if !static_nodes.touched.is_empty() {
+            static_nodes.update(self, builder);
         }
-        let mut nodes = Vec::with_capacity(stills.batches.len() + stills.runs.pieces());
-        nodes.extend(stills.batches.nodes());
-        stills.runs.add_nodes(viewer, &mut nodes);
-        *cache = Some(stills);
+        let mut nodes =
+            Vec::with_capacity(static_nodes.batches.len() + static_nodes.runs.segments());
+        nodes.extend(static_nodes.batches.nodes());
+        static_nodes.runs.add_nodes(builder, &mut nodes);
+        *cache = Some(static_nodes);
         nodes
     }
 }
 
-impl Stills {
-    fn update(&mut self, graph: &Graph, viewer: &mut Viewer) {
-        let (mut fresh, mut roles, mut nodes) = (Fresh::default(), Vec::new(), Vec::new());
+impl StaticNodes {
+    fn update(&mut self, graph: &Graph, builder: &mut NodeBuilder) {
+        let (mut pending, mut roles, mut nodes) = (PendingDraws::default(), Vec::new(), Vec::new());
         for slot in std::mem::take(&mut self.touched).iter() {
             self.batches.hide(slot);
             let in_scene = graph.records.get(slot as usize).is_some_and(|record| record.in_scene);
@@ -95,23 +96,23 @@ impl Stills {
             } else if graph.moves(slot) {
                 nodes.clear();
                 if !graph.motion.changing.contains(slot) {
-                    viewer.add_local(graph.record(slot), &mut nodes);
+                    builder.add_local(graph.record(slot), &mut nodes);
                 }
                 Some(Role::Moving(nodes.pop().filter(|_| nodes.is_empty())))
             } else if graph.motion.changing.contains(slot) {
                 Some(Role::Changing)
             } else {
                 nodes.clear();
-                viewer.add_own(slot, &mut nodes);
-                take_draws(&mut nodes, 0).for_each(|draw| fresh.add(slot, draw));
+                builder.add_own(slot, &mut nodes);
+                take_draws(&mut nodes, 0).for_each(|draw| pending.add(slot, draw));
                 (!nodes.is_empty()).then_some(Role::Static)
             };
             if role.is_some() || self.runs.holds(slot) {
                 roles.push((slot, role));
             }
         }
-        self.batches.add(fresh);
-        self.runs.update(graph, viewer, roles);
+        self.batches.add(pending);
+        self.runs.update(graph, builder, roles);
     }
 }
 

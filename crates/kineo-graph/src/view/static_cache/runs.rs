@@ -8,7 +8,7 @@ use kineo_core::{Node, Shared};
 use super::take_draws;
 use crate::Graph;
 use crate::storage::Pages;
-use crate::view::Viewer;
+use crate::view::NodeBuilder;
 
 /// The most entities in a run. A change to one makes the Nodes of all of them again.
 const LONGEST: usize = 256;
@@ -17,7 +17,7 @@ const LONGEST: usize = 256;
 const WORTH_SHARING: usize = 8;
 
 /// The ranks from the root down to a node. Sorted by them, nodes come depth first.
-type Path = Arc<[u64]>;
+type RankPath = Arc<[u64]>;
 
 #[derive(Clone)]
 pub enum Role {
@@ -25,20 +25,20 @@ pub enum Role {
     Static,
     /// Its own Nodes are made at each call.
     Changing,
-    /// Those of its whole subtree are. If it has one Node of its own, which does not change, that is
-    /// kept as the behaviour gave it, and only placed anew.
+    /// Those of its whole subtree are. If it has one Node of its own, which does not change, that
+    /// is kept as the behaviour gave it, and only placed anew.
     Moving(Option<Node>),
 }
 
 #[derive(Clone)]
 struct Member {
-    path: Path,
+    path: RankPath,
     slot: u32,
     role: Role,
 }
 
 #[derive(Clone)]
-enum Piece {
+enum Segment {
     Kept(Vec<Node>),
     Changing(u32),
     Moving(u32, Option<Node>),
@@ -47,14 +47,14 @@ enum Piece {
 struct Run {
     /// Sorted, and never empty.
     members: Vec<Member>,
-    pieces: Vec<Piece>,
+    segments: Vec<Segment>,
 }
 
 #[derive(Clone, Default)]
 pub struct Runs {
     runs: Vec<Arc<Run>>,
     /// For each slot, the path that it is filed under.
-    paths: Pages<Option<Path>, 64>,
+    paths: Pages<Option<RankPath>, 64>,
 }
 
 impl Graph {
@@ -71,28 +71,33 @@ impl Runs {
         self.paths.get(slot as usize).is_some_and(Option::is_some)
     }
 
-    pub fn pieces(&self) -> usize {
-        self.runs.iter().map(|run| run.pieces.len()).sum()
+    pub fn segments(&self) -> usize {
+        self.runs.iter().map(|run| run.segments.len()).sum()
     }
 
-    pub fn add_nodes(&self, viewer: &mut Viewer, nodes: &mut Vec<Node>) {
-        for piece in self.runs.iter().flat_map(|run| &run.pieces) {
-            match piece {
-                Piece::Kept(kept) => nodes.extend_from_slice(kept),
-                Piece::Changing(slot) => viewer.add_own(*slot, nodes),
-                Piece::Moving(slot, own) => viewer.add_subtree(*slot, own.as_ref(), nodes),
+    pub fn add_nodes(&self, builder: &mut NodeBuilder, nodes: &mut Vec<Node>) {
+        for segment in self.runs.iter().flat_map(|run| &run.segments) {
+            match segment {
+                Segment::Kept(kept) => nodes.extend_from_slice(kept),
+                Segment::Changing(slot) => builder.add_own(*slot, nodes),
+                Segment::Moving(slot, own) => builder.add_subtree(*slot, own.as_ref(), nodes),
             }
         }
     }
 
     /// Gives these slots, which are sorted, their new roles, or none.
-    pub fn update(&mut self, graph: &Graph, viewer: &mut Viewer, roles: Vec<(u32, Option<Role>)>) {
+    pub fn update(
+        &mut self,
+        graph: &Graph,
+        builder: &mut NodeBuilder,
+        roles: Vec<(u32, Option<Role>)>,
+    ) {
         if roles.is_empty() {
             return;
         }
         let mut changed = vec![false; self.runs.len().max(1)];
         let mut joining = vec![Vec::new(); changed.len()];
-        let run_of = |path: &Path| {
+        let run_of = |path: &RankPath| {
             self.runs.partition_point(|run| run.members[0].path <= *path).saturating_sub(1)
         };
         for (slot, role) in &roles {
@@ -116,39 +121,40 @@ impl Runs {
         for (changed, joining) in changed.into_iter().zip(joining) {
             let run = old.next();
             let members = run.as_ref().map_or(&[][..], |run| &run.members);
-            // What is left of a run takes in the next, so that runs do not dwindle.
+            // What is left of a run absorbs the next, so that runs do not dwindle.
             if changed || (!open.is_empty() && open.len() + members.len() <= LONGEST / 2) {
                 open.extend(members.iter().filter(stays).cloned().chain(joining));
             } else {
-                self.close(&mut open, viewer);
+                self.close(&mut open, builder);
                 self.runs.extend(run);
             }
         }
-        self.close(&mut open, viewer);
+        self.close(&mut open, builder);
     }
 
     /// Makes runs of the members.
-    fn close(&mut self, members: &mut Vec<Member>, viewer: &mut Viewer) {
+    fn close(&mut self, members: &mut Vec<Member>, builder: &mut NodeBuilder) {
         members.sort_by(|a, b| a.path.cmp(&b.path));
         let length = members.len().div_ceil(members.len().div_ceil(LONGEST).max(1)).max(1);
         for members in std::mem::take(members).chunks(length) {
             let together =
                 |a: &Member, b: &Member| matches!((&a.role, &b.role), (Role::Static, Role::Static));
-            let pieces = members.chunk_by(together).map(|members| match &members[0].role {
-                Role::Moving(own) => Piece::Moving(members[0].slot, own.clone()),
-                Role::Changing => Piece::Changing(members[0].slot),
-                Role::Static => Piece::Kept(kept_nodes(members, viewer)),
+            let segments = members.chunk_by(together).map(|members| match &members[0].role {
+                Role::Moving(own) => Segment::Moving(members[0].slot, own.clone()),
+                Role::Changing => Segment::Changing(members[0].slot),
+                Role::Static => Segment::Kept(kept_nodes(members, builder)),
             });
-            self.runs.push(Arc::new(Run { pieces: pieces.collect(), members: members.to_vec() }));
+            self.runs
+                .push(Arc::new(Run { segments: segments.collect(), members: members.to_vec() }));
         }
     }
 }
 
-fn kept_nodes(members: &[Member], viewer: &mut Viewer) -> Vec<Node> {
+fn kept_nodes(members: &[Member], builder: &mut NodeBuilder) -> Vec<Node> {
     let mut nodes = Vec::new();
     for member in members {
         let start = nodes.len();
-        viewer.add_own(member.slot, &mut nodes);
+        builder.add_own(member.slot, &mut nodes);
         take_draws(&mut nodes, start).for_each(drop);
     }
     // A behaviour's own Shared would be indexed again with any that it was put in.

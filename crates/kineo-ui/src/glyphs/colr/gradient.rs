@@ -1,4 +1,5 @@
-//! The colour of a fill at each point. tiny-skia's own gradients have no sweep, and no inner radius.
+//! The colour of a fill at each point. tiny-skia's own gradients have no sweep, and no inner
+//! radius.
 //!
 //! Colours are mixed as their sRGB numbers, as browsers do, which is what fonts are made for.
 
@@ -95,7 +96,8 @@ impl Shape {
             Shape::Solid => Some(0.0),
             Shape::Linear { start, way } => Some((point - start).dot(way) / way.length_squared()),
             Shape::Radial { center, radius, way, growth } => {
-                // The last circle through the point whose radius is not negative: at² − 2bt + c = 0.
+                // The last circle through the point whose radius is not negative: at² − 2bt + c =
+                // 0.
                 let point = point - center;
                 let a = way.length_squared() - growth * growth;
                 let b = point.dot(way) + radius * growth;

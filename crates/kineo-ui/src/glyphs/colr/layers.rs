@@ -6,8 +6,8 @@ use tiny_skia::{BlendMode, FillRule, Mask, Path, Pixmap, PixmapPaint, Transform}
 
 use super::Step;
 use super::gradient::Fill;
-use crate::glyphs::atlas::MAX_PICTURE;
-use crate::glyphs::raster::{Fault, Picture, with_straight_alpha};
+use crate::glyphs::atlas::MAX_IMAGE_SIDE;
+use crate::glyphs::raster::{GlyphError, GlyphImage, with_straight_alpha};
 use crate::layout::rect::Rect;
 
 /// How many pixels the steps of one glyph may cover in all. It bounds the time and the memory that
@@ -65,13 +65,13 @@ impl Clip {
     }
 }
 
-/// The picture of `steps`, which fill nothing that matters outside `bounds`.
-pub fn paint(steps: &[Step], bounds: Rect) -> Result<Picture, Fault> {
+/// The image of `steps`, which fill nothing that matters outside `bounds`.
+pub fn paint(steps: &[Step], bounds: Rect) -> Result<GlyphImage, GlyphError> {
     let whole = Clip { rect: in_whole_pixels(bounds), coverage: None };
     let UVec2 { x: width, y: height } = whole.rect.size().as_uvec2();
     let blank = || {
-        let fits = width.max(height) <= MAX_PICTURE;
-        fits.then(|| Pixmap::new(width, height)).flatten().ok_or(Fault::TooLarge)
+        let fits = width.max(height) <= MAX_IMAGE_SIDE;
+        fits.then(|| Pixmap::new(width, height)).flatten().ok_or(GlyphError::TooLarge)
     };
     let (mut layer, mut below, mut clips, mut work) = (blank()?, Vec::new(), Vec::new(), 0);
     for step in steps {
@@ -89,7 +89,7 @@ pub fn paint(steps: &[Step], bounds: Rect) -> Result<Picture, Fault> {
                 covered = whole.rect;
             }
             Step::MergeLayer(mode) => {
-                let under = below.pop().ok_or(Fault::Damaged("COLR"))?;
+                let under = below.pop().ok_or(GlyphError::Damaged("COLR"))?;
                 let top = std::mem::replace(&mut layer, under);
                 let paint = PixmapPaint { blend_mode: blend_mode(*mode), ..PixmapPaint::default() };
                 layer.draw_pixmap(0, 0, top.as_ref(), &paint, Transform::identity(), None);
@@ -98,11 +98,11 @@ pub fn paint(steps: &[Step], bounds: Rect) -> Result<Picture, Fault> {
         }
         work += covered.size().element_product() as u64;
         if work > MOST_WORK {
-            return Err(Fault::TooLarge);
+            return Err(GlyphError::TooLarge);
         }
     }
     let pixels = layer.data().as_chunks().0.iter().copied().map(with_straight_alpha).collect();
-    Ok(Picture { offset: whole.rect.min, size: (width, height), pixels, has_color: true })
+    Ok(GlyphImage { offset: whole.rect.min, size: (width, height), pixels, has_color: true })
 }
 
 /// Paints `fill` over a layer, whose pixels are those of `whole`.

@@ -1,7 +1,7 @@
 //! Colour glyphs of COLR version 1.
 //!
 //! skrifa walks a glyph's paints. They are noted here as steps in pixels, which tells how large the
-//! picture is, and then `layers` carries those out. `gradient` gives a fill's colour at each pixel.
+//! image is, and then `layers` carries those out. `gradient` gives a fill's colour at each pixel.
 
 mod gradient;
 mod layers;
@@ -16,7 +16,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
 use tiny_skia::{Path, PathBuilder};
 
 use self::gradient::Fill;
-use crate::glyphs::raster::{Fault, Picture};
+use crate::glyphs::raster::{GlyphError, GlyphImage};
 use crate::layout::rect::Rect;
 
 /// One thing to do, in pixels from the glyph's origin with +y down.
@@ -29,22 +29,22 @@ enum Step {
     MergeLayer(CompositeMode),
 }
 
-/// A glyph's picture at a font size in physical pixels, moved right by `shift`, if the font has it
+/// A glyph's image at a font size in physical pixels, moved right by `shift`, if the font has it
 /// in this format.
-pub fn picture(
+pub fn glyph_image(
     font: &FontRef,
     variations: &[i16],
     id: GlyphId,
     size: f32,
     shift: f32,
-) -> Result<Option<Picture>, Fault> {
+) -> Result<Option<GlyphImage>, GlyphError> {
     let glyph = font.color_glyphs().get_with_format(id, ColorGlyphFormat::ColrV1);
     let Some((glyph, head)) = glyph.zip(font.head().ok()) else { return Ok(None) };
     let location = Vec::from_iter(variations.iter().copied().map(NormalizedCoord::from_bits));
     let scale = vec2(1.0, -1.0) * size / f32::from(head.units_per_em());
     let palettes = font.color_palettes();
     let palette = palettes.get(0);
-    let mut notes = Notes {
+    let mut recorder = Recorder {
         outlines: font.outline_glyphs(),
         location: &location,
         palette: palette.as_ref().map_or(&[], |it| it.colors()),
@@ -54,13 +54,13 @@ pub fn picture(
         bounds: None,
         has_color: false,
     };
-    glyph.paint(&location[..], &mut notes).map_err(|_| Fault::Damaged("COLR"))?;
-    let Some(bounds) = notes.bounds else { return Ok(None) };
-    let picture = layers::paint(&notes.steps, bounds)?;
-    Ok(Some(Picture { has_color: notes.has_color, ..picture }))
+    glyph.paint(&location[..], &mut recorder).map_err(|_| GlyphError::Damaged("COLR"))?;
+    let Some(bounds) = recorder.bounds else { return Ok(None) };
+    let glyph_image = layers::paint(&recorder.steps, bounds)?;
+    Ok(Some(GlyphImage { has_color: recorder.has_color, ..glyph_image }))
 }
 
-struct Notes<'a> {
+struct Recorder<'a> {
     outlines: OutlineGlyphCollection<'a>,
     location: &'a [NormalizedCoord],
     palette: &'a [Color],
@@ -75,7 +75,7 @@ struct Notes<'a> {
     has_color: bool,
 }
 
-impl Notes<'_> {
+impl Recorder<'_> {
     fn transform(&self) -> Affine2 {
         self.transforms.last().copied().unwrap_or_default()
     }
@@ -90,7 +90,7 @@ impl Notes<'_> {
     }
 }
 
-impl ColorPainter for Notes<'_> {
+impl ColorPainter for Recorder<'_> {
     fn push_transform(&mut self, Transform { xx, yx, xy, yy, dx, dy }: Transform) {
         let inner = Affine2::from_cols_array(&[xx, yx, xy, yy, dx, dy]);
         self.transforms.push(self.transform() * inner);

@@ -6,12 +6,12 @@ use super::Pages;
 
 /// A bit for each slot. It is iterated in order, so that its history never shows.
 #[derive(Clone, Default)]
-pub struct Bits {
+pub struct BitSet {
     words: Pages<u64, 64>,
     count: usize,
 }
 
-impl Bits {
+impl BitSet {
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
@@ -47,13 +47,13 @@ impl Bits {
     }
 }
 
-impl PartialEq for Bits {
+impl PartialEq for BitSet {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())
     }
 }
 
-impl Serialize for Bits {
+impl Serialize for BitSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.iter().collect::<Vec<_>>().serialize(serializer)
     }

@@ -14,7 +14,7 @@ struct Cell {
 /// Open addressing, at most half full. It keeps only the keys' hashes: the record in a slot has
 /// the key itself.
 #[derive(Clone, Default)]
-pub struct Table {
+pub struct HashIndex {
     cells: Pages<Cell, 128>,
     count: usize,
 }
@@ -23,7 +23,7 @@ fn hash(key: u64) -> u32 {
     (Rng::new(key).next_u64() as u32).max(1)
 }
 
-impl Table {
+impl HashIndex {
     /// The cells from the hash's own to the next free one.
     fn probe(&self, hash: u32) -> impl Iterator<Item = (usize, Cell)> {
         let size = self.cells.len();
@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn the_table_finds_what_a_plain_list_has() {
-        let (mut rng, mut table, mut held) = (Rng::new(2), Table::default(), [false; 300]);
+        let (mut rng, mut table, mut held) = (Rng::new(2), HashIndex::default(), [false; 300]);
         // Three slots share each key, as names with one hash would.
         let key = |slot: usize| slot as u64 / 3;
         for _ in 0..20_000 {

@@ -4,22 +4,22 @@ use std::mem;
 use std::ops::{Index, IndexMut};
 
 use super::Pages;
-use super::sparse::Sparse;
+use super::sparse_map::SparseMap;
 
 /// A list in which some items are moved to a second, dense one. Ten thousand that are scattered
 /// among a million each cost several cache misses, and a page's copy after a clone; side by side
 /// they cost neither. Where an item is kept never shows.
 #[derive(Clone, Default)]
-pub struct Tiers<T> {
+pub struct HotColdList<T> {
     cold: Pages<T, 16>,
     hot: Pages<T, 16>,
     /// For each item that is in `hot`, its place there.
-    places: Sparse,
+    places: SparseMap,
     /// The places in `hot` that are not in use.
     spare: Pages<u32, 256>,
 }
 
-impl<T: Clone + Default> Tiers<T> {
+impl<T: Clone + Default> HotColdList<T> {
     pub fn len(&self) -> usize {
         self.cold.len()
     }
@@ -63,7 +63,7 @@ impl<T: Clone + Default> Tiers<T> {
     }
 }
 
-impl<T> Index<usize> for Tiers<T> {
+impl<T> Index<usize> for HotColdList<T> {
     type Output = T;
 
     #[inline]
@@ -75,7 +75,7 @@ impl<T> Index<usize> for Tiers<T> {
     }
 }
 
-impl<T: Clone> IndexMut<usize> for Tiers<T> {
+impl<T: Clone> IndexMut<usize> for HotColdList<T> {
     #[inline]
     fn index_mut(&mut self, at: usize) -> &mut T {
         match self.places.get(at) {

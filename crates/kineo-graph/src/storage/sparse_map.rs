@@ -40,9 +40,9 @@ impl Leaf {
 /// A map from slots to numbers that takes under two bits for a slot without one, so that it stays
 /// in the cache when a few are scattered among millions.
 #[derive(Clone, Default)]
-pub struct Sparse(Pages<Option<Arc<Leaf>>, 16>);
+pub struct SparseMap(Pages<Option<Arc<Leaf>>, 16>);
 
-impl Sparse {
+impl SparseMap {
     #[inline]
     pub fn get(&self, slot: usize) -> Option<u32> {
         let leaf = self.0.get(slot / SLOTS)?.as_ref()?;
@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn it_and_its_clones_act_as_maps_do() {
         let (mut rng, slots) = (Rng::new(1), SLOTS * 3);
-        let (mut sparse, mut plain, mut clones) = (Sparse::default(), BTreeMap::new(), vec![]);
+        let (mut sparse, mut plain, mut clones) = (SparseMap::default(), BTreeMap::new(), vec![]);
         for number in 0..10_000 {
             let slot = rng.below(slots);
             if rng.chance(0.3) {
