@@ -7,10 +7,12 @@
 
 #[path = "../../crates/kineo-host/src/error.rs"]
 mod error;
-#[path = "../../crates/kineo-host/src/input/events.rs"]
-mod events;
-#[path = "../../crates/kineo-host/src/input/pads.rs"]
-mod pads;
+#[path = "../../crates/kineo-host/src/input"]
+mod input {
+    pub mod events;
+    pub mod pads;
+    pub mod script;
+}
 #[path = "../../crates/kineo-host/src/replay"]
 mod replay {
     pub mod format;
@@ -19,8 +21,6 @@ mod replay {
 mod saves {
     pub mod format;
 }
-#[path = "../../crates/kineo-host/src/input/script/mod.rs"]
-mod script;
 pub mod targets;
 
 use kineo_core::Rng;

@@ -36,5 +36,5 @@ pub use mesh::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
     Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
 };
-pub use source::{Files, Source, dependencies, read_file};
+pub use source::{Files, Source, read_file};
 pub use texture::{Encoding, Texture};

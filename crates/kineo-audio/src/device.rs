@@ -5,12 +5,12 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 use kineo_core::Warnings;
+use kineo_platform::{clock, jobs};
 use kira::backend::Renderer;
 
 use crate::backend::{BLOCK, render};
@@ -53,8 +53,8 @@ impl Device {
     pub fn start(renderer: Renderer) -> Device {
         let ((tell, faults), (_alive, alive)) = (sync_channel(1), channel());
         let (mixer, told) = (Arc::new(Mutex::new(renderer)), tell.clone());
-        let thread = thread::Builder::new().name("kineo-audio".into());
-        if let Err(error) = thread.spawn(move || serve(&mixer, &told, &alive)) {
+        let work = move || serve(&mixer, &told, &alive);
+        if let Err(error) = jobs::start_device_thread("kineo-audio", work) {
             let _ = tell.try_send(Fault::Unheard(format!("its thread did not start ({error})")));
         }
         Device { faults, _alive }
@@ -85,18 +85,18 @@ fn serve(mixer: &Mixer, tell: &SyncSender<Fault>, alive: &Receiver<()>) {
     #[cfg(not(target_os = "linux"))]
     let hush = || ();
     let tick = || alive.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
-    let (mut lost, mut tried) = (None, None::<Instant>);
-    let (mut underruns, began) = (Underruns::new(cfg!(target_os = "linux")), Instant::now());
+    let (mut lost, mut tried) = (None, None::<Duration>);
+    let (mut underruns, began) = (Underruns::new(cfg!(target_os = "linux")), clock::now());
     let mut unheard = [0.0; (UNHEARD_RATE as u128 * TICK.as_millis() / 1000) as usize];
     loop {
-        if tried.is_none_or(|tried| tried.elapsed() >= RETRY) {
+        if tried.is_none_or(|tried| clock::now() - tried >= RETRY) {
             hush();
-            tried = Some(Instant::now());
+            tried = Some(clock::now());
             match open(mixer, &underruns) {
                 Ok(playing) => {
                     lost = loop {
                         let count = playing.underruns.swap(0, Ordering::Relaxed);
-                        match underruns.note(count, began.elapsed()) {
+                        match underruns.note(count, clock::now() - began) {
                             Some(Remedy::Reopen) => {
                                 tried = None;
                                 break None;

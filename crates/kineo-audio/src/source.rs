@@ -1,11 +1,12 @@
-//! A sound's samples in the order that they play: from memory, or from a thread that decodes ahead.
+//! A sound's samples in the order that they play: from memory, or from a job that decodes ahead.
 
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
-use std::{mem, thread};
 
 use kineo_assets::{Encoded, Samples, SoundFile, SoundStream};
+use kineo_platform::jobs::{Output, Producer};
 
 /// The fewest samples in a piece of a stream, but for the last of a round.
 const PIECE: usize = 4096;
@@ -101,11 +102,11 @@ struct Piece {
     repeats: bool,
 }
 
-/// The mixer's end of a thread that decodes.
+/// The mixer's end of a job that decodes.
 pub struct Feed {
     piece: Piece,
     at: usize,
-    full: Receiver<Piece>,
+    full: Producer<Piece>,
     /// Spent pieces go back, so that the device's thread frees no memory while it plays.
     spent: SyncSender<Piece>,
     pace: Pace,
@@ -114,12 +115,10 @@ pub struct Feed {
 impl Feed {
     /// Of the samples `first`, and then of those of `again` over and over.
     fn start(file: Arc<Encoded>, first: Range<u64>, again: Option<Range<u64>>, pace: Pace) -> Feed {
-        let ((fill, full), (spent, reuse)) = (sync_channel(AHEAD), sync_channel(AHEAD + 4));
-        let decoder = Decoder { file, fill, reuse };
-        // If no thread can be had, the channel closes and the sound ends.
-        let _ = thread::Builder::new()
-            .name("kineo-stream".into())
-            .spawn(move || decoder.run(first, again));
+        let (spent, reuse) = sync_channel(AHEAD + 4);
+        let full = Producer::start("kineo-stream", AHEAD, |fill| async move {
+            Decoder { file, fill, reuse }.run(first, again).await;
+        });
         Feed { piece: Piece::default(), at: 0, full, spent, pace }
     }
 
@@ -131,8 +130,8 @@ impl Feed {
             }
             if !self.piece.repeats {
                 let next = match self.pace {
-                    Pace::Live => self.full.try_recv(),
-                    Pace::Exact => self.full.recv().map_err(TryRecvError::from),
+                    Pace::Live => self.full.try_receive(),
+                    Pace::Exact => self.full.receive().ok_or(TryRecvError::Disconnected),
                 };
                 match next {
                     Ok(next) => drop(self.spent.try_send(mem::replace(&mut self.piece, next))),
@@ -147,27 +146,27 @@ impl Feed {
     }
 }
 
-/// The thread's end. It stops when the Feed is dropped.
+/// The job's end. It stops when the Feed is dropped.
 struct Decoder {
     file: Arc<Encoded>,
-    fill: SyncSender<Piece>,
+    fill: Output<Piece>,
     reuse: Receiver<Piece>,
 }
 
 impl Decoder {
-    fn run(&self, first: Range<u64>, again: Option<Range<u64>>) -> Option<()> {
-        self.send_round(first, false)?;
+    async fn run(&mut self, first: Range<u64>, again: Option<Range<u64>>) -> Option<()> {
+        self.send_round(first, false).await?;
         let again = again?;
         if again.end - again.start <= LONGEST_KEPT {
-            return self.send_round(again, true);
+            return self.send_round(again, true).await;
         }
         loop {
-            self.send_round(again.clone(), false)?;
+            self.send_round(again.clone(), false).await?;
         }
     }
 
     /// Sends the samples in pieces, of which none is empty; or as one that `repeats`.
-    fn send_round(&self, span: Range<u64>, repeats: bool) -> Option<()> {
+    async fn send_round(&mut self, span: Range<u64>, repeats: bool) -> Option<()> {
         let mut stream = SoundStream::new(&self.file, span.start);
         let mut left = usize::try_from(span.end - span.start).unwrap_or(usize::MAX);
         while left > 0 {
@@ -179,7 +178,7 @@ impl Decoder {
             }
             samples.truncate(left);
             left -= samples.len();
-            self.fill.send(Piece { samples, ends_round: left == 0, repeats }).ok()?;
+            self.fill.send(Piece { samples, ends_round: left == 0, repeats }).await?;
         }
         Some(())
     }

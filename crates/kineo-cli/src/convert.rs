@@ -9,8 +9,8 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use kineo_assets::{Format, Library};
 use kineo_core::{Asset, Warnings};
 use kineo_graph::Graph;
-use kineo_host::platform::native::output;
-use kineo_host::platform::native::output::Kind;
+use kineo_host::platform::output;
+use kineo_host::platform::output::Kind;
 
 use crate::subject::AssetsFlag;
 

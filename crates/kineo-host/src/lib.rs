@@ -33,7 +33,7 @@ mod timings;
 pub use dev_protocol::{DEV_VARIABLE, DevMessage};
 pub use error::{Error, ErrorKind};
 pub use host::{Host, Pace};
-pub use platform::native::stack::with_main_stack;
+pub use platform::with_main_stack;
 pub use run::flags::Flags;
 pub use run::{exit_code, play, run};
 pub use simulation::program::{Build, Entry};

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use kineo_platform::clock;
 use tracing::span::EnteredSpan;
 
 use crate::present::stats::Stats;
@@ -63,9 +64,9 @@ impl Timings {
 
     pub fn time<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
         let _span = phase.span();
-        let start = (self.most > 0).then(Instant::now);
+        let start = (self.most > 0).then(clock::now);
         let result = work();
-        start.into_iter().for_each(|start| self.add(phase, start.elapsed()));
+        start.into_iter().for_each(|start| self.add(phase, clock::now() - start));
         result
     }
 

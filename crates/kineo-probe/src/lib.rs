@@ -5,9 +5,11 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]
+mod inline;
+#[cfg(target_os = "linux")]
 mod replay;
 mod server;
 
 pub use crate::server::{Process, Server};
 #[cfg(target_os = "linux")]
-pub use crate::{desktop::*, replay::check_replay};
+pub use crate::{desktop::*, inline::check_inline_jobs, replay::check_replay};

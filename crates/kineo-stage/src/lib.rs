@@ -24,7 +24,6 @@ mod frame;
 pub mod inspect;
 mod interpolate;
 mod lights;
-mod parallel;
 mod particles;
 pub mod sprites;
 mod stage;

@@ -1,5 +1,6 @@
 //! Checks a game's WGSL against the contract, alone, so that an error is told by its own line.
 
+use kineo_platform::jobs;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::fault::{Fault, Result};
@@ -72,14 +73,9 @@ pub(crate) fn check(name: &str, text: &str) -> Result<ShaderFile> {
             "line 1: it is written for version {version} of the contract, and only {VERSION} is known; update kineo"
         )));
     }
-    std::thread::scope(|scope| {
-        let checking = std::thread::Builder::new()
-            .stack_size(STACK)
-            .spawn_scoped(scope, || compile(name, text));
-        let checking = checking
-            .map_err(|error| Fault::unsupported(format!("it cannot be checked: {error}")))?;
-        checking.join().unwrap_or_else(|_| Err(Fault::malformed("the WGSL compiler gave up on it")))
-    })
+    jobs::with_stack(STACK, || compile(name, text))
+        .map_err(|error| Fault::unsupported(format!("it cannot be checked: {error}")))?
+        .unwrap_or_else(|| Err(Fault::malformed("the WGSL compiler gave up on it")))
 }
 
 fn compile(name: &str, text: &str) -> Result<ShaderFile> {

@@ -233,7 +233,7 @@ impl Decoder {
         upright: bool,
     ) -> Result<(Arc<Texture>, ImageFile)> {
         let slot = lock(&self.textures).entry((path.into(), encoding)).or_default().clone();
-        // Nothing below may use rayon: a thread that waits there takes up other work, which might
+        // Nothing below may fork jobs: a thread that waits there takes up other work, which might
         // want this very lock.
         let mut slot = lock(&slot);
         if let Some(texture) = slot.0.upgrade().filter(|_| !(upright && slot.1.is_askew)) {

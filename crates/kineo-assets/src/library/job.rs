@@ -1,13 +1,11 @@
 //! The decoding of one asset, done once by whichever thread gets to it first.
 
-use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use kineo_core::game::command::Origin;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use kineo_platform::jobs::{self, Background};
 
 use crate::fault::{Fault, Result};
 use crate::library::decode::{Content, Decoded, Decoder};
@@ -77,31 +75,18 @@ impl Job {
 /// Does the jobs that nobody has started, on all cores, and waits for the others.
 pub(crate) fn finish(jobs: &[Arc<Job>], decoder: &Decoder) {
     let undone: Vec<&Job> = jobs.iter().map(Arc::as_ref).filter(|job| !job.is_done()).collect();
-    undone.par_iter().with_max_len(1).for_each(|job| job.run(decoder));
+    jobs::map(&undone, |job| job.run(decoder));
     for job in undone {
         job.outcome();
     }
 }
 
-/// Threads of their own for Preloads, started on first use. A Load uses rayon's global pool, and
-/// would stall behind a large texture there.
-#[derive(Default)]
-pub(crate) struct Background(OnceLock<Option<ThreadPool>>);
-
-impl Background {
-    /// Queues a job. If it is dropped before its turn comes, it is never started.
-    pub fn start(&self, job: &Arc<Job>, decoder: &Arc<Decoder>) {
-        let pool = self.0.get_or_init(|| {
-            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-            let builder = ThreadPoolBuilder::new().num_threads(cores.div_ceil(2));
-            builder.thread_name(|at| format!("kineo-preload-{at}")).build().ok()
-        });
-        let Some(pool) = pool else { return job.run(decoder) };
-        let (job, decoder) = (Arc::downgrade(job), decoder.clone());
-        pool.spawn_fifo(move || {
-            if let Some(job) = job.upgrade() {
-                job.run(&decoder);
-            }
-        });
-    }
+/// Queues a job for a Preload. If it is dropped before its turn comes, it is never started.
+pub(crate) fn start(job: &Arc<Job>, decoder: &Arc<Decoder>, background: &Background) {
+    let (job, decoder) = (Arc::downgrade(job), decoder.clone());
+    background.queue(move || {
+        if let Some(job) = job.upgrade() {
+            job.run(&decoder);
+        }
+    });
 }

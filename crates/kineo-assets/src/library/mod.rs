@@ -26,6 +26,7 @@ use kineo_core::asset::split_node;
 use kineo_core::game::command::{Origin, origin};
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
+use kineo_platform::jobs::Background;
 
 pub use self::region::region_fits;
 pub use self::restore::Packs;
@@ -33,7 +34,7 @@ use crate::formats::font::FontFile;
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::library::decode::{Decoder, Format};
-use crate::library::job::{Background, Job, finish};
+use crate::library::job::{Job, finish, start};
 use crate::library::mesh_table::{MeshSlot, MeshTable};
 use crate::library::suggest::Listed;
 use crate::mesh::MeshAsset;
@@ -45,6 +46,7 @@ use crate::texture::Texture;
 /// dropped with the last of them.
 pub struct Library {
     decoder: Arc<Decoder>,
+    /// For Preloads, so that a Load does not stall behind one's large texture.
     background: Background,
     packs: BTreeMap<String, Pack>,
     preloads: BTreeMap<String, Pack>,
@@ -94,7 +96,7 @@ impl Library {
     pub fn new(source: Source) -> Library {
         let mut library = Library {
             decoder: Arc::new(Decoder::new(source)),
-            background: Background::default(),
+            background: Background::new("kineo-preload"),
             packs: BTreeMap::new(),
             preloads: BTreeMap::new(),
             jobs: HashMap::default(),
@@ -175,7 +177,7 @@ impl Library {
         // A `.json` file may be anything, and large, so it is not waited for.
         let (_, jobs) = self.with_needs(assets, |name| Format::of(name) == Format::Scene, warnings);
         for job in jobs.iter().filter(|job| !job.is_done()) {
-            self.background.start(job, &self.decoder);
+            start(job, &self.decoder, &self.background);
         }
         self.preloads.insert(pack.into(), Pack { asked: assets.into(), jobs, ..Pack::default() });
     }

@@ -1,11 +1,11 @@
 //! A zip of assets, which many threads unpack from at once.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use kineo_platform::files::File;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -30,7 +30,7 @@ pub(super) struct Archive {
 impl Archive {
     pub fn open(file: &Path) -> std::result::Result<Archive, String> {
         let opened = File::open(file).map_err(|error| error.to_string())?;
-        let length = opened.metadata().map_err(|error| error.to_string())?.len();
+        let length = opened.length().map_err(|error| error.to_string())?.unwrap_or(0);
         let reader = Reader::new(Place { file: Arc::new(Mutex::new(opened)), at: 0 });
         let zip = ZipArchive::new(reader)
             .map_err(|error| format!("it is not a valid zip file ({error})"))?;

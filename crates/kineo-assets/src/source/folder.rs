@@ -1,7 +1,6 @@
 //! A folder of assets. Names are matched against its listings, never by the file system, which
 //! on Windows and macOS would accept a wrong letter case.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -9,6 +8,7 @@ use std::time::SystemTime;
 
 use foldhash::HashMap;
 use kineo_core::AssetErrorKind;
+use kineo_platform::files::{self, Entry, File, Kind};
 
 use super::spelling::{self, Spellings};
 use super::{not_found, path, read_within_limit, unreadable};
@@ -32,8 +32,8 @@ struct Listing {
 
 impl Folder {
     pub fn confined(root: &Path) -> io::Result<Folder> {
-        fs::read_dir(root)?;
-        Ok(Folder { fence: Some(root.canonicalize()?), ..Folder::loose(root) })
+        files::list(root).map(drop)?;
+        Ok(Folder { fence: Some(files::real_path(root)?), ..Folder::loose(root) })
     }
 
     pub fn loose(root: &Path) -> Folder {
@@ -51,15 +51,13 @@ impl Folder {
         // Each folder comes with the real paths of those above it, to catch a link back up.
         let mut folders = vec![(String::new(), Vec::from_iter(self.fence.clone()))];
         while let Some((prefix, above)) = folders.pop() {
-            for entry in fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten() {
-                let file_name = entry.file_name();
-                let Some(name) = file_name.to_str().filter(|it| !path::is_hidden(it)) else {
-                    continue;
-                };
-                if entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            let folder = self.root.join(&prefix);
+            let entries = files::list(&folder).into_iter().flatten();
+            for Entry { name, is_file } in entries.filter(|it| !path::is_hidden(&it.name)) {
+                if is_file {
                     names.push(format!("{prefix}{name}"));
-                } else if let Ok(real) = self.follow(&entry.path()) {
-                    if real.is_file() {
+                } else if let Ok(real) = self.follow(&folder.join(&name)) {
+                    if files::kind(&real) == Some(Kind::File) {
                         names.push(format!("{prefix}{name}"));
                     } else if self.fence.is_some() && !above.contains(&real) {
                         folders.push((
@@ -89,17 +87,18 @@ impl Folder {
         }
         let place = self.follow(&place)?;
         // Opening a pipe or a device could block for ever.
-        if !place.is_file() {
-            let what = if place.is_dir() { "a folder" } else { "a pipe or a device" };
+        let kind = files::kind(&place);
+        if kind != Some(Kind::File) {
+            let what = if kind == Some(Kind::Folder) { "a folder" } else { "a pipe or a device" };
             return Err(Fault::new(AssetErrorKind::NotFound, format!("it is {what}, not a file")));
         }
-        let file = File::open(place).map_err(unreadable)?;
-        let length = file.metadata().map_err(unreadable)?.len();
+        let file = File::open(&place).map_err(unreadable)?;
+        let length = file.length().map_err(unreadable)?.unwrap_or(0);
         read_within_limit(file, length, length)
     }
 
     fn follow(&self, place: &Path) -> Result<PathBuf> {
-        let real = place.canonicalize().map_err(|error| match error.kind() {
+        let real = files::real_path(place).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => not_found(&self.root),
             _ => unreadable(error),
         })?;
@@ -116,23 +115,23 @@ impl Folder {
             return Some(name.into());
         }
         // It is listed again only if it has changed, or each missing file would cost a listing.
-        let modified = fs::metadata(folder).and_then(|about| about.modified()).ok();
+        let modified = files::modified(folder);
         if let Some(listing) = known.filter(|listing| listing.modified == modified) {
             let found = listing.names.nearest(name);
             // A folder's time is too coarse to show every new file.
-            if found.is_some() || fs::symlink_metadata(folder.join(name)).is_err() {
+            if found.is_some() || !files::has_entry(&folder.join(name)) {
                 return found.map(Into::into);
             }
         }
-        let entries = match fs::read_dir(folder) {
-            Ok(entries) => entries.flatten(),
+        let entries = match files::list(folder) {
+            Ok(entries) => entries,
             // Its files may still be readable; if not, opening one gives the reason.
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
                 return Some(name.into());
             }
             Err(_) => return None,
         };
-        let names = Spellings::new(entries.filter_map(|it| it.file_name().into_string().ok()));
+        let names = Spellings::new(entries.map(|entry| entry.name));
         let found = names.nearest(name).map(Into::into);
         lock(&self.listings).insert(folder.into(), Arc::new(Listing { names, modified }));
         found

@@ -2,23 +2,20 @@
 
 mod archive;
 mod folder;
-mod locate;
 pub(crate) mod path;
 pub(crate) mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use kineo_core::AssetErrorKind;
 use kineo_core::asset::limit::MAX_BYTES;
+use kineo_platform::files::{self, File, Kind};
 
 use self::archive::Archive;
 use self::folder::Folder;
-pub use self::locate::dependencies;
 use crate::fault::{Fault, Result};
 use crate::library::decode::lock;
 
@@ -57,12 +54,12 @@ impl Source {
 
     /// A folder or a zip file. No name, reference or symbolic link can lead out of it.
     pub fn open(path: &Path) -> std::result::Result<Source, String> {
-        let store = if path.is_dir() {
-            Folder::confined(path).map(Store::Folder).map_err(|error| error.to_string())
-        } else if path.is_file() {
-            Archive::open(path).map(Store::Archive)
-        } else {
-            Err("there is no such folder or zip file".into())
+        let store = match files::kind(path) {
+            Some(Kind::Folder) => {
+                Folder::confined(path).map(Store::Folder).map_err(|error| error.to_string())
+            }
+            Some(Kind::File) => Archive::open(path).map(Store::Archive),
+            _ => Err("there is no such folder or zip file".into()),
         };
         let named = |cause| format!("cannot open the assets in {}: {cause}", path.display());
         Ok(store.map_err(named)?.into())
@@ -71,18 +68,15 @@ impl Source {
     /// The running game's `assets/` or `assets.zip`, beside its executable or else beside its
     /// `Cargo.toml`. Without either it is empty, and its errors say where it looked.
     pub fn find() -> std::result::Result<Source, String> {
-        let executable = env::current_exe().ok();
-        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        Source::find_in(locate::homes(executable.as_deref(), package))
+        Source::find_in(files::asset_homes())
     }
 
     fn find_in(homes: Vec<PathBuf>) -> std::result::Result<Source, String> {
-        let mut places =
-            homes.iter().flat_map(|home| [home.join("assets"), home.join("assets.zip")]);
-        match places
-            .find(|place| if place.ends_with("assets") { place.is_dir() } else { place.is_file() })
-        {
-            Some(place) => Source::open(&place),
+        let mut places = homes.iter().flat_map(|home| {
+            [(home.join("assets"), Kind::Folder), (home.join("assets.zip"), Kind::File)]
+        });
+        match places.find(|(place, kind)| files::kind(place) == Some(*kind)) {
+            Some((place, _)) => Source::open(&place),
             None => Ok(Store::Empty(homes).into()),
         }
     }
@@ -183,9 +177,9 @@ fn not_found(place: &Path) -> Fault {
 /// The contents of a file or a pipe that is no asset, within the limit on any file.
 pub fn read_file(path: &Path) -> std::result::Result<Vec<u8>, String> {
     let file = File::open(path).map_err(|error| error.to_string())?;
-    let about = file.metadata().map_err(|error| error.to_string())?;
-    let length = if about.is_file() { about.len() } else { MAX_BYTES };
-    read_within_limit(file, length, about.len()).map_err(|fault| fault.cause)
+    let length = file.length().map_err(|error| error.to_string())?;
+    read_within_limit(file, length.unwrap_or(MAX_BYTES), length.unwrap_or(0))
+        .map_err(|fault| fault.cause)
 }
 
 /// Reads a file that declares a length, having set aside `reserve` bytes for it.

@@ -49,7 +49,8 @@ impl Sources {
     /// Also watches the files in a build's list, which cargo's has other local crates' in. They are
     /// named from `folder`.
     pub fn add_listed(&mut self, list: &Path, folder: &Path) {
-        let files = kineo_assets::dependencies(&std::fs::read_to_string(list).unwrap_or_default());
+        let files =
+            kineo_platform::files::dependencies(&std::fs::read_to_string(list).unwrap_or_default());
         for file in files.iter().filter_map(|file| folder.join(file).canonicalize().ok()) {
             let folder = file.parent().filter(|folder| !folder.starts_with(&self.src));
             if let Some(folder) = folder.filter(|folder| self.folders.insert(folder.into())) {

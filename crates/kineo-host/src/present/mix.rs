@@ -7,7 +7,7 @@ use kineo_audio::{Audio, MIX_RATE};
 use kineo_core::Warnings;
 
 use crate::error::Error;
-use crate::platform::native::output;
+use crate::platform::output;
 
 /// An hour, which takes 1.4 GB.
 const MOST_SAMPLES: usize = 3600 * MIX_RATE as usize;

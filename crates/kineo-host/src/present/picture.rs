@@ -7,7 +7,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use crate::error::Error;
-use crate::platform::native::output;
+use crate::platform::output;
 
 /// What the window would show, as sRGB pixels.
 #[derive(Clone, PartialEq, Eq)]

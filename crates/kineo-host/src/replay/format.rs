@@ -15,6 +15,7 @@ use kineo_core::input::change::{Change, apply};
 use kineo_core::serial::digest::Version;
 use kineo_core::serial::encoding::{decode, encode};
 use kineo_core::{Config, Input};
+use kineo_platform::files::{self, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind};
@@ -135,8 +136,8 @@ pub struct Replay {
 impl Replay {
     pub fn read(path: &Path) -> Result<Replay, Error> {
         let name = path.display().to_string();
-        let bytes = match path.metadata() {
-            Ok(file) if !file.is_file() => Err("it is not a file".into()),
+        let bytes = match files::kind(path) {
+            Some(Kind::Folder | Kind::Special) => Err("it is not a file".into()),
             _ => kineo_assets::read_file(path),
         };
         bytes

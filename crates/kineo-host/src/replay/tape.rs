@@ -1,19 +1,16 @@
 //! Keeps the Inputs of a run as it goes, in the form of a replay's file.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::mem;
 use std::path::{Path, PathBuf};
+use std::{io, mem};
 
 use kineo_assets::{Files, Library};
 use kineo_core::input::change::{apply, between};
 use kineo_core::{Input, Warnings};
-use tempfile::SpooledTempFile;
 
 use super::format::{Block, Ending, Frame, HASHING, Header, opening, pack, unpack};
 use crate::error::Error;
-use crate::platform::native::output;
-use crate::platform::native::output::Kind;
+use crate::platform::output::Kind;
+use crate::platform::{RecordingFile, SpillFile, output};
 use crate::simulation::program::Program;
 
 /// The steps in a Block, and so the most that a killed process loses.
@@ -33,7 +30,7 @@ struct Schedule {
 }
 
 pub struct Tape {
-    store: SpooledTempFile,
+    store: SpillFile,
     /// Where each whole Block starts in `store`, and then where the next will.
     starts: Vec<u64>,
     /// The steps that do not fill a Block yet, and the last one's Input.
@@ -48,7 +45,7 @@ pub struct Tape {
     /// The file of `--record`, until the first step replaces it.
     wanted: Option<PathBuf>,
     /// The file of `--record`, which is kept the same as `store`.
-    copy: Option<(PathBuf, File)>,
+    copy: Option<(PathBuf, RecordingFile)>,
     /// Why that was given up.
     copy_fault: Option<Error>,
     /// Why `store` is of no use.
@@ -59,7 +56,7 @@ impl Tape {
     /// If `header` has a hash, the Model goes on being hashed.
     pub fn new(header: Header) -> Tape {
         let mut tape = Tape {
-            store: SpooledTempFile::new(IN_MEMORY),
+            store: SpillFile::new(IN_MEMORY),
             starts: Vec::new(),
             block: Block::default(),
             last: Input::default(),
@@ -85,10 +82,7 @@ impl Tape {
         let Some(path) = self.wanted.take() else { return };
         let opened = (self.read(0, self.end()).map_err(|cause| output::fault(&path, cause)))
             .and_then(|written| output::write(&path, Kind::Replay, &written))
-            .and_then(|()| {
-                let file = OpenOptions::new().write(true).open(&path);
-                file.map_err(|error| output::fault(&path, error))
-            });
+            .and_then(|()| RecordingFile::open(&path).map_err(|error| output::fault(&path, error)));
         match opened {
             Ok(file) => self.copy = Some((path, file)),
             Err(fault) => self.copy_fault = Some(fault),
@@ -106,14 +100,14 @@ impl Tape {
 
     fn append(&mut self, bytes: &[u8]) {
         let at = self.end();
-        if let Err(error) = write_at(&mut self.store, at, bytes) {
+        if let Err(error) = self.store.write_at(at, bytes) {
             self.fault.get_or_insert(format!("the recording's temporary file failed: {error}"));
         }
-        self.change_copy(|file| write_at(file, at, bytes));
+        self.change_copy(|file| file.write_at(at, bytes));
         self.starts.push(at + bytes.len() as u64);
     }
 
-    fn change_copy(&mut self, change: impl FnOnce(&mut File) -> io::Result<()>) {
+    fn change_copy(&mut self, change: impl FnOnce(&mut RecordingFile) -> io::Result<()>) {
         if let Some((path, file)) = &mut self.copy
             && let Err(error) = change(file)
         {
@@ -124,9 +118,7 @@ impl Tape {
     fn read(&mut self, from: u64, to: u64) -> Result<Vec<u8>, String> {
         self.fault.clone().map_or(Ok(()), Err)?;
         let mut bytes = vec![0; (to - from) as usize];
-        let read =
-            self.store.seek(SeekFrom::Start(from)).and_then(|_| self.store.read_exact(&mut bytes));
-        read.map(|()| bytes).map_err(|error| error.to_string())
+        self.store.read_at(from, &mut bytes).map(|()| bytes).map_err(|error| error.to_string())
     }
 
     /// Adds a step, and gives its Input as it will be read back. That can differ from `input`, by
@@ -206,7 +198,7 @@ impl Tape {
         self.last = self.block.inputs().last().unwrap_or_default();
         self.starts.truncate(index + 1);
         let end = self.end();
-        self.change_copy(|file| file.set_len(end));
+        self.change_copy(|file| file.truncate(end));
         self.schedule.iter_mut().for_each(|schedule| schedule.due = steps + 1);
         (self.files, self.unpacked) = Default::default();
         self.edited = self.edited.filter(|edited| *edited <= steps);
@@ -242,16 +234,11 @@ impl Tape {
         self.start_copy();
         if self.copy.is_some() {
             let (at, tail) = (self.end(), self.tail(model, panic));
-            self.change_copy(|file| write_at(file, at, &tail));
+            self.change_copy(|file| file.write_at(at, &tail));
         }
         self.copy = None;
         self.copy_fault.take().map_or(Ok(()), Err)
     }
-}
-
-fn write_at(file: &mut (impl Write + Seek), at: u64, bytes: &[u8]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(at))?;
-    file.write_all(bytes)
 }
 
 pub fn warn_unhashable(cause: &str, warnings: &mut Warnings) {

@@ -3,11 +3,11 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, Once, PoisonError};
 
 use crate::error::{Error, ErrorKind};
-use crate::platform::native::output;
+use crate::platform::output;
 
 /// The messages and places of the latest panics. Only a hook is told the place, and it may run on
 /// another thread than the one that catches the panic.
@@ -44,14 +44,7 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
 pub fn leave_replay(game: &str, write: impl FnOnce(&Path) -> Result<(), Error>) -> String {
     let name =
         game.split("::").next().unwrap_or(game).replace(|it: char| !it.is_alphanumeric(), "-");
-    let reserve = || -> std::io::Result<PathBuf> {
-        let file = tempfile::Builder::new()
-            .prefix(&format!("{name}-crash-"))
-            .suffix(".replay")
-            .tempfile()?;
-        Ok(file.keep()?.1)
-    };
-    let reserved = reserve().map_err(|error| output::fault(&std::env::temp_dir(), error));
+    let reserved = output::reserve_temporary(&format!("{name}-crash-"), ".replay");
     match reserved.and_then(|path| write(&path).map(|()| path)) {
         Ok(path) => whereabouts(&path),
         Err(error) => format!("No replay of it is left: {error}"),

@@ -5,7 +5,7 @@ use glam::vec2;
 use crate::host::Host;
 use crate::input::events::Events;
 use crate::input::script::Script;
-use crate::platform::native::signals;
+use crate::platform::signals;
 use crate::run::flags::Flags;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

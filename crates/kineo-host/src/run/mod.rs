@@ -7,7 +7,6 @@ pub(crate) mod headless;
 pub(crate) mod results;
 
 use std::fmt::Display;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -16,21 +15,22 @@ use clap::Parser;
 use kineo_assets::{Library, Source};
 use kineo_core::game::save::check_name;
 use kineo_core::{Config, Saves};
+use kineo_platform::jobs;
 
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
 use crate::host::{Host, Pace};
 use crate::input::script::Script;
-use crate::platform::native::{signals, stack, window};
+use crate::platform::{self, signals, window};
 use crate::replay::{Header, Replay, Tape};
 use crate::run::flags::Flags;
-use crate::saves::{Store, players_folder};
+use crate::saves::Store;
 use crate::simulation::program::Entry;
 
 /// Reads the command line and runs a game as it says.
 pub fn run(entry: Entry) -> ExitCode {
     match Flags::try_parse() {
-        Ok(flags) => exit_code(stack::with_main_stack(|| run_with(entry, &flags))),
+        Ok(flags) => exit_code(platform::with_main_stack(|| run_with(entry, &flags))),
         Err(usage) => {
             let _ = usage.print();
             ExitCode::from(usage.exit_code() as u8)
@@ -53,8 +53,7 @@ pub(crate) fn assets(folder: Option<&Path>) -> Result<Source, Error> {
 }
 
 fn seed(flags: &Flags) -> u64 {
-    // The standard library keys each of its hashers from the system's randomness.
-    flags.seed.unwrap_or_else(|| if flags.headless { 0 } else { RandomState::new().hash_one(0) })
+    flags.seed.unwrap_or_else(|| if flags.headless { 0 } else { platform::random_seed() })
 }
 
 /// Only a run that a person plays gets the player's saves.
@@ -62,12 +61,11 @@ fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
     entry.save_folder.map_or(Ok(()), check_name).map_err(|fault| {
         Error::new(ErrorKind::Launch, format_args!("Game::SAVE_FOLDER: {fault}"))
     })?;
-    let executable = || Some(std::env::current_exe().ok()?.file_stem()?.to_owned());
-    let name = || entry.save_folder.map(Into::into).or_else(executable);
+    let name = || entry.save_folder.map(Into::into).or_else(platform::program_name);
     Ok(match &flags.saves {
         Some(folder) => Store::on_disk(Some(folder.clone())),
         None if flags.headless || flags.input.is_some() => Store::in_memory(Saves::default()),
-        None => Store::on_disk(name().and_then(|name| players_folder(&name))),
+        None => Store::on_disk(name().and_then(|name| platform::players_folder(&name))),
     })
 }
 
@@ -79,6 +77,7 @@ fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
 }
 
 fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
+    jobs::check_variable().map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
     let library = Library::new(assets(flags.assets.as_deref())?);
     let pace = if flags.headless { Pace::Exact } else { Pace::Live };
     if let Some(path) = &flags.replay {

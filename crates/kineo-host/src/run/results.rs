@@ -7,8 +7,8 @@ use std::path::Path;
 use crate::dev_protocol::DEV_VARIABLE;
 use crate::error::{Error, ErrorKind};
 use crate::host::Host;
-use crate::platform::native::output;
-use crate::platform::native::output::Kind;
+use crate::platform::output;
+use crate::platform::output::Kind;
 use crate::run::flags::Flags;
 use crate::run::{crash, dump};
 

@@ -1,8 +1,6 @@
-//! Carries out Saves and Restores: in memory, or in a `folder` of files in one `format`.
+//! Carries out Saves and Restores: in memory, or in the platform's store, in one `format`.
 
-mod folder;
 pub mod format;
-mod settler;
 #[cfg(test)]
 mod tests;
 
@@ -15,17 +13,11 @@ use kineo_core::game::save::{Encoded, Outcomes, check_name, parts};
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Input, SaveError, SaveErrorKind, Saves, Slot, Warnings};
 
-use self::folder::Folder;
-use self::settler::Settler;
-
-/// Where the player's saves are for the game called `name`, if the system has a place for them.
-pub(crate) fn players_folder(name: &std::ffi::OsStr) -> Option<PathBuf> {
-    Some(directories::BaseDirs::new()?.data_dir().join("kineo").join(name))
-}
+use crate::platform::SaveStore;
 
 enum Place {
     Memory(Saves),
-    Disk(Folder, Settler),
+    Disk(SaveStore),
     /// The player's saves have nowhere to go. To keep them in memory would hide that.
     Nowhere,
 }
@@ -46,8 +38,7 @@ impl Store {
 
     /// The folder is made at the first Save. Without one, every Save fails.
     pub fn on_disk(path: Option<PathBuf>) -> Store {
-        let place = path.map(Folder::new).map(|it| Place::Disk(it.clone(), Settler::new(it)));
-        Store::at(place.unwrap_or(Place::Nowhere))
+        Store::at(path.map(SaveStore::new).map_or(Place::Nowhere, Place::Disk))
     }
 
     fn at(place: Place) -> Store {
@@ -58,7 +49,7 @@ impl Store {
     pub fn all(&self, warnings: &mut Warnings) -> Saves {
         let saves = match &self.place {
             Place::Memory(saves) => return saves.clone(),
-            Place::Disk(folder, _) => folder.read_all(),
+            Place::Disk(disk) => disk.read_all(),
             Place::Nowhere => return Saves::default(),
         };
         let saves = saves.unwrap_or_else(|error| {
@@ -100,8 +91,8 @@ impl Store {
 
     /// Adds the outcomes since the last call to `input`. Any that a test has put there stay.
     pub fn deliver(&mut self, mut input: Input, warnings: &mut Warnings) -> Input {
-        if let Place::Disk(_, settler) = &self.place {
-            settler.report(warnings);
+        if let Place::Disk(disk) = &self.place {
+            disk.report(warnings);
         }
         let Outcomes { saved, restored } = mem::take(&mut self.outcomes);
         for (name, outcome) in saved {
@@ -119,9 +110,9 @@ impl Store {
 
     /// Waits until the disk itself has every save.
     pub fn finish(&mut self, warnings: &mut Warnings) {
-        if let Place::Disk(_, settler) = &mut self.place {
-            settler.wait();
-            settler.report(warnings);
+        if let Place::Disk(disk) = &mut self.place {
+            disk.wait();
+            disk.report(warnings);
         }
     }
 
@@ -145,7 +136,7 @@ impl Store {
                 let slot = save::with_kept(slot.clone(), [old].into_iter().chain(kept).cloned());
                 *saves = mem::take(saves).with_slot(name, slot);
             }
-            Place::Disk(folder, _) => folder.keep(name, old)?,
+            Place::Disk(disk) => disk.keep(name, old)?,
             Place::Nowhere => {}
         }
         if fit == save::Fit::Unreadable {
@@ -167,10 +158,7 @@ impl Store {
                 let slot = save::with_kept(slot, save::kept(saves.slot(name)).iter().cloned());
                 *saves = mem::take(saves).with_slot(name, slot);
             }
-            Place::Disk(folder, settler) => {
-                folder.write(name, encoded)?;
-                settler.wake();
-            }
+            Place::Disk(disk) => disk.write(name, encoded)?,
             Place::Nowhere => {
                 let cause = "the user has no home folder; name one for saves with --saves";
                 return Err(save::error(SaveErrorKind::Io, cause.into()));
@@ -183,7 +171,7 @@ impl Store {
         let slot = match (check_name(name), &self.place) {
             (Err(error), _) => save::slot(Err(error), None),
             (_, Place::Memory(saves)) => saves.slot(name).clone(),
-            (_, Place::Disk(folder, _)) => folder.read(name),
+            (_, Place::Disk(disk)) => disk.read(name),
             (_, Place::Nowhere) => Slot::default(),
         };
         warn_if_unreadable(name, &slot, warnings);

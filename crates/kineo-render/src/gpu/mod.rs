@@ -117,7 +117,7 @@ impl Gpu {
     /// one broken driver is not the end.
     pub fn open(surface: Option<&wgpu::Surface>) -> Result<Gpu, GpuError> {
         let mut adapters =
-            pollster::block_on(instance()?.enumerate_adapters(wgpu::Backends::all()));
+            kineo_platform::jobs::wait_for(instance()?.enumerate_adapters(wgpu::Backends::all()));
         let any = !adapters.is_empty();
         adapters.retain(|adapter| surface.is_none_or(|it| adapter.is_surface_supported(it)));
         adapters.sort_by_key(slowness);
@@ -142,7 +142,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        let (device, queue) = kineo_platform::jobs::wait_for(adapter.request_device(&descriptor))?;
 
         let (loss, fault) = (Arc::new(OnceLock::new()), Arc::new(Mutex::new(None)));
         let cause = loss.clone();

@@ -77,7 +77,7 @@ impl<Key: Copy + Eq + Hash> Programs<Key> {
             let faults: Vec<_> = scopes
                 .into_iter()
                 .rev()
-                .filter_map(|scope| pollster::block_on(scope.pop()))
+                .filter_map(|scope| kineo_platform::jobs::wait_for(scope.pop()))
                 .collect();
             if let Some(fault) = faults.last() {
                 *custom = None;

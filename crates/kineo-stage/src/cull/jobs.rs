@@ -2,6 +2,7 @@
 
 use kineo_core::math::bounds::placed_box;
 use kineo_core::{Bounds, Pose};
+use kineo_platform::jobs::parallel::{self, Queue};
 
 use crate::cull::chunk::{Chunk, FrameContext};
 use crate::cull::custom_nodes::CustomNodes;
@@ -11,8 +12,6 @@ use crate::cull::visible_set::{CullOutput, Owners};
 use crate::cull::volume::pose_matrix;
 use crate::extract::flat_scene::FlatScene;
 use crate::lights::depth_range::DepthRange;
-use crate::parallel;
-use crate::parallel::Queue;
 use crate::views::lens::Lens;
 
 /// The most Draws in a chunk. Its arrays then fit a core's own cache.

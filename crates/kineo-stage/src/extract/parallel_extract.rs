@@ -9,11 +9,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use kineo_core::Warnings;
 use kineo_core::scene::MAX_NODES;
+use kineo_platform::jobs::parallel;
 
 use crate::extract::flat_scene::{FlatScene, NodeList, Slot};
 use crate::extract::validation::Checker;
 use crate::extract::{ExtractOptions, Extractor, Siblings};
-use crate::parallel;
 
 /// The Nodes at the start of a list that tell how much each of the rest holds.
 pub const SAMPLE: usize = 32;

@@ -23,7 +23,7 @@ use std::mem;
 
 use glam::Vec2;
 use kineo_core::{Blend, Id, Image, Sprite, Transform2d, Warnings};
-use rayon::prelude::*;
+use kineo_platform::jobs::{self, parallel};
 
 pub use self::draw_list::{Batch2d, DrawList2d, Label, Style};
 pub(crate) use self::extract::FlatScene2d;
@@ -38,7 +38,6 @@ use crate::cull::chunk::FrameContext;
 use crate::cull::view_test::ViewTest;
 use crate::extract::validation::Checker;
 use crate::frame::CameraView;
-use crate::parallel;
 use crate::particles::Particle;
 
 /// With fewer runs than this, one thread sorts them sooner than several.
@@ -169,7 +168,7 @@ impl SpriteStage {
         if self.runs.len() < THREADS_FROM {
             self.runs.sort_by_key(|run| run.depth);
         } else {
-            self.runs.par_sort_by_key(|run| run.depth);
+            jobs::sort_by_key(&mut self.runs, |run| run.depth);
         }
         let mut overflowed = self.batchers.iter().any(SpriteBatcher::is_full);
         for run in &self.runs {

@@ -49,3 +49,10 @@ fn a_torch_lights_the_wall_around_it() {
     };
     assert!(red(x - 16) > red(x - 96) * 3 / 2);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_playthrough_ends_the_same_with_jobs_inline() {
+    let script = include_str!("../../playthrough.txt");
+    kineo_probe::check_inline_jobs(env!("CARGO_BIN_EXE_caverns"), script);
+}

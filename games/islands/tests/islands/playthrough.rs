@@ -70,3 +70,10 @@ fn a_rewind_gives_the_model_of_that_step() {
         assert!(serde_json::to_string(&run.model().world).unwrap() == *world, "step {step}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_playthrough_ends_the_same_with_jobs_inline() {
+    let script = include_str!("../../playthrough.txt");
+    kineo_probe::check_inline_jobs(env!("CARGO_BIN_EXE_islands"), script);
+}

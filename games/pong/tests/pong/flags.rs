@@ -309,3 +309,17 @@ fn with_no_gpu_a_headless_run_works_and_only_its_picture_asks_for_a_driver() {
         .fails(1, &["no GPU", "mesa-vulkan-drivers"]);
     assert!(folder.is_empty());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_match_ends_the_same_with_jobs_inline() {
+    let script = "tap Digit1\nwait 5\ntap Space\nhold W for 1s\nwait 20s\n";
+    kineo_probe::check_inline_jobs(env!("CARGO_BIN_EXE_pong"), script);
+}
+
+#[test]
+fn an_unknown_way_to_run_jobs_is_told_the_known_ones() {
+    let folder = Folder::new();
+    let mut command = folder.command("--headless --steps 1");
+    Ended::of(command.env("KINEO_JOBS", "one")).fails(1, &["KINEO_JOBS", "inline or threads"]);
+}

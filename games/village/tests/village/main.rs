@@ -91,3 +91,9 @@ fn a_restored_world_plays_on_as_the_saved_one_does() {
 fn a_run_in_a_window_replays_headless() {
     kineo_probe::check_replay(env!("CARGO_BIN_EXE_village"), "keydown w key F5 keyup w key F9");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_playthrough_ends_the_same_with_jobs_inline() {
+    kineo_probe::check_inline_jobs(env!("CARGO_BIN_EXE_village"), PLAYTHROUGH);
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3};
 use kineo_core::{AlphaMode, Color};
-use rayon::prelude::*;
+use kineo_platform::jobs;
 
 use super::file::{File, embedded};
 use super::schema::{self, Material, TextureUse, Whole};
@@ -90,9 +90,8 @@ impl Surfaces {
         }
         let images = sources.iter().map(|(&(_, slot), &(image, _))| (image, MAPS[slot].1));
         let images = Vec::from_iter(images.collect::<BTreeSet<_>>());
-        let decoded =
-            images.par_iter().with_max_len(1).map(|&(at, encoding)| image(file, at, encoding));
-        let decoded = decoded.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+        let decoded = jobs::map(&images, |&(at, encoding)| image(file, at, encoding));
+        let decoded = decoded.into_iter().collect::<Result<Vec<_>>>()?;
         let textures: BTreeMap<_, _> = images.into_iter().zip(decoded).collect();
 
         let mut surfaces =

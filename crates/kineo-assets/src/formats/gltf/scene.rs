@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use kineo_core::asset::limit::MAX_BYTES;
 use kineo_core::math::pose::unit;
-use rayon::prelude::*;
+use kineo_platform::jobs;
 
 use super::accessor::Accessor;
 use super::file::File;
@@ -168,13 +168,9 @@ fn primitives(
         return Err(Fault::past_limit("it unpacks to"));
     }
     let materials = wanted.iter().filter_map(|(_, primitive, _)| primitive.material).collect();
-    let (surfaces, shapes) = rayon::join(
+    let (surfaces, shapes) = jobs::join(
         || Surfaces::read(file, materials),
-        || {
-            let shapes =
-                wanted.par_iter().map(|(used, it, place)| primitive::read(file, it, place, used.1));
-            shapes.collect::<Vec<_>>()
-        },
+        || jobs::map(&wanted, |(used, it, place)| primitive::read(file, it, place, used.1)),
     );
     let shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
     let mut surfaces = surfaces?;

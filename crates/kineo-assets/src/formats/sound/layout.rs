@@ -47,7 +47,7 @@ pub struct Track<'a> {
     pub comments: Vec<(String, String)>,
 }
 
-pub type Packets<'a> = Box<dyn Iterator<Item = Result<Packet>> + 'a>;
+pub type Packets<'a> = Box<dyn Iterator<Item = Result<Packet>> + Send + 'a>;
 
 impl Layout {
     /// The file's name plays no part: a sound is often saved under another format's extension.

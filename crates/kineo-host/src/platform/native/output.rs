@@ -124,6 +124,12 @@ pub fn write(path: &Path, kind: Kind, bytes: &[u8]) -> Result<(), Error> {
     replace(path, kind, bytes).map_err(|error| fault(path, error))
 }
 
+/// Makes an empty file with a new name in the temporary folder, which only this user may read.
+pub(crate) fn reserve_temporary(prefix: &str, suffix: &str) -> Result<PathBuf, Error> {
+    let file = tempfile::Builder::new().prefix(prefix).suffix(suffix).tempfile();
+    file.and_then(|file| Ok(file.keep()?.1)).map_err(|error| fault(&std::env::temp_dir(), error))
+}
+
 /// The file that a link leads to, or else `path` in its folder's real place.
 fn resolved(path: &Path) -> PathBuf {
     let in_folder = || {

@@ -4,9 +4,10 @@
 mod tests;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kineo_core::Warnings;
+use kineo_platform::clock;
 use wgpu::DisplayAndWindowHandle;
 
 use crate::gpu::surface::{Acquired, Surface, WindowSurface};
@@ -33,8 +34,8 @@ pub struct Screen {
     set_up: Option<((u32, u32), bool)>,
     /// Some drivers call every texture suboptimal, so only the first of a run is acted on.
     was_suboptimal: bool,
-    /// When it began to fail, and how often it has.
-    failing: Option<(Instant, u32)>,
+    /// While it fails: the time on the clock at which patience runs out, and how often it has.
+    failing: Option<(Duration, u32)>,
     losses: u32,
     shown_since_loss: u32,
 }
@@ -200,9 +201,9 @@ impl Screen {
         warnings: &mut Warnings,
     ) -> Result<Option<Counts>, GpuError> {
         self.release();
-        let (since, tries) = self.failing.get_or_insert((Instant::now(), 0));
+        let (deadline, tries) = self.failing.get_or_insert((clock::now() + PATIENCE, 0));
         *tries += 1;
-        if *tries >= MOST_TRIES && since.elapsed() >= PATIENCE {
+        if *tries >= MOST_TRIES && clock::now() >= *deadline {
             return Err(fault);
         }
         // Once is no news: it happens to any window that is resized or closed at the wrong moment.

@@ -1,11 +1,18 @@
 //! The folders in which a running game's assets may be.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use toml::de::{DeTable, DeValue};
 
 /// The executable's folder, the `package` that cargo says it is running, and the package that the
 /// executable was built from, in that order.
-pub(super) fn homes(executable: Option<&Path>, package: Option<PathBuf>) -> Vec<PathBuf> {
+pub fn asset_homes() -> Vec<PathBuf> {
+    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    homes(env::current_exe().ok().as_deref(), package)
+}
+
+fn homes(executable: Option<&Path>, package: Option<PathBuf>) -> Vec<PathBuf> {
     let beside = executable.and_then(Path::parent);
     let mut homes = Vec::from_iter(beside.map(Path::to_owned));
     for home in [package, executable.and_then(builder)].into_iter().flatten() {
@@ -40,16 +47,24 @@ fn crate_root<'a>(sources: &'a [PathBuf], name: &str) -> Option<&'a Path> {
     let conventional = (conventions.chain(["src/main.rs".into()]))
         .find_map(|ending| sources.iter().find(|source| source.ends_with(&ending)));
     let declared = || {
-        let declaration = format!("name=\"{name}\"");
         sources.iter().find(|source| {
             let manifest =
                 package_of(source).and_then(|it| fs::read_to_string(it.join("Cargo.toml")).ok());
-            manifest.is_some_and(|text| {
-                text.lines().any(|it| it.replace(' ', "").starts_with(&declaration))
-            })
+            manifest.is_some_and(|text| declares(&text, name))
         })
     };
     conventional.or_else(declared).or(sources.first()).map(PathBuf::as_path)
+}
+
+/// Whether a Cargo.toml gives this name to its package, or to a target such as a `[[bin]]`.
+fn declares(manifest: &str, name: &str) -> bool {
+    let Ok(manifest) = DeTable::parse(manifest) else { return false };
+    let is_named =
+        |table: &DeValue| table.get("name").and_then(|it| it.get_ref().as_str()) == Some(name);
+    manifest.get_ref().values().any(|section| match section.get_ref() {
+        DeValue::Array(targets) => targets.iter().any(|target| is_named(target.get_ref())),
+        section => is_named(section),
+    })
 }
 
 fn package_of(path: &Path) -> Option<PathBuf> {
@@ -96,6 +111,14 @@ mod tests {
         assert_eq!(found("target/debug/examples/a", Some(&with_engine("examples/a.rs"))), "pong");
         assert_eq!(found("target/debug/odd", Some(&with_engine("start.rs"))), "pong");
         assert_eq!(found("target/debug/deps/all-12ab", Some("pong/tests/all.rs")), "pong");
+    }
+
+    #[test]
+    fn a_name_is_declared_in_any_of_tomls_spellings_but_not_inside_a_string() {
+        assert!(declares("[package]\nname\t= 'odd'", "odd"));
+        assert!(declares("bin = [{ name = \"even\" }, { name = \"odd\" }]", "odd"));
+        assert!(!declares("[package]\ndescription = '''\nname = \"odd\"\n'''", "odd"));
+        assert!(!declares("[package", "odd"));
     }
 
     #[test]

@@ -5,13 +5,14 @@ use std::thread::{self, JoinHandle};
 
 use kineo_core::Warnings;
 use kineo_core::scene::id::hash_name;
+use kineo_platform::jobs;
 
 use super::folder::{Folder, Notice};
 
 /// Settles a folder in the background. Dropping it waits for that.
 pub struct Settler {
     folder: Folder,
-    /// Started at the first Save.
+    /// Started at the first Save, unless jobs are inline.
     thread: Option<(SyncSender<()>, JoinHandle<()>)>,
     tell: Sender<Notice>,
     notices: Receiver<Notice>,
@@ -27,7 +28,7 @@ impl Settler {
     pub fn wake(&mut self) {
         let (folder, tell) = (self.folder.clone(), self.tell.clone());
         let settle = move || folder.settle(|notice| drop(tell.send(notice)));
-        if self.thread.is_none() {
+        if self.thread.is_none() && !jobs::is_inline() {
             let ((wake, woken), settle) = (sync_channel(1), settle.clone());
             let thread = thread::Builder::new().name("kineo-saves".into());
             let thread = thread.spawn(move || woken.iter().for_each(|()| settle()));

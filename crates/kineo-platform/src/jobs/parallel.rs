@@ -4,24 +4,15 @@
 //! culling thousands of Draws, and handing the work to a pool would pay that twice.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex, PoisonError, TryLockError};
-use std::thread;
+use std::sync::{Mutex, PoisonError, TryLockError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use super::is_inline;
+use crate::system::threads;
 
 /// A thread is woken only for this many jobs.
 const JOBS_EACH: usize = 2;
 
-/// How often the caller looks whether the helpers are done, before it sleeps until they are.
-const PATIENCE: usize = 2000;
-
-/// `None` with one core, or where threads cannot be started.
-static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let count = thread::available_parallelism().ok()?.get() - 1;
-    let builder = ThreadPoolBuilder::new().thread_name(|at| format!("kineo-stage-{at}"));
-    (count > 0).then(|| builder.num_threads(count).build().ok())?
-});
-
+#[inline]
 fn helpers_for(jobs: usize) -> usize {
     (jobs / JOBS_EACH).saturating_sub(1)
 }
@@ -29,25 +20,14 @@ fn helpers_for(jobs: usize) -> usize {
 /// Runs `own`, and meanwhile `help` on as many helpers as `jobs` are worth, which may be none.
 pub fn together(jobs: usize, help: impl Fn() + Sync, own: impl FnOnce()) {
     let wanted = helpers_for(jobs);
-    let Some(pool) = (wanted > 0).then(|| HELPERS.as_ref()).flatten() else { return own() };
-    let (count, done) = (wanted.min(pool.current_num_threads()), AtomicUsize::new(0));
-    pool.in_place_scope(|scope| {
-        for _ in 0..count {
-            scope.spawn(|_| {
-                help();
-                done.fetch_add(1, Ordering::Relaxed);
-            });
-        }
-        own();
-        let waits = (0..PATIENCE).take_while(|_| done.load(Ordering::Relaxed) < count);
-        waits.for_each(|_| thread::yield_now());
-    });
+    if wanted == 0 || is_inline() { own() } else { threads::together(wanted, help, own) }
 }
 
 /// Jobs that any thread may take.
 pub struct Queue<I>(Mutex<I>);
 
 impl<I: Iterator> Queue<I> {
+    /// They are handed out in this order.
     pub fn new(jobs: I) -> Self {
         Queue(Mutex::new(jobs))
     }
@@ -95,7 +75,7 @@ pub fn in_order<T: Send>(
                 take(job, found);
                 job += 1;
             } else if prepare_next().is_none() {
-                thread::yield_now();
+                threads::yield_now();
             }
         }
     };

@@ -22,7 +22,7 @@ use kineo_core::game::save;
 use kineo_core::game::save::{Encoded, check_name};
 use kineo_core::{SaveError, SaveErrorKind, Saves, Slot};
 
-use super::format;
+use crate::saves::format;
 
 /// Held while files are listed, read, made or renamed, and never while the disk is waited for.
 const FILES_LOCK: &str = ".files.lock";

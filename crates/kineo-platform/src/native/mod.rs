@@ -1,0 +1,6 @@
+//! Linux, Windows and macOS.
+
+pub mod clock;
+pub mod files;
+pub mod locate;
+pub mod threads;
