@@ -10,11 +10,6 @@ use std::{io, thread};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub use std::thread::yield_now;
-
-pub use pollster::block_on;
-pub use rayon::join;
-
 /// How often the caller looks whether the helpers are done, before it sleeps until they are.
 const PATIENCE: usize = 2000;
 
@@ -41,6 +36,22 @@ pub fn together(wanted: usize, help: impl Fn() + Sync, own: impl FnOnce()) {
         let waits = (0..PATIENCE).take_while(|_| done.load(Ordering::Relaxed) < count);
         waits.for_each(|_| thread::yield_now());
     });
+}
+
+#[inline]
+pub fn yield_now() {
+    thread::yield_now();
+}
+
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    pollster::block_on(future)
+}
+
+pub fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    rayon::join(a, b)
 }
 
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
