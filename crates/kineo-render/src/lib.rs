@@ -1,23 +1,37 @@
 //! Draws a Frame with wgpu, to a window or off screen.
 //!
 //! It decides nothing about what is seen; the stage has done that. All that it keeps is a cache
-//! of what the Frame and the Library hold, so a lost device is mended by making a new
-//! `Renderer`. The first two passes run once, the rest for each camera:
+//! of what the Frame and the Library hold, so a new `Renderer` recovers from a lost device.
+//!
+//! | Module | What it holds |
+//! |---|---|
+//! | `gpu` | The device, a window's surface, the off-screen target, and shorthands for descriptors. |
+//! | `resources` | Copies of assets, material bindings, per-frame buffers and each camera's targets. |
+//! | `pipelines` | The pipelines of meshes, and the joining of the engine's WGSL to a game's. |
+//! | `passes` | One file or folder for each pass. |
+//! | `post` | The ordered list of post effects, with one file for each. |
+//! | `renderer` | Runs the passes of a frame, in the order below. |
+//! | `shaders/` | The WGSL, by subject. |
+//!
+//! The first two passes run once, the last once over the window, and the rest for each camera:
 //!
 //! | Pass | Reads | Writes |
 //! |---|---|---|
 //! | `sky` capture, when the sky changes | the sky's images | the cubes that light from it |
-//! | `depth`, for Points and Spots | instances | their shadow maps |
-//! | `depth`, for the Sun | instances | its cascades |
+//! | `shadows`, for Points and Spots | instances | their shadow maps |
+//! | `prepass`, if an effect needs it | instances | depth and normals |
+//! | `shadows`, for the Sun | instances | its cascades |
 //! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
-//! | `color`, ending with `blending`, `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour and depth, with MSAA |
-//! | `finish` | the HDR colour | the bloom chain, then the tone-mapped picture |
-//! | `plane` | quads, 2D lights | the sums of light sprites, then that picture |
+//! | `color`, ending with `blending`, `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour, with MSAA |
+//! | `clear`, for a transparent image | | the camera's part of that image |
+//! | `post`: `bloom`, then `tone_map` | the HDR colour, and the prepass if they ask | the camera's output: part of the window or of an image |
+//! | `sprites` | quads, 2D lights | the sums of light sprites, then that output |
+//! | `ui` | the Canvas | the window |
 //!
-//! A camera that sees nothing in 3D starts at `finish`. Last, `overlay` draws the UI over the picture.
+//! A camera that sees nothing in 3D skips the Sun's shadow, `occlusion` and `color`.
 //!
 //! Pipelines are made on first use. So that this is not in the middle of play, a frame after a Load
-//! rehearses: it also draws, to no pixel, what later ones may need.
+//! warms them up: it also draws, to no pixel, what later frames may need.
 
 mod gpu;
 mod passes;

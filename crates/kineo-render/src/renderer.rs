@@ -5,23 +5,28 @@ use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
-use kineo_stage::{Backdrop, Frame, Target};
+use kineo_stage::{Backdrop, CameraView, Frame, Target};
 use kineo_ui::Canvas;
+use wgpu::{LoadOp, TextureView};
 
-use crate::gpu::descriptors::{DEPTH, HDR, Recording};
+use crate::gpu::descriptors::{DEPTH, HDR};
 use crate::gpu::{Gpu, GpuError};
-use crate::passes::color::{ColorPass, Inputs, Targets};
+use crate::passes::clear::ClearPass;
+use crate::passes::color::{ColorPass, Inputs};
+use crate::passes::context::FrameContext;
 use crate::passes::meshes::Meshes;
-use crate::passes::occlusion::Occluder;
-use crate::passes::shadows::DepthPass;
+use crate::passes::occlusion::OcclusionCuller;
+use crate::passes::prepass;
+use crate::passes::shadows::ShadowPass;
 use crate::passes::sky::Sky;
-use crate::passes::sprites::{PlanePass, Sheet};
-use crate::passes::ui::Overlay;
+use crate::passes::sprites::{SpriteCamera, SpritePass};
+use crate::passes::ui::UiPass;
 use crate::pipelines::Pipelines;
-use crate::post::post_process::{Light, PostProcess};
+use crate::post::{Effects, Output};
 use crate::resources::buffers::Scratch;
-use crate::resources::cache::Store;
-use crate::resources::textures::Form;
+use crate::resources::cache::AssetCache;
+use crate::resources::targets::CameraTargets;
+use crate::resources::textures::TextureVariant;
 
 /// All that one picture is made from.
 #[derive(Clone, Copy)]
@@ -53,171 +58,200 @@ pub struct Counts {
 pub struct Renderer {
     pub(crate) gpu: Gpu,
     scratch: Scratch,
-    store: Store,
+    cache: AssetCache,
+    pub(crate) passes: Passes,
+}
+
+pub(crate) struct Passes {
     meshes: Meshes,
     sky: Sky,
+    shadows: ShadowPass,
     color: ColorPass,
-    finish: PostProcess,
-    plane: PlanePass,
-    overlay: Overlay,
-    depth: DepthPass,
-    /// For each size that a camera has.
-    targets: Vec<Targets>,
-    /// For each camera.
-    occluders: Vec<Option<Occluder>>,
+    clear: ClearPass,
+    pub effects: Effects,
+    sprites: SpritePass,
+    ui: UiPass,
+    /// For each of the Frame's cameras, if it is drawn.
+    pub targets: Vec<Option<CameraTargets>>,
+    /// For each of them, if occlusion is on and it sees anything in 3D.
+    cullers: Vec<Option<OcclusionCuller>>,
+}
+
+/// A camera that has pixels to draw to.
+#[derive(Clone, Copy)]
+struct Camera<'a> {
+    /// Its place in the Frame.
+    index: usize,
+    view: &'a CameraView,
+    target: &'a Target,
 }
 
 impl Renderer {
     pub(crate) fn new(gpu: Gpu) -> Renderer {
-        let (store, color, depth) = (Store::new(&gpu), ColorPass::new(&gpu), DepthPass::new(&gpu));
-        Renderer {
-            scratch: Scratch::default(),
-            meshes: Meshes::new(
-                &gpu,
-                Pipelines::new(&gpu, &store, &color.view_layout, &depth.view_layout),
-            ),
+        let color = ColorPass::new(&gpu);
+        let passes = Passes {
+            meshes: Meshes::new(&gpu, Pipelines::new(&gpu, &color.view_layout)),
             sky: Sky::new(&gpu),
-            finish: PostProcess::new(&gpu),
-            plane: PlanePass::new(&gpu),
-            overlay: Overlay::new(&gpu),
-            targets: Vec::new(),
-            occluders: Vec::new(),
-            depth,
-            store,
+            shadows: ShadowPass::new(&gpu),
             color,
-            gpu,
-        }
+            clear: ClearPass::default(),
+            effects: Effects::new(&gpu),
+            sprites: SpritePass::new(&gpu),
+            ui: UiPass::new(&gpu),
+            targets: Vec::new(),
+            cullers: Vec::new(),
+        };
+        Renderer { scratch: Scratch::default(), cache: AssetCache::new(&gpu), passes, gpu }
     }
 
-    /// Draws to `target`, an sRGB view, and submits the work.
+    /// Draws to `window`, an sRGB view, and submits the work.
     pub(crate) fn draw(
         &mut self,
         picture: Picture,
-        target: &wgpu::TextureView,
+        window: &TextureView,
         warnings: &mut Warnings,
     ) -> Result<Counts, GpuError> {
-        let Picture { frame, canvas, library, msaa } = picture;
-        let gpu = &self.gpu;
+        let (gpu, msaa) = (&self.gpu, picture.msaa);
         let samples = gpu.samples(msaa, &[HDR, DEPTH]);
         if samples != msaa {
             warnings.warn("msaa-unsupported", msaa.into(), || {
                 format!("this GPU has no {msaa}× MSAA, so {samples}× is used")
             });
         }
-
-        self.meshes.pipelines.sweep();
-        let mut recording = Recording {
+        let mut context = FrameContext {
             gpu,
             encoder: gpu.device.create_command_encoder(&Default::default()),
             scratch: &mut self.scratch,
-            store: &mut self.store,
+            cache: &mut self.cache,
             warnings,
             counts: Counts::default(),
         };
-        self.meshes.prepare(&mut recording, frame, library, samples);
-        // Only now are the last frame's Shareds let go, and with them the meshes that they held.
-        recording.store.follow(gpu, library, recording.warnings);
-        self.sky.prepare(&mut recording, &frame.look);
-        self.plane.prepare(&mut recording, frame, library);
+        self.passes.draw(&mut context, picture, samples, window);
 
-        self.depth.draw_local(&mut recording, frame, &self.meshes);
-
-        let mut cameras: Vec<_> = frame
-            .cameras
-            .iter()
-            .enumerate()
-            .filter_map(|(index, view)| Some((index, view, view.target.as_ref()?)))
-            .collect();
-        cameras.retain(|(_, _, to)| fits(gpu, to, recording.warnings));
-        cameras.sort_by_key(|(_, _, to)| to.image.is_none());
-        let block = frame.look.quality.pixel_size();
-        let drawn = |to: &Target| (to.size().0.div_ceil(block), to.size().1.div_ceil(block));
-        self.targets.retain(|targets| {
-            targets.samples == samples && cameras.iter().any(|(_, _, to)| drawn(to) == targets.size)
-        });
-        self.occluders.resize_with(
-            if frame.look.quality.occlusion() { frame.cameras.len() } else { 0 },
-            || None,
-        );
-        let mut clear = Some(wgpu::LoadOp::Clear(wgpu::Color::BLACK));
-        for (turn, &(index, view, to)) in cameras.iter().enumerate() {
-            let glows = view.framing.is_none() && frame.look.bloom.is_some();
-            let is_3d = view.sees_3d() || glows || !matches!(frame.look.backdrop, Backdrop::None);
-            let at = is_3d.then(|| {
-                let size = drawn(to);
-                let at =
-                    self.targets.iter().position(|targets| targets.size == size).unwrap_or_else(
-                        || {
-                            self.targets.push(Targets::new(gpu, size, samples));
-                            self.targets.len() - 1
-                        },
-                    );
-                let occluder = self.occluders.get_mut(index).map(|occluder| {
-                    occluder.take_if(|occluder| occluder.size() != size);
-                    occluder.get_or_insert_with(|| Occluder::new(gpu, size))
-                });
-                self.depth.draw_sun(&mut recording, frame, view, &self.meshes);
-                let inputs = Inputs {
-                    camera: index,
-                    meshes: &self.meshes,
-                    library,
-                    shadows: &self.depth,
-                    sky: &mut self.sky,
-                    occluder,
-                };
-                self.color.draw(&mut recording, frame, view, &self.targets[at], inputs);
-                at
-            });
-            if at.is_none()
-                && let Some(occluder) = self.occluders.get_mut(index)
-            {
-                *occluder = None;
-            }
-            let (picture, load) = match &to.image {
-                Some(image) => {
-                    (&recording.store.texture(gpu, image, Form::Given, recording.warnings), None)
-                }
-                None => (target, clear.take()),
-            };
-            // The last frame's picture must not show through this one's.
-            if to.image.is_some() && frame.look.background_alpha() < 1.0 {
-                let image = |to: &Target| to.image.as_ref().map(Arc::as_ptr);
-                let sharing = || cameras.iter().zip(0..).filter(|(it, _)| image(it.2) == image(to));
-                if sharing().all(|(_, other)| other >= turn) {
-                    sharing().for_each(|(it, _)| self.finish.erase(&mut recording, picture, it.2));
-                }
-            }
-            self.finish.draw(
-                &mut recording,
-                &frame.look,
-                Light {
-                    targets: at.map(|at| &self.targets[at]),
-                    exact_clear: view.framing.is_some(),
-                },
-                picture,
-                to,
-                load.unwrap_or(wgpu::LoadOp::Load),
-            );
-            self.plane
-                .draw(&mut recording, Sheet { frame, library, camera: index, target: to, picture });
-        }
-        if let Some(clear) = clear {
-            recording.flat_pass("clear", target, clear);
-        }
-        self.overlay.draw(&mut recording, canvas, target);
-        if frame.rehearsal.is_some() {
-            self.overlay.rehearse(&mut recording, target);
-        }
-
-        let Recording { encoder, mut counts, .. } = recording;
-        counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.store.uploaded);
+        let FrameContext { encoder, mut counts, .. } = context;
+        counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.cache.uploaded);
         gpu.queue.submit([encoder.finish()]);
         gpu.check().map(|()| Counts { occluded: self.occluded(), ..counts })
     }
 
     pub(crate) fn occluded(&mut self) -> usize {
-        self.occluders.iter_mut().flatten().map(Occluder::hidden).sum()
+        self.passes.cullers.iter_mut().flatten().map(OcclusionCuller::hidden).sum()
     }
+}
+
+impl Passes {
+    fn draw(
+        &mut self,
+        context: &mut FrameContext,
+        picture: Picture,
+        samples: u32,
+        window: &TextureView,
+    ) {
+        let (gpu, Picture { frame, canvas, library, .. }) = (context.gpu, picture);
+        self.meshes.pipelines.sweep();
+        let has_prepass = |view: &CameraView| self.effects.needs(frame, view).prepass;
+        self.meshes.prepare(context, frame, library, samples, has_prepass);
+        // Only now are the last frame's Shareds let go, and with them the meshes that they held.
+        context.cache.sync(gpu, library, context.warnings);
+        self.sky.prepare(context, &frame.look);
+        self.sprites.prepare(context, frame, library);
+        self.shadows.draw_local(context, frame, &self.meshes);
+
+        let cameras = draw_order(gpu, frame, context.warnings);
+        self.fit_targets(frame, &cameras, samples);
+        let mut clear_window = Some(LoadOp::Clear(wgpu::Color::BLACK));
+        for (turn, &camera) in cameras.iter().enumerate() {
+            let Camera { index, view, target } = camera;
+            let color = self.draw_3d(context, picture, camera);
+            let (output, load) = match &target.image {
+                Some(image) => (
+                    &context.cache.texture(gpu, image, TextureVariant::Original, context.warnings),
+                    None,
+                ),
+                None => (window, clear_window.take()),
+            };
+            // The last frame's image must not show through this one's.
+            if target.image.is_some() && frame.look.background_alpha() < 1.0 {
+                let image = |camera: &Camera| camera.target.image.as_ref().map(Arc::as_ptr);
+                let shares = |other: &&Camera| image(other) == image(&camera);
+                if !cameras[..turn].iter().any(|other| shares(&other)) {
+                    for other in cameras.iter().filter(shares) {
+                        self.clear.draw(context, output, other.target);
+                    }
+                }
+            }
+            if let Some(targets) = &self.targets[index] {
+                let output = Output::of_camera(frame, target, output, load.unwrap_or(LoadOp::Load));
+                self.effects.run(context, frame, view, targets, color, &output);
+            }
+            self.sprites.draw(context, SpriteCamera { frame, library, index, target, output });
+        }
+        if let Some(clear) = clear_window {
+            context.begin_color_pass("clear", window, clear);
+        }
+        self.ui.draw(context, canvas, window);
+        if frame.rehearsal.is_some() {
+            self.ui.warm_up(context, window);
+        }
+    }
+
+    /// Gives each of `cameras` targets of its size, and frees all others.
+    fn fit_targets(&mut self, frame: &Frame, cameras: &[Camera], samples: u32) {
+        let quality = &frame.look.quality;
+        self.targets.resize_with(frame.cameras.len(), || None);
+        for (index, targets) in self.targets.iter_mut().enumerate() {
+            let camera = cameras.iter().find(|camera| camera.index == index);
+            *targets = camera.map(|camera| {
+                let ((width, height), block) = (camera.target.size(), quality.pixel_size());
+                let size = (width.div_ceil(block), height.div_ceil(block));
+                let kept = targets.take().filter(|it| (it.size, it.samples) == (size, samples));
+                kept.unwrap_or_else(|| CameraTargets::new(size, samples))
+            });
+        }
+        self.cullers
+            .resize_with(if quality.occlusion() { frame.cameras.len() } else { 0 }, || None);
+    }
+
+    /// Runs the 3D passes that a camera needs. Returns its HDR colour, if the colour pass was one.
+    fn draw_3d(
+        &mut self,
+        context: &mut FrameContext,
+        Picture { frame, library, .. }: Picture,
+        Camera { index, view, .. }: Camera,
+    ) -> Option<TextureView> {
+        let (gpu, meshes, targets) = (context.gpu, &self.meshes, self.targets[index].as_ref()?);
+        let (needs, culler) = (self.effects.needs(frame, view), self.cullers.get_mut(index));
+        if needs.prepass {
+            prepass::draw(context, frame, view, targets, meshes);
+        }
+        if !view.sees_3d() && !needs.color && matches!(frame.look.backdrop, Backdrop::None) {
+            if let Some(culler) = culler {
+                *culler = None;
+            }
+            return None;
+        }
+        let culler = culler.map(|culler| {
+            culler.take_if(|culler| culler.size() != targets.size);
+            culler.get_or_insert_with(|| OcclusionCuller::new(gpu, targets.size))
+        });
+        self.shadows.draw_sun(context, frame, view, meshes);
+        let attachments = targets.color(gpu, self.targets.iter().flatten());
+        let (shadows, sky) = (&self.shadows, &mut self.sky);
+        let inputs = Inputs { camera: index, meshes, library, shadows, sky, culler };
+        self.color.draw(context, frame, view, targets, attachments, inputs);
+        Some(attachments.resolved.clone())
+    }
+}
+
+/// The cameras that can be drawn. Those with images come first, so that the others can show them.
+fn draw_order<'a>(gpu: &Gpu, frame: &'a Frame, warnings: &mut Warnings) -> Vec<Camera<'a>> {
+    let all = frame.cameras.iter().enumerate();
+    let mut cameras: Vec<_> = all
+        .filter_map(|(index, view)| Some(Camera { index, view, target: view.target.as_ref()? }))
+        .filter(|camera| fits(gpu, camera.target, warnings))
+        .collect();
+    cameras.sort_by_key(|camera| camera.target.image.is_none());
+    cameras
 }
 
 /// Whether the GPU can hold the image that a camera draws to; warns if not.

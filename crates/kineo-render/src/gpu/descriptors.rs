@@ -1,12 +1,8 @@
 //! What every pass is made from: short ways to say wgpu's descriptors.
 
-use kineo_core::Warnings;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 use crate::gpu::Gpu;
-use crate::renderer::Counts;
-use crate::resources::buffers::{Scratch, Slice};
-use crate::resources::cache::Store;
 
 /// The format of linear light.
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
@@ -14,47 +10,9 @@ pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 /// The format of depth, which is 1 at the near plane and 0 at the far one.
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
-/// What the passes of one frame share.
-pub struct Recording<'a> {
-    pub gpu: &'a Gpu,
-    pub encoder: wgpu::CommandEncoder,
-    pub scratch: &'a mut Scratch,
-    pub store: &'a mut Store,
-    pub warnings: &'a mut Warnings,
-    pub counts: Counts,
-}
-
-impl Recording<'_> {
-    /// Sends a value that lasts for this frame.
-    pub fn uniform<T: bytemuck::Pod>(&mut self, value: T) -> Slice {
-        self.scratch.push(self.gpu, &[value])
-    }
-
-    /// Starts a pass that draws to one picture, without depth.
-    pub fn flat_pass(
-        &mut self,
-        label: &str,
-        target: &TextureView,
-        load: wgpu::LoadOp<wgpu::Color>,
-    ) -> wgpu::RenderPass<'_> {
-        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-        let color = wgpu::RenderPassColorAttachment {
-            view: target,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        };
-        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(label),
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        })
-    }
-}
-
 /// A pipeline with one target. Unless it is given them it has no vertex buffer, and its layout
 /// comes from its shader.
-pub struct Simple<'a> {
+pub struct SimplePipeline<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub layout: Option<&'a wgpu::PipelineLayout>,
     /// The vertex entry point, and then the fragment one.
@@ -69,10 +27,10 @@ pub struct Simple<'a> {
     pub topology: wgpu::PrimitiveTopology,
 }
 
-impl<'a> Simple<'a> {
+impl<'a> SimplePipeline<'a> {
     pub fn new(module: &'a wgpu::ShaderModule, entry: &'a str, format: TextureFormat) -> Self {
         let topology = wgpu::PrimitiveTopology::TriangleStrip;
-        Simple {
+        SimplePipeline {
             module,
             layout: None,
             vertex: "vertex",
@@ -123,13 +81,23 @@ impl<'a> Simple<'a> {
 }
 
 /// One draw without vertex buffers, ready to be recorded.
-pub struct Plain {
+pub struct SimpleDraw {
     pub pipeline: wgpu::RenderPipeline,
     pub bindings: wgpu::BindGroup,
     pub vertices: u32,
 }
 
-impl Plain {
+impl SimpleDraw {
+    /// The triangle of `view/fullscreen.wgsl`, with bindings that are numbered from 0.
+    pub fn fullscreen<'a>(
+        gpu: &Gpu,
+        pipeline: &wgpu::RenderPipeline,
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
+    ) -> SimpleDraw {
+        let bindings = gpu.bind(&pipeline.get_bind_group_layout(0), resources);
+        SimpleDraw { pipeline: pipeline.clone(), bindings, vertices: 3 }
+    }
+
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
@@ -137,9 +105,9 @@ impl Plain {
     }
 }
 
-/// Keeps the rest of a pass from touching any pixel. Making a pipeline is not enough to rehearse
-/// it: some drivers compile only at the first draw.
-pub fn start_rehearsal(pass: &mut wgpu::RenderPass) {
+/// Keeps the rest of a pass from touching any pixel. Making a pipeline is not enough to warm it
+/// up: some drivers compile only at the first draw.
+pub fn start_warm_up(pass: &mut wgpu::RenderPass) {
     pass.set_scissor_rect(0, 0, 0, 0);
 }
 
@@ -217,13 +185,22 @@ impl Gpu {
         label: &str,
         bindings: &[(wgpu::ShaderStages, wgpu::BindingType)],
     ) -> wgpu::BindGroupLayout {
-        let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry {
+        self.layout_at(label, (0..).zip(bindings.iter().copied()))
+    }
+
+    /// A layout whose bindings have these numbers.
+    pub fn layout_at(
+        &self,
+        label: &str,
+        bindings: impl Iterator<Item = (u32, (wgpu::ShaderStages, wgpu::BindingType))>,
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry {
             binding,
             visibility,
             ty,
             count: None,
         };
-        let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
+        let entries: Vec<_> = bindings.map(entry).collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
             label: Some(label),
             entries: &entries,

@@ -9,7 +9,7 @@ use crate::renderer::{Counts, Picture, Renderer};
 
 /// A picture in the GPU's memory.
 pub struct Offscreen {
-    renderer: Renderer,
+    pub(crate) renderer: Renderer,
     target: Option<wgpu::TextureView>,
 }
 
@@ -183,7 +183,7 @@ mod tests {
             .map(|mesh| Draw::new(Id::NONE, mesh).with_material(cloth));
         let sky = Sky::image(Image::named("cloth"));
         let scene = Scene::default().with_sky(sky).with_all(draws.clone()).with(Shared::new(draws));
-        // A rehearsal binds the plain cube for good, so that is there from the start.
+        // A warm-up binds the plain cube for good, so that is there from the start.
         let scene = scene.with(Draw::default());
         let (mut stage, mut offscreen) =
             (Stage::new(&Launch::default(), scene), Offscreen::new().unwrap());

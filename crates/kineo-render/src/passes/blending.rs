@@ -69,7 +69,7 @@ impl Hull {
 
 /// What the plan depends on in a BatchKey.
 #[derive(Clone, Copy)]
-pub struct Traits {
+pub struct BlendTraits {
     faded: bool,
     /// Whether its own alpha is its opacity.
     blends: bool,
@@ -82,8 +82,8 @@ pub struct Traits {
     rest: &'static [Layer],
 }
 
-impl Traits {
-    pub fn of(batch_key: &BatchKey, hull: Hull, displaces: bool) -> Traits {
+impl BlendTraits {
+    pub fn of(batch_key: &BatchKey, hull: Hull, displaces: bool) -> BlendTraits {
         let BatchKey { primitive, state, .. } = batch_key;
         let is_surface = primitive.topology == Topology::Triangles;
         let blends = state.alpha == Alpha::Blends;
@@ -93,7 +93,7 @@ impl Traits {
         let folded = is_surface
             && (deforms || hull == Hull::Any || (hull == Hull::Convex && state.double_sided));
         let is_split = blends && folded;
-        Traits {
+        BlendTraits {
             faded: state.faded,
             blends,
             hides: is_surface && can_be_solid,
@@ -109,23 +109,23 @@ impl Traits {
 }
 
 /// One draw: some of a Batch's instances, as one Layer.
-pub struct Step {
+pub struct BlendDraw {
     pub batch: Batch,
     pub layer: Layer,
 }
 
 /// The draws of one view's blended Batches.
 #[derive(Default)]
-pub struct Plan {
+pub struct BlendPlan {
     /// Those that hide things, which go with the opaque ones.
-    pub first: Vec<Step>,
+    pub first: Vec<BlendDraw>,
     /// From back to front.
-    pub sorted: Vec<Step>,
+    pub sorted: Vec<BlendDraw>,
 }
 
-impl Plan {
+impl BlendPlan {
     /// `traits` gives `None` for a Batch that cannot be drawn.
-    pub fn make(&mut self, batches: &[Batch], traits: impl Fn(&Batch) -> Option<Traits>) {
+    pub fn make(&mut self, batches: &[Batch], traits: impl Fn(&Batch) -> Option<BlendTraits>) {
         self.first.clear();
         self.sorted.clear();
         for group in batches.chunk_by(|a, b| a.joined.is_some() && a.joined == b.joined) {
@@ -143,21 +143,23 @@ impl Plan {
         self.sorted.iter().any(|step| step.layer == Layer::EarlierDepth)
     }
 
-    fn add(&mut self, batch: Batch, traits: Traits) {
+    fn add(&mut self, batch: Batch, traits: BlendTraits) {
         if traits.faded && traits.hides && traits.overlaps {
             return instances(&batch).for_each(|it| self.add_faded([(it, traits)].into_iter()));
         }
         if !traits.faded && traits.hides {
             let layer = traits.solid.unwrap_or(Layer::SolidDepth);
-            self.first.push(Step { batch: batch.clone(), layer });
+            self.first.push(BlendDraw { batch: batch.clone(), layer });
         }
         self.add_rest(batch, traits);
     }
 
     /// Adds the parts of one faded Draw.
-    fn add_faded(&mut self, parts: impl Iterator<Item = (Batch, Traits)> + Clone) {
-        let steps = |layer: fn(Traits) -> Option<Layer>| {
-            parts.clone().filter_map(move |(batch, it)| Some(Step { batch, layer: layer(it)? }))
+    fn add_faded(&mut self, parts: impl Iterator<Item = (Batch, BlendTraits)> + Clone) {
+        let steps = |layer: fn(BlendTraits) -> Option<Layer>| {
+            parts
+                .clone()
+                .filter_map(move |(batch, it)| Some(BlendDraw { batch, layer: layer(it)? }))
         };
         self.sorted.extend(steps(|it| it.hides.then_some(Layer::SolidDepth)));
         self.sorted.extend(steps(|it| it.solid));
@@ -167,12 +169,13 @@ impl Plan {
         self.sorted.extend(steps(|it| it.hides.then_some(Layer::EarlierDepth)));
     }
 
-    fn add_rest(&mut self, batch: Batch, traits: Traits) {
+    fn add_rest(&mut self, batch: Batch, traits: BlendTraits) {
         if let [layer] = *traits.rest {
-            return self.sorted.push(Step { batch, layer });
+            return self.sorted.push(BlendDraw { batch, layer });
         }
         for one in instances(&batch) {
-            self.sorted.extend(traits.rest.iter().map(|&layer| Step { batch: one.clone(), layer }));
+            self.sorted
+                .extend(traits.rest.iter().map(|&layer| BlendDraw { batch: one.clone(), layer }));
         }
     }
 }

@@ -3,104 +3,23 @@
 use std::cell::OnceCell;
 
 use kineo_assets::Library;
-use kineo_core::Pass;
 use kineo_stage::{Billboards, CameraView, Frame};
-use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp, TextureUsages, TextureView};
+use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{DEPTH, HDR, Recording, binding, start_rehearsal, texture};
+use crate::gpu::descriptors::{binding, start_warm_up};
+use crate::passes::context::FrameContext;
 use crate::passes::lines::Lines;
 use crate::passes::meshes::Meshes;
 use crate::passes::occlusion;
-use crate::passes::occlusion::Occluder;
+use crate::passes::occlusion::OcclusionCuller;
 use crate::passes::particles::Particles;
-use crate::passes::shadows::DepthPass;
+use crate::passes::shadows::ShadowPass;
 use crate::passes::sky::Sky;
-use crate::post::post_process::clear_light;
-use crate::resources::buffers::Slice;
-use crate::resources::view_uniforms::{GpuLight, GpuView};
-
-/// The textures that a camera draws to. Cameras of one size take turns with them.
-pub struct Targets {
-    pub size: (u32, u32),
-    pub samples: u32,
-    /// The lit picture, with one sample a pixel.
-    pub color: TextureView,
-    pub depth: TextureView,
-    /// Made when a Scene first has bloom.
-    pub bloom: OnceCell<Vec<TextureView>>,
-    multisampled: Option<TextureView>,
-    /// Made when a faded Draw first has to put the depth back.
-    depth_copy: OnceCell<TextureView>,
-}
-
-impl Targets {
-    pub fn new(gpu: &Gpu, size: (u32, u32), samples: u32) -> Targets {
-        let with_samples = |label, format| wgpu::TextureDescriptor {
-            sample_count: samples,
-            ..texture(label, size, format)
-        };
-        let usage = TextureUsages::RENDER_ATTACHMENT;
-        Targets {
-            size,
-            samples,
-            color: gpu.view(&texture("color", size, HDR)),
-            depth: gpu.view(&wgpu::TextureDescriptor {
-                usage: usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
-                ..with_samples("depth", DEPTH)
-            }),
-            depth_copy: OnceCell::new(),
-            bloom: OnceCell::new(),
-            multisampled: (samples > 1).then(|| {
-                gpu.view(&wgpu::TextureDescriptor { usage, ..with_samples("samples", HDR) })
-            }),
-        }
-    }
-
-    /// Copies the depth as it is by now.
-    fn copy_depth(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) -> &TextureView {
-        let copy = self.depth_copy.get_or_init(|| {
-            let plain = texture("earlier depth", self.size, DEPTH);
-            let usage = plain.usage | TextureUsages::COPY_DST;
-            gpu.view(&wgpu::TextureDescriptor { usage, sample_count: self.samples, ..plain })
-        });
-        let (from, to) = (self.depth.texture(), copy.texture());
-        encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
-        copy
-    }
-
-    /// Starts a pass that clears them to a colour or goes on with them, and may be their last.
-    fn begin<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        clear: Option<wgpu::Color>,
-        last: bool,
-    ) -> wgpu::RenderPass<'a> {
-        let resolves = last && self.multisampled.is_some();
-        let store = |discard| if discard { StoreOp::Discard } else { StoreOp::Store };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("color"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: self.multisampled.as_ref().unwrap_or(&self.color),
-                depth_slice: None,
-                resolve_target: resolves.then_some(&self.color),
-                ops: wgpu::Operations {
-                    load: clear.map_or(LoadOp::Load, LoadOp::Clear),
-                    store: store(resolves),
-                },
-            })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations {
-                    load: clear.map_or(LoadOp::Load, |_| LoadOp::Clear(0.0)),
-                    store: store(last),
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
-    }
-}
+use crate::pipelines::key::MeshPass;
+use crate::resources::buffers::ScratchSlice;
+use crate::resources::targets::{CameraTargets, ColorTargets};
+use crate::resources::view_uniforms::{GpuLight, GpuView, linear_clear_color};
 
 /// What the colour pass reads, besides the Frame.
 pub struct Inputs<'a> {
@@ -108,10 +27,10 @@ pub struct Inputs<'a> {
     pub camera: usize,
     pub meshes: &'a Meshes,
     pub library: &'a Library,
-    pub shadows: &'a DepthPass,
+    pub shadows: &'a ShadowPass,
     pub sky: &'a mut Sky,
     /// The camera's own, if the Scene has occlusion on.
-    pub occluder: Option<&'a mut Occluder>,
+    pub culler: Option<&'a mut OcclusionCuller>,
 }
 
 /// Draws what a camera sees.
@@ -126,13 +45,11 @@ pub struct ColorPass {
 impl ColorPass {
     pub fn new(gpu: &Gpu) -> ColorPass {
         use binding::{COMPARISON, CUBE, DEPTH_ARRAY, SAMPLER, STORAGE, UNIFORM};
-        let shared = [UNIFORM, STORAGE].map(|batch_key| (ShaderStages::VERTEX_FRAGMENT, batch_key));
+        let shared = [UNIFORM, STORAGE].map(|kind| (ShaderStages::VERTEX_FRAGMENT, kind));
         let lit =
             [STORAGE, STORAGE, STORAGE, CUBE, CUBE, DEPTH_ARRAY, DEPTH_ARRAY, SAMPLER, COMPARISON];
-        let bindings: Vec<_> = shared
-            .into_iter()
-            .chain(lit.map(|batch_key| (ShaderStages::FRAGMENT, batch_key)))
-            .collect();
+        let bindings: Vec<_> =
+            shared.into_iter().chain(lit.map(|kind| (ShaderStages::FRAGMENT, kind))).collect();
         ColorPass {
             view_layout: gpu.layout("view", &bindings),
             lights: Vec::new(),
@@ -142,16 +59,16 @@ impl ColorPass {
         }
     }
 
-    /// The first bind group, as `view.wgsl` has it.
+    /// The first bind group, as `view/view.wgsl` has it.
     fn bind(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         frame: &Frame,
         view: &CameraView,
-        uniform: &Slice,
+        uniform: &ScratchSlice,
         inputs: &Inputs,
     ) -> wgpu::BindGroup {
-        let (gpu, Inputs { meshes, shadows, sky, .. }) = (recording.gpu, inputs);
+        let (gpu, Inputs { meshes, shadows, sky, .. }) = (context.gpu, inputs);
         self.lights.clear();
         self.lights.extend(frame.directionals.iter().map(|light| GpuLight::of(light, None)));
         self.lights.extend(
@@ -160,13 +77,13 @@ impl ColorPass {
                 .chain(&view.spot_lights)
                 .map(|(light, shadow)| GpuLight::of(light, *shadow)),
         );
-        let scratch = &mut recording.scratch;
+        let scratch = &mut context.scratch;
         let tables = [
             scratch.push(gpu, &self.lights),
             scratch.push(gpu, &view.clusters.table),
             scratch.push(gpu, &shadows.lenses),
         ];
-        let ((diffuse, specular), sampler) = (sky.cubes(), recording.store.clamped(gpu));
+        let ((diffuse, specular), sampler) = (sky.cubes(), context.cache.clamped(gpu));
         let resources = [uniform.binding(), meshes.instances.rows.buffer.as_entire_binding()]
             .into_iter()
             .chain(tables.iter().map(|table| table.binding()))
@@ -180,77 +97,116 @@ impl ColorPass {
 
     pub fn draw(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         frame: &Frame,
         view: &CameraView,
-        targets: &Targets,
+        targets: &CameraTargets,
+        attachments: &ColorTargets,
         inputs: Inputs,
     ) {
-        let uniform = recording.uniform(GpuView::of_camera(
+        let uniform = context.uniform(GpuView::of_camera(
             frame,
             view,
             targets.size,
             inputs.sky.lighting(&frame.look),
         ));
-        let bindings = self.bind(recording, frame, view, &uniform, &inputs);
-        let Inputs { camera, meshes, library, sky, occluder, .. } = inputs;
+        let bindings = self.bind(context, frame, view, &uniform, &inputs);
+        let Inputs { camera, meshes, library, sky, culler, .. } = inputs;
         let mut prepare = |billboards: &Billboards| {
-            self.particles.prepare(recording, billboards, &uniform, library, targets.samples)
+            self.particles.prepare(context, billboards, &uniform, library, targets.samples)
         };
-        let rehearsed = frame.rehearsal.as_ref().and_then(|_| prepare(&Billboards::one()));
+        let warm_up = frame.rehearsal.as_ref().and_then(|_| prepare(&Billboards::one()));
         let particles = prepare(&view.particles);
-        let background = sky.background(recording, &frame.look, &view.lens, targets);
-        let lines = self.lines.prepare(recording, view, targets.samples);
-        let [r, g, b, a] = clear_light(&frame.look).to_array().map(f64::from);
+        let background = sky.background(context, &frame.look, &view.lens, targets);
+        let lines = self.lines.prepare(context, view, targets.samples);
+        let [r, g, b, a] = linear_clear_color(&frame.look).to_array().map(f64::from);
         // A 2D camera gets its clear colour after the tone map.
         let clear = if view.framing.is_some() {
             wgpu::Color::TRANSPARENT
         } else {
             wgpu::Color { r, g, b, a }
         };
-        let (mut clear, mut chosen) = (Some(clear), None);
+        let (mut clear, mut indirect) = (Some(clear), None);
 
-        if let Some(occluder) = occluder {
-            let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(recording.gpu));
-            if occluder.early(recording, pipelines, frame, view, meshes) {
-                let mut pass = targets.begin(&mut recording.encoder, clear.take(), false);
+        if let Some(culler) = culler {
+            let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(context.gpu));
+            if culler.early(context, pipelines, frame, view, meshes) {
+                let mut pass = begin(attachments, &mut context.encoder, clear.take(), false);
                 pass.set_bind_group(0, &bindings, &[]);
-                recording.counts.draw_calls += meshes.draw(
+                context.counts.draw_calls += meshes.draw(
                     &mut pass,
-                    Pass::Color,
+                    MeshPass::Color,
                     &view.batches.opaque,
-                    Some(occluder.chosen()),
+                    Some(culler.draws()),
                 );
                 drop(pass);
-                occluder.late(recording, pipelines, targets, meshes);
-                chosen = Some(occluder.chosen());
+                culler.late(context, pipelines, &attachments.depth, meshes);
+                indirect = Some(culler.draws());
             }
         }
         let (plan, restores) = (&meshes.plans[camera], meshes.plans[camera].restores());
-        let mut pass = targets.begin(&mut recording.encoder, clear, !restores);
+        let mut pass = begin(attachments, &mut context.encoder, clear, !restores);
         pass.set_bind_group(0, &bindings, &[]);
-        recording.counts.draw_calls +=
-            meshes.draw(&mut pass, Pass::Color, &view.batches.opaque, chosen);
+        context.counts.draw_calls +=
+            meshes.draw(&mut pass, MeshPass::Color, &view.batches.opaque, indirect);
         if let Some(background) = background {
             background.draw(&mut pass);
             pass.set_bind_group(0, &bindings, &[]);
         }
-        recording.counts.draw_calls += meshes.draw_steps(&mut pass, &plan.first);
+        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.first);
         if restores {
             drop(pass);
-            let copy = targets.copy_depth(recording.gpu, &mut recording.encoder);
-            pass = targets.begin(&mut recording.encoder, None, true);
+            let copy = targets.depth_copy(context.gpu);
+            let (from, to) = (attachments.depth.texture(), copy.texture());
+            context.encoder.copy_texture_to_texture(
+                from.as_image_copy(),
+                to.as_image_copy(),
+                from.size(),
+            );
+            pass = begin(attachments, &mut context.encoder, None, true);
             pass.set_bind_group(0, &bindings, &[]);
-            pass.set_bind_group(3, &meshes.pipelines.bind_depth(recording.gpu, copy), &[]);
+            pass.set_bind_group(3, &meshes.pipelines.bind_depth(context.gpu, copy), &[]);
         }
-        recording.counts.draw_calls += meshes.draw_steps(&mut pass, &plan.sorted);
-        recording.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
+        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.sorted);
+        context.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
         lines.inspect(|lines| lines.draw(&mut pass));
         if let Some(batch_keys) = frame.rehearsal.clone() {
-            start_rehearsal(&mut pass);
+            start_warm_up(&mut pass);
             pass.set_bind_group(0, &bindings, &[]);
-            meshes.rehearse(&mut pass, Pass::Color, batch_keys);
-            rehearsed.inspect(|particles| _ = particles.draw(&mut pass));
+            meshes.warm_up(&mut pass, MeshPass::Color, batch_keys);
+            warm_up.inspect(|particles| _ = particles.draw(&mut pass));
         }
     }
+}
+
+/// Starts a pass that clears the targets to a colour or goes on with them, and may be their last.
+fn begin<'a>(
+    targets: &ColorTargets,
+    encoder: &'a mut wgpu::CommandEncoder,
+    clear: Option<wgpu::Color>,
+    last: bool,
+) -> wgpu::RenderPass<'a> {
+    let resolves = last && targets.multisampled.is_some();
+    let store = |discard| if discard { StoreOp::Discard } else { StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("color"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: targets.multisampled.as_ref().unwrap_or(&targets.resolved),
+            depth_slice: None,
+            resolve_target: resolves.then_some(&targets.resolved),
+            ops: wgpu::Operations {
+                load: clear.map_or(LoadOp::Load, LoadOp::Clear),
+                store: store(resolves),
+            },
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: &targets.depth,
+            depth_ops: Some(wgpu::Operations {
+                load: clear.map_or(LoadOp::Load, |_| LoadOp::Clear(0.0)),
+                store: store(last),
+            }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
 }

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use kineo_core::Pass;
 use kineo_stage::CameraView;
 
-use crate::gpu::descriptors::{HDR, Plain, Recording, Simple};
+use crate::gpu::descriptors::{HDR, SimpleDraw, SimplePipeline};
+use crate::passes::context::FrameContext;
 use crate::resources::view_uniforms::{GpuLens, rgb};
 
 /// The pipelines, by their samples.
@@ -14,26 +15,29 @@ pub struct Lines(HashMap<u32, wgpu::RenderPipeline>);
 impl Lines {
     pub fn prepare(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         view: &CameraView,
         samples: u32,
-    ) -> Option<Plain> {
+    ) -> Option<SimpleDraw> {
         if view.lines.is_empty() || view.framing.is_some() {
             return None;
         }
-        let gpu = recording.gpu;
+        let gpu = context.gpu;
         let pipeline = self.0.entry(samples).or_insert_with(|| {
             let module = gpu.shader(
                 "lines",
-                &[include_str!("../shaders/lens.wgsl"), include_str!("../shaders/lines.wgsl")],
+                &[
+                    include_str!("../shaders/view/lens.wgsl"),
+                    include_str!("../shaders/unlit/lines.wgsl"),
+                ],
             );
             let (blend, topology) =
                 (Some(wgpu::BlendState::ALPHA_BLENDING), wgpu::PrimitiveTopology::LineList);
-            Simple {
+            SimplePipeline {
                 blend,
                 topology,
                 depth_samples: Some(samples),
-                ..Simple::new(&module, "fragment", HDR)
+                ..SimplePipeline::new(&module, "fragment", HDR)
             }
             .build(gpu)
         });
@@ -42,11 +46,11 @@ impl Lines {
         });
         let ends: Vec<_> = ends.collect();
         let (lens, list) = (
-            recording.uniform(GpuLens::of(&view.lens, Pass::Debug)),
-            recording.scratch.push(gpu, &ends),
+            context.uniform(GpuLens::of(&view.lens, Pass::Debug)),
+            context.scratch.push(gpu, &ends),
         );
         let bindings =
             gpu.bind(&pipeline.get_bind_group_layout(0), [lens.binding(), list.binding()]);
-        Some(Plain { pipeline: pipeline.clone(), bindings, vertices: ends.len() as u32 })
+        Some(SimpleDraw { pipeline: pipeline.clone(), bindings, vertices: ends.len() as u32 })
     }
 }

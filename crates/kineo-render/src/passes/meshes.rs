@@ -3,39 +3,41 @@
 use std::ops::Range;
 
 use kineo_assets::Library;
-use kineo_core::Pass;
-use kineo_stage::{Batch, BatchKey, Frame};
+use kineo_stage::{Batch, BatchKey, CameraView, Frame};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::Recording;
-use crate::passes::blending::{Hull, Layer, Plan, Step, Traits};
-use crate::pipelines::{Lighting, Pipelines, Use};
-use crate::resources::cache::{Geometry, Reading};
+use crate::passes::blending::{BlendDraw, BlendPlan, BlendTraits, Hull, Layer};
+use crate::passes::context::FrameContext;
+use crate::pipelines::Pipelines;
+use crate::pipelines::key::{Key, Lighting, MeshPass};
+use crate::resources::cache::Geometry;
 use crate::resources::instances::Instances;
+use crate::resources::material::AlphaUsage;
+use crate::resources::view_uniforms::GpuView;
 
 /// What drawing one of a frame's BatchKeys takes.
-struct Ready {
+struct PreparedMesh {
     /// For each pass and Layer that draws it in this frame.
-    pipelines: [[Option<wgpu::RenderPipeline>; Layer::COUNT]; 3],
+    pipelines: [[Option<wgpu::RenderPipeline>; Layer::COUNT]; MeshPass::COUNT],
     geometry: Geometry,
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
     displaces: bool,
 }
 
-impl Ready {
-    fn bind(&self, recorder: &mut wgpu::RenderPass) {
-        recorder.set_bind_group(1, &self.surface, &[]);
-        recorder.set_bind_group(2, &self.geometry.deform, &[]);
-        recorder.set_vertex_buffer(1, self.geometry.vertices.slice(..));
-        recorder.set_vertex_buffer(2, self.geometry.details.slice(..));
-        recorder.set_index_buffer(self.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+impl PreparedMesh {
+    fn bind(&self, encoder: &mut wgpu::RenderPass) {
+        encoder.set_bind_group(1, &self.surface, &[]);
+        encoder.set_bind_group(2, &self.geometry.deform, &[]);
+        encoder.set_vertex_buffer(1, self.geometry.vertices.slice(..));
+        encoder.set_vertex_buffer(2, self.geometry.details.slice(..));
+        encoder.set_index_buffer(self.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
     }
 }
 
-/// Instances that the GPU has chosen from a view's opaque Batches.
+/// Instances that the GPU has indirect from a view's opaque Batches.
 #[derive(Clone, Copy)]
-pub struct Chosen<'a> {
+pub struct IndirectDraws<'a> {
     /// Each Batch's entries start as far into this as they do into the view's.
     pub entries: wgpu::BufferSlice<'a>,
     /// The arguments of an indirect draw for each Batch, and where the first are.
@@ -48,9 +50,9 @@ pub struct Meshes {
     pub pipelines: Pipelines,
     lighting: Lighting,
     /// For each of this frame's BatchKeys.
-    ready: Vec<Option<Ready>>,
+    prepared: Vec<Option<PreparedMesh>>,
     /// For each of this frame's cameras.
-    pub plans: Vec<Plan>,
+    pub plans: Vec<BlendPlan>,
 }
 
 impl Meshes {
@@ -59,7 +61,7 @@ impl Meshes {
             instances: Instances::new(gpu),
             pipelines,
             lighting: Lighting::default(),
-            ready: Vec::new(),
+            prepared: Vec::new(),
             plans: Vec::new(),
         }
     }
@@ -67,13 +69,14 @@ impl Meshes {
     /// Sends the frame's instances, and finds what each of its BatchKeys is drawn with.
     pub fn prepare(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         frame: &Frame,
         library: &Library,
         samples: u32,
+        has_prepass: impl Fn(&CameraView) -> bool,
     ) {
-        self.instances.send(recording, frame);
-        let Recording { gpu, store, warnings, .. } = recording;
+        self.instances.send(context, frame);
+        let FrameContext { gpu, cache, warnings, .. } = context;
         // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.samples = samples;
         self.lighting.sky |= frame.look.sky.light() > 0.0;
@@ -83,38 +86,38 @@ impl Meshes {
 
         let shader_of =
             |batch_key: &BatchKey| batch_key.state.shader.and_then(|shader| library.shader(shader));
-        self.ready.clear();
+        self.prepared.clear();
         for batch_key in &frame.batch_keys {
             let base = batch_key
                 .texture
                 .map(|image| library.image(image).unwrap_or(library.fallback_image()));
-            let reading = Reading::of(batch_key.state.alpha, shader_of(batch_key));
-            self.ready.push(store.geometry(gpu, &batch_key.primitive, warnings).map(|geometry| {
-                Ready {
+            let alpha_usage = AlphaUsage::of(batch_key.state.alpha, shader_of(batch_key));
+            self.prepared.push(cache.geometry(gpu, &batch_key.primitive, warnings).map(
+                |geometry| PreparedMesh {
                     pipelines: Default::default(),
                     geometry,
-                    surface: store.surface(
+                    surface: cache.surface(
                         gpu,
                         &batch_key.primitive.surface,
                         base,
-                        reading,
+                        alpha_usage,
                         warnings,
                     ),
                     displaces: shader_of(batch_key).is_some_and(|shader| shader.displaces),
-                }
-            }));
+                },
+            ));
         }
 
         let traits = |batch: &Batch| {
-            let (batch_key, ready) = (
+            let (batch_key, prepared) = (
                 &frame.batch_keys[batch.batch_key as usize],
-                &self.ready[batch.batch_key as usize],
+                &self.prepared[batch.batch_key as usize],
             );
-            let Ready { geometry, displaces, .. } = ready.as_ref()?;
+            let PreparedMesh { geometry, displaces, .. } = prepared.as_ref()?;
             let hull = geometry.hull.get_or_init(|| Hull::of(&batch_key.primitive));
-            Some(Traits::of(batch_key, *hull, *displaces))
+            Some(BlendTraits::of(batch_key, *hull, *displaces))
         };
-        self.plans.resize_with(frame.cameras.len(), Plan::default);
+        self.plans.resize_with(frame.cameras.len(), BlendPlan::default);
         for (plan, view) in self.plans.iter_mut().zip(&frame.cameras) {
             plan.make(&view.batches.blended, traits);
         }
@@ -127,62 +130,73 @@ impl Meshes {
         });
         let (blended, opaque): (Vec<_>, Vec<_>) =
             expected.partition(|batch| frame.batch_keys[batch.batch_key as usize].state.blended);
-        let mut rehearsed = Plan::default();
-        rehearsed.make(&blended, traits);
+        let mut warm_up = BlendPlan::default();
+        warm_up.make(&blended, traits);
 
-        let mut need = |batch: &Batch, pass: Pass, layer: Layer| {
+        let mut need = |batch: &Batch, pass: MeshPass, layer: Layer| {
             let batch_key = &frame.batch_keys[batch.batch_key as usize];
-            let Some(ready) = &mut self.ready[batch.batch_key as usize] else { return };
-            ready.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
-                let used = Use { pass, layer };
-                self.pipelines.get(
-                    gpu,
-                    batch_key,
-                    shader_of(batch_key),
-                    used,
-                    self.lighting,
-                    warnings,
-                )
+            let Some(prepared) = &mut self.prepared[batch.batch_key as usize] else { return };
+            prepared.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
+                let shader = shader_of(batch_key);
+                let key = Key::of(batch_key, shader, pass, layer, self.lighting);
+                self.pipelines.get(context, key, shader)
             });
         };
         for batch in frame.cameras.iter().flat_map(|view| &view.batches.opaque).chain(&opaque) {
-            need(batch, Pass::Color, Layer::Whole);
+            need(batch, MeshPass::Color, Layer::Whole);
         }
-        for plan in self.plans.iter().chain([&rehearsed]) {
+        for plan in self.plans.iter().chain([&warm_up]) {
             plan.first
                 .iter()
                 .chain(&plan.sorted)
-                .for_each(|it| need(&it.batch, Pass::Color, it.layer));
+                .for_each(|it| need(&it.batch, MeshPass::Color, it.layer));
+        }
+        for view in frame.cameras.iter().filter(|view| has_prepass(view)) {
+            for batch in view.batches.opaque.iter().chain(&opaque) {
+                need(batch, MeshPass::Prepass, Layer::Whole);
+            }
         }
         for shadow in &frame.shadows {
             for batch in shadow.batches.opaque.iter().chain(&opaque).chain(&blended) {
-                need(batch, shadow.pass, Layer::Whole);
+                need(batch, MeshPass::of_shadow(shadow), Layer::Whole);
             }
         }
     }
 
+    /// The first bind group of a pass without lights.
+    pub fn bind_unlit_view(&self, context: &mut FrameContext, view: GpuView) -> wgpu::BindGroup {
+        let uniform = context.uniform(view);
+        let resources = [uniform.binding(), self.instances.rows.buffer.as_entire_binding()];
+        context.gpu.bind(&self.pipelines.unlit_view_layout, resources)
+    }
+
     /// The indices that a Batch draws.
     pub fn indices(&self, batch: &Batch) -> Range<u32> {
-        self.ready[batch.batch_key as usize]
+        self.prepared[batch.batch_key as usize]
             .as_ref()
-            .map_or(0..0, |ready| ready.geometry.levels[batch.level as usize].clone())
+            .map_or(0..0, |prepared| prepared.geometry.levels[batch.level as usize].clone())
     }
 
     /// Whether a shader moves a Batch's vertices.
     pub fn displaces(&self, batch: &Batch) -> bool {
-        self.ready[batch.batch_key as usize].as_ref().is_some_and(|ready| ready.displaces)
+        self.prepared[batch.batch_key as usize].as_ref().is_some_and(|prepared| prepared.displaces)
     }
 
     /// Draws a triangle of each of these BatchKeys, for whichever instance comes first.
-    pub fn rehearse(&self, recorder: &mut wgpu::RenderPass, pass: Pass, batch_keys: Range<usize>) {
-        recorder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
-        for ready in self.ready[batch_keys].iter().flatten() {
+    pub fn warm_up(
+        &self,
+        encoder: &mut wgpu::RenderPass,
+        pass: MeshPass,
+        batch_keys: Range<usize>,
+    ) {
+        encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
+        for prepared in self.prepared[batch_keys].iter().flatten() {
             // The last Layer needs a copy of the depth, which few games ever make.
-            let layers = &ready.pipelines[pass as usize][..Layer::EarlierDepth as usize];
+            let layers = &prepared.pipelines[pass as usize][..Layer::EarlierDepth as usize];
             for pipeline in layers.iter().flatten() {
-                recorder.set_pipeline(pipeline);
-                ready.bind(recorder);
-                recorder.draw_indexed(0..ready.geometry.levels[0].end.min(3), 0, 0..1);
+                encoder.set_pipeline(pipeline);
+                prepared.bind(encoder);
+                encoder.draw_indexed(0..prepared.geometry.levels[0].end.min(3), 0, 0..1);
             }
         }
     }
@@ -190,51 +204,53 @@ impl Meshes {
     /// Records one instanced draw for each Batch, and counts them.
     pub fn draw(
         &self,
-        recorder: &mut wgpu::RenderPass,
-        pass: Pass,
+        encoder: &mut wgpu::RenderPass,
+        pass: MeshPass,
         batches: &[Batch],
-        chosen: Option<Chosen>,
+        indirect: Option<IndirectDraws>,
     ) -> usize {
-        self.record(recorder, pass, batches.iter().map(|batch| (batch, Layer::Whole)), chosen)
+        self.record(encoder, pass, batches.iter().map(|batch| (batch, Layer::Whole)), indirect)
     }
 
-    /// Records the draws of part of a Plan, and counts them.
-    pub fn draw_steps(&self, recorder: &mut wgpu::RenderPass, steps: &[Step]) -> usize {
-        self.record(recorder, Pass::Color, steps.iter().map(|it| (&it.batch, it.layer)), None)
+    /// Records the draws of part of a BlendPlan, and counts them.
+    pub fn draw_blended(&self, encoder: &mut wgpu::RenderPass, draws: &[BlendDraw]) -> usize {
+        self.record(encoder, MeshPass::Color, draws.iter().map(|it| (&it.batch, it.layer)), None)
     }
 
     fn record<'a>(
         &self,
-        recorder: &mut wgpu::RenderPass,
-        pass: Pass,
+        encoder: &mut wgpu::RenderPass,
+        pass: MeshPass,
         draws: impl Iterator<Item = (&'a Batch, Layer)>,
-        chosen: Option<Chosen>,
+        indirect: Option<IndirectDraws>,
     ) -> usize {
         let mut draws = draws.peekable();
         let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
-        let (mut bound_pipeline, mut bound_kind, mut calls) = (None, None, 0);
-        recorder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
+        let (mut bound_pipeline, mut bound_key, mut calls) = (None, None, 0);
+        encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         for (index, (batch, layer)) in
             (0..).zip(draws).filter(|(_, (batch, _))| self.instances.holds(batch.entries.end))
         {
-            let Some(ready) = &self.ready[batch.batch_key as usize] else { continue };
-            let Some(pipeline) = &ready.pipelines[pass as usize][layer as usize] else { continue };
+            let Some(prepared) = &self.prepared[batch.batch_key as usize] else { continue };
+            let Some(pipeline) = &prepared.pipelines[pass as usize][layer as usize] else {
+                continue;
+            };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
-                recorder.set_pipeline(pipeline);
+                encoder.set_pipeline(pipeline);
             }
-            if bound_kind.replace(batch.batch_key) != Some(batch.batch_key) {
-                ready.bind(recorder);
+            if bound_key.replace(batch.batch_key) != Some(batch.batch_key) {
+                prepared.bind(encoder);
             }
-            if let Some(Chosen { entries, arguments: (arguments, first) }) = chosen {
+            if let Some(IndirectDraws { entries, arguments: (arguments, first) }) = indirect {
                 // Not every GPU can start an indirect draw at a later instance.
                 let offset = u64::from(batch.entries.start - start) * size_of::<[u32; 2]>() as u64;
-                recorder.set_vertex_buffer(0, entries.slice(offset..));
-                recorder.draw_indexed_indirect(
+                encoder.set_vertex_buffer(0, entries.slice(offset..));
+                encoder.draw_indexed_indirect(
                     arguments,
                     first + index * size_of::<wgpu::util::DrawIndexedIndirectArgs>() as u64,
                 );
             } else {
-                recorder.draw_indexed(self.indices(batch), 0, batch.entries.clone());
+                encoder.draw_indexed(self.indices(batch), 0, batch.entries.clone());
             }
             calls += 1;
         }

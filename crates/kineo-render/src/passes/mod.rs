@@ -1,11 +1,14 @@
 //! The passes that draw a Frame. The crate's root lists them in order.
 
 pub(crate) mod blending;
+pub(crate) mod clear;
 pub(crate) mod color;
+pub(crate) mod context;
 pub(crate) mod lines;
 pub(crate) mod meshes;
 pub(crate) mod occlusion;
 pub(crate) mod particles;
+pub(crate) mod prepass;
 pub(crate) mod shadows;
 pub(crate) mod sky;
 pub(crate) mod sprites;

@@ -1,9 +1,9 @@
 //! Leaves out the instances that are hidden, without changing the picture.
 //!
 //! 1. `early` tests each instance against the depth pyramid of the last frame, through the last
-//!    frame's camera. What it would have shown is drawn; the rest is only put off.
+//!    frame's camera. What it would have shown is drawn; the rest is only deferred.
 //! 2. A new pyramid is made of the depth that this leaves.
-//! 3. `late` tests what was put off against that, and what is not hidden is drawn too.
+//! 3. `late` tests what was deferred against that, and what is not hidden is drawn too.
 //!
 //! So an instance is left out only behind something that this very frame has drawn.
 
@@ -18,10 +18,10 @@ use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{BindingResource, BufferUsages, TextureUsages, TextureView, TextureViewDimension};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{Recording, level, texture};
-use crate::passes::color::Targets;
-use crate::passes::meshes::{Chosen, Meshes};
-use crate::resources::buffers::{Growing, Slice};
+use crate::gpu::descriptors::{level, texture};
+use crate::passes::context::FrameContext;
+use crate::passes::meshes::{IndirectDraws, Meshes};
+use crate::resources::buffers::{GrowableBuffer, ScratchSlice};
 use crate::resources::view_uniforms::GpuLens;
 
 const ARGUMENTS: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
@@ -30,8 +30,8 @@ const ENTRY: u64 = size_of::<[u32; 2]>() as u64;
 /// The pipelines that all cameras share.
 pub struct Pipelines {
     /// Make a pyramid's first level from depth with one sample and with several, and its others.
-    shrink: [wgpu::ComputePipeline; 3],
-    choose: wgpu::ComputePipeline,
+    downsample: [wgpu::ComputePipeline; 3],
+    cull: wgpu::ComputePipeline,
 }
 
 impl Pipelines {
@@ -45,30 +45,33 @@ impl Pipelines {
             ),
             ("texture_2d<f32>", "textureLoad(input, at, 0).x", "1u"),
         ];
-        let shrink = inputs.map(|(input, read, samples)| {
+        let downsample = inputs.map(|(input, read, samples)| {
             let source = format!(
                 "alias Input = {input};
                  fn depth_at(at: vec2u, sample: i32) -> f32 {{ return {read}; }}
                  fn samples() -> u32 {{ return {samples}; }}\n"
             );
             gpu.compute(
-                &gpu.shader("pyramid", &[&source, include_str!("../shaders/pyramid.wgsl")]),
-                "shrink",
+                &gpu.shader(
+                    "pyramid",
+                    &[&source, include_str!("../shaders/occlusion/depth_pyramid.wgsl")],
+                ),
+                "downsample",
             )
         });
         let files = [
-            include_str!("../shaders/lens.wgsl"),
-            include_str!("../shaders/rows.wgsl"),
-            include_str!("../shaders/occlusion.wgsl"),
+            include_str!("../shaders/view/lens.wgsl"),
+            include_str!("../shaders/mesh/instance_buffer.wgsl"),
+            include_str!("../shaders/occlusion/cull.wgsl"),
         ];
-        Pipelines { shrink, choose: gpu.compute(&gpu.shader("occlusion", &files), "choose") }
+        Pipelines { downsample, cull: gpu.compute(&gpu.shader("occlusion", &files), "cull") }
     }
 }
 
-/// The `Job` of `occlusion.wgsl`.
+/// The `CullParams` of `occlusion/cull.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Job {
+struct CullParams {
     lens: GpuLens,
     size: [f32; 2],
     first: u32,
@@ -77,7 +80,7 @@ struct Job {
     padding: [u32; 3],
 }
 
-/// The `Batch` of `occlusion.wgsl`.
+/// The `Batch` of `occlusion/cull.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct GpuBatch {
@@ -88,30 +91,30 @@ struct GpuBatch {
 }
 
 /// The arguments of one frame's draws, on their way back to be counted.
-struct Report {
+struct Readback {
     buffer: wgpu::Buffer,
     instances: u32,
     arrived: Arc<AtomicBool>,
 }
 
 /// One camera's pyramid and lists.
-pub struct Occluder {
+pub struct OcclusionCuller {
     size: (u32, u32),
     pyramid: TextureView,
     levels: Vec<TextureView>,
     /// What the pyramid was drawn through. A new one is all far away, and hides nothing.
     lens: GpuLens,
-    job: Job,
-    batches: Option<(Slice, u64)>,
-    chosen: Growing,
-    put_off: Growing,
-    arguments: Growing,
-    report: Option<Report>,
+    params: CullParams,
+    batches: Option<(ScratchSlice, u64)>,
+    visible: GrowableBuffer,
+    deferred: GrowableBuffer,
+    arguments: GrowableBuffer,
+    readback: Option<Readback>,
     hidden: usize,
 }
 
-impl Occluder {
-    pub fn new(gpu: &Gpu, size: (u32, u32)) -> Occluder {
+impl OcclusionCuller {
+    pub fn new(gpu: &Gpu, size: (u32, u32)) -> OcclusionCuller {
         // With sides that are powers of two, each texel is exactly four of the level below.
         let [width, height] = [size.0, size.1].map(|side| side.div_ceil(2).next_power_of_two());
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -119,23 +122,27 @@ impl Occluder {
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING,
             ..texture("pyramid", (width, height), wgpu::TextureFormat::R32Float)
         });
-        Occluder {
+        OcclusionCuller {
             size,
             pyramid: texture.create_view(&Default::default()),
             levels: (0..texture.mip_level_count())
                 .map(|at| level(&texture, at, TextureViewDimension::D2))
                 .collect(),
             lens: Zeroable::zeroed(),
-            job: Zeroable::zeroed(),
+            params: Zeroable::zeroed(),
             batches: None,
-            chosen: Growing::new(gpu, "chosen", BufferUsages::STORAGE | BufferUsages::VERTEX),
-            put_off: Growing::new(gpu, "put off", BufferUsages::STORAGE),
-            arguments: Growing::new(
+            visible: GrowableBuffer::new(
+                gpu,
+                "visible",
+                BufferUsages::STORAGE | BufferUsages::VERTEX,
+            ),
+            deferred: GrowableBuffer::new(gpu, "deferred", BufferUsages::STORAGE),
+            arguments: GrowableBuffer::new(
                 gpu,
                 "arguments",
                 BufferUsages::STORAGE | BufferUsages::INDIRECT,
             ),
-            report: None,
+            readback: None,
             hidden: 0,
         }
     }
@@ -148,22 +155,22 @@ impl Occluder {
     /// the GPU can bind; all is then drawn as it would be without occlusion.
     pub fn early(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         pipelines: &Pipelines,
         frame: &Frame,
         view: &CameraView,
         meshes: &Meshes,
     ) -> bool {
-        let (gpu, batches) = (recording.gpu, &view.batches.opaque[..]);
+        let (gpu, batches) = (context.gpu, &view.batches.opaque[..]);
         let (first, end) = batches
             .first()
             .zip(batches.last())
             .map_or((0, 0), |(first, last)| (first.entries.start, last.entries.end));
         let count = u64::from(end - first);
-        self.chosen.reserve(gpu, 2 * count * ENTRY);
-        self.put_off.reserve(gpu, count * size_of::<u32>() as u64);
+        self.visible.reserve(gpu, 2 * count * ENTRY);
+        self.deferred.reserve(gpu, count * size_of::<u32>() as u64);
         if count == 0
-            || 2 * count * ENTRY > self.chosen.buffer.size()
+            || 2 * count * ENTRY > self.visible.buffer.size()
             || count > 256 * 65_535
             || !meshes.instances.holds(end)
         {
@@ -185,7 +192,7 @@ impl Occluder {
             }
         };
         let described: Vec<_> = batches.iter().map(describe).collect();
-        self.batches = Some((recording.scratch.push(gpu, &described), batches.len() as u64));
+        self.batches = Some((context.scratch.push(gpu, &described), batches.len() as u64));
         let none_yet = |batch| {
             let indices = meshes.indices(batch);
             DrawIndexedIndirectArgs {
@@ -195,10 +202,10 @@ impl Occluder {
             }
         };
         let arguments: Vec<_> = batches.iter().chain(batches).map(none_yet).collect();
-        recording.counts.uploaded += self.arguments.fill(gpu, &arguments);
+        context.counts.uploaded += self.arguments.fill(gpu, &arguments);
 
         let last_lens = std::mem::replace(&mut self.lens, GpuLens::of(&view.lens, Pass::Color));
-        self.job = Job {
+        self.params = CullParams {
             lens: last_lens,
             size: [self.size.0 as f32, self.size.1 as f32],
             first,
@@ -206,24 +213,24 @@ impl Occluder {
             late: 0,
             padding: [0; 3],
         };
-        self.choose(recording, pipelines, meshes);
+        self.cull(context, pipelines, meshes);
         true
     }
 
     /// Makes the pyramid of what has been drawn, and chooses what else to draw.
     pub fn late(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         pipelines: &Pipelines,
-        targets: &Targets,
+        depth: &TextureView,
         meshes: &Meshes,
     ) {
-        let mut pass = recording.encoder.begin_compute_pass(&Default::default());
-        let inputs = [&targets.depth].into_iter().chain(&self.levels);
+        let mut pass = context.encoder.begin_compute_pass(&Default::default());
+        let inputs = [depth].into_iter().chain(&self.levels);
         for (at, (input, output)) in inputs.zip(&self.levels).enumerate() {
-            let pipeline =
-                &pipelines.shrink[if at == 0 { usize::from(targets.samples > 1) } else { 2 }];
-            let bindings = recording.gpu.bind(
+            let pipeline = &pipelines.downsample
+                [if at == 0 { usize::from(depth.texture().sample_count() > 1) } else { 2 }];
+            let bindings = context.gpu.bind(
                 &pipeline.get_bind_group_layout(0),
                 [input, output].map(BindingResource::TextureView),
             );
@@ -237,60 +244,60 @@ impl Occluder {
             );
         }
         drop(pass);
-        self.job = Job { lens: self.lens, late: 1, ..self.job };
-        self.choose(recording, pipelines, meshes);
+        self.params = CullParams { lens: self.lens, late: 1, ..self.params };
+        self.cull(context, pipelines, meshes);
 
-        if let (None, Some((_, batches))) = (&self.report, &self.batches) {
+        if let (None, Some((_, batches))) = (&self.readback, &self.batches) {
             let (size, usage) =
                 (2 * batches * ARGUMENTS, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-            let buffer = recording.gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("report"),
+            let buffer = context.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("readback"),
                 size,
                 usage,
                 mapped_at_creation: false,
             });
-            recording.encoder.copy_buffer_to_buffer(&self.arguments.buffer, 0, &buffer, 0, size);
+            context.encoder.copy_buffer_to_buffer(&self.arguments.buffer, 0, &buffer, 0, size);
             let arrived = Arc::new(AtomicBool::new(false));
             let flag = arrived.clone();
-            recording.encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| {
+            context.encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| {
                 flag.store(true, Ordering::Release)
             });
-            self.report = Some(Report { buffer, instances: self.job.count, arrived });
+            self.readback = Some(Readback { buffer, instances: self.params.count, arrived });
         }
     }
 
-    fn choose(&self, recording: &mut Recording, pipelines: &Pipelines, meshes: &Meshes) {
+    fn cull(&self, context: &mut FrameContext, pipelines: &Pipelines, meshes: &Meshes) {
         let Some((batches, _)) = &self.batches else { return };
-        let job = recording.uniform(self.job);
-        let buffers = [&meshes.instances.entries, &self.chosen, &self.put_off, &self.arguments]
+        let params = context.uniform(self.params);
+        let buffers = [&meshes.instances.entries, &self.visible, &self.deferred, &self.arguments]
             .map(|list| list.buffer.as_entire_binding());
         let resources = [
-            job.binding(),
+            params.binding(),
             meshes.instances.rows.buffer.as_entire_binding(),
             batches.binding(),
             BindingResource::TextureView(&self.pyramid),
         ];
-        let bindings = recording
+        let bindings = context
             .gpu
-            .bind(&pipelines.choose.get_bind_group_layout(0), resources.into_iter().chain(buffers));
-        let mut pass = recording.encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipelines.choose);
+            .bind(&pipelines.cull.get_bind_group_layout(0), resources.into_iter().chain(buffers));
+        let mut pass = context.encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipelines.cull);
         pass.set_bind_group(0, &bindings, &[]);
-        pass.dispatch_workgroups(self.job.count.div_ceil(256), 1, 1);
+        pass.dispatch_workgroups(self.params.count.div_ceil(256), 1, 1);
     }
 
     /// What the last of `early` and `late` chose.
-    pub fn chosen(&self) -> Chosen<'_> {
+    pub fn draws(&self) -> IndirectDraws<'_> {
         let (late, batches) =
-            (u64::from(self.job.late), self.batches.as_ref().map_or(0, |(_, count)| *count));
-        let entries = self.chosen.buffer.slice(late * u64::from(self.job.count) * ENTRY..);
-        Chosen { entries, arguments: (&self.arguments.buffer, late * batches * ARGUMENTS) }
+            (u64::from(self.params.late), self.batches.as_ref().map_or(0, |(_, count)| *count));
+        let entries = self.visible.buffer.slice(late * u64::from(self.params.count) * ENTRY..);
+        IndirectDraws { entries, arguments: (&self.arguments.buffer, late * batches * ARGUMENTS) }
     }
 
     /// The instances left out of the latest frame that the GPU has finished.
     pub fn hidden(&mut self) -> usize {
-        if let Some(Report { buffer, instances, .. }) =
-            self.report.take_if(|report| report.arrived.load(Ordering::Acquire))
+        if let Some(Readback { buffer, instances, .. }) =
+            self.readback.take_if(|readback| readback.arrived.load(Ordering::Acquire))
             && let Ok(bytes) = buffer.get_mapped_range(..)
         {
             let drawn = bytemuck::cast_slice::<u8, DrawIndexedIndirectArgs>(&bytes)

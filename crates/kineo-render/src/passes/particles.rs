@@ -7,9 +7,10 @@ use kineo_assets::Library;
 use kineo_stage::Billboards;
 use wgpu::BindingResource;
 
-use crate::gpu::descriptors::{HDR, Recording, Simple};
-use crate::resources::buffers::Slice;
-use crate::resources::textures::Form;
+use crate::gpu::descriptors::{HDR, SimplePipeline};
+use crate::passes::context::FrameContext;
+use crate::resources::buffers::ScratchSlice;
+use crate::resources::textures::TextureVariant;
 
 /// The pipelines, by their samples.
 #[derive(Default)]
@@ -25,40 +26,43 @@ impl Particles {
     /// `uniform` is the camera's `View`.
     pub fn prepare(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         billboards: &Billboards,
-        uniform: &Slice,
+        uniform: &ScratchSlice,
         library: &Library,
         samples: u32,
     ) -> Option<Prepared> {
         if billboards.runs.is_empty() {
             return None;
         }
-        let gpu = recording.gpu;
+        let gpu = context.gpu;
         let pipeline = self.0.entry(samples).or_insert_with(|| {
             let files = [
-                include_str!("../shaders/lens.wgsl"),
-                include_str!("../shaders/view.wgsl"),
-                include_str!("../shaders/particles.wgsl"),
+                include_str!("../shaders/view/lens.wgsl"),
+                include_str!("../shaders/view/view.wgsl"),
+                include_str!("../shaders/unlit/particles.wgsl"),
             ];
             let module = gpu.shader("particles", &files);
-            Simple {
+            SimplePipeline {
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 depth_samples: Some(samples),
-                ..Simple::new(&module, "fragment", HDR)
+                ..SimplePipeline::new(&module, "fragment", HDR)
             }
             .build(gpu)
         });
-        let records = recording.scratch.push(gpu, &billboards.records);
-        let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
+        let records = context.scratch.push(gpu, &billboards.records);
+        let (layout, sampler) = (pipeline.get_bind_group_layout(0), context.cache.clamped(gpu));
         let mut groups = HashMap::default();
         let runs = billboards.runs.iter().map(|(image, range)| {
             let group = groups.entry(*image).or_insert_with(|| {
                 let texture = match image.and_then(|image| library.image(image)) {
-                    Some(image) => {
-                        recording.store.texture(gpu, image, Form::Premultiplied, recording.warnings)
-                    }
-                    None => recording.store.white.clone(),
+                    Some(image) => context.cache.texture(
+                        gpu,
+                        image,
+                        TextureVariant::Premultiplied,
+                        context.warnings,
+                    ),
+                    None => context.cache.white.clone(),
                 };
                 let entries = [
                     (0, uniform.binding()),

@@ -13,9 +13,10 @@ use kineo_stage::{Backdrop, Lens, PostSettings};
 use wgpu::{BindingResource, TextureUsages, TextureView, TextureViewDimension};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{HDR, Plain, Recording, Simple, level, texture};
-use crate::passes::color::Targets;
-use crate::resources::textures::{Form, upload, upload_view};
+use crate::gpu::descriptors::{HDR, SimpleDraw, SimplePipeline, level, texture};
+use crate::passes::context::FrameContext;
+use crate::resources::targets::CameraTargets;
+use crate::resources::textures::{TextureVariant, upload, upload_view};
 use crate::resources::view_uniforms::rgb;
 
 /// The specular cube's levels, for roughness from 0 to 1 in even steps.
@@ -24,7 +25,7 @@ const ROUGHNESS_LEVELS: u32 = 6;
 /// The side of the diffuse cube, and of the level that it is summed from.
 const DIFFUSE_SIDE: u32 = 16;
 
-/// The `Sky` of `sky.wgsl`.
+/// The `Sky` of `sky/sky.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct SkyUniform {
@@ -77,16 +78,16 @@ fn as_cube(texture: &wgpu::Texture) -> TextureView {
 }
 
 impl Source {
-    /// Its bindings in `sky.wgsl`, for a picture whose pixels are `pixel_angle` radians wide.
+    /// Its bindings in `sky/sky.wgsl`, for a target whose pixels are `pixel_angle` radians wide.
     fn bind(
         &self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         layout: &wgpu::BindGroupLayout,
         ray_from_clip: Mat4,
         brightness: f32,
         pixel_angle: f32,
     ) -> wgpu::BindGroup {
-        let uniform = recording.uniform(SkyUniform {
+        let uniform = context.uniform(SkyUniform {
             ray_from_clip,
             colors: self.colors.map(|color| rgb(color).extend(0.0)),
             kind: self.kind,
@@ -94,12 +95,12 @@ impl Source {
             level: libm::log2f((pixel_angle * self.texels_per_radian).max(1.0)),
             padding: 0.0,
         });
-        let sampler = recording.store.sampler(
-            recording.gpu,
+        let sampler = context.cache.sampler(
+            context.gpu,
             Sampler { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampler::default() },
         );
         let views = [&self.panorama, &self.faces].map(BindingResource::TextureView);
-        recording.gpu.bind(
+        context.gpu.bind(
             layout,
             [uniform.binding(), BindingResource::Sampler(&sampler)].into_iter().chain(views),
         )
@@ -117,8 +118,8 @@ impl Sky {
     }
 
     /// Follows the frame's sky, and captures it if it is new and lights the Scene.
-    pub fn prepare(&mut self, recording: &mut Recording, look: &PostSettings) {
-        let (kind, colors, images) = match &look.backdrop {
+    pub fn prepare(&mut self, context: &mut FrameContext, settings: &PostSettings) {
+        let (kind, colors, images) = match &settings.backdrop {
             Backdrop::None => return self.source = None,
             Backdrop::Gradient(colors) => (0, *colors, &[][..]),
             Backdrop::Panorama(image) => (1, [Color::BLACK; 3], std::slice::from_ref(image)),
@@ -129,7 +130,7 @@ impl Sky {
                 && source.images.iter().map(Weak::as_ptr).eq(images.iter().map(Arc::as_ptr))
         };
         let mut source = self.source.take().filter(same).unwrap_or_else(|| {
-            let Recording { gpu, store, warnings, .. } = recording;
+            let FrameContext { gpu, cache, warnings, .. } = context;
             let excess = images.iter().map(|image| image.excess()).fold(1.0, f32::max);
             let remade = images.iter().map(|image| match excess > 1.0 {
                 true => Some(image.dimmed(excess)),
@@ -144,14 +145,14 @@ impl Sky {
                 images: images.iter().map(Arc::downgrade).collect(),
                 excess,
                 panorama: if kind == 1 && excess > 1.0 {
-                    upload_view(gpu, layers[0], &mut store.uploaded, warnings)
+                    upload_view(gpu, layers[0], &mut cache.uploaded, warnings)
                 } else if kind == 1 {
-                    store.texture(gpu, &images[0], Form::Unweighted, warnings)
+                    cache.texture(gpu, &images[0], TextureVariant::Unweighted, warnings)
                 } else {
-                    store.white.clone()
+                    cache.white.clone()
                 },
                 faces: if kind == 2 {
-                    as_cube(&upload(gpu, &layers, &mut store.uploaded, warnings))
+                    as_cube(&upload(gpu, &layers, &mut cache.uploaded, warnings))
                 } else {
                     self.black.clone()
                 },
@@ -160,16 +161,17 @@ impl Sky {
                 cubes: None,
             }
         });
-        if look.sky.light() > 0.0 && source.cubes.is_none() {
-            source.cubes = Some(self.capture(recording, &source));
+        if settings.sky.light() > 0.0 && source.cubes.is_none() {
+            source.cubes = Some(self.capture(context, &source));
         }
         self.source = Some(source);
     }
 
-    /// The `sky` of `view.wgsl`.
-    pub fn lighting(&self, look: &PostSettings) -> Vec4 {
-        let (sine, cosine) = libm::sincosf(look.sky.yaw());
-        let light = self.source.as_ref().map_or(0.0, |it| look.sky.light().max(0.0) * it.excess);
+    /// The `sky` of `view/view.wgsl`.
+    pub fn lighting(&self, settings: &PostSettings) -> Vec4 {
+        let (sine, cosine) = libm::sincosf(settings.sky.yaw());
+        let light =
+            self.source.as_ref().map_or(0.0, |it| settings.sky.light().max(0.0) * it.excess);
         vec4(light, sine, cosine, (ROUGHNESS_LEVELS - 1) as f32)
     }
 
@@ -182,54 +184,54 @@ impl Sky {
     /// What draws the sky behind a camera's picture, if there is one.
     pub fn background(
         &mut self,
-        recording: &mut Recording,
-        look: &PostSettings,
+        context: &mut FrameContext,
+        settings: &PostSettings,
         lens: &Lens,
-        targets: &Targets,
-    ) -> Option<Plain> {
-        let (source, gpu) = (self.source.as_ref()?, recording.gpu);
+        targets: &CameraTargets,
+    ) -> Option<SimpleDraw> {
+        let (source, gpu) = (self.source.as_ref()?, context.gpu);
         let pipeline = self.backgrounds.entry(targets.samples).or_insert_with(|| {
             let files = [
-                include_str!("../shaders/screen.wgsl"),
-                include_str!("../shaders/sky.wgsl"),
-                include_str!("../shaders/background.wgsl"),
+                include_str!("../shaders/view/fullscreen.wgsl"),
+                include_str!("../shaders/sky/sky.wgsl"),
+                include_str!("../shaders/sky/background.wgsl"),
             ];
             let module = gpu.shader("background", &files);
-            Simple {
+            SimplePipeline {
                 depth_samples: Some(targets.samples),
-                ..Simple::new(&module, "background", HDR)
+                ..SimplePipeline::new(&module, "background", HDR)
             }
             .build(gpu)
         });
         // Parallel rays would all meet one point of the sky, so those get a 60° view of it.
         let half = if lens.orthographic { lens.half / lens.half.y * 0.577 } else { lens.half };
-        let turn = Mat4::from_quat(Quat::from_rotation_y(-look.sky.yaw()) * lens.pose.rot);
+        let turn = Mat4::from_quat(Quat::from_rotation_y(-settings.sky.yaw()) * lens.pose.rot);
         let ray_from_clip = turn * Mat4::from_scale(half.extend(-1.0));
         let pixel_angle = 2.0 * half.y / targets.size.1 as f32;
         let layout = pipeline.get_bind_group_layout(0);
         let bindings = source.bind(
-            recording,
+            context,
             &layout,
             ray_from_clip,
-            look.sky.brightness().max(0.0) * source.excess,
+            settings.sky.brightness().max(0.0) * source.excess,
             pixel_angle,
         );
-        Some(Plain { pipeline: pipeline.clone(), bindings, vertices: 3 })
+        Some(SimpleDraw { pipeline: pipeline.clone(), bindings, vertices: 3 })
     }
 
-    fn capture(&self, recording: &mut Recording, source: &Source) -> (TextureView, TextureView) {
-        let gpu = recording.gpu;
+    fn capture(&self, context: &mut FrameContext, source: &Source) -> (TextureView, TextureView) {
+        let gpu = context.gpu;
         let [capture, halve, blur_diffuse, blur_specular] = self.filters.get_or_init(|| {
-            let cube = include_str!("../shaders/cube.wgsl");
+            let cube = include_str!("../shaders/sky/cube_output.wgsl");
             let capture = gpu.shader(
                 "capture",
                 &[
                     cube,
-                    include_str!("../shaders/sky.wgsl"),
-                    include_str!("../shaders/capture.wgsl"),
+                    include_str!("../shaders/sky/sky.wgsl"),
+                    include_str!("../shaders/sky/capture.wgsl"),
                 ],
             );
-            let blur = gpu.shader("blur", &[cube, include_str!("../shaders/sky_blur.wgsl")]);
+            let blur = gpu.shader("blur", &[cube, include_str!("../shaders/sky/prefilter.wgsl")]);
             [(&capture, "capture"), (&blur, "halve"), (&blur, "diffuse"), (&blur, "specular")]
                 .map(|(module, entry)| gpu.compute(module, entry))
         });
@@ -244,16 +246,16 @@ impl Sky {
 
         let mut steps = Vec::new();
         let inputs = source.bind(
-            recording,
+            context,
             &capture.get_bind_group_layout(0),
             Mat4::IDENTITY,
             1.0,
             2.0 / side as f32,
         );
         steps.push((capture, inputs, &sharp, 0));
-        let sampler = recording.store.clamped(gpu);
+        let sampler = context.cache.clamped(gpu);
         let mut reading = |pipeline: &wgpu::ComputePipeline, from: &TextureView, value: f32| {
-            let uniform = recording.uniform([value, 0.0, 0.0, 0.0]);
+            let uniform = context.uniform([value, 0.0, 0.0, 0.0]);
             let resources = [
                 uniform.binding(),
                 BindingResource::Sampler(&sampler),
@@ -285,7 +287,7 @@ impl Sky {
             ));
         }
 
-        let mut pass = recording.encoder.begin_compute_pass(&Default::default());
+        let mut pass = context.encoder.begin_compute_pass(&Default::default());
         for (pipeline, inputs, target, at) in steps {
             let output = level(target, at, TextureViewDimension::D2Array);
             let groups = (target.width() >> at).div_ceil(8);

@@ -5,72 +5,67 @@ use kineo_ui::{Atlas, AtlasState, Canvas, Quad, Run};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{Recording, Simple, start_rehearsal, texture};
-use crate::resources::buffers::Growing;
-use crate::resources::textures::Form;
+use crate::gpu::descriptors::{SimplePipeline, start_warm_up, texture};
+use crate::passes::context::FrameContext;
+use crate::resources::buffers::GrowableBuffer;
+use crate::resources::textures::TextureVariant;
 
 const ATLAS: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 /// The GPU's copy of a Canvas.
-pub struct Overlay {
+pub struct UiPass {
     pipelines: HashMap<TextureFormat, wgpu::RenderPipeline>,
-    quads: Growing,
+    quads: GrowableBuffer,
     revision: Option<u64>,
-    glyphs: GlyphSheet,
+    glyphs: GlyphAtlas,
 }
 
 /// The GPU's copy of an Atlas, and the state that it was taken at.
 #[derive(Default)]
-pub struct GlyphSheet(Option<(TextureView, AtlasState)>);
+pub struct GlyphAtlas(Option<(TextureView, AtlasState)>);
 
-impl Overlay {
-    pub fn new(gpu: &Gpu) -> Overlay {
-        let quads = Growing::new(gpu, "quads", BufferUsages::VERTEX);
-        Overlay {
+impl UiPass {
+    pub fn new(gpu: &Gpu) -> UiPass {
+        let quads = GrowableBuffer::new(gpu, "quads", BufferUsages::VERTEX);
+        UiPass {
             pipelines: HashMap::default(),
             quads,
             revision: None,
-            glyphs: GlyphSheet::default(),
+            glyphs: GlyphAtlas::default(),
         }
     }
 
-    pub fn draw(&mut self, recording: &mut Recording, canvas: &Canvas, picture: &TextureView) {
+    pub fn draw(&mut self, context: &mut FrameContext, canvas: &Canvas, output: &TextureView) {
         if canvas.quads.is_empty() {
             return;
         }
-        let gpu = recording.gpu;
+        let gpu = context.gpu;
         if self.revision.replace(canvas.revision) != Some(canvas.revision) {
-            recording.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
+            context.counts.uploaded += self.quads.fill(gpu, &canvas.quads);
         }
-        let atlas = self.glyphs.view(recording, &canvas.atlas);
-        recording.counts.draw_calls += canvas.runs.len();
-        self.record(recording, &canvas.runs, &atlas, picture, |_| {});
+        let atlas = self.glyphs.view(context, &canvas.atlas);
+        context.counts.draw_calls += canvas.runs.len();
+        self.record(context, &canvas.runs, &atlas, output, |_| {});
     }
 
     /// Draws whichever quad comes first, to no pixel.
-    pub fn rehearse(&mut self, recording: &mut Recording, picture: &TextureView) {
-        let atlas = recording.gpu.view(&texture("glyphs", (1, 1), ATLAS));
-        self.record(
-            recording,
-            &[Run { quads: 0..1, image: None }],
-            &atlas,
-            picture,
-            start_rehearsal,
-        );
+    pub fn warm_up(&mut self, context: &mut FrameContext, output: &TextureView) {
+        let atlas = context.gpu.view(&texture("glyphs", (1, 1), ATLAS));
+        self.record(context, &[Run { quads: 0..1, image: None }], &atlas, output, start_warm_up);
     }
 
     fn record(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         runs: &[Run],
         atlas: &TextureView,
-        picture: &TextureView,
+        output: &TextureView,
         start: fn(&mut wgpu::RenderPass),
     ) {
-        let gpu = recording.gpu;
-        let format = picture.texture().format().add_srgb_suffix();
+        let gpu = context.gpu;
+        let format = output.texture().format().add_srgb_suffix();
         let pipeline = self.pipelines.entry(format).or_insert_with(|| {
-            let module = gpu.shader("overlay", &[include_str!("../shaders/overlay.wgsl")]);
+            let module = gpu.shader("ui", &[include_str!("../shaders/unlit/ui.wgsl")]);
             let attributes = &wgpu::vertex_attr_array![
                 0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 6 => Float32x4,
                 4 => Float32x2, 5 => Uint32
@@ -82,20 +77,26 @@ impl Overlay {
                 attributes,
             });
             let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            Simple { buffer, blend, ..Simple::new(&module, "fragment", format) }.build(gpu)
+            SimplePipeline { buffer, blend, ..SimplePipeline::new(&module, "fragment", format) }
+                .build(gpu)
         });
 
-        let (layout, sampler) = (pipeline.get_bind_group_layout(0), recording.store.clamped(gpu));
-        let size = [picture.texture().width() as f32, picture.texture().height() as f32];
+        let (layout, sampler) = (pipeline.get_bind_group_layout(0), context.cache.clamped(gpu));
+        let size = [output.texture().width() as f32, output.texture().height() as f32];
         let runs = runs.iter().map(|run| {
             let (image, (width, height)) = match &run.image {
                 Some(image) => (
-                    recording.store.texture(gpu, image, Form::Premultiplied, recording.warnings),
+                    context.cache.texture(
+                        gpu,
+                        image,
+                        TextureVariant::Premultiplied,
+                        context.warnings,
+                    ),
                     image.size,
                 ),
-                None => (recording.store.white.clone(), (1, 1)),
+                None => (context.cache.white.clone(), (1, 1)),
             };
-            let uniform = recording.uniform([size[0], size[1], width as f32, height as f32]);
+            let uniform = context.uniform([size[0], size[1], width as f32, height as f32]);
             let views = [atlas, &image].map(BindingResource::TextureView);
             (
                 gpu.bind(
@@ -108,7 +109,7 @@ impl Overlay {
             )
         });
         let runs: Vec<_> = runs.collect();
-        let mut pass = recording.flat_pass("overlay", picture, wgpu::LoadOp::Load);
+        let mut pass = context.begin_color_pass("ui", output, wgpu::LoadOp::Load);
         start(&mut pass);
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
@@ -120,11 +121,11 @@ impl Overlay {
     }
 }
 
-impl GlyphSheet {
-    pub fn view(&mut self, recording: &mut Recording, atlas: &Atlas) -> TextureView {
-        let (gpu, side) = (recording.gpu, atlas.side);
+impl GlyphAtlas {
+    pub fn view(&mut self, context: &mut FrameContext, atlas: &Atlas) -> TextureView {
+        let (gpu, side) = (context.gpu, atlas.side);
         if side == 0 {
-            return recording.store.white.clone();
+            return context.cache.white.clone();
         }
         let (view, rows) = match self.0.take() {
             Some((view, state)) if view.texture().width() == side => {
@@ -145,7 +146,7 @@ impl GlyphSheet {
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(side * 4), ..Default::default() },
                 wgpu::Extent3d { height: rows.end - rows.start, ..view.texture().size() },
             );
-            recording.counts.uploaded += size_of_val(pixels) as u64;
+            context.counts.uploaded += size_of_val(pixels) as u64;
         }
         self.0.insert((view, atlas.state())).0.clone()
     }

@@ -9,28 +9,53 @@ use kineo_core::Warnings;
 
 use crate::gpu::Gpu;
 
+/// What tells the pipelines of one shader apart.
+pub trait PipelineKey: Copy + Eq + Hash {
+    /// The names that `#ifdef` finds when its module is compiled.
+    fn defines(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
+/// The engine's WGSL with one game's functions, or with none.
 struct Program<Key> {
-    module: wgpu::ShaderModule,
+    engine: &'static [&'static str],
+    functions: String,
+    defines: &'static [&'static str],
+    /// By the defines of the keys.
+    modules: HashMap<Vec<&'static str>, wgpu::ShaderModule>,
     pipelines: HashMap<Key, wgpu::RenderPipeline>,
 }
 
-impl<Key: Eq + Hash> Program<Key> {
+impl<Key: PipelineKey> Program<Key> {
     /// `functions` are a game's `surface` and `displace`, and `derives` whether they take derivatives.
-    fn new(gpu: &Gpu, engine: &[&str], functions: Option<&str>, derives: bool) -> Self {
-        let (own, kept) = (engine.concat(), kept_apart(engine, functions.unwrap_or_default()));
-        let own = if functions.is_some() { own.replace("//custom ", "") } else { own };
-        let own =
-            if functions.is_some() && !derives { own.replace("//centroid ", "") } else { own };
-        let module = gpu.shader("surface", &[&own, ShaderFile::CONTRACT, &kept]);
-        Program { module, pipelines: HashMap::default() }
+    fn new(engine: &'static [&'static str], functions: Option<&str>, derives: bool) -> Self {
+        Program {
+            engine,
+            functions: rename_clashes(engine, functions.unwrap_or_default()),
+            defines: match functions {
+                None => &[],
+                Some(_) if derives => &["CUSTOM"],
+                Some(_) => &["CUSTOM", "CENTROID"],
+            },
+            modules: HashMap::default(),
+            pipelines: HashMap::default(),
+        }
     }
 
     fn pipeline(
         &mut self,
+        gpu: &Gpu,
         key: Key,
-        build: impl Fn(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
+        build: impl FnOnce(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
     ) -> wgpu::RenderPipeline {
-        self.pipelines.entry(key).or_insert_with(|| build(&self.module)).clone()
+        let create = || {
+            build(self.modules.entry(key.defines()).or_insert_with_key(|defines| {
+                let own = preprocess(&self.engine.concat(), &[self.defines, defines].concat());
+                gpu.shader("surface", &[&own, ShaderFile::CONTRACT, &self.functions])
+            }))
+        };
+        self.pipelines.entry(key).or_insert_with(create).clone()
     }
 }
 
@@ -43,9 +68,9 @@ pub struct Programs<Key> {
     custom: Derived<ShaderFile, Option<Program<Key>>>,
 }
 
-impl<Key: Copy + Eq + Hash> Programs<Key> {
-    /// The lines of `engine` that start with `//custom` count only beside a game's shader, and
-    /// those that start with `//centroid` only beside one that takes no derivatives.
+impl<Key: PipelineKey> Programs<Key> {
+    /// In `engine`, `CUSTOM` is defined beside a game's shader, and `CENTROID` beside one that takes
+    /// no derivatives.
     pub fn new(engine: &'static [&'static str]) -> Self {
         Programs { engine, plain: None, fallback: None, custom: Derived::default() }
     }
@@ -61,19 +86,19 @@ impl<Key: Copy + Eq + Hash> Programs<Key> {
         gpu: &Gpu,
         shader: Option<Option<&Arc<ShaderFile>>>,
         key: Key,
-        build: impl Fn(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
+        mut build: impl FnMut(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
         warnings: &mut Warnings,
     ) -> wgpu::RenderPipeline {
-        let program = |functions: Option<&str>| Program::new(gpu, self.engine, functions, false);
+        let program = |functions: Option<&str>| Program::new(self.engine, functions, false);
         let Some(shader) = shader else {
-            return self.plain.get_or_insert_with(|| program(None)).pipeline(key, build);
+            return self.plain.get_or_insert_with(|| program(None)).pipeline(gpu, key, build);
         };
         if let Some(shader) = shader {
             let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
                 .map(|filter| gpu.device.push_error_scope(filter));
-            let make = || Program::new(gpu, self.engine, Some(&shader.source), shader.derives);
+            let make = || Program::new(self.engine, Some(&shader.source), shader.derives);
             let custom = self.custom.get(shader, || Some(make()));
-            let pipeline = custom.as_mut().map(|custom| custom.pipeline(key, &build));
+            let pipeline = custom.as_mut().map(|custom| custom.pipeline(gpu, key, &mut build));
             let faults: Vec<_> = scopes
                 .into_iter()
                 .rev()
@@ -91,13 +116,29 @@ impl<Key: Copy + Eq + Hash> Programs<Key> {
         }
         self.fallback
             .get_or_insert_with(|| program(Some(&ShaderFile::fallback())))
-            .pipeline(key, build)
+            .pipeline(gpu, key, build)
     }
+}
+
+/// Keeps the lines between `#ifdef NAME` and `#endif` only if `defines` has that name. It is for what
+/// an override cannot switch off, such as a binding or a struct's field. A game's WGSL is left alone.
+fn preprocess(source: &str, defines: &[&str]) -> String {
+    let (mut kept, mut open_blocks) = (String::new(), Vec::new());
+    for line in source.lines() {
+        if let Some(name) = line.strip_prefix("#ifdef ") {
+            open_blocks.push(defines.contains(&name));
+        } else if line == "#endif" {
+            open_blocks.pop();
+        } else if !open_blocks.contains(&false) {
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
 }
 
 /// A game's WGSL, with each word changed that the engine's side declares: those names are no
 /// part of the contract, so a shader is free to use them for its own things.
-pub fn kept_apart(engine: &[&str], functions: &str) -> String {
+pub fn rename_clashes(engine: &[&str], functions: &str) -> String {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let declared = engine
         .iter()
@@ -122,4 +163,17 @@ pub fn kept_apart(engine: &[&str], functions: &str) -> String {
             ]
         })
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_kept_if_all_the_blocks_around_it_are_defined() {
+        let source = "a\n#ifdef X\nb\n#ifdef Y\nc\n#endif\r\nd\n#endif\ne";
+        assert_eq!(preprocess(source, &["Y"]), "a\ne\n");
+        assert_eq!(preprocess(source, &["X"]), "a\nb\nd\ne\n");
+        assert_eq!(preprocess(source, &["X", "Y"]), "a\nb\nc\nd\ne\n");
+    }
 }

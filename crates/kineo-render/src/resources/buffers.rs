@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::Recording;
+use crate::passes::context::FrameContext;
 
 /// From this size on, what is sent at every frame goes through a staging buffer that is kept.
 /// The queue would allocate a new one for each write.
@@ -24,16 +24,16 @@ fn buffer(gpu: &Gpu, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffe
 }
 
 /// A buffer that is replaced by a larger one when it has to be.
-pub struct Growing {
+pub struct GrowableBuffer {
     pub buffer: wgpu::Buffer,
     label: &'static str,
     /// Staging buffers come back through this, mapped, when the GPU has read them.
     staging: (Sender<wgpu::Buffer>, Receiver<wgpu::Buffer>),
 }
 
-impl Growing {
-    pub fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Growing {
-        Growing { buffer: buffer(gpu, label, 4096, usage), label, staging: channel() }
+impl GrowableBuffer {
+    pub fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> GrowableBuffer {
+        GrowableBuffer { buffer: buffer(gpu, label, 4096, usage), label, staging: channel() }
     }
 
     /// Makes room for `size` bytes, or as many as the GPU allows. Returns whether the contents
@@ -68,11 +68,11 @@ impl Growing {
         size
     }
 
-    /// As [`Growing::write`], for what changes at every frame. Only the passes that are recorded
+    /// As [`GrowableBuffer::write`], for what changes at every frame. Only the passes that are recorded
     /// later may read it.
     pub fn stream<'a>(
         &self,
-        Recording { gpu, encoder, counts, .. }: &mut Recording,
+        FrameContext { gpu, encoder, counts, .. }: &mut FrameContext,
         offset: u64,
         blocks: impl Iterator<Item = &'a [u8]> + Clone,
     ) {
@@ -141,13 +141,13 @@ pub struct Scratch {
 }
 
 /// Something in the [`Scratch`].
-pub struct Slice {
+pub struct ScratchSlice {
     buffer: wgpu::Buffer,
     offset: u64,
     size: u64,
 }
 
-impl Slice {
+impl ScratchSlice {
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
         let size = NonZeroU64::new(self.size);
         wgpu::BindingResource::Buffer(wgpu::BufferBinding {
@@ -160,7 +160,7 @@ impl Slice {
 
 impl Scratch {
     /// Adds `items`, or one item of zeros if there are none: a binding cannot be empty.
-    pub fn push<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> Slice {
+    pub fn push<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> ScratchSlice {
         let size = size_of_val(items).max(size_of::<T>());
         let room = size.next_multiple_of(256);
         let fits =
@@ -177,7 +177,7 @@ impl Scratch {
         let offset = used.len();
         used.extend_from_slice(bytemuck::cast_slice(items));
         used.resize(offset + room, 0);
-        Slice { buffer: buffer.clone(), offset: offset as u64, size: size as u64 }
+        ScratchSlice { buffer: buffer.clone(), offset: offset as u64, size: size as u64 }
     }
 
     /// Sends all that was added. Returns the bytes written.

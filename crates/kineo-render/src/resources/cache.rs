@@ -5,37 +5,19 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, ShaderFile, Surface, Texture, Wrap,
+    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap,
 };
-use kineo_core::{AlphaMode, Warnings};
+use kineo_core::Warnings;
 use kineo_stage::Alpha;
-use wgpu::{BindingResource, BufferUsages, ShaderStages, TextureView};
+use wgpu::{BufferUsages, ShaderStages, TextureView};
 
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::binding;
 use crate::passes::blending::Hull;
-use crate::resources::textures::{Form, Textures, upload_view};
-
-/// How a surface's base colour map is read.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Reading {
-    /// What its alpha does, by the material or by the game's shader.
-    pub alpha: Alpha,
-    /// Whether that shader reads or sets it.
-    pub shaded: bool,
-}
-
-impl Reading {
-    pub fn of(alpha: Alpha, shader: Option<&Arc<ShaderFile>>) -> Reading {
-        let shader = shader.filter(|shader| shader.uses_alpha);
-        let alpha = match shader {
-            Some(shader) if alpha == Alpha::Ignored && shader.discards => Alpha::Cuts,
-            Some(_) if alpha == Alpha::Ignored => Alpha::Blends,
-            _ => alpha,
-        };
-        Reading { alpha, shaded: shader.is_some() }
-    }
-}
+use crate::resources::material::{
+    AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, material_uniform,
+};
+use crate::resources::textures::{TextureVariant, Textures, upload_view};
 
 /// A primitive's buffers.
 #[derive(Clone)]
@@ -45,15 +27,15 @@ pub struct Geometry {
     pub indices: wgpu::Buffer,
     /// The range of `indices` for the whole, and for each level of detail.
     pub levels: Arc<[Range<u32>]>,
-    /// Its joints' pulls and its morph targets, laid out as `instance.wgsl` says.
+    /// Its joint weights and its morph targets, laid out as `mesh/vertex.wgsl` says.
     pub deform: wgpu::BindGroup,
     /// Worked out when it is first blended.
     pub hull: Arc<OnceLock<Hull>>,
 }
 
 /// All the GPU's copies of assets.
-pub struct Store {
-    pub surface_layout: wgpu::BindGroupLayout,
+pub struct AssetCache {
+    pub material_layouts: MaterialLayouts,
     pub deform_layout: wgpu::BindGroupLayout,
     /// One white texel, for maps that are absent.
     pub white: TextureView,
@@ -64,14 +46,14 @@ pub struct Store {
     textures: Textures,
     /// By the address of the texture that stands in for the base colour map, or 0; and
     /// by how that map is read.
-    surfaces: Derived<Surface, HashMap<(usize, Reading), wgpu::BindGroup>>,
+    surfaces: Derived<Surface, HashMap<(usize, AlphaUsage), wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
     revision: Option<u64>,
 }
 
 /// wgpu's own `create_buffer_init` panics on a device that is lost or out of memory, which is
 /// reported by itself. No buffer is empty, as none that is could be bound.
-fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size: (contents.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
@@ -85,18 +67,10 @@ fn filled(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu:
     buffer
 }
 
-impl Store {
-    pub fn new(gpu: &Gpu) -> Store {
-        let mut bindings = vec![(ShaderStages::FRAGMENT, binding::UNIFORM)];
-        bindings.extend(
-            [[binding::TEXTURE, binding::SAMPLER]; 5]
-                .as_flattened()
-                .iter()
-                .map(|ty| (ShaderStages::FRAGMENT, *ty)),
-        );
-        bindings.extend([(ShaderStages::FRAGMENT, binding::TEXTURE); 2]);
+impl AssetCache {
+    pub fn new(gpu: &Gpu) -> AssetCache {
         let deform_layout = gpu.layout("deform", &[(ShaderStages::VERTEX, binding::STORAGE)]);
-        let rigid = filled(gpu, "rigid", &[0; 32], BufferUsages::STORAGE);
+        let rigid = buffer_with(gpu, "rigid", &[0; 32], BufferUsages::STORAGE);
         let white = Texture {
             name: "white".into(),
             size: (1, 1),
@@ -104,8 +78,8 @@ impl Store {
             levels: vec![vec![255; 4]],
             clipped: Vec::new(),
         };
-        Store {
-            surface_layout: gpu.layout("surface", &bindings),
+        AssetCache {
+            material_layouts: MaterialLayouts::default(),
             white: upload_view(gpu, &white, &mut 0, &mut Warnings::default()),
             uploaded: 0,
             rigid: gpu.bind(&deform_layout, [rigid.as_entire_binding()]),
@@ -120,7 +94,7 @@ impl Store {
 
     /// After a Load or an Unload, frees what is gone and uploads what is new. The frame that
     /// first shows an asset then has nothing to wait for.
-    pub fn follow(&mut self, gpu: &Gpu, library: &Library, warnings: &mut Warnings) {
+    pub fn sync(&mut self, gpu: &Gpu, library: &Library, warnings: &mut Warnings) {
         if self.revision.replace(library.revision()) == Some(library.revision()) {
             return;
         }
@@ -133,11 +107,11 @@ impl Store {
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);
             let surface = &part.primitive.surface;
-            let reading = Reading::of(Alpha::of(surface.alpha_mode), None);
-            self.surface(gpu, surface, None, reading, warnings);
+            let alpha_usage = AlphaUsage::of(Alpha::of(surface.alpha_mode), None);
+            self.surface(gpu, surface, None, alpha_usage, warnings);
         }
         for image in library.images() {
-            self.textures.expect(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
+            self.textures.preload(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
         }
     }
 
@@ -171,11 +145,11 @@ impl Store {
                 return None;
             }
             self.uploaded += sizes.iter().sum::<u64>();
-            let deformed = || gpu.bind(&self.deform_layout, [filled(gpu, "deform", parts[3], BufferUsages::STORAGE).as_entire_binding()]);
+            let deformed = || gpu.bind(&self.deform_layout, [buffer_with(gpu, "deform", parts[3], BufferUsages::STORAGE).as_entire_binding()]);
             Some(Geometry {
-                vertices: filled(gpu, "vertices", parts[0], BufferUsages::VERTEX),
-                details: filled(gpu, "details", parts[1], BufferUsages::VERTEX),
-                indices: filled(gpu, "indices", parts[2], BufferUsages::INDEX),
+                vertices: buffer_with(gpu, "vertices", parts[0], BufferUsages::VERTEX),
+                details: buffer_with(gpu, "details", parts[1], BufferUsages::VERTEX),
+                indices: buffer_with(gpu, "indices", parts[2], BufferUsages::INDEX),
                 levels,
                 hull: Arc::default(),
                 deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
@@ -188,10 +162,10 @@ impl Store {
         &mut self,
         gpu: &Gpu,
         texture: &Arc<Texture>,
-        form: Form,
+        variant: TextureVariant,
         warnings: &mut Warnings,
     ) -> TextureView {
-        self.textures.get(texture, form, |it| upload_view(gpu, it, &mut self.uploaded, warnings))
+        self.textures.get(texture, variant, |it| upload_view(gpu, it, &mut self.uploaded, warnings))
     }
 
     pub fn sampler(&mut self, gpu: &Gpu, sampler: Sampler) -> wgpu::Sampler {
@@ -240,11 +214,11 @@ impl Store {
         gpu: &Gpu,
         surface: &Arc<Surface>,
         base: Option<&Arc<Texture>>,
-        reading: Reading,
+        alpha_usage: AlphaUsage,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let variant = (base.map_or(0, |base| Arc::as_ptr(base).addr()), reading);
-        if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&variant) {
+        let key = (base.map_or(0, |base| Arc::as_ptr(base).addr()), alpha_usage);
+        if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&key) {
             return bindings.clone();
         }
         let mut maps = surface.maps.clone();
@@ -259,10 +233,10 @@ impl Store {
                 },
             });
         }
-        let uniform = filled(
+        let uniform = buffer_with(
             gpu,
             "surface",
-            bytemuck::cast_slice(&surface_rows(surface, &maps)),
+            bytemuck::cast_slice(&material_uniform(surface, &maps)),
             BufferUsages::UNIFORM,
         );
         let color = maps[0].as_ref();
@@ -270,55 +244,33 @@ impl Store {
             .each_ref()
             .map(|map| self.sampler(gpu, map.as_ref().map(|it| it.sampler).unwrap_or_default()));
         let spread = color.filter(|map| {
-            reading.alpha == Alpha::Cuts
+            alpha_usage.alpha == Alpha::Cuts
                 && !map.sampler.no_mipmaps
                 && self.textures.has_transparency(&map.texture)
         });
-        let mut view = |map: Option<&Map>, form| match map {
-            Some(map) => self.texture(gpu, &map.texture, form, warnings),
+        let mut view = |map: Option<&Map>, variant| match map {
+            Some(map) => self.texture(gpu, &map.texture, variant, warnings),
             None => self.white.clone(),
         };
         let views: [_; 5] = std::array::from_fn(|slot| {
-            let weighs = slot == 0 && reading.alpha != Alpha::Ignored;
-            view(maps[slot].as_ref(), if weighs { Form::Premultiplied } else { Form::Unweighted })
+            let weighs = slot == 0 && alpha_usage.alpha != Alpha::Ignored;
+            view(
+                maps[slot].as_ref(),
+                if weighs { TextureVariant::Premultiplied } else { TextureVariant::Unweighted },
+            )
         });
-        let more = [
-            view(spread, Form::AlphaSpread),
-            view(color.filter(|_| reading.shaded), Form::Unweighted),
-        ];
-        let pairs = views.iter().zip(&samplers).flat_map(|(view, sampler)| {
-            [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
-        });
-        let resources = [uniform.as_entire_binding()].into_iter().chain(pairs);
-        let bindings = gpu.bind(
-            &self.surface_layout,
-            resources.chain(more.iter().map(BindingResource::TextureView)),
-        );
-        self.surfaces.get(surface, HashMap::default).insert(variant, bindings.clone());
+        let resources = MaterialResources {
+            alpha_spread: view(spread, TextureVariant::AlphaSpread),
+            unweighted: view(color.filter(|_| alpha_usage.shaded), TextureVariant::Unweighted),
+            uniform,
+            maps: views,
+            samplers,
+        };
+        let features = MaterialFeatures::of(surface, base.is_some(), alpha_usage);
+        let bindings = self.material_layouts.bind(gpu, features, &resources);
+        self.surfaces.get(surface, HashMap::default).insert(key, bindings.clone());
         bindings
     }
-}
-
-/// The `Material` of `surface.wgsl`.
-fn surface_rows(surface: &Surface, maps: &[Option<Map>; 5]) -> Vec<[f32; 4]> {
-    let cutoff = if let AlphaMode::Mask(cutoff) = surface.alpha_mode { cutoff } else { 0.5 };
-    let mut rows = vec![
-        surface.base_color.to_array(),
-        surface.emissive.with_alpha(cutoff).to_array(),
-        [surface.metallic, surface.roughness, surface.normal_scale, surface.occlusion_strength],
-    ];
-    for map in maps {
-        let (transform, set) =
-            map.as_ref().map_or((glam::Affine2::IDENTITY, 0), |map| (map.uv_transform, map.uv_set));
-        rows.push(transform.matrix2.to_cols_array());
-        rows.push([
-            transform.translation.x,
-            transform.translation.y,
-            set as f32,
-            f32::from(map.is_some()),
-        ]);
-    }
-    rows
 }
 
 fn deform_words(primitive: &Primitive) -> Vec<u32> {

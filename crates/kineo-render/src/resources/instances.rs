@@ -6,8 +6,8 @@ use kineo_stage::{Frame, Row, StaticBatch};
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::Recording;
-use crate::resources::buffers::Growing;
+use crate::passes::context::FrameContext;
+use crate::resources::buffers::GrowableBuffer;
 
 const ROW: u64 = size_of::<Row>() as u64;
 
@@ -16,8 +16,8 @@ const ROW: u64 = size_of::<Row>() as u64;
 const MOST_STAGED: usize = 1 << 18;
 
 pub struct Instances {
-    pub rows: Growing,
-    pub entries: Growing,
+    pub rows: GrowableBuffer,
+    pub entries: GrowableBuffer,
     /// Those whose rows are in the buffer.
     residents: Arc<[Arc<StaticBatch>]>,
     /// What is in `entries`, which need not be sent again while the view is still.
@@ -27,16 +27,20 @@ pub struct Instances {
 impl Instances {
     pub fn new(gpu: &Gpu) -> Instances {
         Instances {
-            rows: Growing::new(gpu, "rows", BufferUsages::STORAGE),
-            entries: Growing::new(gpu, "entries", BufferUsages::VERTEX | BufferUsages::STORAGE),
+            rows: GrowableBuffer::new(gpu, "rows", BufferUsages::STORAGE),
+            entries: GrowableBuffer::new(
+                gpu,
+                "entries",
+                BufferUsages::VERTEX | BufferUsages::STORAGE,
+            ),
             residents: Arc::default(),
             sent_entries: Arc::default(),
         }
     }
 
     /// Sends what the GPU does not have yet.
-    pub fn send(&mut self, recording: &mut Recording, frame: &Frame) {
-        let (gpu, counts) = (recording.gpu, &mut recording.counts);
+    pub fn send(&mut self, context: &mut FrameContext, frame: &Frame) {
+        let (gpu, counts) = (context.gpu, &mut context.counts);
         let start = u64::from(frame.rows_start) * ROW;
         let size = start + frame.rows.iter().map(|block| block.len() as u64 * ROW).sum::<u64>();
         let old = self.rows.buffer.clone();
@@ -65,15 +69,15 @@ impl Instances {
             self.residents = frame.residents.clone();
         }
         let blocks = frame.rows.iter().map(|block| bytemuck::cast_slice(block));
-        self.rows.stream(recording, start, blocks);
+        self.rows.stream(context, start, blocks);
         if self.sent_entries != frame.entries {
             let entries: &[u8] = bytemuck::cast_slice(&frame.entries[..]);
             self.entries.reserve(gpu, entries.len() as u64);
-            self.entries.stream(recording, 0, [entries].into_iter());
+            self.entries.stream(context, 0, [entries].into_iter());
         }
         self.sent_entries = frame.entries.clone();
         if size > self.rows.buffer.size() || !self.holds(frame.entries.len() as u32) {
-            recording.warnings.warn("gpu-limit", 0, || {
+            context.warnings.warn("gpu-limit", 0, || {
                 let most = gpu.limits.max_storage_buffer_binding_size >> 20;
                 format!("the instances take more than the {most} MiB that this GPU can bind, so some are not drawn")
             });

@@ -1,7 +1,9 @@
-//! What is kept on the GPU: caches of meshes and textures, and the buffers of each frame.
+//! What is kept on the GPU: copies of assets, render targets, and the buffers of each frame.
 
 pub(crate) mod buffers;
 pub(crate) mod cache;
 pub(crate) mod instances;
+pub(crate) mod material;
+pub(crate) mod targets;
 pub(crate) mod textures;
 pub(crate) mod view_uniforms;

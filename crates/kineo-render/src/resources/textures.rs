@@ -1,4 +1,4 @@
-//! The GPU's copies of textures, in the forms that their uses need.
+//! The GPU's copies of textures, in the variants that their uses need.
 
 use std::sync::Arc;
 
@@ -12,9 +12,9 @@ use crate::gpu::descriptors::texture;
 
 /// What a copy of a texture holds. Without transparency one copy serves for all.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum TextureVariant {
     /// Its own levels, for what filters them itself.
-    Given,
+    Original,
     /// [`Texture::unweighted`].
     Unweighted,
     /// [`Texture::premultiplied`]. A camera draws its image so.
@@ -25,9 +25,9 @@ pub enum Form {
 
 struct Copies {
     has_transparency: bool,
-    /// For each Form.
+    /// For each TextureVariant.
     views: [Option<TextureView>; 4],
-    /// Whether any has been asked for, and not only expected.
+    /// Whether any has been asked for, and not only preloaded.
     used: bool,
 }
 
@@ -58,31 +58,35 @@ impl Textures {
     }
 
     /// Uploads an image as Sprites read it. That copy is dropped if its first use needs another.
-    pub fn expect(&mut self, texture: &Arc<Texture>, upload: impl FnOnce(&Texture) -> TextureView) {
+    pub fn preload(
+        &mut self,
+        texture: &Arc<Texture>,
+        upload: impl FnOnce(&Texture) -> TextureView,
+    ) {
         let copies = self.copies(texture);
         if !copies.used {
-            copies.views[Form::Given as usize].get_or_insert_with(|| upload(texture));
+            copies.views[TextureVariant::Original as usize].get_or_insert_with(|| upload(texture));
         }
     }
 
     pub fn get(
         &mut self,
         texture: &Arc<Texture>,
-        form: Form,
+        variant: TextureVariant,
         upload: impl FnOnce(&Texture) -> TextureView,
     ) -> TextureView {
         let copies = self.copies(texture);
-        let form = if copies.has_transparency { form } else { Form::Given };
-        if !std::mem::replace(&mut copies.used, true) && form != Form::Given {
-            copies.views[Form::Given as usize] = None;
+        let variant = if copies.has_transparency { variant } else { TextureVariant::Original };
+        if !std::mem::replace(&mut copies.used, true) && variant != TextureVariant::Original {
+            copies.views[TextureVariant::Original as usize] = None;
         }
-        let make = || match form {
-            Form::Given => upload(texture),
-            Form::Unweighted => upload(&texture.unweighted()),
-            Form::Premultiplied => upload(&texture.premultiplied()),
-            Form::AlphaSpread => upload(&texture.alpha_spread()),
+        let make = || match variant {
+            TextureVariant::Original => upload(texture),
+            TextureVariant::Unweighted => upload(&texture.unweighted()),
+            TextureVariant::Premultiplied => upload(&texture.premultiplied()),
+            TextureVariant::AlphaSpread => upload(&texture.alpha_spread()),
         };
-        copies.views[form as usize].get_or_insert_with(make).clone()
+        copies.views[variant as usize].get_or_insert_with(make).clone()
     }
 }
 

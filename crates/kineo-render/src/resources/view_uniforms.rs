@@ -1,14 +1,19 @@
-//! What the shaders are told of a view and its lights: the structs of `view.wgsl`.
+//! What the shaders are told of a view and its lights: the structs of `view/view.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4, vec4};
 use kineo_core::scene::light::{gltf_falloff, outer_angle};
 use kineo_core::scene::post_settings::{Falloff, falloff};
 use kineo_core::{Color, Light, LightKind, Pass};
-use kineo_stage::{CASCADES, CameraView, Frame, Lens, LightShadow};
+use kineo_stage::{CASCADES, CameraView, Frame, Lens, LightShadow, PostSettings};
 
 pub fn rgb(color: Color) -> Vec3 {
     Vec3::new(color.r, color.g, color.b).max(Vec3::ZERO)
+}
+
+/// The clear colour as light, multiplied by its alpha.
+pub fn linear_clear_color(settings: &PostSettings) -> Vec4 {
+    rgb(settings.clear_color).min(Vec3::splat(6e4)).extend(1.0) * settings.background_alpha()
 }
 
 /// A Lens as a shader projects through it.
@@ -75,7 +80,8 @@ impl GpuView {
         GpuView { dither_origin, ..GpuView::through(frame, lens, pass) }
     }
 
-    fn through(frame: &Frame, lens: &Lens, pass: Pass) -> GpuView {
+    /// For a pass without lights.
+    pub fn through(frame: &Frame, lens: &Lens, pass: Pass) -> GpuView {
         GpuView { lens: GpuLens::of(lens, pass), time: frame.time, ..Zeroable::zeroed() }
     }
 

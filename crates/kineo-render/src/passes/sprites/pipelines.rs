@@ -6,14 +6,15 @@ use kineo_stage::sprites::{Quad2d, Style};
 use wgpu::{BlendFactor, ShaderStages, TextureFormat};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{Recording, Simple, binding};
-use crate::pipelines::shader_modules::Programs;
+use crate::gpu::descriptors::{SimplePipeline, binding};
+use crate::passes::context::FrameContext;
+use crate::pipelines::shader_modules::{PipelineKey, Programs};
 
 const ENGINE: [&str; 4] = [
-    include_str!("../../shaders/curves.wgsl"),
-    include_str!("../../shaders/texels.wgsl"),
-    include_str!("../../shaders/lamps.wgsl"),
-    include_str!("../../shaders/sprite.wgsl"),
+    include_str!("../../shaders/post/tone_curves.wgsl"),
+    include_str!("../../shaders/sprites/texels.wgsl"),
+    include_str!("../../shaders/sprites/lights.wgsl"),
+    include_str!("../../shaders/sprites/sprite.wgsl"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +30,8 @@ struct Key {
     premultiplied: bool,
 }
 
+impl PipelineKey for Key {}
+
 /// All the pipelines that draw quads.
 pub struct Pipelines {
     pub view_layout: wgpu::BindGroupLayout,
@@ -42,7 +45,7 @@ impl Pipelines {
         use binding::{STORAGE, TEXTURE, UNIFORM};
         let (both, fragment) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT);
         let view_layout = gpu.layout(
-            "plane",
+            "sprite view",
             &[(both, UNIFORM), (both, STORAGE), (fragment, STORAGE), (fragment, STORAGE)],
         );
         let map = (fragment, TEXTURE);
@@ -63,20 +66,20 @@ impl Pipelines {
     /// `curve` is the number of the Scene's tone map.
     pub fn get(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         library: &Library,
         style: &Style,
         format: TextureFormat,
         curve: u8,
     ) -> wgpu::RenderPipeline {
-        let (gpu, maps) = (recording.gpu, style.normal_map.or(style.light_map).is_some());
+        let (gpu, maps) = (context.gpu, style.normal_map.or(style.light_map).is_some());
         let (blend, smooth, lit) = (style.blend, style.smooth, style.lit.map(|_| curve));
         let premultiplied =
             !style.text && library.image(style.image).is_some_and(|image| image.levels.is_empty());
         let key = Key { format, blend, smooth, lit, maps, cuts: style.cuts, premultiplied };
         let shader = style.shader.map(|shader| library.shader(shader));
         let make = |module: &wgpu::ShaderModule| build(gpu, module, &self.layout, key);
-        self.programs.get(gpu, shader, key, make, recording.warnings)
+        self.programs.get(gpu, shader, key, make, context.warnings)
     }
 }
 
@@ -117,13 +120,13 @@ fn build(
         0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint16x4, 4 => Uint32x2
     ];
     let (array_stride, step_mode) = (size_of::<Quad2d>() as u64, wgpu::VertexStepMode::Instance);
-    Simple {
+    SimplePipeline {
         layout: Some(layout),
         vertex: "quad_vertex",
         blend: Some(blend_state(key.blend)),
         constants: &constants,
         buffer: Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes }),
-        ..Simple::new(module, "quad_fragment", key.format)
+        ..SimplePipeline::new(module, "quad_fragment", key.format)
     }
     .build(gpu)
 }

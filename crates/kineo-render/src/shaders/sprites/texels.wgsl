@@ -2,7 +2,7 @@
 // nor keep the colour of clear texels out of the mix, so the texels are loaded one by one.
 
 // A place in a region. All is in fractions of the whole image, so that it fits maps of any size.
-struct Spot {
+struct Footprint {
     at: vec2f,
     // Left, top, right and bottom.
     bounds: vec4f,
@@ -35,18 +35,18 @@ fn texels_inside(bounds: vec4f, size: vec2f, margin: vec2f) -> vec4f {
     return clamp(vec4f(first, max(first, last)), vec4f(), size.xyxy - 1.0);
 }
 
-fn unweighed(texel: vec4f) -> vec4f {
+fn unpremultiplied(texel: vec4f) -> vec4f {
     return vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
 }
 
-fn sharp_texel(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
+fn sharp_texel(source: texture_2d<f32>, footprint: Footprint, kind: u32) -> vec4f {
     let size = vec2f(textureDimensions(source));
-    let inside = texels_inside(spot.bounds, size, vec2f());
-    let texel = textureLoad(source, vec2u(clamp(spot.at * size, inside.xy, inside.zw)), 0);
-    return select(texel, unweighed(texel), kind == PREMULTIPLIED_ALPHA);
+    let inside = texels_inside(footprint.bounds, size, vec2f());
+    let texel = textureLoad(source, vec2u(clamp(footprint.at * size, inside.xy, inside.zw)), 0);
+    return select(texel, unpremultiplied(texel), kind == PREMULTIPLIED_ALPHA);
 }
 
-fn weighed(source: texture_2d<f32>, at: vec2u, level: u32, kind: u32) -> vec4f {
+fn weighted_texel(source: texture_2d<f32>, at: vec2u, level: u32, kind: u32) -> vec4f {
     let texel = textureLoad(source, at, level);
     let weight = select(texel.a, max(texel.a, 1e-4), kind == DATA_ALPHA);
     return vec4f(texel.rgb * select(weight, 1.0, kind == PREMULTIPLIED_ALPHA), weight);
@@ -54,33 +54,33 @@ fn weighed(source: texture_2d<f32>, at: vec2u, level: u32, kind: u32) -> vec4f {
 
 // The share of the texels under a pixel whose alpha reaches a cutoff. A mipmap's mean would be all
 // above it or all below. The texels are picked by the R2 sequence, which no grid falls in step with.
-fn share_kept(source: texture_2d<f32>, spot: Spot, cutoff: f32, pixel: vec2f) -> f32 {
+fn share_kept(source: texture_2d<f32>, footprint: Footprint, cutoff: f32, pixel: vec2f) -> f32 {
     let step = vec2f(0.7548777, 0.5698403);
     let start = fract(vec2f(dot(pixel, step), dot(pixel, step.yx)));
     var kept = 0.0;
     for (var at = 0u; at < 16u; at++) {
-        var tap = spot;
-        tap.at += (fract(start + f32(at) * step) - 0.5) * spot.stride;
+        var tap = footprint;
+        tap.at += (fract(start + f32(at) * step) - 0.5) * footprint.stride;
         kept += f32(sharp_texel(source, tap, STRAIGHT_ALPHA).a >= cutoff);
     }
     return kept / 16.0;
 }
 
-fn smooth_texel(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
+fn smooth_texel(source: texture_2d<f32>, footprint: Footprint, kind: u32) -> vec4f {
     let whole = textureDimensions(source);
-    let stride = spot.stride * vec2f(whole);
+    let stride = footprint.stride * vec2f(whole);
     let wanted = u32(log2(max(min(stride.x, stride.y), 1.0)) + 0.3);
-    let level = min(wanted, min(spot.last_level, textureNumLevels(source) - 1u));
+    let level = min(wanted, min(footprint.last_level, textureNumLevels(source) - 1u));
     let size = max(whole >> vec2u(level), vec2u(1u));
     // Where a side was odd, a mipmap's texel takes in a little of its neighbours'.
-    let inside = texels_inside(spot.bounds, vec2f(size), vec2f((size << vec2u(level)) != whole));
-    let at = clamp(spot.at * vec2f(size) - 0.5, inside.xy, inside.zw);
+    let inside = texels_inside(footprint.bounds, vec2f(size), vec2f((size << vec2u(level)) != whole));
+    let at = clamp(footprint.at * vec2f(size) - 0.5, inside.xy, inside.zw);
     let low = vec2u(at);
     let high = min(low + 1u, vec2u(inside.zw));
     let share = at - vec2f(low);
-    return unweighed(mix(
-        mix(weighed(source, low, level, kind), weighed(source, vec2u(high.x, low.y), level, kind), share.x),
-        mix(weighed(source, vec2u(low.x, high.y), level, kind), weighed(source, high, level, kind), share.x),
+    return unpremultiplied(mix(
+        mix(weighted_texel(source, low, level, kind), weighted_texel(source, vec2u(high.x, low.y), level, kind), share.x),
+        mix(weighted_texel(source, vec2u(low.x, high.y), level, kind), weighted_texel(source, high, level, kind), share.x),
         share.y,
     ));
 }

@@ -3,7 +3,7 @@
 // All colours here are multiplied by their alpha.
 
 override BLOOM: bool;
-// Whether the background lets what is under the picture show.
+// Whether the background lets what is under the output show.
 override TRANSPARENT: bool;
 
 struct Settings {
@@ -40,9 +40,4 @@ fn tone_map(in: Screen) -> @location(0) vec4f {
     let share = max(max(texel.a, brightest(color)), 1e-6);
     let shown = vec4f(tone_mapped(color / share) * share, texel.a) + behind;
     return vec4f(shown.rgb, max(shown.a, brightest(shown.rgb) * settings.to_image));
-}
-
-@fragment
-fn erase() -> @location(0) vec4f {
-    return vec4f();
 }

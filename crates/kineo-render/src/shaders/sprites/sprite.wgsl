@@ -1,4 +1,4 @@
-// The quads of the plane: Sprites, tiles, shapes, glyphs and light sprites.
+// 2D quads: Sprites, tiles, shapes, glyphs and light sprites.
 
 override SMOOTH: bool;
 override LIT: bool;
@@ -15,7 +15,7 @@ override ADDS_LIGHT: bool;
 
 struct View {
     clip: mat4x4f,
-    // The least corner of the lamps' grid, and its cells to a unit.
+    // The least corner of the lights' grid, and its cells to a unit.
     grid: vec4f,
     eye: vec2f,
     // The viewport's top left corner, in pixels.
@@ -26,7 +26,7 @@ struct View {
     pixel_size: f32,
     time: f32,
     exposure: f32,
-    // The grid's cells each way; 0 without lamps.
+    // The grid's cells each way; 0 without lights.
     cells: u32,
 }
 
@@ -111,7 +111,9 @@ fn quad_vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
         let more = (place.zw * 2.0 - 1.0) * pixel_size / lengths;
         place += vec4f(sides * more, more);
     }
-    //custom place += vec4f(displace(point_at(place, vec3f(0.0, 0.0, 1.0), quad.kinds.x)).xy, 0.0, 0.0);
+#ifdef CUSTOM
+    place += vec4f(displace(point_at(place, vec3f(0.0, 0.0, 1.0), quad.kinds.x)).xy, 0.0, 0.0);
+#endif
     var pixel = view.clip * vec4f(place.xy, 0.0, 1.0);
     if !SMOOTH && quad.kinds.y == HARD {
         pixel += vec4f(view.nudge, 0.0, 0.0);
@@ -149,11 +151,11 @@ fn coverage(in: Fragment, size: vec2f) -> f32 {
     return outer - select(0.0, min(inner, outer), band.x > 0.0);
 }
 
-fn texel_of(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec4f {
+fn texel_of(source: texture_2d<f32>, footprint: Footprint, kind: u32) -> vec4f {
     if SMOOTH {
-        return smooth_texel(source, spot, kind);
+        return smooth_texel(source, footprint, kind);
     }
-    return sharp_texel(source, spot, kind);
+    return sharp_texel(source, footprint, kind);
 }
 
 fn encoded(value: vec3f) -> vec3f {
@@ -161,8 +163,8 @@ fn encoded(value: vec3f) -> vec3f {
 }
 
 // The numbers in a map's file. An image is loaded as colours, so the GPU has decoded them as such.
-fn data_of(source: texture_2d<f32>, spot: Spot, kind: u32) -> vec3f {
-    let value = texel_of(source, spot, DATA_ALPHA).rgb;
+fn data_of(source: texture_2d<f32>, footprint: Footprint, kind: u32) -> vec3f {
+    let value = texel_of(source, footprint, DATA_ALPHA).rgb;
     return select(value, encoded(value), kind == 2u);
 }
 
@@ -171,23 +173,25 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
     let across = dpdx(in.place.zw);
     let down = dpdy(in.place.zw);
     let stride = max(sqrt(across * across + down * down), vec2f(1e-9));
-    let spot = Spot(image_place(in.bounds, in.place.zw), in.bounds, stride * (in.bounds.zw - in.bounds.xy), in.kinds.z);
-    let texel = texel_of(color_map, spot, select(STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA, PREMULTIPLIED));
+    let footprint = Footprint(image_place(in.bounds, in.place.zw), in.bounds, stride * (in.bounds.zw - in.bounds.xy), in.kinds.z);
+    let texel = texel_of(color_map, footprint, select(STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA, PREMULTIPLIED));
     var here = Surface(texel.rgb * in.tint.rgb, texel.a, vec3f(0.0, 0.0, 1.0), 0.0, 1.0, in.emissive.rgb, 1.0);
     var light_share = 1.0;
     if MAPS && style.normal_kind != 0u {
-        let bump = data_of(normal_map, spot, style.normal_kind) * 2.0 - 1.0;
+        let bump = data_of(normal_map, footprint, style.normal_kind) * 2.0 - 1.0;
         let turned = vec3f(in.axes.xy * bump.x + in.axes.zw * bump.y, bump.z);
         here.normal = mix(here.normal, turned, extras[in.kinds.x].normal_strength);
     }
     if MAPS && style.mask_kind != 0u {
-        light_share = data_of(mask_map, spot, style.mask_kind).r;
+        light_share = data_of(mask_map, footprint, style.mask_kind).r;
     }
-    //custom here = surface(point_at(in.place, here.normal, in.kinds.x), here);
+#ifdef CUSTOM
+    here = surface(point_at(in.place, here.normal, in.kinds.x), here);
+#endif
 
     var color = here.color + here.emissive;
     if LIT {
-        var direct = lamp_light(in.place.xy, here.normal / max(length(here.normal), 1e-6));
+        var direct = direct_light(in.place.xy, here.normal / max(length(here.normal), 1e-6));
         if style.glows != 0u {
             direct += textureLoad(glow_map, vec2u(in.pixel.xy - view.corner), 0).rgb;
         }
@@ -198,9 +202,9 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
     var alpha = saturate(here.alpha);
     if CUTS && in.emissive.a >= 0.0 {
         alpha = f32(here.alpha >= in.emissive.a);
-        let texels = spot.stride * vec2f(textureDimensions(color_map));
+        let texels = footprint.stride * vec2f(textureDimensions(color_map));
         if SMOOTH && min(texels.x, texels.y) > 1.5 && here.alpha == texel.a {
-            alpha = share_kept(color_map, spot, in.emissive.a, in.pixel.xy);
+            alpha = share_kept(color_map, footprint, in.emissive.a, in.pixel.xy);
         }
     }
     alpha *= saturate(in.tint.a);

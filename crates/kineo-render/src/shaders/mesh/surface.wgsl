@@ -1,7 +1,8 @@
 // What a surface is like at one pixel: its glTF material, its maps, and its Draw's changes.
 //
-// Lines marked `//custom` are switched on where the game gives `surface` and `displace`, and those
-// marked `//centroid` if it also takes no derivatives.
+// `CUSTOM` is defined where the game gives `surface` and `displace`, and `CENTROID` if it also takes
+// no derivatives. The `HAS_` names say which maps are bound; see `resources/material.rs`. Of those,
+// the overrides say which a pipeline reads.
 
 override VERTEX_COLORS: bool;
 override BASE_MAP: bool;
@@ -69,13 +70,17 @@ struct Fragment {
     @location(8) @interpolate(perspective, centroid) inside: vec4f,
     // The game may take derivatives of these, so they are not read from a buffer at each pixel:
     // some drivers give zeros to the pixels that only help with a derivative.
-    //centroid @interpolate(perspective, centroid)
-    //custom @location(9) local: vec3f,
-    //custom @location(10) @interpolate(flat) origin: vec3f,
-    //custom @location(11) @interpolate(flat) param_0: vec4f,
-    //custom @location(12) @interpolate(flat) param_1: vec4f,
-    //custom @location(13) @interpolate(flat) param_2: vec4f,
-    //custom @location(14) @interpolate(flat) param_3: vec4f,
+#ifdef CENTROID
+    @interpolate(perspective, centroid)
+#endif
+#ifdef CUSTOM
+    @location(9) local: vec3f,
+    @location(10) @interpolate(flat) origin: vec3f,
+    @location(11) @interpolate(flat) param_0: vec4f,
+    @location(12) @interpolate(flat) param_1: vec4f,
+    @location(13) @interpolate(flat) param_2: vec4f,
+    @location(14) @interpolate(flat) param_3: vec4f,
+#endif
 }
 
 // A surface, and the alphas that its pixel covers.
@@ -103,12 +108,14 @@ fn base_texel(in: Fragment) -> vec4f {
         return texel;
     }
     let alpha = max(texel.a, 1e-6);
+#ifdef HAS_UNWEIGHTED_MAP
     if SHADES_ALPHA {
         // The game may show a clear texel, so its own colour is kept as far as rounding allows.
         let own = read_map(unweighted_map, color_sampler, material.maps[0], in).rgb;
         let error = 0.004 * sqrt(texel.rgb) + 1.5e-4;
         return vec4f(clamp(own, (texel.rgb - error) / alpha, (texel.rgb + error) / alpha), texel.a);
     }
+#endif
     return vec4f(texel.rgb / alpha, texel.a);
 }
 
@@ -130,16 +137,21 @@ fn surface_at(in: Fragment, front: bool) -> Sampled {
         color *= saturate(in.vertex_color / in.inside.w);
     }
     var alphas = only_alpha(color.a);
+#ifdef HAS_BASE_MAP
     if BASE_MAP {
         let texel = base_texel(in);
+#ifdef HAS_SPREAD_MAP
         if SPREADS {
             let center = uv_for(material.maps[0], in.center_uvs);
             alphas = alphas_at(spread_map, color_sampler, uv_for(material.maps[0], in.uvs / in.inside.w), dpdx(center), dpdy(center), texel.a);
             alphas.low *= color.a;
             alphas.high *= color.a;
         }
+#endif
         color *= texel;
     }
+#endif
+#ifdef HAS_PBR_MAPS
     if ALL_MAPS {
         let metal = read_map(metal_map, metal_sampler, material.maps[1], in);
         let bump = read_map(normal_map, normal_sampler, material.maps[2], in).xyz * 2.0 - 1.0;
@@ -154,20 +166,27 @@ fn surface_at(in: Fragment, front: bool) -> Sampled {
             here.normal = unit_or_zero(across * material.normal_scale + here.normal * bump.z);
         }
     }
+#endif
     here.color = color.rgb * in.tint.rgb;
     here.alpha = select(color.a, alpha_at(alphas, dither_of(in)), SPREADS && SHADES_ALPHA);
     here.normal *= select(-1.0, 1.0, front);
-    //custom let params = array(in.param_0, in.param_1, in.param_2, in.param_3);
-    //custom var point = Point(in.position, here.normal, in.local, in.origin, in.center_uvs.xy, to_eye_from(in.position), view.time, params);
-    //centroid point.position = in.inside.xyz / in.inside.w;
-    //centroid point.local /= in.inside.w;
-    //centroid point.uv = in.uvs.xy / in.inside.w;
-    //custom here = mended(surface(point, here));
-    //custom if SHADES_ALPHA || here.alpha != color.a { alphas = only_alpha(here.alpha); }
+#ifdef CUSTOM
+    let params = array(in.param_0, in.param_1, in.param_2, in.param_3);
+    var point = Point(in.position, here.normal, in.local, in.origin, in.center_uvs.xy, to_eye_from(in.position), view.time, params);
+#endif
+#ifdef CENTROID
+    point.position = in.inside.xyz / in.inside.w;
+    point.local /= in.inside.w;
+    point.uv = in.uvs.xy / in.inside.w;
+#endif
+#ifdef CUSTOM
+    here = sanitized(surface(point, here));
+    if SHADES_ALPHA || here.alpha != color.a { alphas = only_alpha(here.alpha); }
+#endif
     return Sampled(here, alphas);
 }
 
-fn mended(given: Surface) -> Surface {
+fn sanitized(given: Surface) -> Surface {
     var here = given;
     here.normal = unit_or_zero(here.normal);
     here.metallic = saturate(here.metallic);
@@ -208,8 +227,10 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     let vertex = in_world(rest, index, entry);
     let instance = instance_at(entry.x);
     var position = vertex.position;
-    //custom position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
-    //custom let moved = point_at(position, vertex.normal, uvs.xy, entry, instance.extras);
+#ifdef CUSTOM
+    position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
+    let moved = point_at(position, vertex.normal, uvs.xy, entry, instance.extras);
+#endif
     let pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
     var seed = 0u;
     if SPREADS {
@@ -219,7 +240,9 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     let inside = vec4f(position, f32(index != 0xffffffffu));
     return Fragment(
         pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, instance.tint, vec2u(instance.extras, seed), inside,
-        //custom moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
+#ifdef CUSTOM
+        moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
+#endif
     );
 }
 

@@ -1,7 +1,7 @@
-// The depth passes. Solid casters on flat maps need only the first of these.
+// The shadow passes. Solid casters on flat maps need only the first of these.
 
 @vertex
-fn depth_vertex(
+fn shadow_vertex(
     @builtin(vertex_index) index: u32,
     @location(0) entry: vec2u,
     @location(1) position: vec3f,
@@ -10,9 +10,9 @@ fn depth_vertex(
 }
 
 @fragment
-fn depth_fragment(in: Fragment) {
+fn shadow_fragment(in: Fragment) {
     let sampled = surface_at(in, true);
-    // What is see-through casts into that share of each 2×2 texels, which the filter evens out.
+    // What is transparent casts into that share of each 2×2 texels, which the filter evens out.
     let texel = (vec2u(in.pixel.xy) + view.dither_origin) & vec2u(1u);
     let threshold = (f32((texel.x ^ texel.y) * 2u + texel.y) + 0.5) / 4.0;
     // A little of the other hemisphere is kept, for the filter to read at the rim.

@@ -1,4 +1,4 @@
-//! Turns the texts of the plane into quads of glyphs.
+//! Turns 2D texts into quads of glyphs.
 
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
@@ -33,7 +33,7 @@ fn glyph_size(label: &Label) -> f32 {
 }
 
 /// Appends the glyphs of `labels` to `quads`. Returns where each label's start, and the end.
-pub fn set<'a>(
+pub fn lay_out<'a>(
     lettering: &mut Lettering,
     labels: impl Iterator<Item = &'a Label> + Clone,
     library: &Library,

@@ -1,13 +1,13 @@
 // Tests each instance's box against a depth pyramid, and lists those that are not hidden.
 
-struct Job {
-    // What the pyramid was drawn through, and the size of that picture.
+struct CullParams {
+    // What the pyramid was drawn through, and the size of that target.
     lens: Lens,
     size: vec2f,
     // The view's range of `entries`.
     first: u32,
     count: u32,
-    // 1 for the second test, of what the first put off.
+    // 1 for the second test, of what the first deferred.
     late: u32,
 }
 
@@ -19,13 +19,13 @@ struct Batch {
     tested: u32,
 }
 
-@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(0) var<uniform> params: CullParams;
 @group(0) @binding(2) var<storage> batches: array<Batch>;
 @group(0) @binding(3) var pyramid: texture_2d<f32>;
 @group(0) @binding(4) var<storage> entries: array<vec2u>;
 // The early list, then the late one.
-@group(0) @binding(5) var<storage, read_write> chosen: array<vec2u>;
-@group(0) @binding(6) var<storage, read_write> put_off: array<u32>;
+@group(0) @binding(5) var<storage, read_write> visible: array<vec2u>;
+@group(0) @binding(6) var<storage, read_write> deferred: array<u32>;
 // Five words for each indirect draw, of which the second counts its instances.
 @group(0) @binding(7) var<storage, read_write> arguments: array<atomic<u32>>;
 
@@ -42,10 +42,10 @@ fn batch_of(entry: u32) -> u32 {
 }
 
 fn is_hidden(batch: Batch, matrix: mat3x4f) -> bool {
-    let center = through(job.lens, vec4f(batch.center, 1.0) * matrix);
-    let x = job.lens.clip_from_offset * vec4f(vec4f(batch.half.x, 0.0, 0.0, 0.0) * matrix, 0.0);
-    let y = job.lens.clip_from_offset * vec4f(vec4f(0.0, batch.half.y, 0.0, 0.0) * matrix, 0.0);
-    let z = job.lens.clip_from_offset * vec4f(vec4f(0.0, 0.0, batch.half.z, 0.0) * matrix, 0.0);
+    let center = through(params.lens, vec4f(batch.center, 1.0) * matrix);
+    let x = params.lens.clip_from_offset * vec4f(vec4f(batch.half.x, 0.0, 0.0, 0.0) * matrix, 0.0);
+    let y = params.lens.clip_from_offset * vec4f(vec4f(0.0, batch.half.y, 0.0, 0.0) * matrix, 0.0);
+    let z = params.lens.clip_from_offset * vec4f(vec4f(0.0, 0.0, batch.half.z, 0.0) * matrix, 0.0);
     if !(center.w > abs(x.w) + abs(y.w) + abs(z.w)) {
         // It reaches behind the eye.
         return false;
@@ -61,8 +61,8 @@ fn is_hidden(batch: Batch, matrix: mat3x4f) -> bool {
     }
 
     // The pixels that it may touch, and the level at which they lie in 2×2 texels.
-    let first = vec2u(clamp((vec2f(low.x, -high.y) * 0.5 + 0.5) * job.size - 0.75, vec2f(), job.size - 1.0));
-    let last = vec2u(clamp((vec2f(high.x, -low.y) * 0.5 + 0.5) * job.size + 0.75, vec2f(), job.size - 1.0));
+    let first = vec2u(clamp((vec2f(low.x, -high.y) * 0.5 + 0.5) * params.size - 0.75, vec2f(), params.size - 1.0));
+    let last = vec2u(clamp((vec2f(high.x, -low.y) * 0.5 + 0.5) * params.size + 0.75, vec2f(), params.size - 1.0));
     let span = max(last.x - first.x, last.y - first.y);
     let level = min(firstLeadingBit(max(span, 2u) - 1u), textureNumLevels(pyramid) - 1u);
     let a = first >> vec2u(level + 1u);
@@ -76,18 +76,18 @@ fn is_hidden(batch: Batch, matrix: mat3x4f) -> bool {
 }
 
 @compute @workgroup_size(256)
-fn choose(@builtin(global_invocation_id) invocation: vec3u) {
+fn cull(@builtin(global_invocation_id) invocation: vec3u) {
     let at = invocation.x;
-    if at >= job.count || (job.late == 1u && put_off[at] == 0u) {
+    if at >= params.count || (params.late == 1u && deferred[at] == 0u) {
         return;
     }
-    let entry = entries[job.first + at];
+    let entry = entries[params.first + at];
     let index = batch_of(at);
     let batch = batches[index];
     let hidden = batch.tested == 1u && is_hidden(batch, matrix_of(entry));
-    put_off[at] = u32(hidden);
+    deferred[at] = u32(hidden);
     if !hidden {
-        let place = atomicAdd(&arguments[(job.late * arrayLength(&batches) + index) * 5u + 1u], 1u);
-        chosen[job.late * job.count + batch.start + place] = entry;
+        let place = atomicAdd(&arguments[(params.late * arrayLength(&batches) + index) * 5u + 1u], 1u);
+        visible[params.late * params.count + batch.start + place] = entry;
     }
 }

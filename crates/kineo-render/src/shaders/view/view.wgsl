@@ -10,7 +10,7 @@ struct View {
     fog: vec4f,
     // The sky's light, the sine and cosine of its turn, and its roughest level.
     sky: vec4f,
-    // Tiles a pixel across and up, the picture's height, and the pixels that a level may be off by.
+    // Tiles a pixel across and up, the target's height, and the pixels that a level may be off by.
     tiles: vec4f,
     // The start, the rate and the slices a doubling of the clusters' depths.
     slices: vec3f,

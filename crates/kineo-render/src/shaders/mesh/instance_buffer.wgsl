@@ -1,4 +1,4 @@
-// Reads the instance buffer, whose layout is described in the stage's `rows.rs`.
+// Reads the instance buffer, whose layout is described in the stage's `instance_layout.rs`.
 
 @group(0) @binding(1) var<storage> rows: array<vec4u>;
 

@@ -1,6 +1,6 @@
 // The UI's quads: boxes with rounded corners and borders, glyphs and images.
 
-// The picture's size, and the image's.
+// The target's size, and the image's.
 @group(0) @binding(0) var<uniform> sizes: vec4f;
 @group(0) @binding(1) var image_sampler: sampler;
 @group(0) @binding(2) var atlas: texture_2d<f32>;

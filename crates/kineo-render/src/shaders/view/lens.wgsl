@@ -8,7 +8,7 @@ struct Lens {
     // Its +z.
     back: vec3f,
     orthographic: f32,
-    // Half its picture's height: at a distance of 1, unless it is orthographic.
+    // Half its view's height: at a distance of 1, unless it is orthographic.
     half_height: f32,
 }
 

@@ -5,7 +5,7 @@
 @group(0) @binding(1) var output: texture_storage_2d<r32float, write>;
 
 @compute @workgroup_size(8, 8)
-fn shrink(@builtin(global_invocation_id) texel: vec3u) {
+fn downsample(@builtin(global_invocation_id) texel: vec3u) {
     if any(texel.xy >= textureDimensions(output)) {
         return;
     }

@@ -1,0 +1,47 @@
+//! What the passes of one frame share.
+
+use kineo_core::Warnings;
+use wgpu::TextureView;
+
+use crate::gpu::Gpu;
+use crate::renderer::Counts;
+use crate::resources::buffers::{Scratch, ScratchSlice};
+use crate::resources::cache::AssetCache;
+
+/// One frame's command encoder, and what recording into it takes.
+pub struct FrameContext<'a> {
+    pub gpu: &'a Gpu,
+    pub encoder: wgpu::CommandEncoder,
+    pub scratch: &'a mut Scratch,
+    pub cache: &'a mut AssetCache,
+    pub warnings: &'a mut Warnings,
+    pub counts: Counts,
+}
+
+impl FrameContext<'_> {
+    /// Sends a value that lasts for this frame.
+    pub fn uniform<T: bytemuck::Pod>(&mut self, value: T) -> ScratchSlice {
+        self.scratch.push(self.gpu, &[value])
+    }
+
+    /// Starts a pass that draws to one texture, without depth.
+    pub fn begin_color_pass(
+        &mut self,
+        label: &str,
+        target: &TextureView,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'_> {
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        let color = wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! What tells one mesh pipeline from another.
+
+use std::sync::Arc;
+
+use kineo_assets::{ShaderFile, Topology};
+use kineo_core::Pass;
+use kineo_stage::{Alpha, BatchKey, ShadowView, State};
+
+use crate::passes::blending::Layer;
+use crate::pipelines::shader_modules::PipelineKey;
+use crate::resources::material::{AlphaUsage, MaterialFeatures};
+
+/// Which of a surface's maps a pipeline reads. Sampling is most of a software renderer's work,
+/// so the common cases get shaders of their own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Maps {
+    /// None, and no vertex colours.
+    Plain,
+    /// None, but it has vertex colours or a shader.
+    VertexColors,
+    BaseColor,
+    All,
+}
+
+/// What the colour pass has to be able to do. A software renderer pays even for the branches
+/// that it does not take, so each is left out until a Scene first needs it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Lighting {
+    pub samples: u32,
+    pub sky: bool,
+    pub sun_shadow: bool,
+    pub local_lights: bool,
+    pub local_shadows: bool,
+}
+
+/// The passes that draw meshes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum MeshPass {
+    Color,
+    Prepass,
+    Shadow,
+    ParaboloidShadow,
+}
+
+impl MeshPass {
+    pub const COUNT: usize = MeshPass::ParaboloidShadow as usize + 1;
+
+    pub fn of_shadow(shadow: &ShadowView) -> MeshPass {
+        match shadow.pass {
+            Pass::DepthParaboloid => MeshPass::ParaboloidShadow,
+            _ => MeshPass::Shadow,
+        }
+    }
+}
+
+/// All that a pipeline depends on, but for the game's WGSL.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub pass: MeshPass,
+    /// `Whole`, but for blended parts in the colour pass.
+    pub layer: Layer,
+    pub state: State,
+    pub alpha_usage: AlphaUsage,
+    /// The same in every pass, so that one bind group serves them all.
+    pub features: MaterialFeatures,
+    pub topology: Topology,
+    pub maps: Maps,
+    pub morphed: bool,
+    /// Whether a light may see it at another level of detail than the camera does.
+    pub levelled: bool,
+    pub lighting: Lighting,
+}
+
+impl Key {
+    pub fn of(
+        batch_key: &BatchKey,
+        shader: Option<&Arc<ShaderFile>>,
+        pass: MeshPass,
+        layer: Layer,
+        mut lighting: Lighting,
+    ) -> Key {
+        let (primitive, mut state) =
+            (&batch_key.primitive, State { faded: false, ..batch_key.state });
+        let [color_map, other_maps @ ..] = &primitive.surface.maps;
+        let color = match color_map.is_some() || batch_key.texture.is_some() {
+            true => Maps::BaseColor,
+            false if primitive.colored || state.shader.is_some() => Maps::VertexColors,
+            false => Maps::Plain,
+        };
+        let mut maps = if other_maps.iter().any(Option::is_some) { Maps::All } else { color };
+        if pass == MeshPass::Prepass {
+            state.unlit = false;
+            lighting = Lighting { samples: 1, ..Lighting::default() };
+        } else if pass != MeshPass::Color {
+            // Both sides of a triangle cast, and only alpha matters.
+            state = State { unlit: false, double_sided: true, mirrored: false, ..state };
+            let is_solid = state.alpha == Alpha::Ignored && state.shader.is_none();
+            maps = if is_solid { Maps::Plain } else { color };
+            lighting = Lighting { samples: 1, ..Lighting::default() };
+        } else if matches!(layer, Layer::SolidDepth | Layer::EarlierDepth) {
+            state.unlit = true;
+            lighting = Lighting { samples: lighting.samples, ..Lighting::default() };
+        }
+        let alpha_usage = AlphaUsage::of(state.alpha, shader);
+        Key {
+            pass,
+            layer,
+            state,
+            alpha_usage,
+            features: MaterialFeatures::of(
+                &primitive.surface,
+                batch_key.texture.is_some(),
+                alpha_usage,
+            ),
+            topology: primitive.topology,
+            maps,
+            morphed: !primitive.targets.is_empty(),
+            levelled: lighting.local_shadows && !primitive.levels.is_empty(),
+            lighting,
+        }
+    }
+}
+
+impl PipelineKey for Key {
+    fn defines(&self) -> Vec<&'static str> {
+        self.features.defines()
+    }
+}
