@@ -212,7 +212,7 @@ impl Passes {
             .resize_with(if quality.occlusion() { frame.cameras.len() } else { 0 }, || None);
     }
 
-    /// Runs the 3D passes that a camera needs. Returns its HDR colour, if the colour pass was one.
+    /// Runs the 3D passes that a camera needs. Returns its HDR colour, if the colour pass ran.
     fn draw_3d(
         &mut self,
         context: &mut FrameContext,

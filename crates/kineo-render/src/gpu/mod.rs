@@ -161,14 +161,14 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Whether a picture can be viewed both as sRGB and as plain bytes.
+    /// Whether a texture can be viewed both as sRGB and as plain bytes.
     pub fn has_views(&self) -> bool {
         let needed =
             wgpu::DownlevelFlags::VIEW_FORMATS | wgpu::DownlevelFlags::SURFACE_VIEW_FORMATS;
         self.adapter.get_downlevel_capabilities().flags.contains(needed)
     }
 
-    /// The format that shows an sRGB picture's bytes as they are, if this GPU has such views.
+    /// The format that shows an sRGB texture's bytes as they are, if this GPU has such views.
     pub fn undecoded(&self, format: wgpu::TextureFormat) -> Option<wgpu::TextureFormat> {
         (self.has_views() && format.is_srgb()).then(|| format.remove_srgb_suffix())
     }

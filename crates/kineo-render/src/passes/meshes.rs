@@ -35,7 +35,7 @@ impl PreparedMesh {
     }
 }
 
-/// Instances that the GPU has indirect from a view's opaque Batches.
+/// Instances that the GPU has chosen from a view's opaque Batches.
 #[derive(Clone, Copy)]
 pub struct IndirectDraws<'a> {
     /// Each Batch's entries start as far into this as they do into the view's.

@@ -181,7 +181,7 @@ impl Sky {
         cubes.map_or((&self.black, &self.black), |(diffuse, specular)| (diffuse, specular))
     }
 
-    /// What draws the sky behind a camera's picture, if there is one.
+    /// What draws the sky behind what a camera sees, if there is one.
     pub fn background(
         &mut self,
         context: &mut FrameContext,

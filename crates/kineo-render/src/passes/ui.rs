@@ -1,4 +1,4 @@
-//! Draws the UI's quads over the finished picture.
+//! Draws the UI's quads over all that the cameras have drawn.
 
 use foldhash::HashMap;
 use kineo_ui::{Atlas, AtlasState, Canvas, Quad, Run};

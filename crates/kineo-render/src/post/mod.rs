@@ -81,7 +81,7 @@ impl PostCamera<'_> {
     }
 }
 
-/// The pixels that an effect draws to. They may be more than its input has, so it reads by `uv`.
+/// The pixels that an effect draws to. Its input may have another size, so it reads by `uv`.
 #[derive(Clone)]
 pub struct Output {
     view: TextureView,

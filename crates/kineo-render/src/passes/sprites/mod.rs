@@ -1,4 +1,4 @@
-//! Draws a camera's DrawList2d over its finished picture: Sprites, tiles, shapes and texts.
+//! Draws a camera's DrawList2d over its tone-mapped output: Sprites, tiles, shapes and texts.
 //!
 //! Light sprites are first summed into a texture for each render mask that they reach.
 
@@ -26,12 +26,12 @@ use crate::post::tone_map::curve_index;
 use crate::resources::buffers::GrowableBuffer;
 use crate::resources::textures::TextureVariant;
 
-/// How many different sums of light sprites one camera can have. Each is as large as its picture.
+/// How many different sums of light sprites one camera can have. Each is as large as its output.
 const MOST_GLOW_MAPS: usize = 8;
 
 /// The part of a pixel by which sharp quads are moved in pixel-art mode. A texel's edge that lay
 /// on a pixel's centre would fall now to one side and now to the other. The stage rounds halves
-/// up, so this goes down: a picture of odd size then fills a view of that size.
+/// up, so this goes down: an image of odd size then fills a view of that size.
 const NUDGE: f32 = -1.0 / 32.0;
 
 /// The `View` of `sprites/sprite.wgsl`.
