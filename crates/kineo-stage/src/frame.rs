@@ -35,8 +35,8 @@ pub struct Frame {
     pub entries: Arc<Vec<[u32; 2]>>,
     /// What the Batches draw.
     pub batch_keys: Vec<BatchKey>,
-    /// If the renderer is to get ready for what later frames may show: those of `kinds` that it
-    /// should expect.
+    /// If the renderer is to get ready for what later frames may show: those of `batch_keys` that
+    /// it should expect.
     pub rehearsal: Option<Range<usize>>,
     /// What each camera sees.
     pub cameras: Vec<CameraView>,
@@ -156,7 +156,7 @@ pub struct Batches {
 /// One instanced draw.
 #[derive(Clone, Debug)]
 pub struct Batch {
-    /// Its place in [`Frame::kinds`].
+    /// Its place in [`Frame::batch_keys`].
     pub batch_key: u32,
     /// 0 for the whole primitive, and then its levels of detail.
     pub level: u32,

@@ -12,7 +12,7 @@
 //!
 //! `sprites` does the same work for Sprites, tile maps and 2D lights, `particles` runs the
 //! Emitters, and `debug_lines` makes the lines of the Debug pass. `frame` is the result that the
-//! renderer reads, and `inspect` is the same for tests. `parallel` shares jobs among threads.
+//! renderer reads, and `inspect` is the same for tests.
 //!
 //! To show a new kind of Node, start in `extract`.
 

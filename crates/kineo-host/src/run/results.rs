@@ -31,9 +31,13 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
     let outputs = Vec::from_iter(outputs.iter().filter_map(|it| Some((it.0.as_deref()?, it.1))));
     let mut read = host.simulation.library.source().files_read();
     read.extend([&flags.input, &flags.replay].into_iter().flatten().cloned());
+    // The viewer has no assets of its own: its folder is wherever the file that it shows is.
+    let assets = host.simulation.library.source().folder();
+    let assets = assets.filter(|_| !host.config.assets().is_empty());
     for (at, &(path, kind)) in outputs.iter().enumerate() {
         if kind != Kind::Replay || recorded_in_place(flags).is_none() {
             output::check_unread(path, &read)?;
+            assets.map_or(Ok(()), |assets| output::check_no_asset(path, assets))?;
         }
         if outputs[..at].iter().any(|(other, _)| output::is_same(path, other)) {
             return Err(output::fault(path, "two flags name it; give each a file of its own"));

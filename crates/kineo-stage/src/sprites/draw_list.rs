@@ -50,7 +50,7 @@ pub struct Style {
     pub light_map: Option<Image>,
     /// The game's WGSL.
     pub shader: Option<Shader>,
-    /// Their render mask, if they are lit.
+    /// Their light layers, if they are lit.
     pub lit: Option<u32>,
     /// How they are mixed with what is behind.
     pub blend: Blend,

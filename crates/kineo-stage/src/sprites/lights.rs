@@ -35,7 +35,7 @@ pub struct PlacedLight {
 pub struct Glow {
     /// Its image, which may not be loaded.
     pub image: Image,
-    /// Its render mask.
+    /// The light layers that it reaches.
     pub mask: u32,
     /// Its place and colour.
     pub quad: Quad2d,
@@ -91,7 +91,7 @@ impl PlacedLight {
 }
 
 impl Lights2d {
-    /// The sum of the Ambients that reach a render mask.
+    /// The sum of the Ambients that reach these light layers.
     pub fn ambient(&self, mask: u32) -> Vec3 {
         self.ambients.iter().filter(|(bits, _)| bits & mask != 0).map(|(_, color)| *color).sum()
     }

@@ -222,6 +222,16 @@ fn no_output_replaces_a_file_that_the_run_reads_or_one_of_another_kind() {
 }
 
 #[test]
+fn no_output_replaces_an_asset_that_this_run_does_not_read() {
+    let folder = Folder::new();
+    fs::create_dir(folder.0.path().join("art")).unwrap();
+    let flags = "--headless --steps 1 --assets art --mix art/unused.wav";
+    folder.run(flags).succeeds();
+    folder.run(flags).fails(1, &["unused.wav", "one of the game's assets"]);
+    folder.run("--headless --steps 1 --assets . --mix art/unused.wav").succeeds();
+}
+
+#[test]
 fn a_replay_is_recorded_in_place_only_by_a_run_that_plays_all_of_it() {
     let folder = Folder::new();
     folder.run("--headless --steps 200 --record whole").succeeds();

@@ -106,6 +106,20 @@ pub fn check_unread(path: &Path, read: &[PathBuf]) -> Result<(), Error> {
     }
 }
 
+/// Fails if `path` is a file in a game's `assets` folder, which another run may read. The folder
+/// that a game is run from, or one above it, holds the outputs of earlier runs too.
+pub(crate) fn check_no_asset(path: &Path, assets: &Path) -> Result<(), Error> {
+    let assets = resolved(assets);
+    let holds = |path: &Path| resolved(path).starts_with(&assets);
+    if path.is_file() && holds(path) && !holds(Path::new(".")) {
+        return Err(fault(
+            path,
+            "it is one of the game's assets; choose another name, or delete it",
+        ));
+    }
+    Ok(())
+}
+
 /// Finds the usual slips before a run, rather than after it.
 pub(crate) fn check(path: &Path, kind: Kind) -> Result<(), Error> {
     match path.parent() {

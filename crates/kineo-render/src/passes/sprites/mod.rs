@@ -1,6 +1,6 @@
 //! Draws a camera's DrawList2d over its tone-mapped output: Sprites, tiles, shapes and texts.
 //!
-//! Light sprites are first summed into a texture for each render mask that they reach.
+//! Light sprites are first summed into a texture for each set of light layers that they reach.
 
 mod pipelines;
 mod text;
@@ -233,7 +233,7 @@ impl SpritePass {
         gpu.bind(&self.pipelines.view_layout, resources)
     }
 
-    /// Returns the sum of the light sprites that reach each render mask in view, if any do.
+    /// Returns the sum of the light sprites that reach each set of light layers in view, if any do.
     fn draw_glows(
         &mut self,
         context: &mut FrameContext,
@@ -260,8 +260,8 @@ impl SpritePass {
             } else if at == MOST_GLOW_MAPS {
                 context.warnings.warn("light-sprite-masks", 0, || {
                     format!(
-                        "the render masks in view pick more than {MOST_GLOW_MAPS} different sets of light \
-                         sprites, and the highest masks get none; use fewer masks"
+                        "the light_layers in view pick more than {MOST_GLOW_MAPS} different sets of \
+                         light sprites, and the highest get none; use fewer light_layers"
                     )
                 });
                 continue;
