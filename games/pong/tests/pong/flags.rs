@@ -224,11 +224,16 @@ fn no_output_replaces_a_file_that_the_run_reads_or_one_of_another_kind() {
 #[test]
 fn no_output_replaces_an_asset_that_this_run_does_not_read() {
     let folder = Folder::new();
-    fs::create_dir(folder.0.path().join("art")).unwrap();
+    let art = folder.0.path().join("art");
+    fs::create_dir(&art).unwrap();
+    for sound in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")).unwrap().flatten() {
+        fs::copy(sound.path(), art.join(sound.file_name())).unwrap();
+    }
     let flags = "--headless --steps 1 --assets art --mix art/unused.wav";
     folder.run(flags).succeeds();
     folder.run(flags).fails(1, &["unused.wav", "one of the game's assets"]);
-    folder.run("--headless --steps 1 --assets . --mix art/unused.wav").succeeds();
+    let mut inside = folder.command("--headless --steps 1 --assets . --mix unused.wav");
+    Ended::of(inside.current_dir(art)).succeeds();
 }
 
 #[test]
