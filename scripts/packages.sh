@@ -6,6 +6,9 @@ declare -r BUILD='build-essential pkg-config libasound2-dev libudev-dev;gcc gcc-
 declare -r DRAW='libvulkan1 mesa-vulkan-drivers;vulkan-loader mesa-vulkan-drivers;vulkan-icd-loader vulkan-swrast'
 declare -r WINDOW='libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0;libX11 libX11-xcb libXcursor libXi libxkbcommon-x11 libwayland-client;libx11 libxcursor libxi libxkbcommon-x11 wayland'
 declare -r WINDOW_TESTS='xvfb xdotool;xorg-x11-server-Xvfb xdotool;xorg-server-xvfb xdotool'
+declare -r BROWSER='chromium;chromium;chromium'
+declare -r WINDOWS='gcc-mingw-w64-x86-64-posix wine wine64;mingw64-gcc wine;mingw-w64-gcc wine'
+declare -r ARM='gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user;gcc-aarch64-linux-gnu qemu-user;aarch64-linux-gnu-gcc qemu-user'
 declare -r VALIDATION='vulkan-validationlayers;vulkan-validation-layers;vulkan-validation-layers'
 declare -r BEVY='libwayland-dev libxkbcommon-dev;wayland-devel libxkbcommon-devel;wayland libxkbcommon'
 

@@ -10,12 +10,14 @@
 //! - `mesh`, `texture` and `animation`: the data that readers produce, and the processing that they
 //!   share, such as tangents, levels of detail and mipmaps.
 //! - `fault`: what is wrong with a file.
+//! - `icon`: the game's icon.
 //! - `derived`: a cache, for other crates, of what they work out from an asset or a Shared.
 
 pub mod animation;
 mod derived;
 mod fault;
 pub mod formats;
+pub mod icon;
 mod library;
 mod mesh;
 mod source;
@@ -36,5 +38,5 @@ pub use mesh::{
     Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
     Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
 };
-pub use source::{Files, Source, read_file};
+pub use source::{Downloads, Files, Source, read_file};
 pub use texture::{Encoding, Texture};

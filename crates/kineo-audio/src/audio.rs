@@ -93,6 +93,14 @@ impl Audio {
         }
     }
 
+    /// Fills `samples` for the page, at this many a second. Without a device it leaves them alone.
+    #[cfg(target_family = "wasm")]
+    pub fn pull(&mut self, rate: u32, samples: &mut [[f32; 2]]) {
+        if let Some((_, Output::Device(device))) = &mut self.open {
+            device.pull(rate, samples);
+        }
+    }
+
     /// Adds the next `count` samples of an off-line mix to `samples`, each a left and a right
     /// value from −1 to 1. With any other output it adds none.
     pub fn mix(&mut self, count: usize, samples: &mut Vec<[f32; 2]>) {

@@ -7,8 +7,8 @@
 //!   `speaker_scan` tells whether a Scene that no frame shows would start or stop a Speaker.
 //! - In kira's mixer, each `voice` reads samples from a `source`, and the `limiter` keeps their sum
 //!   within full scale. `backend` sets the mixer up.
-//! - The mixer is driven by the `device`, with the buffer size that `underruns` asks for, or
-//!   off-line by [`Audio::mix`]. `wav` writes such a mix as a file.
+//! - The mixer is driven by the `device`, or off-line by [`Audio::mix`]. `wav` writes such a mix as
+//!   a file.
 //!
 //! A new effect on one sound goes in `voice`, and one on the whole mix beside the `limiter`. Sound
 //! files are read in `kineo-assets`.
@@ -22,7 +22,6 @@ mod limiter;
 mod panning;
 mod source;
 mod speaker_scan;
-mod underruns;
 mod validation;
 mod voice;
 mod voice_pool;

@@ -87,9 +87,9 @@ fn metadata(flags: &[&str]) -> Result<Metadata, String> {
     serde_json::from_str(&json).map_err(|error| format!("cargo's metadata cannot be read: {error}"))
 }
 
-/// Every package that a build for this system may use.
-pub fn all_packages() -> Result<Vec<Package>, String> {
-    Ok(metadata(&["--filter-platform", &rustc_print("host-tuple")?])?.packages)
+/// Every package that a build for this target may use.
+pub fn all_packages(target: &str) -> Result<Vec<Package>, String> {
+    Ok(metadata(&["--filter-platform", target])?.packages)
 }
 
 /// The game whose folder this is, or is in.
@@ -143,7 +143,8 @@ struct Artifact {
 }
 
 impl Game {
-    pub fn here() -> Result<Game, String> {
+    /// `program` chooses among several executables.
+    pub fn here(program: Option<&str>) -> Result<Game, String> {
         let here = env::current_dir().map_err(|error| format!("this folder is gone: {error}"))?;
         let Some(home) = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file()) else {
             let here = here.display();
@@ -163,8 +164,10 @@ impl Game {
         }
         let programs: Vec<_> =
             package.targets.iter().filter(|target| target.is(&["bin"])).collect();
-        let program = match (&package.default_run, &programs[..]) {
-            (Some(name), _) | (None, [Target { name, .. }]) => name.clone(),
+        let program = match (program.or(package.default_run.as_deref()), &programs[..]) {
+            (Some(name), _) if programs.iter().any(|it| it.name == name) => name.into(),
+            (Some(name), _) => return Err(fault(&format!("it has no executable named {name}"))),
+            (None, [Target { name, .. }]) => name.clone(),
             (None, []) => return Err(fault("it has no executable; add a src/main.rs")),
             (None, _) => {
                 return Err(fault("it has several executables; name one as `default-run`"));

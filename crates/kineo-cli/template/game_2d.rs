@@ -53,7 +53,8 @@ impl Game for Model {
 
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
         self.time += dt;
-        let (hero, way) = (&mut self.hero, input.axis(Key::Left, Key::Right));
+        let way = (input.axis(Key::Left, Key::Right) + input.left_stick().x).clamp(-1.0, 1.0);
+        let hero = &mut self.hero;
         hero.velocity = vec2(way * SPEED, hero.velocity.y - GRAVITY * dt);
         if input.pressed(Key::Space) && hero.on_ground() {
             hero.velocity.y = JUMP;
@@ -93,12 +94,16 @@ impl Game for Model {
             .with_pos(self.hero.pos)
             .with_flip(self.faces_left, false);
         let score = Ui::text(format!("Coins: {}", self.score)).with_font_size(28.0);
+        let jump = Ui::touch_button("Jump", Key::Space);
         Scene::new(Camera2d::default().with_view_size(VIEW).with_smooth(false))
             .with_clear_color(Color::hex(0x68a8e0))
             .with_all([(-110.0, 70.0), (10.0, 55.0), (130.0, 90.0)].map(hill))
             .with_all(PLATFORMS.map(platform))
             .with_all([coin, hero])
             .with_ui(score.with_anchor(Anchor::Top).with_margin(0.0, 16.0))
+            // These two show only on a touch screen.
+            .with_ui(Ui::left_touch_stick().with_anchor(Anchor::BottomLeft).with_margin(32.0, 32.0))
+            .with_ui(jump.with_anchor(Anchor::BottomRight).with_margin(48.0, 48.0))
     }
 }
 

@@ -50,8 +50,9 @@ impl Game for Model {
 
     fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
         self.time += dt;
-        let (across, along) = (input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down));
-        self.hero += vec3(across, 0.0, along).normalize_or_zero() * SPEED * dt;
+        let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
+        let way = (keys + input.left_stick()).clamp_length_max(1.0);
+        self.hero += vec3(way.x, 0.0, -way.y) * SPEED * dt;
         self.motion = match self.motion {
             Motion::Standing if input.pressed(Key::Space) => Motion::Jumping { rise: JUMP },
             Motion::Jumping { rise } if rise > 0.0 || self.hero.y > 0.0 => {
@@ -85,11 +86,15 @@ impl Game for Model {
             .with_scale(vec3(0.8, 0.12, 0.8))
             .with_tint(Color::hex(0xffc838));
         let score = Ui::text(format!("Coins: {}", self.score)).with_font_size(28.0);
+        let jump = Ui::touch_button("Jump", Key::Space);
         Scene::new(Camera::look_at(vec3(0.0, 7.5, 10.5), Vec3::Z))
             .with_sky(sky.with_light(0.6))
             .with(Light::sun(vec3(-1.0, -3.0, -1.0), Color::gray(2.6)))
             .with_all([floor, hero, coin])
             .with_ui(score.with_anchor(Anchor::Top).with_margin(0.0, 16.0))
+            // These two show only on a touch screen.
+            .with_ui(Ui::left_touch_stick().with_anchor(Anchor::BottomLeft).with_margin(32.0, 32.0))
+            .with_ui(jump.with_anchor(Anchor::BottomRight).with_margin(48.0, 48.0))
     }
 }
 

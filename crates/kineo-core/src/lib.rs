@@ -49,6 +49,7 @@ pub use input::actions::Actions;
 pub use input::key::{Button, Key, MouseButton};
 pub use input::pad::{Pad, PadButton};
 pub use input::rumble::Rumble;
+pub use input::touch::Touch;
 pub use math::bounds::{Bounds, Bounds2d};
 pub use math::color::Color;
 pub use math::pose::Pose;

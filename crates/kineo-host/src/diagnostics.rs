@@ -1,8 +1,7 @@
 //! What a run reports about itself: warnings, and how long each phase takes.
 
-use std::io::Write;
-
 use kineo_core::Warnings;
+use kineo_platform::console;
 
 use crate::timings::Timings;
 
@@ -17,8 +16,7 @@ impl Diagnostics {
     /// Prints the warnings that have not been printed yet.
     pub fn print_warnings(&mut self) {
         for warning in &self.warnings.all()[self.printed..] {
-            // A closed stderr is no reason to stop a game.
-            let _ = writeln!(std::io::stderr(), "{warning}");
+            console::message(&warning.to_string());
         }
         self.printed = self.warnings.all().len();
     }

@@ -7,8 +7,8 @@
 //! 3. `present` shows and sounds its Scene, and `saves` keeps its slots.
 //!
 //! The Host's three users differ only in where Input and the clock come from, and where the picture
-//! goes. `run` plays from the command line, in the `platform`'s window or headless, and `testing` has
-//! the Harness. `dev` adds reloading and the inspector.
+//! goes. The `platform` plays a `run` in a window, in a page or headless, and `testing` has the
+//! Harness. `dev` adds reloading and the inspector.
 
 #[cfg(feature = "dev")]
 mod dev;
@@ -33,7 +33,9 @@ mod timings;
 pub use dev_protocol::{DEV_VARIABLE, DevMessage};
 pub use error::{Error, ErrorKind};
 pub use host::{Host, Pace};
-pub use platform::with_main_stack;
+pub use platform::run;
+#[cfg(not(target_family = "wasm"))]
+pub use platform::{play, with_main_stack};
+pub use run::exit_code;
 pub use run::flags::Flags;
-pub use run::{exit_code, play, run};
 pub use simulation::program::{Build, Entry};

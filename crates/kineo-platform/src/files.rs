@@ -1,7 +1,9 @@
 //! Reads files and folders. Only the host writes any.
 
 pub use crate::system::files::{File, has_entry, kind, list, modified, real_path};
-pub use crate::system::locate::{asset_homes, dependencies};
+pub use crate::system::locate::asset_homes;
+#[cfg(not(target_family = "wasm"))]
+pub use crate::system::locate::dependencies;
 
 /// What a path leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -43,4 +43,5 @@ mod resources;
 pub use gpu::GpuError;
 pub use gpu::offscreen::Offscreen;
 pub use gpu::screen::{Finished, Screen};
+pub use gpu::surface::Window;
 pub use renderer::{Counts, Picture};

@@ -56,7 +56,7 @@ pub use kineo_core::{
     MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Pass, Play, Pose,
     Properties, Quality, QueryResults, Ray, Region, Rendering, Rng, Rumble, Savable, SaveError,
     SaveErrorKind, Saves, Scene, Shader, Shared, Sky, Slot, Sound, SoundInfo, Speaker, Sprite,
-    SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap,
+    SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Touch,
     Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
 pub use kineo_graph::builtin::{
@@ -93,7 +93,8 @@ pub mod prelude {
         Region, Rendering, Rng, Role, Rumble, Saves, Scene, Shader, Shape, Shape2d, Shared, Sky,
         Slot, Sound, Speaker, SpeakerBehaviour, Sprite, SpriteBehaviour, SpriteClip, SpriteSheet,
         Stagger, Step, Tile, TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap,
-        Transform, Transform2d, Ui, UiEvent, Update, View, WindowSettings, register_behaviour,
+        Touch, Transform, Transform2d, Ui, UiEvent, Update, View, WindowSettings,
+        register_behaviour,
     };
 }
 

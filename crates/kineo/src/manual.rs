@@ -34,6 +34,7 @@ pages! {
     sound "docs/sound.md"
     testing "docs/testing.md"
     tile_maps "docs/tile-maps.md"
+    touch "docs/touch.md"
     tutorial "docs/tutorial.md"
     ui "docs/ui.md"
     visibility "docs/visibility.md"

@@ -1,4 +1,4 @@
-//! From keys and pads to what the player wants.
+//! From keys, pads and fingers to what the player wants.
 
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,22 @@ pub fn actions() -> Actions<Action> {
         .with_all([(Left, PadButton::LeftStickLeft), (Right, PadButton::LeftStickRight)])
         .with_all([(Down, PadButton::LeftStickDown), (Jump, PadButton::South)])
         .with_all([(Swing, PadButton::West), (Pause, PadButton::Start)])
+}
+
+/// They act as a pad, so the same actions hear them.
+pub fn for_touch() -> Ui {
+    let buttons = Ui::row()
+        .with_gap(20.0)
+        .with(Ui::touch_button("Swing", PadButton::West))
+        .with(Ui::touch_button("Jump", PadButton::South));
+    let pause = Ui::touch_button("II", PadButton::Start).with_scale(0.7);
+    Ui::column()
+        .with_fill(true)
+        .with_font(crate::art::FONT)
+        .with_font_size(16.0)
+        .with(Ui::left_touch_stick().with_anchor(Anchor::BottomLeft).with_margin(24.0, 24.0))
+        .with(buttons.with_anchor(Anchor::BottomRight).with_margin(32.0, 48.0))
+        .with(pause.with_anchor(Anchor::Right).with_margin(16.0, 0.0))
 }
 
 /// What the player wants in one step.

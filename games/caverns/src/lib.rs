@@ -163,6 +163,7 @@ impl Game for Caverns {
             .with_all(playing.then(|| hud::group(self)))
             .with(music)
             .with_ui(self.menu())
+            .with_ui(playing.then(controls::for_touch))
             .with_time_scale(if self.screen == Screen::Paused { 0.0 } else { 1.0 })
             .with_cursor(if playing { Cursor::Hidden } else { Cursor::Free })
             .with_window(WindowSettings::default().with_fullscreen(self.record.fullscreen))

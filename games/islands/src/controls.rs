@@ -76,6 +76,18 @@ impl Wish {
     }
 }
 
+/// They act as a pad, with the player's own button for a jump.
+pub fn for_touch(options: &Options) -> Ui {
+    let jump = options.actions.buttons(Action::Jump).last().map(|it| Ui::touch_button("Jump", it));
+    let pause = Ui::touch_button("II", PadButton::Start).with_scale(0.7);
+    Ui::column()
+        .with_fill(true)
+        .with(Ui::left_touch_stick().with_anchor(Anchor::BottomLeft).with_margin(24.0, 24.0))
+        .with(Ui::right_touch_stick().with_anchor(Anchor::BottomRight).with_margin(24.0, 24.0))
+        .with_all(jump.map(|it| it.with_anchor(Anchor::BottomRight).with_margin(58.0, 184.0)))
+        .with(pause.with_anchor(Anchor::Top).with_margin(0.0, 16.0))
+}
+
 /// These two cannot be rebound, so there is always a way to the menus.
 pub fn asks_to_pause(input: &Input) -> bool {
     input.pressed(Key::Escape) || input.pressed(PadButton::Start)

@@ -27,7 +27,20 @@ pub fn panels(pong: &Pong) -> Vec<Ui> {
         panels.push(hud.menu().with_anchor(Anchor::Bottom).with_margin(0.0, 50.0 * unit));
     }
     panels.extend(hud.prompt().map(|prompt| prompt.with_anchor(Anchor::Center)));
+    panels.push(for_touch());
     panels
+}
+
+/// They stand in for the keys of a match against the computer.
+fn for_touch() -> Ui {
+    let pair = |anchor, buttons: [(&str, Key); 2]| {
+        let buttons = buttons.map(|(label, key)| Ui::touch_button(label, key));
+        Ui::column().with_anchor(anchor).with_margin(16.0, 24.0).with_gap(12.0).with_all(buttons)
+    };
+    Ui::column()
+        .with_fill(true)
+        .with(pair(Anchor::BottomLeft, [("▲", Key::W), ("▼", Key::S)]))
+        .with(pair(Anchor::BottomRight, [("II", Key::P), ("Go", Key::Space)]))
 }
 
 impl Hud<'_> {

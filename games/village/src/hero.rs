@@ -50,8 +50,9 @@ impl Hero {
             input.axis(less[0], more[0]) + input.axis(less[1], more[1])
         };
         let across = axis([Key::A, Key::Left], [Key::D, Key::Right]);
-        let way =
-            vec3(across, 0.0, axis([Key::W, Key::Up], [Key::S, Key::Down])).normalize_or_zero();
+        let keys = vec3(across, 0.0, axis([Key::W, Key::Up], [Key::S, Key::Down]));
+        let stick = input.left_stick();
+        let way = (keys + vec3(stick.x, 0.0, -stick.y)).normalize_or_zero();
         if way == Vec3::ZERO {
             return;
         }

@@ -42,5 +42,8 @@ pub fn panels(village: &Village) -> Vec<Ui> {
         notice.map(|notice| Ui::text(&notice.words)).into_iter().chain(prompt).collect();
     let foot = (!lines.is_empty())
         .then(|| panel(Anchor::Bottom).with_align(Align::Center).with_all(lines));
-    [goal, Some(panel(Anchor::TopRight).with(keys)), foot].into_iter().flatten().collect()
+    let stick = Ui::left_touch_stick().with_anchor(Anchor::BottomLeft).with_margin(24.0, 24.0);
+    let act = Ui::touch_button("Space", Key::Space).with_anchor(Anchor::BottomRight);
+    let always = [panel(Anchor::TopRight).with(keys), stick, act.with_margin(48.0, 48.0)];
+    goal.into_iter().chain(always).chain(foot).collect()
 }

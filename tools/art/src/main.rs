@@ -7,6 +7,7 @@
 mod caverns;
 mod examples;
 mod gltf;
+mod icons;
 mod islands;
 mod noise;
 mod pong;

@@ -4,6 +4,7 @@ use crate::Recipe;
 use crate::synth::{Pass, Signal, Wave, flac, glide, pluck, sequence};
 
 pub const FILES: &[Recipe] = &[
+    ("icon.png", crate::icons::pong),
     ("goal.flac", goal),
     ("paddle.wav", || blip(494.0, 0.05).peaking(0.5).wav()),
     ("wall.wav", || blip(247.0, 0.03).peaking(0.35).wav()),

@@ -3,11 +3,13 @@
 //! - Each asset is one `job`, in which `decode` calls the reader for its format.
 //! - `held` keeps the results by id, with the meshes in a `mesh_table`; a new kind of asset is kept
 //!   there. Each Load ends in a `report`.
-//! - `reload` follows changed files, and `restore` goes back to an earlier step.
+//! - `reload` follows changed files, `restore` goes back to an earlier step, and `download` waits
+//!   for files that are still arriving.
 //! - `suggest`, `unknown` and `region` word the messages for misspelt names, assets that are not
 //!   loaded and regions outside their image.
 
 pub(crate) mod decode;
+mod download;
 mod held;
 pub(crate) mod job;
 pub(crate) mod mesh_table;
@@ -50,6 +52,8 @@ pub struct Library {
     background: Background,
     packs: BTreeMap<String, Pack>,
     preloads: BTreeMap<String, Pack>,
+    /// The jobs of Commands that wait for downloads.
+    awaited: Vec<Arc<Job>>,
     /// The jobs of all Packs, loaded or preloading, by their assets' names.
     jobs: HashMap<String, Weak<Job>>,
     /// The assets of the loaded Packs, with how many of those hold each.
@@ -99,6 +103,7 @@ impl Library {
             background: Background::new("kineo-preload"),
             packs: BTreeMap::new(),
             preloads: BTreeMap::new(),
+            awaited: Vec::new(),
             jobs: HashMap::default(),
             held: BTreeMap::new(),
             meshes: MeshTable::default(),
@@ -176,7 +181,7 @@ impl Library {
         }
         // A `.json` file may be anything, and large, so it is not waited for.
         let (_, jobs) = self.with_needs(assets, |name| Format::of(name) == Format::Scene, warnings);
-        for job in jobs.iter().filter(|job| !job.is_done()) {
+        for job in jobs.iter().filter(|job| !job.is_done() && self.source().downloads().is_none()) {
             start(job, &self.decoder, &self.background);
         }
         self.preloads.insert(pack.into(), Pack { asked: assets.into(), jobs, ..Pack::default() });
@@ -269,18 +274,22 @@ impl Library {
             let scenes = jobs.iter().filter(|job| reads(&job.name));
             let scenes: Vec<_> = scenes.cloned().collect();
             finish(&scenes, &self.decoder);
-            let is_made =
-                |name: &str| self.held.get(name).is_some_and(|it| it.0.origin != Origin::File);
             let needs = scenes.iter().flat_map(|job| job.needs().unwrap_or_default());
             let before = assets.len();
             assets.extend(
-                needs.filter(|it| !is_made(it) && listed.insert(it.to_string())).map(Asset::from),
+                needs
+                    .filter(|it| !self.is_made(it) && listed.insert(it.to_string()))
+                    .map(Asset::from),
             );
             if assets.len() == before {
                 return (assets, jobs);
             }
             jobs = self.jobs_for(&assets, warnings);
         }
+    }
+
+    fn is_made(&self, name: &str) -> bool {
+        self.held.get(name).is_some_and(|(job, _)| job.origin != Origin::File)
     }
 
     /// Whether a loaded Pack holds a scene file of this name.

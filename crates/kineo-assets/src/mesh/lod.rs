@@ -1,8 +1,11 @@
 //! Makes coarser levels of detail, which share a primitive's vertices.
 
-use meshopt::{SimplifyOptions, VertexDataAdapter};
+use meshoptimizer_rs::{
+    Attributes, Positions, SimplifiedMesh, SimplifyOptions, SimplifySettings, Workspace,
+    simplify_with_attributes,
+};
 
-use crate::mesh::{Level, Primitive, Topology, Vertex};
+use crate::mesh::{Level, Primitive, Topology};
 
 /// Fewer triangles than this cost less than another draw call would.
 const FEWEST_TRIANGLES: usize = 96;
@@ -12,13 +15,12 @@ const FEWEST_TRIANGLES: usize = 96;
 pub(crate) fn generate(primitive: &Primitive) -> Vec<Level> {
     let rigid = primitive.influences.is_empty() && primitive.targets.is_empty();
     let size = primitive.bounds.size().max_element();
-    let positions =
-        VertexDataAdapter::new(bytemuck::cast_slice(&primitive.vertices), size_of::<Vertex>(), 0);
     let worthwhile = primitive.topology == Topology::Triangles
         && primitive.indices.len() >= 3 * FEWEST_TRIANGLES;
-    let (true, Ok(positions)) = (rigid && worthwhile && size.is_normal(), positions) else {
+    if !(rigid && worthwhile && size.is_normal()) {
         return Vec::new();
-    };
+    }
+    let positions = Vec::from_iter(primitive.vertices.iter().map(|vertex| vertex.pos.to_array()));
 
     // A change of shading counts as error too, or flat parts would lose their paint.
     let attributes =
@@ -37,26 +39,33 @@ pub(crate) fn generate(primitive: &Primitive) -> Vec<Level> {
         });
     let attributes: Vec<f32> = attributes.collect();
     let weights = [0.5, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0, 1.0];
-    let free = vec![false; primitive.vertices.len()];
+    let (count, width) = (positions.len(), weights.len());
+    let Ok(attributes) = Attributes::from_interleaved(&attributes, count, width, width, 0) else {
+        return Vec::new();
+    };
+    let (positions, mut workspace) = (Positions::from_packed(&positions), Workspace::default());
 
     let mut levels: Vec<Level> = Vec::new();
     while levels.len() < Primitive::MOST_LEVELS - 1 {
         let (finer, finer_error) =
             levels.last().map_or((&primitive.indices, 0.0), |level| (&level.indices, level.error));
-        let mut error = 0.0;
-        // A locked border leaves no crack between parts that meet there.
-        let indices = meshopt::simplify_with_attributes_and_locks(
+        let settings = SimplifySettings {
+            target_index_count: finer.len() / 9 * 3,
+            target_error: 0.25,
+            // A locked border leaves no crack between parts that meet there.
+            options: SimplifyOptions::LOCK_BORDER,
+        };
+        let Ok(SimplifiedMesh { indices, error }) = simplify_with_attributes(
             finer,
-            &positions,
-            &attributes,
+            positions,
+            attributes,
             &weights,
-            size_of_val(&weights),
-            &free,
-            finer.len() / 9 * 3,
-            0.25,
-            SimplifyOptions::LockBorder,
-            Some(&mut error),
-        );
+            None,
+            settings,
+            &mut workspace,
+        ) else {
+            break;
+        };
         if indices.len() < 3 * 8 || indices.len() > finer.len() * 3 / 4 || !error.is_finite() {
             break;
         }

@@ -1,8 +1,9 @@
-//! Where asset files come from: a folder or a zip, which behave alike on every platform.
+//! Where asset files come from: a folder, a zip or downloads, which all behave alike.
 
 mod archive;
 mod folder;
 pub(crate) mod path;
+mod remote;
 pub(crate) mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,8 @@ use kineo_platform::files::{self, File, Kind};
 
 use self::archive::Archive;
 use self::folder::Folder;
+pub use self::remote::Downloads;
+use self::remote::Remote;
 use crate::fault::{Fault, Result};
 use crate::library::decode::lock;
 
@@ -24,13 +27,20 @@ use crate::library::decode::lock;
 pub struct Source {
     store: Arc<Store>,
     /// What has been read through it, if that is being noted.
-    noted: Option<Arc<Mutex<Files>>>,
+    noted: Option<Arc<Mutex<Noted>>>,
     /// All that it and its clones have ever been asked to read.
     asked: Arc<Mutex<BTreeSet<String>>>,
 }
 
 /// Files by name, each with a checksum of its contents, or `None` if it could not be read.
 pub type Files = BTreeMap<String, Option<u32>>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Noted {
+    pub files: Files,
+    /// Those that could not be read only because they have yet to arrive.
+    pub awaited: Vec<String>,
+}
 
 impl From<Store> for Source {
     fn from(store: Store) -> Source {
@@ -44,6 +54,7 @@ enum Store {
     Empty(Vec<PathBuf>),
     Folder(Folder),
     Archive(Archive),
+    Remote(Remote),
 }
 
 impl Source {
@@ -86,6 +97,21 @@ impl Source {
         Store::Folder(Folder::loose(folder)).into()
     }
 
+    /// Files that arrive while the game runs. Ask [`Library::is_ready_for`](crate::Library) before
+    /// each Load from it.
+    pub fn remote(downloads: Box<dyn Downloads>) -> Source {
+        Store::Remote(Remote::new(downloads)).into()
+    }
+
+    /// Whether no file has yet to arrive.
+    pub fn is_complete(&self) -> bool {
+        self.downloads().is_none_or(Downloads::is_complete)
+    }
+
+    pub(crate) fn downloads(&self) -> Option<&dyn Downloads> {
+        if let Store::Remote(remote) = &*self.store { Some(&*remote.downloads) } else { None }
+    }
+
     /// The names of its files, sorted, except hidden ones and the likes of `Thumbs.db`. A loose
     /// folder could be anything, such as a home directory, so the folders in it are not searched.
     pub fn names(&self) -> Vec<String> {
@@ -93,6 +119,11 @@ impl Source {
             Store::Empty(_) => Vec::new(),
             Store::Folder(folder) => folder.names(),
             Store::Archive(archive) => archive.names(),
+            Store::Remote(remote) => {
+                let mut names = remote.downloads.names();
+                names.retain(|name| !name.split('/').any(path::is_hidden));
+                names
+            }
         };
         names.sort_unstable();
         names
@@ -106,7 +137,7 @@ impl Source {
     /// The files on disk that it has read, or tried to.
     pub fn files_read(&self) -> Vec<PathBuf> {
         match &*self.store {
-            Store::Empty(_) => Vec::new(),
+            Store::Empty(_) | Store::Remote(_) => Vec::new(),
             Store::Folder(it) => {
                 lock(&self.asked).iter().map(|name| it.root().join(name)).collect()
             }
@@ -122,12 +153,17 @@ impl Source {
     /// Counts a file as read.
     pub(crate) fn note(&self, path: &str, sum: Option<u32>) {
         if let Some(noted) = &self.noted {
-            lock(noted).insert(path.into(), sum);
+            lock(noted).files.insert(path.into(), sum);
         }
     }
 
-    pub(crate) fn noted(&self) -> Files {
+    pub(crate) fn noted(&self) -> Noted {
         self.noted.as_deref().map(|noted| lock(noted).clone()).unwrap_or_default()
+    }
+
+    /// The contents of the file of one of its [`Source::names`], for tools.
+    pub fn file(&self, name: &str) -> std::result::Result<Vec<u8>, String> {
+        self.read(name).map_err(|fault| fault.cause)
     }
 
     /// The contents of the file at `path`, which [`path::normal`] made.
@@ -150,12 +186,22 @@ impl Source {
             Store::Folder(folder) => folder.read(path),
             _ if path::leaves(path) => Err(path::outside()),
             Store::Archive(archive) => archive.read(path),
+            Store::Remote(remote) => self.download(remote, path),
             Store::Empty(homes) => Err(nowhere(homes)),
         }?;
         if bytes.starts_with(b"version https://git-lfs.github.com/spec/") {
             return Err(Fault::malformed("it is only a Git LFS pointer; run `git lfs pull`"));
         }
         Ok(bytes)
+    }
+
+    fn download(&self, remote: &Remote, path: &str) -> Result<Vec<u8>> {
+        let name = remote.name(path)?;
+        if remote.downloads.request(name) {
+            return Ok(remote.downloads.contents(name));
+        }
+        self.noted.iter().for_each(|noted| lock(noted).awaited.push(name.into()));
+        Err(unreadable("it has not been downloaded yet"))
     }
 }
 

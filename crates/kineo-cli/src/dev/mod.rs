@@ -1,7 +1,10 @@
 //! `kineo dev`: runs the game here, and builds its library anew whenever its source is saved.
+//! With `--web`, `web` builds a page instead, which `server` serves.
 
 mod rustc;
+mod server;
 mod sources;
+mod web;
 
 use std::env::{self, consts};
 use std::ffi::OsString;
@@ -29,6 +32,12 @@ const GLANCE: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Serve the game to a browser on this computer, and reload its page as files change
+    #[arg(long, conflicts_with = "flags")]
+    web: bool,
+    /// The port to serve on [default: the first that is free from 8000 on]
+    #[arg(long, value_name = "N", requires = "web")]
+    port: Option<u16>,
     /// The game's flags, such as --seed 3; what follows -- is the game's own
     #[arg(value_name = "FLAGS", trailing_var_arg = true, allow_hyphen_values = true)]
     flags: Vec<OsString>,
@@ -43,9 +52,12 @@ fn stamp(file: &Path) -> (PathBuf, Option<SystemTime>) {
     (file.into(), file.metadata().and_then(|file| file.modified()).ok())
 }
 
-pub fn run(_: &Arguments) -> Result<ExitCode, String> {
-    let game = Game::here()?;
+pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    let game = Game::here(None)?;
     let mut sources = Sources::watch(game.package.folder())?;
+    if arguments.web {
+        return web::run(&game, sources, arguments.port);
+    }
     let standard_library = rustc_print("target-libdir")?;
     // Windows has no such search path in a program, and is given it as the program starts.
     let search = format!("-Clink-arg=-Wl,-rpath,{standard_library}");

@@ -25,6 +25,8 @@ pub struct Sources {
     folders: BTreeSet<PathBuf>,
     /// What the compiler has read, such as a shader that is included as text.
     files: BTreeSet<PathBuf>,
+    /// The folder of assets, if a change to one of them counts too.
+    assets: Option<PathBuf>,
 }
 
 impl Sources {
@@ -43,7 +45,21 @@ impl Sources {
         if src.is_dir() {
             watcher.watch(&src, RecursiveMode::Recursive).map_err(fault)?;
         }
-        Ok(Sources { watcher, events, src, folders: [package].into(), files: BTreeSet::new() })
+        Ok(Sources {
+            watcher,
+            events,
+            src,
+            folders: [package].into(),
+            files: BTreeSet::new(),
+            assets: None,
+        })
+    }
+
+    /// Also watches the assets. Call it again after each change, as their folder may be new.
+    pub fn add_assets(&mut self) {
+        let assets = self.assets.insert(self.src.with_file_name("assets"));
+        let _ = self.watcher.watch(assets, RecursiveMode::Recursive);
+        self.files.insert(assets.with_extension("zip"));
     }
 
     /// Also watches the files in a build's list, which cargo's has other local crates' in. They are
@@ -66,6 +82,7 @@ impl Sources {
         name == "Cargo.toml"
             || name.ends_with(".rs") && !name.starts_with('.')
             || self.files.contains(path)
+            || self.assets.as_ref().is_some_and(|it| path.starts_with(it) && !name.starts_with('.'))
     }
 
     fn next_event(&self, patience: Duration) -> Option<Change> {

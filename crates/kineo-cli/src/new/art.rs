@@ -1,4 +1,4 @@
-//! The one picture that each new game starts with, as a PNG file.
+//! The images that each new game starts with, as PNG files.
 
 use std::io::Cursor;
 
@@ -17,6 +17,15 @@ pub fn floor() -> Vec<u8> {
         (..6, _) => 0xe8d8a8ff,
         (_, 0) => 0x7cb85cff,
         _ => 0x6ca850ff,
+    })
+}
+
+/// A coin.
+pub fn icon() -> Vec<u8> {
+    png(256, 256, |x, y| match glam::vec2(x as f32 - 127.5, y as f32 - 127.5).length() {
+        ..84.0 if (114..142).contains(&x) && (76..180).contains(&y) => 0xd89820ff,
+        ..96.0 => 0xffc838ff,
+        edge => 0xd8982000 | ((124.0 - edge).clamp(0.0, 1.0) * 255.0) as u32,
     })
 }
 

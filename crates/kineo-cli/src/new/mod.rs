@@ -101,6 +101,7 @@ fn files(name: &str, engine: &Engine, is_2d: bool) -> Vec<(&'static str, Vec<u8>
         ),
         ("src/lib.rs", game.replace("{{saves}}", &save_folder(name)).into()),
         picture,
+        ("assets/icon.png", art::icon()),
     ];
     files.extend(engine.lock_file().map(|lock| ("Cargo.lock", lock)));
     files

@@ -1,42 +1,96 @@
 //! `kineo ship`: puts a release build and its assets in a folder and a zip.
+//!
+//! `target` builds the game, `contents` chooses its own files, and `notices` gathers the licences.
+//! `web` and `windows` add what those platforms need, and `package` writes it all.
 
 mod contents;
 mod notices;
+pub mod package;
+pub mod target;
+pub mod web;
+mod windows;
 
-use std::env::consts::{ARCH, OS};
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Cursor, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use zip::write::SimpleFileOptions;
+use kineo_assets::Source;
+use kineo_assets::icon::Icon;
 use zip::{ZipArchive, ZipWriter};
 
 use self::contents::Selection;
-use crate::cargo::Game;
+use self::package::{Content, Files};
+use self::target::Target;
+use crate::cargo::{Game, all_packages};
 
 const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 const ASSETS_ZIP: &str = "assets.zip";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The cargo profile to build with
-    #[arg(long, value_name = "NAME", default_value = "release")]
-    profile: String,
+    /// The platform to build for
+    #[arg(long, value_enum, default_value = "native")]
+    target: Target,
+    /// The cargo profile to build with [default: release; for the web, one that is also small]
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// The executable to ship, in a package that has several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
 }
 
-/// A file to ship: its name in the folder, with `/`, and where it is now.
-type Parcel = (String, PathBuf);
+/// What players get of the files in a game's folder.
+pub struct Own {
+    pub files: Files,
+    pub icon: Option<Icon>,
+    /// Each with the reason.
+    left_out: Vec<(String, &'static str)>,
+}
+
+impl Own {
+    /// The web gets a zip of assets unpacked, so that each can be downloaded when it is needed.
+    pub fn of(game: &Game, target: Target) -> Result<Own, String> {
+        let home = game.package.folder();
+        let mut selection = Selection::new(home, &game.package.metadata)?;
+        let names = selection.files(home)?.into_iter();
+        let mut files: Files =
+            names.map(|name| (name.clone(), Content::File(home.join(name)))).collect();
+        let (folder, zip) = (home.join("assets"), home.join(ASSETS_ZIP));
+        let place = [&folder, &zip].into_iter().find(|place| place.exists());
+        let assets = place.map_or(Ok(Source::empty()), |place| Source::open(place))?;
+        if place == Some(&zip) && target == Target::Web {
+            for name in assets
+                .names()
+                .into_iter()
+                .filter(|it| selection.takes_asset(&format!("assets/{it}")))
+            {
+                let bytes =
+                    assets.file(&name).map_err(|cause| format!("{ASSETS_ZIP}: {name}: {cause}"))?;
+                files.insert(format!("assets/{name}"), Content::Bytes(bytes));
+            }
+        } else if place == Some(&zip) {
+            let chosen = copy_chosen(&zip, &mut selection)
+                .map_err(|error| format!("{ASSETS_ZIP}: {error}"))?;
+            files.insert(ASSETS_ZIP.into(), Content::Bytes(chosen));
+        }
+        let icon = (target != Target::Native).then(|| Icon::of(&assets)).transpose()?.flatten();
+        Ok(Own { files, icon, left_out: selection.left_out })
+    }
+}
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
-    let game = Game::here()?;
-    let home = game.package.folder();
-    let mut selection = Selection::new(home, &game.package.metadata)?;
-    let own = selection.files(home)?.into_iter();
-    let mut files: Vec<Parcel> = own.map(|name| (name.clone(), home.join(name))).collect();
-    let flags =
-        ["--profile", &arguments.profile, "--bin", &game.program, "--", "-C", "strip=symbols"];
-    let built = game.build(&flags, &[], false).map_err(|_| "the game does not build")?;
+    let (game, target) = (Game::here(arguments.bin.as_deref())?, arguments.target.resolved());
+    let Own { mut files, icon, left_out } = Own::of(&game, target)?;
+    let profile = arguments.profile.as_deref().unwrap_or(target.default_profile());
+    let built = target.build(&game, profile).map_err(|cause| {
+        // The compiler's errors have been passed on already.
+        if cause.starts_with("error") || cause.is_empty() {
+            "the game does not build".into()
+        } else {
+            cause
+        }
+    })?;
     if built.engine.1.iter().any(|feature| feature == "dev") {
         let manifest = game.package.manifest_path.display();
         return Err(format!(
@@ -44,51 +98,38 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
              out; `kineo dev` turns it on by itself"
         ));
     }
-    let notices = notices::write(&game.package, &built.packages)?;
-    let program = built.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    files.push((program.clone(), built.file));
+    let mut packages = all_packages(&target.tuple()?)?;
+    packages.retain(|package| built.packages.contains(&package.id));
+    files.insert(NOTICES.into(), Content::Bytes(notices::write(&game.package, &packages)?.into()));
 
-    let name = format!("{}-{}-{OS}-{ARCH}", game.program, game.package.version);
+    let name = format!("{}-{}-{}", game.program, game.package.version, target.label());
+    let program = built.file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    match target {
+        Target::Native => _ = files.insert(program.clone(), Content::File(built.file)),
+        Target::Windows => {
+            let finished = windows::finish(&Content::File(built.file).read()?, icon.as_ref());
+            let finished =
+                finished.map_err(|error| format!("{program}: cannot be edited: {error}"))?;
+            files.insert(program.clone(), Content::Bytes(finished));
+        }
+        Target::Web => {
+            let code = web::Program::new(&game.program, &built.file, &packages, true)?;
+            files = web::site(files, &code, icon.as_ref(), None)?;
+            if let Some(cause) = web::too_large_for_itch(&files) {
+                let _ = writeln!(io::stderr(), "warning: itch.io will not take the zip: {cause}");
+            }
+        }
+    }
     let out = game.target_folder.join("ship");
     let (folder, zip) = (out.join(&name), out.join(format!("{name}.zip")));
-    let mut pack = || -> io::Result<()> {
-        fs::create_dir_all(&out)?;
-        let scratch = tempfile::tempdir_in(&out)?;
-        let [new_folder, new_zip, text, assets, old] =
-            ["new", "zip", "text", "assets", "old"].map(|it| scratch.path().join(it));
-        fs::write(&text, &notices)?;
-        files.retain(|(name, _)| name != NOTICES);
-        files.push((NOTICES.into(), text));
-        if !home.join("assets").is_dir() && home.join(ASSETS_ZIP).is_file() {
-            copy_chosen(&home.join(ASSETS_ZIP), &assets, &mut selection)
-                .map_err(|error| io::Error::other(format!("{ASSETS_ZIP}: {error}")))?;
-            files.retain(|(name, _)| name != ASSETS_ZIP);
-            files.push((ASSETS_ZIP.into(), assets));
-        }
-        let mut archive = ZipWriter::new(io::BufWriter::new(File::create(&new_zip)?));
-        for (file, from) in &files {
-            let named = |error: io::Error| io::Error::other(format!("{}: {error}", from.display()));
-            let to = new_folder.join(file);
-            to.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let length = fs::copy(from, &to).map_err(named)?;
-            let options = SimpleFileOptions::default()
-                .unix_permissions(if *file == program { 0o755 } else { 0o644 })
-                .large_file(length >= 1 << 31);
-            archive.start_file(format!("{name}/{file}"), options)?;
-            io::copy(&mut File::open(&to)?, &mut archive)?;
-        }
-        archive.finish()?.flush()?;
-        if folder.exists() {
-            fs::rename(&folder, old)?;
-        }
-        fs::rename(new_folder, &folder)?;
-        fs::rename(new_zip, &zip)
-    };
-    pack().map_err(|error| format!("{}: cannot be written: {error}", folder.display()))?;
-    for (path, why) in &selection.left_out {
+    // itch.io looks for the page at the zip's root.
+    let prefix = if target == Target::Web { String::new() } else { format!("{name}/") };
+    package::write(&files, &program, &folder, &zip, &prefix)
+        .map_err(|error| format!("{}: cannot be written: {error}", folder.display()))?;
+    for (path, why) in &left_out {
         let _ = writeln!(io::stderr(), "left out {}: {why}", path.escape_debug());
     }
-    if !selection.left_out.is_empty() {
+    if !left_out.is_empty() {
         let way = "list it under `include` in [package.metadata.kineo.ship] of Cargo.toml";
         let _ = writeln!(io::stderr(), "If the game needs one of these, {way}.");
     }
@@ -97,9 +138,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
 }
 
 /// Copies a zip of assets, less the files that players are not to get.
-fn copy_chosen(from: &Path, to: &Path, selection: &mut Selection) -> io::Result<()> {
+fn copy_chosen(from: &Path, selection: &mut Selection) -> io::Result<Vec<u8>> {
     let mut old = ZipArchive::new(io::BufReader::new(File::open(from)?))?;
-    let mut new = ZipWriter::new(io::BufWriter::new(File::create(to)?));
+    let mut new = ZipWriter::new(Cursor::new(Vec::new()));
     for at in 0..old.len() {
         let file = old.by_index_raw(at)?;
         let name = file.name()?.replace('\\', "/");
@@ -109,17 +150,19 @@ fn copy_chosen(from: &Path, to: &Path, selection: &mut Selection) -> io::Result<
             new.raw_copy_file(file)?;
         }
     }
-    new.finish()?.flush()
+    Ok(new.finish()?.into_inner())
 }
 
 #[cfg(test)]
 mod tests {
+    use zip::write::SimpleFileOptions;
+
     use super::*;
 
     #[test]
     fn a_zip_of_assets_loses_the_same_files_as_a_folder() {
         let home = tempfile::tempdir().unwrap();
-        let [from, to] = ["from", "to"].map(|name| home.path().join(name));
+        let from = home.path().join("from");
         let mut zip = ZipWriter::new(File::create(&from).unwrap());
         for name in [".DS_Store", "assets/hero.blend", "assets/hero.txt", "__MACOSX/assets/a"] {
             zip.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -127,8 +170,8 @@ mod tests {
         }
         zip.finish().unwrap();
         let mut selection = Selection::new(home.path(), &serde_json::Value::Null).unwrap();
-        copy_chosen(&from, &to, &mut selection).unwrap();
-        let mut copy = ZipArchive::new(File::open(to).unwrap()).unwrap();
+        let chosen = copy_chosen(&from, &mut selection).unwrap();
+        let mut copy = ZipArchive::new(Cursor::new(chosen)).unwrap();
         assert_eq!((copy.len(), selection.left_out.len()), (1, 3));
         assert_eq!(io::read_to_string(copy.by_name("assets/hero.txt").unwrap()).unwrap(), "text");
     }

@@ -1,6 +1,6 @@
 //! Gathers the licences of all that is built into a game.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::contents::is_paper;
-use crate::cargo::{Package, all_packages};
+use crate::cargo::Package;
 
 /// How the names of such files start, in any letter case.
 const PAPERS: [&str; 7] =
@@ -60,10 +60,9 @@ fn font_terms() -> String {
         .join("\n")
 }
 
-/// The notices of the packages with these ids. A text that several have stands once.
-pub fn write(game: &Package, ids: &BTreeSet<String>) -> Result<String, String> {
-    let mut packages = all_packages()?;
-    packages.retain(|package| ids.contains(&package.id) && package.id != game.id);
+/// The notices of the packages that are built into a game. A text that several have stands once.
+pub fn write(game: &Package, packages: &[Package]) -> Result<String, String> {
+    let mut packages = Vec::from_iter(packages.iter().filter(|package| package.id != game.id));
     packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
 
     let mut text =

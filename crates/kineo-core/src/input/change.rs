@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Input;
 use crate::game::save::Outcomes;
 use crate::ui::event::Outcome;
-use crate::{Button, Pad};
+use crate::{Button, Pad, Touch};
 
 macro_rules! changes {
     ($($variant:ident $field:ident: $kind:ty,)*) => {
@@ -68,4 +68,6 @@ changes! {
     Software software_rendering: bool,
     Progress progress: BTreeMap<String, f32>,
     Saves saves: Outcomes,
+    Touches touches: Vec<Touch>,
+    UsesTouch uses_touch: bool,
 }

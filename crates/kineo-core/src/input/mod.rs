@@ -1,7 +1,7 @@
 //! The [`Input`]: all that reaches one step from outside.
 //!
-//! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, `labels` names
-//! them for players, and `rumble` drives a gamepad's motors.
+//! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, and `labels` names
+//! them for players. `rumble` drives a gamepad's motors, and `touch` has the fingers.
 //!
 //! A new kind of device gets a file here and its state in [`Input`]. Add that state to `change`
 //! too, which is how replays store it. `kineo-host` reads the device itself.
@@ -12,6 +12,7 @@ pub mod key;
 pub(crate) mod labels;
 pub mod pad;
 pub(crate) mod rumble;
+pub mod touch;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::save::Outcomes;
 use crate::input::pad::UNPLUGGED;
 use crate::ui::event::Outcome;
-use crate::{Button, Pad, PadButton, SaveError, Slot};
+use crate::{Button, Pad, PadButton, SaveError, Slot, Touch};
 
 /// What the player did since the last step, and the state of the window.
 ///
@@ -47,6 +48,10 @@ pub struct Input {
     software_rendering: bool,
     progress: BTreeMap<String, f32>,
     saves: Outcomes,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    touches: Vec<Touch>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    uses_touch: bool,
 }
 
 impl Default for Input {
@@ -68,6 +73,8 @@ impl Default for Input {
             software_rendering: false,
             progress: BTreeMap::new(),
             saves: Outcomes::default(),
+            touches: Vec::new(),
+            uses_touch: false,
         }
     }
 }

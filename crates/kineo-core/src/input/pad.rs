@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// How far a stick's direction or a trigger goes, of 1, before it is held as a button.
 pub const PRESS_POINT: f32 = 0.5;
 
+/// It comes up again below this. The gap keeps a trembling thumb from pressing it again and again.
+pub const RELEASE_POINT: f32 = 0.4;
+
 /// A button of a gamepad, by its position. The triggers and the four directions of each stick are
 /// buttons too: they are held past half way, and `Input::value` tells how far they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

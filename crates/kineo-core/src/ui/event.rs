@@ -47,6 +47,11 @@ pub fn with_outcome(mut input: Input, outcome: Outcome) -> Input {
     input
 }
 
+/// Whether the widgets are to add nothing more to an Input.
+pub fn has_outcome(input: &Input) -> bool {
+    input.ui.is_some()
+}
+
 /// What the widgets of the latest Scene made of this Input. The keys and buttons that they acted
 /// on are still in it.
 impl Input {

@@ -4,6 +4,7 @@
 //! new widget is declared in those two files; its behaviour and its appearance go in `kineo-ui`.
 
 pub mod event;
+mod touch_controls;
 pub mod widget;
 
 use std::{fmt, mem};

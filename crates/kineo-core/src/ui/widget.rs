@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::ui::Content;
-use crate::{Align, Color, Id, Ui};
+use crate::{Align, Button, Color, Id, Ui};
 
 /// What marks an element as a widget.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,10 +25,30 @@ pub struct Widget {
 pub enum Kind {
     Button,
     Toggle(bool),
-    Slider { value: f32, start: f32, end: f32, step: Option<f32> },
-    Choice { chosen: usize, count: usize },
-    TextField { max_chars: usize },
+    Slider {
+        value: f32,
+        start: f32,
+        end: f32,
+        step: Option<f32>,
+    },
+    Choice {
+        chosen: usize,
+        count: usize,
+    },
+    TextField {
+        max_chars: usize,
+    },
     Scroll,
+    TouchButton(Button),
+    /// 0 for the left stick, and 1 for the right.
+    TouchStick(usize),
+}
+
+impl Kind {
+    /// Whether it stands in for a button or a stick, and only fingers work it.
+    pub fn is_touch_control(&self) -> bool {
+        matches!(self, Kind::TouchButton(_) | Kind::TouchStick(_))
+    }
 }
 
 /// A widget's control, or a piece of one. The host gives it its size and its looks.

@@ -26,7 +26,7 @@ use self::watch::AssetWatch;
 use crate::dev_protocol::{DEV_VARIABLE, DevMessage};
 use crate::error::Error;
 use crate::host::Host;
-use crate::platform::window::tools::{Due, Tools};
+use crate::platform::tools::{Due, Tools};
 use crate::simulation::program::Build;
 
 /// A CPU that draws would take half of its time from the compiler, so it waits this long before

@@ -5,7 +5,7 @@ use kineo_core::Scene;
 use super::migrate::migrate;
 use crate::error::{Error, ErrorKind};
 use crate::host::Host;
-use crate::platform::window::tools::Due;
+use crate::platform::tools::Due;
 use crate::run::crash;
 use crate::simulation::program::{Build, Program};
 

@@ -14,7 +14,7 @@ use super::session::{Mode, Session, Wish};
 use crate::host::{Host, Pace};
 use crate::input::events::{Event, Events};
 use crate::input::script::Script;
-use crate::platform::window::tools::Due;
+use crate::platform::tools::Due;
 use crate::run::crash;
 use crate::simulation::program::{Build, Entry};
 

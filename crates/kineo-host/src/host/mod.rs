@@ -1,26 +1,29 @@
 //! The loop: puts each step's Input together, has the Simulation take the step, and hands what comes
-//! of it to presentation and to the `effects`. `rewind` moves it through its past.
+//! of it to presentation and to the `effects`. It is made from a `start`, and `rewind` moves it through
+//! its past.
 
+#[cfg(test)]
+mod download_tests;
 mod effects;
 mod rewind;
+mod start;
 
 use glam::vec2;
 use kineo_assets::Library;
-use kineo_core::game::launch::validate;
 use kineo_core::{Config, Cursor, Input, Launch};
 use kineo_ui::Widgets;
 
 use self::effects::Effects;
+pub use self::start::Start;
 use crate::diagnostics::Diagnostics;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::input::events::{Event, Events};
 use crate::input::script::Script;
 use crate::input::{Sources, assemble};
 use crate::present::{Presentation, Presenter};
 use crate::replay::{Playback, Replay, Timeline};
-use crate::saves::Store;
-use crate::simulation::Simulation;
 use crate::simulation::program::Entry;
+use crate::simulation::{Outside, Simulation};
 
 /// What decides when steps run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +42,8 @@ pub struct Host {
     pub(crate) pace: Pace,
     /// The replay that takes the place of the devices.
     pub(crate) playback: Option<Playback>,
+    /// The Input of a step that waits for a download. It is recorded already.
+    pub(crate) waiting: Option<Input>,
     pub(crate) widgets: Widgets,
     pub(crate) simulation: Simulation,
     pub(crate) timeline: Timeline,
@@ -56,25 +61,25 @@ impl Host {
         library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
-        let saves = Store::in_memory(config.saves().clone());
-        Host::start_with(entry, config, (saves, Diagnostics::default()), library, pace)
+        Host::start_from(Start::new(entry, config.clone(), library, pace))
     }
 
-    /// As [`Host::start`], with the store that the saves of `config` were read from, and the
-    /// warnings of that.
-    pub(crate) fn start_with(
+    /// Starts as the recorded run did. Its saves are only in memory.
+    pub(crate) fn start_replay(
         entry: Entry,
-        config: &Config,
-        (saves, mut diagnostics): (Store, Diagnostics),
+        replay: Replay,
         library: Library,
         pace: Pace,
     ) -> Result<Host, Error> {
-        kineo_core::serial::register::check().map_err(|it| Error::new(ErrorKind::Launch, it))?;
-        let launch = (entry.launch)(config);
-        validate(&launch).map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
+        Host::start_from(Start::of_replay(entry, replay, library, pace))
+    }
+
+    pub(crate) fn start_from(mut start: Start) -> Result<Host, Error> {
+        let (launch, started) = start.begun.take().map_or_else(|| start.begin(), Ok)?;
+        let Start { entry, config, library, pace, saves, mut diagnostics, replay, .. } = start;
         let mut effects = Effects::new(saves);
         let simulation = Simulation::start(
-            (entry.init)(config),
+            started,
             launch.step_hz(),
             library,
             &mut diagnostics,
@@ -85,10 +90,11 @@ impl Host {
             widgets: Widgets::new(vec2(launch.size().0 as f32, launch.size().1 as f32)),
             presenter: Presenter::new(&launch, pace, &simulation),
             entry,
-            config: config.clone(),
+            config,
             launch,
             pace,
             playback: None,
+            waiting: None,
             simulation,
             timeline: Timeline::default(),
             effects,
@@ -96,21 +102,12 @@ impl Host {
         };
         host.present().outline_colliders();
         host.follow_scene();
-        Ok(host)
-    }
-
-    /// Starts as the recorded run did. Its saves are only in memory.
-    pub(crate) fn start_replay(
-        entry: Entry,
-        replay: Replay,
-        library: Library,
-        pace: Pace,
-    ) -> Result<Host, Error> {
-        let mut host = Host::start(entry, &replay.header.config, library, pace)?;
-        // If the recorded run had obeyed a Quit from `init`, it would have no steps.
-        host.effects.quit = false;
-        let playback = host.playback.insert(Playback::new(replay));
-        playback.check(&host.simulation, &mut host.diagnostics.warnings);
+        if let Some(replay) = replay {
+            // If the recorded run had obeyed a Quit from `init`, it would have no steps.
+            host.effects.quit = false;
+            let playback = host.playback.insert(Playback::new(replay));
+            playback.check(&host.simulation, &mut host.diagnostics.warnings);
+        }
         Ok(host)
     }
 
@@ -132,10 +129,20 @@ impl Host {
         }
         let sources = Sources { simulation, saves: &mut effects.saves, widgets, timeline };
         let input = assemble(input, sources, &mut diagnostics.warnings);
+        // A step that waits for a download leaves both Scenes to be drawn meanwhile.
+        if simulation.library.source().is_complete() {
+            presenter.stage.recycle(&mut simulation.pool);
+        }
+        self.take_step(input);
+    }
 
-        presenter.stage.recycle(&mut simulation.pool);
-        simulation
-            .step(&input, diagnostics, &mut |command, warnings| effects.run(command, warnings));
+    fn take_step(&mut self, input: Input) {
+        let Host { simulation, effects, diagnostics, .. } = self;
+        let outside: Outside = &mut |command, warnings| effects.run(command, warnings);
+        if !simulation.step(&input, diagnostics, outside) {
+            self.waiting = Some(input);
+            return;
+        }
         effects.quit |= input.closing();
 
         self.present().advance();
@@ -148,7 +155,13 @@ impl Host {
     /// Runs the steps of one frame on what the devices and the script have reported, or else on
     /// the replay.
     pub(crate) fn run_steps(&mut self, count: u32, events: &mut Events, script: &mut Script) {
+        if let Some(input) = self.waiting.take() {
+            self.take_step(input);
+        }
         for steps_left in (1..=count).rev() {
+            if self.waiting.is_some() {
+                break;
+            }
             if self.pace == Pace::Live && steps_left < count {
                 self.present().follow_speakers_if_changed();
             }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec2;
-use kineo_core::{Button, Input, Pad};
+use kineo_core::{Button, Input, Key, Pad};
 
 use crate::input::pads::{PadEvent, PadQueue};
+use crate::input::touches::{Fingers, TouchEvent};
 
 /// One thing that a device or a script reports.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub enum Event {
     Up(Button),
     /// What the pad in this slot did.
     Pad(usize, PadEvent),
+    /// What the finger with this number of the device's did.
+    Touch(u64, TouchEvent),
     /// What follows waits for the next step if something was pressed in this one. An Input does
     /// not tell the order of its presses, and widgets depend on it.
     AfterPresses,
@@ -41,6 +44,8 @@ pub struct Events {
     /// What was down at the last step.
     held: BTreeSet<Button>,
     pads: [PadQueue; Pad::SLOTS],
+    fingers: Fingers,
+    pub uses_touch: bool,
     motion: Vec2,
     pointer: Vec2,
     size: Vec2,
@@ -58,6 +63,8 @@ impl Events {
             down: BTreeSet::new(),
             held: BTreeSet::new(),
             pads: Default::default(),
+            fingers: Fingers::default(),
+            uses_touch: false,
             motion: Vec2::ZERO,
             pointer: Vec2::ZERO,
             size,
@@ -101,15 +108,17 @@ impl Events {
         // A step can hold one press and one release of a button. A second waits for the next
         // step, with all that came after it, unless this step is the last.
         let start = self.pointer;
-        let fits = |event: &Event, input: &Input, pointer: Vec2| match event {
+        let fits = |event: &Event, input: &Input, pointer: Vec2, fingers: &Fingers| match event {
             Event::Down(button) => !input.pressed(*button),
             Event::Up(button) => !input.released(*button),
+            Event::Touch(finger, event) => fingers.fits(*finger, *event),
             Event::AfterPresses => input.presses().next().is_none(),
             Event::AfterDrag => pointer == start || input.presses().next().is_some(),
             _ => true,
         };
-        while let Some(event) =
-            self.queue.pop_front_if(|event| self.closing || fits(event, &input, self.pointer))
+        while let Some(event) = self
+            .queue
+            .pop_front_if(|event| self.closing || fits(event, &input, self.pointer, &self.fingers))
         {
             match event {
                 Event::Down(button) => {
@@ -120,12 +129,20 @@ impl Events {
                     self.held.remove(&button);
                     input = input.with_released(button);
                 }
+                Event::Touch(finger, event) => {
+                    self.fingers.apply(finger, event);
+                    self.uses_touch = true;
+                }
                 Event::Pointer(pointer) => self.pointer = pointer,
                 Event::Wheel(turn) => wheel += turn,
                 Event::StepMotion(motion) => scripted += motion,
                 Event::Text(typed) => text += &typed,
                 Event::Size(size) => self.size = size,
-                Event::Focus(focused) => self.focused = focused,
+                Event::Focus(true) => self.focused = true,
+                Event::Focus(false) => {
+                    self.focused = false;
+                    self.fingers.cancel_all();
+                }
                 Event::Motion(_)
                 | Event::Close
                 | Event::Pad(..)
@@ -136,6 +153,10 @@ impl Events {
         for (slot, pad) in self.pads.iter_mut().enumerate() {
             input = input.with_pad(slot, pad.take(self.closing));
         }
+        // A keyboard on the screen has these two keys.
+        let is_typed = |button| [Key::Backspace, Key::Enter].map(Button::from).contains(&button);
+        self.uses_touch &= input.presses().all(is_typed);
+        input = self.fingers.take(input).with_uses_touch(self.uses_touch);
         // Shares in 256ths add up without rounding, and the last step takes what is left.
         let last = steps_left <= 1 || self.closing;
         let motion = if last {
@@ -160,7 +181,7 @@ impl Events {
 #[cfg(test)]
 mod tests {
     use glam::vec2;
-    use kineo_core::{Key, MouseButton, Rng};
+    use kineo_core::{MouseButton, Rng};
 
     use super::*;
 

@@ -1,12 +1,14 @@
 //! Puts together the Input of each step.
 //!
-//! Devices and a `script` report `events`, which are dealt out to steps; `pads` does that for
-//! gamepads. [`assemble`] then adds all that the host itself has to tell. Nothing changes an Input
-//! after that, so a recording holds exactly what `step` got.
+//! Devices and a `script` report `events`, which are dealt out to steps; `pads` and `touches` do that
+//! for gamepads and fingers. [`assemble`] then adds all that the host itself has to tell. Nothing
+//! changes an Input after that, so a recording holds exactly what `step` got.
 
 pub mod events;
+pub mod pad_slots;
 pub mod pads;
 pub mod script;
+pub mod touches;
 
 use kineo_core::{Input, Warnings};
 use kineo_ui::Widgets;

@@ -3,12 +3,8 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use glam::Vec2;
-use kineo_core::input::pad::{Axes, PRESS_POINT, unchanged, with_axes};
+use kineo_core::input::pad::{Axes, PRESS_POINT, RELEASE_POINT, unchanged, with_axes};
 use kineo_core::{Pad, PadButton};
-
-/// An axis that is held as a button comes up below this. The gap to where it goes down keeps a
-/// trembling thumb from pressing it again and again.
-const RELEASE_POINT: f32 = 0.4;
 
 /// One thing that a pad, or a script, reports. A side is 0 for the left and 1 for the right.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,6 +29,14 @@ impl Sound {
         }
     }
 
+    /// The next samples for the page to play, or none if the game has no sounds.
+    #[cfg(target_family = "wasm")]
+    pub fn pull(&mut self, rate: u32, count: usize) -> Vec<[f32; 2]> {
+        let mut samples = vec![[0.0; 2]; if self.audio.is_open() { count } else { 0 }];
+        self.audio.pull(rate, &mut samples);
+        samples
+    }
+
     /// Adds the time of one step to the mix, if one was started.
     pub fn mix_step(&mut self, step_hz: u32, warnings: &mut Warnings) {
         if let Some(mixing) = &mut self.mixing {

@@ -81,8 +81,7 @@ impl Tape {
     fn start_copy(&mut self) {
         let Some(path) = self.wanted.take() else { return };
         let opened = (self.read(0, self.end()).map_err(|cause| output::fault(&path, cause)))
-            .and_then(|written| output::write(&path, Kind::Replay, &written))
-            .and_then(|()| RecordingFile::open(&path).map_err(|error| output::fault(&path, error)));
+            .and_then(|written| RecordingFile::create(&path, &written));
         match opened {
             Ok(file) => self.copy = Some((path, file)),
             Err(fault) => self.copy_fault = Some(fault),

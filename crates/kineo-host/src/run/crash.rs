@@ -6,8 +6,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{Mutex, Once, PoisonError};
 
+use kineo_core::Config;
+
 use crate::error::{Error, ErrorKind};
 use crate::platform::output;
+use crate::replay::{Header, Tape};
+use crate::run::flags::Flags;
+use crate::simulation::program::Entry;
 
 /// The messages and places of the latest panics. Only a hook is told the place, and it may run on
 /// another thread than the one that catches the panic.
@@ -39,8 +44,20 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     })
 }
 
-/// Has `write` write a replay under a new name in the temporary folder, where only this user
-/// may read it, and says where it is.
+/// If `error` is a panic from before the first step, adds where its replay is.
+pub fn at_start(error: Error, entry: Entry, config: Config, flags: &Flags) -> Error {
+    if error.kind() != ErrorKind::Panic {
+        return error;
+    }
+    let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
+    let save = |path: &Path| Tape::new(header).save(path, None, Some(&error.to_string()));
+    let replay =
+        flags.replay.as_deref().map_or_else(|| leave_replay(entry.name, save), whereabouts);
+    Error::new(ErrorKind::Panic, format!("at its start the game {error}\n{replay}"))
+}
+
+/// Has `write` write a replay under a new name, where only this user may read it, and says
+/// where it is.
 pub fn leave_replay(game: &str, write: impl FnOnce(&Path) -> Result<(), Error>) -> String {
     let name =
         game.split("::").next().unwrap_or(game).replace(|it: char| !it.is_alphanumeric(), "-");

@@ -1,4 +1,5 @@
-//! A whole run: from the command line to the exit code.
+//! What a run does on every platform: from its flags to a started Host, and from its last step to
+//! its `results`. The platform's `run` has the loop between them.
 
 pub(crate) mod crash;
 pub(crate) mod dump;
@@ -7,41 +8,28 @@ pub(crate) mod headless;
 pub(crate) mod results;
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
 use kineo_assets::{Library, Source};
 use kineo_core::game::save::check_name;
 use kineo_core::{Config, Saves};
-use kineo_platform::jobs;
+use kineo_platform::{console, jobs};
 
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
-use crate::host::{Host, Pace};
+use crate::host::{Host, Pace, Start};
 use crate::input::script::Script;
-use crate::platform::{self, signals, window};
-use crate::replay::{Header, Replay, Tape};
+use crate::platform;
+use crate::replay::Replay;
 use crate::run::flags::Flags;
 use crate::saves::Store;
 use crate::simulation::program::Entry;
 
-/// Reads the command line and runs a game as it says.
-pub fn run(entry: Entry) -> ExitCode {
-    match Flags::try_parse() {
-        Ok(flags) => exit_code(platform::with_main_stack(|| run_with(entry, &flags))),
-        Err(usage) => {
-            let _ = usage.print();
-            ExitCode::from(usage.exit_code() as u8)
-        }
-    }
-}
-
 /// Prints a fault, if there is one, and gives the exit code that goes with it.
 pub fn exit_code(result: Result<(), impl Display>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    let _ = writeln!(io::stderr(), "error: {error}");
+    console::message(&format!("error: {error}"));
     ExitCode::FAILURE
 }
 
@@ -69,62 +57,37 @@ fn store(entry: Entry, flags: &Flags) -> Result<Store, Error> {
     })
 }
 
-fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
-    let mut host = start(entry, flags)?;
-    // Every run is recorded, so that a panic can leave a replay.
-    host.record(flags.record.is_some());
-    play(&mut host, flags)
-}
-
-fn start(entry: Entry, flags: &Flags) -> Result<Host, Error> {
+/// Reads the replay or the saves. It calls nothing of the game's.
+pub(crate) fn prepare(entry: Entry, flags: &Flags, assets: Source) -> Result<Start, Error> {
     jobs::check_variable().map_err(|fault| Error::new(ErrorKind::Launch, fault))?;
-    let library = Library::new(assets(flags.assets.as_deref())?);
+    let library = Library::new(assets);
     let pace = if flags.headless { Pace::Exact } else { Pace::Live };
     if let Some(path) = &flags.replay {
-        let replay = Replay::read(path)?;
-        let host = crash::catch(|| Host::start_replay(entry, replay, library, pace))
-            .map_err(|error| at_start(error, |_| crash::whereabouts(path)))?;
-        host.playback.iter().try_for_each(|playback| playback.admit(entry.name))?;
-        return Ok(host);
+        return Ok(Start::of_replay(entry, Replay::read(path)?, library, pace));
     }
-    let (store, mut diagnostics) = (store(entry, flags)?, Diagnostics::default());
+    let (saves, mut diagnostics) = (store(entry, flags)?, Diagnostics::default());
     let config = Config::default()
         .with_seed(seed(flags))
         .with_args(&flags.args)
         .with_assets(library.source().names())
-        .with_saves(store.all(&mut diagnostics.warnings));
-    let started =
-        crash::catch(|| Host::start_with(entry, &config, (store, diagnostics), library, pace));
-    let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
-    started.map_err(|error| {
-        at_start(error, |panic| {
-            crash::leave_replay(entry.name, |path| Tape::new(header).save(path, None, Some(panic)))
-        })
-    })
+        .with_saves(saves.all(&mut diagnostics.warnings));
+    Ok(Start { saves, diagnostics, ..Start::new(entry, config, library, pace) })
 }
 
-/// If `error` is a panic from before the first step, adds where its replay is.
-fn at_start(error: Error, replay: impl FnOnce(&str) -> String) -> Error {
-    let panic = error.to_string();
-    match error.kind() {
-        ErrorKind::Panic => Error::new(
-            ErrorKind::Panic,
-            format!("at its start the game {panic}\n{}", replay(&panic)),
-        ),
-        _ => error,
-    }
+/// Starts the game, and its recording: every run has one, so that a panic can leave a replay.
+pub(crate) fn start(start: Start, flags: &Flags) -> Result<Host, Error> {
+    let mut host = Host::start_from(start)?;
+    host.playback.iter().try_for_each(|playback| playback.admit(host.entry.name))?;
+    host.record(flags.record.is_some());
+    Ok(host)
 }
 
-/// Runs a started game to its end, and writes the results that the flags ask for.
-pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
+/// Sets a started game up as the flags say, and gives their script.
+pub(crate) fn set_up(host: &mut Host, flags: &Flags) -> Result<Script, Error> {
     host.diagnostics.print_warnings();
     results::check_outputs(host, flags)?;
-    let script = flags
-        .input
-        .as_ref()
-        .map(|path| Script::read(path, host.launch.step_hz()))
-        .transpose()?
-        .unwrap_or_default();
+    let script = flags.input.as_ref().map(|path| Script::read(path, host.launch.step_hz()));
+    let script = script.transpose()?.unwrap_or_default();
     if flags.stats {
         host.diagnostics.timings.keep(usize::MAX);
     }
@@ -135,21 +98,21 @@ pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     if let Some((tape, path)) = host.timeline.tape.as_mut().zip(record) {
         tape.copy_to(path);
     }
-    signals::listen();
-    if !flags.headless {
-        return window::play(host, flags, script);
+    Ok(script)
+}
+
+/// How many more steps a run in a window is to take.
+pub(crate) fn steps_left(host: &Host, flags: &Flags) -> u64 {
+    match host.is_over() {
+        true => 0,
+        false => flags.steps.map_or(u64::MAX, |steps| steps.saturating_sub(host.steps())),
     }
-    let ending = crash::catch(|| Ok(headless::play(host, flags, script)));
-    results::conclude(host, flags, ending.clone().map(drop))?;
-    if ending? == headless::Ending::Signal {
-        let cause = format!("a signal ended the run early, at step {}", host.steps());
-        return Err(Error::new(ErrorKind::Output, cause));
-    }
-    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use clap::Parser;
+
     use super::*;
 
     #[test]

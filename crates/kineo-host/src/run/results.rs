@@ -1,8 +1,9 @@
 //! What a run leaves behind: its saves, its recording, the files that the flags ask for, and a
 //! verdict.
 
-use std::io::{self, Write};
 use std::path::Path;
+
+use kineo_platform::console;
 
 use crate::dev_protocol::DEV_VARIABLE;
 use crate::error::{Error, ErrorKind};
@@ -105,7 +106,7 @@ fn check_replay(host: &mut Host) -> Result<(), Error> {
     host.playback = Some(playback);
     verdict?;
     host.diagnostics.print_warnings();
-    let _ = writeln!(io::stderr(), "{name}: played {} steps; {outcome}", host.steps());
+    console::message(&format!("{name}: played {} steps; {outcome}", host.steps()));
     Ok(())
 }
 
@@ -123,13 +124,13 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     if let Some((path, mix)) = flags.mix.as_ref().zip(host.presenter.sound.take_mix()) {
         mix.save(path)?;
     }
+    #[cfg(not(target_family = "wasm"))]
     if let Some(path) = &flags.screenshot {
         let size = flags.size.unwrap_or_else(|| host.present().settings(None).size);
         host.present().screenshot(1.0, size)?.save(path)?;
     }
     if flags.stats {
-        let _ = io::stdout()
-            .write_all(host.diagnostics.timings.report(host.presenter.last_frame).as_bytes());
+        console::result(&host.diagnostics.timings.report(host.presenter.last_frame));
     }
     Ok(())
 }

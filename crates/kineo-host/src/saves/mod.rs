@@ -45,6 +45,16 @@ impl Store {
         Store { place, outcomes: Outcomes::default(), own: BTreeSet::new() }
     }
 
+    /// One that writes to the same place on disk, and tells the game nothing of it.
+    #[cfg(target_family = "wasm")]
+    pub fn twin(&self) -> Store {
+        let place = match &self.place {
+            Place::Disk(disk) => Place::Disk(disk.clone()),
+            _ => Place::Memory(Saves::default()),
+        };
+        Store { own: self.own.clone(), ..Store::at(place) }
+    }
+
     /// Reads every slot.
     pub fn all(&self, warnings: &mut Warnings) -> Saves {
         let saves = match &self.place {

@@ -76,14 +76,23 @@ impl Simulation {
     }
 
     /// Calls `step`, its Commands and `view`, and answers the new Scene's Queries.
-    pub fn step(&mut self, input: &Input, diagnostics: &mut Diagnostics, outside: Outside) {
+    ///
+    /// A step that loads files which have yet to be downloaded is undone, and gives false. Taken
+    /// again later with the same Input, it goes as it would have with the files at hand.
+    pub fn step(&mut self, input: &Input, diagnostics: &mut Diagnostics, outside: Outside) -> bool {
         let Diagnostics { timings, warnings, .. } = diagnostics;
+        let before = (!self.library.source().is_complete()).then(|| self.program.copy());
         let commands =
             timings.time(Phase::Step, || self.program.step(input, &self.results, self.dt));
+        if let Some(before) = before.filter(|_| !self.library.is_ready_for(&commands)) {
+            self.program = before;
+            return false;
+        }
         timings.time(Phase::Commands, || self.run_commands(commands, warnings, outside));
         let scene = timings.time(Phase::View, || lend(&mut self.pool, || self.program.view()));
         self.steps += 1;
         self.set_scene(scene, diagnostics);
+        true
     }
 
     /// Takes a step once more. What came of its other Commands is in the Inputs that follow.
@@ -142,6 +151,7 @@ impl Simulation {
                 other => outside(other, warnings),
             }
         }
+        self.library.stop_awaiting();
     }
 
     pub fn scene(&self) -> &Arc<Scene> {

@@ -91,7 +91,9 @@ fn it_carries_out_loads_itself_and_hands_back_the_other_commands() {
     let mut handed = Vec::new();
     let outside = &mut |command, _: &mut Warnings| handed.push(command);
     let mut simulation = start(outside);
-    (0..100).for_each(|_| simulation.step(&Input::default(), &mut Diagnostics::default(), outside));
+    for _ in 0..100 {
+        simulation.step(&Input::default(), &mut Diagnostics::default(), outside);
+    }
     assert_eq!(handed, [Command::restore("best"), Command::Quit]);
     assert_eq!(state(&simulation).1.loads, 1);
 }

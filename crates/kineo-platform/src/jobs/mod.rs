@@ -1,5 +1,5 @@
-//! Work that other threads may do. With `KINEO_JOBS=inline` the thread that asks for a job does it
-//! instead, and gets the same result.
+//! Work that other threads may do. In a browser, or with `KINEO_JOBS=inline`, the thread that asks
+//! for a job does it instead, and gets the same result.
 //!
 //! [`join`], [`map`] and [`sort_by_key`] fork and join, and [`parallel`] does so for the short jobs
 //! of a frame. A [`Background`] job and a [`Producer`] go on after the call that starts them.
@@ -9,7 +9,9 @@ mod producer;
 #[cfg(test)]
 mod tests;
 
+use std::pin::Pin;
 use std::sync::{LazyLock, OnceLock};
+use std::task::Poll;
 use std::{env, io};
 
 pub use self::producer::{Output, Producer};
@@ -27,7 +29,7 @@ static IS_INLINE: LazyLock<Result<bool, String>> =
 /// Whether each job runs on the thread that asks for it. It is the same for a whole process.
 #[inline]
 pub fn is_inline() -> bool {
-    matches!(*IS_INLINE, Ok(true))
+    !threads::EXIST || matches!(*IS_INLINE, Ok(true))
 }
 
 /// Fails if `KINEO_JOBS` has an unknown value, in which case jobs use threads.
@@ -88,9 +90,10 @@ pub fn with_stack<T: Send>(bytes: usize, job: impl FnOnce() -> T + Send) -> io::
     }
 }
 
-/// Blocks this thread until `future` is ready.
-pub fn wait_for<T>(future: impl Future<Output = T>) -> T {
-    threads::block_on(future)
+/// Waits for `future` where a thread may wait. In a browser none may, so there this only looks
+/// whether it is ready: call it again in a later frame.
+pub fn resolve<F: Future + ?Sized>(future: Pin<&mut F>) -> Poll<F::Output> {
+    threads::resolve(future)
 }
 
 /// Starts a thread that looks after a device. Such work has no end, so it is not a job, and has

@@ -6,7 +6,7 @@
 use std::future::poll_fn;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::task::{Context, Poll, Waker};
 
@@ -45,7 +45,7 @@ impl<T> Producer<T> {
         if is_inline() {
             return Producer { results, paused: Some(Box::pin(job)) };
         }
-        let _ = threads::start(name, move || threads::block_on(job));
+        let _ = threads::start(name, move || _ = threads::resolve(pin!(job)));
         Producer { results, paused: None }
     }
 

@@ -3,12 +3,16 @@
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::task::Poll;
 use std::{io, thread};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub const EXIST: bool = true;
 
 /// How often the caller looks whether the helpers are done, before it sleeps until they are.
 const PATIENCE: usize = 2000;
@@ -43,8 +47,8 @@ pub fn yield_now() {
     thread::yield_now();
 }
 
-pub fn block_on<T>(future: impl Future<Output = T>) -> T {
-    pollster::block_on(future)
+pub fn resolve<F: Future + ?Sized>(future: Pin<&mut F>) -> Poll<F::Output> {
+    Poll::Ready(pollster::block_on(future))
 }
 
 pub fn join<A: Send, B: Send>(

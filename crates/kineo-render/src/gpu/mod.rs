@@ -6,8 +6,12 @@ pub(crate) mod screen;
 pub(crate) mod surface;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::pin::pin;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::task::Poll;
 use std::{env, fmt};
+
+use kineo_platform::jobs;
 
 /// Why nothing could be drawn.
 #[derive(Clone, Debug)]
@@ -23,6 +27,12 @@ impl std::error::Error for GpuError {}
 
 impl GpuError {
     pub(crate) fn no_gpu(cause: impl fmt::Display) -> GpuError {
+        if cfg!(target_family = "wasm") {
+            return GpuError(format!(
+                "no GPU can be used ({cause}). Turn on the browser's graphics acceleration, or \
+                 update it and your graphics card's driver"
+            ));
+        }
         let driver = if cfg!(target_os = "linux") {
             "a Vulkan driver (mesa-vulkan-drivers on Debian and Ubuntu, which also draws without a GPU)"
         } else {
@@ -94,6 +104,16 @@ fn limits_for(offered: &wgpu::Limits) -> wgpu::Limits {
     wanted.or_worse_values_from(offered)
 }
 
+/// A browser lists no GPUs, but picks one.
+async fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
+    if cfg!(target_family = "wasm") {
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        return Ok(Vec::from_iter(instance()?.request_adapter(&options).await));
+    }
+    Ok(instance()?.enumerate_adapters(wgpu::Backends::all()).await)
+}
+
 fn slowness(adapter: &wgpu::Adapter) -> u8 {
     match adapter.get_info().device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
@@ -113,18 +133,26 @@ fn describe(error: &wgpu::Error) -> String {
 }
 
 impl Gpu {
+    /// The fastest GPU, to draw off screen.
+    pub fn open() -> Result<Gpu, GpuError> {
+        match jobs::resolve(pin!(Gpu::request(None))) {
+            Poll::Ready(opened) => opened,
+            Poll::Pending => Err(GpuError("a browser draws only to its page".into())),
+        }
+    }
+
     /// The fastest GPU that can draw to `surface`, and opens. Windows lists each under two APIs, so
     /// one broken driver is not the end.
-    pub fn open(surface: Option<&wgpu::Surface>) -> Result<Gpu, GpuError> {
-        let mut adapters =
-            kineo_platform::jobs::wait_for(instance()?.enumerate_adapters(wgpu::Backends::all()));
+    pub async fn request(surface: Option<Arc<wgpu::Surface<'static>>>) -> Result<Gpu, GpuError> {
+        let mut adapters = adapters().await?;
         let any = !adapters.is_empty();
-        adapters.retain(|adapter| surface.is_none_or(|it| adapter.is_surface_supported(it)));
+        adapters
+            .retain(|adapter| surface.as_ref().is_none_or(|it| adapter.is_surface_supported(it)));
         adapters.sort_by_key(slowness);
         let mut first_fault = None;
         for adapter in adapters {
             let name = adapter.get_info().name;
-            match Gpu::on(adapter) {
+            match Gpu::on(adapter).await {
                 Ok(gpu) => return Ok(gpu),
                 Err(fault) => _ = first_fault.get_or_insert(format!("{name}: {fault}")),
             }
@@ -133,7 +161,7 @@ impl Gpu {
         Err(GpuError::no_gpu(first_fault.as_deref().unwrap_or(none)))
     }
 
-    fn on(adapter: wgpu::Adapter) -> Result<Gpu, wgpu::RequestDeviceError> {
+    async fn on(adapter: wgpu::Adapter) -> Result<Gpu, wgpu::RequestDeviceError> {
         let limits = limits_for(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features()
@@ -142,7 +170,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = kineo_platform::jobs::wait_for(adapter.request_device(&descriptor))?;
+        let (device, queue) = adapter.request_device(&descriptor).await?;
 
         let (loss, fault) = (Arc::new(OnceLock::new()), Arc::new(Mutex::new(None)));
         let cause = loss.clone();
@@ -155,7 +183,7 @@ impl Gpu {
                 .get_or_insert_with(|| describe(&error));
         }));
         let gpu = Gpu { adapter, device, queue, limits, loss, fault };
-        if gpu.is_software() {
+        if gpu.is_software() && cfg!(target_os = "linux") {
             keep_freed_memory();
         }
         Ok(gpu)

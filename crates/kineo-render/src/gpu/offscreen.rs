@@ -16,7 +16,7 @@ pub struct Offscreen {
 impl Offscreen {
     /// Opens a GPU.
     pub fn new() -> Result<Offscreen, GpuError> {
-        Ok(Offscreen { renderer: Renderer::new(Gpu::open(None)?), target: None })
+        Ok(Offscreen { renderer: Renderer::new(Gpu::open()?), target: None })
     }
 
     /// Draws a picture of `size` pixels, and waits for it.

@@ -1,8 +1,11 @@
 //! A window's swapchain, with each of wgpu's outcomes sorted by what is to be done about it.
 
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Poll, ready};
 
-use wgpu::{CurrentSurfaceTexture, DisplayAndWindowHandle, PresentMode, TextureFormat};
+use kineo_platform::jobs;
+use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::{Gpu, GpuError, instance};
 
@@ -19,8 +22,8 @@ pub enum Acquired {
 
 /// Where a Screen's pictures go. After an error it has to be released, and then set up again.
 pub trait Surface {
-    /// Opens a GPU that can draw to it.
-    fn open_gpu(&mut self) -> Result<Gpu, GpuError>;
+    /// Opens a GPU that can draw to it. In a browser that takes several calls.
+    fn open_gpu(&mut self) -> Poll<Result<Gpu, GpuError>>;
 
     fn set_up(&mut self, gpu: &Gpu, size: (u32, u32), vsync: bool) -> Result<(), GpuError>;
 
@@ -34,24 +37,38 @@ pub trait Surface {
     fn release(&mut self);
 }
 
+/// What a Screen draws to.
+#[cfg(not(target_family = "wasm"))]
+pub type Window = Arc<dyn wgpu::DisplayAndWindowHandle>;
+/// What a Screen draws to.
+#[cfg(target_family = "wasm")]
+pub type Window = wgpu::web_sys::HtmlCanvasElement;
+
+type Opening = Pin<Box<dyn Future<Output = Result<Gpu, GpuError>>>>;
+
 pub struct WindowSurface {
-    // These three are dropped in this order.
+    // These are dropped in this order.
+    opening: Option<Opening>,
     acquired: Option<wgpu::SurfaceTexture>,
-    surface: Option<wgpu::Surface<'static>>,
-    window: Arc<dyn DisplayAndWindowHandle>,
+    surface: Option<Arc<wgpu::Surface<'static>>>,
+    window: Window,
 }
 
 impl WindowSurface {
-    pub fn new(window: Arc<dyn DisplayAndWindowHandle>) -> WindowSurface {
-        WindowSurface { acquired: None, surface: None, window }
+    pub fn new(window: Window) -> WindowSurface {
+        WindowSurface { opening: None, acquired: None, surface: None, window }
     }
 
-    fn connected(&mut self) -> Result<&wgpu::Surface<'static>, GpuError> {
+    fn connected(&mut self) -> Result<&Arc<wgpu::Surface<'static>>, GpuError> {
+        let target = self.window.clone();
+        #[cfg(target_family = "wasm")]
+        let target = wgpu::SurfaceTarget::Canvas(target);
         let surface = match self.surface.take() {
             Some(surface) => surface,
             None => instance()?
-                .create_surface(self.window.clone())
-                .map_err(|_| GpuError::no_gpu("no driver can draw to this window"))?,
+                .create_surface(target)
+                .map_err(|_| GpuError::no_gpu("no driver can draw to this window"))?
+                .into(),
         };
         Ok(self.surface.insert(surface))
     }
@@ -73,8 +90,12 @@ fn present_mode(vsync: bool) -> PresentMode {
 }
 
 impl Surface for WindowSurface {
-    fn open_gpu(&mut self) -> Result<Gpu, GpuError> {
-        Gpu::open(Some(self.connected()?))
+    fn open_gpu(&mut self) -> Poll<Result<Gpu, GpuError>> {
+        let surface = self.connected()?.clone();
+        let opening = self.opening.get_or_insert_with(|| Box::pin(Gpu::request(Some(surface))));
+        let opened = ready!(jobs::resolve(opening.as_mut()));
+        self.opening = None;
+        Poll::Ready(opened)
     }
 
     fn set_up(&mut self, gpu: &Gpu, size: (u32, u32), vsync: bool) -> Result<(), GpuError> {

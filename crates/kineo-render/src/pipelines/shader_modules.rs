@@ -1,11 +1,14 @@
 //! The engine's WGSL joined to a game's, and the pipelines that are made from each.
 
 use std::hash::Hash;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Poll, ready};
 
 use foldhash::HashMap;
 use kineo_assets::{Derived, ShaderFile};
 use kineo_core::Warnings;
+use kineo_platform::jobs;
 
 use crate::gpu::Gpu;
 
@@ -25,7 +28,11 @@ struct Program<Key> {
     /// By the defines of the keys.
     modules: HashMap<Vec<&'static str>, wgpu::ShaderModule>,
     pipelines: HashMap<Key, wgpu::RenderPipeline>,
+    /// Of those pipelines that the GPU has yet to accept or refuse.
+    verdicts: HashMap<Key, Verdict>,
 }
+
+type Verdict = Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>;
 
 impl<Key: PipelineKey> Program<Key> {
     /// `functions` are a game's `surface` and `displace`, and `derives` whether they take derivatives.
@@ -40,6 +47,7 @@ impl<Key: PipelineKey> Program<Key> {
             },
             modules: HashMap::default(),
             pipelines: HashMap::default(),
+            verdicts: HashMap::default(),
         }
     }
 
@@ -56,6 +64,28 @@ impl<Key: PipelineKey> Program<Key> {
             }))
         };
         self.pipelines.entry(key).or_insert_with(create).clone()
+    }
+
+    /// The same, once the GPU has accepted it. A browser answers a frame or more later.
+    fn checked_pipeline(
+        &mut self,
+        gpu: &Gpu,
+        key: Key,
+        build: impl FnOnce(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
+    ) -> Poll<Result<wgpu::RenderPipeline, wgpu::Error>> {
+        if !self.pipelines.contains_key(&key) {
+            let [outer, inner] = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
+                .map(|filter| gpu.device.push_error_scope(filter));
+            self.pipeline(gpu, key, build);
+            let (internal, invalid) = (inner.pop(), outer.pop());
+            self.verdicts.insert(key, Box::pin(async { invalid.await.or(internal.await) }));
+        }
+        if let Some(verdict) = self.verdicts.get_mut(&key) {
+            let fault = ready!(jobs::resolve(verdict.as_mut()));
+            self.verdicts.remove(&key);
+            fault.map_or(Ok(()), Err)?;
+        }
+        Poll::Ready(Ok(self.pipelines[&key].clone()))
     }
 }
 
@@ -94,24 +124,24 @@ impl<Key: PipelineKey> Programs<Key> {
             return self.plain.get_or_insert_with(|| program(None)).pipeline(gpu, key, build);
         };
         if let Some(shader) = shader {
-            let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal]
-                .map(|filter| gpu.device.push_error_scope(filter));
             let make = || Program::new(self.engine, Some(&shader.source), shader.derives);
             let custom = self.custom.get(shader, || Some(make()));
-            let pipeline = custom.as_mut().map(|custom| custom.pipeline(gpu, key, &mut build));
-            let faults: Vec<_> = scopes
-                .into_iter()
-                .rev()
-                .filter_map(|scope| kineo_platform::jobs::wait_for(scope.pop()))
-                .collect();
-            if let Some(fault) = faults.last() {
-                *custom = None;
-                let cause = kineo_core::scene::id::hash_name(&shader.name);
-                warnings.warn("shader-refused", cause, || {
-                    format!("{}: the GPU cannot run it: {fault}", shader.name)
-                });
-            } else if let Some(pipeline) = pipeline {
-                return pipeline;
+            match custom.as_mut().map(|custom| custom.checked_pipeline(gpu, key, &mut build)) {
+                Some(Poll::Ready(Ok(pipeline))) => return pipeline,
+                Some(Poll::Pending) => {
+                    return self
+                        .plain
+                        .get_or_insert_with(|| program(None))
+                        .pipeline(gpu, key, build);
+                }
+                Some(Poll::Ready(Err(fault))) => {
+                    *custom = None;
+                    let cause = kineo_core::scene::id::hash_name(&shader.name);
+                    warnings.warn("shader-refused", cause, || {
+                        format!("{}: the GPU cannot run it: {fault}", shader.name)
+                    });
+                }
+                None => {}
             }
         }
         self.fallback

@@ -10,8 +10,9 @@ use crate::gpu::Gpu;
 use crate::passes::context::FrameContext;
 
 /// From this size on, what is sent at every frame goes through a staging buffer that is kept.
-/// The queue would allocate a new one for each write.
-const STREAMED_FROM: u64 = 64 << 10;
+/// The queue would allocate a new one for each write. A browser's does not, and there a mapped buffer
+/// costs one more copy.
+const STREAMED_FROM: u64 = if cfg!(target_family = "wasm") { u64::MAX } else { 64 << 10 };
 
 fn buffer(gpu: &Gpu, label: &str, size: u64, usage: BufferUsages) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;

@@ -92,6 +92,8 @@ pub struct Item {
     pub text_color: Vec4,
     pub accent: Vec4,
     pub scrolls: bool,
+    /// Whether it is a touch control, or in one.
+    pub is_for_touch: bool,
     /// Whether it can give up height, because a scroll area in it can.
     pub can_shrink: bool,
     /// The room kept for a scroll bar, right of its children.
@@ -191,6 +193,8 @@ impl Resolver<'_> {
             text_color: tinted(text.color.unwrap_or(Color::WHITE), tint),
             accent: tinted(text.accent.unwrap_or(DEFAULT_ACCENT), tint),
             scrolls,
+            is_for_touch: parent.is_some_and(|parent| parent.is_for_touch)
+                || entry.widget.as_ref().is_some_and(|widget| widget.kind.is_touch_control()),
             can_shrink: scrolls && style.height.is_none(),
             gutter: 0.0,
             smooth: style.smooth.or(parent.map(|parent| parent.smooth)).unwrap_or(true),

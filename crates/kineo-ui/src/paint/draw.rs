@@ -40,6 +40,7 @@ impl QuadBuilder {
             let (item, first) = (&surface.items[index], self.glyphs.len());
             let ScrolledRect { rect, clip, .. } = surface.places[index];
             let text = match item.visual {
+                _ if item.is_for_touch && !state.uses_touch => None,
                 Visual::Text { id, color } if color.w > 0.0 => {
                     let width = (surface.layout.size(index).x - 2.0 * item.inset.x).max(0.0);
                     Some((id, rect.shrunk(item.inset).snapped().min, width))
@@ -74,6 +75,9 @@ impl QuadBuilder {
             let field = surface.field(index, state);
             let (item, ScrolledRect { rect, clip, .. }) =
                 (&surface.items[index], surface.places[index]);
+            if item.is_for_touch && !state.uses_touch {
+                continue;
+            }
             self.clip = clip;
             let shape = RoundedBox {
                 rect,

@@ -47,6 +47,9 @@ pub fn widget_boxes(
     mut add: impl FnMut(RoundedBox),
 ) {
     let item = &surface.items[index];
+    if let Some(control) = surface.widget(index).filter(|it| it.kind.is_touch_control()) {
+        return touch_boxes(item, &control.kind, own, state.touched.get(&control.id), add);
+    }
     if let Some(id) = surface.widget(index).map(|widget| Some(widget.id)) {
         let (is_hovered, is_pressed) = (state.hover == id, state.pressed == id);
         if state.focus == id {
@@ -106,6 +109,23 @@ pub fn widget_boxes(
         }
         _ => field.into_iter().for_each(|field| field_boxes(item, rect, fill, field, &mut add)),
     }
+}
+
+fn touch_boxes(
+    item: &Item,
+    kind: &Kind,
+    own: RoundedBox,
+    pushed: Option<&Vec2>,
+    mut add: impl FnMut(RoundedBox),
+) {
+    let lit = |color: Vec4| pushed.map_or(color, |_| item.accent.with_w(item.accent.w * 0.6));
+    if !matches!(kind, Kind::TouchStick(_)) {
+        return add(RoundedBox { color: lit(own.color), ..own });
+    }
+    let (size, pushed) = (own.rect.size().min_element(), pushed.copied().unwrap_or_default());
+    let center = own.rect.center() + pushed * vec2(1.0, -1.0) * size * 0.28;
+    add(own);
+    add(knob(center, (size * 0.42).round(), lit(item.text_color.with_w(item.text_color.w * 0.4))));
 }
 
 fn field_boxes(

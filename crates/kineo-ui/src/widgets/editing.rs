@@ -48,6 +48,15 @@ impl Widgets {
         head.min(tail)..head.max(tail)
     }
 
+    /// How many characters can be typed into the text field that has the focus.
+    pub fn room_for_text(&self) -> Option<usize> {
+        let member = self.focused()?;
+        let &Kind::TextField { max_chars } = self.kind(member) else { return None };
+        let mut text = self.text_of(member)?;
+        text.replace_range(self.selection(&text), "");
+        Some(max_chars.saturating_sub(text.chars().count()))
+    }
+
     /// Puts as much of `new` as fits in the place of `old`, and the caret after it.
     fn replace(&mut self, member: Member, text: &str, old: Range<usize>, new: &str) {
         let &Kind::TextField { max_chars } = self.kind(member) else { return };

@@ -4,8 +4,8 @@
 //!
 //! - `registry` lists the widgets, and `state` holds the hover, the focus, the caret and the
 //!   scrolling.
-//! - `pointer` handles the mouse. `navigation_keys` maps keys and pads to actions, which `keys`
-//!   applies.
+//! - `pointer` handles the mouse, and `touch` and `panning` fingers. `navigation_keys` maps keys and
+//!   pads to actions, which `keys` applies.
 //! - `focus` moves the focus through the rows and columns that `blocks` finds.
 //! - `editing`, `scrolling` and `slider` have the logic of text fields, scroll areas and sliders.
 //!
@@ -18,24 +18,28 @@ mod editing;
 mod focus;
 mod keys;
 mod navigation_keys;
+mod panning;
 mod pointer;
 mod registry;
 mod scrolling;
 pub(crate) mod slider;
 pub(crate) mod state;
+mod touch;
 
 use std::mem;
 
 use glam::Vec2;
 use kineo_assets::Library;
 use kineo_core::ui::element;
-use kineo_core::ui::event::{Outcome, with_outcome};
+use kineo_core::ui::event::{Outcome, has_outcome, with_outcome};
 use kineo_core::ui::widget::Kind;
 use kineo_core::{Id, Input, MouseButton, Ui, UiEvent, Warnings};
 
 use self::navigation_keys::KeyRepeat;
+use self::panning::Pan;
 use self::pointer::Drag;
 use self::registry::{Member, Registry};
+use self::touch::Fingers;
 use crate::layout::surface::{Surface, usable};
 use crate::widgets::slider::Slider;
 use crate::widgets::state::{Caret, WidgetState};
@@ -56,6 +60,8 @@ pub struct Widgets {
     can_point: bool,
     is_pointed_at: bool,
     drag: Option<Drag>,
+    fingers: Fingers,
+    pan: Option<Pan>,
     key_repeat: KeyRepeat,
     /// The widgets that lost the focus to another screen, for when the player comes back.
     focus_history: Vec<Id>,
@@ -91,8 +97,12 @@ impl Widgets {
         self.state.focus
     }
 
-    /// Whether the latest Scene has any widget.
-    pub fn are_there(&self) -> bool {
+    /// Whether the latest Scene has any widget that the mouse or the keys work.
+    pub fn has_menus(&self) -> bool {
+        self.registry.members().iter().any(|member| !self.kind(*member).is_touch_control())
+    }
+
+    fn are_there(&self) -> bool {
         !self.registry.members().is_empty()
     }
 
@@ -127,19 +137,31 @@ impl Widgets {
     /// Adds what the widgets make of an Input to it. `dt` is the step's length.
     pub fn step(
         &mut self,
-        input: Input,
+        mut input: Input,
         dt: f32,
         library: &Library,
         warnings: &mut Warnings,
     ) -> Input {
+        let is_resized = mem::replace(&mut self.size, input.window_size()) != self.size;
+        self.state.uses_touch = input.uses_touch();
+        let has_fingers = !self.fingers.are_idle(&input);
+        if has_fingers {
+            if !input.touches().is_empty() {
+                self.arrange(library, warnings);
+            }
+            // A replay's Input has all this already, and may be laid out at another scale.
+            let recorded = has_outcome(&input).then(|| input.clone());
+            input = recorded.unwrap_or(self.hear_fingers(input));
+        }
         let pointer = Some(input.pointer()).filter(|it| it.is_finite()).unwrap_or(self.pointer);
         let from = mem::replace(&mut self.pointer, pointer);
-        let is_resized = mem::replace(&mut self.size, input.window_size()) != self.size;
         if !self.are_there() {
-            return input;
+            self.pan = None;
+            return if has_fingers { with_outcome(input, Outcome::default()) } else { input };
         }
         let (had_keys, was_typing) = (self.state.focus.is_some(), self.is_typing());
         let was_dragging = self.drag.is_some();
+        let is_tapped = self.fingers.pointer.is_some_and(|touch| touch.on_ui());
         let key_presses =
             if had_keys { self.key_repeat.read(&input, was_typing, dt) } else { Vec::new() };
         let mouse = MouseButton::Left;
@@ -147,6 +169,8 @@ impl Widgets {
             || self.surface.scale != self.scale
             || from != pointer
             || was_dragging
+            || self.pan.is_some()
+            || self.fingers.pointer.is_some()
             || input.pressed(mouse)
             || input.wheel() != Vec2::ZERO
             || !key_presses.is_empty()
@@ -158,14 +182,16 @@ impl Widgets {
                 self.reveal_focus();
             }
             self.type_text(&input);
-            self.point(&input, from);
+            if !self.pan(dt) {
+                self.point(&input, from);
+            }
             self.scroll_by_wheel_and_stick(&input, dt);
             key_presses.into_iter().for_each(|key_press| self.handle_key(key_press));
             self.hover();
         }
         let outcome = Outcome {
             events: mem::take(&mut self.events),
-            has_pointer: self.is_pointed_at || was_dragging,
+            has_pointer: self.is_pointed_at || was_dragging || is_tapped,
             has_keys: had_keys || self.state.focus.is_some(),
             is_typing: was_typing || self.is_typing(),
         };

@@ -1,10 +1,11 @@
-//! What the mouse does to widgets.
+//! What the mouse does to widgets, or a finger in its place.
 
 use glam::Vec2;
 use kineo_core::ui::widget::Kind;
 use kineo_core::{Input, MouseButton};
 
 use super::Widgets;
+use super::panning::SLOP;
 use super::registry::Member;
 use crate::layout::item::Visual;
 
@@ -16,6 +17,8 @@ pub enum Drag {
         forwards: bool,
     },
     Knob,
+    /// A finger is on a slider in a scroll area, and has yet to show which of them it means.
+    KnobOrPan,
     Selection,
     /// It holds a scroll bar's thumb this far below its top.
     Thumb(f32),
@@ -25,7 +28,12 @@ impl Widgets {
     /// The topmost entry that stops the pointer at a logical place. Only the panels that come with
     /// widgets do: a fade or a vignette over them does not.
     pub(super) fn hit(&self, at: Vec2) -> Option<usize> {
-        let at = self.can_point.then_some(at * self.scale)?;
+        self.hit_by_finger(at).filter(|_| self.can_point || self.fingers.pointer.is_some())
+    }
+
+    /// As [`Widgets::hit`], even while the cursor is locked.
+    pub(super) fn hit_by_finger(&self, at: Vec2) -> Option<usize> {
+        let at = at * self.scale;
         (0..self.surface.items.len()).rev().find(|&index| {
             let (item, place) = (&self.surface.items[index], self.surface.places[index]);
             let is_solid = self.registry.at(index).is_some()
@@ -33,6 +41,7 @@ impl Widgets {
                 || matches!(item.visual, Visual::Image { .. } | Visual::NineSlice { .. });
             is_solid
                 && self.registry.is_near_widgets(index)
+                && !self.surface.items[index].is_for_touch
                 && place.rect.snapped().within(place.clip).contains(at)
         })
     }
@@ -46,6 +55,10 @@ impl Widgets {
     }
 
     pub(super) fn hover(&mut self) {
+        if self.fingers.have_left_pointer() || self.pan.is_some() {
+            (self.is_pointed_at, self.state.hover) = (false, None);
+            return;
+        }
         self.is_pointed_at = self.hit(self.pointer).is_some();
         let hover = self.widget_at(self.pointer).map(|member| member.id);
         self.state.hover = hover.filter(|id| self.state.pressed.is_none_or(|it| it == *id));
@@ -55,13 +68,20 @@ impl Widgets {
     pub(super) fn point(&mut self, input: &Input, from: Vec2) {
         let (is_pressed, is_held) =
             (input.pressed(MouseButton::Left), input.held(MouseButton::Left));
-        let clicks = input.released(MouseButton::Left) && input.focused();
+        let finger = self.fingers.pointer;
+        let clicks = input.released(MouseButton::Left)
+            && finger.map_or(input.focused(), |touch| !touch.cancelled());
         // One step can end a click and begin the next, somewhere else.
         if is_pressed {
             self.release(clicks, from);
             self.press();
         }
-        if is_held || is_pressed {
+        if let Some((touch, Drag::KnobOrPan)) = finger.zip(self.drag)
+            && (clicks || (touch.pos().x - touch.start().x).abs() >= SLOP)
+        {
+            self.drag = Some(Drag::Knob);
+        }
+        if is_held || is_pressed || finger.is_some() {
             self.continue_drag();
         }
         if !is_held {
@@ -82,7 +102,9 @@ impl Widgets {
         if member.is_focusable || is_field {
             self.give_focus(member);
         }
+        let may_pan = self.fingers.pointer.is_some_and(|it| !self.areas_under(it).is_empty());
         let drag = match self.kind(member) {
+            Kind::Slider { .. } if is_on_control && may_pan => Drag::KnobOrPan,
             Kind::Slider { .. } if is_on_control => Drag::Knob,
             Kind::TextField { .. } if is_on_control => {
                 self.point_at_text(member, false);

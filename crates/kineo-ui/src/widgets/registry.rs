@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use kineo_core::ui::Content;
-use kineo_core::ui::widget::Kind;
+use kineo_core::ui::widget::{Kind, Widget};
 use kineo_core::{Id, Warnings};
 
 use crate::layout::tree::Tree;
@@ -85,7 +85,7 @@ impl Registry {
             if let (Content::Part(_), Some(owner)) = (&entry.content, parent.member) {
                 self.members[owner].control = Some(index);
             }
-            if let Some(id) = entry.widget.as_ref().map(|widget| widget.id) {
+            if let Some(&Widget { id, ref kind }) = entry.widget.as_ref() {
                 let at = self.members.len();
                 let is_first = *self.by_id.entry(id).or_insert(at) == at;
                 if !is_first {
@@ -93,7 +93,7 @@ impl Registry {
                 }
                 let (is_active, requests_focus) =
                     (is_first && !flags.ignores_input, flags.requests_focus);
-                let is_focusable = is_active && !flags.is_pointer_only;
+                let is_focusable = is_active && !flags.is_pointer_only && !kind.is_touch_control();
                 self.members.push(Member {
                     id,
                     index,
@@ -102,7 +102,7 @@ impl Registry {
                     is_focusable,
                     requests_focus,
                 });
-                (flags.member, flags.holds_widget) = (Some(at), true);
+                (flags.member, flags.holds_widget) = (Some(at), !kind.is_touch_control());
             }
             self.flags.push(flags);
         }

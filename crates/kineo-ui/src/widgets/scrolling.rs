@@ -24,7 +24,7 @@ impl Widgets {
         moved
     }
 
-    fn can_scroll(&self, index: usize) -> bool {
+    pub(super) fn can_scroll(&self, index: usize) -> bool {
         self.surface.reach(index) > 0.0 && self.registry.at(index).is_some_and(|it| it.is_active)
     }
 

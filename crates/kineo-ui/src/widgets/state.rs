@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
 use kineo_core::Id;
 
 /// All that a picture of widgets depends on besides the Scene. It goes by id, so it holds for any
@@ -16,6 +17,10 @@ pub struct WidgetState {
     pub(crate) caret: Caret,
     /// How far each scroll area is scrolled, in logical pixels.
     pub(crate) scrolls: BTreeMap<Id, f32>,
+    /// Whether the touch controls show.
+    pub(crate) uses_touch: bool,
+    /// The touch controls that have a finger, each with where that pushes it if it is a stick.
+    pub(crate) touched: BTreeMap<Id, Vec2>,
 }
 
 /// Places in a text count bytes from its end. So the caret starts there, and stays where it was if

@@ -17,6 +17,7 @@ pub fn panels(game: &Islands) -> impl Iterator<Item = Ui> {
         counting.then(|| counts(game)),
         place_name(game).filter(|_| playing),
         sign(game).filter(|_| playing),
+        playing.then(|| crate::controls::for_touch(&game.options)),
     ];
     panels.into_iter().flatten()
 }

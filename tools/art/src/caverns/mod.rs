@@ -17,6 +17,7 @@ use self::theme::{CRYSTAL, EMBER, MOSS};
 use crate::Recipe;
 
 pub const FILES: &[Recipe] = &[
+    ("icon.png", crate::icons::caverns),
     ("actors.png", || actors::sheet().color_png()),
     ("actors-normals.png", || actors::sheet().normals_png()),
     ("font.ttf", font::ttf),

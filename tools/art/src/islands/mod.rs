@@ -17,6 +17,7 @@ mod terrain;
 use crate::Recipe;
 
 pub const FILES: &[Recipe] = &[
+    ("icon.png", crate::icons::islands),
     ("fox.glb", hero::glb),
     ("level.glb", course::glb),
     ("props.glb", props::glb),

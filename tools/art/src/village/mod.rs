@@ -9,6 +9,7 @@ use crate::islands::palette::{CORAL, GOLD, Season, TEAL};
 use crate::islands::{buildings, plants, sounds};
 
 pub const FILES: &[Recipe] = &[
+    ("icon.png", crate::icons::village),
     ("village.glb", glb),
     ("sounds/done.flac", sounds::fanfare),
     ("sounds/gate.flac", sounds::checkpoint),

@@ -14,6 +14,7 @@ use super::Script;
 use crate::error::{Error, ErrorKind};
 use crate::input::events::Event;
 use crate::input::pads::PadEvent;
+use crate::input::touches::{MOST_FINGERS, TouchEvent};
 
 const VERSION: &str = "1";
 
@@ -34,7 +35,7 @@ impl Script {
 
     /// `name` is what errors call the text.
     pub fn parse(text: &str, name: &str, step_hz: u32) -> Result<Script, Error> {
-        let mut reader = Reader { script: Script::default(), now: 0, step_hz, pad: 0 };
+        let mut reader = Reader { script: Script::default(), now: 0, step_hz, pad: 0, finger: 0 };
         let text = text.replace("\r\n", "\n");
         for (index, line) in text.split(['\n', '\r']).enumerate() {
             let fault =
@@ -51,6 +52,8 @@ struct Reader {
     step_hz: u32,
     /// The slot of the pad that lines speak of.
     pad: usize,
+    /// The finger that lines speak of.
+    finger: u64,
 }
 
 impl Reader {
@@ -93,6 +96,15 @@ impl Reader {
                 self.pad = (slot.parse().ok().filter(|slot| *slot < Pad::SLOTS))
                     .ok_or_else(|| format!("expected a slot from 0 to 3, found {slot:?}"))?;
             }
+            ("finger", [finger]) => {
+                self.finger = (finger.parse().ok().filter(|it| *it < MOST_FINGERS as u64))
+                    .ok_or_else(|| format!("expected a finger from 0 to 31, found {finger:?}"))?;
+            }
+            ("touch", [x, y]) => {
+                let event = TouchEvent::Down(vec2(number(x)?, number(y)?));
+                self.add(Event::Touch(self.finger, event));
+            }
+            ("lift", []) => self.add(Event::Touch(self.finger, TouchEvent::Up)),
             ("plug", []) => self.add(Event::Pad(self.pad, PadEvent::Plug)),
             ("unplug", []) => self.add(Event::Pad(self.pad, PadEvent::Unplug)),
             ("stick", [which, x, y]) => {
@@ -176,6 +188,9 @@ fn usage(verb: &str, line: &str) -> String {
         "unplug",
         "stick left 0.5 -1",
         "trigger right 0.5",
+        "finger 1",
+        "touch 480 270",
+        "lift",
         "size 960x540",
         "focus",
         "blur",
@@ -341,6 +356,8 @@ mod tests {
             ("wait 1e30s", "1e30s takes the script past the limit"),
             ("pointer 1 NaN", "expected a number, found \"NaN\""),
             ("pad 4", "expected a slot from 0 to 3"),
+            ("finger -1", "expected a finger from 0 to 31"),
+            ("touch 5", "expected a line like \"touch 480 270\""),
             ("stick middle 0 0", "expected left or right"),
             ("trigger left 255", "expected a number from 0 to 1, found \"255\""),
             ("size 0x5", "width is 0"),

@@ -1,10 +1,12 @@
 //! Linux, Windows and macOS.
 
+mod console;
 mod gamepads;
-pub mod output;
+pub(crate) mod launch;
+pub(crate) mod output;
 pub(crate) mod process;
 pub(crate) mod saves;
-pub(crate) mod signals;
+mod signals;
 pub(crate) mod stack;
 pub(crate) mod tape_files;
 pub(crate) mod window;

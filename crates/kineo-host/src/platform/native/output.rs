@@ -1,7 +1,4 @@
-//! Writes the files that a run or a command makes.
-//!
-//! One rule holds for them all. An output never replaces a file that the run reads, nor a file of
-//! another kind; and it is written whole or not at all.
+//! Writes outputs as files.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
@@ -11,23 +8,9 @@ use kineo_assets::Format;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
+use crate::platform::output::{Kind, fault};
 use crate::replay::format::MAGIC;
-
-/// What an output holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A PNG file.
-    Picture,
-    /// A WAV file.
-    Mix,
-    /// A replay. It has all that was typed, so a new one is for its owner alone to read.
-    Replay,
-    /// A Model as JSON.
-    Dump,
-    /// A scene file.
-    Scene,
-}
 
 impl Kind {
     fn name(self) -> &'static str {
@@ -74,10 +57,6 @@ fn is_scene_in_json(path: &Path) -> bool {
     let bytes = kineo_assets::read_file(path).unwrap_or_default();
     kineo_assets::formats::text::decode(&bytes)
         .is_ok_and(|text| text.trim_start().starts_with('{') && text.contains("\"typeID\""))
-}
-
-pub(crate) fn fault(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Output, format!("{}: cannot be written: {cause}", path.display()))
 }
 
 /// Whether two paths lead to one file, through whatever links, or would once it is made. Pipes and

@@ -6,6 +6,9 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
+use crate::error::Error;
+use crate::platform::output::{self, Kind};
+
 /// Bytes in memory, which move to a nameless file once there are too many.
 pub struct SpillFile(SpooledTempFile);
 
@@ -28,9 +31,11 @@ impl SpillFile {
 pub struct RecordingFile(File);
 
 impl RecordingFile {
-    /// Opens a file that `output` has written.
-    pub fn open(path: &Path) -> io::Result<RecordingFile> {
-        File::options().write(true).open(path).map(RecordingFile)
+    /// Writes its start as any output is written, and keeps it open.
+    pub fn create(path: &Path, start: &[u8]) -> Result<RecordingFile, Error> {
+        output::write(path, Kind::Replay, start)?;
+        let file = File::options().write(true).open(path);
+        file.map(RecordingFile).map_err(|error| output::fault(path, error))
     }
 
     pub fn write_at(&mut self, at: u64, bytes: &[u8]) -> io::Result<()> {

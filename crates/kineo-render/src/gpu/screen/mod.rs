@@ -3,14 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 use kineo_core::Warnings;
 use kineo_platform::clock;
-use wgpu::DisplayAndWindowHandle;
 
-use crate::gpu::surface::{Acquired, Surface, WindowSurface};
+use crate::gpu::surface::{Acquired, Surface, Window, WindowSurface};
 use crate::gpu::{Gpu, GpuError};
 use crate::renderer::{Counts, Picture, Renderer};
 
@@ -29,7 +28,8 @@ pub struct Screen {
     surface: Box<dyn Surface>,
     /// `None` from when its device is lost until another is open.
     renderer: Option<Renderer>,
-    is_software: bool,
+    /// Of the first GPU that it opened.
+    is_software: Option<bool>,
     /// The size and the vsync that the surface is set up for.
     set_up: Option<((u32, u32), bool)>,
     /// Some drivers call every texture suboptimal, so only the first of a run is acted on.
@@ -53,28 +53,42 @@ pub struct Finished<'a> {
 }
 
 impl Screen {
-    /// Opens a GPU that can draw to `window`.
-    pub fn new(window: Arc<impl DisplayAndWindowHandle + 'static>) -> Result<Screen, GpuError> {
+    /// It has no GPU until it is opened.
+    pub fn new(window: Window) -> Screen {
         Screen::on(Box::new(WindowSurface::new(window)))
     }
 
-    fn on(mut surface: Box<dyn Surface>) -> Result<Screen, GpuError> {
-        let gpu = surface.open_gpu()?;
-        Ok(Screen {
-            is_software: gpu.is_software(),
-            renderer: Some(Renderer::new(gpu)),
+    fn on(surface: Box<dyn Surface>) -> Screen {
+        Screen {
+            is_software: None,
+            renderer: None,
             surface,
             set_up: None,
             was_suboptimal: false,
             failing: None,
             losses: 0,
             shown_since_loss: 0,
-        })
+        }
+    }
+
+    /// Opens a GPU if it has none, and tells whether it has one now. Only in a browser does that
+    /// take more than one call.
+    pub fn open(&mut self) -> Result<bool, GpuError> {
+        if self.renderer.is_none()
+            && let Poll::Ready(gpu) = self.surface.open_gpu()?
+        {
+            // The CPU is on offer while a driver resets, and would be kept for good.
+            if !*self.is_software.get_or_insert(gpu.is_software()) && gpu.is_software() {
+                return Err(GpuError("the GPU was lost, and has not come back".into()));
+            }
+            self.renderer = Some(Renderer::new(gpu));
+        }
+        Ok(self.has_gpu())
     }
 
     /// Whether a CPU stands in for the GPU.
     pub fn is_software(&self) -> bool {
-        self.is_software
+        self.is_software == Some(true)
     }
 
     /// False while it waits for a lost GPU, which may not come back until tools let go of it too.
@@ -147,17 +161,8 @@ impl Screen {
         vsync: bool,
         warnings: &mut Warnings,
     ) -> Result<Option<wgpu::Texture>, GpuError> {
-        let Renderer { gpu, .. } = match &mut self.renderer {
-            Some(renderer) => renderer,
-            none => {
-                let gpu = self.surface.open_gpu()?;
-                // The CPU is on offer while a driver resets, and would be kept for good.
-                if gpu.is_software() && !self.is_software {
-                    return Err(GpuError("the GPU was lost, and has not come back".into()));
-                }
-                none.insert(Renderer::new(gpu))
-            }
-        };
+        self.open()?;
+        let Some(Renderer { gpu, .. }) = &self.renderer else { return Ok(None) };
         let most = gpu.limits.max_texture_dimension_2d;
         if size.0.max(size.1) > most {
             warnings.warn("gpu-limit", 1, || {

@@ -46,8 +46,8 @@ impl Scripted {
 }
 
 impl Surface for Scripted {
-    fn open_gpu(&mut self) -> Result<Gpu, GpuError> {
-        self.fails(SurfaceError::NoGpu).and_then(|()| Gpu::open(None))
+    fn open_gpu(&mut self) -> Poll<Result<Gpu, GpuError>> {
+        Poll::Ready(self.fails(SurfaceError::NoGpu).and_then(|()| Gpu::open()))
     }
 
     fn set_up(&mut self, gpu: &Gpu, size: (u32, u32), _: bool) -> Result<(), GpuError> {
@@ -96,7 +96,8 @@ struct Rig {
 impl Rig {
     fn new(mishaps: &[SurfaceError]) -> Rig {
         let surface = Scripted::default();
-        let screen = Screen::on(Box::new(surface.clone())).unwrap();
+        let mut screen = Screen::on(Box::new(surface.clone()));
+        assert!(screen.open().unwrap());
         surface.0.borrow_mut().mishaps.extend(mishaps);
         let stage = Stage::new(&Launch::default(), Scene::default().with(Draw::default()));
         Rig { screen, surface, stage, library: Library::default(), warnings: Warnings::default() }
@@ -153,7 +154,7 @@ fn a_device_that_is_lost_in_the_middle_of_a_frame_is_replaced_once_there_is_one(
 #[test]
 fn a_cpu_does_not_take_the_place_of_a_gpu_that_is_being_reset() {
     let mut rig = Rig::new(&[SurfaceError::Reset]);
-    let has_only_a_cpu = std::mem::replace(&mut rig.screen.is_software, false);
+    let has_only_a_cpu = rig.screen.is_software.replace(false) == Some(true);
     assert_eq!(rig.frames(), [false, !has_only_a_cpu]);
     assert_eq!(rig.screen.has_gpu(), !has_only_a_cpu);
 }

@@ -4,6 +4,7 @@ mod fields;
 mod focus;
 mod looks;
 mod scrolling;
+mod touch;
 mod values;
 
 use kineo::prelude::*;

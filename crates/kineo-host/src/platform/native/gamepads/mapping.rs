@@ -5,7 +5,7 @@ use gilrs::{Axis, Button};
 use kineo_core::PadButton;
 
 use super::bindings::{self, Bindings};
-use super::slots::Report;
+use crate::input::pad_slots::Report;
 
 /// An axis that stands for a button has it down from here on.
 const PRESSED: f32 = 0.75;
@@ -138,7 +138,7 @@ mod tests {
 
     use super::*;
     use crate::input::events::Events;
-    use crate::platform::native::gamepads::slots::Slots;
+    use crate::input::pad_slots::Slots;
 
     /// A device in slot 0, which is given what gilrs would report.
     struct Rig(Mapping, Slots<u8>, Events);

@@ -2,7 +2,6 @@
 
 pub(crate) mod bindings;
 pub(crate) mod mapping;
-pub(crate) mod slots;
 
 use std::collections::HashMap;
 use std::env;
@@ -13,8 +12,8 @@ use gilrs::{EventType, GamepadId, Gilrs, GilrsBuilder, MappingSource};
 use kineo_core::{Pad, Rumble, Warnings};
 
 use super::gamepads::mapping::{Device, Mapping};
-use super::gamepads::slots::{Report, Slots};
 use crate::input::events::Events;
+use crate::input::pad_slots::{Report, Slots};
 
 /// Longer rumbles are cut to this, in seconds, so that gilrs's milliseconds cannot overflow.
 const LONGEST_RUMBLE: f32 = 3600.0;

@@ -1,11 +1,12 @@
-//! Turns winit's keyboard and mouse events into ours.
+//! Turns winit's keyboard, mouse and touch events into ours.
 
 use glam::vec2;
 use kineo_core::{Button, Key, MouseButton};
-use winit::event::{self, ElementState, Ime, MouseScrollDelta, WindowEvent};
+use winit::event::{self, ElementState, Ime, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::input::events::{Event, Events};
+use crate::input::touches::TouchEvent;
 
 /// How far a touchpad scrolls, in logical pixels, for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
@@ -59,6 +60,17 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
         WindowEvent::CursorMoved { position, .. } => {
             let position = position.to_logical::<f32>(scale);
             events.push(Event::Pointer(vec2(position.x, position.y)));
+        }
+        WindowEvent::Touch(event::Touch { id, phase, location, .. }) => {
+            let place = location.to_logical::<f32>(scale);
+            let place = vec2(place.x, place.y);
+            let mut push = |event| events.push(Event::Touch(id, event));
+            match phase {
+                TouchPhase::Started => push(TouchEvent::Down(place)),
+                TouchPhase::Moved => push(TouchEvent::Move(place)),
+                TouchPhase::Ended => push(TouchEvent::Up),
+                TouchPhase::Cancelled => push(TouchEvent::Cancel),
+            }
         }
         // winit's +x moves the content to the right, which is a wheel tilted to the left.
         WindowEvent::MouseWheel { delta, .. } => events.push(Event::Wheel(match delta {

@@ -3,6 +3,7 @@
 mod cursor;
 mod devices;
 mod display;
+mod icon;
 mod pacing;
 mod pane;
 pub mod tools;
@@ -30,7 +31,7 @@ use crate::input::script::Script;
 use crate::platform::native::gamepads::Gamepads;
 use crate::platform::native::signals;
 use crate::run::flags::Flags;
-use crate::run::{crash, results};
+use crate::run::{self, crash, results};
 use crate::timings::Phase;
 
 /// Opens the window; runs until the game quits, the window closes, a signal comes or `--steps` have
@@ -88,8 +89,11 @@ struct Open {
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let settings = self.host.present().settings(self.flags.size);
-        let pane = Pane::open(event_loop, self.host.launch.title(), settings)?;
-        let screen = Screen::new(pane.window.clone()).map_err(Error::gpu)?;
+        let icon =
+            icon::of(self.host.simulation.library.source(), &mut self.host.diagnostics.warnings);
+        let pane = Pane::open(event_loop, self.host.launch.title(), icon, settings)?;
+        let mut screen = Screen::new(pane.window.clone());
+        screen.open().map_err(Error::gpu)?;
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
         self.events.software_rendering = screen.is_software();
         self.events.push(pane.size());
@@ -100,11 +104,7 @@ impl App<'_> {
     }
 
     fn steps_left(&self) -> u64 {
-        if self.host.is_over() {
-            0
-        } else {
-            self.flags.steps.map_or(u64::MAX, |steps| steps.saturating_sub(self.host.steps()))
-        }
+        run::steps_left(self.host, self.flags)
     }
 
     /// Has a panic in `work` come back as an error, so that the window can be closed in order, or
@@ -277,7 +277,7 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::Ime(_) if !pane.composes => {}
             event => {
                 if let Some(order) =
-                    devices::order(&event).filter(|_| self.host.widgets.are_there())
+                    devices::order(&event).filter(|_| self.host.widgets.has_menus())
                 {
                     self.events.push(order);
                 }

@@ -9,7 +9,7 @@ use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{
-    CursorGrabMode, CursorIcon, CustomCursor, Fullscreen, Window, WindowAttributes,
+    CursorGrabMode, CursorIcon, CustomCursor, Fullscreen, Icon, Window, WindowAttributes,
 };
 
 use super::cursor::{Look, Request, request};
@@ -61,9 +61,11 @@ fn for_this_system(attributes: WindowAttributes, event_loop: &ActiveEventLoop) -
     }
 }
 
+/// The taskbar has an icon of its own.
 #[cfg(windows)]
 fn for_this_system(attributes: WindowAttributes, _: &ActiveEventLoop) -> WindowAttributes {
-    attributes
+    let icon = attributes.window_icon.clone();
+    winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon)
 }
 
 fn blank_cursor(event_loop: &ActiveEventLoop) -> Option<CustomCursor> {
@@ -76,10 +78,12 @@ impl Pane {
     pub fn open(
         event_loop: &ActiveEventLoop,
         title: &str,
+        icon: Option<Icon>,
         settings: Settings,
     ) -> Result<Pane, Error> {
         let attributes = Window::default_attributes()
             .with_title(title.replace('\0', " "))
+            .with_window_icon(icon)
             .with_inner_size(logical(settings.size))
             .with_fullscreen(fullscreen(settings.fullscreen));
         let attributes = for_this_system(attributes, event_loop);

@@ -13,8 +13,8 @@ use kineo_core::Warnings;
 use kineo_platform::{clock, jobs};
 use kira::backend::Renderer;
 
+use super::underruns::{Remedy, Underruns};
 use crate::backend::{BLOCK, render};
-use crate::underruns::{Remedy, Underruns};
 
 /// How often the thread looks at the stream, or without one lets the sounds run on.
 const TICK: Duration = Duration::from_millis(50);
