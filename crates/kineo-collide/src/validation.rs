@@ -58,6 +58,7 @@ pub struct Faults(Mutex<Kept>);
 struct Kept {
     seen: BTreeSet<(&'static str, u64)>,
     waiting: Vec<(&'static str, u64, Fault, String)>,
+    relayed: Vec<(&'static str, u64, String)>,
 }
 
 impl Faults {
@@ -80,7 +81,18 @@ impl Faults {
         }
     }
 
+    /// Notes a warning that another crate has worded.
+    pub fn relay(&self, code: &'static str, message: String) {
+        let (cause, mut kept) = (hash_name(&message), locked(&self.0));
+        if kept.seen.len() < MOST_KEPT && kept.seen.insert((code, cause)) {
+            kept.relayed.push((code, cause, message));
+        }
+    }
+
     pub fn tell(&self, library: &Library, warnings: &mut Warnings) {
+        for (code, cause, message) in std::mem::take(&mut locked(&self.0).relayed) {
+            warnings.warn(code, cause, || message);
+        }
         for (code, cause, fault, thing) in std::mem::take(&mut locked(&self.0).waiting) {
             let reason = match fault {
                 Fault::NotFinite(field) => format!(

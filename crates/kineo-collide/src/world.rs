@@ -7,6 +7,7 @@ use glam::{DVec3, IVec2};
 use kineo_core::collision::Space;
 use kineo_core::collision::query::Question;
 use kineo_core::collision::results::Slider;
+use kineo_core::collision::survey::{Part, Survey};
 use kineo_core::{Contact, Hit, Id, Scene};
 
 use crate::broad_phase::cache::Cache;
@@ -16,7 +17,7 @@ use crate::broad_phase::{Candidate, Index, Use};
 use crate::narrow_phase::Gap;
 use crate::shapes::pieces::{Piece, Placed};
 use crate::shapes::placement::Trajectory;
-use crate::{character, queries};
+use crate::{character, queries, survey};
 
 /// A question that searches no more Shareds than this would gain nothing if they were inlined.
 const FEW_SHAREDS: usize = 4;
@@ -112,6 +113,14 @@ impl Space for World {
 
     fn slide(&self, slider: Slider<'_>, dt: f32) {
         character::slide(self, slider, dt);
+    }
+
+    fn survey(&self, asked: Survey, visit: &mut dyn FnMut(Part<'_>)) {
+        survey::survey(self, asked, visit);
+    }
+
+    fn warn(&self, code: &'static str, message: String) {
+        self.cache.faults.relay(code, message);
     }
 }
 

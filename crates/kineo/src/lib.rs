@@ -72,6 +72,11 @@ pub use kineo_graph::{
 };
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
+#[cfg(feature = "nav")]
+pub use kineo_nav::{
+    Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavError, NavGrid, NavLink, NavLink2d,
+    NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
+};
 
 /// All that most games need, in one import.
 pub mod prelude {
@@ -95,6 +100,12 @@ pub mod prelude {
         Stagger, Step, Tile, TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap,
         Touch, Transform, Transform2d, Ui, UiEvent, Update, View, WindowSettings,
         register_behaviour,
+    };
+    #[cfg(feature = "nav")]
+    #[doc(no_inline)]
+    pub use crate::{
+        Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink, NavLink2d,
+        NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
     };
 }
 

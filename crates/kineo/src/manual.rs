@@ -1,8 +1,9 @@
 //! Has the code in the README and the manual compiled and run as doctests.
 
 macro_rules! pages {
-    ($($name:ident $path:literal)*) => {
+    ($($(#[$only:meta])? $name:ident $path:literal)*) => {
         $(
+            $(#[$only])?
             #[doc = include_str!(concat!("../../../", $path))]
             mod $name {}
         )*
@@ -21,6 +22,8 @@ pages! {
     input "docs/input.md"
     lighting "docs/lighting.md"
     menus "docs/menus.md"
+    #[cfg(feature = "nav")]
+    navigation "docs/navigation.md"
     pads "docs/pads.md"
     particles "docs/particles.md"
     reload "docs/reload.md"

@@ -4,8 +4,8 @@
 //! A 2D value is its 3D twin in the plane z = 0, so that one implementation serves both.
 //!
 //! `collider`, `shape`, `level` and `motion` describe the world. `query` and `character` ask about
-//! it, and `results` and `hit` hold the answers. A new shape is declared in `shape`, and gets its
-//! geometry in `kineo-collide`.
+//! it, and `results` and `hit` hold the answers; a `survey` lists its geometry. A new shape is
+//! declared in `shape`, and gets its geometry in `kineo-collide`.
 
 pub mod character;
 pub mod collider;
@@ -15,6 +15,7 @@ pub mod motion;
 pub mod query;
 pub mod results;
 pub mod shape;
+pub mod survey;
 
 pub use self::character::{Character, Character2d};
 pub use self::collider::{Collider, Collider2d};

@@ -9,6 +9,7 @@ use super::character::Body;
 use super::hit::{flat_contact, flat_hit};
 use super::query::{Kind, Question, question};
 use super::shape::Form;
+use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
 use crate::Id;
 
@@ -20,6 +21,10 @@ pub trait Space: Send + Sync {
     fn contacts(&self, questions: &[&Question]) -> Vec<Contact>;
     /// Moves a Character.
     fn slide(&self, slider: Slider<'_>, dt: f32);
+    /// Visits the parts of some Colliders, in an order that depends only on the Scene.
+    fn survey(&self, survey: Survey, visit: &mut dyn FnMut(Part<'_>));
+    /// Gives a warning from within `step`, once for each code and message.
+    fn warn(&self, code: &'static str, message: String);
 }
 
 /// A Character of either kind, as it is lent to a [`Space`].
@@ -42,6 +47,11 @@ pub struct Colliders(Option<Arc<dyn Space>>);
 /// The Colliders of a Space.
 pub fn colliders(space: Arc<dyn Space>) -> Colliders {
     Colliders(Some(space))
+}
+
+/// The Space of some Colliders, unless they are the default.
+pub fn space(colliders: &Colliders) -> Option<&dyn Space> {
+    colliders.0.as_deref()
 }
 
 impl Colliders {

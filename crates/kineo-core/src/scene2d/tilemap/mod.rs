@@ -275,6 +275,13 @@ pub fn block_bounds(map: &TileMap, min: IVec2, max: IVec2) -> (Vec2, Vec2) {
     (map.to_parent(least), map.to_parent(greatest + lattice.size))
 }
 
+/// The edge of any cell, anticlockwise, measured from its middle in the map's parent's space.
+pub fn cell_outline(map: &TileMap) -> Vec<Vec2> {
+    let (lattice, mut points) = (map.layout.lattice, Vec::new());
+    lattice.outline(&mut points);
+    points.into_iter().map(|point| (point - lattice.size * 0.5) * map.layout.scale).collect()
+}
+
 /// The map as it is under a parent that makes everything `factor` times as large.
 pub fn scaled(map: &TileMap, factor: f32) -> TileMap {
     map.clone().with_pos(map.pos * factor).with_scale(map.scale() * factor)
