@@ -114,13 +114,17 @@ async fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
     Ok(instance()?.enumerate_adapters(wgpu::Backends::all()).await)
 }
 
-fn slowness(adapter: &wgpu::Adapter) -> u8 {
-    match adapter.get_info().device_type {
+/// The best sorts first. Direct3D 12 comes after Vulkan: under wine it passes for a real GPU, and then
+/// compiles no shader.
+fn rank(adapter: &wgpu::Adapter) -> (bool, u8) {
+    let info = adapter.get_info();
+    let slowness = match info.device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::Other | wgpu::DeviceType::VirtualGpu => 2,
         wgpu::DeviceType::Cpu => 3,
-    }
+    };
+    (info.backend == wgpu::Backend::Dx12, slowness)
 }
 
 fn describe(error: &wgpu::Error) -> String {
@@ -148,7 +152,7 @@ impl Gpu {
         let any = !adapters.is_empty();
         adapters
             .retain(|adapter| surface.as_ref().is_none_or(|it| adapter.is_surface_supported(it)));
-        adapters.sort_by_key(slowness);
+        adapters.sort_by_key(rank);
         let mut first_fault = None;
         for adapter in adapters {
             let name = adapter.get_info().name;
