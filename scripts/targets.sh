@@ -98,7 +98,7 @@ need_arm_libraries() {
       -o "Dir::State::Lists=$root.new/lists" -o "Dir::Cache=$root.new" -o APT::Sandbox::User="$(id -un)")
     rm -rf "$root.new" && mkdir -p "$root.new/lists/partial"
     "${apt[@]}" update
-    (cd "$root.new" && "${apt[@]}" download '?and(?architecture(arm64),?name(^lib(asound2(t64|-dev)?|udev(1|-dev)|cap2)$))')
+    (cd "$root.new" && "${apt[@]}" download '?and(?architecture(arm64),?name("^lib(asound2(t64|-dev)?|udev(1|-dev)|cap2)$"))')
     for package in "$root.new"/*.deb; do dpkg-deb --extract "$package" "$root.new"; done
     mv "$root.new" "$root"
   fi

@@ -29,7 +29,9 @@ export class Devices {
       addEventListener(type, (event) => {
         onGesture();
         const isEscape = event instanceof KeyboardEvent && event.code === "Escape";
-        if (!isEscape) this.display.request(type !== "touchend");
+        // A lock would take the click from the page's own link or button.
+        const isPages = event.target instanceof Element && event.target.closest("a, button");
+        if (!isEscape && !isPages) this.display.request(type !== "touchend");
       });
     }
     addEventListener("focus", () => this.setFocus(true));

@@ -220,7 +220,9 @@ impl Play {
             let pad = pads.device(rumble.pad());
             pad.into_iter().for_each(|pad| page::rumble(pad, heavy, light, rumble.seconds()));
         }
-        let cursor = host.simulation.scene().cursor;
+        // A run that is over leaves the pointer free for the page's links.
+        let is_over = run::steps_left(host, flags) == 0;
+        let cursor = if is_over { Cursor::default() } else { host.simulation.scene().cursor };
         let hides = matches!(cursor, Cursor::Hidden | Cursor::ConfinedHidden | Cursor::Locked);
         page::set_window(host.present().settings(None).fullscreen, hides, cursor == Cursor::Locked);
         let Host { widgets, simulation, diagnostics, .. } = host;
