@@ -145,15 +145,29 @@ export class Site {
 }
 
 /**
- * The share of two pictures' pixels in which a channel differs by more than 12 of 255.
+ * The share of a picture's pixels in which a channel is more than 12 of 255 outside the range that another
+ * has within `reach` pixels of there.
  * @param {PNG} one
  * @param {PNG} other
  */
-export function difference(one, other) {
-  if (one.width !== other.width || one.height !== other.height) return 1;
+export function difference(one, other, reach = 0) {
+  const { width, height } = one;
+  if (width !== other.width || height !== other.height) return 1;
   let count = 0;
-  for (let at = 0; at < one.data.length; at += 4) {
-    count += Number([0, 1, 2].some((it) => Math.abs(one.data[at + it] - other.data[at + it]) > 12));
+  for (let at = 0; at < width * height; at++) {
+    const [x, y] = [at % width, Math.floor(at / width)];
+    /** @type {number[]} */
+    const near = [];
+    for (let row = Math.max(y - reach, 0); row <= Math.min(y + reach, height - 1); row++) {
+      for (let column = Math.max(x - reach, 0); column <= Math.min(x + reach, width - 1); column++) {
+        near.push(row * width + column);
+      }
+    }
+    const isOutside = (/** @type {number} */ channel) => {
+      const gaps = near.map((it) => one.data[at * 4 + channel] - other.data[it * 4 + channel]);
+      return gaps.every((gap) => gap > 12) || gaps.every((gap) => gap < -12);
+    };
+    count += Number([0, 1, 2].some(isOutside));
   }
-  return count / (one.width * one.height);
+  return count / (width * height);
 }
