@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SUBJECTS = {"games": "Games", "basics": "Basics", "2d": "2D", "3d": "3D", "ui": "UI"}
+SUBJECTS = {"games": "Games", "basics": "Basics", "2d": "2D", "3d": "3D", "physics": "Physics", "nav": "Navigation", "ui": "UI"}
 
 STYLE = """
 body { margin: 0; background: #14161b; color: #e4e7ec; font: 16px/1.5 system-ui, sans-serif; }
