@@ -41,7 +41,7 @@ impl Widgets {
                     .map(|member| member.id))
             }
         };
-        let kept = if self.are_there() { LONGEST_HISTORY } else { 0 };
+        let kept = if self.has_menus() { LONGEST_HISTORY } else { 0 };
         self.focus_history.drain(..self.focus_history.len().saturating_sub(kept));
         self.set_focus(focus);
     }

@@ -173,3 +173,10 @@ fn touches_replay_and_rewind_exactly_at_any_display_scale() {
     run.seek(400);
     assert!(*run.model() == end);
 }
+
+#[test]
+fn a_menu_that_comes_back_after_play_with_touch_controls_has_its_first_focus() {
+    let mut run = screens([vec![column(["continue", "new"].map(button))], vec![controls()]]);
+    assert_focus(&mut run, "tap Down", "new");
+    assert_focus(&mut run, "tap F2; wait 5; tap F1", "continue");
+}
