@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the scripts that build for another platform, after packages.sh.
 
 declare -r WEB_TARGET=wasm32-unknown-unknown

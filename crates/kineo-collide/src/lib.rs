@@ -3,8 +3,8 @@
 //!
 //! The `broad_phase` finds the Colliders near a place, `shapes` cuts each into convex pieces, and
 //! the `narrow_phase` measures between two pieces. `queries` and `character` are built on these
-//! alone, so both serve 2D, which is the plane z = 0. A `world` is one Scene's Colliders, and
-//! `survey` lists their geometry.
+//! alone, so both serve 2D, which is the plane z = 0. A `world` is one Scene's Colliders;
+//! `survey` lists their geometry, and `obstacles` lists them for rigid bodies.
 //!
 //! parry gives the trees, the hulls of meshes, and the way out of a deep overlap. Distances are
 //! our own, in 64 bits: parry's stop at a thousandth, which is too coarse to tell the join of two
@@ -15,6 +15,7 @@ mod character;
 mod debug_lines;
 mod joint;
 mod narrow_phase;
+mod obstacles;
 mod queries;
 mod shapes;
 mod survey;

@@ -26,6 +26,7 @@ pub fn survey(world: &World, survey: Survey, visit: &mut dyn FnMut(Part<'_>)) {
         let is_asked_for = solid.flat == survey.flat && solid.layers & survey.mask != 0;
         match solid.form {
             _ if !is_asked_for || solid.sensor || solid.character => {}
+            _ if solid.body && !survey.bodies => {}
             Form::Mesh { .. } if survey.hulls => placed.hull().into_iter().for_each(&mut give),
             _ => placed.visit(probe, &mut |piece| give(piece.convex)),
         }

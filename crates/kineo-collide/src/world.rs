@@ -5,19 +5,21 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, IVec2};
 use kineo_core::collision::Space;
+use kineo_core::collision::obstacle::{MeshGeometry, Obstacle};
 use kineo_core::collision::query::Question;
 use kineo_core::collision::results::Slider;
+use kineo_core::collision::shape::Form;
 use kineo_core::collision::survey::{Part, Survey};
-use kineo_core::{Contact, Hit, Id, Scene};
+use kineo_core::{Bounds, Contact, Hit, Id, Scene};
 
 use crate::broad_phase::cache::Cache;
 use crate::broad_phase::inlined::Inlined;
 use crate::broad_phase::probe::Probe;
 use crate::broad_phase::{Candidate, Index, Use};
 use crate::narrow_phase::Gap;
-use crate::shapes::pieces::{Piece, Placed};
+use crate::shapes::pieces::{Piece, Placed, triangles};
 use crate::shapes::placement::Trajectory;
-use crate::{character, queries, survey};
+use crate::{character, obstacles, queries, survey};
 
 /// A question that searches no more Shareds than this would gain nothing if they were inlined.
 const FEW_SHAREDS: usize = 4;
@@ -119,6 +121,19 @@ impl Space for World {
         survey::survey(self, asked, visit);
     }
 
+    fn obstacles(
+        &self,
+        dt: f32,
+        is_near: &dyn Fn(Bounds) -> bool,
+        visit: &mut dyn FnMut(Obstacle<'_>),
+    ) {
+        obstacles::visit(self.index(), self.whole(dt.into()), is_near, visit);
+    }
+
+    fn mesh(&self, form: &Form) -> Option<Arc<dyn MeshGeometry>> {
+        Some(triangles(form, &self.cache)?)
+    }
+
     fn warn(&self, code: &'static str, message: String) {
         self.cache.faults.relay(code, message);
     }
@@ -130,11 +145,14 @@ pub struct ColliderKey {
     pub id: Id,
     pub scope: Id,
     pub cell: Option<IVec2>,
+    /// Whether it is a rigid body's.
+    pub body: bool,
 }
 
 impl ColliderKey {
     pub fn of(found: &Candidate, piece: &Piece) -> ColliderKey {
-        ColliderKey { id: found.solid.id, scope: found.scope, cell: piece.cell }
+        let Candidate { solid, scope, .. } = *found;
+        ColliderKey { id: solid.id, scope, cell: piece.cell, body: solid.body }
     }
 
     /// A Hit on it, with only what every kind of Hit has.

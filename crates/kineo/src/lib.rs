@@ -77,6 +77,14 @@ pub use kineo_nav::{
     Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavError, NavGrid, NavLink, NavLink2d,
     NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
 };
+#[cfg(feature = "physics")]
+pub use {
+    kineo_graph::builtin::{RigidBody2dBehaviour, RigidBodyBehaviour},
+    kineo_physics::{
+        BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
+        Wheel, Wheel2d,
+    },
+};
 
 /// All that most games need, in one import.
 pub mod prelude {
@@ -106,6 +114,12 @@ pub mod prelude {
     pub use crate::{
         Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink, NavLink2d,
         NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
+    };
+    #[cfg(feature = "physics")]
+    #[doc(no_inline)]
+    pub use crate::{
+        BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
+        RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
     };
 }
 

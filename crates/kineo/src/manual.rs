@@ -26,6 +26,10 @@ pages! {
     navigation "docs/navigation.md"
     pads "docs/pads.md"
     particles "docs/particles.md"
+    #[cfg(feature = "physics")]
+    joints "docs/joints.md"
+    #[cfg(feature = "physics")]
+    physics "docs/physics.md"
     reload "docs/reload.md"
     replays "docs/replays.md"
     saves "docs/saves.md"

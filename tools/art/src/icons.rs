@@ -55,3 +55,12 @@ pub fn village() -> Vec<u8> {
         () => is_in_box(at, vec2(0.0, 0.3), vec2(0.5, 0.35)).then_some(0xfbeed6),
     })
 }
+
+/// A car, from the side.
+pub fn derby() -> Vec<u8> {
+    icon(0xe8b860, |at| match () {
+        () if (at - vec2(0.42_f32.copysign(at.x), 0.32)).length() < 0.2 => Some(0x202028),
+        () if is_in_box(at, vec2(0.0, 0.1), vec2(0.76, 0.2)) => Some(0xd83830),
+        () => is_in_box(at, vec2(-0.1, -0.24), vec2(0.36, 0.16)).then_some(0x304058),
+    })
+}

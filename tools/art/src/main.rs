@@ -5,6 +5,7 @@
 //! and `synth` are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
 
 mod caverns;
+mod derby;
 mod examples;
 mod gltf;
 mod icons;
@@ -27,6 +28,7 @@ type Recipe = (&'static str, fn() -> Vec<u8>);
 const FOLDERS: &[(&str, &[Recipe])] = &[
     ("examples/assets", examples::FILES),
     ("games/caverns/assets", caverns::FILES),
+    ("games/derby/assets", derby::FILES),
     ("games/islands/assets", islands::FILES),
     ("games/pong/assets", pong::FILES),
     ("games/village/assets", village::FILES),

@@ -24,11 +24,12 @@ impl Project {
             crates.map(|it| format!("{}.opt-level = 0\n", it.unwrap().file_name().display()));
         let table = "[profile.dev.package]\n";
         project.edit(".cargo/config.toml", table, &format!("{table}{}", String::from_iter(levels)));
-        // The command's own libraries turn these features on, and so are part of what is built.
+        // The workspace turns these features on, and so they are part of what is built.
         let features = "[dependencies]\nbyteorder = '1'\nstable_deref_trait = '1'\n\
             hashbrown = { version = '0.16', features = ['serde'] }\n";
         let serde = ("[\"derive\"]", "['derive', 'alloc']");
-        project.edit_all("Cargo.toml", &[("[dependencies]\n", features), serde]);
+        let [nav, physics] = [("# \"kineo/nav", "\"kineo/nav"), ("# \"kineo/ph", "\"kineo/ph")];
+        project.edit_all("Cargo.toml", &[("[dependencies]\n", features), serde, nav, physics]);
         project
     }
 

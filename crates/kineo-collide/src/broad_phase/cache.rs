@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use foldhash::HashMap;
 use glam::{Vec3, ivec3};
 use kineo_assets::{Derived, Library, MeshAsset, MeshTable, Posed, Topology};
+use kineo_core::collision::obstacle::MeshGeometry;
 use kineo_core::scene::shared::{SharedNodes, allocation};
+use kineo_core::serial::digest::digest;
 use kineo_core::{Bounds, Mesh, Rng, Shared};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -32,6 +34,7 @@ pub struct Triangles {
     pub tree: Bvh,
     pub bounds: Bounds,
     hull: OnceLock<Arc<[Vec3]>>,
+    hash: OnceLock<u64>,
 }
 
 impl Triangles {
@@ -46,7 +49,7 @@ impl Triangles {
         }
         let boxes = || corners.iter().filter_map(|corners| Bounds::around(*corners));
         let (tree, bounds) = (tree(boxes()), boxes().reduce(Bounds::union).unwrap_or_default());
-        Triangles { corners, tree, bounds, hull: OnceLock::new() }
+        Triangles { corners, tree, bounds, hull: OnceLock::new(), hash: OnceLock::new() }
     }
 
     /// Points whose hull is its hull. Where parry finds none, or a wrong one, they are all.
@@ -58,6 +61,24 @@ impl Triangles {
                 _ => points.into(),
             }
         })
+    }
+}
+
+impl MeshGeometry for Triangles {
+    fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.corners
+    }
+
+    fn hull_points(&self) -> &[Vec3] {
+        self.hull()
+    }
+
+    fn reach(&self) -> Vec3 {
+        self.bounds.min.abs().max(self.bounds.max.abs())
+    }
+
+    fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| digest(&self.corners).map_or(0, |it| it.hash))
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Index {
     boxes: Boxes,
     /// The items that are Shareds.
     uses: Vec<u32>,
+    /// The items that hold only rigid bodies' Colliders.
+    bodies: Vec<u32>,
     /// The box around all, if it is a Shared's.
     bounds: Bounds,
     /// Nothing in it is said to move faster.
@@ -149,6 +151,21 @@ impl Index {
         self.search(items.into_iter(), used, visit, |index, used, visit| {
             index.find(used, id, visit)
         })
+    }
+
+    /// In order, the items whose boxes are picked, without those that hold only rigid bodies.
+    pub fn obstacles(&self, picks: impl Fn(Bounds) -> bool) -> Vec<u32> {
+        if self.scans.load(Ordering::Relaxed) < SCANS || self.items.len() <= 8 {
+            let mut bodies = self.bodies.iter().peekable();
+            let others = (0..self.items.len() as u32).filter(|at| bodies.next_if_eq(&at).is_none());
+            return others.filter(|at| picks(self.bounds_of(*at))).collect();
+        }
+        let tree = self.tree.get_or_init(|| tree(self.boxes.iter()));
+        let near = tree.leaves(|node| picks(Bounds { min: node.mins(), max: node.maxs() }));
+        let others = near.filter(|at| self.bodies.binary_search(at).is_err());
+        let mut items = Vec::from_iter(others.filter(|at| picks(self.bounds_of(*at))));
+        items.sort_unstable();
+        items
     }
 
     /// Visits the items that are Colliders, and has `enter` search those that are Shareds.
@@ -291,7 +308,7 @@ impl Builder<'_> {
         if solid.flat {
             (placed.min.z, placed.max.z) = (-FURTHEST, FURTHEST);
         }
-        self.add((solid.id, slot), placed);
+        self.add((solid.id, slot), placed, solid.body);
         self.index.count += 1;
         Ok(())
     }
@@ -335,12 +352,15 @@ impl Builder<'_> {
         self.index.height = self.index.height.max(depth - self.top + inner.height);
         self.index.uses.push(self.index.items.len() as u32);
         let placed = self.place(parent, inner.bounds, inner.speed);
-        self.add((Id::NONE, slot), placed);
+        self.add((Id::NONE, slot), placed, inner.bodies.len() == inner.items.len());
         Ok(())
     }
 
     #[inline(always)]
-    fn add(&mut self, item: (Id, Slot), bounds: Bounds) {
+    fn add(&mut self, item: (Id, Slot), bounds: Bounds, is_bodies: bool) {
+        if is_bodies {
+            self.index.bodies.push(self.index.items.len() as u32);
+        }
         self.index.items.push(item);
         self.index.boxes.push(bounds);
     }

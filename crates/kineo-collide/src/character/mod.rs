@@ -4,8 +4,9 @@
 //! this step. It is carried by its ground, pushed clear of what has moved into it, and then walks
 //! or flies. `near` is all that its `figure` knows of the world, and `ground` what it stands on.
 //! `crush`, `crowd` and `squeeze` are for where it has little room: in a press, among other
-//! Characters, and in a gap of its own size.
+//! Characters, and in a gap of its own size. `bodies` notes what it does to rigid bodies.
 
+mod bodies;
 mod crowd;
 mod crush;
 mod figure;
@@ -74,6 +75,7 @@ pub fn slide(world: &World, slider: Slider, dt: f32) {
         platform_spin: rate(shift.map_or(DVec3::ZERO, |shift| shift.rot.to_scaled_axis())),
         crushed: false,
         dropping: figure.dropping && walker.ground.is_none(),
+        presses: walker.press_on_bodies(velocity, dt),
     };
     if let Some(crusher) = press.or_else(|| walker.near.inside(walker.pos)) {
         let mut hit = hit(crusher);

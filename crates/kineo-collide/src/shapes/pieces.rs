@@ -73,7 +73,8 @@ fn measure_data(form: &Form, cache: &Cache) -> Result<Bounds, Fault> {
     }
 }
 
-fn triangles(form: &Form, cache: &Cache) -> Option<Arc<Triangles>> {
+/// Those of a form's mesh, if it has one that is loaded.
+pub fn triangles(form: &Form, cache: &Cache) -> Option<Arc<Triangles>> {
     match form {
         Form::Mesh { mesh, hidden: Some(hidden), .. } => cache.triangles(*mesh, hidden),
         Form::Mesh { mesh, .. } | Form::MeshHull { mesh, .. } => cache.triangles(*mesh, &[]),

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::hit::flat_hit;
+use super::obstacle::Press;
 use super::{Collider, Collider2d, Hit, Shape, Shape2d};
 use crate::Id;
 
@@ -25,6 +26,9 @@ pub struct Body {
     pub top_down: bool,
     /// What the last move found.
     pub outcome: Outcome,
+    /// See [`Character::with_mass`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mass: Option<f32>,
 }
 
 /// What a move found, each described at its accessor on [`Character`].
@@ -40,6 +44,9 @@ pub struct Outcome {
     pub crushed: bool,
     /// Whether it is on its way down through a one-way Collider.
     pub dropping: bool,
+    /// The rigid bodies that it pressed on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub presses: Vec<Press>,
 }
 
 impl Default for Body {
@@ -51,6 +58,7 @@ impl Default for Body {
             snap_distance: None,
             top_down: false,
             outcome: Outcome::default(),
+            mass: None,
         }
     }
 }
@@ -118,6 +126,12 @@ macro_rules! character {
                 self
             }
 
+            /// What it weighs to the rigid bodies that it pushes, stands on or is hit by. Default: 70.
+            pub fn with_mass(mut self, mass: f32) -> Self {
+                self.body.mass = Some(mass);
+                self
+            }
+
             /// What it stood on at the end of the last move.
             pub fn ground(&self) -> Option<Hit<$vector>> {
                 self.body.outcome.ground.map($hit)
@@ -158,7 +172,8 @@ macro_rules! character {
             /// Its Shape where it is, with its id: put that in the Scene for others to meet.
             /// Characters that overlap each other's Colliders move apart gently.
             pub fn collider(&self) -> $collider {
-                <$collider>::new(self.id, self.shape.clone()).with_pos(self.pos).of_character()
+                let collider = <$collider>::new(self.id, self.shape.clone()).with_pos(self.pos);
+                collider.of_character(self.body.mass, &self.body.outcome.presses)
             }
         }
     };

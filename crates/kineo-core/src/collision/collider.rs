@@ -4,9 +4,11 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::motion::{Motion, clockwise_spin};
+use super::obstacle::Press;
 use super::shape::Form;
 use super::{Shape, Shape2d};
-use crate::math::transform2d::rot_of;
+use crate::math::transform2d::{degrees_of, right_of, rot_of};
+use crate::memory::rare_fields::edit;
 use crate::{Id, Node, Pose};
 
 /// A Shape, placed in its parent Group or in the world. It is not drawn, and nothing moves it but
@@ -29,6 +31,9 @@ pub struct Collider {
     /// Whether a Character made it, so that another one which overlaps it moves aside gently.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     character: bool,
+    /// Whether a rigid body made it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    body: bool,
 }
 
 /// A 2D Shape, placed in its parent Group or in the world. Only 2D Queries and Characters meet it.
@@ -50,6 +55,9 @@ pub struct Collider2d {
     /// Whether a Character made it, so that another one which overlaps it moves aside gently.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     character: bool,
+    /// Whether a rigid body made it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    body: bool,
 }
 
 impl Collider {
@@ -66,6 +74,7 @@ impl Collider {
             one_way: false,
             motion: None,
             character: false,
+            body: false,
         }
     }
 
@@ -90,14 +99,14 @@ impl Collider {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec3) -> Self {
-        crate::memory::rare_fields::edit(&mut self.motion, |motion| motion.velocity = velocity);
+        edit(&mut self.motion, |motion| motion.velocity = velocity);
         self
     }
 
     /// Says how fast it turns in the coming step: about this axis of its parent's, at as many
     /// radians a second as the axis is long. Default: zero.
     pub fn with_spin(mut self, spin: Vec3) -> Self {
-        crate::memory::rare_fields::edit(&mut self.motion, |motion| motion.spin = spin);
+        edit(&mut self.motion, |motion| motion.spin = spin);
         self
     }
 
@@ -122,6 +131,7 @@ impl Collider2d {
             one_way: false,
             motion: None,
             character: false,
+            body: false,
         }
     }
 
@@ -140,17 +150,13 @@ impl Collider2d {
     /// Says how fast `pos` changes in the coming step, in units a second, so that it carries and
     /// pushes Characters. The game still moves it. Default: zero.
     pub fn with_velocity(mut self, velocity: Vec2) -> Self {
-        crate::memory::rare_fields::edit(&mut self.motion, |motion| {
-            motion.velocity = velocity.extend(0.0)
-        });
+        edit(&mut self.motion, |motion| motion.velocity = velocity.extend(0.0));
         self
     }
 
     /// Says how fast it turns in the coming step, in degrees a second clockwise. Default: 0.
     pub fn with_spin(mut self, spin: f32) -> Self {
-        crate::memory::rare_fields::edit(&mut self.motion, |motion| {
-            motion.spin = clockwise_spin(spin)
-        });
+        edit(&mut self.motion, |motion| motion.spin = clockwise_spin(spin));
         self
     }
 }
@@ -178,6 +184,19 @@ macro_rules! in_both_dimensions {
                 $collider { one_way, ..self }
             }
 
+            /// The friction of rigid bodies on it, where that is less than their own, as for ice.
+            /// Default: their own.
+            pub fn with_friction(mut self, friction: f32) -> Self {
+                edit(&mut self.motion, |motion| motion.effect.friction = Some(friction));
+                self
+            }
+
+            /// The bounce of rigid bodies off it, where that is more than their own. Default: 0.
+            pub fn with_bounce(mut self, bounce: f32) -> Self {
+                edit(&mut self.motion, |motion| motion.effect.bounce = bounce);
+                self
+            }
+
             /// The layers that it is on.
             pub fn layers(&self) -> u32 {
                 self.layers
@@ -193,7 +212,12 @@ macro_rules! in_both_dimensions {
                 self.one_way
             }
 
-            pub(super) fn of_character(self) -> Self {
+            pub(super) fn of_character(mut self, mass: Option<f32>, presses: &[Press]) -> Self {
+                if mass.is_some() || !presses.is_empty() {
+                    edit(&mut self.motion, |motion| {
+                        (motion.effect.mass, motion.effect.presses) = (mass, presses.to_vec())
+                    });
+                }
                 $collider { character: true, ..self }
             }
         }
@@ -216,6 +240,35 @@ macro_rules! in_both_dimensions {
 
 in_both_dimensions!(Collider, Collider2d);
 
+/// A rigid body's Collider, at this Pose in the world and with this motion.
+#[inline]
+pub fn of_body(body: BodyPart) -> Node {
+    let BodyPart { id, form, pose, velocity, spin, layers, sensor, flat } = body;
+    let is_still = velocity == Vec3::ZERO && spin == Vec3::ZERO;
+    let motion = (!is_still).then(|| Box::new(Motion { velocity, spin, ..Motion::default() }));
+    if flat {
+        let (pos, rotation) = (pose.pos.truncate(), degrees_of(right_of(pose.rot)));
+        let plain = Collider2d::new(id, Shape2d(form));
+        return Collider2d { pos, rotation, layers, sensor, motion, body: true, ..plain }.into();
+    }
+    let Pose { pos, rot } = pose;
+    Collider { pos, rot, layers, sensor, motion, body: true, ..Collider::new(id, Shape(form)) }
+        .into()
+}
+
+/// What [`of_body`] is given.
+#[allow(missing_docs)]
+pub struct BodyPart {
+    pub id: Id,
+    pub form: Form,
+    pub pose: Pose,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub layers: u32,
+    pub sensor: bool,
+    pub flat: bool,
+}
+
 /// The fields of a Collider of either kind.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
@@ -229,6 +282,8 @@ pub struct Solid<'a> {
     pub motion: Option<&'a Motion>,
     /// Whether a Character made it.
     pub character: bool,
+    /// Whether a rigid body made it.
+    pub body: bool,
     /// Whether it is 2D.
     pub flat: bool,
 }
@@ -247,6 +302,7 @@ pub fn solid(node: &Node) -> Option<Solid<'_>> {
                 one_way: $it.one_way,
                 motion: $it.motion.as_deref(),
                 character: $it.character,
+                body: $it.body,
                 flat: $flat,
             })
         };

@@ -4,14 +4,15 @@
 //! A 2D value is its 3D twin in the plane z = 0, so that one implementation serves both.
 //!
 //! `collider`, `shape`, `level` and `motion` describe the world. `query` and `character` ask about
-//! it, and `results` and `hit` hold the answers; a `survey` lists its geometry. A new shape is
-//! declared in `shape`, and gets its geometry in `kineo-collide`.
+//! it, and `results` and `hit` hold the answers; a `survey` lists its geometry, and rigid bodies
+//! meet it as `obstacle`s. A new shape is declared in `shape`, and gets its geometry in `kineo-collide`.
 
 pub mod character;
 pub mod collider;
 pub mod hit;
 pub mod level;
 pub mod motion;
+pub mod obstacle;
 pub mod query;
 pub mod results;
 pub mod shape;

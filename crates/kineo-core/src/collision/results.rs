@@ -7,11 +7,12 @@ use glam::Vec3;
 
 use super::character::Body;
 use super::hit::{flat_contact, flat_hit};
+use super::obstacle::{MeshGeometry, Obstacle};
 use super::query::{Kind, Question, question};
 use super::shape::Form;
 use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
-use crate::Id;
+use crate::{Bounds, Id};
 
 /// A Scene's Colliders, as something that answers questions.
 pub trait Space: Send + Sync {
@@ -23,6 +24,16 @@ pub trait Space: Send + Sync {
     fn slide(&self, slider: Slider<'_>, dt: f32);
     /// Visits the parts of some Colliders, in an order that depends only on the Scene.
     fn survey(&self, survey: Survey, visit: &mut dyn FnMut(Part<'_>));
+    /// Visits the Colliders, other than rigid bodies', whose boxes `is_near` picks, in the Scene's
+    /// order and with their motion over `dt` seconds. It must pick any box around one that it picks.
+    fn obstacles(
+        &self,
+        dt: f32,
+        is_near: &dyn Fn(Bounds) -> bool,
+        visit: &mut dyn FnMut(Obstacle<'_>),
+    );
+    /// The mesh of a form that has one, if it is loaded.
+    fn mesh(&self, form: &Form) -> Option<Arc<dyn MeshGeometry>>;
     /// Gives a warning from within `step`, once for each code and message.
     fn warn(&self, code: &'static str, message: String);
 }

@@ -13,6 +13,8 @@ pub struct Survey {
     pub mask: u32,
     /// All that touches this box is listed, and maybe more.
     pub bounds: Bounds,
+    /// Whether rigid bodies are listed.
+    pub bodies: bool,
     /// Whether a mesh is given as its hull, rather than as its triangles.
     pub hulls: bool,
 }

@@ -38,6 +38,27 @@ pub enum ColliderShape {
     MeshHull(String),
 }
 
+/// The Shape that it stands for.
+pub fn shape_of(shape: &ColliderShape) -> Shape {
+    match shape {
+        ColliderShape::Cuboid(size) => Shape::cuboid(*size),
+        ColliderShape::Sphere(radius) => Shape::sphere(*radius),
+        ColliderShape::Capsule { radius, height } => Shape::capsule(*radius, *height),
+        ColliderShape::Cylinder { radius, height } => Shape::cylinder(*radius, *height),
+        ColliderShape::Hull(points) => Shape::hull(points.iter().copied()),
+        ColliderShape::Mesh(name) => Shape::mesh(Mesh::named(name), Vec3::ONE),
+        ColliderShape::MeshHull(name) => Shape::mesh_hull(Mesh::named(name), Vec3::ONE),
+    }
+}
+
+/// The name of its mesh, if it has one.
+pub(super) fn mesh_of(shape: &ColliderShape) -> Option<String> {
+    match shape {
+        ColliderShape::Mesh(name) | ColliderShape::MeshHull(name) => Some(name.clone()),
+        _ => None,
+    }
+}
+
 settings! {
     /// A Collider with its entity's id. It takes the entity's scale along its own axes; round
     /// shapes stay round, and take the larger factor.
@@ -68,24 +89,13 @@ impl Behaviour for ColliderBehaviour {
     const NAME: &'static str = "kineo.Collider";
 
     fn view(&self, view: &mut View) {
-        let shape = match &self.shape {
-            ColliderShape::Cuboid(size) => Shape::cuboid(*size),
-            ColliderShape::Sphere(radius) => Shape::sphere(*radius),
-            ColliderShape::Capsule { radius, height } => Shape::capsule(*radius, *height),
-            ColliderShape::Cylinder { radius, height } => Shape::cylinder(*radius, *height),
-            ColliderShape::Hull(points) => Shape::hull(points.iter().copied()),
-            ColliderShape::Mesh(name) => Shape::mesh(Mesh::named(name), Vec3::ONE),
-            ColliderShape::MeshHull(name) => Shape::mesh_hull(Mesh::named(name), Vec3::ONE),
-        };
+        let shape = shape_of(&self.shape);
         let it = Collider::new(view.entity_id(), shape).with_pos(self.pos).with_rot(self.rot);
         view.add(it.with_layers(self.layers).with_sensor(self.sensor).with_one_way(self.one_way));
     }
 
     fn assets(&self) -> Vec<String> {
-        match &self.shape {
-            ColliderShape::Mesh(name) | ColliderShape::MeshHull(name) => vec![name.clone()],
-            _ => Vec::new(),
-        }
+        Vec::from_iter(mesh_of(&self.shape))
     }
 }
 
@@ -106,6 +116,16 @@ pub enum ColliderShape2d {
     },
     /// A polygon with these corners.
     Polygon(Vec<Vec2>),
+}
+
+/// The Shape2d that it stands for.
+pub fn shape_of_2d(shape: &ColliderShape2d) -> Shape2d {
+    match shape {
+        ColliderShape2d::Rectangle(size) => Shape2d::rectangle(*size),
+        ColliderShape2d::Circle(radius) => Shape2d::circle(*radius),
+        ColliderShape2d::Capsule { radius, height } => Shape2d::capsule(*radius, *height),
+        ColliderShape2d::Polygon(corners) => Shape2d::polygon(corners.iter().copied()),
+    }
 }
 
 settings! {
@@ -137,12 +157,7 @@ impl Behaviour for Collider2dBehaviour {
     const NAME: &'static str = "kineo.Collider2d";
 
     fn view(&self, view: &mut View) {
-        let shape = match &self.shape {
-            ColliderShape2d::Rectangle(size) => Shape2d::rectangle(*size),
-            ColliderShape2d::Circle(radius) => Shape2d::circle(*radius),
-            ColliderShape2d::Capsule { radius, height } => Shape2d::capsule(*radius, *height),
-            ColliderShape2d::Polygon(corners) => Shape2d::polygon(corners.iter().copied()),
-        };
+        let shape = shape_of_2d(&self.shape);
         let it = Collider2d::new(view.entity_id(), shape)
             .with_pos(self.pos)
             .with_rotation(self.rotation);

@@ -42,6 +42,7 @@ mod emitter;
 mod light;
 mod mesh;
 mod prefab;
+mod rigid_body;
 mod speaker;
 mod sprite;
 mod tiles;
@@ -51,11 +52,14 @@ use kineo_core::serial::register::Restore;
 
 pub use self::camera::{Camera2dBehaviour, CameraBehaviour};
 pub(crate) use self::collider::warn;
-pub use self::collider::{Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d};
+pub use self::collider::{
+    Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d, shape_of, shape_of_2d,
+};
 pub use self::emitter::{Emitter2dBehaviour, EmitterBehaviour};
 pub use self::light::{Light2dBehaviour, LightBehaviour};
 pub use self::mesh::{MaterialSettings, MeshBehaviour};
 pub use self::prefab::PrefabBehaviour;
+pub use self::rigid_body::{RigidBody2dBehaviour, RigidBodyBehaviour};
 pub use self::speaker::SpeakerBehaviour;
 pub use self::sprite::{FlipbookBehaviour, SpriteBehaviour};
 pub use self::tiles::{TileMapBehaviour, TileSheet};
@@ -82,7 +86,7 @@ macro_rules! register {
 register! {
     Camera2dBehaviour CameraBehaviour Collider2dBehaviour ColliderBehaviour Emitter2dBehaviour
     EmitterBehaviour FlipbookBehaviour Light2dBehaviour LightBehaviour MeshBehaviour PrefabBehaviour
-    SpeakerBehaviour SpriteBehaviour TileMapBehaviour
+    RigidBody2dBehaviour RigidBodyBehaviour SpeakerBehaviour SpriteBehaviour TileMapBehaviour
 }
 
 pub(crate) const fn is_built_in(name: &str) -> bool {

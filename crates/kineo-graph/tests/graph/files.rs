@@ -81,6 +81,8 @@ fn everything(number: f32) -> Entity {
         .with(Camera2dBehaviour::default().with_zoom(number))
         .with(ColliderBehaviour::new(ColliderShape::Capsule { radius: number, height: 1.0 }))
         .with(Collider2dBehaviour::new(ColliderShape2d::Polygon(vec![Vec2::splat(number)])))
+        .with(RigidBodyBehaviour::default().with_mass(number))
+        .with(RigidBody2dBehaviour::default().with_spin(number))
         .with(SpeakerBehaviour::new("a.ogg").with_gain(number))
         .with(EmitterBehaviour::default().with_size(vec![number; 5]))
         .with(Emitter2dBehaviour::default().with_spread(number))

@@ -195,6 +195,12 @@ macro_rules! agent {
                 if let Order::GoTo(goal) = self.0.order { Some($lower(goal)) } else { None }
             }
 
+            /// The corners that it has yet to pass, up to its goal.
+            pub fn path(&self) -> Vec<$vector> {
+                let ahead = self.0.route.iter().flat_map(|it| it.path.points().iter().skip(it.next));
+                ahead.copied().map($lower).collect()
+            }
+
             /// How it is getting on.
             pub fn status(&self) -> AgentStatus {
                 if self.0.is_valid() { self.0.status } else { AgentStatus::Invalid }

@@ -46,7 +46,9 @@ pub(super) fn bake_2d(colliders: &Colliders, bounds: Bounds2d, radius: f32, mask
         let (low, high) =
             (bounds.min.as_dvec2() + f64::from(radius), bounds.max.as_dvec2() - f64::from(radius));
         let room = vec![low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)];
-        let holes = Obstacles::within(colliders, true, mask, Bounds { min, max }).grown(radius);
+        let survey =
+            Survey { flat: true, mask, bounds: Bounds { min, max }, bodies: false, hulls: true };
+        let holes = Obstacles::within(colliders, survey).grown(radius);
         let rings = convex_difference(Vec::from_iter(low.cmplt(high).all().then_some(room)), holes);
         if rings.is_empty() {
             return Err(format!("a disc of radius {radius} fits nowhere within its bounds"));
@@ -98,7 +100,7 @@ impl Level {
         };
         if let Some(space) = space(colliders) {
             space.survey(
-                Survey { flat: false, mask: settings.mask, bounds, hulls: false },
+                Survey { flat: false, mask: settings.mask, bounds, bodies: false, hulls: false },
                 &mut add,
             );
         }

@@ -37,10 +37,11 @@ impl Obstacles {
     pub fn of(colliders: &Colliders, flat: bool, mask: u32, ground: &Patches) -> Obstacles {
         let margin = ground.bounds.size().max_element() / 8.0 + ground.height;
         let bounds = Bounds { min: ground.bounds.min - margin, max: ground.bounds.max + margin };
-        Obstacles::within(colliders, flat, mask, bounds)
+        Obstacles::within(colliders, Survey { flat, mask, bounds, bodies: true, hulls: true })
     }
 
-    pub fn within(colliders: &Colliders, flat: bool, mask: u32, bounds: Bounds) -> Obstacles {
+    pub fn within(colliders: &Colliders, survey: Survey) -> Obstacles {
+        let Survey { flat, bounds, .. } = survey;
         let upright = |point: Vec3| if flat { vec3(point.x, point.z, point.y) } else { point };
         let bounds = Bounds { min: upright(bounds.min), max: upright(bounds.max) };
         let mut all = Vec::new();
@@ -53,7 +54,7 @@ impl Obstacles {
             all.push(Obstacle { footprint, bottom: min.y, top: max.y });
         };
         if let Some(space) = space(colliders) {
-            space.survey(Survey { flat, mask, bounds, hulls: true }, &mut add);
+            space.survey(Survey { bounds, ..survey }, &mut add);
         }
         Obstacles(all)
     }

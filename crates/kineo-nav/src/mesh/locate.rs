@@ -87,12 +87,24 @@ impl Surface {
         }
     }
 
-    /// How far a point is outside the line of an edge, times the edge's length, if it is outside.
+    /// The edges of a polygon that a point is outside of, each with how far, times its length. One
+    /// that is within the tolerance of the polygon is outside none.
     #[inline]
-    fn beyond(&self, edge: &Edge, point: DVec2) -> Option<f64> {
-        let side = edge.to - edge.from;
-        Some(side.perp_dot(edge.from - point))
-            .filter(|it| *it > 0.0 && *it > self.tolerance * side.length())
+    fn beyond(&self, polygon: u32, point: DVec2) -> impl Iterator<Item = (&Edge, f64)> + Clone {
+        let edges = self.edges_of(polygon).iter();
+        let outside = edges
+            .map(move |it| (it, (it.to - it.from).perp_dot(it.from - point)))
+            .filter(|it| it.1 > 0.0);
+        // The lines of the edges do not settle it: those of a sliver stay close far past its tip, and
+        // rounding can turn that of a short edge across the polygon.
+        let is_clear = |(edge, far): (&Edge, f64)| {
+            let lever = point.distance(edge.from) + point.distance(edge.to);
+            far > self.tolerance * 2.0 * lever
+        };
+        let is_out = outside.clone().any(is_clear)
+            || (outside.clone().next().is_some()
+                && self.spot(polygon, point).point.distance(point) > self.tolerance);
+        outside.take_while(move |_| is_out)
     }
 
     /// If `at` is an end of a wall, the polygon there that leads towards `to`, and that end.
@@ -101,11 +113,8 @@ impl Surface {
             [wall.from, wall.to].into_iter().find(|end| end.distance(at) <= self.tolerance)?;
         let mut polygons = Vec::new();
         self.polygons_at(wall.polygon, end, &mut polygons);
-        let leads_on = |polygon: &u32| {
-            self.edges_of(*polygon)
-                .iter()
-                .all(|it| !self.touches(it, end) || self.beyond(it, to).is_none())
-        };
+        let leads_on =
+            |polygon: &u32| self.beyond(*polygon, to).all(|(edge, _)| !self.touches(edge, end));
         Some((polygons.into_iter().find(leads_on)?, end))
     }
 
@@ -119,14 +128,13 @@ impl Surface {
     ) -> (u32, DVec2, Option<&Edge>) {
         let mut at = from;
         for _ in 0..self.polygons.len() {
-            let exits = self.edges_of(polygon).iter().filter_map(|edge| {
-                let beyond = self.beyond(edge, to)?;
+            let exits = self.beyond(polygon, to).map(|(edge, beyond)| {
                 let inside = (edge.to - edge.from).perp_dot(from - edge.from);
                 // The line leaves by the edge that it meets, and not only in line with.
                 let crossing = from.lerp(to, inside.max(0.0) / (inside.max(0.0) + beyond));
                 let nearest = nearest_on_segment(crossing, edge.from, edge.to);
                 let handicap = if edge.twin.is_none() { self.tolerance } else { 0.0 };
-                Some((nearest.distance(crossing) + handicap, edge, nearest))
+                (nearest.distance(crossing) + handicap, edge, nearest)
             });
             let Some((_, edge, exit)) = exits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
                 return (polygon, to, None);

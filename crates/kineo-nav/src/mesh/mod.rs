@@ -224,7 +224,7 @@ nav_mesh! {
 }
 
 impl NavMesh {
-    /// Finds where a walker fits on the 3D Colliders, other than sensors and Characters. If the
+    /// Finds where a walker fits on the 3D Colliders, other than sensors, Characters and rigid bodies. If the
     /// settings cannot be used or leave no ground, it warns and the mesh is empty.
     pub fn bake(colliders: &Colliders, settings: NavSettings) -> NavMesh {
         NavMesh(bake::bake(colliders, settings))
@@ -248,7 +248,7 @@ impl NavMesh {
 
 impl NavMesh2d {
     /// Finds where a disc of `radius` fits within `bounds`, among the 2D Colliders that are on the
-    /// layers in `mask`, other than sensors and Characters. If a number cannot be used or no room is
+    /// layers in `mask`, other than sensors, Characters and rigid bodies. If a number cannot be used or no room is
     /// left, it warns and the mesh is empty.
     pub fn bake(colliders: &Colliders, bounds: Bounds2d, radius: f32, mask: u32) -> NavMesh2d {
         NavMesh2d(bake::bake_2d(colliders, bounds, radius, mask))

@@ -132,11 +132,15 @@ impl Patches {
     }
 }
 
-/// The point of a convex, anticlockwise ring and its inside that is nearest to `point`.
+/// The point of a ring and its inside that is nearest to `point`. Rounding may have dented the ring.
 #[inline]
 pub fn nearest_in(ring: impl Iterator<Item = DVec2> + Clone, point: DVec2) -> DVec2 {
     let sides = ring.clone().zip(ring.cycle().skip(1));
-    if sides.clone().all(|(from, to)| (to - from).perp_dot(point - from) >= 0.0) {
+    let passes_on_the_right = |(from, to): &(DVec2, DVec2)| {
+        (from.y <= point.y) != (to.y <= point.y)
+            && ((to - from).perp_dot(point - from) > 0.0) == (from.y < to.y)
+    };
+    if sides.clone().filter(passes_on_the_right).count() % 2 == 1 {
         return point;
     }
     let nearest = sides.map(|(from, to)| nearest_on_segment(point, from, to));

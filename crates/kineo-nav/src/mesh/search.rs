@@ -261,7 +261,7 @@ impl Search<'_> {
             if let (Some(before), None, Some(&(_, after, None))) =
                 (before, crossing, stops.get(index + 1))
                 && nearest_on_segment(point, before, after).distance(point)
-                    <= self.surface.tolerance
+                    <= self.surface.tolerance / 16.0
             {
                 continue;
             }

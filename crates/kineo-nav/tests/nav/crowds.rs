@@ -54,10 +54,10 @@ fn one_alone_takes_as_long_as_its_path_and_stops_at_its_goal() {
 #[test]
 fn alone_it_is_held_up_at_no_corner_however_far_from_the_origin() {
     let mut rng = Rng::new(9);
-    for offset in [0.0, 100.0, 5000.0].into_iter().flat_map(|it| [it; 40]) {
+    for offset in [0.0, 100.0, 5000.0].into_iter().flat_map(|it| [it; 200]) {
         let mut place = || vec2(rng.range(0.0..12.0), rng.range(0.0..12.0)) + offset;
         let plank = |pos: Vec2| {
-            Collider2d::new(1, Shape2d::rectangle(vec2(4.0, 0.01)))
+            Collider2d::new(1, Shape2d::rectangle(vec2(4.0, 0.01_f32.max(offset * 1e-5))))
                 .with_pos(pos)
                 .with_rotation(pos.x * 999.0)
         };

@@ -15,8 +15,9 @@ use serde::Serialize;
 pub(crate) use self::hashed::large;
 pub use self::hashed::{Hashed, Large};
 pub use self::ledger::{Holding, Ledger};
+pub use self::mixer::is_mixer;
+pub(crate) use self::mixer::mix_part;
 use self::mixer::{Fault, Mixer};
-pub(crate) use self::mixer::{is_mixer, mix_part};
 
 /// A value's hash, and the work that it took.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,5 @@
+//! Plays Derby.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<derby::Derby>()
+}
