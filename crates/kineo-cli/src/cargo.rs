@@ -45,6 +45,10 @@ impl Target {
 }
 
 impl Package {
+    pub fn depends_on(&self, name: &str) -> bool {
+        self.dependencies.iter().any(|it| it.name == name)
+    }
+
     pub fn folder(&self) -> &Path {
         self.manifest_path.parent().unwrap_or(&self.manifest_path)
     }
@@ -159,7 +163,7 @@ impl Game {
         let package = packages.into_iter().find(is_home);
         let package =
             package.ok_or_else(|| fault("it is a workspace; run this in one game's folder"))?;
-        if !package.dependencies.iter().any(|dependency| dependency.name == "kineo") {
+        if !package.depends_on("kineo") {
             return Err(fault("it does not depend on kineo"));
         }
         let programs: Vec<_> =

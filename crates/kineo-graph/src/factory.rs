@@ -10,14 +10,21 @@ use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json, Reader};
 use crate::{Behaviour, Container, CustomContainer};
 
-/// Makes the values of one type, as the base type `B`.
+/// What the register holds for a type whose base type is `B`.
+pub(crate) enum Registered<B> {
+    /// With what reads it from a snapshot.
+    Own(Factory<B>, Restore<B>),
+    /// All that the register holds is linked into every game, so a built-in behaviour has only its name
+    /// there. Its code is then only in the games that read a Graph.
+    BuiltIn(&'static str),
+}
+
+/// Makes the values of one type from a scene file, as the base type `B`.
 pub(crate) struct Factory<B> {
-    /// From an object in a scene file.
+    /// From an object.
     pub read: fn(Reader) -> Result<B, Fault>,
     /// The fields of the type's default.
     pub defaults: fn() -> Option<Json<'static>>,
-    /// From a snapshot; or, for a built-in behaviour, its name.
-    pub restore: Result<Restore<B>, &'static str>,
 }
 
 /// A base type that can hold a `T`.
@@ -37,13 +44,11 @@ impl<T: Container> Holds<T> for CustomContainer {
     }
 }
 
-const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>(
-    restore: Result<Restore<B>, &'static str>,
-) -> Factory<B> {
+pub(crate) const fn factory<T: Default + Serialize + DeserializeOwned, B: Holds<T>>() -> Factory<B>
+{
     Factory {
         read: |from| T::deserialize(from).map(B::hold),
         defaults: || json::to_json_in(Form::Memory, &T::default()).ok(),
-        restore,
     }
 }
 
@@ -54,12 +59,16 @@ pub(crate) fn restore<T: DeserializeOwned, B: Holds<T>>(
 }
 
 pub(crate) const fn built_in<T: Behaviour>() -> Entry {
-    entry::<T>(T::NAME, &[], &const { factory::<T, Value>(Err(T::NAME)) })
+    entry::<T>(T::NAME, &[], &const { Registered::<Value>::BuiltIn(T::NAME) })
 }
 
 /// What `register_behaviour!` submits.
 pub const fn behaviour<T: Behaviour>(aliases: &'static [&'static str]) -> Entry {
-    entry::<T>(T::NAME, aliases, &const { factory::<T, Value>(Ok(restore::<T, Value>)) })
+    entry::<T>(
+        T::NAME,
+        aliases,
+        &const { Registered::Own(factory::<T, Value>(), restore::<T, Value>) },
+    )
 }
 
 /// What `register_container!` submits.
@@ -67,7 +76,7 @@ pub const fn container<T: Container>(aliases: &'static [&'static str]) -> Entry 
     entry::<T>(
         T::NAME,
         aliases,
-        &const { factory::<T, CustomContainer>(Ok(restore::<T, CustomContainer>)) },
+        &const { Registered::Own(factory::<T, CustomContainer>(), restore::<T, CustomContainer>) },
     )
 }
 

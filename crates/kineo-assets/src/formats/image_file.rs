@@ -10,6 +10,7 @@ use kineo_core::AssetErrorKind;
 use kineo_core::asset::limit::MAX_BYTES;
 
 use crate::fault::{Fault, Result};
+use crate::formats::readers::{self, Reader};
 use crate::formats::unsupported::Foreign;
 use crate::texture::mipmap::with_mipmaps;
 use crate::texture::{Encoding, Texture};
@@ -49,6 +50,8 @@ impl<'a> Picture<'a> {
                 is_animated = decoder.as_ref().is_ok_and(|it| it.is_apng().unwrap_or(false));
                 ("PNG", 8 * 1032, decoder.map(boxed))
             }
+            _ if !is_photo(bytes) => return Err(unknown_format(bytes)),
+            _ if Reader::Photo.is_missing() => return Err(readers::missing()),
             [0xff, 0xd8, ..] if !jpeg_ends(bytes) => {
                 return Err(Fault::malformed("the JPEG image is cut short"));
             }
@@ -125,6 +128,12 @@ impl<'a> Picture<'a> {
         };
         Ok(with_mipmaps(name, size, encoding, texels))
     }
+}
+
+/// Whether it begins as one of the formats other than PNG does.
+pub(crate) fn is_photo(bytes: &[u8]) -> bool {
+    let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
+    is_webp || [b"\xff\xd8", b"BM", b"#?"].iter().any(|start| bytes.starts_with(*start))
 }
 
 pub(crate) fn check_size((width, height): (u32, u32)) -> Result<()> {

@@ -11,6 +11,7 @@ use kineo_core::{Image, Sound};
 use crate::fault::{Fault, Flaws, Result};
 use crate::formats::font::FontFile;
 use crate::formats::image_file::Picture;
+use crate::formats::readers::{Reader, missing};
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
@@ -151,6 +152,9 @@ impl Decoder {
             decoded(Content::Image(texture), entry)
         };
         let shader = |text: &str| {
+            if Reader::Shader.is_missing() {
+                return Err(missing());
+            }
             Ok(decoded(Content::Shader(Arc::new(shader::check(name, text)?)), Entry::Shader))
         };
         let path = match origin {
@@ -189,6 +193,11 @@ impl Decoder {
                 let entry = Entry::Sound(sound_info(Sound::named(name), duration));
                 Decoded { flaws, ..decoded(Content::Sound(Arc::new(file)), entry) }
             }
+            Format::Model if Reader::Model.is_missing() => return Err(missing()),
+            Format::TiledMap | Format::Tileset if Reader::Tiled.is_missing() => {
+                return Err(missing());
+            }
+            Format::Scene if Reader::Scene.is_missing() => return Err(missing()),
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;
                 Decoded { flaws, ..mesh(model) }
@@ -206,10 +215,16 @@ impl Decoder {
                     Vec::from_iter(flaw.map(|it| format!("it is loaded as bytes alone: {it}")));
                 let text = text.ok().filter(|text| !text.contains(binary));
                 let is_json = extension(name) == "json";
-                if is_json && text.as_deref().is_some_and(tiled::is_map) {
+                if is_json
+                    && !Reader::Tiled.is_missing()
+                    && text.as_deref().is_some_and(tiled::is_map)
+                {
                     return tiled::map(self, &path, &bytes);
                 }
-                if is_json && text.as_deref().is_some_and(scene_file::is_scene) {
+                if is_json
+                    && !Reader::Scene.is_missing()
+                    && text.as_deref().is_some_and(scene_file::is_scene)
+                {
                     return scene_file::load(&self.source, name, &path, bytes);
                 }
                 let text = text.map(|text| text.replace("\r\n", "\n").into());

@@ -5,6 +5,7 @@ use meshoptimizer_rs::{
     simplify_with_attributes,
 };
 
+use crate::formats::readers::Reader;
 use crate::mesh::{Level, Primitive, Topology};
 
 /// Fewer triangles than this cost less than another draw call would.
@@ -17,7 +18,7 @@ pub(crate) fn generate(primitive: &Primitive) -> Vec<Level> {
     let size = primitive.bounds.size().max_element();
     let worthwhile = primitive.topology == Topology::Triangles
         && primitive.indices.len() >= 3 * FEWEST_TRIANGLES;
-    if !(rigid && worthwhile && size.is_normal()) {
+    if Reader::Simplifier.is_missing() || !(rigid && worthwhile && size.is_normal()) {
         return Vec::new();
     }
     let positions = Vec::from_iter(primitive.vertices.iter().map(|vertex| vertex.pos.to_array()));

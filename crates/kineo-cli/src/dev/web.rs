@@ -49,7 +49,7 @@ fn build(
     bound: &mut Option<Bound>,
     changes: &str,
 ) -> Result<Files, String> {
-    let module = Target::Web.build(game, "dev")?.file;
+    let module = Target::Web.build(game, "dev", Default::default())?.file;
     sources.add_listed(&module.with_extension("d"), game.package.folder());
     let (_, program) = match bound.take().filter(|(made_from, _)| *made_from == stamp(&module)) {
         Some(unchanged) => bound.insert(unchanged),

@@ -1,12 +1,13 @@
 //! `kineo ship`: puts a release build and its assets in a folder and a zip.
 //!
 //! `target` builds the game, `contents` chooses its own files, and `notices` gathers the licences.
-//! `web` and `windows` add what those platforms need, and `package` writes it all.
+//! `web`, `trim` and `windows` add what those platforms need, and `package` writes it all.
 
 mod contents;
 mod notices;
 pub mod package;
 pub mod target;
+mod trim;
 pub mod web;
 mod windows;
 
@@ -22,6 +23,7 @@ use zip::{ZipArchive, ZipWriter};
 use self::contents::Selection;
 use self::package::{Content, Files};
 use self::target::Target;
+use self::trim::Trim;
 use crate::cargo::{Game, all_packages};
 
 const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
@@ -83,7 +85,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let (game, target) = (Game::here(arguments.bin.as_deref())?, arguments.target.resolved());
     let Own { mut files, icon, left_out } = Own::of(&game, target)?;
     let profile = arguments.profile.as_deref().unwrap_or(target.default_profile());
-    let built = target.build(&game, profile).map_err(|cause| {
+    let mut packages = all_packages(&target.tuple()?)?;
+    let trim = if profile == trim::PROFILE {
+        Trim::of(&game, &files, &packages)?
+    } else {
+        Trim::default()
+    };
+    let built = target.build(&game, profile, trim).map_err(|cause| {
         // The compiler's errors have been passed on already.
         if cause.starts_with("error") || cause.is_empty() {
             "the game does not build".into()
@@ -98,7 +106,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
              out; `kineo dev` turns it on by itself"
         ));
     }
-    let mut packages = all_packages(&target.tuple()?)?;
     packages.retain(|package| built.packages.contains(&package.id));
     files.insert(NOTICES.into(), Content::Bytes(notices::write(&game.package, &packages)?.into()));
 

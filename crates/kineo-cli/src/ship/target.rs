@@ -5,6 +5,7 @@ use std::process::Command;
 
 use cargo_config2::{Config, TargetConfig};
 
+use super::trim::{self, Trim};
 use crate::cargo::{Built, Game, rustc_print};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -15,17 +16,6 @@ pub enum Target {
     Web,
     /// Windows: x86-64 from another system, and on Windows this computer's processor
     Windows,
-}
-
-const WEB_PROFILE: &str = "web-release";
-
-/// Defines that profile. A player waits for each byte, so only the game and the stage, which go through
-/// every Node in every frame, are optimised for speed rather than for size.
-fn web_profile(game: &Game) -> Vec<String> {
-    let all = ["inherits='release'", "lto='fat'", "codegen-units=1", "opt-level='s'"];
-    let fast = [&game.package.name, "kineo-stage"].map(|it| format!("package.'{it}'.opt-level=3"));
-    let settings = all.map(String::from).into_iter().chain(fast);
-    settings.map(|setting| format!("--config=profile.{WEB_PROFILE}.{setting}")).collect()
 }
 
 const MINGW: &str = "x86_64-w64-mingw32-gcc";
@@ -54,7 +44,7 @@ impl Target {
     }
 
     pub fn default_profile(self) -> &'static str {
-        if self == Target::Web { WEB_PROFILE } else { "release" }
+        if self == Target::Web { trim::PROFILE } else { "release" }
     }
 
     fn rustflags(self) -> Vec<String> {
@@ -70,7 +60,7 @@ impl Target {
     }
 
     /// Builds the game's executable. A failure gives the compiler's errors, or what is missing.
-    pub fn build(self, game: &Game, profile: &str) -> Result<Built, String> {
+    pub fn build(self, game: &Game, profile: &str, trim: Trim) -> Result<Built, String> {
         let tuple = self.tuple()?;
         let config = Config::load_with_cwd(game.package.folder());
         let TargetConfig { linker, rustflags, .. } =
@@ -82,15 +72,12 @@ impl Target {
                  Homebrew mingw-w64"
             ));
         }
-        let (mut flags, mut variables) = (Vec::new(), Vec::new());
+        let Trim { mut flags, mut variables } = trim;
         // A trial with the dev profile reuses what `cargo run` has built.
         if self != Target::Native || profile != "dev" {
             let all = [rustflags.unwrap_or_default().flags, self.rustflags()].concat();
             variables.push(("CARGO_ENCODED_RUSTFLAGS", all.join("\x1f").into()));
             flags.push(format!("--target={tuple}"));
-        }
-        if profile == WEB_PROFILE {
-            flags.extend(web_profile(game));
         }
         let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
         flags.extend(["--profile", profile, "--bin", &game.program]);

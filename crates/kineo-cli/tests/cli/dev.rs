@@ -25,7 +25,8 @@ impl Project {
         let table = "[profile.dev.package]\n";
         project.edit(".cargo/config.toml", table, &format!("{table}{}", String::from_iter(levels)));
         // The workspace turns these features on, and so they are part of what is built.
-        let features = "[dependencies]\nbyteorder = '1'\nstable_deref_trait = '1'\n\
+        let features = "[dependencies]\nbyteorder = '1'\nthiserror = '2'\n\
+            stable_deref_trait = { version = '1', default-features = false, features = ['std'] }\n\
             hashbrown = { version = '0.16', features = ['serde'] }\n";
         let serde = ("[\"derive\"]", "['derive', 'alloc']");
         let [nav, physics] = [("# \"kineo/nav", "\"kineo/nav"), ("# \"kineo/ph", "\"kineo/ph")];

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::Result;
-use crate::factory::Factory;
+use crate::factory::Registered;
 use crate::scene_file::Kept;
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json};
@@ -220,9 +220,14 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        register::read_named(deserializer, "register_behaviour", |it: &Factory<Value>| {
-            it.restore.unwrap_or_else(builtin::restore)
-        })
+        register::read_named(
+            deserializer,
+            "register_behaviour",
+            |it: &Registered<Value>| match it {
+                Registered::Own(_, restore) => *restore,
+                Registered::BuiltIn(name) => builtin::restore(name),
+            },
+        )
     }
 }
 

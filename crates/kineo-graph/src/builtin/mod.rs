@@ -64,15 +64,22 @@ pub use self::speaker::SpeakerBehaviour;
 pub use self::sprite::{FlipbookBehaviour, SpriteBehaviour};
 pub use self::tiles::{TileMapBehaviour, TileSheet};
 use crate::behaviour::Value;
+use crate::factory::Factory;
 use crate::{Behaviour, factory};
 
-/// Registers them without the code that reads them from snapshots. All that the register holds is
-/// linked into every game, and this is then only in those that deserialise a Graph.
+/// Registers their names, and keeps the code that reads them out of the register.
 macro_rules! register {
     ($($kind:ident)*) => {
         $(factory::submit!(factory::built_in::<$kind>());)*
 
         pub(crate) const NAMES: &[&str] = &[$($kind::NAME),*];
+
+        pub(crate) fn factory_of(name: &str) -> &'static Factory<Value> {
+            match name {
+                $($kind::NAME => &const { factory::factory::<$kind, Value>() },)*
+                _ => unreachable!("{name} was registered as a built-in"),
+            }
+        }
 
         pub(crate) fn restore(name: &str) -> Restore<Value> {
             match name {

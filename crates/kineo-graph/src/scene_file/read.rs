@@ -1,5 +1,6 @@
 //! A scene file's tree to entities.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use serde::Deserialize;
 
 use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, parts, unread};
 use crate::behaviour::{Held, Unknown, Value};
-use crate::factory::Factory;
+use crate::builtin;
+use crate::factory::{Factory, Registered};
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json, Key, NOWHERE, Reader, Unread, from_json};
 use crate::tree::entity::Rare;
@@ -23,7 +25,11 @@ use crate::{Behaviour, ContainerKind, Entity, Graph, InstanceId, Part};
 type Result<T> = std::result::Result<T, Fault>;
 
 pub fn factory<B: 'static>(name: &str) -> Result<Option<&'static Factory<B>>> {
-    register::factory(name).map_err(|clash| Fault::new(NOWHERE, clash))
+    Ok(match register::factory(name).map_err(|clash| Fault::new(NOWHERE, clash))? {
+        Some(Registered::Own(factory, _)) => Some(factory),
+        Some(Registered::BuiltIn(name)) => (builtin::factory_of(name) as &dyn Any).downcast_ref(),
+        None => None,
+    })
 }
 
 pub struct Loader<'t> {

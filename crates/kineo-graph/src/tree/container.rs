@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::Result;
-use crate::factory::Factory;
+use crate::factory::Registered;
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json};
 use crate::tree::references::{IdRemap, remapped};
@@ -169,8 +169,9 @@ impl Serialize for CustomContainer {
 
 impl<'de> Deserialize<'de> for CustomContainer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        register::read_named(deserializer, "register_container", |it: &Factory<Self>| {
-            it.restore.expect("no container is a built-in behaviour")
+        register::read_named(deserializer, "register_container", |it: &Registered<Self>| match it {
+            Registered::Own(_, restore) => *restore,
+            Registered::BuiltIn(name) => unreachable!("{name} is a behaviour"),
         })
     }
 }

@@ -15,6 +15,7 @@ use symphonia::default::formats::{FlacReader, OggReader};
 use super::loops::Marks;
 use super::{foreign, mp3, ogg, tags, wav};
 use crate::fault::{Fault, Result};
+use crate::formats::readers::{self, Reader};
 
 /// How far into a file its sound may start, not counting tags.
 const MOST_JUNK: usize = 1 << 20;
@@ -87,6 +88,9 @@ impl Part {
         let options = Default::default();
         match self {
             Part::Wav(data) => Track::new(data.parameters(), data.packets(file)),
+            Part::Mp3(_) | Part::Ogg(_) if Reader::LossySound.is_missing() => {
+                Err(readers::missing())
+            }
             Part::Mp3(run) => Track::new(run.parameters(), run.packets(file)),
             Part::Ogg(span) => {
                 let reader = OggReader::try_new(source(&file[span.clone()]), options);

@@ -1,13 +1,19 @@
 //! Decodes a sound file a piece at a time, from any sample on.
 
 use std::slice;
+use std::sync::LazyLock;
 
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::registry::CodecRegistry;
+use symphonia::default::codecs::{
+    AdpcmDecoder, FlacDecoder, MpaDecoder, PcmDecoder, VorbisDecoder,
+};
 
 use super::convert::{Downmix, Resampler};
 use super::layout::{Packets, Part, Track, fault};
 use crate::fault::{Fault, Result};
+use crate::formats::readers::Reader;
 
 /// How many samples are decoded before the first that is wanted, so that it comes out as it does
 /// from the start. Vorbis leans on one block before, and an MP3 of 8 kbit/s on 85 frames of 576.
@@ -36,6 +42,18 @@ pub struct SoundStream<'a> {
     stereo: Vec<[f32; 2]>,
 }
 
+static CODECS: LazyLock<CodecRegistry> = LazyLock::new(|| {
+    let mut codecs = CodecRegistry::new();
+    codecs.register_audio_decoder::<AdpcmDecoder>();
+    codecs.register_audio_decoder::<FlacDecoder>();
+    codecs.register_audio_decoder::<PcmDecoder>();
+    if !Reader::LossySound.is_missing() {
+        codecs.register_audio_decoder::<MpaDecoder>();
+        codecs.register_audio_decoder::<VorbisDecoder>();
+    }
+    codecs
+});
+
 struct Decoding<'a> {
     packets: Packets<'a>,
     decoder: Box<dyn AudioDecoder>,
@@ -45,10 +63,9 @@ struct Decoding<'a> {
 
 impl<'a> Decoding<'a> {
     fn new(Track { parameters, rate, packets, .. }: Track<'a>, to_rate: u32) -> Result<Self> {
-        let codecs = symphonia::default::get_codecs();
         Ok(Decoding {
             packets,
-            decoder: codecs.make_audio_decoder(&parameters, &Default::default()).map_err(fault)?,
+            decoder: CODECS.make_audio_decoder(&parameters, &Default::default()).map_err(fault)?,
             downmix: Downmix::of(parameters.channels.as_ref().unwrap_or(&Channels::None)),
             resampler: Resampler::new(rate, to_rate),
         })

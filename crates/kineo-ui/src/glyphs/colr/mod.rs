@@ -7,6 +7,7 @@ mod gradient;
 mod layers;
 
 use glam::{Affine2, Vec2, vec2};
+use kineo_assets::formats::readers::Reader;
 use skrifa::color::{Brush, Color, ColorGlyphFormat, ColorPainter, CompositeMode, Transform};
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
@@ -38,6 +39,9 @@ pub fn glyph_image(
     size: f32,
     shift: f32,
 ) -> Result<Option<GlyphImage>, GlyphError> {
+    if Reader::ColorFont.is_missing() {
+        return Ok(None);
+    }
     let glyph = font.color_glyphs().get_with_format(id, ColorGlyphFormat::ColrV1);
     let Some((glyph, head)) = glyph.zip(font.head().ok()) else { return Ok(None) };
     let location = Vec::from_iter(variations.iter().copied().map(NormalizedCoord::from_bits));
