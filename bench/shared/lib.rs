@@ -1,7 +1,9 @@
-//! What both engines' sides of the benchmark compile. Bevy's is outside the workspace, and takes
-//! these files by their paths.
+//! What every side of the benchmark compiles. Bevy's and the other peers' are outside the workspace,
+//! and take these files by their paths.
 
 #![allow(missing_docs)]
 
 pub mod placement;
+pub mod routes;
 pub mod timing;
+pub mod worlds;

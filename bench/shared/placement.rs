@@ -61,6 +61,12 @@ pub fn place(index: usize) -> [f32; 3] {
     vector(Purpose::Place, index, 500.0)
 }
 
+/// Three numbers from -1 to 1.
+#[allow(dead_code, reason = "Bevy's scenes do not need it")]
+pub fn jitter(index: usize) -> [f32; 3] {
+    vector(Purpose::Offset, index, 1.0)
+}
+
 pub fn velocity(index: usize) -> [f32; 3] {
     vector(Purpose::Velocity, index, 2.0)
 }

@@ -30,6 +30,18 @@ pub trait Subject {
     fn picture(&mut self, path: &Path) -> Result<Vec<[u8; 4]>>;
 }
 
+pub fn ms_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+/// The mean, and not the median, for steps whose work changes as they go.
+#[allow(dead_code, reason = "Bevy's scenes do not need it")]
+pub fn mean_ms(steps: u32, mut step: impl FnMut()) -> f64 {
+    let start = Instant::now();
+    (0..steps).for_each(|_| step());
+    ms_since(start) / f64::from(steps)
+}
+
 /// Timing ends at whichever of these comes first.
 #[derive(Clone, Copy)]
 pub struct Limit {
@@ -46,7 +58,7 @@ impl Limit {
         {
             let start = Instant::now();
             frame()?;
-            times.push(start.elapsed().as_secs_f64() * 1000.0);
+            times.push(ms_since(start));
         }
         Ok(times)
     }

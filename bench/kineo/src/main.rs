@@ -2,10 +2,11 @@
 //!
 //! Each of `jobs` makes one table. They have `bench` start the runs, each in a process of its own
 //! so that its peak memory is its own. A run is Bevy's program, or this one again, in which `run`
-//! plays one of `games`.
+//! plays one of `games`. Physics and navigation have programs of their own, which a `contest` runs.
 
 mod bench;
 mod chart;
+mod contest;
 mod flags;
 mod games;
 mod jobs;

@@ -5,7 +5,10 @@ mod cube;
 mod floor;
 mod frames;
 mod gpu;
+mod horde;
 pub mod mixed;
+mod paths;
+mod pile;
 mod reload;
 mod rewind;
 mod spikes;
@@ -36,6 +39,12 @@ pub enum Job {
     Spikes,
     /// Job: what recording and rewinding cost in ten minutes of islands
     Rewind,
+    /// Job: 4,000 rigid bodies that fall into a heap
+    Pile,
+    /// Job: the path queries of the corpus, on grids and on a mesh
+    Paths,
+    /// Job: 2,000 Characters, and 10,000 agents, that cross a room both ways
+    Horde,
     /// Job: the time from saving an edit under `kineo dev` until it shows, fifty times
     Reload,
     /// Every job above
@@ -55,6 +64,9 @@ impl Job {
             Job::Cube => cube::run,
             Job::Spikes => spikes::run,
             Job::Rewind => rewind::run,
+            Job::Pile => pile::run,
+            Job::Paths => paths::run,
+            Job::Horde => horde::run,
             Job::Reload => reload::run,
             Job::All => return Ok(None),
             Job::ColdBuild => cold_build::run,
