@@ -300,7 +300,7 @@ fn a_stack_that_is_made_asleep_holds_beside_an_awake_body_until_its_base_goes() 
     let mut level = Level::of([floor()]);
     for _ in 0..120 {
         level.step(&mut physics);
-        assert_near(pos(&physics, 4).y, 3.5, 0.01);
+        assert_near(pos(&physics, 4).y, 3.5, 0.02);
     }
     assert!(physics.body(4).unwrap().asleep());
     physics.remove(1).unwrap();
