@@ -118,10 +118,10 @@ impl Index {
     ) -> usize {
         let local = probe.local_to(&used.course.then).grown(self.speed * used.course.dt);
         let touches = |bounds: Bounds| local.touches(bounds.min, bounds.max);
-        let mut near: Vec<u32> = Vec::new();
+        let mut near: Vec<u32> = Vec::with_capacity(16);
         if self.is_busy() {
             let tree = self.tree.get_or_init(|| tree(self.boxes.iter()));
-            near.extend(tree.leaves(|node| local.touches(node.mins(), node.maxs())));
+            local.search(tree, &mut near);
             near.sort_unstable();
         } else {
             local.sift(&self.boxes, &mut near);
@@ -200,10 +200,11 @@ impl Index {
         self.boxes.get(item as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open<'a>(&self, item: u32, used: &Use<'a>) -> Option<Item<'a>> {
         let (_, slot) = self.items[item as usize];
-        let (nodes, course) = self.follow(used, slot.list);
+        let (nodes, course) =
+            if slot.list == 0 { (used.nodes, used.course) } else { self.follow(used, slot.list) };
         let node = &nodes[slot.child as usize];
         if let Node::Shared(shared) = node {
             let scope = kineo_core::scene::shared::scope_within(shared, used.scope);

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use kineo_core::Bounds;
+use parry3d::partitioning::Bvh;
 
 use crate::broad_phase::boxes::Boxes;
 use crate::shapes::placement::Place;
@@ -32,7 +33,11 @@ impl<'a> Probe<'a> {
     }
 
     /// One around it in the space of `place`, with room for rounding to 32 bits.
+    #[inline]
     pub fn local_to(self, place: &Place) -> Probe<'a> {
+        if *place == Place::ORIGIN {
+            return self.grown((self.center.abs() + self.half).max_element() * 1e-6);
+        }
         let back = place.inverse();
         let center = back.point(self.center);
         Probe {
@@ -51,6 +56,15 @@ impl<'a> Probe<'a> {
 
     pub fn length(&self) -> f64 {
         self.sweep.map_or(0.0, |(_, length)| length.get())
+    }
+
+    /// Lists at least those leaves that it touches.
+    pub fn search(&self, tree: &Bvh, near: &mut Vec<u32>) {
+        if self.sweep.is_some() {
+            return near.extend(tree.leaves(|node| self.touches(node.mins(), node.maxs())));
+        }
+        let Bounds { min, max } = rounded_out(self.center - self.half, self.center + self.half);
+        near.extend(tree.leaves(|node| (node.mins().cmple(max) & node.maxs().cmpge(min)).all()));
     }
 
     /// Lists the places of at least those boxes that it touches.
@@ -95,7 +109,12 @@ impl<'a> Probe<'a> {
 
     #[inline]
     pub fn touches(&self, min: Vec3, max: Vec3) -> bool {
-        self.span(min.as_dvec3(), max.as_dvec3()).is_some()
+        let (min, max) = (min.as_dvec3(), max.as_dvec3());
+        if self.sweep.is_some() {
+            return self.span(min, max).is_some();
+        }
+        let (low, high) = (min - self.half - self.center, max + self.half - self.center);
+        !(low.cmpgt(DVec3::ZERO) | high.cmplt(DVec3::ZERO)).any()
     }
 }
 

@@ -69,6 +69,9 @@ pub struct Touch {
 /// Of touches that are sorted nearest first, those that are surfaces. The edge of a neighbouring
 /// piece is none, unless it stands out of the surface.
 fn surfaces(touches: Vec<Touch>, skin: f64) -> Vec<Touch> {
+    if touches.len() < 2 {
+        return touches;
+    }
     let mut surfaces: Vec<Touch> = Vec::new();
     for touch in touches {
         let height = |over: &Touch| (touch.gap.point - over.gap.point).dot(over.gap.normal);
@@ -119,11 +122,12 @@ impl<'a> Near<'a> {
             has_plain_collider: false,
             spare,
             region: (DVec3::INFINITY, DVec3::NEG_INFINITY),
-            obstacles: Vec::new(),
+            obstacles: Vec::with_capacity(4),
         }
     }
 
     /// The obstacles whose boxes touch this one.
+    #[inline]
     fn within(&mut self, min: DVec3, max: DVec3) -> impl Iterator<Item = &Obstacle> {
         if min.cmplt(self.region.0).any() || max.cmpgt(self.region.1).any() {
             self.region = (min - self.spare, max + self.spare);
@@ -131,8 +135,7 @@ impl<'a> Near<'a> {
         }
         let (only_still, alone) = (self.only_still, self.alone);
         self.obstacles.iter().filter(move |it| {
-            it.bounds.0.cmple(max).all()
-                && it.bounds.1.cmpge(min).all()
+            (it.bounds.0.cmple(max) & it.bounds.1.cmpge(min)).all()
                 && !(only_still && it.shift.is_some())
                 && !(alone && it.yields)
         })

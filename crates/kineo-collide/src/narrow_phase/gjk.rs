@@ -37,9 +37,18 @@ pub struct Nearest {
 }
 
 /// Measures from the core of `b` to that of `a`, moved by `offset`.
+#[inline]
 pub fn nearest(a: &Convex, offset: DVec3, b: &Convex) -> Nearest {
     let between = a.origin + offset - b.origin;
-    let mut scale = between.abs().element_sum() + a.radius + b.radius;
+    let scale = between.abs().element_sum() + a.radius + b.radius;
+    if !(a.is_ball() && b.is_ball()) {
+        return close_in(a, between, b, scale);
+    }
+    let is_apart = between.length_squared() > (scale * 1e-12) * (scale * 1e-12);
+    Nearest { way: is_apart.then_some(between), point: b.origin, scale }
+}
+
+fn close_in(a: &Convex, between: DVec3, b: &Convex, mut scale: f64) -> Nearest {
     let mut corner = |dir: DVec3| {
         let (of_a, of_b) = (a.support(dir), b.support(-dir));
         scale = scale.max(of_a.abs().element_sum() + of_b.abs().element_sum());

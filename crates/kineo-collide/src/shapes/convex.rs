@@ -33,8 +33,14 @@ impl Convex {
         Convex { core: Core::Cube, origin, axes: DMat3::ZERO, radius: 0.0, flat }
     }
 
-    /// The point of its core that is furthest along `dir`, measured from `origin`.
+    /// Whether its core is a point.
     #[inline]
+    pub fn is_ball(&self) -> bool {
+        self.axes == DMat3::ZERO
+    }
+
+    /// The point of its core that is furthest along `dir`, measured from `origin`.
+    #[inline(always)]
     pub fn support(&self, dir: DVec3) -> DVec3 {
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.axes;
         let (along_x, along_y, along_z) = (x.dot(dir), y.dot(dir), z.dot(dir));

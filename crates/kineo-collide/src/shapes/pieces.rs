@@ -101,6 +101,7 @@ pub struct Placed<'a> {
 }
 
 impl Placed<'_> {
+    #[inline]
     fn convex(&self, core: Core, scale: Vec3, radius: f32) -> Convex {
         let keep = DVec3::new(1.0, 1.0, if self.flat { 0.0 } else { 1.0 });
         let (turn, scale) = (DMat3::from_quat(self.place.rot), scale.as_dvec3() * keep);
@@ -119,7 +120,10 @@ impl Placed<'_> {
         Some(match self.form {
             Form::Cuboid(size) => self.convex(Core::Cube, size * 0.5, 0.0),
             Form::Rectangle(size) => self.convex(Core::Cube, size.extend(0.0) * 0.5, 0.0),
-            Form::Sphere(radius) => self.convex(Core::Cube, Vec3::ZERO, *radius),
+            Form::Sphere(radius) => {
+                let center = if self.flat { self.place.pos.with_z(0.0) } else { self.place.pos };
+                Convex { radius: (*radius).into(), ..Convex::point(center, self.flat) }
+            }
             Form::Capsule { radius, height } => {
                 self.convex(Core::Cube, Vec3::Y * (height * 0.5 - radius).max(0.0), *radius)
             }

@@ -68,6 +68,7 @@ impl Trajectory {
     }
 
     /// That of a child.
+    #[inline(always)]
     pub fn child(&self, pose: Pose, motion: Option<&Motion>) -> Trajectory {
         let now = Place::of(pose);
         let then = motion.filter(|_| self.dt > 0.0).map_or(now, |it| now.after(it, self.dt));

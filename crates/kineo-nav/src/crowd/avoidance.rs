@@ -22,7 +22,8 @@ struct HalfPlane {
 }
 
 /// `near` has each neighbour with its gap, the nearest first.
-pub fn velocity(own: &Disc, near: &[(f32, &Disc)], wish: Vec2, speed: f32, dt: f32) -> Vec2 {
+pub fn velocity(own: &Disc, near: &[(f32, &Disc)], wish: Vec2, dt: f32) -> Vec2 {
+    let speed = own.speed;
     if near.is_empty() || speed == 0.0 {
         return wish;
     }
@@ -46,7 +47,7 @@ pub fn velocity(own: &Disc, near: &[(f32, &Disc)], wish: Vec2, speed: f32, dt: f
 
 /// How much of the avoiding falls to an agent.
 fn share(other: &Disc) -> f32 {
-    if other.yields { 0.5 } else { 1.0 }
+    if other.speed > 0.0 { 0.5 } else { 1.0 }
 }
 
 /// Those that are on one spot each take a way of their own, a golden angle apart.

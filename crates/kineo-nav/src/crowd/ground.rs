@@ -84,6 +84,7 @@ pub struct GridGround<'a> {
     grid: &'a NavGrid,
     /// Of a cell, from its middle.
     outline: Vec<Vec2>,
+    half_size: Vec2,
     /// From a cell's middle to its nearest side.
     inradius: f32,
     /// Whether its cells have a size and a place.
@@ -97,6 +98,7 @@ impl GridGround<'_> {
         GridGround {
             grid,
             inradius: to_sides.fold(f32::MAX, f32::min),
+            half_size: outline.iter().fold(Vec2::ZERO, |half, corner| half.max(corner.abs())),
             outline,
             is_sound: is_sound(&grid.layout.map),
         }
@@ -106,12 +108,16 @@ impl GridGround<'_> {
         self.grid.is_open(self.grid.cell_at(point))
     }
 
-    /// Moves a disc whose middle is in an open cell out of the blocked ones around it.
-    fn push_out(&self, mut pos: Vec2, radius: f32) -> Vec2 {
-        let (grid, cell) = (self.grid, self.grid.cell_at(pos));
+    /// Moves a disc whose middle is in this open cell out of the blocked ones around it.
+    fn push_out(&self, mut pos: Vec2, cell: IVec2, radius: f32) -> Vec2 {
+        let grid = self.grid;
         let around = (0..8).map(|step| grid.layout.neighbor(cell, step));
         for wall in around.filter(|cell| !grid.is_open(*cell)) {
-            let local = (pos - grid.cell_center(wall)).as_dvec2();
+            let local = pos - grid.cell_center(wall);
+            if (local.abs() - self.half_size).max_element() > radius {
+                continue;
+            }
+            let local = local.as_dvec2();
             let ways = sides(&self.outline)
                 .map(|(a, b)| local - nearest_on_segment(local, a.as_dvec2(), b.as_dvec2()));
             let way = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
@@ -158,7 +164,8 @@ impl Ground for GridGround<'_> {
         let (grid, goal) = (self.grid, to_2d(goal));
         let path = grid.path(grid.cell_at(to_2d(walker.pos)), grid.cell_at(goal))?;
         let mut path = path.map(|cell| from_2d(grid.cell_center(cell)));
-        path.points.push(from_2d(self.push_out(goal, walker.radius.min(self.inradius * 0.98))));
+        let radius = walker.radius.min(self.inradius * 0.98);
+        path.points.push(from_2d(self.push_out(goal, grid.cell_at(goal), radius)));
         Some(path)
     }
 
@@ -172,12 +179,14 @@ impl Ground for GridGround<'_> {
     fn slide(&self, walker: &mut Walker, by: Vec2) {
         let (mut pos, radius) = (to_2d(walker.pos), walker.radius.min(self.inradius * 0.98));
         // No part of the move is long enough to take its middle into a wall.
-        let parts = (by.length() / (radius * 0.9)).ceil().min(256.0);
-        for _ in 0..parts as u32 {
-            let next = pos + (by / parts).clamp_length_max(radius * 0.9);
-            let next = if self.is_open_at(next) { next } else { pos };
-            pos =
-                Some(self.push_out(next, radius)).filter(|it| self.is_open_at(*it)).unwrap_or(pos);
+        let parts = ((by.length() / (radius * 0.9)) as u32).min(255) + 1;
+        let part = (by / parts as f32).clamp_length_max(radius * 0.9);
+        for _ in 0..parts {
+            let placed = |at: Vec2| (at, self.grid.cell_at(at));
+            let ahead = Some(placed(pos + part)).filter(|(_, cell)| self.grid.is_open(*cell));
+            let (next, cell) = ahead.unwrap_or_else(|| placed(pos));
+            let clear = self.push_out(next, cell, radius);
+            pos = if clear == next || self.is_open_at(clear) { clear } else { pos };
         }
         walker.pos = from_2d(pos);
     }

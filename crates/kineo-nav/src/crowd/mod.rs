@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::agent::{Agent, Agent2d, AgentStatus, Order, Walker};
 use self::ground::{GridGround, Ground};
-use self::neighbors::{Disc, Neighbors};
+use self::neighbors::{Disc, Neighbors, Search};
 use crate::plane::to_2d;
 use crate::{NavGrid, NavMesh, NavMesh2d};
 
@@ -69,7 +69,7 @@ impl Planner {
         let wishes = walkers.iter_mut().zip(self.steps as usize..);
         let wishes =
             Vec::from_iter(wishes.map(|(walker, beat)| route::follow(walker, ground, beat, dt)));
-        advance(&mut walkers, &wishes, ground, dt);
+        advance(&mut walkers, wishes, ground, dt);
     }
 
     fn plan(&mut self, walkers: &mut [&mut Walker], ground: &impl Ground) {
@@ -83,7 +83,7 @@ impl Planner {
     }
 }
 
-fn advance(walkers: &mut [&mut Walker], wishes: &[Vec2], ground: &impl Ground, dt: f32) {
+fn advance(walkers: &mut [&mut Walker], mut wishes: Vec<Vec2>, ground: &impl Ground, dt: f32) {
     let goal_of = |walker: &Walker| match walker.order {
         Order::GoTo(goal) => Some(goal.to_array().map(f32::to_bits)),
         _ => None,
@@ -98,13 +98,13 @@ fn advance(walkers: &mut [&mut Walker], wishes: &[Vec2], ground: &impl Ground, d
         height: walker.pos.y,
         velocity: to_2d(walker.velocity),
         radius: walker.radius,
-        yields: walker.speed > 0.0,
+        speed: walker.speed,
         has_arrived: walker.status == AgentStatus::Arrived,
     });
-    let (neighbors, mut near) = (Neighbors::new(discs), Vec::new());
+    let (neighbors, mut search) = (Neighbors::new(discs), Search::default());
     for disc in neighbors.discs() {
         let index = disc.index as usize;
-        neighbors.nearest(disc, &mut near);
+        let near = neighbors.nearest(disc, &mut search);
         // Not all can stand on one goal, so those who meet the ones gathered round it have arrived too.
         let mut gathered = near.iter().map(|(gap, it)| (gap, it)).filter(|(_, it)| it.has_arrived);
         let meets = gathered.any(|(gap, other)| {
@@ -117,9 +117,10 @@ fn advance(walkers: &mut [&mut Walker], wishes: &[Vec2], ground: &impl Ground, d
                 disc.radius * (2.0 + 2.0 * (*count as f32).sqrt()),
             );
         }
-        let walker = &mut *walkers[index];
-        let (before, velocity) =
-            (walker.pos, avoidance::velocity(disc, &near, wishes[index], walker.speed, dt));
+        wishes[index] = avoidance::velocity(disc, near, wishes[index], dt);
+    }
+    for (walker, velocity) in walkers.iter_mut().zip(wishes) {
+        let before = walker.pos;
         if velocity != Vec2::ZERO {
             ground.slide(walker, velocity * dt);
         }

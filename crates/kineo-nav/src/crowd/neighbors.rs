@@ -16,6 +16,8 @@ pub const SIGHT: f32 = 3.0;
 /// It looks at no more than this many in a row of cells, so that a heap on one spot is not quadratic.
 const MOST_LOOKED_AT: usize = 96;
 
+const MIDDLE: f64 = (1_u32 << 31) as f64;
+
 /// An agent as the others see it.
 #[derive(Clone, Copy)]
 pub struct Disc {
@@ -24,7 +26,7 @@ pub struct Disc {
     pub height: f32,
     pub velocity: Vec2,
     pub radius: f32,
-    pub yields: bool,
+    pub speed: f32,
     pub has_arrived: bool,
 }
 
@@ -46,9 +48,8 @@ pub struct Neighbors {
 impl Layer {
     #[inline]
     fn cell(&self, pos: Vec2) -> (u64, u64) {
-        let sortable = |at: f32| {
-            u64::from((libm::floorf(at * self.cells_per_unit) as i32).cast_unsigned() ^ 1 << 31)
-        };
+        // Past the middle of its range a cast rounds down, and it is quicker than `floor`.
+        let sortable = |at: f32| u64::from((f64::from(at * self.cells_per_unit) + MIDDLE) as u32);
         (sortable(pos.y), sortable(pos.x))
     }
 }
@@ -84,8 +85,13 @@ impl Neighbors {
         &self.discs
     }
 
-    /// Lists the nearest others, each with the gap between the two, the nearest first.
-    pub fn nearest<'a>(&'a self, own: &Disc, near: &mut Vec<(f32, &'a Disc)>) {
+    /// The nearest others, each with the gap between the two, the nearest first. It is quickest when
+    /// the discs are asked about in their order.
+    pub fn nearest<'a, 's>(
+        &'a self,
+        own: &Disc,
+        Search { near, hints }: &'s mut Search<'a>,
+    ) -> &'s [(f32, &'a Disc)] {
         near.clear();
         let mut widest = own.radius * SIGHT;
         for layer in &self.layers {
@@ -95,7 +101,7 @@ impl Neighbors {
             let ((mut row, left), (top, right)) =
                 (layer.cell(own.pos - reach), layer.cell(own.pos + reach));
             while row <= top {
-                let first = cells.partition_point(|cell| *cell < row << 32 | left);
+                let first = seek(cells, row << 32 | left, &mut hints[row as usize % 4]);
                 let in_row = cells[first..].iter().zip(&discs[first..]).take(MOST_LOOKED_AT);
                 for (_, other) in in_row.take_while(|(cell, _)| **cell <= row << 32 | right) {
                     let (both, apart) =
@@ -108,7 +114,15 @@ impl Neighbors {
                         continue;
                     }
                     let gap = apart.sqrt() - both;
-                    near.insert(near.partition_point(|(nearer, _)| *nearer <= gap), (gap, other));
+                    near.push((gap, other));
+                    for at in (1..near.len()).rev() {
+                        let (one, other) = (near[at - 1], near[at]);
+                        (near[at - 1], near[at]) = std::hint::select_unpredictable(
+                            one.0 <= other.0,
+                            (one, other),
+                            (other, one),
+                        );
+                    }
                     near.truncate(MOST_NEIGHBORS);
                     widest = near.get(MOST_NEIGHBORS - 1).map_or(widest, |(gap, _)| *gap);
                 }
@@ -116,5 +130,27 @@ impl Neighbors {
                 row = cells.get(first).map_or(u64::MAX, |cell| (cell >> 32).max(row + 1));
             }
         }
+        near
     }
+}
+
+/// What one search for neighbours leaves for the next. No result depends on it.
+#[derive(Default)]
+pub struct Search<'a> {
+    near: Vec<(f32, &'a Disc)>,
+    /// Where the last search began in each of four rows.
+    hints: [usize; 4],
+}
+
+/// The place of the first cell that is not before `key`, which is most often just after the hint.
+#[inline]
+fn seek(cells: &[u64], key: u64, hint: &mut usize) -> usize {
+    let from = hint.saturating_sub(1);
+    *hint = match cells.get(from..).and_then(<[u64]>::first_chunk::<8>) {
+        Some(window) if window[0] < key && key <= window[7] => {
+            from + window.iter().filter(|cell| **cell < key).count()
+        }
+        _ => cells.partition_point(|cell| *cell < key),
+    };
+    *hint
 }

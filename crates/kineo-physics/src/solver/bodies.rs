@@ -6,6 +6,7 @@ use kineo_core::{Id, Pose};
 use serde::{Deserialize, Serialize};
 
 use super::super::locked_axes;
+use super::sleep::{STILL, STILL_AFLOAT};
 use super::{
     Sets, Solver, Tag, angular, groups, our_angular, our_pose, our_vector, pose, r, vector,
 };
@@ -18,11 +19,6 @@ use crate::world::Edit;
 
 /// In rapier's solver groups, in which obstacles meet only bodies.
 pub const BODY: u32 = 1;
-
-/// A body may sleep below twice this speed, in metres a second. No friction stops one that has no
-/// weight or hangs from a joint, so there even a slow drift is meant.
-const STILL: f32 = 0.025;
-pub const STILL_AFLOAT: f32 = 0.002;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Link {

@@ -8,7 +8,7 @@ use kineo_core::{Id, Pose};
 use serde::{Deserialize, Serialize};
 
 use super::super::{HINGE, limit_cone};
-use super::bodies::STILL_AFLOAT;
+use super::sleep::STILL_AFLOAT;
 use super::{FLAT, Solver, our_vector, pose, r};
 use crate::joint::data::{Aim, JointData, Kind};
 use crate::state::State;

@@ -3,7 +3,8 @@
 //!
 //! A step makes the copy's `bodies`, `joints` and `obstacles` agree with ours, adds the forces of
 //! `vehicles` and `characters`, has rapier move it with our `hooks`, and reads back the result and the
-//! `contacts`. `tunnelling` guards fast bodies. A `snapshot` stores it all without its `shapes`.
+//! `contacts`. `tunnelling` guards fast bodies, and `sleep` slow ones. A `snapshot` stores it all without
+//! its `shapes`.
 
 mod bodies;
 mod characters;
@@ -12,6 +13,7 @@ mod hooks;
 mod joints;
 mod obstacles;
 mod shapes;
+mod sleep;
 mod snapshot;
 mod tunnelling;
 mod vehicles;
@@ -145,6 +147,7 @@ pub struct Solver {
     obstacles: Vec<obstacles::Link>,
     vehicles: BTreeSet<Id>,
     touching: Touching,
+    watch: sleep::Watch,
     /// Those that were awake after the last step, or have been changed since.
     awake: Vec<r::RigidBodyHandle>,
     /// Those that have forces on them.
@@ -226,6 +229,7 @@ impl Solve for Solver {
         self.press(listing, &settings, dt);
         self.drive(state, dt);
         let fast = self.watch_fast_bodies(&settings, dt);
+        self.watch_islands(state, dt);
         let loads = self.before_joints(state);
         let hooks = Hooks { tags: &self.tags, settings: &settings, dt };
         self.sets.step(&mut self.scratch, &settings, dt, &hooks, &changes);

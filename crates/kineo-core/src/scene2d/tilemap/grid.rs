@@ -85,7 +85,15 @@ impl Courses {
     }
 }
 
+/// `floor` is a call into libm where the processor's own instruction cannot be counted on.
+#[inline]
+fn floor(at: Vec2) -> IVec2 {
+    let whole = at.as_ivec2();
+    whole.saturating_sub(whole.as_vec2().cmpgt(at).into())
+}
+
 impl Lattice {
+    #[inline]
     fn courses(self) -> Option<Courses> {
         let (stagger, side) = match self.grid {
             Grid::Staggered(stagger) => (stagger, 0.0),
@@ -117,14 +125,13 @@ impl Lattice {
         }
     }
 
+    #[inline]
     pub fn cell_at(self, point: Vec2) -> IVec2 {
         let at = point / self.size;
         match self.courses() {
             Some(courses) => courses.swap(courses.cell_at(courses.swap(point))),
-            None if self.grid == Grid::Isometric => {
-                vec2(at.x - at.y, at.x + at.y).floor().as_ivec2()
-            }
-            None => at.floor().as_ivec2(),
+            None if self.grid == Grid::Isometric => floor(vec2(at.x - at.y, at.x + at.y)),
+            None => floor(at),
         }
     }
 

@@ -201,6 +201,7 @@ impl TileMap {
     }
 
     /// The cell that a point lies in. The point is in the same space as `pos`.
+    #[inline]
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         self.layout.lattice.cell_at(self.to_texels(point))
     }
