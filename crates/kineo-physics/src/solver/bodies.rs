@@ -109,6 +109,7 @@ impl Solver {
                 theirs.wake_up(true);
             }
             self.awake.push(handle);
+            self.watch.disturb(handle);
             self.push(handle, body);
         }
         body.pushes.clear();

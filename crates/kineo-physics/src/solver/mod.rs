@@ -225,11 +225,11 @@ impl Solve for Solver {
         }
         let settings = state.settings;
         self.sync_obstacles(listing, &settings, dt);
+        self.watch_heaps(state, dt);
         let changes = Changes::default();
         self.press(listing, &settings, dt);
         self.drive(state, dt);
         let fast = self.watch_fast_bodies(&settings, dt);
-        self.watch_islands(state, dt);
         let loads = self.before_joints(state);
         let hooks = Hooks { tags: &self.tags, settings: &settings, dt };
         self.sets.step(&mut self.scratch, &settings, dt, &hooks, &changes);

@@ -1,63 +1,100 @@
 //! Lets a heap fall asleep.
 //!
 //! rapier puts an island of bodies that touch to sleep once each has been slow in every step for half a
-//! second. In a large heap a few always tremble or creep faster than that. So an island in which nearly
-//! all have stayed in their places is allowed a higher speed.
+//! second. In a large heap that never happens, as a few always creep, or chatter where they lie. So we
+//! put one to sleep ourselves when nearly all of it has stayed in its place.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
 use kineo_core::{Id, Pose};
 use serde::{Deserialize, Serialize};
 
-use super::Solver;
+use super::{Solver, r};
 use crate::state::State;
 
 /// A body may sleep below twice this speed, in metres a second. No friction stops one that has no
 /// weight or hangs from a joint, so there even a slow drift is meant.
 pub const STILL: f32 = 0.025;
 pub const STILL_AFLOAT: f32 = 0.002;
-const SETTLED: f32 = 0.15;
 
-/// An island has settled if no more than one in this many has left its place.
+/// An island with fewer bodies is left to rapier.
+const SMALLEST_HEAP: usize = 10;
+
+/// A heap is calm if at most one body in this many has left its place, at less than this speed.
 const ONE_IN: usize = 100;
+const CREEP: f32 = 0.3;
 
-/// The seconds between two looks. A body that sets off is seen for a whole one before it could sleep.
+/// It sleeps when it has been calm at this many looks in a row, which are this many seconds apart.
+const LOOKS: u8 = 3;
 const PERIOD: f32 = 0.2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Watch {
     waited: f32,
-    /// At the last look, by the body's place in its set.
-    poses: Vec<Pose>,
+    /// By a body's place in its set: its Pose at the last look, and for how many it has been calm.
+    bodies: Vec<(Pose, u8)>,
+}
+
+impl Watch {
+    fn of(&mut self, body: r::RigidBodyHandle) -> &mut (Pose, u8) {
+        let at = body.into_raw_parts().0 as usize;
+        self.bodies.resize(self.bodies.len().max(at + 1), (Pose::IDENTITY, 0));
+        &mut self.bodies[at]
+    }
+
+    pub fn disturb(&mut self, body: r::RigidBodyHandle) {
+        self.of(body).1 = 0;
+    }
+}
+
+#[derive(Default)]
+struct Island {
+    bodies: Vec<r::RigidBodyHandle>,
+    creeping: usize,
+    is_lively: bool,
 }
 
 impl Solver {
-    pub(super) fn watch_islands(&mut self, state: &State, dt: f32) {
-        let (Watch { waited, poses }, sets) = (&mut self.watch, &mut self.sets);
-        *waited += dt;
-        if *waited < PERIOD {
+    pub(super) fn watch_heaps(&mut self, state: &State, dt: f32) {
+        let (watch, sets, meter) =
+            (&mut self.watch, &mut self.sets, state.settings.units_per_meter);
+        watch.waited += dt;
+        if watch.waited < PERIOD {
             return;
         }
-        let most = STILL * 2.0 * state.settings.units_per_meter * std::mem::take(waited);
-        let (mut awake, mut islands) = (Vec::new(), HashMap::<_, (usize, usize)>::default());
+        let seconds = std::mem::take(&mut watch.waited);
+        let mut islands = BTreeMap::<_, Island>::new();
         for handle in sets.islands.active_bodies() {
-            let id = sets.bodies.get(handle).map_or(Id::NONE, |it| Id::from(it.user_data as u64));
-            let Some(body) = state.body(id).filter(|_| id != Id::NONE) else { continue };
-            let at = handle.into_raw_parts().0 as usize;
-            poses.resize(poses.len().max(at + 1), Pose::IDENTITY);
-            let (before, now) = (std::mem::replace(&mut poses[at], body.pose), body.pose);
+            let Some(theirs) = sets.bodies.get(handle) else { continue };
+            let island = sets.islands.persistent_island_of(&sets.bodies, handle);
+            let island = islands.entry(island).or_default();
+            island.bodies.push(handle);
+            let is_plain =
+                theirs.is_dynamic() && theirs.activation().normalized_linear_threshold == STILL;
+            let id = Id::from(theirs.user_data as u64);
+            let Some(body) = state.body(id).filter(|_| is_plain) else {
+                island.is_lively = true;
+                continue;
+            };
+            let (before, now) = (std::mem::replace(&mut watch.of(handle).0, body.pose), body.pose);
             let turn = (now.rot * before.rot.conjugate()).xyz().length() * 2.0;
             let moved = now.pos.distance(before.pos) + turn * body.reach.unwrap_or(0.0);
-            let island = sets.islands.persistent_island_of(&sets.bodies, handle);
-            let (all, moving) = islands.entry(island).or_default();
-            (*all, *moving) = (*all + 1, *moving + usize::from(moved >= most));
-            awake.push((handle, island));
+            let speed = moved / seconds;
+            island.creeping += usize::from(speed >= STILL * 2.0 * meter);
+            island.is_lively |= speed.max(body.velocity.length()) >= CREEP * meter;
         }
-        for (handle, island) in awake {
-            let (all, moving) = islands[&island];
-            let (old, new) =
-                if moving * ONE_IN <= all { (STILL, SETTLED) } else { (SETTLED, STILL) };
-            if sets.bodies[handle].activation().normalized_linear_threshold == old {
-                sets.bodies[handle].activation_mut().normalized_linear_threshold = new;
+        for Island { bodies, creeping, is_lively } in islands.into_values() {
+            let is_calm =
+                !is_lively && bodies.len() >= SMALLEST_HEAP && creeping * ONE_IN <= bodies.len();
+            for body in &bodies {
+                let looks = &mut watch.of(*body).1;
+                *looks = if is_calm { LOOKS.min(*looks + 1) } else { 0 };
+            }
+            if bodies.iter().all(|body| watch.of(*body).1 == LOOKS) {
+                for body in bodies {
+                    sets.bodies[body].sleep();
+                    watch.disturb(body);
+                }
             }
         }
     }

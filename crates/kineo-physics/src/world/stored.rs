@@ -17,7 +17,7 @@ use crate::state::State;
 const VERSION: u32 = 1;
 
 /// Change it with rapier's version, and with any field that a Solver stores.
-const SOLVER: &str = "rapier 0.36.1, layout 1";
+const SOLVER: &str = "rapier 0.36.1, layout 2";
 
 /// A solver. It adds nothing to a hash but its size, by which the rewind history counts its memory.
 #[derive(Clone)]

@@ -307,3 +307,24 @@ fn a_stack_that_is_made_asleep_holds_beside_an_awake_body_until_its_base_goes() 
     level.run(&mut physics, 2.0);
     assert_near(pos(&physics, 4).y, 2.5, 0.02);
 }
+
+#[test]
+fn one_creeping_body_does_not_keep_a_heap_awake_but_a_lively_one_does() {
+    let ball_on_crates = |side: u32, speed: f32| {
+        let place =
+            |at: u32| vec3((at % side) as f32, 0.5, (at / side) as f32) * vec3(0.998, 1.0, 0.998);
+        let ball = RigidBody::new("ball", Shape::sphere(0.5)).with_pos(vec3(0.0, 1.5, 1.0));
+        let ball = ball.with_velocity(Vec3::X * speed).with_spin(Vec3::Z * speed * -2.0);
+        let mut physics = world((0..side * side).map(|at| cube(at + 1, place(at))).chain([ball]));
+        let mut level = Level::of([floor()]);
+        level.run(&mut physics, 0.5);
+        let mut restored: Physics = kineo_core::Slot::new(1, &physics).read().unwrap();
+        level.run(&mut physics, 1.5);
+        level.run(&mut restored, 1.5);
+        assert!(physics == restored);
+        physics.bodies().all(RigidBody::asleep)
+    };
+    assert!(ball_on_crates(11, 0.1));
+    assert!(!ball_on_crates(11, 1.0));
+    assert!(!ball_on_crates(4, 0.1));
+}
