@@ -73,7 +73,7 @@ impl Game for Guards {
     }
 
     fn view(&self) -> Scene {
-        let guards = self.crowd.agents().iter().map(|guard| {
+        let guards = self.crowd.agents().map(|guard| {
             let hop = guard.link().map_or(0.0, |(_, done)| 6.0 * done * (1.0 - done));
             let color = if guard.status() == AgentStatus::Arrived { 0x4878d0 } else { 0xe04848 };
             Draw::new(guard.id(), Mesh::CAPSULE)

@@ -79,7 +79,7 @@ impl Game for Horde {
             let square = Sprite::rectangle(Id::NONE, Vec2::splat(CELL));
             Some(square.with_pos(self.grid.cell_center(cell)).with_tint(Color::hex(color)))
         });
-        let chasers = self.crowd.agents().iter().map(|it| {
+        let chasers = self.crowd.agents().map(|it| {
             Sprite::circle(it.id(), it.radius()).with_pos(it.pos()).with_tint(Color::hex(0x88d048))
         });
         let help = "Arrows: run   Click: build or break a wall";

@@ -98,5 +98,5 @@ pub fn characters(count: usize) -> Result<Value> {
 }
 
 pub fn agents(count: usize) -> Result<Value> {
-    cross(count, |game: &Agents| game.crowd.agents().iter().map(Agent2d::pos).collect())
+    cross(count, |game: &Agents| game.crowd.agents().map(Agent2d::pos).collect())
 }

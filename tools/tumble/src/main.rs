@@ -98,7 +98,7 @@ impl Game for Tumble {
         });
         let draw =
             |pose| Draw::new(Id::NONE, Mesh::CUBE).with_pose(pose).with_scale(Vec3::splat(0.5));
-        let agents = self.crowd.agents().iter().map(|it| Pose::new(it.pos(), Quat::IDENTITY));
+        let agents = self.crowd.agents().map(|it| Pose::new(it.pos(), Quat::IDENTITY));
         Scene::new(Camera::look_at(vec3(0.0, 9.0, 14.0), Vec3::Y))
             .with(Light::sun(vec3(-1.0, -3.0, -2.0), Color::gray(2.5)))
             .with(Collider::new("floor", Shape::cuboid(vec3(24.0, 0.2, 24.0))))

@@ -160,6 +160,11 @@ macro_rules! agent {
                 self.0.pos = $lift(pos);
             }
 
+            /// See [`with_radius`](Self::with_radius).
+            pub fn set_radius(&mut self, radius: f32) {
+                self.0.radius = radius;
+            }
+
             /// Changes its top speed.
             pub fn set_speed(&mut self, speed: f32) {
                 self.0.speed = speed;

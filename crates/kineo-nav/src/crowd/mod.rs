@@ -117,6 +117,8 @@ fn advance(walkers: &mut [&mut Walker], mut wishes: Vec<Vec2>, ground: &impl Gro
                 disc.radius * (2.0 + 2.0 * (*count as f32).sqrt()),
             );
         }
+        let fixed = near.iter().filter(|(gap, it)| it.speed == 0.0 && *gap < disc.radius * 0.5);
+        fixed.for_each(|(_, other)| route::arrive_beside(walkers[index], other.pos, other.radius));
         wishes[index] = avoidance::velocity(disc, near, wishes[index], dt);
     }
     for (walker, velocity) in walkers.iter_mut().zip(wishes) {
@@ -179,12 +181,12 @@ macro_rules! crowd {
             }
 
             /// All the agents, by id.
-            pub fn agents(&self) -> &[$agent] {
-                &self.agents
+            pub fn agents(&self) -> impl ExactSizeIterator<Item = &$agent> {
+                self.agents.iter()
             }
 
             /// All the agents, by id, to give them orders.
-            pub fn agents_mut(&mut self) -> impl Iterator<Item = &mut $agent> {
+            pub fn agents_mut(&mut self) -> impl ExactSizeIterator<Item = &mut $agent> {
                 self.agents.iter_mut()
             }
 

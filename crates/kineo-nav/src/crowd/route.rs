@@ -55,6 +55,15 @@ pub fn arrive_within(walker: &mut Walker, distance: f32) {
     }
 }
 
+/// Ends an agent's walk if one that it touches, and that makes way for nobody, keeps it off its goal.
+pub fn arrive_beside(walker: &mut Walker, other: Vec2, radius: f32) {
+    let (goal, both) =
+        (walker.route.as_ref().and_then(|it| it.path.points().last()), walker.radius + radius);
+    if goal.is_some_and(|goal| to_2d(*goal).distance(other) < both) {
+        arrive_within(walker, both * 2.0 + walker.radius);
+    }
+}
+
 /// The velocity that an agent would have if it were alone. `beat` goes up by one at each step.
 pub fn follow(walker: &mut Walker, ground: &impl Ground, beat: usize, dt: f32) -> Vec2 {
     if let Order::Steer(direction) = walker.order {

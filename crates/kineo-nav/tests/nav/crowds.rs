@@ -10,7 +10,7 @@ fn agent(id: usize, pos: Vec2) -> Agent2d {
 
 /// As a share of the two radii.
 fn deepest_overlap(crowd: &Crowd2d) -> f32 {
-    let all = crowd.agents();
+    let all = Vec::from_iter(crowd.agents());
     let pairs = all
         .iter()
         .enumerate()
@@ -27,17 +27,14 @@ fn run(crowd: &mut Crowd2d, mut step: impl FnMut(&mut Crowd2d)) -> (f32, f32) {
     for count in 1..=120 * 60 {
         step(crowd);
         deepest = deepest.max(deepest_overlap(crowd));
-        if crowd.agents().iter().all(|it| it.status() != AgentStatus::Moving) {
+        if crowd.agents().all(|it| it.status() != AgentStatus::Moving) {
             assert!(
-                crowd
-                    .agents()
-                    .iter()
-                    .all(|it| it.goal().is_none() || it.status() == AgentStatus::Arrived)
+                crowd.agents().all(|it| it.goal().is_none() || it.status() == AgentStatus::Arrived)
             );
             return (count as f32 * DT, deepest);
         }
     }
-    let moving = crowd.agents().iter().filter(|it| it.status() == AgentStatus::Moving);
+    let moving = crowd.agents().filter(|it| it.status() == AgentStatus::Moving);
     panic!("{:?}", Vec::from_iter(moving.map(Agent2d::pos)));
 }
 
@@ -48,7 +45,7 @@ fn one_alone_takes_as_long_as_its_path_and_stops_at_its_goal() {
     let mut crowd = Crowd2d::from_iter([agent(1, from).with_goal(to)]);
     let (seconds, _) = run(&mut crowd, |crowd| crowd.step(&mesh, DT));
     assert_near(seconds, mesh.path(from, to).unwrap().length() / 3.0, 0.15);
-    assert_near(crowd.agents()[0].pos().distance(to), 0.0, 1e-3);
+    assert_near(crowd.agents().next().unwrap().pos().distance(to), 0.0, 1e-3);
 }
 
 #[test]
@@ -118,14 +115,14 @@ fn two_groups_pass_each_other_in_a_door_on_a_mesh_and_on_a_grid() {
             } else {
                 crowd.step(&mesh, DT)
             }
-            for pos in crowd.agents().iter().map(Agent2d::pos) {
+            for pos in crowd.agents().map(Agent2d::pos) {
                 let to_wall =
                     vec2((pos.x - 14.5).abs() - 0.5, 1.5 - (pos.y - 14.5).abs()).max(Vec2::ZERO);
                 assert!(to_wall.length() > 0.39, "{pos}");
             }
         });
         assert!(seconds < 45.0 && overlap < 0.3, "{is_grid}: {seconds} s, {overlap}");
-        assert!(crowd.agents().iter().all(|it| it.pos().distance(it.goal().unwrap()) < 6.5));
+        assert!(crowd.agents().all(|it| it.pos().distance(it.goal().unwrap()) < 6.5));
     }
 }
 
@@ -161,7 +158,7 @@ fn a_heap_on_one_spot_spreads_out_and_a_giant_that_stands_still_is_walked_round(
     (0..300).for_each(|_| crowd.step(&mesh, DT));
     assert!(
         deepest_overlap(&crowd) < 0.05
-            && crowd.agents().iter().all(|it| it.pos().distance(Vec2::splat(30.0)) < 15.0)
+            && crowd.agents().all(|it| it.pos().distance(Vec2::splat(30.0)) < 15.0)
     );
 
     let giant = agent(0, Vec2::splat(30.0)).with_radius(8.0).with_speed(0.0);
@@ -169,7 +166,9 @@ fn a_heap_on_one_spot_spreads_out_and_a_giant_that_stands_still_is_walked_round(
         Crowd2d::from_iter([giant, agent(1, vec2(10.0, 30.0)).with_goal(vec2(50.0, 30.0))]);
     let (seconds, overlap) = run(&mut crowd, |crowd| crowd.step(&mesh, DT));
     assert!(
-        seconds < 22.0 && overlap < 0.01 && crowd.agents()[0].pos() == Vec2::splat(30.0),
+        seconds < 22.0
+            && overlap < 0.01
+            && crowd.agents().next().unwrap().pos() == Vec2::splat(30.0),
         "{seconds} {overlap}"
     );
 }
@@ -195,17 +194,14 @@ fn steered_agents_follow_a_flow_field_and_few_paths_are_sought_in_a_step() {
         crowd.agents_mut().for_each(|agent| agent.steer(field.direction(agent.pos())));
         crowd.step_on_grid(&grid, DT);
     }
-    assert!(crowd.agents().iter().all(|it| it.pos().x > 16.0));
+    assert!(crowd.agents().all(|it| it.pos().x > 16.0));
 
     let spread =
         (0..6).map(|at| agent(at, vec2(1.0, at as f32 * 3.0 + 0.5)).with_goal(vec2(19.0, 0.5)));
     let mut crowd = Crowd2d::from_iter(spread).with_paths_per_step(2);
     for expected in [2, 4, 6] {
         crowd.step_on_grid(&grid, DT);
-        assert_eq!(
-            crowd.agents().iter().filter(|it| it.velocity() != Vec2::ZERO).count(),
-            expected
-        );
+        assert_eq!(crowd.agents().filter(|it| it.velocity() != Vec2::ZERO).count(), expected);
     }
 }
 
@@ -219,15 +215,10 @@ fn in_3d_it_keeps_to_its_floor_and_crosses_a_link_in_the_time_that_it_costs() {
     ]);
     for _ in 0..600 {
         crowd.step(&mesh, DT);
-        assert!(
-            crowd
-                .agents()
-                .iter()
-                .all(|it| it.pos().distance(mesh.nearest(it.pos()).unwrap()) < 1e-3)
-        );
-        assert!(crowd.agents().iter().all(|it| it.velocity().length() < 8.0));
+        assert!(crowd.agents().all(|it| it.pos().distance(mesh.nearest(it.pos()).unwrap()) < 1e-3));
+        assert!(crowd.agents().all(|it| it.velocity().length() < 8.0));
     }
-    assert!(crowd.agents().iter().all(|it| it.status() == AgentStatus::Arrived));
+    assert!(crowd.agents().all(|it| it.status() == AgentStatus::Arrived));
     assert_near(crowd.agent(1).unwrap().pos().y, 11.5, 0.3);
 
     mesh.insert_link(
@@ -238,10 +229,10 @@ fn in_3d_it_keeps_to_its_floor_and_crosses_a_link_in_the_time_that_it_costs() {
     crowd.agent_mut(1).unwrap().go_to(bottom);
     let crossing = (0..300).filter(|_| {
         crowd.step(&mesh, DT);
-        crowd.agents()[0].link().is_some_and(|(id, _)| id == Id::from("pole"))
+        crowd.agents().next().unwrap().link().is_some_and(|(id, _)| id == Id::from("pole"))
     });
     assert!((59..=61).contains(&crossing.count()));
-    assert!(crowd.agents()[0].pos().y < 0.5);
+    assert!(crowd.agents().next().unwrap().pos().y < 0.5);
 }
 
 #[test]
@@ -267,12 +258,22 @@ fn an_invalid_agent_says_so_and_changes_nothing_for_the_others() {
             .for_each(|dt| crowd.step(&mesh, dt));
         [DT; 50].into_iter().chain([1e30, DT]).for_each(|dt| crowd.step_on_grid(&grid, dt));
     }
-    assert_eq!(alone.agents(), &mixed.agents()[..2]);
-    assert!(alone.agents().iter().all(|it| it.status() != AgentStatus::Invalid));
-    assert!(mixed.agents()[2..].iter().all(|it| it.status() == AgentStatus::Invalid));
+    assert!(alone.agents().eq(mixed.agents().take(2)));
+    assert!(alone.agents().all(|it| it.status() != AgentStatus::Invalid));
+    assert!(mixed.agents().skip(2).all(|it| it.status() == AgentStatus::Invalid));
     for size in [Vec2::ZERO, Vec2::NAN, Vec2::NEG_ONE] {
         alone.agents_mut().for_each(|it| it.go_to(Vec2::splat(3.0)));
         alone.step_on_grid(&grid.clone().with_placement(Vec2::ZERO, size), DT);
-        assert!(alone.agents().iter().all(|it| it.status() == AgentStatus::Unreachable));
+        assert!(alone.agents().all(|it| it.status() == AgentStatus::Unreachable));
     }
+}
+
+#[test]
+fn those_who_chase_an_agent_that_makes_way_for_nobody_arrive_beside_it() {
+    let (grid, player) = (NavGrid::new(ivec2(20, 20), |_| true), Vec2::splat(10.0));
+    let guards = (1..=6).map(|id| agent(id, vec2(3.0, 6.0 + id as f32)).with_goal(player));
+    let mut crowd = Crowd2d::from_iter(guards.chain([agent(9, player).with_speed(0.0)]));
+    let (seconds, overlap) = run(&mut crowd, |crowd| crowd.step_on_grid(&grid, DT));
+    assert!(seconds < 5.0 && overlap < 0.05, "{seconds}, {overlap}");
+    assert!(crowd.agents().all(|it| it.pos().distance(player) < 2.6));
 }

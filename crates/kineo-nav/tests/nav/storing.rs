@@ -47,8 +47,7 @@ impl Model {
         };
         let grid = NavGrid::new(ivec2(12, 12), |cell| cell.x != 6 || cell.y > 8)
             .with_costs(|cell| 1.0 + cell.y as f32 / 8.0);
-        let (crowd, field) =
-            (flock.agents().iter().map(member).collect(), grid.flow_field([ivec2(9, 1)]));
+        let (crowd, field) = (flock.agents().map(member).collect(), grid.flow_field([ivec2(9, 1)]));
         Model {
             mesh,
             crowd,
@@ -96,10 +95,6 @@ fn values_that_were_stored_in_version_1_open_and_walk_on() {
         (Some(ivec2(9, 1)), Some(1.5))
     );
     (0..900).for_each(|_| model.step());
-    assert!(
-        model.crowd.agents().len() == 12 && model.crowd.agents().iter().all(|it| it.pos().x > 0.0)
-    );
-    assert!(
-        model.flock.agents().len() == 12 && model.flock.agents().iter().all(|it| it.pos().x > 6.0)
-    );
+    assert!(model.crowd.agents().len() == 12 && model.crowd.agents().all(|it| it.pos().x > 0.0));
+    assert!(model.flock.agents().len() == 12 && model.flock.agents().all(|it| it.pos().x > 6.0));
 }

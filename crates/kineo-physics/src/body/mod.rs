@@ -89,8 +89,8 @@ macro_rules! rigid_body {
                 self
             }
 
-            /// Whether it starts asleep, and so hangs where it is until something touches it. One that
-            /// touches something from the start wakes at once. Default: false.
+            /// Whether it starts asleep, and so stays where it is until something pushes it, or an awake
+            /// body touches it or is joined to it. Default: false.
             pub fn with_asleep(mut self, asleep: bool) -> Self {
                 self.0.asleep = asleep;
                 self
@@ -325,12 +325,13 @@ impl RigidBody {
         self.0.pose.rot = rot;
     }
 
-    /// Sets its velocity and spin so that it reaches a Pose in `dt` seconds, pushing what is in its
-    /// way. It keeps them afterwards, so call this at each step, to follow a path or to be carried.
-    pub fn move_to(&mut self, pose: Pose, dt: f32) {
+    /// Sets its velocity and spin so that it reaches a Pose in so many seconds, pushing what is in
+    /// its way. It keeps them afterwards, so call this at each step. Give a kinematic body the step's
+    /// `dt`. Give one that is carried about 0.1, as the shorter the time, the harder it pushes.
+    pub fn move_to(&mut self, pose: Pose, seconds: f32) {
         let turn = unit(pose.rot) * unit(self.rot()).conjugate();
-        self.0.spin = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / dt;
-        self.0.velocity = (pose.pos + pose.rot * self.0.center - self.0.center_of_mass()) / dt;
+        self.0.spin = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / seconds;
+        self.0.velocity = (pose.pos + pose.rot * self.0.center - self.0.center_of_mass()) / seconds;
     }
 
     /// Works its wheels until the next call. `throttle` is from −1 to 1, towards its +z; `steering`
@@ -385,13 +386,13 @@ impl RigidBody2d {
         self.0.pose.rot = rot_of(degrees);
     }
 
-    /// Sets its velocity and spin so that it reaches a place and a rotation in `dt` seconds, pushing
-    /// what is in its way. It keeps them afterwards, so call this at each step, to follow a path or to be carried.
-    pub fn move_to(&mut self, pos: Vec2, degrees: f32, dt: f32) {
+    /// Sets its velocity and spin so that it reaches a place and a rotation in so many seconds; see
+    /// [`RigidBody::move_to`].
+    pub fn move_to(&mut self, pos: Vec2, degrees: f32, seconds: f32) {
         let turn = shorter_turn(0.0, degrees - self.rotation(), 0.5) * 2.0;
-        self.set_spin(turn / dt);
+        self.set_spin(turn / seconds);
         let center = lift(pos) + rot_of(degrees) * self.0.center;
-        self.0.velocity = (center - self.0.center_of_mass()) / dt;
+        self.0.velocity = (center - self.0.center_of_mass()) / seconds;
     }
 
     /// Works its wheels until the next call. `throttle` is from −1 to 1, towards its +x; `brake` is

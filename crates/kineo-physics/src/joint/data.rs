@@ -1,5 +1,7 @@
 //! What both kinds of joint are, and whether one can be used.
 
+use std::f32::consts::{PI, TAU};
+
 use glam::{Quat, Vec3};
 use kineo_core::math::pose::unit;
 use kineo_core::{Id, Pose};
@@ -54,6 +56,13 @@ pub struct Settings {
     pub collides: bool,
 }
 
+impl Settings {
+    /// Those that stop a hinge. At a whole turn apart they do not.
+    pub fn hinge_limits(&self) -> Option<[f32; 2]> {
+        self.limits.filter(|[min, max]| max - min < TAU)
+    }
+}
+
 /// The turn that takes x to an axis. It is NaN for one that has no direction.
 pub fn along(axis: Vec3) -> Quat {
     match axis.try_normalize() {
@@ -91,7 +100,12 @@ impl JointData {
         let Pose { pos, rot } = other.relative(own);
         let rot = if rot.w < 0.0 { -rot } else { rot };
         self.position = match self.settings.kind {
-            Kind::Hinge => 2.0 * libm::atan2f(if is_flat { -rot.z } else { rot.x }, rot.w),
+            Kind::Hinge => {
+                let angle = 2.0 * libm::atan2f(if is_flat { -rot.z } else { rot.x }, rot.w);
+                let middle =
+                    self.settings.hinge_limits().map_or(0.0, |[min, max]| min.midpoint(max));
+                angle + ((middle - angle) / TAU).round_ties_even() * TAU
+            }
             Kind::Slider => pos.x,
             Kind::Rope | Kind::Spring { .. } => pos.length(),
             Kind::Fixed | Kind::Ball(_) => 0.0,
@@ -110,6 +124,8 @@ impl JointData {
         let motor_is_sound = motor.is_none_or(|(Aim::Speed(aim) | Aim::Position(aim), force)| {
             is_in_range(Vec3::X * aim) && force >= 0.0
         });
+        let is_too_wide =
+            |[min, max]: [f32; 2]| max - min > TAU * 1.0001 && (min.is_finite() || max.is_finite());
         let has_axis = matches!(kind, Kind::Hinge | Kind::Slider);
         let faults = [
             (self.bodies[0] == self.bodies[1], "it joins a body to itself"),
@@ -120,6 +136,14 @@ impl JointData {
             (
                 !limits.is_none_or(|[min, max]| min <= max),
                 "its limits are NaN, or the wrong way round",
+            ),
+            (
+                kind == Kind::Hinge && limits.is_some_and(is_too_wide),
+                "its limits are more than a whole turn apart; in 3D they are in radians",
+            ),
+            (
+                matches!(kind, Kind::Ball(Some([swing, twist])) if swing.max(twist) > PI),
+                "its swing or its twist is more than half a turn; they are in radians",
             ),
             (!motor_is_sound, "its motor has a number that is NaN, or a force below 0"),
             (!break_force.is_none_or(|it| it >= 0.0), "its break force is below 0 or NaN"),

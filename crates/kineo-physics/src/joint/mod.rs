@@ -80,7 +80,7 @@ macro_rules! joint {
             }
 
             /// The least and the greatest [position](Self::position) of a hinge or a slider. A hinge's
-            /// must be less than a whole turn apart to count. Default: none.
+            /// may be at most a whole turn apart. Default: none.
             pub fn with_limits(mut self, min: f32, max: f32) -> Self {
                 self.set_limits(min, max);
                 self
@@ -108,6 +108,11 @@ macro_rules! joint {
             pub fn with_collides(mut self, collides: bool) -> Self {
                 self.0.settings.collides = collides;
                 self
+            }
+
+            /// See [`with_limits`](Self::with_limits).
+            pub fn limits(&self) -> Option<(f32, f32)> {
+                self.0.settings.limits.map(|[min, max]| (min / self.unit(), max / self.unit()))
             }
 
             /// See [`with_limits`](Self::with_limits). Equal ones lock it.
@@ -148,8 +153,9 @@ macro_rules! joint {
                 self.0.bodies
             }
 
-            /// How far a hinge has turned `body`, by at most half a turn either way: in 3D in radians
-            /// about its axis, and in 2D in degrees clockwise. How far a slider has moved `body` along
+            /// How far a hinge has turned `body`, within half a turn of 0 or of the middle of its
+            /// limits: in 3D in radians about its axis, and in 2D in degrees clockwise.
+            /// How far a slider has moved `body` along
             /// its axis. How far apart a rope's or a spring's ends are. For the rest, 0.
             pub fn position(&self) -> f32 {
                 self.0.position / self.unit()

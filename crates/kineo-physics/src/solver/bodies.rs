@@ -105,8 +105,11 @@ impl Solver {
             }
             theirs.set_linvel(vector(body.velocity), false);
             theirs.set_angvel(angular(body.spin), false);
-            if known.is_some() || !lies_asleep(body) {
-                theirs.wake_up(true);
+            theirs.wake_up(true);
+            body.asleep &= known.is_none() && is_at_rest(body);
+            if body.asleep {
+                theirs.set_gravity_scale(0.0, false);
+                self.watch.drowsy.insert(body.id);
             }
             self.awake.push(handle);
             self.watch.disturb(handle);
@@ -117,7 +120,7 @@ impl Solver {
     }
 
     fn insert_body(&mut self, body: &Body) -> r::RigidBodyHandle {
-        let made = r::RigidBodyBuilder::dynamic().pose(pose(body.pose)).sleeping(lies_asleep(body));
+        let made = r::RigidBodyBuilder::dynamic().pose(pose(body.pose));
         self.sets.bodies.insert(made.user_data(u64::from(body.id).into()))
     }
 
@@ -229,7 +232,8 @@ impl Solver {
         for theirs in self.awake.iter().map(|it| &bodies[*it]).chain(stopped) {
             let id = Id::from(theirs.user_data as u64);
             let Some(body) = state.update(id).filter(|_| id != Id::NONE) else { continue };
-            (body.pose, body.asleep) = (our_pose(theirs.position()), theirs.is_sleeping());
+            body.pose = our_pose(theirs.position());
+            body.asleep = theirs.is_sleeping() || self.watch.drowsy.contains(&id);
             (body.velocity, body.spin) =
                 (our_vector(theirs.linvel()), our_angular(theirs.angvel()));
             // A restored world checks every body, and must find no more than this one does.
@@ -253,6 +257,8 @@ pub fn meets(is_sensor: bool) -> r::ActiveCollisionTypes {
     }
 }
 
-fn lies_asleep(body: &Body) -> bool {
-    body.asleep && body.pushes.is_empty() && (body.velocity, body.spin) == (Vec3::ZERO, Vec3::ZERO)
+fn is_at_rest(body: &Body) -> bool {
+    body.settings.can_sleep
+        && body.pushes.is_empty()
+        && (body.velocity, body.spin) == (Vec3::ZERO, Vec3::ZERO)
 }

@@ -1,7 +1,6 @@
 //! Keeps rapier's joints in step with ours, and breaks those that bear too much.
 
 use std::collections::BTreeMap;
-use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
 use kineo_core::{Id, Pose};
@@ -172,7 +171,7 @@ fn generic(JointData { frames: [own, other], settings, .. }: &JointData) -> r::G
                 (Axes::LOCKED_REVOLUTE_AXES, r::JointAxis::AngX, HINGE.1);
             // rapier takes the sine of the limits' middle with the system's maths library, which is
             // the same everywhere only for 0.
-            if let Some([min, max]) = settings.limits.filter(|[min, max]| max - min < 2.0 * PI) {
+            if let Some([min, max]) = settings.hinge_limits() {
                 middle = (min + max) * 0.5;
                 other = other
                     .compose(Pose::new(Vec3::ZERO, Quat::from_axis_angle(HINGE.0, sign * middle)));

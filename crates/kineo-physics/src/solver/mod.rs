@@ -216,6 +216,7 @@ impl Solve for Solver {
         self.restore_shapes(edits, listing);
         let was_idle = self.is_idle(listing);
         self.clear_forces();
+        let drowsy = std::mem::take(&mut self.watch.drowsy);
         let mut is_changed = self.sync_bodies(state, edits);
         if std::mem::take(&mut state.is_edited) || is_changed {
             is_changed |= self.sync_joints(state);
@@ -225,6 +226,9 @@ impl Solve for Solver {
         }
         let settings = state.settings;
         self.sync_obstacles(listing, &settings, dt);
+        if !drowsy.is_empty() {
+            self.settle_drowsy(state, drowsy);
+        }
         self.watch_heaps(state, dt);
         let changes = Changes::default();
         self.press(listing, &settings, dt);

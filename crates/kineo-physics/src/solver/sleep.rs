@@ -1,10 +1,13 @@
-//! Lets a heap fall asleep.
+//! Lets a heap fall asleep, and keeps asleep the bodies that are made so.
 //!
 //! rapier puts an island of bodies that touch to sleep once each has been slow in every step for half a
 //! second. In a large heap that never happens, as a few always creep, or chatter where they lie. So we
 //! put one to sleep ourselves when nearly all of it has stayed in its place.
+//!
+//! rapier wakes a body at each new contact or joint. So one that is made asleep is awake for a step,
+//! without weight, while it gains those. It is then put to sleep, unless its island has an awake body.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kineo_core::{Id, Pose};
 use serde::{Deserialize, Serialize};
@@ -33,6 +36,8 @@ pub struct Watch {
     waited: f32,
     /// By a body's place in its set: its Pose at the last look, and for how many it has been calm.
     bodies: Vec<(Pose, u8)>,
+    /// Those that were made asleep in the last step.
+    pub drowsy: BTreeSet<Id>,
 }
 
 impl Watch {
@@ -55,6 +60,22 @@ struct Island {
 }
 
 impl Solver {
+    /// Takes those that were drowsy before this step's edits.
+    pub(super) fn settle_drowsy(&mut self, state: &State, drowsy: BTreeSet<Id>) {
+        let (sets, mut sleepers) = (&mut self.sets, BTreeSet::new());
+        for (body, link) in drowsy.iter().filter_map(|id| state.body(*id).zip(self.bodies.get(id)))
+        {
+            sets.bodies[link.handle].set_gravity_scale(body.settings.gravity_scale, false);
+            sleepers.extend(body.asleep.then(|| link.handle.into_raw_parts()));
+        }
+        let island = |body| sets.islands.persistent_island_of(&sets.bodies, body);
+        let (mut sleepers, awake): (Vec<_>, Vec<_>) =
+            sets.islands.active_bodies().partition(|it| sleepers.contains(&it.into_raw_parts()));
+        let stirred = BTreeSet::from_iter(awake.into_iter().map(island));
+        sleepers.retain(|body| !stirred.contains(&island(*body)));
+        sleepers.into_iter().for_each(|body| sets.bodies[body].sleep());
+    }
+
     pub(super) fn watch_heaps(&mut self, state: &State, dt: f32) {
         let (watch, sets, meter) =
             (&mut self.watch, &mut self.sets, state.settings.units_per_meter);

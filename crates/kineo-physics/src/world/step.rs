@@ -175,7 +175,9 @@ fn check_joints(state: &mut State, warn: &dyn Fn(&'static str, String)) {
         let poses = joint.bodies.map(|body| state.pose_of(body).ok_or(body));
         let cause = match (joint.check(), poses) {
             (Err(cause), _) => cause.to_owned(),
-            (_, [Err(body), _] | [_, Err(body)]) => format!("there is no body {body:?}"),
+            (_, [Err(body), _] | [_, Err(body)]) => {
+                format!("there is no body {body:?}; to join a body to the level, use Id::NONE")
+            }
             (_, [Ok(own), Ok(other)]) => {
                 let is_placed = |pose: Pose| is_in_range(pose.pos) && pose.rot.is_finite();
                 if !joint.is_attached && is_placed(own) && is_placed(other) {
@@ -184,7 +186,9 @@ fn check_joints(state: &mut State, warn: &dyn Fn(&'static str, String)) {
                 return true;
             }
         };
-        warn("invalid-joint", format!("the joint {id:?} is removed: {cause}"));
+        let pose = poses[0].ok().filter(|_| joint.is_attached).unwrap_or(Pose::IDENTITY);
+        let anchor = pose.compose(joint.frames[0]).pos;
+        warn("invalid-joint", format!("the joint {id:?} at {anchor:.2} is removed: {cause}"));
         false
     });
     state.joints = joints;

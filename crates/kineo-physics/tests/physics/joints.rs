@@ -198,3 +198,25 @@ fn a_light_ornament_stays_welded_to_a_heavy_lamp() {
     assert_near(physics.joint(9).unwrap().force(), 0.1 * G, 0.5);
     assert_near(physics.joint(8).unwrap().force(), 100.1 * G, 10.0);
 }
+
+#[test]
+fn a_hinge_reads_its_position_past_half_a_turn_within_its_limits() {
+    let mut physics = world([cube(1, Vec3::ZERO)]);
+    let hinge = Joint::hinge(1, 1, Id::NONE, Vec3::ZERO, Vec3::Y);
+    physics.insert_joint(hinge.with_limits(0.0, 4.0).with_motor(4.0, 50.0));
+    Level::default().run(&mut physics, 2.0);
+    assert_near(physics.joint(1).unwrap().position(), 4.0, 0.01);
+    assert_eq!(physics.joint(1).unwrap().limits(), Some((0.0, 4.0)));
+}
+
+#[test]
+fn angles_in_degrees_in_3d_are_refused_with_the_joints_place() {
+    let (at, mut level) = (Vec3::X * 7.0, Level::default());
+    let mut physics = world([cube(1, at)]);
+    physics.insert_joint(Joint::hinge(1, 1, Id::NONE, at, Vec3::Y).with_limits(0.0, 90.0));
+    physics.insert_joint(Joint::cone(2, 1, Id::NONE, at, Vec3::Y, 45.0, 20.0));
+    level.step(&mut physics);
+    let warnings = level.warnings();
+    let names_it = |it: &String| it.contains("in radians") && it.contains("[7.00, 0.00, 0.00]");
+    assert!(warnings.len() == 2 && warnings.iter().all(names_it), "{warnings:?}");
+}

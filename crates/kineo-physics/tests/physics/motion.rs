@@ -300,9 +300,8 @@ fn a_stack_that_is_made_asleep_holds_beside_an_awake_body_until_its_base_goes() 
     let mut level = Level::of([floor()]);
     for _ in 0..120 {
         level.step(&mut physics);
-        assert_near(pos(&physics, 4).y, 3.5, 0.02);
+        assert!(pos(&physics, 4).y == 3.5 && physics.body(4).unwrap().asleep());
     }
-    assert!(physics.body(4).unwrap().asleep());
     physics.remove(1).unwrap();
     level.run(&mut physics, 2.0);
     assert_near(pos(&physics, 4).y, 2.5, 0.02);
@@ -327,4 +326,37 @@ fn one_creeping_body_does_not_keep_a_heap_awake_but_a_lively_one_does() {
     assert!(ball_on_crates(11, 0.1));
     assert!(!ball_on_crates(11, 1.0));
     assert!(!ball_on_crates(4, 0.1));
+}
+
+#[test]
+fn bodies_that_are_made_asleep_keep_a_pose_that_would_not_stand_until_one_is_touched() {
+    let leaning = (1..=3).map(|id| cube(id, vec3(id as f32 * 0.8, id as f32 - 0.5, 0.0)));
+    let mut physics =
+        world(leaning.chain([cube(4, vec3(4.0, 4.0, 0.0))]).map(|it| it.with_asleep(true)));
+    physics.insert_joint(Joint::ball(1, 4, 3, vec3(3.2, 3.2, 0.0)));
+    let mut level = Level::of([floor()]);
+    level.step(&mut physics);
+    let mut restored: Physics = kineo_core::Slot::new(1, &physics).read().unwrap();
+    for physics in [&mut physics, &mut restored] {
+        level.run(physics, 1.0);
+        assert!(physics.bodies().all(RigidBody::asleep));
+        assert_near(pos(physics, 4).y, 4.0, 1e-4);
+        physics.insert(cube(9, vec3(4.0, 5.2, 0.0)));
+        level.run(physics, 3.0);
+        assert!(pos(physics, 4).y < 2.0 && pos(physics, 3).y < 2.0);
+    }
+    assert!(physics == restored);
+}
+
+#[test]
+fn a_body_that_is_made_asleep_wakes_if_it_is_pushed_or_joined_to_an_awake_one() {
+    let mut physics =
+        world([1, 2].map(|id| cube(id, vec3(id as f32 * 5.0, 9.0, 0.0)).with_asleep(true)));
+    physics.insert(cube(3, vec3(12.0, 9.0, 0.0)));
+    physics.insert_joint(Joint::fixed(1, 2, 3, vec3(11.0, 9.0, 0.0)));
+    let mut level = Level::default();
+    level.step(&mut physics);
+    physics.body_mut(1).unwrap().apply_impulse(Vec3::X * 0.01);
+    level.run(&mut physics, 1.0);
+    (1..=3).for_each(|id| assert_near(pos(&physics, id).y, 9.0 - G / 2.0, 0.1));
 }
