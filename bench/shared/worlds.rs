@@ -53,7 +53,7 @@ pub fn basin(count: usize) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
     let vertices = (0..side * side).map(|at| {
         let [x, z] = [at % side, at / side].map(|it| it as f32 - half as f32);
         let wall = (x.abs().max(z.abs()) - floor).max(0.0) * 1.5;
-        [x, wall + 0.2 * (x * 0.7).sin() * (z * 0.9).cos(), z]
+        [x, wall + jitter(at as usize)[1] * 0.1, z]
     });
     let cells = (0..side * (side - 1)).filter(|at| at % side < side - 1);
     let triangles =
@@ -95,9 +95,9 @@ impl Room {
         let free = Vec::from_iter(cells.filter(|it| !it.iter().all(|at| matches!(at % 8, 3 | 4))));
         let walkers = (0..self.count).map(|at| {
             let (cell, off) = (free[at * free.len() / self.count], jitter(at));
-            let (sin, cos) = (off[2] * 0.5).sin_cos();
+            let (up, along) = (off[2] * 0.5, (1.0 - off[2] * off[2] * 0.25).sqrt());
             let pos = from_fn(|axis| (cell[axis] as f32 + 0.5) * TILE + off[axis] * 2.0);
-            (pos, [if at % 2 == 0 { cos } else { -cos }, sin])
+            (pos, [if at % 2 == 0 { along } else { -along }, up])
         });
         walkers.collect()
     }
