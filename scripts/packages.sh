@@ -9,6 +9,7 @@ declare -r WINDOW_TESTS='xvfb xdotool;xorg-x11-server-Xvfb xdotool;xorg-server-x
 declare -r BROWSER='chromium;chromium;chromium'
 declare -r WINDOWS='gcc-mingw-w64-x86-64-posix wine wine64;mingw64-gcc wine;mingw-w64-gcc wine'
 declare -r ARM='gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user;gcc-aarch64-linux-gnu qemu-user;aarch64-linux-gnu-gcc qemu-user'
+declare -r NAMESPACES='iproute2 util-linux;iproute util-linux;iproute2 util-linux'
 declare -r VALIDATION='vulkan-validationlayers;vulkan-validation-layers;vulkan-validation-layers'
 declare -r BEVY='libwayland-dev libxkbcommon-dev;wayland-devel libxkbcommon-devel;wayland libxkbcommon'
 

@@ -12,6 +12,7 @@ mod convert;
 mod dev;
 mod new;
 mod report;
+mod server;
 mod ship;
 mod subject;
 mod view;
@@ -37,6 +38,8 @@ enum Command {
     Dev(dev::Arguments),
     /// Put a release build of the game in this folder, with its assets, in a folder and a zip
     Ship(ship::Arguments),
+    /// Introduce the players of online games to each other
+    Server(server::Arguments),
     /// Load files or folders as a game would, and report each fault
     Check(check::Arguments),
     /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Command::New(arguments) => new::run(&arguments),
         Command::Dev(arguments) => dev::run(&arguments),
         Command::Ship(arguments) => ship::run(&arguments),
+        Command::Server(arguments) => server::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::View(arguments) => view::run(&arguments),

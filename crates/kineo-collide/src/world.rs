@@ -7,10 +7,10 @@ use glam::{DVec3, IVec2};
 use kineo_core::collision::Space;
 use kineo_core::collision::obstacle::{MeshGeometry, Obstacle};
 use kineo_core::collision::query::Question;
-use kineo_core::collision::results::Slider;
+use kineo_core::collision::results::{Slider, answer, colliders};
 use kineo_core::collision::shape::Form;
 use kineo_core::collision::survey::{Part, Survey};
-use kineo_core::{Bounds, Contact, Hit, Id, Scene};
+use kineo_core::{Bounds, Contact, Hit, Id, QueryResults, Scene};
 
 use crate::broad_phase::cache::Cache;
 use crate::broad_phase::inlined::Inlined;
@@ -136,6 +136,10 @@ impl Space for World {
 
     fn warn(&self, code: &'static str, message: String) {
         self.cache.faults.relay(code, message);
+    }
+
+    fn answer(&self, scene: Arc<Scene>) -> QueryResults {
+        answer(colliders(Arc::new(World::new(scene.clone(), self.cache.clone()))), &scene.queries)
     }
 }
 

@@ -8,7 +8,7 @@
 //!
 //! The Host's three users differ only in where Input and the clock come from, and where the picture
 //! goes. The `platform` plays a `run` in a window, in a page or headless, and `testing` has the
-//! Harness. `dev` adds reloading and the inspector.
+//! Harness. `dev` adds reloading and the inspector, and `online` the game's stay in a room.
 
 #[cfg(feature = "dev")]
 mod dev;
@@ -21,6 +21,8 @@ mod frame_clock;
 mod fuzzed;
 mod host;
 mod input;
+#[cfg_attr(not(feature = "net"), path = "online/absent.rs")]
+mod online;
 pub mod platform;
 mod present;
 mod replay;

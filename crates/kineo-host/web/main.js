@@ -53,6 +53,14 @@ async function fetchFilesBeside() {
   return files;
 }
 
+/** The server that the query names. No link can have the game call another site. */
+function server() {
+  const url = query.get("server");
+  if (url === null) return undefined;
+  if (/^wss?:\/\//.test(url) && URL.canParse(url) && new URL(url).hostname === location.hostname) return url;
+  throw `server must be a ws: or wss: address on this page's own host, not "${url}"`;
+}
+
 async function fetchModule() {
   while (!downloads.module.request()) {
     showDownloads();
@@ -76,6 +84,24 @@ function guarded(game, call) {
     fail(`the game stopped: ${describe(error)}`);
     game.crashed(describe(error));
   }
+}
+
+/**
+ * Keeps a game that is in a room going while its tab is hidden. Only a worker's timers are not slowed there.
+ * @param {Game} game
+ */
+function playUnseen(game) {
+  if (!game.stepUnseen()) return;
+  const script = URL.createObjectURL(new Blob(["onmessage = () => setTimeout(postMessage, 8, 0)"]));
+  const timer = new Worker(script);
+  URL.revokeObjectURL(script);
+  timer.onmessage = () => {
+    let goesOn = false;
+    if (document.hidden) guarded(game, () => (goesOn = game.stepUnseen()));
+    if (goesOn) timer.postMessage(0);
+    else timer.terminate();
+  };
+  timer.postMessage(0);
 }
 
 /**
@@ -117,6 +143,8 @@ function play(game, devices, sound) {
   let isHidden = false;
   /** @param {boolean} hidden */
   const setHidden = (hidden) => {
+    // It may have played on since it was hidden.
+    if (hidden && isHidden && !hasStopped()) guarded(game, () => game.stepUnseen() && provisionally(() => game.saveAsIfClosing()));
     if (hidden === isHidden) return;
     isHidden = hidden;
     sound.setPaused(hidden || hasStopped());
@@ -125,6 +153,7 @@ function play(game, devices, sound) {
     guarded(game, () => {
       game.hide();
       provisionally(() => game.saveAsIfClosing());
+      playUnseen(game);
     });
   };
   document.addEventListener("visibilitychange", () => setHidden(document.hidden));
@@ -155,6 +184,7 @@ async function start() {
     query: (/** @type {string} */ name) => query.get(name) ?? undefined,
     gameArguments: () => query.getAll("arg"),
     fileBeside: (/** @type {string} */ name) => files.get(name),
+    server,
     random: () => crypto.getRandomValues(new Uint32Array(1))[0],
     canvas: () => canvas,
     prefersTouch: () => matchMedia("(pointer: coarse)").matches,

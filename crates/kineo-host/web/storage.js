@@ -44,6 +44,8 @@ export function store(key, bytes) {
     const [before] = provisional.get(key) ?? [storage.getItem(key)];
     storage.setItem(key, text);
     if (isProvisional) provisional.set(key, [before, text]);
+    // A game that plays on in a hidden tab has saved, and that must not be taken back.
+    else provisional.clear();
   });
 }
 

@@ -27,6 +27,7 @@ interface Game {
   Status: Record<number, string>;
   frame(width: number, height: number, scale: number): number;
   hide(): void;
+  stepUnseen(): boolean;
   saveAsIfClosing(): void;
   mix(rate: number, count: number): Float32Array;
   crashed(cause: string): void;

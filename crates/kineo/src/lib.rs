@@ -77,6 +77,8 @@ pub use kineo_nav::{
     Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavError, NavGrid, NavLink, NavLink2d,
     NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
 };
+#[cfg(feature = "net")]
+pub use kineo_net::{Match, Online, Peer, PeerState, Player, Players, RoomStatus, room_code};
 #[cfg(feature = "physics")]
 pub use {
     kineo_graph::builtin::{RigidBody2dBehaviour, RigidBodyBehaviour},
@@ -121,11 +123,16 @@ pub mod prelude {
         BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
         RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
     };
+    #[cfg(feature = "net")]
+    #[doc(no_inline)]
+    pub use crate::{Match, Online, PeerState, Players, RoomStatus};
 }
 
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
+    #[cfg(feature = "net")]
+    pub use kineo_host::testing::Network;
     pub use kineo_host::testing::{Harness, Mix, Picture, Stats, answer, manifest, render};
     pub use kineo_stage::inspect::{CameraView, Frame, ShadowView};
 }

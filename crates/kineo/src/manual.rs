@@ -24,6 +24,10 @@ pages! {
     menus "docs/menus.md"
     #[cfg(feature = "nav")]
     navigation "docs/navigation.md"
+    #[cfg(feature = "net")]
+    online "docs/online.md"
+    online_server "docs/online-server.md"
+    online_tutorial "docs/online-tutorial.md"
     pads "docs/pads.md"
     particles "docs/particles.md"
     #[cfg(feature = "physics")]

@@ -31,6 +31,12 @@ pub struct Controls {
 impl Controls {
     /// The brake, and nothing else.
     pub const STOP: Controls = Controls { throttle: 0.0, steering: 0.0, brake: true };
+
+    /// Another machine can send any numbers.
+    pub(crate) fn within_reach(self) -> Controls {
+        let held = |it: f32| if it.is_nan() { 0.0 } else { it.clamp(-1.0, 1.0) };
+        Controls { throttle: held(self.throttle), steering: held(self.steering), ..self }
+    }
 }
 
 /// What a car has beside its body.

@@ -32,8 +32,18 @@ fn sound(name: &str) -> Play {
     Play::new(Sound::named(name)).with_bus(WORLD)
 }
 
+/// These are for one player's ears, so they are no part of the Match.
+pub fn flag_taken(by_player: bool) -> Command {
+    let flag = sound("flag.flac");
+    if by_player { flag } else { flag.with_pitch(0.5).with_gain(0.6) }.into()
+}
+
+pub fn fanfare() -> Command {
+    sound("fanfare.flac").into()
+}
+
 impl Feedback {
-    pub fn react(&mut self, event: Event) -> Option<Command> {
+    pub fn react(&mut self, event: Event) -> Command {
         let play = match event {
             Event::Count(left) => sound("beep.flac").with_pitch(if left == 0 { 2.0 } else { 1.0 }),
             Event::Knock(pos, impulse) => {
@@ -47,12 +57,8 @@ impl Feedback {
                     .with_gain(force)
                     .with_pitch(1.7 - force)
             }
-            Event::Flag(0) => sound("flag.flac"),
-            Event::Flag(_) => sound("flag.flac").with_pitch(0.5).with_gain(0.6),
-            Event::Finished(0) => sound("fanfare.flac"),
-            Event::Finished(_) => return None,
         };
-        Some(play.into())
+        play.into()
     }
 
     pub fn sparks(&self) -> Emitter {

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::view::Chase;
-use crate::{Derby, Race};
+use crate::{Derby, Meeting, Race};
 
 pub const OPTIONS: &str = "options";
 pub const RACE: &str = "race";
@@ -20,10 +20,14 @@ pub enum Screen {
     Title,
     /// No menu.
     Racing,
-    /// The race stands still.
+    /// The race stands still, unless it is online.
     Paused,
     /// Somebody has won.
     Results,
+    /// A room is being chosen.
+    Lobby,
+    /// The players of a room wait for their next race.
+    Room,
 }
 
 /// What is kept from one race to the next.
@@ -72,48 +76,80 @@ impl Derby {
 
         let pauses = input.pressed(Key::Escape) || input.pressed(PadButton::Start);
         if input.clicked("new") {
-            (self.race, self.won) = (Race::new(self.options.pace()), false);
-            self.camera = Chase::behind(self.race.body(0));
+            let race = Race::new(self.options.pace());
+            self.play_alone(Meeting { race, ..self.meeting.state().clone() });
         }
         self.screen = match before {
-            Screen::Racing if pauses || !input.focused() => Screen::Paused,
+            Screen::Racing if pauses || !input.focused() && !self.is_online() => Screen::Paused,
             Screen::Paused if pauses || input.ui_back() => Screen::Racing,
+            Screen::Lobby if input.ui_back() => Screen::Title,
             _ if input.clicked("new") || input.clicked("continue") => Screen::Racing,
             _ if input.clicked("title") => Screen::Title,
+            _ if input.clicked("online") => Screen::Lobby,
             screen => screen,
         };
         let leaves = input.closing() || input.clicked("quit");
         let mut commands = if leaves || self.screen != before { self.saves() } else { Vec::new() };
+        commands.extend(self.work_lobby(input));
         commands.extend(input.clicked("quit").then_some(Command::Quit));
         commands
     }
 
-    pub(crate) fn finish(&mut self, won: bool) -> Vec<Command> {
-        (self.won, self.screen) = (won, Screen::Results);
-        if won && self.options.best.is_none_or(|best| self.race.time < best) {
-            self.options.best = Some(self.race.time);
+    pub(crate) fn play_alone(&mut self, meeting: Meeting) {
+        self.flags_heard = meeting.race.cars.each_ref().map(|car| car.flags);
+        (self.camera, self.won) = (Chase::behind(meeting.race.body(0)), false);
+        self.meeting = Online::new(meeting);
+    }
+
+    pub(crate) fn finish(&mut self) -> Vec<Command> {
+        if self.is_online() {
+            return Vec::new();
+        }
+        let time = self.race().time;
+        self.screen = Screen::Results;
+        if self.won && self.options.best.is_none_or(|best| time < best) {
+            self.options.best = Some(time);
         }
         self.saves()
     }
 
     fn saves(&self) -> Vec<Command> {
-        let race = self.race.is_on().then(|| self.race.clone());
-        vec![Command::save(OPTIONS, 1, &self.options), Command::save(RACE, 1, &race)]
+        let race = Some(self.lobby.kept.as_ref().unwrap_or(self.race())).filter(|it| it.is_on());
+        vec![Command::save(OPTIONS, 1, &self.options), Command::save(RACE, 1, &race.cloned())]
+    }
+
+    fn items(&self) -> Vec<Ui> {
+        let Options { rivals, music, sounds, best } = self.options;
+        let (resume, is_title) =
+            (self.race().is_on() || self.screen == Screen::Paused, self.screen == Screen::Title);
+        let items = [
+            best.map(|best| note(format!("Best time: {best:.1} s"))),
+            resume.then(|| Ui::button("continue", "Continue").with_first_focus(true)),
+            Some(Ui::button("new", "New race")),
+            is_title.then(|| Ui::button("online", "Play online")),
+            Some(Ui::choice("rivals", "Rivals", rivals, RIVALS.map(|it| it.0))),
+            Some(Ui::slider("music", "Music", music, 0.0..=1.0).with_step(0.1)),
+            Some(Ui::slider("sounds", "Sounds", sounds, 0.0..=1.0).with_step(0.1)),
+            Some(if is_title { Ui::button("quit", "Quit") } else { Ui::button("title", "Title") }),
+        ];
+        items.into_iter().flatten().collect()
     }
 
     pub(crate) fn menu(&self) -> Option<Ui> {
-        let Options { rivals, music, sounds, best } = self.options;
-        let resume = self.race.is_on() || self.screen == Screen::Paused;
         let heading = match self.screen {
             Screen::Racing => return None,
             Screen::Title => "Derby",
-            Screen::Paused => "Paused",
-            Screen::Results if self.won => "You win!",
-            Screen::Results => "Beaten",
+            Screen::Paused if !self.is_online() => "Paused",
+            Screen::Room if *self.meeting.status() == RoomStatus::Connecting => "Connecting",
+            Screen::Results | Screen::Room if self.won => "You win!",
+            Screen::Results | Screen::Room if self.race().winner.is_some() => "Beaten",
+            _ => "Online",
         };
-        let last = if self.screen == Screen::Title { ("quit", "Quit") } else { ("title", "Title") };
-        let note =
-            |text: String| Ui::text(text).with_text_align(Align::Center).with_max_width(320.0);
+        let items = match self.screen {
+            _ if self.is_online() => self.room_items(),
+            Screen::Lobby => self.lobby_items(),
+            _ => self.items(),
+        };
         let menu = Ui::column()
             .with_anchor(Anchor::Center)
             .with_align(Align::Fill)
@@ -121,15 +157,13 @@ impl Derby {
             .with_gap(6.0)
             .with_corner_radius(10.0)
             .with_background(Color::hex(0x181c28).with_alpha(0.9))
-            .with(note(heading.into()).with_font_size(36.0))
-            .with_all(best.map(|best| note(format!("Best time: {best:.1} s"))))
-            .with_all(resume.then(|| Ui::button("continue", "Continue").with_first_focus(true)))
-            .with(Ui::button("new", "New race"))
-            .with(Ui::choice("rivals", "Rivals", rivals, RIVALS.map(|it| it.0)))
-            .with(Ui::slider("music", "Music", music, 0.0..=1.0).with_step(0.1))
-            .with(Ui::slider("sounds", "Sounds", sounds, 0.0..=1.0).with_step(0.1))
-            .with(Ui::button(last.0, last.1))
+            .with(note(heading).with_font_size(36.0))
+            .with_all(items)
             .with_all(self.trouble.clone().map(note));
         Some(menu)
     }
+}
+
+pub fn note(text: impl Into<String>) -> Ui {
+    Ui::text(text).with_text_align(Align::Center).with_max_width(320.0)
 }

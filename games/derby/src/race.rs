@@ -15,17 +15,13 @@ const COUNTDOWN: f32 = 3.0;
 /// A knock with less impulse than this is not worth a sound.
 const QUIETEST: f32 = 60.0;
 
-/// What a step tells of. A car is named by its index; the player's is 0.
+/// What a step tells of. A car is named by its index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     /// The seconds that are left until the start.
     Count(u32),
     /// Where two things met, and with what impulse.
     Knock(Vec3, f32),
-    /// This car took a flag.
-    Flag(usize),
-    /// This car won.
-    Finished(usize),
 }
 
 /// One race.
@@ -33,9 +29,10 @@ pub enum Event {
 pub struct Race {
     /// The cars' bodies and the props.
     pub physics: Physics,
-    /// The player's, and then the rivals'.
+    /// A player has the car of their own index.
     pub cars: [Car; 4],
-    drivers: [Driver; 3],
+    /// Each drives its car while no player does.
+    drivers: [Driver; 4],
     /// Seconds since the start. It stops at the finish.
     pub time: f32,
     /// The car that has won.
@@ -50,7 +47,7 @@ impl Race {
             physics.insert(car::body(index, vec3(x, 0.0, -31.0)));
         }
         props::place(&mut physics);
-        let drivers = [0.8, 0.9, 1.0].map(|share| Driver::new(pace * share));
+        let drivers = [0.8, 0.8, 0.9, 1.0].map(|share| Driver::new(pace * share));
         Race { physics, cars: Default::default(), drivers, time: -COUNTDOWN, winner: None }
     }
 
@@ -80,7 +77,7 @@ impl Race {
 
     pub(crate) fn step(
         &mut self,
-        player: Controls,
+        players: [Option<Controls>; 4],
         roads: &NavMesh,
         colliders: &Colliders,
         dt: f32,
@@ -93,7 +90,7 @@ impl Race {
                 events.push(Event::Count(-self.time.floor() as u32));
             }
         }
-        self.drive(player, roads, dt);
+        self.drive(players, roads, dt);
         self.physics.step(colliders, dt);
 
         let knocks = self.physics.began().into_iter().filter(|it| it.impulse > QUIETEST);
@@ -104,20 +101,18 @@ impl Race {
         if let Some(index) = taker.map(|it| it as usize).filter(|_| self.is_on()) {
             self.cars[index].flags += 1;
             self.winner = (self.cars[index].flags == FLAGS_TO_WIN).then_some(index);
-            events.push(Event::Flag(index));
-            events.extend(self.winner.map(Event::Finished));
         }
         events
     }
 
-    fn drive(&mut self, player: Controls, roads: &NavMesh, dt: f32) {
+    fn drive(&mut self, players: [Option<Controls>; 4], roads: &NavMesh, dt: f32) {
         let (is_on, (_, goal)) = (self.is_on(), self.flag());
         for (index, car) in self.cars.iter_mut().enumerate() {
             let Some(body) = self.physics.body_mut(car::id(index)) else { continue };
-            let controls = match index {
+            let controls = match players[index] {
                 _ if !is_on => Controls::STOP,
-                0 => player,
-                _ => self.drivers[index - 1].step(body, goal, roads, dt),
+                Some(controls) => controls.within_reach(),
+                None => self.drivers[index].step(body, goal, roads, dt),
             };
             car.drive(body, controls, dt);
             if car.jumped {

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use crate::arena::{GANTRY, SOLID};
 use crate::car::{CABIN, HULL};
 use crate::feedback::{self, MUSIC, WORLD};
+use crate::lobby::describe;
 use crate::props::{BALL, PROPS};
 use crate::race::FLAG_RADIUS;
 use crate::{Derby, FLAGS_TO_WIN, Race, Screen};
 
 const TEAMS: [(&str, u32); 4] =
-    [("You", 0xe03830), ("Blue", 0x3878e8), ("Green", 0x38b048), ("Pink", 0xe868c0)];
+    [("Red", 0xe03830), ("Blue", 0x3878e8), ("Green", 0x38b048), ("Pink", 0xe868c0)];
 const GOLD: Color = Color::hex(0xffd030);
 
 /// A camera that swings round behind a car.
@@ -105,8 +106,8 @@ fn props(race: &Race) -> impl Iterator<Item = Draw> {
 }
 
 /// The flag, a beam that shows over everything, and an arrow to it above the player's car.
-fn markers(race: &Race) -> [Draw; 4] {
-    let ((id, pos), car) = (race.flag(), race.body(0).pos());
+fn markers(race: &Race, player: usize) -> [Draw; 4] {
+    let ((id, pos), car) = (race.flag(), race.body(player).pos());
     let glow = |name: &str, mesh: Mesh, alpha: f32| {
         let mode = if alpha < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
         let material = Material::default().with_unlit(true).with_alpha_mode(mode);
@@ -137,13 +138,19 @@ fn markers(race: &Race) -> [Draw; 4] {
     ]
 }
 
-fn hud(race: &Race) -> [Ui; 5] {
+fn hud(game: &Derby) -> [Ui; 5] {
+    let race = game.race();
     let panel = |ui: Ui| {
         ui.with_padding(12.0, 8.0)
             .with_corner_radius(8.0)
             .with_background(Color::BLACK.with_alpha(0.85))
     };
-    let scores = race.cars.iter().zip(TEAMS).map(|(car, (name, color))| {
+    let scores = race.cars.iter().zip(TEAMS).enumerate().map(|(index, (car, (team, color)))| {
+        let name = match game.meeting.peer_of(index) {
+            Some(peer) => describe(peer),
+            None if !game.is_online() && index == 0 => "You".into(),
+            None => team.into(),
+        };
         let flags =
             String::from_iter((0..FLAGS_TO_WIN).map(|at| if at < car.flags { '●' } else { '○' }));
         Ui::text(format!("{flags} {name}"))
@@ -180,7 +187,9 @@ fn hud(race: &Race) -> [Ui; 5] {
 }
 
 pub fn scene(game: &Derby) -> Scene {
-    let Derby { race, camera, options, screen, .. } = game;
+    let Derby { camera, options, screen, .. } = game;
+    let (meeting, race) = (game.meeting.state(), game.race());
+    let is_still = !game.is_online() && !matches!(screen, Screen::Racing | Screen::Results);
     let sky = Sky::gradient(Color::hex(0x4888e0), Color::hex(0xd8e4f0), Color::hex(0xa89878));
     let mut quality = Quality::default().with_shadow_distance(70.0);
     if game.software_rendering {
@@ -191,17 +200,16 @@ pub fn scene(game: &Derby) -> Scene {
     let mut scene = Scene::new(Camera::look_at(camera.eye, camera.target).with_cut(camera.cut))
         .with_sky(sky.with_light(0.7))
         .with_quality(quality)
-        .with_buses(buses.with_paused(WORLD, matches!(screen, Screen::Title | Screen::Paused)))
+        .with_buses(buses.with_paused(WORLD, is_still))
         .with(Light::sun(vec3(-1.5, -3.0, 1.0), Color::gray(2.5)))
         .with(Speaker::new("music", Sound::named("music.flac")).with_bus(MUSIC))
-        .with(game.arena.clone())
-        .with_all(race.nodes())
+        .with_all(meeting.view().nodes)
         .with_all((0..race.cars.len()).map(|index| car(race, index)))
         .with_all(props(race))
-        .with_all(markers(race))
-        .with(game.feedback.sparks());
+        .with_all(markers(race, game.car()))
+        .with(meeting.feedback.sparks());
     scene.ui.extend(if *screen == Screen::Racing {
-        hud(race).into()
+        hud(game).into()
     } else {
         Vec::from_iter(game.menu())
     });

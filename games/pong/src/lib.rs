@@ -1,4 +1,4 @@
-//! Pong in 3D, against the computer or a second player.
+//! Pong in 3D, against the computer, a second player, or one who is `online`.
 //!
 //! The rules play out on a flat [`court`]; `view` lifts it into the world.
 
@@ -9,6 +9,7 @@ pub mod court;
 mod effects;
 mod hud;
 mod markings;
+mod online;
 mod paddle;
 mod rules;
 mod sounds;
@@ -19,8 +20,9 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::ball::Ball;
 use crate::computer::Computer;
-use crate::court::{Both, Side};
+use crate::court::Both;
 use crate::effects::Effects;
+pub use crate::online::{Duel, Lobby};
 pub use crate::paddle::Paddle;
 pub use crate::rules::{Mode, Phase, WINNING_SCORE};
 
@@ -43,6 +45,9 @@ pub struct Pong {
     pub paddles: Both<Paddle>,
     /// Whether MSAA, bloom, shadows and the grid are on. They are slow on a software GPU.
     pub fancy: bool,
+    /// It takes the place of all the above while the player is online.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lobby: Option<Box<Lobby>>,
     /// `None` where a person plays.
     computers: Both<Option<Computer>>,
     /// Seconds since the phase began.
@@ -69,6 +74,7 @@ impl Game for Pong {
             ball: Ball::default(),
             paddles: Both::default(),
             fancy: false,
+            lobby: None,
             computers: Both::default(),
             clock: 0.0,
             effects: Effects::new(rng.next_u64()),
@@ -80,30 +86,27 @@ impl Game for Pong {
         (pong, vec![Command::load("court", [markings::asset()]), sounds::load()])
     }
 
-    fn step(&mut self, input: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
+    fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
+        self.window = input.window_size();
+        self.fancy ^= input.pressed(Key::G) && !input.ui_is_typing();
+        if let Some(commands) = self.step_online(input, results, dt) {
+            return commands;
+        }
         if self.phase == Phase::Title && input.pressed(Key::Escape) {
             return vec![Command::Quit];
         }
-        self.window = input.window_size();
         self.ball.jumped = false;
-        self.fancy ^= input.pressed(Key::G);
         self.choose(input);
-        let mut sounds = Vec::new();
-        if !self.paused {
-            self.clock += dt;
-            Side::BOTH.into_iter().for_each(|side| self.steer(side, input, dt));
-            self.play(input, dt, &mut sounds);
-            self.effects.age(&self.ball, dt);
-        }
-        // The match behind the title is only for show.
-        if self.phase == Phase::Title { Vec::new() } else { sounds }
+        if self.paused { Vec::new() } else { self.advance(self.hands(input), dt) }
     }
 
     fn view(&self) -> Scene {
-        let camera = camera::fitted(self.window, self.effects.shake());
-        let scene = world::scene(self, camera);
-        let scene = hud::panels(self).into_iter().fold(scene, Scene::with_ui);
-        let playing = self.phase == Phase::Rally && !self.paused;
+        let online = self.lobby.as_ref().map(|lobby| lobby.shown(self));
+        let pong = online.as_ref().unwrap_or(self);
+        let scene = world::scene(pong, camera::fitted(self.window, pong.effects.shake()));
+        let scene =
+            hud::panels(pong, self.lobby.as_deref()).into_iter().fold(scene, Scene::with_ui);
+        let playing = pong.phase == Phase::Rally && !pong.paused;
         scene.with_cursor(if playing { Cursor::Hidden } else { Cursor::Free })
     }
 }

@@ -15,7 +15,7 @@ pub const WINNING_SCORE: u32 = 7;
 /// Seconds that the computer holds the ball before it serves.
 const COMPUTER_SERVES_AFTER: f32 = 1.1;
 /// Seconds after the last point in which a key that was meant to serve starts no rematch.
-const REMATCH_AFTER: f32 = 0.6;
+pub const REMATCH_AFTER: f32 = 0.6;
 
 /// Who plays on the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,8 +39,25 @@ pub enum Phase {
     Won(Side),
 }
 
+pub const CONFIRM: [Key; 3] = [Key::Space, Key::Enter, Key::NumpadEnter];
+
 fn confirms(input: &Input) -> bool {
-    [Key::Space, Key::Enter, Key::NumpadEnter].into_iter().any(|key| input.pressed(key))
+    CONFIRM.into_iter().any(|key| input.pressed(key))
+}
+
+/// What a paddle's player does in one step.
+#[derive(Clone, Copy, Default)]
+pub struct Hand {
+    /// From −1 to 1.
+    pub push: f32,
+    pub serves: bool,
+}
+
+/// How hard the letters push, and the arrows.
+pub fn pushes(input: &Input) -> (f32, f32) {
+    // A tap between two steps is never held, and should still nudge the paddle.
+    let down = |key| f32::from(input.held(key) || input.pressed(key));
+    (down(Key::W) - down(Key::S), down(Key::Up) - down(Key::Down))
 }
 
 impl Pong {
@@ -61,7 +78,7 @@ impl Pong {
         self.ball.serve(from, self.rng.range(-0.7..0.7));
     }
 
-    fn start_match(&mut self, mode: Mode) {
+    pub(crate) fn start_match(&mut self, mode: Mode) {
         self.mode = mode;
         self.score = Both::default();
         self.computers =
@@ -99,16 +116,29 @@ impl Pong {
         }
     }
 
-    pub(crate) fn steer(&mut self, side: Side, input: &Input, dt: f32) {
-        // A tap between two steps is never held, and should still nudge the paddle.
-        let down = |key| f32::from(input.held(key) || input.pressed(key));
-        let (letters, arrows) = (down(Key::W) - down(Key::S), down(Key::Up) - down(Key::Down));
-        let keys = match (self.mode, side) {
-            (Mode::Computer, Side::Left) => (letters + arrows).clamp(-1.0, 1.0),
-            (Mode::Computer, Side::Right) => 0.0,
-            (Mode::TwoPlayers, Side::Left) => letters,
-            (Mode::TwoPlayers, Side::Right) => arrows,
+    /// What the keys ask of each paddle.
+    pub(crate) fn hands(&self, input: &Input) -> Both<Hand> {
+        let (letters, arrows) = pushes(input);
+        let (left, right) = match self.mode {
+            Mode::Computer => ((letters + arrows).clamp(-1.0, 1.0), 0.0),
+            Mode::TwoPlayers => (letters, arrows),
         };
+        let hand = |push| Hand { push, serves: confirms(input) };
+        Both { left: hand(left), right: hand(right) }
+    }
+
+    /// Plays one step, and gives its sounds.
+    pub(crate) fn advance(&mut self, hands: Both<Hand>, dt: f32) -> Vec<Command> {
+        let mut sounds = Vec::new();
+        self.clock += dt;
+        Side::BOTH.into_iter().for_each(|side| self.steer(side, hands[side].push, dt));
+        self.play(hands, dt, &mut sounds);
+        self.effects.age(&self.ball, dt);
+        // The match behind the title is only for show.
+        if self.phase == Phase::Title { Vec::new() } else { sounds }
+    }
+
+    fn steer(&mut self, side: Side, keys: f32, dt: f32) {
         if keys != 0.0 {
             self.computers[side] = None;
         }
@@ -118,9 +148,9 @@ impl Pong {
         self.paddles[side].slide(push, dt);
     }
 
-    pub(crate) fn play(&mut self, input: &Input, dt: f32, heard: &mut Vec<Command>) {
+    fn play(&mut self, hands: Both<Hand>, dt: f32, heard: &mut Vec<Command>) {
         match self.phase {
-            Phase::Serve(side) => self.wait_for_serve(side, input, dt, heard),
+            Phase::Serve(side) => self.wait_for_serve(side, hands[side], dt, heard),
             Phase::Title | Phase::Rally => {
                 for (contact, at) in self.ball.fly(&self.paddles, dt) {
                     self.strike(contact, at, heard);
@@ -140,13 +170,13 @@ impl Pong {
         heard.push(sounds::strike(contact, at, self.ball.velocity));
     }
 
-    fn wait_for_serve(&mut self, side: Side, input: &Input, dt: f32, heard: &mut Vec<Command>) {
+    fn wait_for_serve(&mut self, side: Side, hand: Hand, dt: f32, heard: &mut Vec<Command>) {
         let paddle = self.paddles[side];
         self.ball.pos = Ball::rest(side, &paddle);
         let serves = match self.computers[side] {
             Some(_) => self.clock > COMPUTER_SERVES_AFTER,
             // The press that began this phase, in this very step, is no serve.
-            None => confirms(input) && self.clock > dt,
+            None => hand.serves && self.clock > dt,
         };
         if serves {
             let slant = 0.5 * paddle.velocity / Paddle::SPEED + self.rng.range(-0.35..0.35);

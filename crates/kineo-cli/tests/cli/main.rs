@@ -8,6 +8,7 @@ mod new;
 #[path = "../../../../tools/corpus.rs"]
 mod others;
 mod scenes;
+mod server;
 mod view;
 
 // The tests build these as games of their own. Here clippy and rustfmt find them.

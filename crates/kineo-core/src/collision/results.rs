@@ -12,7 +12,7 @@ use super::query::{Kind, Question, question};
 use super::shape::Form;
 use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
-use crate::{Bounds, Id};
+use crate::{Bounds, Id, Scene};
 
 /// A Scene's Colliders, as something that answers questions.
 pub trait Space: Send + Sync {
@@ -36,6 +36,8 @@ pub trait Space: Send + Sync {
     fn mesh(&self, form: &Form) -> Option<Arc<dyn MeshGeometry>>;
     /// Gives a warning from within `step`, once for each code and message.
     fn warn(&self, code: &'static str, message: String);
+    /// The answers to another Scene, which has the same assets.
+    fn answer(&self, scene: Arc<Scene>) -> QueryResults;
 }
 
 /// A Character of either kind, as it is lent to a [`Space`].

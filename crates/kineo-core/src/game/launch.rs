@@ -20,6 +20,24 @@ pub struct Launch {
     shadow_map_size: u32,
     group_capacity: u32,
     light_capacity: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relay: Option<Relay>,
+}
+
+/// See [`Launch::with_relay`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Relay {
+    pub urls: Vec<String>,
+    pub username: String,
+    pub password: String,
+}
+
+/// The relay that a game has named.
+pub fn relay(launch: &Launch) -> Option<&Relay> {
+    launch.relay.as_ref()
 }
 
 impl Default for Launch {
@@ -34,6 +52,8 @@ impl Default for Launch {
             shadow_map_size: 2048,
             group_capacity: 1 << 20,
             light_capacity: 1024,
+            server: None,
+            relay: None,
         }
     }
 }
@@ -83,6 +103,30 @@ impl Launch {
     /// How many Lights of one Scene are used, besides the Ambient, up to 65,536. Default: 1,024.
     pub fn with_light_capacity(self, light_capacity: u32) -> Self {
         Launch { light_capacity, ..self }
+    }
+
+    /// Where `kineo server` runs, for online play, such as `wss://play.example.org`. Default:
+    /// `ws://127.0.0.1:3536`, which is this computer.
+    pub fn with_server(self, url: impl Into<String>) -> Self {
+        Launch { server: Some(url.into()), ..self }
+    }
+
+    /// The `stun:` and `turn:` addresses by which players on different networks reach each other,
+    /// and the login for `turn:`. Default: none.
+    pub fn with_relay(
+        self,
+        urls: impl IntoIterator<Item = impl Into<String>>,
+        username: impl Into<String>,
+        password: impl Into<String>,
+    ) -> Self {
+        let urls = urls.into_iter().map(Into::into).collect();
+        let relay = Relay { urls, username: username.into(), password: password.into() };
+        Launch { relay: Some(relay), ..self }
+    }
+
+    /// The server for online play.
+    pub fn server(&self) -> &str {
+        self.server.as_deref().unwrap_or("ws://127.0.0.1:3536")
     }
 
     /// The window's title.
@@ -139,9 +183,32 @@ pub fn validate(launch: &Launch) -> Result<(), String> {
         check_range("step_hz", launch.step_hz, 1..=1000)?;
         check_shadow_map_size(launch.shadow_map_size)?;
         check_range("group_capacity", launch.group_capacity, 0..=1 << 24)?;
-        check_range("light_capacity", launch.light_capacity, 0..=65_536)
+        check_range("light_capacity", launch.light_capacity, 0..=65_536)?;
+        check_server(launch.server())?;
+        launch.relay.iter().try_for_each(check_relay)
     };
     check().map_err(|fault| format!("Launch: {fault}"))
+}
+
+/// Checks the address of a server for online play.
+pub fn check_server(url: &str) -> Result<(), String> {
+    match url.split_once("://") {
+        Some(("ws" | "wss", host)) if !host.is_empty() => Ok(()),
+        _ => Err(format!("the server is {url:?}, but must be as in wss://host or ws://host:3536")),
+    }
+}
+
+fn check_relay(relay: &Relay) -> Result<(), String> {
+    let has_login = !relay.username.is_empty() && !relay.password.is_empty();
+    relay.urls.iter().try_for_each(|url| match url.split_once(':') {
+        Some(("turn" | "turns", _)) if !has_login => {
+            Err(format!("the relay {url} needs a username and a password"))
+        }
+        Some(("stun" | "turn" | "turns", host)) if !host.is_empty() && !host.contains('/') => {
+            Ok(())
+        }
+        _ => Err(format!("a relay is {url:?}, but must be as in stun:host or turn:host:3478")),
+    })
 }
 
 /// Checks the size of a window or a picture.
@@ -204,6 +271,9 @@ mod tests {
             (launch().with_shadow_map_size(1), "shadow_map_size is 1, but must be from 256"),
             (launch().with_group_capacity(u32::MAX), "group_capacity is 4294967295"),
             (launch().with_light_capacity(70_000), "light_capacity is 70000"),
+            (launch().with_server("example.org"), "the server is \"example.org\", but must be"),
+            (launch().with_relay(["turn://a"], "me", "word"), "a relay is \"turn://a\""),
+            (launch().with_relay(["stun:a", "turn:a"], "", ""), "turn:a needs a username"),
         ] {
             let fault = validate(&launch).unwrap_err();
             assert!(fault.contains(message), "{fault}");

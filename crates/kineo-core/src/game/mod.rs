@@ -2,11 +2,12 @@
 //!
 //! `launch` has the settings that a game asks for, and `config` what it is told at the start.
 //! `command` has its requests to the host, `save` its saved games, `warning` the faults that the
-//! host reports, and `rng` random numbers that replay.
+//! host reports, and `rng` random numbers that replay. A `payload` carries online play both ways.
 
 pub mod command;
 pub mod config;
 pub mod launch;
+pub mod payload;
 pub mod rng;
 pub mod save;
 pub mod warning;

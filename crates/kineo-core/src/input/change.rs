@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Input;
+use crate::game::payload::Payload;
 use crate::game::save::Outcomes;
 use crate::ui::event::Outcome;
 use crate::{Button, Pad, Touch};
@@ -70,4 +71,6 @@ changes! {
     Saves saves: Outcomes,
     Touches touches: Vec<Touch>,
     UsesTouch uses_touch: bool,
+    Room room: Option<Payload>,
+    Orders orders: Option<Payload>,
 }

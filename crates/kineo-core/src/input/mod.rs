@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::game::payload::Payload;
 use crate::game::save::Outcomes;
 use crate::input::pad::UNPLUGGED;
 use crate::ui::event::Outcome;
@@ -52,6 +53,22 @@ pub struct Input {
     touches: Vec<Touch>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     uses_touch: bool,
+    /// Who is in the room, which seldom changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    room: Option<Payload>,
+    /// How the Match is to go on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    orders: Option<Payload>,
+}
+
+/// What an Input has for a game's `Online`: the room, and the orders.
+pub fn online(input: &Input) -> [Option<&Payload>; 2] {
+    [input.room.as_ref(), input.orders.as_ref()]
+}
+
+/// Sets both.
+pub fn with_online(input: Input, [room, orders]: [Option<Payload>; 2]) -> Input {
+    Input { room, orders, ..input }
 }
 
 impl Default for Input {
@@ -75,6 +92,8 @@ impl Default for Input {
             saves: Outcomes::default(),
             touches: Vec::new(),
             uses_touch: false,
+            room: None,
+            orders: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use kineo_core::{Command, Pad, Play, Rumble, Warnings};
 
+use crate::online::Rooms;
 use crate::saves::Store;
 
 pub struct Effects {
@@ -12,11 +13,18 @@ pub struct Effects {
     /// Those that wait for the next `view`.
     pub plays: Vec<Play>,
     pub saves: Store,
+    pub rooms: Rooms,
 }
 
 impl Effects {
     pub fn new(saves: Store) -> Effects {
-        Effects { quit: false, rumbles: Vec::new(), plays: Vec::new(), saves }
+        Effects {
+            quit: false,
+            rumbles: Vec::new(),
+            plays: Vec::new(),
+            saves,
+            rooms: Rooms::default(),
+        }
     }
 
     /// Keeps the latest for each pad, as it would replace the others at once.
@@ -42,6 +50,9 @@ impl Effects {
             Command::Play(play) => self.plays.push(play),
             Command::Save { slot, contents, .. } => self.saves.save(slot, &contents, warnings),
             Command::Restore { slot, .. } => self.saves.restore(slot, warnings),
+            Command::Join { .. } | Command::Leave | Command::Report(_) => {
+                self.rooms.run(command, warnings)
+            }
             _ => {}
         }
     }

@@ -20,6 +20,7 @@ use crate::error::Error;
 use crate::input::events::{Event, Events};
 use crate::input::script::Script;
 use crate::input::{Sources, assemble};
+use crate::online;
 use crate::present::{Presentation, Presenter};
 use crate::replay::{Playback, Replay, Timeline};
 use crate::simulation::program::Entry;
@@ -122,6 +123,7 @@ impl Host {
         if self.is_over() {
             return;
         }
+        let input = online::deliver(self, input);
         let Host { widgets, simulation, timeline, effects, presenter, diagnostics, .. } = self;
         presenter.sound.mix_step(self.launch.step_hz(), &mut diagnostics.warnings);
         if self.pace == Pace::Exact {
@@ -137,7 +139,8 @@ impl Host {
     }
 
     fn take_step(&mut self, input: Input) {
-        let Host { simulation, effects, diagnostics, .. } = self;
+        let Host { simulation, effects, presenter, diagnostics, .. } = self;
+        presenter.smoothing.foresee(simulation, &input);
         let outside: Outside = &mut |command, warnings| effects.run(command, warnings);
         if !simulation.step(&input, diagnostics, outside) {
             self.waiting = Some(input);

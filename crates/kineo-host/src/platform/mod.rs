@@ -16,7 +16,7 @@ pub(crate) use self::native::window::tools;
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::{launch::play, stack::with_main_stack};
 pub use self::system::launch::run;
-pub(crate) use self::system::process::{program_name, random_seed};
+pub(crate) use self::system::process::{pause, program_name, random_seed};
 pub(crate) use self::system::saves::{SaveStore, players_folder};
 pub(crate) use self::system::tape_files::{RecordingFile, SpillFile};
 #[cfg(target_family = "wasm")]

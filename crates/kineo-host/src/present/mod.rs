@@ -18,6 +18,7 @@ use self::sound::Sound;
 use self::stats::Stats;
 use crate::diagnostics::Diagnostics;
 use crate::host::Pace;
+use crate::online::Smoothing;
 use crate::simulation::Simulation;
 
 /// All that presentation keeps from one step to the next.
@@ -25,6 +26,7 @@ pub struct Presenter {
     launch: Launch,
     pace: Pace,
     pub stage: Stage,
+    pub smoothing: Smoothing,
     painter: Painter,
     offscreen: Option<Offscreen>,
     pub last_frame: Option<Stats>,
@@ -39,6 +41,7 @@ impl Presenter {
             launch: launch.clone(),
             pace,
             stage: Stage::new(launch, simulation.scene().clone()),
+            smoothing: Smoothing::default(),
             painter: Painter::default(),
             offscreen: None,
             last_frame: None,
@@ -59,13 +62,14 @@ pub struct Presentation<'a> {
 impl Presentation<'_> {
     /// Takes the Scene of a step that has just been taken, to be interpolated from the last.
     pub fn advance(&mut self) {
-        self.presenter.stage.advance(self.simulation.scene().clone());
+        self.presenter.stage.advance(self.presenter.smoothing.scene(self.simulation));
         self.outline_colliders();
     }
 
     /// Drops both Scenes and takes the latest, for a Model that no step has led to. `time` is what
     /// shaders are to see.
     pub fn restart(&mut self, time: f64) {
+        self.presenter.smoothing = Smoothing::default();
         self.presenter.stage.restart(self.simulation.scene().clone(), time);
         self.outline_colliders();
     }

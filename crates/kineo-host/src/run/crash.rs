@@ -51,17 +51,23 @@ pub fn at_start(error: Error, entry: Entry, config: Config, flags: &Flags) -> Er
     }
     let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
     let save = |path: &Path| Tape::new(header).save(path, None, Some(&error.to_string()));
-    let replay =
-        flags.replay.as_deref().map_or_else(|| leave_replay(entry.name, save), whereabouts);
+    let replay = flags
+        .replay
+        .as_deref()
+        .map_or_else(|| leave_replay(entry.name, "crash", save), whereabouts);
     Error::new(ErrorKind::Panic, format!("at its start the game {error}\n{replay}"))
 }
 
 /// Has `write` write a replay under a new name, where only this user may read it, and says
 /// where it is.
-pub fn leave_replay(game: &str, write: impl FnOnce(&Path) -> Result<(), Error>) -> String {
+pub fn leave_replay(
+    game: &str,
+    cause: &str,
+    write: impl FnOnce(&Path) -> Result<(), Error>,
+) -> String {
     let name =
         game.split("::").next().unwrap_or(game).replace(|it: char| !it.is_alphanumeric(), "-");
-    let reserved = output::reserve_temporary(&format!("{name}-crash-"), ".replay");
+    let reserved = output::reserve_temporary(&format!("{name}-{cause}-"), ".replay");
     match reserved.and_then(|path| write(&path).map(|()| path)) {
         Ok(path) => whereabouts(&path),
         Err(error) => format!("No replay of it is left: {error}"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgGroup, Parser};
-use kineo_core::game::launch::parse_size;
+use kineo_core::game::launch::{check_server, parse_size};
 
 /// A game made with kineo.
 #[derive(Clone, Debug, Default, Parser)]
@@ -35,7 +35,7 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// Play a recorded run back, and check that the game plays it alike
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "saves", "input", "args"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "saves", "input", "server", "sync_test", "args"])]
     pub replay: Option<PathBuf>,
     /// Write the last Scene's picture
     #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
@@ -46,12 +46,22 @@ pub struct Flags {
     /// Write the last Model
     #[arg(long, value_name = "FILE.json")]
     pub dump_model: Option<PathBuf>,
+    /// The server for online play, such as ws://127.0.0.1:3536 [default: the game's]
+    #[arg(long, value_name = "URL", value_parser = server)]
+    pub server: Option<String>,
+    /// Check at every step that a Match which is played alone would survive a rollback
+    #[arg(long)]
+    pub sync_test: bool,
     /// Print timings and counts at exit
     #[arg(long)]
     pub stats: bool,
     /// The game's own arguments
     #[arg(last = true)]
     pub args: Vec<String>,
+}
+
+fn server(url: &str) -> Result<String, String> {
+    check_server(url).map(|()| url.into())
 }
 
 fn png(path: PathBuf) -> Result<PathBuf, &'static str> {

@@ -86,6 +86,7 @@ pub(crate) fn start(start: Start, flags: &Flags) -> Result<Host, Error> {
 pub(crate) fn set_up(host: &mut Host, flags: &Flags) -> Result<Script, Error> {
     host.diagnostics.print_warnings();
     results::check_outputs(host, flags)?;
+    host.effects.rooms.set_up(flags)?;
     let script = flags.input.as_ref().map(|path| Script::read(path, host.launch.step_hz()));
     let script = script.transpose()?.unwrap_or_default();
     if flags.stats {

@@ -51,6 +51,7 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
 /// Does all that is left once the last step has been `played`, or has failed.
 pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Result<(), Error> {
     host.effects.saves.finish(&mut host.diagnostics.warnings);
+    host.effects.rooms.close();
     let ended = played.and_then(|()| {
         crash::catch(|| write_results(host, flags).and_then(|()| check_replay(host)))
     });
@@ -68,7 +69,7 @@ pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Re
     let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
     {
         Some(path) => crash::whereabouts(path),
-        None => crash::leave_replay(host.entry.name, |path| {
+        None => crash::leave_replay(host.entry.name, "crash", |path| {
             host.timeline.save(path, &host.simulation, Some(&panic))
         }),
     };
@@ -130,7 +131,8 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
         host.present().screenshot(1.0, size)?.save(path)?;
     }
     if flags.stats {
-        console::result(&host.diagnostics.timings.report(host.presenter.last_frame));
+        let timings = host.diagnostics.timings.report(host.presenter.last_frame);
+        console::result(&(timings + &host.effects.rooms.report()));
     }
     Ok(())
 }

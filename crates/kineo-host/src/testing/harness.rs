@@ -24,9 +24,9 @@ use crate::simulation::program::Entry;
 /// Runs a game in a test, through the same loop as a window does. It needs no display, and a GPU
 /// only for pictures.
 pub struct Harness<G> {
-    host: Host,
+    pub(super) host: Host,
     /// What scripts have left held down, and where they left the pointer.
-    events: Events,
+    pub(super) events: Events,
     game: PhantomData<G>,
 }
 
@@ -100,6 +100,14 @@ impl<G: Game> Harness<G> {
         assert!(self.host.steps() == 0, "a recording has to start before the first step");
         self.host.record(true);
         self.host.keep_history();
+        self
+    }
+
+    /// Has the game's `Online` go back and take its last 8 steps again at every step, from a copy
+    /// that has been through serde. If they come out differently, the warning `desync` says where.
+    #[cfg(feature = "net")]
+    pub fn with_sync_test(mut self) -> Self {
+        self.host.effects.rooms.sync_test = true;
         self
     }
 

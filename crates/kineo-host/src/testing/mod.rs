@@ -1,6 +1,8 @@
 //! What games are tested with.
 
 mod harness;
+#[cfg(feature = "net")]
+mod network;
 mod stored;
 
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -13,6 +15,8 @@ use kineo_stage::Stage;
 use kineo_ui::Painter;
 
 pub use self::harness::Harness;
+#[cfg(feature = "net")]
+pub use self::network::Network;
 use crate::error::Error;
 pub use crate::present::mix::Mix;
 pub use crate::present::picture::Picture;

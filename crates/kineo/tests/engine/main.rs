@@ -4,6 +4,8 @@ mod collisions;
 mod host;
 mod manual;
 mod menus;
+#[cfg(feature = "net")]
+mod online;
 #[path = "../../../../tools/corpus.rs"]
 mod others;
 mod packs;

@@ -1,6 +1,7 @@
 //! Pong's rules and looks, and through its executable the flags that every game has.
 
 mod flags;
+mod online;
 mod rules;
 mod sounds;
 mod view;

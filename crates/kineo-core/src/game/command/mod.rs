@@ -8,6 +8,7 @@ mod asset;
 use serde::{Deserialize, Serialize};
 
 pub use self::asset::{Asset, Origin, origin};
+use crate::game::payload::Payload;
 use crate::{Play, Rumble, Savable, Slot, Sound};
 
 /// One thing for the host to do, once. What must stay true belongs in the Scene instead.
@@ -57,6 +58,19 @@ pub enum Command {
         /// The slot's name.
         slot: String,
     },
+    /// See [`Command::join`].
+    #[non_exhaustive]
+    Join {
+        /// The room's name.
+        room: String,
+        /// What the others see this machine's player as.
+        name: String,
+    },
+    /// Leaves the room. The Match goes on with the players at this machine.
+    Leave,
+    /// What `Online::step` tells the host.
+    #[doc(hidden)]
+    Report(Payload),
 }
 
 impl Command {
@@ -104,5 +118,18 @@ impl Command {
     /// Reads a slot, for the next step's `Input::restored`.
     pub fn restore(slot: impl Into<String>) -> Command {
         Command::Restore { slot: slot.into() }
+    }
+
+    /// Plays the game's Match with whoever else joins this room, and leaves any other room. It
+    /// needs kineo's feature `net`.
+    ///
+    /// A room's name has 1 to 64 characters. Its case, and spaces around it, are ignored.
+    pub fn join(room: impl Into<String>) -> Command {
+        Command::join_as(room, "")
+    }
+
+    /// As [`Command::join`], under a name that the others see. Its first 32 characters are kept.
+    pub fn join_as(room: impl Into<String>, name: impl Into<String>) -> Command {
+        Command::Join { room: room.into(), name: name.into() }
     }
 }

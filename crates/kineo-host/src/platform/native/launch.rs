@@ -39,12 +39,13 @@ fn run_with(entry: Entry, flags: &Flags) -> Result<(), Error> {
 
 /// Runs a started game to its end, and writes the results that the flags ask for.
 pub fn play(host: &mut Host, flags: &Flags) -> Result<(), Error> {
-    let script = run::set_up(host, flags)?;
+    let mut script = run::set_up(host, flags)?;
     signals::listen();
     if !flags.headless {
         return window::play(host, flags, script);
     }
-    let ending = crash::catch(|| Ok(headless::play(host, flags, script, signals::is_asked_to_end)));
+    let inputs = (&mut headless::events(host, flags), &mut script);
+    let ending = crash::catch(|| Ok(headless::play(host, flags, inputs, signals::is_asked_to_end)));
     results::conclude(host, flags, ending.clone().map(drop))?;
     if ending? == headless::Ending::Signal {
         let cause = format!("a signal ended the run early, at step {}", host.steps());

@@ -80,8 +80,11 @@ impl App {
         self.start_if_ready()?;
         let Some(play) = &mut self.play else { return Ok(self.ending.unwrap_or(Status::Loading)) };
         let Some(screen) = &mut self.screen else {
-            headless::play(&mut play.host, &self.flags, mem::take(&mut play.script), || false);
-            return Ok(self.conclude(Ok(())));
+            let inputs = (&mut play.events, &mut play.script);
+            return Ok(match headless::play(&mut play.host, &self.flags, inputs, || false) {
+                headless::Ending::NotYet => Status::Playing,
+                _ => self.conclude(Ok(())),
+            });
         };
         let began = clock::now();
         let elapsed = play.last_frame.replace(began).map_or(Duration::ZERO, |last| began - last);
@@ -128,6 +131,9 @@ impl App {
         let (script, mut events) = (run::set_up(&mut host, &self.flags)?, Events::new(Vec2::ONE));
         events.software_rendering = self.screen.as_ref().is_some_and(Screen::is_software);
         events.uses_touch = page::prefers_touch();
+        if self.flags.headless {
+            events = headless::events(&host, &self.flags);
+        }
         let (pads, clock) = (Slots::default(), Clock::new(host.launch.step_hz()));
         self.play = Some(Play { host, script, events, pads, clock, last_frame: None });
         Ok(())
@@ -142,6 +148,21 @@ impl App {
             play.last_frame = None;
             play.step(1, flags);
         }
+    }
+
+    /// Takes the steps that are due in a hidden tab, if others are playing with it. Gives whether so.
+    pub fn step_unseen(&mut self) -> bool {
+        let Some((play, flags)) = self.playing() else { return false };
+        if play.host.effects.rooms.time_to_next_step().is_none() {
+            play.last_frame = None;
+            return false;
+        }
+        let now = clock::now();
+        let elapsed = play.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
+        let due = play.clock.tick(elapsed);
+        play.step(due, flags);
+        play.host.diagnostics.print_warnings();
+        true
     }
 
     /// A hidden tab may be ended without a word, and may as well be shown again.

@@ -39,6 +39,12 @@ pub fn hide() {
     with_app(App::hide);
 }
 
+/// In a hidden tab: takes the steps that are due if the game is in a room, and gives whether it is.
+#[wasm_bindgen(js_name = stepUnseen)]
+pub fn step_unseen() -> bool {
+    with_app(App::step_unseen).unwrap_or(false)
+}
+
 /// Writes the saves that the game would write if it were closed now.
 #[wasm_bindgen(js_name = saveAsIfClosing)]
 pub fn save_as_if_closing() {

@@ -40,6 +40,8 @@ fn flags() -> Result<Flags, Error> {
         replay: file("replay"),
         record: file("record"),
         dump_model: file("dump-model"),
+        server: page::server().map_err(|cause| fault(cause.as_string().unwrap_or_default()))?,
+        sync_test: page::query("sync-test").is_some(),
         args: page::game_arguments(),
         ..Flags::default()
     };

@@ -23,6 +23,11 @@ pub(crate) mod process {
         Some(page::program_name().into())
     }
 
+    /// A page cannot wait, so this gives whether the time is none.
+    pub fn pause(time: std::time::Duration) -> bool {
+        time.is_zero()
+    }
+
     /// Another number at each call, and in each run.
     pub fn random_seed() -> u64 {
         u64::from(page::random()) << 32 | u64::from(page::random())

@@ -11,6 +11,9 @@ extern "C" {
     /// Each `arg` of the query.
     #[wasm_bindgen(js_name = gameArguments)]
     pub fn game_arguments() -> Vec<String>;
+    /// The query's `server`. It throws the reason why that may not be used.
+    #[wasm_bindgen(catch)]
+    pub fn server() -> Result<Option<String>, JsValue>;
     pub fn random() -> u32;
     pub fn canvas() -> kineo_render::Window;
     #[wasm_bindgen(js_name = prefersTouch)]
