@@ -17,7 +17,7 @@ struct Hud<'a> {
 
 pub fn panels(pong: &Pong, lobby: Option<&Lobby>) -> Vec<Ui> {
     // In sixteenths, so that dragging the window's edge does not make new glyphs for each pixel.
-    let unit = ((pong.window / vec2(680.0, 540.0)).min_element() * 16.0).floor().max(4.0) / 16.0;
+    let unit = ((pong.window / vec2(760.0, 540.0)).min_element() * 16.0).floor().max(4.0) / 16.0;
     let hud = Hud { pong, lobby, unit };
     if let Some(lobby) = lobby.filter(|it| !it.has_joined) {
         return vec![hud.form(lobby).with_anchor(Anchor::Center)];

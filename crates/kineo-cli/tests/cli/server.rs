@@ -114,3 +114,64 @@ fn it_listens_on_loopback_unless_it_is_told_otherwise() {
     let help = crate::kineo(Path::new("."), &["server", "--help"]).output().unwrap();
     assert!(String::from_utf8_lossy(&help.stdout).contains("[default: 127.0.0.1:3536]"));
 }
+
+/// WebRTC listens on every interface, so this test runs itself again where there is only loopback.
+#[test]
+#[cfg(target_os = "linux")]
+fn two_machines_connect_over_webrtc_whatever_a_third_offers_and_go_on_without_the_server() {
+    use std::process::Command;
+
+    use kineo_net::transport::{Address, Channel, Event, Mesh, Transport};
+
+    if std::env::var_os("IN_NAMESPACE").is_none() {
+        let inside = |script: &str| {
+            let mut command = Command::new("unshare");
+            command.args(["--map-root-user", "--net", "sh", "-c", script]).env("IN_NAMESPACE", "1");
+            command.arg(std::env::current_exe().unwrap()).output().ok()
+        };
+        let loopback = "PATH=$PATH:/usr/sbin:/sbin ip link set lo up";
+        if !inside(loopback).is_some_and(|it| it.status.success()) {
+            return eprintln!("skipped: no network namespace can be made here");
+        }
+        let output = inside(&format!("{loopback} && \"$0\" two_machines_connect")).unwrap();
+        return assert!(
+            String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"),
+            "{output:?}"
+        );
+    }
+    let server = Server::start(&[]);
+    let (game, room) = ("a".to_owned(), "x".to_owned());
+    let address = Address { server: server.1.clone(), relay: Default::default(), game, room };
+    let mut meshes = [5, 6].map(|me| Mesh::new(me, address.clone(), 10));
+    let exchange = |meshes: &mut [Mesh; 2], word: &[u8]| {
+        let mut heard = [[false; 2]; 2];
+        for _ in 0..3000 {
+            for (at, mesh) in meshes.iter_mut().enumerate() {
+                [Channel::Datagrams, Channel::Reliable]
+                    .iter()
+                    .for_each(|it| mesh.send(6 - at as u32, *it, word));
+                for event in mesh.poll() {
+                    match event {
+                        Event::Packet(_, channel, bytes) => {
+                            heard[at][channel as usize] |= bytes == word
+                        }
+                        Event::Failed(reason) => panic!("{reason}"),
+                        _ => {}
+                    }
+                }
+            }
+            if heard == [[true; 2]; 2] {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        panic!("{heard:?}");
+    };
+    exchange(&mut meshes, b"first");
+    let (mut third, _) = server.join("a", "x", 1);
+    third.send(&Request::Signal(signal(5, r#"{"Offer":"garbled"}"#)));
+    third.send(&Request::Signal(signal(6, "{")));
+    (0..3).for_each(|round| exchange(&mut meshes, &[round]));
+    drop(server);
+    exchange(&mut meshes, b"last");
+}
