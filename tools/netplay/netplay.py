@@ -128,7 +128,7 @@ def play(arguments: argparse.Namespace, started: list[subprocess.Popen[bytes]]) 
         print(f"{player.label}: resident MiB through the second half:", *(f"{it:.1f}" for it in player.memory))
         if player.memory[-1] - player.memory[0] > MOST_GROWTH_MIB:
             faults.append(f"{player.label}: its memory grows")
-    seats = players[0].model()["meeting"]["world"]["players"]["seats"]
+    seats = players[0].model()["meeting"]["history"]["ends"][0]["players"]["seats"]
     if sorted(it["name"] for it in seats if it["presence"] == "Stays") != ["Ann", "Bo", "Cy", "Di"]:
         faults.append(f"the four did not end in one race: {seats}")
     return faults + [f"a packet was sent to {it}" for it in router.strangers]

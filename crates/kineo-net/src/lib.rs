@@ -27,6 +27,10 @@ pub use game::room::{Peer, PeerState, RoomStatus, room_code};
 /// Tells a machine from the others in its room. It is 0 for one that has never joined any.
 pub type PeerId = u32;
 
+/// What a message adds when this machine cannot follow the room's Match.
+const CAUSES: &str =
+    "Either the builds differ, or the Match has a fault that --sync-test will name";
+
 /// Text from another machine, without the characters that would act on a terminal or on the text
 /// around it.
 pub fn plain_text(text: &str, most: usize) -> String {

@@ -112,7 +112,7 @@ impl Launch {
     }
 
     /// The `stun:` and `turn:` addresses by which players on different networks reach each other,
-    /// and the login for `turn:`. Default: none.
+    /// and the login for `turn:`, which may be empty without one. Default: none.
     pub fn with_relay(
         self,
         urls: impl IntoIterator<Item = impl Into<String>>,

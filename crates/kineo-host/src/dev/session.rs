@@ -197,7 +197,7 @@ impl Session {
             host.timeline.history.as_ref().map_or(good, |history| history.before(good).step());
         let replay = match self.crash.take().filter(|crash| crash.panic == panic) {
             Some(same) => same.replay,
-            None => crash::leave_replay(host.entry.name, "crash", |path| {
+            None => crash::leave_replay(host.entry.name, |path| {
                 host.timeline.save(path, &host.simulation, Some(panic))
             }),
         };

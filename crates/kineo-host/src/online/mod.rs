@@ -49,6 +49,7 @@ impl Default for Wires {
 #[derive(Default)]
 pub struct Rooms {
     pub wires: Wires,
+    /// It joins no room meanwhile.
     pub sync_test: bool,
     /// The last step's Report, and its last Join or Leave.
     report: Option<Payload>,
@@ -133,7 +134,7 @@ impl Rooms {
     }
 
     fn follow_wish(&mut self, game: &str, launch: &Launch) -> Option<Notice> {
-        let wish = self.wish.take()?;
+        let wish = self.wish.take().filter(|_| !self.sync_test)?;
         (self.session, self.failure, self.revision) = (None, None, 0);
         let Command::Join { room, name, .. } = wish else { return None };
         let transport = self.join(&room, game, launch);
@@ -183,6 +184,14 @@ fn tell(host: &mut Host, notice: Notice) {
     let rooms = &mut effects.rooms;
     let (code, message) = match notice {
         Notice::Refused(words) => ("peer-refused", words),
+        Notice::Unreachable(peer) => (
+            "peer-unreachable",
+            format!("peer {peer} is in the room, but cannot be reached. Players on different networks need Launch::with_relay"),
+        ),
+        Notice::Idle => (
+            "online-idle",
+            "the game has joined a room, but has not returned the Commands of Online::step for a second. Call it in every step, in menus too".into(),
+        ),
         Notice::Failed(reason) => {
             (rooms.session, rooms.failure) = (None, Some(reason.clone()));
             ("join-failed", reason)
@@ -190,9 +199,11 @@ fn tell(host: &mut Host, notice: Notice) {
         // Only the first leaves a file, so that no peer can fill the disk.
         Notice::Desync(words) if timeline.tape.is_some() && !rooms.has_left_replay => {
             rooms.has_left_replay = true;
-            let replay = crash::leave_replay(entry.name, "desync", |path| {
-                timeline.save(path, simulation, None)
-            });
+            let save = |path: &_| timeline.save(path, simulation, None);
+            let replay = crash::write_replay(entry.name, "desync", save).map_or_else(
+                |error| format!("No replay is left: {error}"),
+                |path| format!("To see this machine's side, run the game with --replay {}", path.display()),
+            );
             ("desync", format!("{words}\n{replay}"))
         }
         Notice::Desync(words) => ("desync", words),

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once, PoisonError};
 
 use kineo_core::Config;
@@ -51,24 +51,26 @@ pub fn at_start(error: Error, entry: Entry, config: Config, flags: &Flags) -> Er
     }
     let header = Header { game: entry.name.into(), config, step_hz: None, hash: None };
     let save = |path: &Path| Tape::new(header).save(path, None, Some(&error.to_string()));
-    let replay = flags
-        .replay
-        .as_deref()
-        .map_or_else(|| leave_replay(entry.name, "crash", save), whereabouts);
+    let replay =
+        flags.replay.as_deref().map_or_else(|| leave_replay(entry.name, save), whereabouts);
     Error::new(ErrorKind::Panic, format!("at its start the game {error}\n{replay}"))
 }
 
-/// Has `write` write a replay under a new name, where only this user may read it, and says
-/// where it is.
-pub fn leave_replay(
+/// Has `write` write a replay under a new name, where only this user may read it.
+pub fn write_replay(
     game: &str,
     cause: &str,
     write: impl FnOnce(&Path) -> Result<(), Error>,
-) -> String {
+) -> Result<PathBuf, Error> {
     let name =
         game.split("::").next().unwrap_or(game).replace(|it: char| !it.is_alphanumeric(), "-");
     let reserved = output::reserve_temporary(&format!("{name}-{cause}-"), ".replay");
-    match reserved.and_then(|path| write(&path).map(|()| path)) {
+    reserved.and_then(|path| write(&path).map(|()| path))
+}
+
+/// Writes the replay of a panic, and says where it is.
+pub fn leave_replay(game: &str, write: impl FnOnce(&Path) -> Result<(), Error>) -> String {
+    match write_replay(game, "crash", write) {
         Ok(path) => whereabouts(&path),
         Err(error) => format!("No replay of it is left: {error}"),
     }

@@ -49,7 +49,7 @@ pub struct Flags {
     /// The server for online play, such as ws://127.0.0.1:3536 [default: the game's]
     #[arg(long, value_name = "URL", value_parser = server)]
     pub server: Option<String>,
-    /// Check at every step that a Match which is played alone would survive a rollback
+    /// Play alone, and check at every step that the Match would survive a rollback
     #[arg(long)]
     pub sync_test: bool,
     /// Print timings and counts at exit

@@ -55,6 +55,7 @@ pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Re
     let ended = played.and_then(|()| {
         crash::catch(|| write_results(host, flags).and_then(|()| check_replay(host)))
     });
+    let ended = ended.and_then(|()| check_sync_test(host, flags));
     host.diagnostics.print_warnings();
     let panic = ended.as_ref().err().filter(|error| error.kind() == ErrorKind::Panic);
     let panic = panic.map(Error::to_string);
@@ -69,7 +70,7 @@ pub fn conclude(host: &mut Host, flags: &Flags, played: Result<(), Error>) -> Re
     let replay = match flags.replay.as_ref().or(flags.record.as_ref().filter(|_| recorded.is_ok()))
     {
         Some(path) => crash::whereabouts(path),
-        None => crash::leave_replay(host.entry.name, "crash", |path| {
+        None => crash::leave_replay(host.entry.name, |path| {
             host.timeline.save(path, &host.simulation, Some(&panic))
         }),
     };
@@ -95,6 +96,14 @@ fn record_again(host: &mut Host, path: &Path, panic: Option<&str>) -> Result<(),
          left as it was; record to another name"
     );
     Err(output::fault(path, cause))
+}
+
+fn check_sync_test(host: &Host, flags: &Flags) -> Result<(), Error> {
+    match flags.sync_test && host.diagnostics.warnings.all().iter().any(|it| it.code() == "desync")
+    {
+        true => Err(Error::new(ErrorKind::Mismatch, "the Match has failed the sync test")),
+        false => Ok(()),
+    }
 }
 
 fn check_replay(host: &mut Host) -> Result<(), Error> {

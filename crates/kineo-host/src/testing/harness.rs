@@ -105,6 +105,7 @@ impl<G: Game> Harness<G> {
 
     /// Has the game's `Online` go back and take its last 8 steps again at every step, from a copy
     /// that has been through serde. If they come out differently, the warning `desync` says where.
+    /// The game then joins no room.
     #[cfg(feature = "net")]
     pub fn with_sync_test(mut self) -> Self {
         self.host.effects.rooms.sync_test = true;

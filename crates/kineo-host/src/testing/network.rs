@@ -44,7 +44,12 @@ impl<G: Game> Network<G> {
     }
 
     /// The share of packets that are lost, from 0 to 1. Default: 0.
+    ///
+    /// # Panics
+    /// If it is not a share.
+    #[track_caller]
     pub fn with_loss(self, share: f32) -> Self {
+        assert!((0.0..=1.0).contains(&share), "the loss is {share}, but must be from 0 to 1");
         self.hub.change(|it| it.loss = share);
         self
     }
@@ -79,7 +84,13 @@ impl<G: Game> Network<G> {
     }
 
     /// Lets no packet pass between one of `these` and one of `those`, until [`Network::heal`].
+    ///
+    /// # Panics
+    /// If there is no such peer.
+    #[track_caller]
     pub fn partition(&mut self, these: &[usize], those: &[usize]) {
+        let count = self.peers.len();
+        assert!(these.iter().chain(those).all(|it| *it < count), "there are only {count} peers");
         these.iter().for_each(|a| those.iter().for_each(|b| self.hub.cut(*a, *b)));
     }
 

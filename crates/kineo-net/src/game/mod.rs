@@ -1,12 +1,12 @@
 //! The values that a game keeps for online play.
 //!
-//! An `online` value holds the game's [`Match`] in a `world`, with its `players`, and the `past`
+//! An `online` value holds the game's [`Match`] in a `world`, with its `players`, and the `history`
 //! that it can go back to. `cues` keeps a rollback from being heard, `room` tells who is there, and
 //! `sync_test` checks a Match that is played alone.
 
 mod cues;
+mod history;
 pub mod online;
-mod past;
 pub mod players;
 pub mod room;
 mod sync_test;

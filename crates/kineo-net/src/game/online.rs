@@ -1,7 +1,6 @@
 //! The value that carries out a session's Orders on a Match.
 
 use std::fmt;
-use std::sync::Arc;
 
 use kineo_core::input::online;
 use kineo_core::serial::digest::digest;
@@ -9,14 +8,14 @@ use kineo_core::serial::encoding::{decode, encode};
 use kineo_core::{Command, Input, QueryResults};
 use serde::{Deserialize, Serialize};
 
-use super::cues::{Cues, is_cue};
-use super::past::Past;
+use super::cues::Cues;
+use super::history::History;
 use super::sync_test::SyncTest;
 use super::world::{Context, World};
 use crate::exchange::{
     Entry, LONGEST_CONTROLS, Orders, Packed, Report, Room, Row, Rules, Start, unpack,
 };
-use crate::{Match, Peer, PeerId, Players, RoomStatus};
+use crate::{CAUSES, Match, Peer, PeerId, Players, RoomStatus};
 
 /// A [`Match`], which is played alone until the game gives `Command::join`, and then with the room.
 ///
@@ -24,13 +23,13 @@ use crate::{Match, Peer, PeerId, Players, RoomStatus};
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Online<M: Match> {
-    world: Arc<World<M>>,
+    history: History<M>,
     steps: u64,
     me: PeerId,
     /// The seconds that the game has asked for.
     input_delay: Option<f32>,
     room: Room,
-    past: Past<M>,
+    was_replaced: bool,
     cues: Cues,
     /// How many steps have been hashed.
     hashed: u64,
@@ -44,12 +43,12 @@ impl<M: Match> Online<M> {
     /// A Match that has no players until its first step.
     pub fn new(state: M) -> Online<M> {
         Online {
-            world: Arc::new(World { game: state, players: Players::default() }),
+            history: History::new(World { game: state, players: Players::default() }),
             steps: 0,
             me: 0,
             input_delay: None,
             room: Room::default(),
-            past: Past::default(),
+            was_replaced: false,
             cues: Cues::default(),
             hashed: 0,
             serial: 0,
@@ -76,20 +75,20 @@ impl<M: Match> Online<M> {
 
     /// The Match to show. In a room it rests on predictions, so a later step may correct it.
     pub fn state(&self) -> &M {
-        &self.world.game
+        &self.history.now().game
     }
 
     /// The Match to change, unless this machine is in a room.
     pub fn state_mut(&mut self) -> Option<&mut M> {
         self.is_alone().then(|| {
             self.sync_test = SyncTest::default();
-            &mut Arc::make_mut(&mut self.world).game
+            &mut self.history.now_mut().game
         })
     }
 
-    /// The latest Match that all machines have agreed on. In no room it is [`Online::state`].
+    /// The latest Match that all who play together have agreed on. In no room it is [`Online::state`].
     pub fn confirmed(&self) -> &M {
-        &self.past.confirmed().unwrap_or(&self.world).game
+        &self.history.confirmed().game
     }
 
     /// How many steps have led to [`Online::state`]. Every machine in a room counts alike.
@@ -99,12 +98,18 @@ impl<M: Match> Online<M> {
 
     /// How many steps have led to [`Online::confirmed`].
     pub fn confirmed_steps(&self) -> u64 {
-        self.steps.saturating_sub(self.past.len() as u64)
+        self.steps.saturating_sub(self.history.len() as u64)
+    }
+
+    /// Whether the latest step put another machine's Match in place of this one: on joining, after a
+    /// partition, or after a desync. Even [`Online::confirmed`] has then changed as a whole.
+    pub fn was_replaced(&self) -> bool {
+        self.was_replaced
     }
 
     /// The players of the latest step.
     pub fn players(&self) -> &Players<M::Controls> {
-        &self.world.players
+        &self.history.now().players
     }
 
     /// The index of the player who has this machine's `nth` Controls, once they are in the Match.
@@ -141,7 +146,7 @@ impl<M: Match> Online<M> {
     ) -> Vec<Command> {
         let (context, [room, orders]) = (Context { results, dt }, online(input));
         let controls = pack_controls(controls, context);
-        self.room = room.and_then(unpack).unwrap_or_default();
+        (self.room, self.was_replaced) = (room.and_then(unpack).unwrap_or_default(), false);
         if self.is_alone() {
             return self.step_alone(controls, context);
         }
@@ -162,13 +167,13 @@ impl<M: Match> Online<M> {
 
     fn step_alone(&mut self, controls: Packed, context: Context) -> Vec<Command> {
         // The predicted steps are this machine's own past now.
-        let mut commands = self.past.confirm(usize::MAX);
+        let mut commands = self.history.confirm(usize::MAX);
         (self.serial, self.cues) = (0, Cues::default());
         let row = vec![Entry { peer: self.me, name: None, controls }];
         if self.room.sync_test {
-            self.sync_test.check(&self.world, self.steps, &row, context);
+            self.sync_test.check(self.history.now(), self.steps, &row, context);
         }
-        commands.extend(Arc::make_mut(&mut self.world).step(&row, context));
+        commands.extend(self.history.now_mut().step(&row, context));
         self.steps += 1;
         commands
     }
@@ -184,11 +189,11 @@ impl<M: Match> Online<M> {
         if let Some(start) = start {
             commands.extend(self.start(start)?);
         }
-        self.past.restore_worlds(context);
+        self.history.restore_worlds(context);
         self.cues.begin((from, self.steps), self.confirmed_steps(), context.dt);
         if from != self.steps {
-            let world = self.past.go_back(self.place(from)?).ok_or(OUT_OF_ORDER)?;
-            (self.world, self.steps) = (world, from);
+            self.history.go_back(self.place(from)?).ok_or(OUT_OF_ORDER)?;
+            self.steps = from;
         }
         rows.into_iter().for_each(|row| self.advance(row, context, commands));
 
@@ -201,21 +206,23 @@ impl<M: Match> Online<M> {
             let bytes = encode(self.world_after(steps)?).map_err(unwritable)?;
             report.exported = Some((steps, bytes.into()));
         }
-        commands.extend(self.past.confirm(self.place(confirmed).unwrap_or(0)));
+        commands.extend(self.history.confirm(self.place(confirmed).unwrap_or(0)));
         self.serial = serial;
         Ok(())
     }
 
     fn start(&mut self, Start { me, step, world }: Start) -> Result<Vec<Command>, String> {
-        let mut held = self.past.confirm(usize::MAX);
+        let mut held = self.history.confirm(usize::MAX);
         match world {
             Some(bytes) => {
-                self.world = decode(&bytes).map_err(|cause| {
-                    format!("the room's Match is of another build, and cannot be read: {cause}")
-                })?;
+                let unreadable =
+                    |cause| format!("the room's Match cannot be read: {cause}. {CAUSES}");
+                let world: World<M> = decode(&bytes).map_err(unreadable)?;
+                world.players.check(World::<M>::SEATS).map_err(unreadable)?;
+                (self.history, self.was_replaced) = (History::new(world), true);
                 held.clear();
             }
-            None => Arc::make_mut(&mut self.world).players.hand_over(self.me, me),
+            None => self.history.now_mut().players.hand_over(self.me, me),
         }
         (self.me, self.steps, self.hashed) = (me, step, step);
         (self.cues, self.sync_test) = Default::default();
@@ -223,11 +230,8 @@ impl<M: Match> Online<M> {
     }
 
     fn advance(&mut self, row: Row, context: Context, commands: &mut Vec<Command>) {
-        let before = self.world.clone();
-        let given = Arc::make_mut(&mut self.world).step(&row, context);
-        let (cues, held): (Vec<_>, _) = given.into_iter().partition(is_cue);
+        let cues = self.history.advance(row, context);
         commands.extend(cues.into_iter().filter(|it| self.cues.admit(it, self.steps, context.dt)));
-        self.past.push(before, row, held);
         self.steps = self.steps.saturating_add(1);
     }
 
@@ -238,8 +242,7 @@ impl<M: Match> Online<M> {
     }
 
     fn world_after(&self, steps: u64) -> Result<&World<M>, String> {
-        let now = (steps == self.steps).then_some(&self.world);
-        Ok(now.or(self.past.before(self.place(steps)?)).ok_or(OUT_OF_ORDER)?)
+        Ok(self.history.before(self.place(steps)?).ok_or(OUT_OF_ORDER)?)
     }
 }
 

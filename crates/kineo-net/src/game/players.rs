@@ -49,6 +49,11 @@ impl<C: Copy> Player<C> {
         button(self.controls) && !button(self.previous)
     }
 
+    /// Whether a button of the Controls was down in the step before, and is not in this one.
+    pub fn released(&self, button: impl Fn(C) -> bool) -> bool {
+        !button(self.controls) && button(self.previous)
+    }
+
     /// Whether this is their first step since they joined or came back.
     pub fn has_just_joined(&self) -> bool {
         self.presence == Presence::Joined
@@ -56,6 +61,18 @@ impl<C: Copy> Player<C> {
 
     fn is_here(&self) -> bool {
         matches!(self.presence, Presence::Joined | Presence::Stays)
+    }
+}
+
+impl<C: Copy + Default> Player<C> {
+    /// `None` if they are not in the next step.
+    fn go_on(&mut self, controls: Option<C>) {
+        self.presence = match controls {
+            Some(_) => Presence::Stays,
+            None if self.is_here() => Presence::Left,
+            None => Presence::Gone,
+        };
+        (self.previous, self.controls) = (self.controls, controls.unwrap_or_default());
     }
 }
 
@@ -76,6 +93,22 @@ impl<C: Copy + Default> Players<C> {
             players.seat((0, nth), controls, usize::MAX);
         }
         players
+    }
+
+    /// The same players in the next step, for such a test. Those past the last Controls have left.
+    pub fn then(mut self, controls: impl IntoIterator<Item = C>) -> Players<C> {
+        let mut controls = controls.into_iter();
+        for player in &mut self.seats {
+            let next = player.is_here().then(|| controls.next()).flatten();
+            player.go_on(next);
+        }
+        self
+    }
+
+    /// Fails for seats that no Match of so many players has.
+    pub(crate) fn check(&self, most: usize) -> Result<(), String> {
+        let is_sound = self.seats.iter().enumerate().all(|(at, it)| it.index == at && at < most);
+        is_sound.then_some(()).ok_or("its players are garbled".into())
     }
 
     /// Those who are there, by index.
@@ -137,13 +170,7 @@ impl<C: Copy + Default + DeserializeOwned> Players<C> {
         for player in &mut self.seats {
             let entry = row.iter().find(|it| it.peer == player.peer && player.is_here());
             let bytes = entry.and_then(|it| it.controls.each().nth(player.nth));
-            player.presence = match bytes {
-                Some(_) => Presence::Stays,
-                None if player.is_here() => Presence::Left,
-                None => Presence::Gone,
-            };
-            (player.previous, player.controls) =
-                (player.controls, bytes.map_or(C::default(), read));
+            player.go_on(bytes.map(read));
             entry.iter().flat_map(|it| &it.name).for_each(|name| player.name.clone_from(name));
         }
         for entry in row {

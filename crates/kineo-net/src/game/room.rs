@@ -16,7 +16,7 @@ pub enum RoomStatus {
     Connecting,
     /// It follows the room's Match, and has no player in it.
     Watching,
-    /// It takes part in the room's Match, with or without others.
+    /// It has players in the room's Match, with or without others.
     Playing,
     /// It could not join, or stay, for this reason. The Match is its own again.
     Failed(String),
@@ -30,7 +30,7 @@ pub enum PeerState {
     Joining,
     /// It follows the Match, and has no player in it.
     Watching,
-    /// It takes part in the Match.
+    /// It has players in the Match.
     Playing,
     /// It takes part, but has not been heard for half a second.
     Interrupted,

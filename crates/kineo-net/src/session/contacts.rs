@@ -15,6 +15,9 @@ const CHUNK: usize = 16 << 10;
 const LARGEST_PACKET: usize = 48 << 10;
 const MOST_FILES: usize = 1 << 18;
 
+/// The seconds after which a peer cannot be reached. The server drops one that has vanished sooner.
+const UNREACHABLE: f32 = 12.0;
+
 /// What a peer may send at each tick without end, and what is read of it at one tick. Sending
 /// more fills a bucket, which a whole Match in chunks does not.
 const STEADY_PACKETS: usize = 8;
@@ -42,6 +45,8 @@ pub enum News {
     Message(PeerId, Message),
     Play(PeerId, Play),
     Lost(PeerId),
+    /// The server has listed it for a while, and it is not heard.
+    Unreachable(PeerId),
     /// It is never heard again. The words say who refused whom, and why.
     Refused(PeerId, String),
     Failed(String),
@@ -58,6 +63,8 @@ pub struct Contacts {
     pub refused: BTreeMap<PeerId, String>,
     all: BTreeMap<PeerId, Contact>,
     files: BTreeMap<u64, (String, Option<u32>)>,
+    /// When each of `listed` came, or was last heard.
+    last_seen: BTreeMap<PeerId, Tick>,
     news: Vec<News>,
 }
 
@@ -72,6 +79,7 @@ impl Contacts {
             refused: BTreeMap::new(),
             all: BTreeMap::new(),
             files: BTreeMap::new(),
+            last_seen: BTreeMap::new(),
             news: Vec::new(),
         }
     }
@@ -203,7 +211,22 @@ impl Contacts {
         for peer in Vec::from_iter(self.all.iter_mut().filter_map(floods)) {
             self.refuse(peer, "it sends too many packets");
         }
+        self.note_absence(clock);
         mem::take(&mut self.news)
+    }
+
+    fn note_absence(&mut self, clock: Clock) {
+        let Contacts { listed: Some(listed), last_seen, refused, all, me, news, .. } = self else {
+            return;
+        };
+        last_seen.retain(|peer, _| listed.contains(peer));
+        for peer in listed.iter().filter(|it| *it != me && !refused.contains_key(it)) {
+            let seen = last_seen.entry(*peer).or_insert(clock.now);
+            *seen = all.get(peer).map_or(*seen, |it| it.heard);
+            news.extend(
+                (clock.now == *seen + clock.ticks(UNREACHABLE)).then_some(News::Unreachable(*peer)),
+            );
+        }
     }
 
     fn greet(&mut self, peer: PeerId, clock: Clock) {

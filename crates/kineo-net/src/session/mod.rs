@@ -18,7 +18,7 @@ use self::wire::{LARGEST_MATCH, Message, Standing};
 use crate::clock::{Clock, Tick};
 use crate::exchange::{Orders, Report, Room, Rules};
 use crate::transport::Transport;
-use crate::{Peer, PeerId, PeerState, RoomStatus};
+use crate::{CAUSES, Peer, PeerId, PeerState, RoomStatus};
 
 /// The seconds that a machine waits for those who came before it, and then plays without them.
 const LONGEST_SEARCH: f32 = 15.0;
@@ -33,6 +33,10 @@ pub enum Notice {
     Desync(String),
     /// A machine has been refused, or has refused this one.
     Refused(String),
+    /// A machine in the room cannot be reached.
+    Unreachable(PeerId),
+    /// The game has not stepped its `Online` for a second.
+    Idle,
     /// The session is over.
     Failed(String),
 }
@@ -131,6 +135,9 @@ impl Session {
     pub fn tick(&mut self) -> (Room, Option<Orders>) {
         let is_new = self.report.as_ref().is_some_and(|it| it.1 == self.clock.now);
         self.clock.now += 1;
+        if self.clock.now == self.report.as_ref().map_or(0, |it| it.1) + self.clock.ticks(1.0) + 1 {
+            self.notices.push(Notice::Idle);
+        }
         let Some((report, reported)) = self.report.take_if(|_| self.failure.is_none()) else {
             return (self.room(), None);
         };
@@ -164,7 +171,7 @@ impl Session {
         self.notices.extend(party.checks.reports.drain(..).map(Notice::Desync));
         self.desyncs += u32::from(party.checks.is_astray);
         if self.desyncs >= MOST_DESYNCS {
-            self.fail("the Match keeps parting from the room's; is this another build?".into());
+            self.fail(format!("the Match keeps parting from the room's. {CAUSES}"));
             return None;
         }
         if party.checks.is_astray || party.is_orphaned(&self.contacts, clock) {
@@ -200,6 +207,7 @@ impl Session {
     fn hear(&mut self, news: News) {
         let (peer, outcome) = match (news, &mut self.party) {
             (News::Failed(reason), _) => return self.fail(reason),
+            (News::Unreachable(peer), _) => return self.notices.push(Notice::Unreachable(peer)),
             (News::Lost(peer), party) => {
                 return party.iter_mut().for_each(|it| it.give_up_on(peer));
             }
@@ -304,7 +312,7 @@ impl Session {
                 return Room { status: RoomStatus::Failed(reason.clone()), ..Room::default() };
             }
             (_, None) => RoomStatus::Connecting,
-            (_, Some(party)) if party.is_playing() => RoomStatus::Playing,
+            (_, Some(party)) if party.standing().has_players => RoomStatus::Playing,
             (_, Some(_)) => RoomStatus::Watching,
         };
         // A replay stores the Room each time that it changes.
@@ -318,8 +326,8 @@ impl Session {
         let peer = |id: PeerId, name: &str, standing: Standing| {
             let state = match &*party {
                 Some(party) if party.is_interrupted(id, *clock) => PeerState::Interrupted,
-                Some(party) if standing.is_member && party.has_member(id) => PeerState::Playing,
-                Some(_) if standing.leader == ours.leader && !standing.is_member => {
+                Some(party) if standing.has_players && party.has_member(id) => PeerState::Playing,
+                Some(_) if standing.leader == ours.leader && !standing.has_players => {
                     PeerState::Watching
                 }
                 _ => PeerState::Joining,
@@ -327,8 +335,14 @@ impl Session {
             let ping = pings.iter().find(|it| it.0 == id).map_or(0.0, |it| it.1);
             Peer { id, name: name.into(), state, ping, is_local: id == contacts.me }
         };
+        let is_present = |(id, it): &(PeerId, &contacts::Contact)| {
+            let is_listed = contacts.listed.iter().flatten().any(|listed| listed == id);
+            party.as_ref().is_some_and(|party| party.has_member(*id))
+                || is_listed && !clock.has_passed(it.heard, 1.0)
+        };
         let others = contacts
             .greeted()
+            .filter(is_present)
             .map(|(id, it)| peer(id, it.name.as_deref().unwrap_or(""), it.standing));
         let mut peers = Vec::from_iter(others.chain([peer(contacts.me, &contacts.name, ours)]));
         peers.sort_by_key(|it| contacts.arrival(it.id));

@@ -108,7 +108,7 @@ pub type FileSum = (u64, Option<u32>);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub leader: Option<PeerId>,
-    pub is_member: bool,
+    pub has_players: bool,
 }
 
 /// A Party as it was after some confirmed steps.

@@ -159,7 +159,8 @@ impl Party {
     }
 
     pub fn standing(&self) -> Standing {
-        Standing { leader: Some(self.leader()), is_member: self.is_playing() }
+        let has_players = self.live().any(|it| Some(it.first) == self.me && it.players() > 0);
+        Standing { leader: Some(self.leader()), has_players: self.is_playing() && has_players }
     }
 
     pub fn is_playing(&self) -> bool {

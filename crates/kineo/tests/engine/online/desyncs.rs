@@ -38,9 +38,8 @@ struct Garage(Online<Leaky>, u64);
 impl Game for Garage {
     fn init(config: &Config) -> (Self, Vec<Command>) {
         let leaky = Leaky { fault: config.args()[0].clone(), ..Leaky::default() };
-        let join = (config.args().len() == 1)
-            .then(|| Command::join_as("a", format!("p{}", config.seed())));
-        (Garage(Online::new(leaky), config.seed()), join.into_iter().collect())
+        let join = Command::join_as("a", format!("p{}", config.seed()));
+        (Garage(Online::new(leaky), config.seed()), vec![join])
     }
 
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
@@ -90,7 +89,7 @@ fn a_peer_that_keeps_differing_gives_up_and_the_first_plays_on() {
     let mut net = Network::<Garage>::new(2, Config::default().with_args(["always"])).with_lag(0.02);
     wait(&mut net, 12.0);
     assert!(
-        matches!(net.peer(1).model().0.status(), RoomStatus::Failed(it) if it.contains("another build"))
+        matches!(net.peer(1).model().0.status(), RoomStatus::Failed(it) if it.contains("--sync-test"))
     );
     let first = &net.peer(0).model().0;
     assert_eq!((first.players().len(), first.state().cars[2].0), (1, 0));
@@ -100,8 +99,7 @@ fn a_peer_that_keeps_differing_gives_up_and_the_first_plays_on() {
 #[test]
 fn the_sync_test_finds_a_field_that_serde_skips_and_passes_a_sound_match() {
     let said = |fault: &str| {
-        let mut run =
-            Harness::<Garage>::new(Config::default().with_args([fault, "alone"])).with_sync_test();
+        let mut run = Harness::<Garage>::new(Config::default().with_args([fault])).with_sync_test();
         run.play("wait 6s").unwrap();
         warnings(&run)
     };

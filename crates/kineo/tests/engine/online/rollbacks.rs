@@ -202,11 +202,6 @@ fn a_game_in_a_room_replays_with_no_network_and_rewinds() {
 #[test]
 fn a_stored_replay_of_an_online_game_still_plays() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/online-1.replay");
-    if !std::path::Path::new(path).exists() {
-        let mut net = alley();
-        watch(&mut net, &[NEAR_MISS[0], NEAR_MISS[1], ("Right", 20)], |_| {});
-        net.peer_mut(1).save_replay(path).unwrap();
-    }
     let lane = Harness::<Alley>::replay(path).unwrap().model().lane.clone();
     assert_eq!((lane.state().goals, lane.local_player(0), lane.peers().len()), (1, Some(1), 2));
 }

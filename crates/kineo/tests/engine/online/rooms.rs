@@ -164,7 +164,8 @@ fn a_game_that_stops_stepping_its_online_or_replaces_it_comes_back_by_itself() {
     net.peer_mut(0).model_mut().ledger = Online::new(Ledger { seed: 7, ..Ledger::default() });
     wait(&mut net, 5.0);
     assert_eq!((ledger(&net, 0).state().seed, names(&net, 0)), (0, vec!["p0", "p1"]));
-    assert_eq!(warnings(net.peer(0)) + &warnings(net.peer(1)), "");
+    assert_eq!(warnings(net.peer(0)), "");
+    assert!(matches!(net.peer(1).warnings(), [only] if only.code() == "online-idle"));
 }
 
 #[test]
@@ -273,4 +274,49 @@ fn room_codes_differ_and_have_no_letters_that_look_alike() {
         codes.len() == 500
             && codes.iter().all(|it| it.len() == 8 && !it.contains(['0', 'O', '1', 'I', '5', 'S']))
     );
+}
+
+#[test]
+fn two_who_never_reach_each_other_are_told_and_the_later_is_told_when_its_match_is_replaced() {
+    let mut net = Network::<Club>::new(2, Config::default());
+    net.partition(&[0], &[1]);
+    wait(&mut net, 17.0);
+    assert!(
+        (0..2).all(|it| warnings(net.peer(it)).contains("Launch::with_relay")
+            && names(&net, it).len() == 1)
+    );
+    net.heal();
+    let mut replaced = [0, 0];
+    for _ in 0..240 {
+        net.play(["wait 1"]).unwrap();
+        (0..2).for_each(|it| replaced[it] += u32::from(ledger(&net, it).was_replaced()));
+    }
+    assert_eq!((replaced, ledger(&net, 1).state().seed), ([0, 1], 0));
+}
+
+#[test]
+fn a_spectator_who_comes_first_is_watching_and_one_who_has_gone_is_not_listed() {
+    let mut net = Network::<Club>::new(0, Config::default()).with_lag(0.02);
+    for args in [["eyes", "0"], ["a", "1"], ["b", "1"]] {
+        net.add(club(&args));
+    }
+    wait(&mut net, 3.0);
+    assert_eq!(
+        (ledger(&net, 0).status(), ledger(&net, 1).peers()[0].state()),
+        (&RoomStatus::Watching, PeerState::Watching)
+    );
+    net.kill(2);
+    wait(&mut net, 3.5);
+    assert_eq!(ledger(&net, 1).peers().len(), 2);
+}
+
+#[test]
+fn a_test_can_give_a_match_players_by_hand() {
+    let first = Players::new([true, false, true]);
+    assert!(
+        first.iter().all(|it| it.has_just_joined() && it.pressed(|it| it) == (it.index() != 1))
+    );
+    let second = first.then([false, true]);
+    assert!(second.get(0).unwrap().released(|it| it) && second.get(1).unwrap().pressed(|it| it));
+    assert_eq!((second.len(), second.left().next().map(|it| it.index())), (2, Some(2)));
 }

@@ -58,7 +58,7 @@ impl Game for Model {
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
         let keys = vec2(input.axis(Key::Left, Key::Right), input.axis(Key::Down, Key::Up));
         let way = (keys + input.left_stick()).clamp_length_max(1.0);
-        let commands = self.0.step([(way, input.pressed(Key::Space))], input, results, dt);
+        let commands = self.0.step([(way, input.held(Key::Space))], input, results, dt);
         if input.pressed(Key::Escape) { vec![Command::Quit] } else { commands }
     }
 
