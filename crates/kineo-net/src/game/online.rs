@@ -13,7 +13,7 @@ use super::history::History;
 use super::sync_test::SyncTest;
 use super::world::{Context, World};
 use crate::exchange::{
-    Entry, LONGEST_CONTROLS, Orders, Packed, Report, Room, Row, Rules, Start, unpack,
+    Entry, LONGEST_CONTROLS, Orders, Packed, Report, Room, Rules, Start, unpack,
 };
 use crate::{CAUSES, Match, Peer, PeerId, Players, RoomStatus};
 
@@ -167,7 +167,7 @@ impl<M: Match> Online<M> {
 
     fn step_alone(&mut self, controls: Packed, context: Context) -> Vec<Command> {
         // The predicted steps are this machine's own past now.
-        let mut commands = self.history.confirm(usize::MAX);
+        let mut commands = self.history.confirm_all();
         (self.serial, self.cues) = (0, Cues::default());
         let row = vec![Entry { peer: self.me, name: None, controls }];
         if self.room.sync_test {
@@ -189,13 +189,14 @@ impl<M: Match> Online<M> {
         if let Some(start) = start {
             commands.extend(self.start(start)?);
         }
-        self.history.restore_worlds(context);
-        self.cues.begin((from, self.steps), self.confirmed_steps(), context.dt);
-        if from != self.steps {
-            self.history.go_back(self.place(from)?).ok_or(OUT_OF_ORDER)?;
-            self.steps = from;
-        }
-        rows.into_iter().for_each(|row| self.advance(row, context, commands));
+        let (first, place) = (self.confirmed_steps(), self.place(from)?);
+        (from <= self.steps).then_some(()).ok_or(OUT_OF_ORDER)?;
+        let settled = self.place(complete.max(self.hashed)).unwrap_or(0);
+        self.cues.begin((from, self.steps), first, context.dt);
+        self.steps = from.saturating_add(rows.len() as u64);
+        self.history.replace((place, rows), settled, context, &mut |at, cue| {
+            commands.extend(self.cues.admit(&cue, first + at as u64, context.dt).then_some(cue));
+        });
 
         let unwritable = |cause| format!("the Match cannot be serialised: {cause}");
         while self.hashed < complete {
@@ -212,7 +213,7 @@ impl<M: Match> Online<M> {
     }
 
     fn start(&mut self, Start { me, step, world }: Start) -> Result<Vec<Command>, String> {
-        let mut held = self.history.confirm(usize::MAX);
+        let mut held = self.history.confirm_all();
         match world {
             Some(bytes) => {
                 let unreadable =
@@ -229,12 +230,6 @@ impl<M: Match> Online<M> {
         Ok(held)
     }
 
-    fn advance(&mut self, row: Row, context: Context, commands: &mut Vec<Command>) {
-        let cues = self.history.advance(row, context);
-        commands.extend(cues.into_iter().filter(|it| self.cues.admit(it, self.steps, context.dt)));
-        self.steps = self.steps.saturating_add(1);
-    }
-
     /// Where a step is in the past.
     fn place(&self, step: u64) -> Result<usize, String> {
         let place = step.checked_sub(self.confirmed_steps()).ok_or(OUT_OF_ORDER)?;
@@ -242,7 +237,7 @@ impl<M: Match> Online<M> {
     }
 
     fn world_after(&self, steps: u64) -> Result<&World<M>, String> {
-        Ok(self.history.before(self.place(steps)?).ok_or(OUT_OF_ORDER)?)
+        Ok(self.history.after(self.place(steps)?).ok_or(OUT_OF_ORDER)?)
     }
 }
 
