@@ -36,7 +36,7 @@ pub struct Online<M: Match> {
     /// Of the last Orders that were carried out.
     serial: u64,
     #[serde(skip)]
-    sync_test: SyncTest,
+    sync_test: SyncTest<M>,
 }
 
 impl<M: Match> Online<M> {

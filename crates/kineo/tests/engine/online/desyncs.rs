@@ -1,12 +1,13 @@
 //! Matches that break the rules.
 
 use std::cell::Cell;
+use std::sync::{Arc, Mutex};
 
 use super::*;
 
 thread_local!(static MACHINE: Cell<u64> = const { Cell::new(0) });
 
-/// From its 600th step on, it has one of three faults.
+/// From its 600th step on, it has one of four faults.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Leaky {
     fault: String,
@@ -14,6 +15,7 @@ struct Leaky {
     cars: [(u32, f32); 3],
     #[serde(skip)]
     skipped: u32,
+    shared: Arc<Mutex<u32>>,
 }
 
 impl Match for Leaky {
@@ -26,6 +28,7 @@ impl Match for Leaky {
             "once" if self.steps == 600 && MACHINE.get() == 2 => self.cars[1].1 = 2.5,
             "always" if self.steps >= 600 => self.cars[2].0 += MACHINE.get() as u32,
             "skip" => self.cars[0].0 = self.skipped,
+            "share" if self.steps >= 600 => *self.shared.lock().unwrap() += 1,
             _ => {}
         }
         vec![]
@@ -97,13 +100,14 @@ fn a_peer_that_keeps_differing_gives_up_and_the_first_plays_on() {
 }
 
 #[test]
-fn the_sync_test_finds_a_field_that_serde_skips_and_passes_a_sound_match() {
+fn the_sync_test_finds_a_field_that_serde_skips_or_clones_share_and_passes_a_sound_match() {
     let said = |fault: &str| {
         let mut run = Harness::<Garage>::new(Config::default().with_args([fault])).with_sync_test();
         run.play("wait 6s").unwrap();
         warnings(&run)
     };
     assert_eq!(said("none"), "");
+    assert!(said("share").contains("shared was 0, and then 1"), "{}", said("share"));
     let words =
         "step 601 came out differently when it was taken again: cars[0][0] was 2, and then 1";
     assert!(said("skip").contains(words) && said("skip").lines().count() == 1, "{}", said("skip"));
