@@ -9,6 +9,9 @@ use crate::exchange::{Entry, Packed};
 use crate::session::wire::{Guest, LONGEST_NAME, MemberId, Turn};
 use crate::{PeerId, plain_text};
 
+/// For so many steps, seats are kept for a newcomer's players who have yet to enter.
+const KEPT_SEATS: u64 = 600;
+
 pub struct Member {
     pub first: MemberId,
     /// The step after its last, once all have agreed on it.
@@ -83,7 +86,9 @@ impl Member {
     /// How many players it has, or is about to bring.
     pub fn players(&self) -> usize {
         let latest = self.turns.last_key_value();
-        latest.map_or(self.guest.players.into(), |(_, turn)| turn.controls.each().count())
+        let count = latest.map_or(0, |(_, turn)| turn.controls.each().count());
+        let is_new = latest.is_none_or(|(step, _)| *step < self.first + KEPT_SEATS);
+        if is_new && count == 0 { self.guest.players.into() } else { count }
     }
 
     pub fn entry(&self, step: u64) -> Entry {

@@ -160,7 +160,10 @@ impl Party {
 
     pub fn standing(&self) -> Standing {
         let has_players = self.live().any(|it| Some(it.first) == self.me && it.players() > 0);
-        Standing { leader: Some(self.leader()), has_players: self.is_playing() && has_players }
+        Standing {
+            leader: Some(self.leader()),
+            has_players: self.is_playing() && self.source.is_none() && has_players,
+        }
     }
 
     pub fn is_playing(&self) -> bool {

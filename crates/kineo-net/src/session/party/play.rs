@@ -109,6 +109,9 @@ impl Party {
 
     fn make_turn(&mut self, controls: Packed, report: &Report, contacts: &Contacts) {
         let Some(step) = self.head else { return };
+        // Until its feed is over, a newcomer goes when its leader does, and would lose presses. So its
+        // players enter only then.
+        let controls = if self.source.is_some() { Packed::default() } else { controls };
         let turn = Turn { controls, admits: self.next_guest(step, report.rules.seats, contacts) };
         for member in &mut self.members {
             if Some(member.first) == self.me {

@@ -128,8 +128,9 @@ fn check(seed: u64) {
 #[test]
 fn up_to_eight_peers_agree_through_lag_loss_joins_and_leaves_and_each_press_counts_once() {
     let seeds = std::env::var("SEEDS").map_or(6, |it| it.parse().unwrap());
+    // With seed 15, a leader goes just as two newcomers enter.
     let failed = Vec::from_iter(
-        (0..seeds).filter(|seed| std::panic::catch_unwind(|| check(*seed)).is_err()),
+        (0..seeds).chain([15]).filter(|seed| std::panic::catch_unwind(|| check(*seed)).is_err()),
     );
     assert_eq!(failed, [0; 0], "the seeds that fail");
 }
