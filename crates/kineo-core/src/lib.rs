@@ -52,6 +52,7 @@ pub use input::rumble::Rumble;
 pub use input::touch::Touch;
 pub use math::bounds::{Bounds, Bounds2d};
 pub use math::color::Color;
+pub use math::insets::Insets;
 pub use math::pose::Pose;
 pub use math::transform2d::Transform2d;
 pub use scene::camera::{Camera, Ray};

@@ -45,6 +45,7 @@ pages! {
     sound "docs/sound.md"
     testing "docs/testing.md"
     tile_maps "docs/tile-maps.md"
+    tiled "docs/tiled.md"
     touch "docs/touch.md"
     tutorial "docs/tutorial.md"
     ui "docs/ui.md"

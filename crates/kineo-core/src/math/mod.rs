@@ -6,5 +6,6 @@
 pub mod bounds;
 pub mod color;
 pub mod finite;
+pub mod insets;
 pub mod pose;
 pub mod transform2d;
