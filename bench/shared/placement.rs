@@ -185,3 +185,20 @@ pub fn field_place(index: usize, count: usize) -> [f32; 3] {
 pub fn phase(index: usize) -> f32 {
     random(Purpose::Phase, index, 0) as f32
 }
+
+/// The grid of `ui`: its columns, a button's width and height, and its label's font size.
+pub const BUTTON_COLUMNS: usize = 100;
+pub const BUTTON_SIZE: [f32; 2] = [6.0, 3.0];
+pub const LABEL_SIZE: f32 = 2.0;
+/// A button's linear grey.
+pub const BUTTON_SHADE: f32 = 0.05;
+
+/// The button whose label changes at a step, and its new label.
+pub fn relabelled(step: u32, buttons: usize) -> (usize, String) {
+    (step as usize * 7919 % buttons, (step % 10_000).to_string())
+}
+
+/// Where the pointer is at a step. It is on another button at each.
+pub fn pointer(step: u32) -> [f32; 2] {
+    [(step * 7 % 600) as f32 + 0.5, (step * 5 % 300) as f32 + 0.5]
+}

@@ -19,6 +19,7 @@ struct Options {
     fullscreen: bool,
     smoothing: usize,
     actions: Actions<Action>,
+    names: ButtonNames,
     /// The action whose button the player is about to press.
     rebinding: Option<Action>,
 }
@@ -32,6 +33,7 @@ impl Options {
             }
             self.rebinding = None;
         }
+        self.names = input.button_names();
         let clicked = ACTIONS.into_iter().find(|it| input.clicked(Id::new("bind", *it as u32)));
         self.rebinding = self.rebinding.or(clicked);
         self.name = input.edited("name").unwrap_or(&self.name).into();
@@ -44,8 +46,11 @@ impl Options {
     fn view(&self) -> Ui {
         let binding = |action: Action| {
             let waits = self.rebinding == Some(action);
-            let buttons =
-                if waits { "Press a button…".into() } else { self.actions.label(action) };
+            let buttons = if waits {
+                "Press a button…".into()
+            } else {
+                self.actions.label_with(action, &self.names)
+            };
             Ui::button(Id::new("bind", action as u32), "")
                 .with(Ui::text(format!("{action:?}")).with_grow(1.0))
                 .with(Ui::text(buttons).with_text_color(Color::hex(0xa8b8d8)))
@@ -91,9 +96,16 @@ impl Game for Hopper {
         let actions = Actions::default()
             .with_all(ACTIONS.into_iter().zip([Key::A, Key::D, Key::Space]))
             .with_all(ACTIONS.into_iter().zip(pad));
-        let (name, rebinding) = ("Ada".into(), None);
-        let options =
-            Options { name, brightness: 1.0, fullscreen: false, smoothing: 2, actions, rebinding };
+        let (name, names, rebinding) = ("Ada".into(), ButtonNames::default(), None);
+        let options = Options {
+            name,
+            brightness: 1.0,
+            fullscreen: false,
+            smoothing: 2,
+            actions,
+            names,
+            rebinding,
+        };
         (Hopper { options, in_menu: true, pos: Vec3::ZERO, rise: 0.0 }, vec![])
     }
 

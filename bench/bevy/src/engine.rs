@@ -180,11 +180,13 @@ impl Subject for Engine {
         let world = self.app.world_mut();
         let mut cameras = world.query_filtered::<&Frustum, With<Camera>>();
         let mut things = world.query::<(&Aabb, &GlobalTransform, &ViewVisibility)>();
+        let mut buttons = world.query_filtered::<&UiGlobalTransform, With<Button>>();
+        let buttons = buttons.iter(world).filter(|it| it.translation.y < SIZE.1 as f32).count();
         let Ok(frustum) = cameras.single(world) else { return 0 };
         let is_seen = |(aabb, place, shown): &(&Aabb, &GlobalTransform, &ViewVisibility)| {
             shown.get() && frustum.intersects_obb(aabb, &place.affine(), true, false)
         };
-        things.iter(world).filter(is_seen).count()
+        things.iter(world).filter(is_seen).count() + buttons
     }
 
     fn picture(&mut self, path: &Path) -> Result<Vec<[u8; 4]>> {

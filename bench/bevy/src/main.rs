@@ -1,6 +1,7 @@
 //! One run of one benchmark scene in Bevy, for `scripts/bench`. docs/performance.md gives the
 //! method, and each choice that is made in Bevy's favour.
 
+mod buttons;
 mod crowd;
 mod cubes;
 mod device;
@@ -38,6 +39,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         "shadows" => cubes::shadows,
         "sprites" => sprites::flock,
         "crowd" => crowd::crowd,
+        "ui" => buttons::grid,
         _ => return Err(format!("there is no scene named {scene}").into()),
     };
     let (count, mode) = (count.parse()?, mode.parse()?);

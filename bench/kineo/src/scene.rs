@@ -24,6 +24,8 @@ pub enum Scene {
     Sprites,
     /// 1,000 skinned characters
     Crowd,
+    /// 10,000 buttons, of which one changes its label at each step, under a moving pointer
+    Ui,
 }
 
 impl Scene {
@@ -31,13 +33,14 @@ impl Scene {
         format!("{self:?}").to_lowercase()
     }
 
-    /// Its cubes, Sprites or characters, at a multiple of its full size.
+    /// Its cubes, Sprites, characters or buttons, at a multiple of its full size.
     pub fn objects(self, scale: f64) -> usize {
         let scaled = |count: f64| ((count * scale).round() as usize).max(1);
         match self {
             Scene::Hierarchy => scaled(1e4) * CUBES_TO_A_HUB,
             Scene::Big | Scene::Graph => scaled(1e6),
             Scene::Crowd => scaled(1e3),
+            Scene::Ui => scaled(1e4),
             _ => scaled(1e5),
         }
     }
@@ -57,6 +60,7 @@ impl Scene {
     pub fn aim(self) -> f64 {
         match self {
             Scene::Moving => 4.0,
+            Scene::Ui => 5.0,
             Scene::Static | Scene::Big => 10.0,
             _ => 3.0,
         }
@@ -66,6 +70,7 @@ impl Scene {
     pub fn bevy_modes(self, on_device: bool) -> &'static [&'static str] {
         match self {
             Scene::Sprites => &["cpu-culling", "no-cpu-culling", "sprite-mesh"],
+            Scene::Ui => &["cpu-culling"],
             _ if on_device => &["cpu-culling", "no-cpu-culling", "direct"],
             _ => &["cpu-culling", "no-cpu-culling"],
         }

@@ -36,6 +36,7 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
         assert!((0.07..0.13).contains(&share), "{name}: {share}");
     }
     assert_eq!(scenes["sprites"]["kineo_visible"], 5_000);
+    assert_eq!(scenes["ui"]["kineo_visible"], 500);
     // A fox has two parts.
     assert_eq!(scenes["crowd"]["kineo_visible"], 100);
 }

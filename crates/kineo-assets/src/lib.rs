@@ -26,6 +26,7 @@ pub mod texture;
 pub use animation::clip::ClipData;
 pub use animation::pose::Posed;
 pub use derived::Derived;
+pub use formats::bitmap_font::Bitmaps;
 pub use formats::font::FontFile;
 pub use formats::shader::ShaderFile;
 pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};

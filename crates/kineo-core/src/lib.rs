@@ -8,6 +8,7 @@
 //! - `input`: keys, the mouse and gamepads, as one step sees them.
 //! - `scene`: the [`Scene`], and its 3D Nodes and settings. `scene2d` has the 2D ones.
 //! - `ui`, `audio`, `collision` and `animation`: the parts of a Scene for each of those subjects.
+//! - `text`: words with runs of colour and font, their markup, and their translations.
 //! - `asset`: the ids of assets, and the Manifest that describes a loaded Pack.
 //! - `math`: poses, bounding boxes, colours and 2D transforms.
 //! - `serial`: any serde value as bytes or as a hash, and the type register.
@@ -24,6 +25,7 @@ pub mod memory;
 pub mod scene;
 pub mod scene2d;
 pub mod serial;
+pub mod text;
 pub mod ui;
 
 pub use animation::animator::Animator;
@@ -47,6 +49,7 @@ pub use game::warning::{Warning, Warnings};
 pub use input::Input;
 pub use input::actions::Actions;
 pub use input::key::{Button, Key, MouseButton};
+pub use input::names::{ButtonNames, PadBrand};
 pub use input::pad::{Pad, PadButton};
 pub use input::rumble::Rumble;
 pub use input::touch::Touch;
@@ -78,5 +81,9 @@ pub use scene2d::sheet::{Region, SpriteClip, SpriteSheet};
 pub use scene2d::sprite::{Blend, Sprite};
 pub use scene2d::tiled::{MapLayer, MapObject, ObjectShape, TiledMap};
 pub use scene2d::tilemap::{Grid, Stagger, Tile, TileMap, TileShape, Tileset};
-pub use ui::event::UiEvent;
+pub use text::markup::Markup;
+pub use text::translations::{Argument, Message, Translations};
+pub use text::{Text, ToText};
+pub use ui::event::{UiDrag, UiEvent};
+pub use ui::theme::{Skin, Theme, ThemePart};
 pub use ui::{Align, Anchor, Ui};

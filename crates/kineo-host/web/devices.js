@@ -36,6 +36,7 @@ export class Devices {
     }
     addEventListener("focus", () => this.setFocus(true));
     addEventListener("blur", () => this.setFocus(false));
+    this.#readLayout();
     this.#listenToKeys();
     this.#listenToMouse(canvas);
     this.#listenToFingers(canvas);
@@ -46,6 +47,14 @@ export class Devices {
   setFocus(isFocused) {
     if (this.#isFocused !== isFocused) this.game.onFocus(isFocused);
     this.#isFocused = isFocused;
+    if (isFocused) this.#readLayout();
+  }
+
+  /** Only Chromium tells it. Elsewhere a key's name is learned when it is pressed. */
+  #readLayout() {
+    const { keyboard } = /** @type {{keyboard?: {getLayoutMap(): Promise<Map<string, string>>}}} */ (navigator);
+    const tell = (/** @type {string} */ typed, /** @type {string} */ code) => this.game.onKeyName(code, typed);
+    keyboard?.getLayoutMap().then((layout) => layout.forEach(tell), () => {});
   }
 
   #takeFocus() {
@@ -71,11 +80,13 @@ export class Devices {
       const isCommand = (event.ctrlKey && !event.altKey) || event.metaKey;
       const isText = [...event.key].length === 1 || event.key === "Dead";
       if (code === "Escape") this.#lastEscape = performance.now();
+      const isPlain = !isCommand && !event.shiftKey && !event.altKey && !event.getModifierState("AltGraph");
+      if (isPlain) game.onKeyName(event.code, event.key);
       if (!event.repeat && (event.code || !isText)) game.onKey(code, true);
       this.#keys.add(code);
       if (isTyping) {
         // The input hears the text, and a paste.
-        if ((isText && !isCommand) || (isCommand && code === "KeyV")) return;
+        if ((isText && !isCommand) || (isCommand && (code === "KeyV" || event.key === "v"))) return;
       } else if (isText && !isCommand && event.key !== "Dead") {
         game.onText(event.key, true);
       }

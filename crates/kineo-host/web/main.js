@@ -194,6 +194,9 @@ async function start() {
     hasAllAssets: () => downloads.isComplete(),
     setTitle: (/** @type {string} */ title) => document.title === title || (document.title = title),
     setWindow: (/** @type {[boolean, boolean, boolean]} */ ...wishes) => devices?.display.follow(...wishes),
+    copy: (/** @type {string} */ text) => void navigator.clipboard?.writeText(text).catch(() => {}),
+    announce: panel.announce,
+    language: () => navigator.language,
     setField: (/** @type {[Float32Array, number]} */ ...field) => devices?.typing.setField(...field),
   };
   Object.assign(kineo, { storedKeys, stored, store, rumble, fail, notify: panel.notify, offer: panel.offer });

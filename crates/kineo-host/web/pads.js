@@ -15,6 +15,15 @@ function connected() {
   }
 }
 
+/**
+ * The USB id of a pad's maker. Chromium writes it after "Vendor: ", and Firefox and Safari first.
+ * @param {Gamepad} pad
+ */
+function vendor(pad) {
+  const found = /Vendor: ([0-9a-f]{4})|^([0-9a-f]{1,4})-/i.exec(pad.id);
+  return found ? parseInt(found[1] ?? found[2], 16) : undefined;
+}
+
 /** @param {Game} game */
 export function pollPads(game) {
   const pads = connected();
@@ -34,6 +43,7 @@ export function pollPads(game) {
     now.axes.forEach((value, at) => {
       if (value !== (before?.axes[at] ?? 0)) game.onPadAxis(pad.index, isStandard, at, value);
     });
+    if (!before || now.buttons.some(Boolean)) game.onPadVendor(pad.index, vendor(pad));
   }
 }
 

@@ -76,3 +76,13 @@ export function offer(name, bytes) {
   [link.download, link.textContent] = [name, `Download ${name}`];
   element("offers", HTMLElement).append(link);
 }
+
+/**
+ * Has a screen reader say something. Only the last few sayings are kept.
+ * @param {string} text
+ */
+export function announce(text) {
+  const spoken = element("spoken", HTMLElement);
+  if (text) spoken.append(Object.assign(document.createElement("p"), { textContent: text }));
+  if (spoken.childElementCount > 4) spoken.firstElementChild?.remove();
+}

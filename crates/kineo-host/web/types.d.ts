@@ -33,6 +33,9 @@ interface Game {
   crashed(cause: string): void;
   onKey(code: string, isDown: boolean): void;
   onText(text: string, isOfKey: boolean): void;
+  onKeyName(code: string, typed: string): void;
+  onPaste(text: string): void;
+  onPadVendor(pad: number, vendor: number | undefined): void;
   onMouseButton(button: number, isDown: boolean): void;
   onPointer(x: number, y: number): void;
   onMotion(x: number, y: number): void;

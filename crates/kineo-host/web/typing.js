@@ -25,6 +25,10 @@ export class Typing {
     this.game = game;
     this.canvas = canvas;
     this.input.addEventListener("input", (event) => this.#report(/** @type {InputEvent} */ (event).isComposing));
+    this.input.addEventListener("paste", (event) => {
+      event.preventDefault();
+      game.onPaste(event.clipboardData?.getData("text/plain") ?? "");
+    });
     this.input.addEventListener("compositionend", () => this.#report(false));
   }
 

@@ -106,6 +106,11 @@ impl Stage {
         &self.scenes.current.scene
     }
 
+    /// The Scene that frames are interpolated from.
+    pub fn previous_scene(&self) -> &Arc<Scene> {
+        &self.scenes.previous().scene
+    }
+
     /// Extracts the current Scene, if that has not been done, and warns of its faults.
     pub fn check(&mut self, library: &Library, warnings: &mut Warnings) {
         let assets_changed =

@@ -5,9 +5,8 @@
 //! - `glyphs` rasterises those glyphs into the [`Atlas`].
 //! - `paint` turns the result into a [`Canvas`] of quads. Its [`Painter`] runs all of this for a
 //!   frame.
-//! - `widgets` runs once a step, not once a frame. [`Widgets`] has a layout of its own, makes
-//!   events of each Input, and passes the hover, the focus and the caret to the Painter as a
-//!   [`WidgetState`].
+//! - `widgets` runs once a step, not once a frame. [`Widgets`] makes events of each Input. It
+//!   keeps the layout, the hover, the focus and the caret, and lends them to the Painter.
 //!
 //! To add a widget, start in `widgets`.
 
@@ -19,7 +18,9 @@ mod widgets;
 
 pub use glyphs::atlas::{Atlas, AtlasState};
 pub use paint::canvas::{Canvas, Quad, Run};
-pub use paint::painter::Painter;
+pub use paint::painter::{Painter, Shot};
+pub use text::ruler::Ruler;
 pub use text::world_text::{Letter, Lettering, Passage};
 pub use widgets::Widgets;
-pub use widgets::state::WidgetState;
+pub use widgets::editing::ClipboardRequest;
+pub use widgets::speech::{Request, Role, Spoken};

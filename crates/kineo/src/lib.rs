@@ -59,6 +59,10 @@ pub use kineo_core::{
     SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Touch,
     Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{
+    Argument, ButtonNames, Markup, Message, PadBrand, Skin, Text, Theme, ThemePart, ToText,
+    Translations, UiDrag,
+};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
@@ -122,6 +126,10 @@ pub mod prelude {
     pub use crate::{
         BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
         RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        ButtonNames, Markup, PadBrand, Skin, Text, Theme, ThemePart, Translations, UiDrag,
     };
     #[cfg(feature = "net")]
     #[doc(no_inline)]

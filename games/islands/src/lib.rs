@@ -62,6 +62,8 @@ pub struct Islands {
     pad: Option<usize>,
     /// `view` needs it, to fit the menus.
     window: Vec2,
+    #[serde(skip)]
+    button_names: ButtonNames,
     focused: bool,
     software_rendering: bool,
 }
@@ -90,6 +92,7 @@ impl Game for Islands {
             feedback: Feedback::default(),
             pad: None,
             window: Input::default().window_size(),
+            button_names: ButtonNames::default(),
             focused: true,
             // The first frame may come before the first Input, and at High it takes a CPU seconds.
             software_rendering: true,

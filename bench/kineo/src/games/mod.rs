@@ -7,6 +7,7 @@ mod drift;
 mod flock;
 mod graph;
 mod hierarchy;
+mod menus;
 mod mixed;
 
 use kineo::prelude::*;
@@ -16,6 +17,7 @@ pub use self::drift::Drift;
 pub use self::flock::Flock;
 pub use self::graph::Retained;
 pub use self::hierarchy::Hierarchy;
+pub use self::menus::{Buttons, List};
 pub use self::mixed::Mixed;
 use crate::placement::{LIGHT_DIR, LIGHT_INTENSITY, SHADOW_DISTANCE, SIZE, STEP_HZ, YAW_RATE};
 

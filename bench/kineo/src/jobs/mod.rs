@@ -6,6 +6,7 @@ mod floor;
 mod frames;
 mod gpu;
 mod horde;
+pub mod list;
 pub mod mixed;
 mod paths;
 mod pile;
@@ -33,6 +34,8 @@ pub enum Job {
     Gpu,
     /// Job: the most entities that a game with a little of everything keeps at 60 frames a second
     Mixed,
+    /// Job: a frame of a list of 100,000 rows as it scrolls, beside one of 100
+    List,
     /// Job: the one-cube game's size, and its time to a first frame
     Cube,
     /// Job: slow frames in the playthroughs of islands and caverns
@@ -61,6 +64,7 @@ impl Job {
             Job::Tenth => tenth::run,
             Job::Gpu => gpu::run,
             Job::Mixed => mixed::run,
+            Job::List => list::run,
             Job::Cube => cube::run,
             Job::Spikes => spikes::run,
             Job::Rewind => rewind::run,

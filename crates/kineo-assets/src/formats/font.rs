@@ -5,15 +5,18 @@ use std::sync::Arc;
 use skrifa::FontRef;
 use skrifa::raw::{CollectionRef, ReadError};
 
+use super::bitmap_font::Bitmaps;
 use crate::fault::{Fault, Result};
 
-/// A TrueType or OpenType font, or a collection of them.
+/// A TrueType or OpenType font, a collection of them, or a bitmap font.
 #[derive(Debug)]
 pub struct FontFile {
     /// The asset that it came from.
     pub name: String,
-    /// The whole file.
+    /// The whole file. That of a bitmap font is made here, and has only its metrics.
     pub bytes: Arc<[u8]>,
+    /// The glyphs of a bitmap font.
+    pub bitmaps: Option<Bitmaps>,
 }
 
 /// The tables of glyphs that are drawn: in colour, and plain.
@@ -49,7 +52,7 @@ pub(crate) fn decode(name: &str, bytes: Vec<u8>) -> Result<(FontFile, Vec<String
         undrawn.extend(check_glyphs(&tables(&FontRef::new(&bytes).map_err(unread)?)?)?);
     }
     undrawn.dedup();
-    Ok((FontFile { name: name.into(), bytes: bytes.into() }, undrawn))
+    Ok((FontFile { name: name.into(), bytes: bytes.into(), bitmaps: None }, undrawn))
 }
 
 /// What to say of these bytes, if they are a WOFF or WOFF2 file.

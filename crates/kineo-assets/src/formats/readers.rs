@@ -34,6 +34,10 @@ pub enum Reader {
     ColorFont = 64,
     /// What makes the levels of detail of a model, or of a mesh that the game makes.
     Simplifier = 128,
+    /// BMFont's files.
+    BitmapFont = 1 << 12,
+    /// The checker of Fluent's files.
+    Fluent = 1 << 13,
 }
 
 impl Reader {
@@ -57,6 +61,8 @@ pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
         Format::Model => Reader::Model as u32 | Reader::Photo as u32 | Reader::Simplifier as u32,
         Format::Sound if !is_plain_sound(bytes) => Reader::LossySound as u32,
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
+        Format::Font if super::bitmap_font::is_bmfont(name) => Reader::BitmapFont as u32,
+        Format::Data if kineo_core::text::fluent::is_fluent(name) => Reader::Fluent as u32,
         Format::Shader => Reader::Shader as u32,
         Format::TiledMap | Format::Tileset => Reader::Tiled as u32,
         Format::Scene => Reader::Scene as u32,

@@ -53,7 +53,7 @@ const FORMATS: &[Row] = &[
     ("WOFF2", &["woff2"], &[b"wOF2"], FONT),
     ("Embedded OpenType", &["eot"], &[], FONT),
     ("Type 1", &["pfa", "pfb"], &[], FONT),
-    ("bitmap font", &["fnt", "fon", "bdf", "pcf"], &[], FONT),
+    ("bitmap font", &["fon", "bdf", "pcf"], &[], "convert it to TTF, or to BMFont's .fnt"),
     ("Opus", &["opus"], &[], SOUND),
     ("M4A", &["m4a", "m4b"], &[b"????ftypM4A"], SOUND),
     ("AAC", &["aac"], &[], SOUND),

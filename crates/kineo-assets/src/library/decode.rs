@@ -15,6 +15,7 @@ use crate::formats::readers::{Reader, missing};
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
+use crate::formats::{bitmap_font, fluent};
 use crate::formats::{font, gltf, scene_file, shader, sound, text, tiled};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
@@ -30,7 +31,7 @@ pub enum Format {
     Model,
     /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
     Image,
-    /// `.ttf`, `.otf` and `.ttc`.
+    /// `.ttf`, `.otf`, `.ttc` and `.fnt`.
     Font,
     /// `.wgsl`.
     Shader,
@@ -52,7 +53,7 @@ impl Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
             "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
-            "ttf" | "otf" | "ttc" => Format::Font,
+            "ttf" | "otf" | "ttc" | "fnt" => Format::Font,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
@@ -164,6 +165,11 @@ impl Decoder {
                 return Ok(image(Arc::new(procedural::target(name, (*width, *height))?)));
             }
             Origin::Shader(text) => return shader(text),
+            Origin::Letters(letters, width, height) => {
+                let page = self.texture(&path::normal(name)?, Encoding::Srgb)?;
+                let font = bitmap_font::of_sheet(name, page, letters, (*width, *height))?;
+                return Ok(decoded(Content::Font(Arc::new(font)), Entry::Font));
+            }
             Origin::File => path::normal(name)?,
         };
         Ok(match Format::of(name) {
@@ -178,6 +184,12 @@ impl Decoder {
                     decoded.entry = Entry::Bitmap(*info, self.source.read(&path)?.into());
                 }
                 decoded
+            }
+            Format::Font if bitmap_font::is_bmfont(name) => {
+                if Reader::BitmapFont.is_missing() {
+                    return Err(missing());
+                }
+                decoded(Content::Font(Arc::new(bitmap_font::load(self, name, &path)?)), Entry::Font)
             }
             Format::Font => {
                 let (font, mended) = font::decode(name, self.source.read(&path)?)?;
@@ -205,6 +217,11 @@ impl Decoder {
             Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
             Format::Tileset => tiled::tileset(self, &path)?,
             Format::Scene => scene_file::load(&self.source, name, &path, self.source.read(&path)?)?,
+            Format::Data
+                if !Reader::Fluent.is_missing() && kineo_core::text::fluent::is_fluent(name) =>
+            {
+                fluent::load(self.source.read(&path)?)?
+            }
             Format::Data => {
                 let bytes = self.source.read(&path)?;
                 let binary = |letter: char| letter.is_ascii_control() && !letter.is_whitespace();

@@ -44,6 +44,11 @@ impl Library {
         self.decoder.fallback_image()
     }
 
+    /// Every image that [`Library::image`] gives, in no order.
+    pub fn images_by_id(&self) -> impl Iterator<Item = (Image, &Arc<Texture>)> {
+        self.images.iter().map(|(id, (texture, _))| (*id, texture))
+    }
+
     /// A loaded shader.
     pub fn shader(&self, id: Shader) -> Option<&Arc<ShaderFile>> {
         self.shaders.get(&id)

@@ -55,7 +55,7 @@ asset_id! {
     Image
 }
 asset_id! {
-    /// A TrueType or OpenType font.
+    /// A TrueType, OpenType or bitmap font.
     Font
 }
 asset_id! {

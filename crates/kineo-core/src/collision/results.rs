@@ -12,6 +12,7 @@ use super::query::{Kind, Question, question};
 use super::shape::Form;
 use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
+use crate::scene2d::sprite::lettering::Ruler;
 use crate::{Bounds, Id, Scene};
 
 /// A Scene's Colliders, as something that answers questions.
@@ -149,6 +150,7 @@ pub struct QueryResults {
     colliders: Colliders,
     solid: Answers<Vec3>,
     flat: Answers<glam::Vec2>,
+    pub(crate) ruler: Ruler,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -187,7 +189,7 @@ pub fn answer(colliders: Colliders, queries: &[Query]) -> QueryResults {
         hits_2d.into_iter().map(flat_hit).collect(),
         contacts_2d.into_iter().map(flat_contact).collect(),
     );
-    QueryResults { colliders, solid: Answers::new(hits, contacts), flat }
+    QueryResults { colliders, solid: Answers::new(hits, contacts), flat, ruler: Ruler::default() }
 }
 
 impl QueryResults {

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Button, Input, Pad, PadButton};
+use crate::{Button, ButtonNames, Input, Pad, PadButton};
 
 /// Maps a game's own enum to keys, mouse buttons, and pads' buttons, sticks and triggers.
 ///
@@ -103,9 +103,16 @@ impl<A: Copy + PartialEq> Actions<A> {
         self.bindings.iter().filter(move |(it, _)| *it == action).map(|(_, button)| *button)
     }
 
-    /// The names of the action's buttons, such as "Space / Pad A". It is empty if there is none.
+    /// The names of the action's buttons on a US keyboard and an Xbox pad, such as "Space / Pad A". It
+    /// is empty if there is none.
     pub fn label(&self, action: A) -> String {
-        self.buttons(action).map(|button| button.to_string()).collect::<Vec<_>>().join(" / ")
+        self.label_with(action, &ButtonNames::default())
+    }
+
+    /// The same, by the names that `Input::button_names` gives for the player's own devices.
+    pub fn label_with(&self, action: A, names: &ButtonNames) -> String {
+        let names = self.pad.map_or(names.clone(), |slot| names.for_pad(slot));
+        self.buttons(action).map(|button| names.of(button)).collect::<Vec<_>>().join(" / ")
     }
 
     /// Adds a button to an action, unless it has it.

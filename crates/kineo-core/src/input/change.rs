@@ -1,6 +1,7 @@
 //! What differs from one step's Input to the next, which is how replays store them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::Input;
 use crate::game::payload::Payload;
 use crate::game::save::Outcomes;
-use crate::ui::event::Outcome;
-use crate::{Button, Pad, Touch};
+use crate::input::typing::Typing;
+use crate::ui::event::{Outcome, Places};
+use crate::{Bounds2d, Button, ButtonNames, Id, Pad, Touch};
 
 macro_rules! changes {
     ($($variant:ident $field:ident: $kind:ty,)*) => {
@@ -19,12 +21,14 @@ macro_rules! changes {
         pub enum Change {
             $($variant($kind),)*
             Pad(u8, Pad),
+            /// The elements that have moved, come or gone.
+            Places(Vec<(Id, Option<Bounds2d>)>),
         }
 
         /// What turns `before` into `now`.
         pub fn between(before: &Input, now: &Input) -> Vec<Change> {
             // No `..`, so that a new field cannot be forgotten.
-            let Input { $($field,)* pads } = now;
+            let Input { $($field,)* pads, places } = now;
             let mut changes = Vec::new();
             $(if *$field != before.$field {
                 changes.push(Change::$variant($field.clone()));
@@ -34,6 +38,7 @@ macro_rules! changes {
                     changes.push(Change::Pad(slot, *pad));
                 }
             }
+            changes.extend(moves(&before.places, places).map(Change::Places));
             changes
         }
 
@@ -42,6 +47,7 @@ macro_rules! changes {
             for change in changes {
                 match change {
                     $(Change::$variant(value) => input.$field.clone_from(value),)*
+                    Change::Places(moves) => apply_moves(&mut input.places, moves),
                     Change::Pad(slot, pad) => {
                         if let Some(slot) = input.pads.get_mut(usize::from(*slot)) {
                             *slot = *pad;
@@ -73,4 +79,30 @@ changes! {
     UsesTouch uses_touch: bool,
     Room room: Option<Payload>,
     Orders orders: Option<Payload>,
+    Typing typing: Typing,
+    Names names: ButtonNames,
+    Language language: Option<Arc<str>>,
+}
+
+fn moves(before: &Places, now: &Places) -> Option<Vec<(Id, Option<Bounds2d>)>> {
+    if before.as_ref().map(Arc::as_ptr) == now.as_ref().map(Arc::as_ptr) {
+        return None;
+    }
+    let none = BTreeMap::new();
+    let [before, now] = [before, now].map(|places| places.as_deref().unwrap_or(&none));
+    let gone = before.keys().filter(|id| !now.contains_key(id)).map(|id| (*id, None));
+    let moved = now.iter().filter(|(id, bounds)| before.get(id) != Some(bounds));
+    let moves: Vec<_> = gone.chain(moved.map(|(id, bounds)| (*id, Some(*bounds)))).collect();
+    (!moves.is_empty()).then_some(moves)
+}
+
+fn apply_moves(places: &mut Places, moves: &[(Id, Option<Bounds2d>)]) {
+    let all = Arc::make_mut(places.get_or_insert_default());
+    for &(id, bounds) in moves {
+        _ = match bounds {
+            Some(bounds) => all.insert(id, bounds),
+            None => all.remove(&id),
+        };
+    }
+    places.take_if(|all| all.is_empty());
 }

@@ -1,7 +1,7 @@
 //! The [`Input`]: all that reaches one step from outside.
 //!
-//! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, and `labels` names
-//! them for players. `rumble` drives a gamepad's motors, and `touch` has the fingers.
+//! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, and `labels` and
+//! `names` name them for players. `rumble` drives a gamepad's motors, and `touch` has the fingers.
 //!
 //! A new kind of device gets a file here and its state in [`Input`]. Add that state to `change`
 //! too, which is how replays store it. `kineo-host` reads the device itself.
@@ -10,11 +10,14 @@ pub mod actions;
 pub mod change;
 pub mod key;
 pub(crate) mod labels;
+pub mod names;
 pub mod pad;
 pub(crate) mod rumble;
 pub mod touch;
+pub mod typing;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
@@ -22,8 +25,9 @@ use serde::{Deserialize, Serialize};
 use crate::game::payload::Payload;
 use crate::game::save::Outcomes;
 use crate::input::pad::UNPLUGGED;
-use crate::ui::event::Outcome;
-use crate::{Button, Pad, PadButton, SaveError, Slot, Touch};
+use crate::input::typing::Typing;
+use crate::ui::event::{Outcome, Places};
+use crate::{Button, ButtonNames, Pad, PadButton, SaveError, Slot, Touch};
 
 /// What the player did since the last step, and the state of the window.
 ///
@@ -59,6 +63,14 @@ pub struct Input {
     /// How the Match is to go on.
     #[serde(skip_serializing_if = "Option::is_none")]
     orders: Option<Payload>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) places: Places,
+    #[serde(skip_serializing_if = "Typing::is_empty")]
+    typing: Typing,
+    #[serde(skip_serializing_if = "names::are_usual")]
+    names: ButtonNames,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    language: Option<Arc<str>>,
 }
 
 /// What an Input has for a game's `Online`: the room, and the orders.
@@ -94,6 +106,10 @@ impl Default for Input {
             uses_touch: false,
             room: None,
             orders: None,
+            places: None,
+            typing: Typing::default(),
+            names: ButtonNames::default(),
+            language: None,
         }
     }
 }
@@ -190,6 +206,17 @@ impl Input {
     /// The characters typed since the last step, in the player's layout and with key repeat.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The tag of the language that the player's system is set to, such as `fr-CA`. It is empty if
+    /// that is not known, as it is without a window.
+    pub fn language(&self) -> &str {
+        self.language.as_deref().unwrap_or_default()
+    }
+
+    /// What the player's keyboard and pads call their buttons. Keep it in the Model, for `view`.
+    pub fn button_names(&self) -> ButtonNames {
+        self.names.clone()
     }
 
     /// The window's size in logical pixels. It is never zero: a minimised window keeps its size.
@@ -291,6 +318,16 @@ impl Input {
     /// Sets the typed text.
     pub fn with_text(self, text: impl Into<String>) -> Self {
         Input { text: text.into(), ..self }
+    }
+
+    /// Sets the system's language.
+    pub fn with_language(self, language: impl Into<Arc<str>>) -> Self {
+        Input { language: Some(language.into()).filter(|it| !it.is_empty()), ..self }
+    }
+
+    /// Sets the names of the buttons.
+    pub fn with_button_names(self, names: ButtonNames) -> Self {
+        Input { names, ..self }
     }
 
     /// Sets the window's size.

@@ -1,21 +1,26 @@
 //! What the widgets tell a step.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Input};
+use crate::{Bounds2d, Id, Input};
 
 /// One thing that the player did to a widget. A new value is only a wish: the widget shows what
 /// the next `view` gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum UiEvent {
-    /// A button was clicked, or pressed by key or pad.
+    /// A button, or another element with an id, was clicked, or pressed by key or pad.
     Clicked(Id),
     /// A toggle was switched to this.
     Toggled(Id, bool),
     /// A slider was moved to this value.
     Slid(Id, f32),
-    /// A choice was turned to the option at this index.
+    /// A choice or a drop-down was set to the option at this index.
     Chosen(Id, usize),
     /// A text field's whole text was changed to this.
     Edited(Id, String),
@@ -25,6 +30,40 @@ pub enum UiEvent {
     Focused(Id),
     /// Escape, a pad's East button or the mouse's Back, while a widget had the focus.
     Back,
+    /// The player began to drag this element.
+    Grabbed(Id),
+    /// The player let go of an element. A drag that is cancelled has no such event.
+    Dropped(UiDrag),
+}
+
+/// An element that is being dragged, or has been dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct UiDrag {
+    /// The element.
+    pub id: Id,
+    /// The drop target that it is over, if any.
+    pub target: Option<Id>,
+    /// How far it has been moved, in the lengths of its `with_pos`.
+    pub offset: Vec2,
+}
+
+impl UiDrag {
+    /// A drag, for tests.
+    pub fn new(id: impl Into<Id>, target: Option<Id>, offset: Vec2) -> UiDrag {
+        UiDrag { id: id.into(), target, offset }
+    }
+}
+
+/// Where the elements with ids are. Inputs share it until one moves.
+pub type Places = Option<Arc<BTreeMap<Id, Bounds2d>>>;
+
+/// Gives an Input the places of the elements, unless it has its outcome already.
+pub fn with_places(mut input: Input, places: &Places) -> Input {
+    if !has_outcome(&input) && input.places.is_none() {
+        input.places.clone_from(places);
+    }
+    input
 }
 
 /// All that the widgets add to an Input.
@@ -39,6 +78,18 @@ pub struct Outcome {
     pub has_keys: bool,
     /// See [`Input::ui_is_typing`].
     pub is_typing: bool,
+    /// See [`Input::hovered`]. The innermost is first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hovered: Vec<Id>,
+    /// See [`Input::ui_focus`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus: Option<Id>,
+    /// See [`Input::dragged`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drag: Option<UiDrag>,
+    /// See [`Input::visible_rows`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<(Id, Range<usize>)>,
 }
 
 /// Gives an Input its outcome, unless it has one: from a test, or from the run that recorded it.
@@ -60,7 +111,7 @@ impl Input {
         self.ui.as_ref().map_or(&[], |ui| &ui.events)
     }
 
-    /// Whether this button was clicked, or pressed by key or pad.
+    /// Whether this button, or another element with this id, was clicked, or pressed by key or pad.
     pub fn clicked(&self, id: impl Into<Id>) -> bool {
         self.ui_events().contains(&UiEvent::Clicked(id.into()))
     }
@@ -81,7 +132,7 @@ impl Input {
         })
     }
 
-    /// The index of the option that this choice was turned to.
+    /// The index of the option that this choice or drop-down was set to.
     pub fn chosen(&self, id: impl Into<Id>) -> Option<usize> {
         self.last_of(id.into(), |event| match event {
             UiEvent::Chosen(id, index) => Some((*id, *index)),
@@ -100,6 +151,47 @@ impl Input {
     /// Whether the player finished with this text field, as by Enter.
     pub fn submitted(&self, id: impl Into<Id>) -> bool {
         self.ui_events().contains(&UiEvent::Submitted(id.into()))
+    }
+
+    /// Whether the pointer is on this element, or on one inside it.
+    pub fn hovered(&self, id: impl Into<Id>) -> bool {
+        self.ui.as_ref().is_some_and(|ui| ui.hovered.contains(&id.into()))
+    }
+
+    /// The innermost element with an id that the pointer is on.
+    pub fn ui_hover(&self) -> Option<Id> {
+        self.ui.as_ref()?.hovered.first().copied()
+    }
+
+    /// The element that has the focus.
+    pub fn ui_focus(&self) -> Option<Id> {
+        self.ui.as_ref()?.focus
+    }
+
+    /// Where a widget, or another element with this id, is: in logical pixels from the window's top
+    /// left, as the pointer is. It is `None` for one that is wholly out of sight.
+    pub fn ui_bounds(&self, id: impl Into<Id>) -> Option<Bounds2d> {
+        self.places.as_ref()?.get(&id.into()).copied()
+    }
+
+    /// What the player is dragging.
+    pub fn dragged(&self) -> Option<UiDrag> {
+        self.ui.as_ref()?.drag
+    }
+
+    /// What the player has just let go of.
+    pub fn dropped(&self) -> Option<UiDrag> {
+        self.ui_events().iter().find_map(|event| match event {
+            UiEvent::Dropped(drag) => Some(*drag),
+            _ => None,
+        })
+    }
+
+    /// The rows that the next `view` is to make of this [`Ui::list`](crate::Ui::list): those in view,
+    /// and a few around them. It is empty if there is no such list.
+    pub fn visible_rows(&self, id: impl Into<Id>) -> Range<usize> {
+        let (id, lists) = (id.into(), self.ui.as_ref().map_or(&[][..], |ui| &ui.rows));
+        lists.iter().find(|(list, _)| *list == id).map_or(0..0, |(_, rows)| rows.clone())
     }
 
     /// Whether the player asked to leave the menu: see [`UiEvent::Back`].
@@ -124,10 +216,16 @@ impl Input {
         self.ui.as_ref().is_some_and(|ui| ui.is_typing)
     }
 
-    /// Adds an event. The host adds nothing to an Input that was given this, or any of the three
+    /// Adds an event. The host adds nothing to an Input that was given this, or any of the four
     /// below.
     pub fn with_ui_event(mut self, event: UiEvent) -> Self {
         self.ui.get_or_insert_default().events.push(event);
+        self
+    }
+
+    /// Puts the pointer on an element, inside those that it is on already.
+    pub fn with_ui_hover(mut self, id: impl Into<Id>) -> Self {
+        self.ui.get_or_insert_default().hovered.insert(0, id.into());
         self
     }
 

@@ -2,19 +2,29 @@
 //!
 //! `widget` has the elements that the player can operate, and `event` what they report to a step. A
 //! new widget is declared in those two files; its behaviour and its appearance go in `kineo-ui`.
+//! `rare` holds the settings that few elements have: those of `placement`, of `interaction` and of a
+//! `theme`.
 
 pub mod event;
+mod interaction;
+mod placement;
+pub mod rare;
+pub mod theme;
 mod touch_controls;
 pub mod widget;
 
 use std::{fmt, mem};
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::memory::rare_fields;
 use crate::serial::nesting;
 use crate::serial::nesting::Shown;
+use crate::text::{Styled, styled};
+use crate::ui::rare::Rare;
 use crate::ui::widget::{Kind, Part, Widget};
-use crate::{Color, Font, Image, Region};
+use crate::{Color, Font, Image, Region, Text};
 
 /// A place in the window, or in a parent panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +82,9 @@ pub struct Element {
     /// What is laid out inside it.
     #[serde(with = "nesting")]
     pub children: Vec<Ui>,
+    /// The rest of its settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rare: Option<Box<Rare>>,
 }
 
 /// What a [`Ui`] is.
@@ -87,6 +100,23 @@ pub enum Content {
     Image(Image),
     /// A piece of a widget.
     Part(Part),
+    /// A [`Ui::text`] that has runs.
+    Rich(Box<Text>),
+    /// See [`Ui::grid`].
+    Grid(usize),
+}
+
+impl Content {
+    /// What it says, if it is a text or a text field's control.
+    pub fn text(&self) -> Option<Styled<'_>> {
+        match self {
+            Content::Text(words) | Content::Part(Part::Field(words) | Part::Lines(words, _)) => {
+                Some(Styled::plain(words))
+            }
+            Content::Rich(text) => Some(styled(text)),
+            _ => None,
+        }
+    }
 }
 
 /// The box of a [`Ui`]. Each field is described at its `with_…` method there.
@@ -136,6 +166,20 @@ pub struct TextStyle {
     pub widget: Option<Color>,
 }
 
+impl TextStyle {
+    /// With what it leaves open taken from `outer`.
+    pub fn within(self, outer: TextStyle) -> TextStyle {
+        TextStyle {
+            font: self.font.or(outer.font),
+            size: self.size.or(outer.size),
+            color: self.color.or(outer.color),
+            align: self.align.or(outer.align),
+            accent: self.accent.or(outer.accent),
+            widget: self.widget.or(outer.widget),
+        }
+    }
+}
+
 /// What a Ui holds.
 pub fn element(ui: &Ui) -> &Element {
     &ui.0
@@ -150,6 +194,7 @@ impl Ui {
             widget: None,
             has_widgets: false,
             children: Vec::new(),
+            rare: None,
         })
     }
 
@@ -172,6 +217,16 @@ impl Ui {
         self
     }
 
+    pub(crate) fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+        rare_fields::edit(&mut self.0.rare, change);
+        self
+    }
+
+    /// Has a setting give way to a later call that sets the same thing in another form.
+    fn without(self, change: impl FnOnce(&mut Rare)) -> Self {
+        if self.0.rare.is_some() { self.with_rare(change) } else { self }
+    }
+
     /// A panel whose children run from left to right.
     pub fn row() -> Ui {
         Ui::new(Content::Row)
@@ -182,10 +237,21 @@ impl Ui {
         Ui::new(Content::Column)
     }
 
-    /// Unicode text, which wraps where it runs out of room and at each `\n`. Its children run from
-    /// top to bottom, over it.
-    pub fn text(text: impl Into<String>) -> Ui {
-        Ui::new(Content::Text(text.into()))
+    /// A panel whose children fill rows of this many columns. A column is as wide as its widest
+    /// cell, and a row as high as its highest; they share the room left over equally. The children
+    /// stretch to their cells, unless `with_align` says otherwise.
+    pub fn grid(columns: usize) -> Ui {
+        Ui::new(Content::Grid(columns)).with_align(Align::Fill)
+    }
+
+    /// A string or a [`Text`], which wraps where it runs out of room and at each `\n`. Its children
+    /// run from top to bottom, over it.
+    pub fn text(text: impl Into<Text>) -> Ui {
+        let text = text.into();
+        Ui::new(match styled(&text).runs {
+            [] => Content::Text(crate::text::into_parts(text).0),
+            _ => Content::Rich(Box::new(text)),
+        })
     }
 
     /// An image, a logical pixel for each texel. Given one side, it keeps its shape. Its children
@@ -201,7 +267,11 @@ impl Ui {
 
     /// Adds children. An `Option` adds one or none.
     pub fn with_all(mut self, children: impl IntoIterator<Item = Ui>) -> Self {
-        let known = self.0.children.len();
+        let (known, children) = (self.0.children.len(), children.into_iter());
+        if known == 0 {
+            // An element is large, and most that have children have one or two.
+            self.0.children.reserve_exact(children.size_hint().0);
+        }
         self.0.children.extend(children);
         self.0.has_widgets |= self.0.children[known..].iter().any(|child| child.0.has_widgets);
         self
@@ -247,12 +317,12 @@ impl Ui {
 
     /// Room outside it: `x` to the left and right, `y` above and below. Default: 0.
     pub fn with_margin(self, x: f32, y: f32) -> Self {
-        self.styled(|style| style.margin = (x, y))
+        self.styled(|style| style.margin = (x, y)).without(|rare| rare.margin = None)
     }
 
     /// Room inside its border: `x` to the left and right, `y` above and below. Default: 0.
     pub fn with_padding(self, x: f32, y: f32) -> Self {
-        self.styled(|style| style.padding = (x, y))
+        self.styled(|style| style.padding = (x, y)).without(|rare| rare.padding = None)
     }
 
     /// Room between its children. Default: 0.
@@ -320,7 +390,7 @@ impl Ui {
         self.passing_down(|text| text.font = Some(font))
     }
 
-    /// The size of text; its lines are 1.2 times as high. Default: 20.
+    /// The size of text. Default: 20.
     pub fn with_font_size(self, size: f32) -> Self {
         self.passing_down(|text| text.size = Some(size))
     }
@@ -335,13 +405,32 @@ impl Ui {
         self.passing_down(|text| text.align = Some(align))
     }
 
+    /// The distance between lines of text, in font sizes. Default: 1.2.
+    pub fn with_line_height(self, line_height: f32) -> Self {
+        self.with_rare(|rare| rare.effects.line_height = Some(line_height))
+    }
+
+    /// A band of this width around each letter, which takes no room in the layout. Default: none.
+    pub fn with_text_outline(self, width: f32, color: Color) -> Self {
+        self.with_rare(|rare| rare.effects.outline = Some((width, color)))
+    }
+
+    /// A copy of each letter under it, moved by `offset`; +y is down. Default: none.
+    pub fn with_text_shadow(self, offset: Vec2, color: Color) -> Self {
+        self.with_rare(|rare| rare.effects.shadow = Some((offset, color)))
+    }
+
+    /// Shows only the first letters of a text, each where it will be in the whole; see
+    /// [`Text::letters`]. It does not pass down from a panel. Default: all.
+    pub fn with_reveal(self, letters: usize) -> Self {
+        self.with_rare(|rare| rare.reveal = Some(letters))
+    }
+
     /// Every text in it, in order, for tests.
     pub fn texts(&self) -> Vec<&str> {
         let (mut texts, mut pending) = (Vec::new(), vec![self]);
         while let Some(Ui(element)) = pending.pop() {
-            if let Content::Text(text) | Content::Part(Part::Field(text)) = &element.content {
-                texts.push(text.as_str());
-            }
+            texts.extend(element.content.text().map(|text| text.words));
             pending.extend(element.children.iter().rev());
         }
         texts
@@ -370,6 +459,7 @@ fn childless(element: &Element) -> Element {
         widget: element.widget.clone(),
         has_widgets: element.has_widgets,
         children: Vec::new(),
+        rare: element.rare.clone(),
     }
 }
 
@@ -391,10 +481,11 @@ impl Clone for Element {
 impl PartialEq for Element {
     fn eq(&self, other: &Element) -> bool {
         let (mut next, mut pending) = (Some((self, other)), Vec::new());
-        while let Some((Element { content, style, text, widget, has_widgets, children }, b)) = next
-        {
-            let ours = (content, style, text, widget, has_widgets, children.len());
-            if ours != (&b.content, &b.style, &b.text, &b.widget, &b.has_widgets, b.children.len())
+        while let Some((a, b)) = next {
+            let Element { content, style, text, widget, has_widgets, children, rare } = a;
+            if (content, style, text, widget, rare)
+                != (&b.content, &b.style, &b.text, &b.widget, &b.rare)
+                || (has_widgets, children.len()) != (&b.has_widgets, b.children.len())
             {
                 return false;
             }
@@ -407,9 +498,13 @@ impl PartialEq for Element {
 
 impl Drop for Element {
     fn drop(&mut self) {
-        let mut pending = mem::take(&mut self.children);
-        while let Some(Ui(mut element)) = pending.pop() {
-            pending.append(&mut element.children);
+        let (mut list, mut pending) = (mem::take(&mut self.children), Vec::new());
+        loop {
+            let nested = list.iter_mut().map(|child| &mut child.0.children);
+            let is_deep = |list: &&mut Vec<Ui>| list.iter().any(|it| !it.0.children.is_empty());
+            pending.extend(nested.filter(is_deep).map(mem::take));
+            let Some(next) = pending.pop() else { return };
+            list = next;
         }
     }
 }

@@ -10,13 +10,14 @@ mod start;
 
 use glam::vec2;
 use kineo_assets::Library;
-use kineo_core::{Config, Cursor, Input, Launch};
+use kineo_core::{Config, Input, Launch};
 use kineo_ui::Widgets;
 
 use self::effects::Effects;
 pub use self::start::Start;
 use crate::diagnostics::Diagnostics;
 use crate::error::Error;
+use crate::input::clipboard::Clipboard;
 use crate::input::events::{Event, Events};
 use crate::input::script::Script;
 use crate::input::{Sources, assemble};
@@ -46,6 +47,7 @@ pub struct Host {
     /// The Input of a step that waits for a download. It is recorded already.
     pub(crate) waiting: Option<Input>,
     pub(crate) widgets: Widgets,
+    pub(crate) clipboard: Clipboard,
     pub(crate) simulation: Simulation,
     pub(crate) timeline: Timeline,
     pub(crate) effects: Effects,
@@ -90,6 +92,7 @@ impl Host {
         let mut host = Host {
             widgets: Widgets::new(vec2(launch.size().0 as f32, launch.size().1 as f32)),
             presenter: Presenter::new(&launch, pace, &simulation),
+            clipboard: Clipboard::default(),
             entry,
             config,
             launch,
@@ -174,6 +177,12 @@ impl Host {
                 Some(input) => self.step(input),
                 None => break,
             }
+            // A replay has what was pasted, and leaves the player's clipboard alone.
+            if let Some(request) =
+                self.widgets.take_clipboard_request().filter(|_| self.playback.is_none())
+            {
+                self.clipboard.serve(request, events, self.widgets.room_for_text().unwrap_or(0));
+            }
         }
         if self.pace == Pace::Live && count > 0 {
             self.present().follow_speakers_if_any();
@@ -202,8 +211,7 @@ impl Host {
 
     fn follow_widgets(&mut self) {
         let (scene, library) = (self.simulation.scene(), &self.simulation.library);
-        let has_pointer = scene.cursor != Cursor::Locked;
-        self.widgets.follow(&scene.ui, has_pointer, library, &mut self.diagnostics.warnings);
+        self.widgets.follow(scene, library, &mut self.diagnostics.warnings);
     }
 
     /// How many steps have led to the Model.

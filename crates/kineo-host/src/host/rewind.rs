@@ -75,6 +75,7 @@ impl Host {
         // The Input has the widgets' events already, but they have to show what it did.
         let input =
             widgets.step(input, simulation.dt(), &simulation.library, &mut diagnostics.warnings);
+        widgets.take_clipboard_request();
         self.repeat(&input);
         self.follow_widgets();
         if self.presenter.stage.needs_every_scene() {

@@ -1,9 +1,11 @@
 //! Queues what devices report, and deals it out to steps.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use glam::Vec2;
-use kineo_core::{Button, Input, Key, Pad};
+use kineo_core::input::typing::{Typing, with_typing};
+use kineo_core::{Button, ButtonNames, Input, Key, Pad, PadBrand};
 
 use crate::input::pads::{PadEvent, PadQueue};
 use crate::input::touches::{Fingers, TouchEvent};
@@ -30,6 +32,12 @@ pub enum Event {
     StepMotion(Vec2),
     Wheel(Vec2),
     Text(String),
+    /// The text that the input method has in progress, in place of the last.
+    Composing(String),
+    /// The character that a key types without modifiers, in the player's layout.
+    KeyName(Key, char),
+    /// The brand of the pad in this slot.
+    Brand(usize, PadBrand),
     /// The window's size in logical pixels.
     Size(Vec2),
     Focus(bool),
@@ -54,6 +62,10 @@ pub struct Events {
     focused: bool,
     closing: bool,
     pub software_rendering: bool,
+    /// The system's.
+    pub language: Option<Arc<str>>,
+    names: ButtonNames,
+    typing: Typing,
 }
 
 impl Events {
@@ -72,6 +84,9 @@ impl Events {
             focused: true,
             closing: false,
             software_rendering: false,
+            language: None,
+            names: ButtonNames::default(),
+            typing: Typing::default(),
         }
     }
 
@@ -83,6 +98,10 @@ impl Events {
             Event::Size(size) if size.min_element() <= 0.0 => {}
             Event::Motion(motion) => self.motion += motion,
             Event::Close => self.closing = true,
+            Event::KeyName(key, typed) => self.names = self.names.clone().with_key(key, typed),
+            Event::Brand(slot, brand) => {
+                self.names = self.names.clone().with_pad_brand(slot, brand)
+            }
             Event::Pad(slot, event) => self.pads[slot].push(event),
             Event::Focus(focused) => {
                 if !focused {
@@ -93,6 +112,12 @@ impl Events {
             }
             _ => self.queue.push_back(event),
         }
+    }
+
+    /// Has the next step paste a text, before all that is queued. A recording gets no more of the
+    /// player's clipboard than the field has `room` for.
+    pub fn paste(&mut self, text: &str, room: usize) {
+        self.typing.pasted.extend(text.chars().filter(|letter| *letter != '\r').take(room));
     }
 
     /// The window's size at the last step.
@@ -137,6 +162,7 @@ impl Events {
                 Event::Wheel(turn) => wheel += turn,
                 Event::StepMotion(motion) => scripted += motion,
                 Event::Text(typed) => text += &typed,
+                Event::Composing(text) => self.typing.composing = text,
                 Event::Size(size) => self.size = size,
                 Event::Focus(true) => self.focused = true,
                 Event::Focus(false) => {
@@ -146,12 +172,22 @@ impl Events {
                 Event::Motion(_)
                 | Event::Close
                 | Event::Pad(..)
+                | Event::KeyName(..)
+                | Event::Brand(..)
                 | Event::AfterPresses
                 | Event::AfterDrag => {}
             }
         }
         for (slot, pad) in self.pads.iter_mut().enumerate() {
             input = input.with_pad(slot, pad.take(self.closing));
+            if input.pad(slot).presses().next().is_some() {
+                self.names = self.names.for_pad(slot);
+            }
+        }
+        let pasted = std::mem::take(&mut self.typing.pasted);
+        input = with_typing(input, Typing { pasted, composing: self.typing.composing.clone() });
+        if let Some(language) = &self.language {
+            input = input.with_language(language.clone());
         }
         // A keyboard on the screen has these two keys.
         let is_typed = |button| [Key::Backspace, Key::Enter].map(Button::from).contains(&button);
@@ -170,6 +206,7 @@ impl Events {
             .with_mouse_motion(motion + scripted)
             .with_wheel(wheel)
             .with_text(text)
+            .with_button_names(self.names.clone())
             .with_window_size(self.size)
             .with_display_scale(self.display_scale)
             .with_focused(self.focused)

@@ -1,9 +1,10 @@
 //! Puts together the Input of each step.
 //!
 //! Devices and a `script` report `events`, which are dealt out to steps; `pads` and `touches` do that
-//! for gamepads and fingers. [`assemble`] then adds all that the host itself has to tell. Nothing
+//! for gamepads and fingers, and the `clipboard` for text fields. [`assemble`] then adds all that the host itself has to tell. Nothing
 //! changes an Input after that, so a recording holds exactly what `step` got.
 
+pub mod clipboard;
 pub mod events;
 pub mod pad_slots;
 pub mod pads;

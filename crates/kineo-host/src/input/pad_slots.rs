@@ -1,6 +1,7 @@
 //! Gives real pads their slots, and takes the dead zones out of what they report.
 
 use glam::Vec2;
+use kineo_core::input::names::brand_of;
 use kineo_core::{Pad, PadButton};
 
 use crate::input::events::{Event, Events};
@@ -38,6 +39,12 @@ impl<Device: Copy + PartialEq> Slots<Device> {
 
     fn slot(&self, device: Device) -> Option<usize> {
         (0..Pad::SLOTS).find(|slot| self.device(*slot) == Some(device))
+    }
+
+    /// Has a device's buttons named for the maker with this USB id, if it has a slot.
+    pub fn name(&self, device: Device, vendor: Option<u16>, events: &mut Events) {
+        let brand = vendor.map(brand_of).unwrap_or_default();
+        self.slot(device).into_iter().for_each(|slot| events.push(Event::Brand(slot, brand)));
     }
 
     /// For a device that may be a wheel, pedals or a flight stick. Their axes rest anywhere, and

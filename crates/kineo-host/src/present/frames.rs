@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use kineo_core::game::launch::{check_msaa, check_size};
 use kineo_core::{DebugView, Warnings};
 use kineo_render::{GpuError, Offscreen};
+use kineo_ui::Shot;
 
 use super::{Presentation, Presenter};
 use crate::diagnostics::Diagnostics;
@@ -61,18 +62,26 @@ impl Presentation<'_> {
         ) -> Result<Option<kineo_render::Counts>, GpuError>,
     ) -> Result<Option<Stats>, Error> {
         let msaa = self.settings(None).msaa;
-        self.presenter.painter.mark(self.widgets.state());
         let Presenter { stage, painter, last_frame, .. } = &mut *self.presenter;
         let Diagnostics { warnings, timings, .. } = &mut *self.diagnostics;
-        let library = &self.simulation.library;
-        let mut ui = Cow::Borrowed(&stage.scene().ui[..]);
-        if let Some(stats) = last_frame.filter(|_| stage.scene().debug.contains(&DebugView::Counts))
-        {
+        let (scene, library) = (self.simulation.scene(), &self.simulation.library);
+        let mut ui = Cow::Borrowed(&scene.ui[..]);
+        if let Some(stats) = last_frame.filter(|_| scene.debug.contains(&DebugView::Counts)) {
             ui.to_mut().push(stats.panel());
         }
-        let canvas = timings.time(Phase::Ui, || painter.paint(&ui, size, scale, library, warnings));
         stage.set_display_scale(scale);
+        let previous = stage.previous_scene().clone();
         let frame = timings.time(Phase::Stage, || stage.frame(alpha, size, library, warnings));
+        let cameras = || frame.cameras.iter().map(|view| view.camera).collect();
+        let shot = Shot {
+            ui: &ui,
+            previous: &previous.ui,
+            alpha: frame.alpha,
+            cameras: Some(&cameras),
+            ..Shot::of(scene, size, scale)
+        };
+        let canvas =
+            timings.time(Phase::Ui, || painter.paint(self.widgets, shot, library, warnings));
         let picture = kineo_render::Picture { frame, canvas, library, msaa };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
         let stats = drawn.map(|render| Stats { stage: frame.counts, render });

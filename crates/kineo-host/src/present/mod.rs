@@ -55,7 +55,7 @@ impl Presenter {
 pub struct Presentation<'a> {
     pub presenter: &'a mut Presenter,
     pub simulation: &'a Simulation,
-    pub widgets: &'a Widgets,
+    pub widgets: &'a mut Widgets,
     pub diagnostics: &'a mut Diagnostics,
 }
 
@@ -92,7 +92,7 @@ impl Presentation<'_> {
         {
             self.follow_speakers();
             let ui = &self.simulation.scene().ui;
-            self.presenter.painter.check(ui, library, &mut self.diagnostics.warnings);
+            self.widgets.check(ui, library, &mut self.diagnostics.warnings);
         }
         self.start_plays();
     }

@@ -13,7 +13,9 @@ use std::sync::Arc;
 use kineo_assets::{Library, Packs};
 use kineo_collide::Collisions;
 use kineo_core::memory::vec_pool::{VecPool, lend};
+use kineo_core::scene2d::sprite::lettering::with_ruler;
 use kineo_core::{Command, Input, Line, QueryResults, Scene, Warnings};
+use kineo_ui::Ruler;
 
 use self::program::{Program, Started};
 use crate::diagnostics::Diagnostics;
@@ -35,6 +37,8 @@ pub struct Simulation {
     pub filter: Option<SceneFilter>,
     scene: Arc<Scene>,
     collisions: Collisions,
+    /// What `step` measures texts with, and the Library's revision that it is for.
+    ruler: Option<(u64, Arc<Ruler>)>,
     /// The answers to `scene`, for the next step.
     results: QueryResults,
     steps: u64,
@@ -66,6 +70,7 @@ impl Simulation {
             filter: None,
             scene: Arc::default(),
             collisions: Collisions::default(),
+            ruler: None,
             results: QueryResults::default(),
             steps: 0,
             dt: 1.0 / step_hz as f32,
@@ -132,7 +137,11 @@ impl Simulation {
         // The last index is dropped first, so that the next takes over its memory.
         self.results = QueryResults::default();
         let answer = || self.collisions.answer(self.scene.clone(), &self.library);
-        self.results = timings.time(Phase::Queries, answer);
+        let (results, library) = (timings.time(Phase::Queries, answer), &self.library);
+        self.ruler.take_if(|(revision, _)| *revision != library.revision());
+        let (_, ruler) =
+            self.ruler.get_or_insert_with(|| (library.revision(), Ruler::new(library).into()));
+        self.results = with_ruler(results, ruler.clone());
         self.collisions.warn(&self.library, warnings);
     }
 

@@ -182,13 +182,36 @@ impl<G: Game> Harness<G> {
     /// If the latest Scene has no such widget.
     #[track_caller]
     pub fn click(&mut self, id: impl Into<Id> + Copy + std::fmt::Debug) {
+        let Vec2 { x, y } = self.aim(id);
+        self.play(&format!("click {x} {y}")).expect("a widget's place is finite");
+    }
+
+    /// Drags one element to the middle of another with the mouse, which takes three steps.
+    ///
+    /// # Panics
+    /// If the latest Scene lacks either.
+    #[track_caller]
+    pub fn drag(
+        &mut self,
+        from: impl Into<Id> + Copy + std::fmt::Debug,
+        to: impl Into<Id> + Copy + std::fmt::Debug,
+    ) {
+        let Vec2 { x, y } = self.aim(from);
+        self.play(&format!("pointer {x} {y}\ndown MouseLeft\nwait 1"))
+            .expect("its place is finite");
+        let Vec2 { x, y } = self.aim(to);
+        self.play(&format!("pointer {x} {y}\nwait 1\nup MouseLeft\nwait 1"))
+            .expect("its place is finite");
+    }
+
+    #[track_caller]
+    fn aim(&mut self, id: impl Into<Id> + Copy + std::fmt::Debug) -> Vec2 {
         let Host { widgets, simulation, diagnostics, .. } = &mut self.host;
         let (library, warnings) = (&simulation.library, &mut diagnostics.warnings);
-        let Some(Vec2 { x, y }) = widgets.aim(id.into(), self.events.size(), library, warnings)
-        else {
+        let Some(place) = widgets.aim(id.into(), self.events.size(), library, warnings) else {
             panic!("the latest Scene has no widget with the id {id:?}");
         };
-        self.play(&format!("click {x} {y}")).expect("a widget's place is finite");
+        place
     }
 
     /// The widget that has the focus.

@@ -5,14 +5,15 @@ mod harness;
 mod network;
 mod stored;
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use kineo_assets::Library;
 use kineo_core::game::launch::check_msaa;
+use kineo_core::scene2d::sprite::lettering::with_ruler;
 use kineo_core::{Asset, Launch, Manifest, Scene, Warnings};
 use kineo_render::Offscreen;
 use kineo_stage::Stage;
-use kineo_ui::Painter;
+use kineo_ui::{Painter, Ruler, Shot, Widgets};
 
 pub use self::harness::Harness;
 #[cfg(feature = "net")]
@@ -30,31 +31,33 @@ pub fn manifest(assets: impl IntoIterator<Item = impl Into<Asset>>) -> Result<Ma
 }
 
 /// What `step` would get after this Scene: the answers to its Queries, and its Colliders. Only the
-/// built-in meshes are known. It needs no GPU.
+/// built-in meshes and font are known. It needs no GPU.
 pub fn answer(scene: &Scene) -> kineo_core::QueryResults {
     // Making the built-in meshes would be nearly all of each call.
     static BUILT_IN: LazyLock<Library> = LazyLock::new(Library::default);
-    kineo_collide::Collisions::default().answer(scene.clone().into(), &BUILT_IN)
+    let results = kineo_collide::Collisions::default().answer(scene.clone().into(), &BUILT_IN);
+    with_ruler(results, Arc::new(Ruler::new(&BUILT_IN)))
 }
 
 /// Draws one Scene, with the default Launch and only the built-in meshes and font. It needs a
 /// GPU, for which a software one such as lavapipe will do.
 pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> {
     // Opening a GPU and compiling its shaders would be nearly all of each call.
-    static SHARED: Mutex<Option<(Offscreen, Library, Painter)>> = Mutex::new(None);
+    static SHARED: Mutex<Option<(Offscreen, Library, Painter, Widgets)>> = Mutex::new(None);
     let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-    let (offscreen, library, painter) = match &mut *shared {
+    let (offscreen, library, painter, widgets) = match &mut *shared {
         Some(shared) => shared,
         none => none.insert((
             Offscreen::new().map_err(Error::gpu)?,
             Library::default(),
             Painter::default(),
+            Widgets::default(),
         )),
     };
     let (launch, size, warnings) = (Launch::default(), (width, height), &mut Warnings::default());
     let msaa = scene.window.msaa().filter(|it| check_msaa(*it).is_ok()).unwrap_or(launch.msaa());
     let mut stage = Stage::new(&launch, scene.clone());
-    let canvas = painter.paint(&scene.ui, size, 1.0, library, warnings);
+    let canvas = painter.paint(widgets, Shot::of(scene, size, 1.0), library, warnings);
     let frame = stage.frame(1.0, size, library, warnings);
     offscreen
         .draw(kineo_render::Picture { frame, canvas, library, msaa }, size, warnings)

@@ -110,6 +110,7 @@ mod tests {
         Sky, ToneMap, Ui,
     };
     use kineo_stage::Stage;
+    use kineo_ui::{Painter, Shot, Widgets};
 
     use super::*;
 
@@ -141,8 +142,9 @@ mod tests {
         let pixels = (0..64 * 2).map(|at| if at % 64 < 32 { RED } else { GREEN }).collect();
         library.load("all", &[Asset::image("banner", ImageData::new(64, 2, pixels))], warnings);
         let banner = Ui::image(Image::named("banner")).with_width(8.0).with_height(8.0);
-        let canvas = &mut kineo_ui::Painter::default();
-        let canvas = canvas.paint(&[banner], (8, 8), 1.0, &library, warnings);
+        let (scene, (mut painter, mut widgets)) =
+            (Scene::default().with_ui(banner), <(Painter, Widgets)>::default());
+        let canvas = painter.paint(&mut widgets, Shot::of(&scene, (8, 8), 1.0), &library, warnings);
         let mut stage = Stage::new(&Launch::default(), Scene::default());
         let frame = stage.frame(1.0, (8, 8), &library, warnings);
         let mut offscreen = Offscreen::new().unwrap();

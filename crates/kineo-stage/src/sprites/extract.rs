@@ -182,6 +182,7 @@ fn broken_field(sprite: &Sprite) -> Option<&'static str> {
         ("corner radius", rare.is_none_or(|rare| rare.corner_radius.is_finite())),
         ("outline", rare.is_none_or(|rare| rare.outline.is_finite())),
         ("font size", text.is_none_or(|text| text.font_size.is_finite())),
+        ("text style", text.is_none_or(|text| text.has_finite_style())),
         ("wrap", text.is_none_or(|text| text.wrap.is_none_or(f32::is_finite))),
     ];
     kineo_core::math::finite::first_broken(fields)

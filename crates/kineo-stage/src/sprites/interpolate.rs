@@ -163,7 +163,7 @@ impl<'a> InterpolatedSprite<'a> {
         {
             // No glyph takes much more than a font size for each of its bytes; a tab takes 4
             // spaces.
-            let length = text.words.len() as f32 * 1.5 * text.font_size + text.wrap.unwrap_or(0.0);
+            let length = text.longest_side();
             let reach = length * (origin.abs().max_element() + 1.0) + 4.0 * text.font_size;
             return Rect::default().grown(reach);
         }

@@ -83,17 +83,12 @@ pub fn glyph_image(
     Ok(Some(GlyphImage { offset, size: (width, height), pixels, has_color }))
 }
 
-/// Filtering with straight alpha would let the colour of clear pixels into the edges.
 fn premultiplied(glyph: &BitmapGlyph) -> Result<RgbaImage, GlyphError> {
     let (width, height) = (glyph.width, glyph.height);
     let bytes: Vec<u8> = match &glyph.data {
         BitmapData::Png(png) => {
             let mut image = decode(png).ok_or(GlyphError::Damaged("PNG"))?;
-            for pixel in image.pixels_mut() {
-                let [r, g, b, a] = pixel.0;
-                let multiply = |channel| (u32::from(channel) * u32::from(a) / 255) as u8;
-                pixel.0 = [multiply(r), multiply(g), multiply(b), a];
-            }
+            image.pixels_mut().for_each(|pixel| pixel.0 = super::raster::premultiplied(pixel.0));
             return Ok(image);
         }
         BitmapData::Bgra(bytes) => {

@@ -1,13 +1,16 @@
 //! The glyph cache: which glyphs are in the `atlas`, and when that grows or is cleared.
 //!
-//! `raster` turns a glyph into pixels, with `bitmap`, `colr` and `pixel_font` for the fonts that
-//! need them. A new glyph format gets a file here, which `raster` calls.
+//! `raster` turns a glyph of one of the `faces` into pixels, with `bitmap`, `colr`, `pixel_font` and
+//! `texels` for those that need them, and `silhouette` for outlines. A new glyph format gets a file here, which `raster` calls.
 
 pub(crate) mod atlas;
 mod bitmap;
 mod colr;
+pub(crate) mod faces;
 mod pixel_font;
 pub(crate) mod raster;
+mod silhouette;
+mod texels;
 
 use foldhash::HashMap;
 use glam::Vec2;
@@ -16,9 +19,10 @@ use kineo_core::scene::id::hash_name;
 use swash::scale::ScaleContext;
 
 use crate::glyphs::atlas::{Atlas, MAX_SIDE};
-use crate::glyphs::raster::{Face, GlyphError, GlyphImage, GlyphKey, rasterize};
+use crate::glyphs::faces::Faces;
+use crate::glyphs::raster::{GlyphError, GlyphImage, GlyphKey, rasterize};
 use crate::layout::rect::Rect;
-use crate::text::Glyph;
+use crate::text::ink::Mark;
 
 /// Up to this side the atlas is cheap to upload, so it grows rather than forget anything.
 const CHEAP_SIDE: u32 = 1024;
@@ -79,8 +83,8 @@ impl Glyphs {
     /// Puts all of one paint's glyphs into the atlas, or as many as fit.
     pub fn prepare(
         &mut self,
-        needed: &[Glyph],
-        faces: &[Face],
+        needed: &[Mark],
+        faces: &Faces,
         atlas: &mut Atlas,
         warnings: &mut Warnings,
     ) {
@@ -96,8 +100,8 @@ impl Glyphs {
 
     fn add_missing(
         &mut self,
-        needed: &[Glyph],
-        faces: &[Face],
+        needed: &[Mark],
+        faces: &Faces,
         atlas: &mut Atlas,
         warnings: &mut Warnings,
     ) -> Result<(), AtlasFull> {
@@ -121,8 +125,8 @@ impl Glyphs {
         let mut is_full = false;
         for key in missing {
             let context = self.context.get_or_insert_default();
-            let face = &faces[key.face()];
-            let report = |fault| warn(fault, face, key, warnings);
+            let face = faces.source(key);
+            let report = |fault| warn(fault, face.name(), key, warnings);
             let residency = match (!is_full).then(|| rasterize(context, face, key, report)) {
                 None => Residency::CrowdedOut,
                 Some(Some(glyph_image)) => self.insert(&glyph_image, atlas, is_fresh)?,
@@ -175,7 +179,7 @@ impl Glyphs {
 }
 
 #[cold]
-fn warn(fault: GlyphError, face: &Face, key: GlyphKey, warnings: &mut Warnings) {
+fn warn(fault: GlyphError, name: &str, key: GlyphKey, warnings: &mut Warnings) {
     let (what, way_out) = match fault {
         GlyphError::TooLarge => return warn_too_large(key, warnings),
         GlyphError::Damaged(format) => (format!("damaged {format} glyphs"), "an undamaged file"),
@@ -184,11 +188,10 @@ fn warn(fault: GlyphError, face: &Face, key: GlyphKey, warnings: &mut Warnings) 
             "a font whose glyphs are PNG or COLR",
         ),
     };
-    warnings.warn("bad-glyph", hash_name(&face.name), || {
+    warnings.warn("bad-glyph", hash_name(name), || {
         format!(
-            "The font {:?} has {what}. Their outlines stand in, if they have any. Replace it with \
-             {way_out}.",
-            face.name
+            "The font {name:?} has {what}. Their outlines stand in, if they have any. Replace it \
+             with {way_out}."
         )
     });
 }

@@ -1,18 +1,14 @@
 //! Turns one glyph of a font into pixels.
 
-use std::sync::{Arc, OnceLock};
-
 use glam::{Vec2, vec2};
-use parley::FontData;
 use skrifa::Tag;
 use swash::scale::image::{Content, Image};
 use swash::scale::{Render, ScaleContext, Source};
 use swash::zeno::Vector;
-use swash::{CacheKey, FontRef};
 
 use crate::glyphs::atlas::MAX_IMAGE_SIDE;
-use crate::glyphs::{bitmap, colr, pixel_font};
-use crate::text::fonts::Fonts;
+use crate::glyphs::faces::{self, Face};
+use crate::glyphs::{bitmap, colr, pixel_font, silhouette, texels};
 
 /// How many places a glyph can have within a pixel, from left to right. With fewer the spacing of
 /// small text is uneven; each one more is another copy in the atlas.
@@ -22,36 +18,8 @@ pub const SUBPIXELS: f32 = 4.0;
 /// and no hinting.
 const LARGE: f32 = 96.0;
 
-/// One face of a font file, at one setting of its variations.
-pub struct Face {
-    font: FontData,
-    variations: Vec<i16>,
-    key: CacheKey,
-    /// Its asset's.
-    pub name: Arc<str>,
-    is_pixel_font: OnceLock<bool>,
-}
-
-impl Face {
-    /// The index in `faces` of the face that a run was shaped with.
-    pub fn find_or_add(faces: &mut Vec<Face>, run: &parley::Run<'_, ()>, fonts: &Fonts) -> u32 {
-        let variations = || run.normalized_coords().iter().map(|coord| coord.to_bits());
-        let is_same = |face: &Face| {
-            face.font == *run.font() && face.variations.iter().copied().eq(variations())
-        };
-        faces.iter().position(is_same).unwrap_or_else(|| {
-            let (font, variations) = (run.font().clone(), variations().collect());
-            let (name, is_pixel_font) = (fonts.name_of(&font).into(), OnceLock::new());
-            faces.push(Face { font, variations, key: CacheKey::new(), name, is_pixel_font });
-            faces.len() - 1
-        }) as u32
-    }
-
-    fn font(&self) -> Option<FontRef<'_>> {
-        let font = FontRef::from_index(self.font.data.data(), self.font.index as usize)?;
-        Some(FontRef { key: self.key, ..font })
-    }
-}
+/// The widest outline, in pixels. The time to make one grows with the square of it.
+const WIDEST_SPREAD: f32 = 63.0;
 
 /// All that a glyph's image depends on. Keys sort by size first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,14 +28,21 @@ pub struct GlyphKey {
     size: u32,
     face: u32,
     id: u16,
-    subpixel: u16,
+    subpixel: u8,
+    /// 0 for the glyph itself. Else its silhouette, grown by one less than this in quarters of a pixel.
+    spread: u8,
 }
 
 impl GlyphKey {
     /// `fraction` is how far into its pixel the glyph starts.
     pub fn new(face: u32, id: u16, size: f32, fraction: f32) -> GlyphKey {
-        let subpixel = if size > LARGE { 0 } else { (fraction * SUBPIXELS) as u16 };
-        GlyphKey { size: size.to_bits(), face, id, subpixel }
+        let subpixel = if size > LARGE { 0 } else { (fraction * SUBPIXELS) as u8 };
+        GlyphKey { size: size.to_bits(), face, id, subpixel, spread: 0 }
+    }
+
+    /// The key of its shape in white, grown by so many pixels.
+    pub fn silhouette(self, spread: f32) -> GlyphKey {
+        GlyphKey { spread: 1 + (spread.min(WIDEST_SPREAD) * 4.0).round() as u8, ..self }
     }
 
     /// Its place among the faces.
@@ -86,7 +61,8 @@ pub struct GlyphImage {
     /// From the glyph's origin to the image's top left corner.
     pub offset: Vec2,
     pub size: (u32, u32),
-    /// Rows from the top, in sRGB with straight alpha. They are white unless `has_color`.
+    /// Rows from the top, in sRGB with straight alpha. They are multiplied by the text's colour unless
+    /// `has_color`.
     pub pixels: Vec<[u8; 4]>,
     pub has_color: bool,
 }
@@ -105,18 +81,44 @@ pub enum GlyphError {
 /// which `report` is told of, its plain outline stands in if that fits.
 pub fn rasterize(
     context: &mut ScaleContext,
-    face: &Face,
+    source: &faces::Source,
     key: GlyphKey,
     mut report: impl FnMut(GlyphError),
 ) -> Option<GlyphImage> {
-    let font = skrifa::FontRef::from_index(face.font.data.data(), face.font.index).ok()?;
-    let (id, size, shift) = (key.id.into(), key.size(), f32::from(key.subpixel) / SUBPIXELS);
+    let shift = f32::from(key.subpixel) / SUBPIXELS;
+    let image = match source {
+        faces::Source::Icon(texture, region) => {
+            texels::icon(texture.as_deref(), *region, key.size())
+        }
+        faces::Source::Font(face) => match face.file.as_ref().and_then(|it| it.bitmaps.as_ref()) {
+            Some(bitmaps) => texels::letter(bitmaps, key.id, key.size(), shift),
+            None => of_font(context, face, key, shift, &mut report),
+        },
+    };
+    let grown = |image| match key.spread.checked_sub(1) {
+        Some(quarters) => silhouette::of(&image, f32::from(quarters) / 4.0),
+        None => Ok(image),
+    };
+    image.transpose()?.and_then(grown).map_err(report).ok()
+}
+
+fn of_font(
+    context: &mut ScaleContext,
+    face: &Face,
+    key: GlyphKey,
+    shift: f32,
+    mut report: impl FnMut(GlyphError),
+) -> Result<Option<GlyphImage>, GlyphError> {
+    let Ok(font) = skrifa::FontRef::from_index(face.font.data.data(), face.font.index) else {
+        return Ok(None);
+    };
+    let (id, size) = (key.id.into(), key.size());
     let bitmap = bitmap::find(&font, id, size).map_err(&mut report).ok().flatten();
     let colored = match &bitmap {
         Some(glyph) if !bitmap::is_mask(glyph) => bitmap::glyph_image(&font, glyph, size),
         _ => colr::glyph_image(&font, &face.variations, id, size, shift),
     };
-    let drawn = match colored {
+    match colored {
         Ok(Some(_)) | Err(GlyphError::TooLarge) => colored,
         rest => {
             rest.err().into_iter().for_each(&mut report);
@@ -125,8 +127,7 @@ pub fn rasterize(
                 (outlined, _) => outlined,
             }
         }
-    };
-    drawn.map_err(report).ok()?
+    }
 }
 
 /// Draws a glyph's outline, or its layers of COLR version 0.
@@ -190,4 +191,10 @@ fn glyph_image(image: Image) -> Option<GlyphImage> {
 pub fn with_straight_alpha([r, g, b, a]: [u8; 4]) -> [u8; 4] {
     let divide = |channel| (u32::from(channel) * 255 / u32::from(a.max(1))).min(255) as u8;
     [divide(r), divide(g), divide(b), a]
+}
+
+/// Filtering with straight alpha would let the colour of clear pixels into the edges.
+pub fn premultiplied([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let multiply = |channel| (u32::from(channel) * u32::from(a) / 255) as u8;
+    [multiply(r), multiply(g), multiply(b), a]
 }

@@ -6,25 +6,21 @@ use std::slice;
 use glam::{Vec2, vec2};
 use kineo_core::Align;
 use taffy::{
-    AlignItems, AvailableSpace, Dimension, FlexDirection, JustifyContent, LayoutFlexboxContainer,
-    LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentage, LengthPercentageAuto, Line,
-    NodeId, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
-    compute_flexbox_layout,
+    AlignContent, AlignItems, AvailableSpace, Dimension, FlexDirection, FlexWrap, JustifyContent,
+    LayoutFlexboxContainer, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentage,
+    LengthPercentageAuto, Line, NodeId, RequestedAxis, RunMode, Size, SizingMode, Style,
+    TraversePartialTree, compute_flexbox_layout,
 };
 
+use super::item::{Flow, Item};
+use super::rect::Sides;
 use super::{ItemLayout, Solver};
 
 impl Solver<'_> {
-    /// Has taffy measure or place an item's children.
-    pub(super) fn flex(
-        &mut self,
-        index: usize,
-        mode: RunMode,
-        width: f32,
-        height: Option<f32>,
-    ) -> Size<f32> {
+    /// Has taffy place an item's children, or measure them if its height is not known.
+    pub(super) fn flex(&mut self, index: usize, width: f32, height: Option<f32>) -> Size<f32> {
         let input = LayoutInput {
-            run_mode: mode,
+            run_mode: height.map_or(RunMode::ComputeSize, |_| RunMode::PerformLayout),
             sizing_mode: SizingMode::ContentSize,
             axis: if height.is_some() { RequestedAxis::Both } else { RequestedAxis::Vertical },
             known_dimensions: Size { width: Some(width), height },
@@ -40,9 +36,13 @@ impl Solver<'_> {
     }
 }
 
-fn sides<T>(lengths: Vec2, length: fn(f32) -> T) -> taffy::Rect<T> {
-    let Vec2 { x, y } = lengths;
-    taffy::Rect { left: length(x), right: length(x), top: length(y), bottom: length(y) }
+fn sides<T>(Sides { before, after }: Sides, length: fn(f32) -> T) -> taffy::Rect<T> {
+    taffy::Rect {
+        left: length(before.x),
+        right: length(after.x),
+        top: length(before.y),
+        bottom: length(after.y),
+    }
 }
 
 impl TraversePartialTree for Solver<'_> {
@@ -85,13 +85,13 @@ impl LayoutPartialTree for Solver<'_> {
 
     /// Answers from what `arrange` has found so far, and never descends.
     fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
-        let ItemLayout { widths, size, .. } = self.layout.slots[usize::from(node)];
+        let ItemLayout { widths, own_height, .. } = self.layout.slots[usize::from(node)];
         let width = input.known_dimensions.width.unwrap_or(match input.available_space.width {
             AvailableSpace::Definite(room) => widths.fit(room),
             AvailableSpace::MinContent => widths.wrapped,
             AvailableSpace::MaxContent => widths.full,
         });
-        let height = input.known_dimensions.height.unwrap_or(size.y);
+        let height = input.known_dimensions.height.unwrap_or(own_height);
         LayoutOutput::from_outer_size(Size { width, height })
     }
 }
@@ -110,10 +110,20 @@ impl LayoutFlexboxContainer for Solver<'_> {
         let item = &self.items[usize::from(node)];
         let gap = LengthPercentage::length(item.gap);
         Style {
-            flex_direction: if item.is_row { FlexDirection::Row } else { FlexDirection::Column },
+            flex_direction: if item.flow == Flow::Column {
+                FlexDirection::Column
+            } else {
+                FlexDirection::Row
+            },
+            flex_wrap: if item.flow == Flow::Wrap { FlexWrap::Wrap } else { FlexWrap::NoWrap },
+            align_content: if item.flow == Flow::Wrap {
+                AlignContent::START
+            } else {
+                AlignContent::STRETCH
+            },
             padding: taffy::Rect {
-                right: LengthPercentage::length(item.inset.x + item.gutter),
-                ..sides(item.inset, LengthPercentage::length)
+                right: LengthPercentage::length(item.frame.inset.after.x + item.gutter),
+                ..sides(item.frame.inset, LengthPercentage::length)
             },
             gap: Size { width: gap, height: gap },
             align_items: match item.align {
@@ -135,29 +145,34 @@ impl LayoutFlexboxContainer for Solver<'_> {
     }
 
     fn get_flexbox_child_style(&self, node: NodeId) -> Style {
-        let item = &self.items[usize::from(node)];
+        let Item { frame, parent, .. } = &self.items[usize::from(node)];
         let widths = self.layout.slots[usize::from(node)].widths;
-        let in_row = item.parent.is_some_and(|parent| self.items[parent].is_row);
-        let dimension = |side: Option<f32>| side.map_or(Dimension::auto(), Dimension::length);
+        let in_row = parent.is_some_and(|parent| self.items[parent].flow != Flow::Column);
+        let dimension = |side: Option<f32>, share: Option<f32>| {
+            side.map(Dimension::length)
+                .or(share.map(Dimension::percent))
+                .unwrap_or(Dimension::auto())
+        };
         let (auto, length) = (LengthPercentageAuto::auto(), LengthPercentageAuto::length);
+        let least = if in_row { widths.wrapped } else { widths.least };
         Style {
             size: Size {
-                width: dimension(item.width.map(|_| widths.full)),
-                height: dimension(item.height),
+                width: dimension(frame.width.map(|_| widths.full), frame.width_share),
+                height: dimension(frame.height, frame.height_share),
             },
             min_size: Size {
-                width: length(if in_row { widths.wrapped } else { widths.least }),
-                height: length(0.0),
+                width: length(frame.width_share.map_or(least, |_| frame.min_size.x)),
+                height: length(frame.min_size.y),
             },
             max_size: Size {
-                width: item.max_width.map_or(auto, length),
-                height: item.max_height.map_or(auto, length),
+                width: frame.max_width.map_or(auto, length),
+                height: frame.max_height.map_or(auto, length),
             },
-            margin: sides(item.margin, length),
-            padding: sides(item.inset, LengthPercentage::length),
-            flex_grow: item.grow,
+            margin: sides(frame.margin, length),
+            padding: sides(frame.inset, LengthPercentage::length),
+            flex_grow: frame.grow,
             // Text can give up width by wrapping, and only a scroll area can give up height.
-            flex_shrink: if in_row || item.can_shrink { 1.0 } else { 0.0 },
+            flex_shrink: if in_row || frame.can_shrink { 1.0 } else { 0.0 },
             ..Style::DEFAULT
         }
     }

@@ -5,30 +5,41 @@
 //! depends on a height that layout finds, so four loops over the list do: the widths that items
 //! can have go up the tree, their widths down, their heights up, and their places down.
 //!
-//! `tree` copies the UI to a flat list, and `item` converts each element to physical pixels. `flex`
-//! is the adapter to taffy. A `surface` holds all of these with the layout, and scrolls it. A new
-//! style property is resolved in `item`.
+//! `tree` copies the UI to a flat list, with `validation`, and `resolve` converts each element to an
+//! `item` in physical pixels. `flex` is the adapter to taffy, and `grid` lays out grids. A `surface`
+//! holds all of these, and lays out again only what has changed. `places` then scrolls and moves the
+//! items, by the `cameras` too, and `field` places the text of a text field.
 
+pub(crate) mod cameras;
+pub(crate) mod field;
 mod flex;
+mod grid;
 pub(crate) mod item;
+pub(crate) mod patch;
+pub(crate) mod places;
 pub(crate) mod rect;
+mod resolve;
 pub(crate) mod surface;
 pub(crate) mod tree;
+pub(crate) mod validation;
+
+use std::ops::Range;
 
 use glam::{Vec2, vec2};
 use kineo_core::Anchor;
-use taffy::{NodeId, RunMode};
+use taffy::NodeId;
 
-use crate::layout::item::{Item, Visual};
+use crate::layout::cameras::Areas;
+use crate::layout::item::{Float, Flow, Item, MAX_LENGTH, Visual};
 use crate::layout::rect::Rect;
 use crate::text::Texts;
 
-/// The width of a switch, and the least and the usual one of the other controls, in font sizes.
-const SWITCH_WIDTH: f32 = 2.2;
+/// In font sizes: the least and the usual width of a control, and the height of a bar.
 const CONTROL_WIDTHS: (f32, f32) = (3.0, 10.0);
+const BAR_HEIGHT: f32 = 0.6;
 
 /// How wide something can be, from narrowest to widest.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Widths {
     /// With words broken where they can be.
     pub least: f32,
@@ -58,15 +69,28 @@ impl Widths {
     fn fit(self, room: f32) -> f32 {
         self.full.min(room).max(self.least)
     }
+
+    /// Of things side by side. They are not squeezed enough to break their words.
+    fn in_line(all: impl ExactSizeIterator<Item = Widths>, gap: f32) -> Widths {
+        let gaps = Widths::fixed(gap * all.len().saturating_sub(1) as f32);
+        let sum = all.fold(gaps, |sum, next| sum.zip(next, |a, b| a + b));
+        Widths { least: sum.wrapped, ..sum }
+    }
+
+    fn widest(all: impl Iterator<Item = Widths>) -> Widths {
+        all.fold(Widths::default(), |widest, next| widest.zip(next, f32::max))
+    }
 }
 
 /// What is known of one item.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct ItemLayout {
     /// Where its children that are not anchored start in `Layout::children`, and how many.
     first_child: usize,
     child_count: usize,
     widths: Widths,
+    /// The height that it has at its width, before its parent stretches or squeezes it.
+    own_height: f32,
     corner: Vec2,
     size: Vec2,
 }
@@ -89,35 +113,51 @@ impl Layout {
         self.slots[index].size
     }
 
-    /// How far an item's children reach below its padding.
-    pub fn overflow(&self, index: usize, items: &[Item]) -> f32 {
+    /// How far an item's children, or all the rows of a list, reach below its padding.
+    pub fn overflow(&self, index: usize, items: &[Item]) -> f64 {
+        let (item, rect) = (&items[index], self.rect(index));
+        if let Some(length) = item.length_of_rows() {
+            return (length + f64::from(item.frame.inset.sum().y - rect.size().y)).round().max(0.0);
+        }
         let Some(last) = self.children(index).last().map(|&last| usize::from(last)) else {
             return 0.0;
         };
-        let bottom = self.rect(last).max.y + items[last].margin.y + items[index].inset.y;
-        (bottom - self.rect(index).max.y).round().max(0.0)
+        let bottom = self.rect(last).max.y + items[last].frame.margin.after.y;
+        (bottom + item.frame.inset.after.y - rect.max.y).round().max(0.0).into()
     }
 
-    pub fn arrange(&mut self, items: &[Item], window: Rect, texts: &mut Texts) {
+    pub fn arrange(&mut self, items: &[Item], areas: &Areas, texts: &mut Texts) {
         self.list_children(items);
-        let mut solver = Solver { layout: self, items, texts };
-        for index in (0..items.len()).rev() {
-            solver.layout.slots[index].widths = solver.widths(index);
+        let mut solver = Solver { layout: self, items, areas, texts };
+        solver.measure(0..items.len());
+        (0..items.len()).for_each(|index| solver.place(index));
+    }
+
+    /// Lays a subtree out again in the box that it has. Tells whether that will do, as it does unless
+    /// its parent would now give it another.
+    pub fn rearrange(
+        &mut self,
+        subtree: Range<usize>,
+        items: &[Item],
+        areas: &Areas,
+        texts: &mut Texts,
+    ) -> bool {
+        let (root, before) = (subtree.start, self.slots[subtree.start]);
+        let mut solver = Solver { layout: self, items, areas, texts };
+        solver.measure(subtree.clone());
+        if items[root].frame.anchor.is_none() {
+            let slot = &mut solver.layout.slots[root];
+            if (slot.widths, slot.own_height) != (before.widths, before.own_height) {
+                return false;
+            }
+            slot.size = before.size;
         }
-        // With heights still unknown, only the widths come out right.
-        for index in 0..items.len() {
-            solver.place(index, window);
-        }
-        for index in (0..items.len()).rev() {
-            solver.layout.slots[index].size.y = solver.height(index);
-        }
-        for index in 0..items.len() {
-            solver.place(index, window);
-        }
+        subtree.for_each(|index| solver.place(index));
+        true
     }
 
     fn list_children(&mut self, items: &[Item]) {
-        let flowing = items.iter().enumerate().filter(|(_, item)| item.anchor.is_none());
+        let flowing = items.iter().enumerate().filter(|(_, item)| item.frame.anchor.is_none());
         let flowing = flowing.filter_map(|(index, item)| Some((index, item.parent?)));
         self.slots.clear();
         self.slots.resize(items.len(), ItemLayout::default());
@@ -146,108 +186,146 @@ impl Layout {
 struct Solver<'a> {
     layout: &'a mut Layout,
     items: &'a [Item],
+    areas: &'a Areas,
     texts: &'a mut Texts,
 }
 
 impl Solver<'_> {
+    /// The first three loops.
+    fn measure(&mut self, range: Range<usize>) {
+        for index in range.clone().rev() {
+            self.layout.slots[index].widths = self.widths(index);
+        }
+        // With heights still unknown, only the widths come out right.
+        range.clone().for_each(|index| self.place(index));
+        for index in range.rev() {
+            let height = self.height(index);
+            let slot = &mut self.layout.slots[index];
+            (slot.own_height, slot.size.y) = (height, height);
+        }
+    }
+
+    /// The widths of a child, with its margins.
+    fn outer_widths(&self, child: NodeId) -> Widths {
+        let margins = self.items[usize::from(child)].frame.margin.sum().x;
+        self.layout.slots[usize::from(child)].widths.map(|width| width + margins)
+    }
+
     /// An item's widths, from its children's.
     fn widths(&self, index: usize) -> Widths {
         let item = &self.items[index];
-        let children = self.layout.children(index);
-        let outer = children.iter().map(|&child| {
-            let margins = 2.0 * self.items[usize::from(child)].margin.x;
-            self.layout.slots[usize::from(child)].widths.map(|width| width + margins)
-        });
-        let of_children = if item.is_row {
-            let gaps = Widths::fixed(item.gap * children.len().saturating_sub(1) as f32);
-            let sum = outer.fold(gaps, |sum, child| sum.zip(child, |a, b| a + b));
-            // A row does not squeeze its children enough to break their words.
-            Widths { least: sum.wrapped, ..sum }
-        } else {
-            outer.fold(Widths::default(), |widest, child| widest.zip(child, f32::max))
+        let (children, insets) = (self.layout.children(index), item.frame.inset.sum());
+        let outer = children.iter().map(|&child| self.outer_widths(child));
+        let of_children = match item.flow {
+            Flow::Column => Widths::widest(outer),
+            Flow::Row => Widths::in_line(outer, item.gap),
+            Flow::Wrap => {
+                let (full, widest) =
+                    (Widths::in_line(outer.clone(), item.gap).full, Widths::widest(outer));
+                Widths { least: widest.wrapped, full, ..widest }
+            }
+            Flow::Grid(columns) => {
+                Widths::in_line(self.columns(index, columns).into_iter(), item.gap)
+            }
         };
-        let own =
-            match &item.visual {
-                Visual::Text { id, .. } => self.texts.widths(*id),
-                Visual::Image { size, .. } => Widths::fixed(item.height.map_or(size.x, |height| {
-                    (height - 2.0 * item.inset.y).max(0.0) * size.x / size.y
-                })),
-                Visual::NineSlice { size, edge, .. } if children.is_empty() => {
-                    Widths::fixed((size.x - 2.0 * edge).max(0.0))
-                }
-                Visual::Switch => Widths::fixed((SWITCH_WIDTH * item.em).round()),
-                Visual::Track | Visual::Picker | Visual::Field(_) => {
-                    let (least, full) = CONTROL_WIDTHS;
-                    Widths { least, wrapped: least, full }.map(|ems| (ems * item.em).round())
-                }
-                Visual::NineSlice { .. } | Visual::Panel => Widths::default(),
-            };
+        let own = match &item.visual {
+            Visual::Text { id, .. } => self.texts.widths(*id),
+            Visual::Image(patch) => {
+                Widths::fixed(item.frame.height.map_or(patch.size.x, |height| {
+                    (height - insets.y).max(0.0) * patch.size.x / patch.size.y
+                }))
+            }
+            Visual::NineSlice(patch) if children.is_empty() => {
+                Widths::fixed((patch.size.x - patch.edges.sum().x).max(0.0))
+            }
+            Visual::Switch(size) => Widths::fixed(size.x),
+            Visual::Track | Visual::Picker | Visual::Field { .. } | Visual::Bar(_) => {
+                let (least, full) = CONTROL_WIDTHS;
+                Widths { least, wrapped: least, full }.map(|ems| (ems * item.em).round())
+            }
+            Visual::NineSlice(_) | Visual::Panel => Widths::default(),
+        };
         let of_contents =
-            own.zip(of_children, f32::max).map(|width| width + 2.0 * item.inset.x + item.gutter);
-        item.width.map_or(of_contents, Widths::fixed).map(|width| bound_width(item, width))
+            own.zip(of_children, f32::max).map(|width| width + insets.x + item.gutter);
+        item.frame
+            .width
+            .map_or(of_contents, Widths::fixed)
+            .map(|width| item.frame.bound_width(width))
     }
 
     /// An item's height, from its width and its children's heights.
     fn height(&mut self, index: usize) -> f32 {
         let (item, slot) = (&self.items[index], &self.layout.slots[index]);
-        let (width, insets) = (slot.size.x, 2.0 * item.inset);
-        if let Some(height) = item.height {
-            return bound_height(item, height);
+        let (width, insets) = (slot.size.x, item.frame.inset.sum());
+        let of_rows = item.length_of_rows().map(|it| (it as f32).min(MAX_LENGTH) + insets.y);
+        if let Some(height) = item.frame.height.or(of_rows) {
+            return item.frame.bound_height(height);
         }
         let (inner_width, has_children) = ((width - insets.x).max(0.0), slot.child_count > 0);
         let own = match &item.visual {
-            Visual::Text { id, .. } => self.texts.height(*id, inner_width),
-            Visual::Image { size, .. } => inner_width * size.y / size.x,
-            Visual::NineSlice { size, edge, .. } if !has_children => (size.y - 2.0 * edge).max(0.0),
-            Visual::Switch | Visual::Track | Visual::Picker | Visual::Field(_) => item.line(),
-            Visual::NineSlice { .. } | Visual::Panel => 0.0,
+            Visual::Text { id, .. } => self.texts.get_mut(*id).height(inner_width),
+            Visual::Image(patch) => inner_width * patch.size.y / patch.size.x,
+            Visual::NineSlice(patch) if !has_children => {
+                (patch.size.y - patch.edges.sum().y).max(0.0)
+            }
+            Visual::Switch(size) => size.y,
+            Visual::Field { lines: Some(lines), .. } => {
+                (item.line() * *lines as f32).min(MAX_LENGTH)
+            }
+            Visual::Track | Visual::Picker | Visual::Field { .. } => item.line(),
+            Visual::Bar(_) => (item.em * BAR_HEIGHT).round(),
+            Visual::NineSlice(_) | Visual::Panel => 0.0,
         };
-        let mut height = own + insets.y;
-        if has_children {
-            height = height.max(self.flex(index, RunMode::ComputeSize, width, None).height);
-        }
-        bound_height(item, height)
+        let of_children = match item.flow {
+            _ if !has_children => 0.0,
+            Flow::Grid(columns) => self.grid_height(index, columns),
+            _ => self.flex(index, width, None).height,
+        };
+        item.frame.bound_height(of_children.max(own + insets.y))
     }
 
     /// Places an item if it is anchored, and then the children that are not.
-    fn place(&mut self, index: usize, window: Rect) {
+    fn place(&mut self, index: usize) {
         let item = &self.items[index];
-        if let Some(anchor) = item.anchor {
-            let inside = |at| self.layout.rect(at).shrunk(Vec2::splat(self.items[at].border));
-            self.pin(index, anchor, item.parent.map_or(window, inside));
+        if let Some(anchor) = item.frame.anchor {
+            self.anchor(index, anchor);
         }
         let ItemLayout { child_count, size, .. } = self.layout.slots[index];
-        if child_count > 0 {
-            self.flex(index, RunMode::PerformLayout, size.x, Some(size.y));
+        match item.flow {
+            _ if child_count == 0 => {}
+            Flow::Grid(columns) => self.place_cells(index, columns),
+            _ => _ = self.flex(index, size.x, Some(size.y)),
         }
     }
 
-    /// Places an anchored item in `area`.
-    fn pin(&mut self, index: usize, anchor: Anchor, area: Rect) {
+    /// Places an anchored item in its parent or its area. One that floats has all of its area's room,
+    /// and is put at the origin, for `places` to move.
+    fn anchor(&mut self, index: usize, anchor: Anchor) {
         let item = &self.items[index];
-        let room = area.size() - 2.0 * item.margin;
-        let width = match item.width {
-            None if item.fill => bound_width(item, room.x),
-            _ => self.layout.slots[index].widths.fit(room.x),
+        let inside = |at| self.layout.rect(at).shrunk(Vec2::splat(self.items[at].border));
+        let parent = item.parent.map(inside);
+        let area =
+            parent.filter(|_| item.float.is_none()).unwrap_or(self.areas.of(item.camera).rect);
+        let (frame, slot) = (&item.frame, &mut self.layout.slots[index]);
+        let room = area.size() - frame.margin.sum();
+        let width = match (frame.width, frame.width_share) {
+            (None, Some(share)) => frame.bound_width((share * area.size().x).min(MAX_LENGTH)),
+            (None, _) if frame.fill => frame.bound_width(room.x),
+            _ => slot.widths.fit(room.x),
         };
-        let height = match item.height {
-            None if item.fill => bound_height(item, room.y),
-            None if item.can_shrink => bound_height(item, self.layout.size(index).y.min(room.y)),
-            _ => self.layout.size(index).y,
+        let height = match (frame.height, frame.height_share) {
+            (None, Some(share)) => frame.bound_height((share * area.size().y).min(MAX_LENGTH)),
+            (None, _) if frame.fill => frame.bound_height(room.y),
+            (None, _) if frame.can_shrink => frame.bound_height(slot.own_height.min(room.y)),
+            _ => slot.own_height,
         };
-        let size = vec2(width, height);
-        let slot = &mut self.layout.slots[index];
-        slot.corner = area.min + item.margin + (room - size) * share_before(anchor);
-        slot.size = size;
+        let control = parent.filter(|_| item.float == Some(Float::Options));
+        slot.size = vec2(control.map_or(width, |control| width.max(control.size().x)), height);
+        let spot = if item.float.is_some() { Rect::default() } else { area };
+        let spare = spot.size() - frame.margin.sum() - slot.size;
+        let pos = item.pos.0 + item.pos.1 * area.size();
+        slot.corner = spot.min + frame.margin.before + spare * share_before(anchor) + pos;
     }
-}
-
-fn bound_width(item: &Item, width: f32) -> f32 {
-    item.max_width.map_or(width, |most| width.min(most)).max(2.0 * item.inset.x)
-}
-
-fn bound_height(item: &Item, height: f32) -> f32 {
-    item.max_height.map_or(height, |most| height.min(most)).max(2.0 * item.inset.y)
 }
 
 /// How much of the spare room lies to the left of an anchored item, and above it.

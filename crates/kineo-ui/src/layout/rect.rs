@@ -1,9 +1,10 @@
 //! Rectangles in physical pixels, with +y down.
 
 use glam::Vec2;
+use kineo_core::Insets;
 
 /// The room between a top left and a bottom right corner.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     pub min: Vec2,
     pub max: Vec2,
@@ -22,6 +23,12 @@ impl Rect {
     pub fn shrunk(self, by: Vec2) -> Rect {
         let by = by.min(self.size() / 2.0);
         Rect { min: self.min + by, max: self.max - by }
+    }
+
+    /// Moves each edge inwards by its own length, but not past the opposite one.
+    pub fn inside(self, sides: Sides) -> Rect {
+        let Sides { before, after } = sides.fitted(self.size());
+        Rect { min: self.min + before, max: (self.max - after).max(self.min + before) }
     }
 
     /// Moves each edge to the nearest whole pixel. Edges are rounded, and not sizes, so that
@@ -71,5 +78,44 @@ impl Rect {
 
     pub fn to_array(self) -> [f32; 4] {
         [self.min.x, self.min.y, self.max.x, self.max.y]
+    }
+}
+
+/// A length at each side of a rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sides {
+    /// Left and top.
+    pub before: Vec2,
+    /// Right and bottom.
+    pub after: Vec2,
+}
+
+impl Sides {
+    pub fn both(lengths: Vec2) -> Sides {
+        Sides { before: lengths, after: lengths }
+    }
+
+    pub fn sum(self) -> Vec2 {
+        self.before + self.after
+    }
+
+    pub fn map(self, change: impl Fn(Vec2) -> Vec2) -> Sides {
+        Sides { before: change(self.before), after: change(self.after) }
+    }
+
+    pub fn max(self, other: Sides) -> Sides {
+        Sides { before: self.before.max(other.before), after: self.after.max(other.after) }
+    }
+
+    /// Made smaller in proportion, where two opposite sides would not fit `size`.
+    pub fn fitted(self, size: Vec2) -> Sides {
+        let share = (size / self.sum().max(Vec2::splat(f32::MIN_POSITIVE))).min(Vec2::ONE);
+        self.map(|lengths| lengths * share)
+    }
+}
+
+impl From<Insets> for Sides {
+    fn from(Insets { left, top, right, bottom }: Insets) -> Sides {
+        Sides { before: Vec2::new(left, top), after: Vec2::new(right, bottom) }
     }
 }

@@ -5,13 +5,17 @@
 
 use std::fmt::Write;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::fast::FixedState;
-use kineo_assets::{Library, region_fits};
+use kineo_assets::Library;
 use kineo_core::scene::MAX_DEPTH;
-use kineo_core::ui::widget::{Kind, Widget};
+use kineo_core::ui::rare::Rare;
+use kineo_core::ui::widget::{Kind, Part, Widget};
 use kineo_core::ui::{Content, Element, Style, TextStyle, element};
-use kineo_core::{Color, Ui, Warnings};
+use kineo_core::{Id, Ui, Warnings};
+
+use super::validation::{check_assets, not_finite};
 
 /// An element without its children. All its numbers are finite.
 pub struct Entry {
@@ -21,12 +25,53 @@ pub struct Entry {
     pub style: Style,
     pub text: TextStyle,
     pub widget: Option<Widget>,
+    pub rare: Option<Box<Rare>>,
+}
+
+impl Entry {
+    pub fn part(&self) -> Option<&Part> {
+        if let Content::Part(part) = &self.content { Some(part) } else { None }
+    }
+
+    /// Whether one of its rare settings holds.
+    pub fn has(&self, setting: impl FnOnce(&Rare) -> bool) -> bool {
+        self.rare.as_deref().is_some_and(setting)
+    }
+}
+
+/// The id of the entry at an index, if the game has given it none.
+pub fn unnamed(index: usize) -> Id {
+    Id::new(UNNAMED, index as u32)
+}
+
+const UNNAMED: &str = "kineo:unnamed";
+
+/// Whether the game knows an id.
+pub fn is_named(id: Id) -> bool {
+    // The family's hash is worked out once, by the compiler.
+    const FIRST: Id = Id::new(UNNAMED, 0);
+    u64::from(id) >> 32 != u64::from(FIRST) >> 32
+}
+
+/// What has changed since a UI was laid out.
+#[derive(Default)]
+pub enum Changes {
+    /// Entries have come or gone, or too many have changed to list.
+    #[default]
+    All,
+    /// Only the settings or the contents of these.
+    Some(Vec<usize>),
 }
 
 /// The entries of a UI, in painting order.
 #[derive(Default)]
 pub struct Tree {
     entries: Vec<Entry>,
+    pub changes: Changes,
+    /// Changes with all but the words of texts, which do not bear on what the player can do.
+    pub revision: u64,
+    /// Whether any entry is pinned, or is laid out in a camera's picture.
+    pub uses_cameras: bool,
 }
 
 /// A list of siblings that is being read.
@@ -42,13 +87,26 @@ impl Tree {
         &self.entries
     }
 
-    /// Makes this a copy of `ui`, and tells whether that changed it. Warns of the UI's faults.
-    pub fn update(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) -> bool {
+    /// The id of an entry that is a widget.
+    pub fn id(&self, index: usize) -> Option<Id> {
+        let Widget { id, kind } = self.entries[index].widget.as_ref()?;
+        Some(if *id == Id::NONE && *kind == Kind::Area { unnamed(index) } else { *id })
+    }
+
+    /// An entry and all that is inside it.
+    pub fn subtree(&self, index: usize) -> Range<usize> {
+        let inside = self.entries[index + 1..].iter().take_while(|it| it.parent >= Some(index));
+        index..index + 1 + inside.count()
+    }
+
+    /// Makes this a copy of `ui`. Warns of the UI's faults.
+    pub fn update(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) {
         if ui.is_empty() && self.entries.is_empty() {
-            return false;
+            return;
         }
-        let (mut changed, mut count) = (false, 0);
+        let mut count = 0;
         let mut levels = vec![Level { siblings: ui, taken: 0, parent: None }];
+        self.uses_cameras = false;
         while let Some(level) = levels.last_mut() {
             let Some(element) = level.siblings.get(level.taken).map(element) else {
                 levels.pop();
@@ -56,15 +114,17 @@ impl Tree {
             };
             level.taken += 1;
             let parent = level.parent;
-            if !self.holds(count, parent, element) {
+            let is_alike = self.holds_settings(count, parent, element);
+            if !is_alike || self.entries[count].content != element.content {
                 if let Some(setting) = not_finite(element) {
                     warn_not_finite(&levels, setting, warnings);
                     continue;
                 }
-                self.set(count, parent, element);
-                changed = true;
+                self.set(count, parent, element, is_alike);
             }
             check_assets(element, &|| path(&levels), library, warnings);
+            self.uses_cameras |=
+                element.rare.as_ref().is_some_and(|it| it.camera.is_some() || it.pin.is_some());
             if !element.children.is_empty() {
                 if levels.len() < MAX_DEPTH {
                     let siblings = &element.children;
@@ -75,92 +135,41 @@ impl Tree {
             }
             count += 1;
         }
-        changed |= count < self.entries.len();
-        self.entries.truncate(count);
-        changed
+        if count < self.entries.len() {
+            self.entries.truncate(count);
+            (self.changes, self.revision) = (Changes::All, self.revision + 1);
+        }
     }
 
-    fn holds(&self, index: usize, parent: Option<usize>, element: &Element) -> bool {
+    fn holds_settings(&self, index: usize, parent: Option<usize>, element: &Element) -> bool {
         self.entries.get(index).is_some_and(|entry| {
             entry.parent == parent
-                && entry.content == element.content
                 && entry.style == element.style
                 && entry.text == element.text
                 && entry.widget.as_ref() == element.widget.as_deref()
+                && entry.rare == element.rare
         })
     }
 
-    fn set(&mut self, index: usize, parent: Option<usize>, element: &Element) {
-        let Element { content, style, text, widget, has_widgets: _, children: _ } = element;
-        let widget = widget.as_deref().cloned();
-        let entry =
-            Entry { parent, content: content.clone(), style: style.clone(), text: *text, widget };
+    fn set(&mut self, index: usize, parent: Option<usize>, element: &Element, is_alike: bool) {
+        let Element { content, style, text, widget, has_widgets: _, children: _, rare } = element;
+        let (content, style, widget) = (content.clone(), style.clone(), widget.as_deref().cloned());
+        let entry = Entry { parent, content, style, text: *text, widget, rare: rare.clone() };
+        let old = self.entries.get(index);
+        let is_text = |entry: &Entry| matches!(entry.content, Content::Text(_) | Content::Rich(_));
+        self.revision += u64::from(!(is_alike && is_text(&entry) && old.is_some_and(is_text)));
+        let is_in_place = old.is_some_and(|old| old.parent == parent);
+        match &mut self.changes {
+            Changes::Some(some) if is_in_place && some.len() < self.entries.len() / 4 => {
+                some.push(index)
+            }
+            changes => *changes = Changes::All,
+        }
         match self.entries.get_mut(index) {
             Some(old) => *old = entry,
             None => self.entries.push(entry),
         }
     }
-}
-
-/// The method that was given the first value that is NaN or infinite.
-fn not_finite(element: &Element) -> Option<&'static str> {
-    // Naming every field makes a new one a compile error here.
-    let Style {
-        anchor: _,
-        fill: _,
-        width,
-        height,
-        max_width,
-        max_height,
-        grow,
-        margin,
-        padding,
-        gap,
-        align: _,
-        justify: _,
-        background,
-        border,
-        corner_radius,
-        tint,
-        region: _,
-        nine_slice,
-        scale,
-        smooth: _,
-        first_focus: _,
-        disabled: _,
-        inert: _,
-        pointer_only: _,
-    } = element.style;
-    let TextStyle { font: _, size, color, align: _, accent, widget } = element.text;
-    let (slider, step) = match element.widget.as_deref() {
-        Some(&Widget { kind: Kind::Slider { value, start, end, step }, .. }) => {
-            ([value, start, end], step)
-        }
-        _ => ([0.0; 3], None),
-    };
-    let settings = [
-        ("with_width", width.is_none_or(f32::is_finite)),
-        ("with_height", height.is_none_or(f32::is_finite)),
-        ("with_max_width", max_width.is_none_or(f32::is_finite)),
-        ("with_max_height", max_height.is_none_or(f32::is_finite)),
-        ("with_grow", grow.is_finite()),
-        ("with_margin", margin.0.is_finite() && margin.1.is_finite()),
-        ("with_padding", padding.0.is_finite() && padding.1.is_finite()),
-        ("with_gap", gap.is_finite()),
-        ("with_background", background.is_none_or(Color::is_finite)),
-        ("with_border", border.is_none_or(|(width, color)| width.is_finite() && color.is_finite())),
-        ("with_corner_radius", corner_radius.is_finite()),
-        ("with_tint", tint.is_finite()),
-        ("with_nine_slice", nine_slice.is_none_or(f32::is_finite)),
-        ("with_scale", scale.is_none_or(f32::is_finite)),
-        ("with_font_size", size.is_none_or(f32::is_finite)),
-        ("with_text_color", color.is_none_or(Color::is_finite)),
-        ("with_accent_color", accent.is_none_or(Color::is_finite)),
-        ("with_widget_color", widget.is_none_or(Color::is_finite)),
-        ("with_step", step.is_none_or(f32::is_finite)),
-        ("Ui::slider", slider.into_iter().all(f32::is_finite)),
-    ];
-    settings.into_iter().find(|(_, finite)| !finite).map(|(name, _)| name)
 }
 
 /// Where the element that was taken last is, as in `ui[0].children[2]`.
@@ -170,26 +179,6 @@ fn path(levels: &[Level]) -> String {
         let _ = write!(path, ".children[{}]", level.taken - 1);
     }
     path
-}
-
-/// This is done for unchanged elements too, since their assets may have been unloaded.
-fn check_assets(
-    element: &Element,
-    path: &dyn Fn() -> String,
-    library: &Library,
-    warnings: &mut Warnings,
-) {
-    if let Some(font) = element.text.font.filter(|&font| library.font(font).is_none()) {
-        library.warn_unknown("unknown-font", font.into(), path, warnings);
-    }
-    let Content::Image(image) = element.content else { return };
-    match (library.image(image), element.style.region) {
-        (None, _) => library.warn_unknown("unknown-image", image.into(), path, warnings),
-        (Some(texture), Some(region)) if !region_fits(region, texture.size) => {
-            library.warn_outside(image, region, texture.size, path, warnings);
-        }
-        _ => {}
-    }
 }
 
 #[cold]

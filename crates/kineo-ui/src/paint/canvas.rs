@@ -65,9 +65,9 @@ pub struct Quad {
 impl Quad {
     /// Plain `color`.
     pub const BOX: u32 = 0;
-    /// `color`, with the atlas's alpha as coverage. It has a pixel for each texel.
+    /// The atlas's sRGB colour and alpha, times the text's `color`. It has a pixel for each texel.
     pub const GLYPH: u32 = 1;
-    /// The atlas's sRGB colour and alpha, times `color`. It has a pixel for each texel.
+    /// The same for an emoji or an icon, whose `color` is only the tint.
     pub const COLOR_GLYPH: u32 = 2;
     /// The run's image, times `color`.
     pub const IMAGE: u32 = 3;

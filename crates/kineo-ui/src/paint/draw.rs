@@ -5,106 +5,124 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, vec2};
-use kineo_assets::Texture;
+use kineo_assets::{Library, Texture};
+use kineo_core::text::Styled;
 
 use crate::glyphs::Glyphs;
-use crate::layout::item::{Item, Visual};
+use crate::layout::field::FieldLayout;
+use crate::layout::item::{Item, Visual, tinted};
+use crate::layout::patch::Patch;
+use crate::layout::places::Place;
 use crate::layout::rect::Rect;
-use crate::layout::surface::{ScrolledRect, Surface};
-use crate::paint::theme::{RoundedBox, widget_boxes};
-use crate::text::{Glyph, ONE_LINE};
+use crate::layout::surface::Surface;
+use crate::paint::theme::{Looks, RoundedBox};
+use crate::text::ink::{Ink, Mark};
 use crate::widgets::state::WidgetState;
 use crate::{Canvas, Quad, Run};
-
-/// How far a glyph is taken to reach from its origin, in font sizes, before its image is known.
-const REACH: f32 = 4.0;
 
 /// The next Canvas in the making, and buffers to reuse.
 #[derive(Default)]
 pub struct QuadBuilder {
     /// What the quads that are being added are cut to.
     clip: Rect,
-    /// The glyphs in or near the window, and which of them each item has.
-    glyphs: Vec<Glyph>,
-    glyphs_of: Vec<Range<usize>>,
+    /// The items to draw in their order, each with its part of `marks`.
+    items: Vec<(usize, Range<usize>)>,
+    /// The glyphs in or near the window.
+    marks: Vec<Mark>,
+    /// Those of the text fields among `items`, in their order.
+    fields: Vec<FieldLayout>,
     quads: Vec<Quad>,
     runs: Vec<Run>,
 }
 
 impl QuadBuilder {
     /// Begins a drawing, and gives the glyphs that it will need.
-    pub fn start(&mut self, surface: &mut Surface, state: &WidgetState) -> &[Glyph] {
-        self.glyphs.clear();
-        self.glyphs_of.clear();
-        for index in 0..surface.items.len() {
-            let (item, first) = (&surface.items[index], self.glyphs.len());
-            let ScrolledRect { rect, clip, .. } = surface.places[index];
-            let text = match item.visual {
-                _ if item.is_for_touch && !state.uses_touch => None,
+    pub fn start(
+        &mut self,
+        surface: &mut Surface,
+        state: &WidgetState,
+        library: &Library,
+    ) -> &[Mark] {
+        self.marks.clear();
+        self.fields.clear();
+        self.items.clear();
+        let shown = surface
+            .painting_order()
+            .filter(|it| state.uses_touch || !surface.items[*it].is_for_touch);
+        self.items.extend(shown.map(|index| (index, 0..0)));
+        for (index, marks) in &mut self.items {
+            let (item, Place { rect, clip, .. }) = (&surface.items[*index], surface.places[*index]);
+            let (id, origin, width) = match item.visual {
                 Visual::Text { id, color } if color.w > 0.0 => {
-                    let width = (surface.layout.size(index).x - 2.0 * item.inset.x).max(0.0);
-                    Some((id, rect.shrunk(item.inset).snapped().min, width))
+                    let width = (surface.layout.size(*index).x - item.frame.inset.sum().x).max(0.0);
+                    (id, rect.inside(item.frame.inset).snapped().min, width)
                 }
-                Visual::Field(id) => {
-                    surface.field(index, state).map(|it| (id, it.origin, ONE_LINE))
+                Visual::Field { .. } => {
+                    let Some(field) = surface.field(*index, state, Some(library)) else { continue };
+                    let field = self.fields.push_mut(field);
+                    (field.text, field.origin, field.width)
                 }
-                _ => None,
+                _ => continue,
             };
-            if let Some((id, origin, width)) = text {
-                let glyphs = surface.texts.glyphs(id, width).iter();
-                let glyphs = glyphs.map(|glyph| Glyph { pen: origin + glyph.pen, ..*glyph });
-                self.glyphs.extend(glyphs.filter(|glyph| {
-                    let reach = glyph.key.size() * REACH;
-                    clip.overlaps(Rect { min: glyph.pen - reach, max: glyph.pen + reach })
-                }));
-            }
-            self.glyphs_of.push(first..self.glyphs.len());
+            let (item, entry) = (&surface.items[*index], &surface.tree.entries()[*index]);
+            let text = entry.content.text().unwrap_or(Styled::plain(""));
+            let reveal = entry.rare.as_ref().and_then(|rare| rare.reveal);
+            let (ink, first) = (
+                Ink { text, effects: item.effects(), scale: item.scale, reveal },
+                self.marks.len(),
+            );
+            ink.mark(surface.texts.glyphs(id, width), origin, Some(clip), &mut self.marks);
+            *marks = first..self.marks.len();
         }
-        &self.glyphs
+        &self.marks
     }
 
     /// Makes the quads, and gives them to `canvas` unless it has the same ones.
     pub fn finish(
         &mut self,
-        surface: &mut Surface,
+        surface: &Surface,
         state: &WidgetState,
         glyphs: &Glyphs,
+        library: &Library,
         canvas: &mut Canvas,
     ) {
-        for index in 0..surface.items.len() {
-            let field = surface.field(index, state);
-            let (item, ScrolledRect { rect, clip, .. }) =
-                (&surface.items[index], surface.places[index]);
-            if item.is_for_touch && !state.uses_touch {
-                continue;
+        let (items, fields) = (mem::take(&mut self.items), mem::take(&mut self.fields));
+        let (looks, mut next_fields) = (Looks { surface, state, library }, fields.iter());
+        // The marks of the focus, each with its item's subtree, over which it is drawn.
+        let mut rings: Vec<(Range<usize>, RoundedBox)> = Vec::new();
+        for (index, marks) in items.iter().cloned().chain([(usize::MAX, 0..0)]) {
+            while let Some((inside, ring)) = rings.pop_if(|(inside, _)| !inside.contains(&index)) {
+                self.clip = surface.places[inside.start].clip;
+                self.add_shape(ring, &surface.items[inside.start], library);
             }
+            let Some(item) = surface.items.get(index) else { break };
+            let Place { rect, clip, .. } = surface.places[index];
+            let field =
+                matches!(item.visual, Visual::Field { .. }).then(|| next_fields.next()).flatten();
             self.clip = clip;
-            let shape = RoundedBox {
-                rect,
-                color: item.background,
-                radius: item.radius,
-                border: item.border,
-                border_color: item.border_color,
-            };
-            widget_boxes(surface, index, shape, state, field, |shape| self.add_box(shape));
+            looks.boxes(index, field, &mut |shape| self.add_shape(shape, item, library));
+            rings.extend(looks.ring(index).map(|ring| (surface.tree.subtree(index), ring)));
             match &item.visual {
-                Visual::Panel | Visual::Switch | Visual::Track | Visual::Picker => {}
-                Visual::Text { color, .. } => self.add_text(index, *color, item.tint, glyphs),
-                Visual::Field(_) => {
+                Visual::Text { color, .. } => self.add_text(marks, *color, item, glyphs),
+                Visual::Field { .. } => {
                     self.clip = field.map_or(clip, |field| field.window.within(clip));
-                    self.add_text(index, item.text_color, item.tint, glyphs);
+                    self.add_text(marks, item.text_color, item, glyphs);
                 }
-                Visual::Image { texture, region, .. } => {
-                    let rect = rect.shrunk(item.inset).snapped();
-                    let radius = (item.radius - item.inset.min_element()).max(0.0);
-                    self.add_image(texture, rect, *region, item, radius);
+                Visual::Image(patch) => {
+                    let inset = item.frame.inset;
+                    let radius =
+                        (item.radius - inset.before.min(inset.after).min_element()).max(0.0);
+                    let to = (rect.inside(inset).snapped(), radius);
+                    self.add_image(&patch.texture, patch.region, to, item.tint, item.smooth);
                 }
-                Visual::NineSlice { texture, region, texels, edge, .. } => {
-                    let rect = rect.snapped().shrunk(Vec2::splat(item.border)).snapped();
-                    self.add_nine_slice(texture, rect, *region, *texels, *edge, item);
+                Visual::NineSlice(patch) => {
+                    let rect = rect.snapped().shrunk(Vec2::splat(item.border));
+                    self.add_nine_slice(patch, rect, item.tint, item.smooth);
                 }
+                _ => {}
             }
         }
+        (self.items, self.fields) = (items, fields);
         if self.quads != canvas.quads || self.runs != canvas.runs {
             mem::swap(&mut self.quads, &mut canvas.quads);
             mem::swap(&mut self.runs, &mut canvas.runs);
@@ -112,6 +130,22 @@ impl QuadBuilder {
         }
         self.quads.clear();
         self.runs.clear();
+    }
+
+    fn add_shape(&mut self, shape: RoundedBox, item: &Item, library: &Library) {
+        match shape.skin {
+            Some(skin) => {
+                let patch = Patch::of(skin, item.scale, library);
+                self.add_nine_slice(
+                    &patch,
+                    shape.rect,
+                    tinted(skin.tint, shape.color),
+                    item.smooth,
+                );
+                self.add_box(RoundedBox { color: Vec4::ZERO, ..shape });
+            }
+            None => self.add_box(shape),
+        }
     }
 
     fn add_box(&mut self, shape: RoundedBox) {
@@ -134,60 +168,52 @@ impl QuadBuilder {
         self.add(rect, quad, None);
     }
 
-    fn add_text(&mut self, index: usize, color: Vec4, tint: Vec4, glyphs: &Glyphs) {
-        for at in self.glyphs_of[index].clone() {
-            let Glyph { key, pen } = self.glyphs[at];
-            let Some(atlas_entry) = glyphs.atlas_entry(key) else { continue };
+    fn add_text(&mut self, marks: Range<usize>, color: Vec4, item: &Item, glyphs: &Glyphs) {
+        let faded = item.tint.with_w(color.w);
+        for at in marks {
+            let mark = self.marks[at];
+            let Some(entry) = glyphs.atlas_entry(mark.key) else { continue };
+            let color = mark.color.map_or(color, |own| tinted(own, faded));
             // An emoji fades with its text, but keeps its own colours.
-            let (kind, color) = match atlas_entry.has_color {
-                true => (Quad::COLOR_GLYPH, tint.with_w(color.w).into()),
+            let (kind, color) = match entry.has_color {
+                true => (Quad::COLOR_GLYPH, faded.with_w(color.w).into()),
                 false => (Quad::GLYPH, color.into()),
             };
-            let quad = Quad { uv: atlas_entry.texels.to_array(), color, kind, ..Quad::default() };
-            self.add(Rect::new(pen + atlas_entry.offset, atlas_entry.texels.size()), quad, None);
+            let quad = Quad { uv: entry.texels.to_array(), color, kind, ..Quad::default() };
+            self.add(Rect::new(mark.pen + entry.offset, entry.texels.size()), quad, None);
         }
     }
 
     fn add_image(
         &mut self,
         image: &Arc<Texture>,
-        rect: Rect,
         texels: Rect,
-        item: &Item,
-        radius: f32,
+        (rect, radius): (Rect, f32),
+        tint: Vec4,
+        smooth: bool,
     ) {
-        if item.tint.w > 0.0 {
+        if tint.w > 0.0 {
             let quad = Quad {
                 uv: texels.to_array(),
-                color: item.tint.into(),
+                color: tint.into(),
                 radius: radius.min(rect.size().min_element() / 2.0),
-                kind: if item.smooth { Quad::IMAGE } else { Quad::SHARP_IMAGE },
+                kind: if smooth { Quad::IMAGE } else { Quad::SHARP_IMAGE },
                 ..Quad::default()
             };
             self.add(rect, quad, Some(image));
         }
     }
 
-    fn add_nine_slice(
-        &mut self,
-        image: &Arc<Texture>,
-        rect: Rect,
-        region: Rect,
-        texels: f32,
-        edge: f32,
-        item: &Item,
-    ) {
+    fn add_nine_slice(&mut self, patch: &Patch, rect: Rect, tint: Vec4, smooth: bool) {
         let cuts = |outer: Rect, inner: Rect| [outer.min, inner.min, inner.max, outer.max];
         let cell = |cuts: [Vec2; 4], x: usize, y: usize| Rect {
             min: vec2(cuts[x].x, cuts[y].y),
             max: vec2(cuts[x + 1].x, cuts[y + 1].y),
         };
-        let from = cuts(region, region.shrunk(Vec2::splat(texels)));
-        let to = cuts(rect, rect.shrunk(Vec2::splat(edge)).snapped());
-        for y in 0..3 {
-            for x in 0..3 {
-                self.add_image(image, cell(to, x, y), cell(from, x, y), item, 0.0);
-            }
+        let (from, rect) = (cuts(patch.region, patch.region.inside(patch.texels)), rect.snapped());
+        let to = cuts(rect, rect.inside(patch.edges).snapped());
+        for (x, y) in (0..9).map(|at| (at % 3, at / 3)) {
+            self.add_image(&patch.texture, cell(from, x, y), (cell(to, x, y), 0.0), tint, smooth);
         }
     }
 

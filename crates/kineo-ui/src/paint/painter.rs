@@ -1,65 +1,81 @@
 //! Takes a UI through each stage, and keeps what the next paint can reuse.
 
-use std::mem;
-
 use kineo_assets::Library;
-use kineo_core::{Ui, Warnings};
+use kineo_core::{Camera, Scene, Ui, Warnings};
 
 use crate::glyphs::Glyphs;
-use crate::layout::surface::Surface;
+use crate::layout::cameras::{self, Moment};
 use crate::paint::draw::QuadBuilder;
-use crate::{Canvas, WidgetState};
+use crate::widgets::state::WidgetState;
+use crate::{Canvas, Widgets};
+
+/// What one frame shows.
+pub struct Shot<'a> {
+    /// The latest Scene.
+    pub scene: &'a Scene,
+    /// Its UI, and after that any that the host adds.
+    pub ui: &'a [Ui],
+    /// The UI of the Scene before, and how far the frame is from that one to the latest.
+    pub previous: &'a [Ui],
+    /// From 0 to 1.
+    pub alpha: f32,
+    /// Gives the cameras at that moment.
+    pub cameras: Option<&'a dyn Fn() -> Vec<Camera>>,
+    /// The window's size in physical pixels.
+    pub size: (u32, u32),
+    /// The physical pixels to a logical one. One that is not positive and finite counts as 1.
+    pub scale: f32,
+}
+
+impl<'a> Shot<'a> {
+    /// A Scene by itself.
+    pub fn of(scene: &'a Scene, size: (u32, u32), scale: f32) -> Shot<'a> {
+        Shot { scene, ui: &scene.ui, previous: &[], alpha: 1.0, cameras: None, size, scale }
+    }
+}
 
 /// Paints the UI of one window, with the assets of one Library. It allocates nothing until there
 /// is a UI, and reads no font until there is a text.
 #[derive(Default)]
 pub struct Painter {
-    surface: Surface,
+    /// The Surface's revision and the edition of its texts, and the state, that were painted last.
+    revision: u64,
+    texts_edition: u64,
     state: WidgetState,
-    state_changed: bool,
     glyphs: Glyphs,
     builder: QuadBuilder,
     canvas: Canvas,
 }
 
 impl Painter {
-    /// Sets how the widgets are shown from now on.
-    pub fn mark(&mut self, state: &WidgetState) {
-        if self.state != *state {
-            self.state.clone_from(state);
-            self.state_changed = true;
-        }
-    }
-
-    /// Warns of the faults in `ui` that can be found without laying it out.
-    pub fn check(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) {
-        self.surface.read(ui, library, warnings);
-    }
-
-    /// Paints `ui` for a window of `size` physical pixels, with `scale` of them to a logical one.
-    /// A scale that is not positive and finite counts as 1.
+    /// Paints a frame. The layout is kept by `widgets`, which must be the same ones at each call.
     ///
     /// If nothing changed since the last call, this costs one comparison of the UI, and a lookup
     /// of each image and font that it names.
     pub fn paint(
         &mut self,
-        ui: &[Ui],
-        size: (u32, u32),
-        scale: f32,
+        widgets: &mut Widgets,
+        shot: Shot,
         library: &Library,
         warnings: &mut Warnings,
     ) -> &Canvas {
-        let Painter { surface, state, state_changed, glyphs, builder, canvas } = self;
-        surface.read(ui, library, warnings);
-        if surface.texts.are_outdated(library) {
-            glyphs.clear(&mut canvas.atlas);
+        let (surface, state) = widgets.lend(shot.ui, library, warnings);
+        let cameras =
+            || shot.cameras.map_or_else(|| cameras::of_scene(shot.scene).collect(), |it| it());
+        surface.watch(shot.scene, || Moment::between(shot.previous, cameras(), shot.alpha));
+        surface.arrange(shot.size, shot.scale, library, warnings);
+        surface.place(&state.shifts);
+        if self.texts_edition != surface.texts_edition {
+            self.texts_edition = surface.texts_edition;
+            self.glyphs.clear(&mut self.canvas.atlas);
         }
-        if surface.arrange(size, scale, library, warnings) | mem::take(state_changed) {
-            surface.scroll(state);
-            let needed = builder.start(surface, state);
-            glyphs.prepare(needed, surface.texts.faces(), &mut canvas.atlas, warnings);
-            builder.finish(surface, state, glyphs, canvas);
+        if self.revision != surface.revision || self.state != *state {
+            self.revision = surface.revision;
+            self.state.clone_from(state);
+            let needed = self.builder.start(surface, state, library);
+            self.glyphs.prepare(needed, surface.texts.faces(), &mut self.canvas.atlas, warnings);
+            self.builder.finish(surface, state, &self.glyphs, library, &mut self.canvas);
         }
-        canvas
+        &self.canvas
     }
 }

@@ -1,25 +1,32 @@
 //! The loaded fonts and the built-in one, and shaping with fallback through them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
+use glam::Vec2;
 use kineo_assets::{FontFile, Library};
 use kineo_core::{Align, Font, Warnings};
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{
-    Alignment, AlignmentOptions, FontContext, FontFamily, FontFamilyName, Layout, LayoutContext,
-    LineHeight, OverflowWrap, StyleProperty,
+    Alignment, AlignmentOptions, FontContext, FontFamily, FontFamilyName, InlineBox, InlineBoxKind,
+    Layout, LayoutContext, LineHeight, OverflowWrap, StyleProperty, VerticalAlign,
 };
 use skrifa::raw::tables::name::{Name, NameRecord};
 use skrifa::raw::{FontData, FontRead};
 
 /// The family that DejaVu Sans is registered as. A loaded font's family is its id in hexadecimal,
 /// since two files may give themselves the same name.
-const BUILT_IN: &str = "built-in";
+pub const BUILT_IN: &str = "built-in";
 
-/// The distance between lines, in font sizes. It is not the font's own, so that a layout keeps its
+/// The usual distance between lines, in font sizes. It is not the font's own, so that a layout keeps its
 /// heights when the font is swapped.
 pub const LINE_HEIGHT: f32 = 1.2;
+
+/// The distance between lines that is used for one that is asked for.
+pub fn usable_line_height(asked: Option<f32>) -> f32 {
+    asked.map_or(LINE_HEIGHT, |asked| asked.clamp(0.0, 100.0))
+}
 
 /// All that a text's shape depends on, besides its characters and the room that it has.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +35,19 @@ pub struct TextFormat {
     /// In physical pixels.
     pub size: f32,
     pub align: Align,
+    /// In font sizes.
+    pub line_height: f32,
+}
+
+/// Some bytes of a text that are shaped unlike the rest.
+#[derive(Clone)]
+pub struct Span {
+    pub bytes: Range<usize>,
+    pub font: Option<Font>,
+    /// In physical pixels.
+    pub size: f32,
+    /// The width and height of the icon that it is.
+    pub icon: Option<Vec2>,
 }
 
 /// A shaper for one set of fonts.
@@ -41,18 +61,18 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    pub fn new(library: &Library, warnings: &mut Warnings) -> Fonts {
+    pub fn new(mut files: Vec<(Font, Arc<FontFile>)>, warnings: &mut Warnings) -> Fonts {
         let options = CollectionOptions { shared: false, system_fonts: false };
         let mut collection = Collection::new(options);
         register(&mut collection, Blob::new(Arc::new(dejavu::sans::regular())), BUILT_IN);
 
-        let mut files: Vec<_> = library.fonts().map(|(id, file)| (id, Arc::clone(file))).collect();
         files.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
         let mut families = Vec::new();
         for (font, file) in &files {
             let family = format!("{:016x}", u64::from(*font));
             let blob = Blob::new(Arc::new(Arc::clone(&file.bytes)));
-            if is_usable(&file.bytes) && register(&mut collection, blob, &family) {
+            let is_whole = file.bitmaps.is_some() || is_usable(&file.bytes);
+            if is_whole && register(&mut collection, blob, &family) {
                 families.push((*font, family));
             } else {
                 warnings.warn("bad-font", (*font).into(), || {
@@ -76,29 +96,43 @@ impl Fonts {
             })
     }
 
-    /// The name of the asset that a face is in.
-    pub fn name_of(&self, face: &parley::FontData) -> &str {
-        let file = self.files.iter().find(|(_, file)| std::ptr::eq(&*file.bytes, face.data.data()));
-        file.map_or(BUILT_IN, |(_, file)| &file.name)
+    /// The asset that a face is in, unless it is the built-in one.
+    pub fn file_of(&self, face: &parley::FontData) -> Option<&Arc<FontFile>> {
+        let mut files = self.files.iter().map(|(_, file)| file);
+        files.find(|file| std::ptr::eq(&*file.bytes, face.data.data()))
     }
 
-    /// Shapes `text`, in the built-in font if the chosen one is not usable.
-    pub fn shape(&mut self, text: &str, format: TextFormat) -> Layout<()> {
-        let TextFormat { font, size, align } = format;
-        let chosen = self.families.iter().find(|(id, _)| Some(*id) == font);
-        let first = chosen.map_or(BUILT_IN, |(_, family)| family);
-        let rest = self.families.iter().map(|(_, family)| family.as_str()).chain([BUILT_IN]);
-        let order = [first].into_iter().chain(rest.filter(|family| *family != first));
-        let order = order.map(|family| FontFamilyName::Named(Cow::Borrowed(family))).collect();
-
-        let text = printable(text);
-        let mut builder = self.scratch.ranged_builder(&mut self.fonts, &text, 1.0, true);
-        builder.push_default(StyleProperty::FontFamily(FontFamily::List(order)));
+    /// Shapes `text`, in the built-in font if the chosen one is not usable. An icon's box has the
+    /// index of its span for an id.
+    pub fn shape(&mut self, text: &str, spans: &[Span], format: TextFormat) -> Layout<()> {
+        let TextFormat { font, size, align, line_height } = format;
+        let lines = |size: f32| {
+            StyleProperty::LineHeight(LineHeight::Absolute((size * line_height).round().max(1.0)))
+        };
+        let mut builder = self.scratch.ranged_builder(&mut self.fonts, text, 1.0, true);
+        builder.push_default(fallback_order(&self.families, font));
         builder.push_default(StyleProperty::FontSize(size));
-        let line_height = LineHeight::Absolute((size * LINE_HEIGHT).round());
-        builder.push_default(StyleProperty::LineHeight(line_height));
+        builder.push_default(lines(size));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
-        let mut layout = builder.build(&text);
+        for (id, span) in (0..).zip(spans) {
+            if let Some(icon) = span.icon {
+                builder.push_inline_box(InlineBox {
+                    id,
+                    kind: InlineBoxKind::InFlow,
+                    index: span.bytes.start,
+                    width: icon.x,
+                    // One that fits the line must not move it, whatever the font's ascent.
+                    height: if icon.y > size * line_height { icon.y } else { 0.0 },
+                    baseline: None,
+                    vertical_align: VerticalAlign::MIDDLE,
+                });
+                continue;
+            }
+            builder.push(fallback_order(&self.families, span.font.or(font)), span.bytes.clone());
+            builder.push(StyleProperty::FontSize(span.size), span.bytes.clone());
+            builder.push(lines(span.size), span.bytes.clone());
+        }
+        let mut layout = builder.build(text);
         let alignment = match align {
             Align::Center => Alignment::Center,
             Align::End => Alignment::End,
@@ -110,15 +144,13 @@ impl Fonts {
     }
 }
 
-/// Makes a tab four spaces, and drops the other control characters that do not end a line. Fonts
-/// have no glyphs for them, so each would show as a box.
-fn printable(text: &str) -> Cow<'_, str> {
-    let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\r');
-    if text.contains(is_unprintable) {
-        text.replace('\t', "    ").replace(is_unprintable, "").into()
-    } else {
-        text.into()
-    }
+fn fallback_order(families: &[(Font, String)], font: Option<Font>) -> StyleProperty<'_, ()> {
+    let chosen = families.iter().find(|(id, _)| Some(*id) == font);
+    let first = chosen.map_or(BUILT_IN, |(_, family)| family);
+    let rest = families.iter().map(|(_, family)| family.as_str()).chain([BUILT_IN]);
+    let order = [first].into_iter().chain(rest.filter(|family| *family != first));
+    let order = order.map(|family| FontFamilyName::Named(Cow::Borrowed(family))).collect();
+    StyleProperty::FontFamily(FontFamily::List(order))
 }
 
 fn register(collection: &mut Collection, blob: Blob<u8>, family: &str) -> bool {

@@ -1,23 +1,29 @@
-//! Shaped texts, kept from one paint to the next, and their lines at a given width.
+//! Shaped texts, kept from one paint to the next.
 //!
-//! `fonts` holds the fonts and falls back through them. `world_text` sets the texts of Sprites.
+//! `fonts` holds the fonts and falls back through them, and `shaped` breaks one text into lines. `ink`
+//! gives its glyphs their colours, outlines and shadows. `world_text` sets the texts of Sprites, and
+//! `ruler` measures them for `step`.
 
 pub(crate) mod fonts;
+pub(crate) mod ink;
+pub(crate) mod ruler;
+pub(crate) mod shaped;
 pub(crate) mod world_text;
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use glam::{Vec2, vec2};
-use kineo_assets::Library;
-use kineo_core::Warnings;
-use parley::{Affinity, Cursor, PositionedLayoutItem};
+use kineo_assets::{FontFile, Library, Texture};
+use kineo_core::text::Styled;
+use kineo_core::{Font, Image, Warnings};
 
-use crate::text::fonts::{Fonts, TextFormat};
-
-use crate::glyphs::raster::{Face, GlyphKey, SUBPIXELS};
+use self::fonts::{Fonts, TextFormat};
+use self::shaped::{Glyph, Shaped, shaping_runs};
+use crate::glyphs::faces::Faces;
 use crate::layout::Widths;
+use crate::layout::validation::check_image;
 
 /// What a text costs to keep, besides its length, in bytes of text.
 const WEIGHT_OF_A_TEXT: usize = 16;
@@ -25,62 +31,64 @@ const WEIGHT_OF_A_TEXT: usize = 16;
 /// The weight of unused texts that is kept in any case, so that a page shown again is quick.
 const SPARE_WEIGHT: usize = 16 << 10;
 
-/// Layout's sums may leave a box this much narrower than the text that it was sized for.
-const ROUNDING: f32 = 1.0 / 16.0;
-
-/// The width at which a text stays on one line.
-pub const ONE_LINE: f32 = f32::INFINITY;
-
-/// A shaped text, until the next [`Texts::start_paint`].
-#[derive(Clone, Copy)]
-pub struct TextId(usize);
-
-/// A glyph at its place.
-#[derive(Clone, Copy)]
-pub struct Glyph {
-    pub key: GlyphKey,
-    /// Its origin on the baseline, in whole pixels; the key holds the fraction.
-    pub pen: Vec2,
+/// What texts are shaped with.
+pub trait TextAssets {
+    fn font_files(&self) -> Vec<(Font, Arc<FontFile>)>;
+    /// `None` for one that is not loaded.
+    fn texture(&self, image: Image) -> Option<&Arc<Texture>>;
 }
 
-struct Shaped {
-    text: Box<str>,
-    format: TextFormat,
+impl TextAssets for Library {
+    fn font_files(&self) -> Vec<(Font, Arc<FontFile>)> {
+        self.fonts().map(|(font, file)| (font, Arc::clone(file))).collect()
+    }
+
+    fn texture(&self, image: Image) -> Option<&Arc<Texture>> {
+        self.image(image)
+    }
+}
+
+/// Warns of the fonts and icons of a text's runs that are not loaded.
+pub fn check_runs(
+    text: Styled,
+    user: &dyn Fn() -> String,
+    library: &Library,
+    warnings: &mut Warnings,
+) {
+    for (_, style) in text.spans().filter(|_| !text.runs.is_empty()) {
+        check_font(style.font, user, library, warnings);
+        if let Some(icon) = style.icon {
+            check_image(icon.image, icon.region, user, library, warnings);
+        }
+    }
+}
+
+pub fn check_font(
+    font: Option<Font>,
+    user: &dyn Fn() -> String,
+    library: &Library,
+    warnings: &mut Warnings,
+) {
+    if let Some(font) = font.filter(|&font| library.font(font).is_none()) {
+        library.warn_unknown("unknown-font", font.into(), user, warnings);
+    }
+}
+
+/// A shaped text. It holds until it is released or a paint starts, and [`Texts::trim`] follows.
+#[derive(Clone, Copy)]
+pub struct TextId(u32);
+
+struct Kept {
+    shaped: Shaped,
     hash: u64,
-    /// The last paint that used it.
+    /// The last paint that used it, and how many of that paint's items still do.
     paint: u64,
-    layout: parley::Layout<()>,
-    widths: Widths,
-    /// The width at which `layout` is broken into lines.
-    broken_at: Option<f32>,
-    /// The width that `glyphs` are placed for.
-    placed_at: Option<f32>,
-    glyphs: Vec<Glyph>,
+    users: u32,
 }
 
-impl Shaped {
+impl Kept {
     fn weight(&self) -> usize {
-        self.text.len() + WEIGHT_OF_A_TEXT
-    }
-
-    fn break_lines(&mut self, width: f32) {
-        if self.broken_at != Some(width) {
-            self.layout.break_all_lines((width != ONE_LINE).then_some(width + ROUNDING));
-            self.broken_at = Some(width);
-        }
-    }
-
-    fn place_glyphs(&mut self, faces: &mut Vec<Face>, fonts: &Fonts) {
-        self.glyphs.clear();
-        for item in self.layout.lines().flat_map(|line| line.items()) {
-            let PositionedLayoutItem::GlyphRun(run) = item else { continue };
-            let face = Face::find_or_add(faces, run.run(), fonts);
-            self.glyphs.extend(run.positioned_glyphs().map(|glyph| {
-                let x = (glyph.x * SUBPIXELS).round() / SUBPIXELS;
-                let key = GlyphKey::new(face, glyph.id as u16, self.format.size, x - x.floor());
-                Glyph { key, pen: vec2(x.floor(), glyph.y.round()) }
-            }));
-        }
+        self.shaped.words.len() + WEIGHT_OF_A_TEXT
     }
 }
 
@@ -89,132 +97,124 @@ impl Shaped {
 pub struct Texts {
     /// Set up for the first text.
     fonts: Option<Box<Fonts>>,
-    faces: Vec<Face>,
-    shaped: Vec<Shaped>,
+    faces: Faces,
+    slots: Vec<Option<Box<Kept>>>,
+    free: Vec<usize>,
     by_hash: HashMap<u64, usize>,
     paint: u64,
-    /// The weight of the texts that this paint has used, and of all.
+    /// The weight of the texts that this paint uses, and of all.
     used: usize,
     kept: usize,
-    /// The place in `shaped` from which the next text to drop is looked for.
+    /// The place in `slots` from which the next text to drop is looked for.
     hand: usize,
 }
 
 impl Texts {
-    /// Whether the Library's fonts are no longer those that these texts were shaped with.
-    pub fn are_outdated(&self, library: &Library) -> bool {
-        self.fonts.as_ref().is_some_and(|fonts| !fonts.are_those_of(library))
+    /// Forgets all if the Library's fonts or icons are no longer those that it shaped with, and tells
+    /// whether so. The keys of its glyphs then mean others.
+    pub fn follow(&mut self, library: &Library) -> bool {
+        let has_fonts = self.fonts.as_ref().is_none_or(|fonts| fonts.are_those_of(library));
+        let is_outdated = !has_fonts || !self.faces.has_icons_of(library);
+        if is_outdated {
+            *self = Texts::default();
+        }
+        is_outdated
     }
 
-    /// Drops texts that the last paint did not use, while they outweigh those that it did. A timer
-    /// then frees one at each paint, rather than hundreds at once.
+    /// Releases every text.
     pub fn start_paint(&mut self) {
-        while self.kept - self.used > self.used.max(SPARE_WEIGHT) {
-            self.hand = (self.hand + 1) % self.shaped.len();
-            if self.shaped[self.hand].paint != self.paint {
-                self.remove(self.hand);
-            }
-        }
+        self.trim();
         (self.paint, self.used) = (self.paint + 1, 0);
     }
 
-    fn remove(&mut self, index: usize) {
-        let removed = self.shaped.swap_remove(index);
-        self.kept -= removed.weight();
-        // Of two texts with one hash, the map has only one.
-        if self.by_hash.get(&removed.hash) == Some(&index) {
-            self.by_hash.remove(&removed.hash);
+    /// Drops unused texts while they outweigh the used. A timer then frees one at each paint, rather
+    /// than hundreds at once.
+    pub fn trim(&mut self) {
+        while self.kept - self.used > self.used.max(SPARE_WEIGHT) {
+            self.hand = (self.hand + 1) % self.slots.len();
+            let is_unused = |kept: &mut Box<Kept>| kept.paint != self.paint || kept.users == 0;
+            let Some(removed) = self.slots[self.hand].take_if(is_unused) else { continue };
+            self.kept -= removed.weight();
+            self.free.push(self.hand);
+            // Of two texts with one hash, the map has only one.
+            if self.by_hash.get(&removed.hash) == Some(&self.hand) {
+                self.by_hash.remove(&removed.hash);
+            }
         }
-        if let Some(moved) = self.shaped.get(index) {
-            self.by_hash.insert(moved.hash, index);
-        }
+    }
+
+    /// Undoes one [`Texts::shape`].
+    pub fn release(&mut self, id: TextId) {
+        let kept = self.slots[id.0 as usize].as_mut().expect("a text that is used is kept");
+        kept.users -= 1;
+        self.used -= if kept.users == 0 { kept.weight() } else { 0 };
     }
 
     /// Finds or shapes a text.
     pub fn shape(
         &mut self,
-        text: &str,
+        text: Styled,
         format: TextFormat,
-        library: &Library,
+        assets: &dyn TextAssets,
         warnings: &mut Warnings,
     ) -> TextId {
-        let TextFormat { font, size, align } = format;
-        if let Some(font) = font.filter(|&font| library.font(font).is_none()) {
-            library.warn_unknown("unknown-font", font.into(), &|| "a text".into(), warnings);
-        }
-        let hash = FixedState::default().hash_one((text, font, size.to_bits(), align as u8));
-        if let Some(&index) = self.by_hash.get(&hash) {
-            let known = &mut self.shaped[index];
-            if *known.text == *text && known.format == format {
-                if std::mem::replace(&mut known.paint, self.paint) != self.paint {
-                    self.used += known.weight();
-                }
-                return TextId(index);
-            }
-        }
-
-        let fonts = self.fonts.get_or_insert_with(|| Box::new(Fonts::new(library, warnings)));
-        let layout = fonts.shape(text, format);
-        let content = layout.calculate_content_widths();
-        let full = content.max.ceil().max(0.0);
-        let wrapped = content.min.ceil().clamp(0.0, full);
-        self.by_hash.insert(hash, self.shaped.len());
-        let shaped = self.shaped.push_mut(Shaped {
-            text: text.into(),
-            format,
-            hash,
-            paint: self.paint,
-            layout,
-            widths: Widths { least: wrapped.min(size), wrapped, full },
-            broken_at: None,
-            placed_at: None,
-            glyphs: Vec::new(),
+        let hash = hash_of(text, format);
+        let known = self.by_hash.get(&hash).copied().filter(|&index| {
+            let Shaped { words, runs, format: own, .. } = self.get(TextId(index as u32));
+            **words == *text.words && *own == format && shaping_runs(text).eq(runs.iter().cloned())
         });
-        (self.used, self.kept) = (self.used + shaped.weight(), self.kept + shaped.weight());
-        TextId(self.shaped.len() - 1)
+        let index = known.unwrap_or_else(|| {
+            let fonts = || Box::new(Fonts::new(assets.font_files(), warnings));
+            let fonts = self.fonts.get_or_insert_with(fonts);
+            let shaped = Shaped::new(text, format, fonts, &mut self.faces, assets);
+            let index = self.free.pop().unwrap_or(self.slots.len());
+            self.slots.resize_with(self.slots.len().max(index + 1), || None);
+            let kept =
+                self.slots[index].insert(Box::new(Kept { shaped, hash, paint: 0, users: 0 }));
+            self.kept += kept.weight();
+            self.by_hash.insert(hash, index);
+            index
+        });
+        let kept = self.slots[index].as_mut().expect("it was just found or made");
+        let is_of_this_paint = std::mem::replace(&mut kept.paint, self.paint) == self.paint;
+        kept.users = if is_of_this_paint { kept.users + 1 } else { 1 };
+        self.used += if kept.users == 1 { kept.weight() } else { 0 };
+        TextId(index as u32)
+    }
+
+    pub fn get(&self, id: TextId) -> &Shaped {
+        &self.slots[id.0 as usize].as_ref().expect("a text that is used is kept").shaped
+    }
+
+    pub fn get_mut(&mut self, id: TextId) -> &mut Shaped {
+        &mut self.slots[id.0 as usize].as_mut().expect("a text that is used is kept").shaped
     }
 
     pub fn widths(&self, id: TextId) -> Widths {
-        self.shaped[id.0].widths
-    }
-
-    /// The height of a text's lines when they are at most `width` long.
-    pub fn height(&mut self, id: TextId, width: f32) -> f32 {
-        let text = &mut self.shaped[id.0];
-        text.break_lines(width);
-        text.layout.height()
+        self.get(id).widths
     }
 
     /// A text's glyphs in a box of this width, from the box's top left corner.
     pub fn glyphs(&mut self, id: TextId, width: f32) -> &[Glyph] {
-        let text = &mut self.shaped[id.0];
-        if let Some(fonts) = self.fonts.as_ref().filter(|_| text.placed_at != Some(width)) {
-            text.break_lines(width);
-            text.place_glyphs(&mut self.faces, fonts);
-            text.placed_at = Some(width);
+        match (&mut self.slots[id.0 as usize], &self.fonts) {
+            (Some(kept), Some(fonts)) => kept.shaped.glyphs(width, &mut self.faces, fonts),
+            _ => &[],
         }
-        &text.glyphs
-    }
-
-    /// How far along a text on one line the caret stands when it is before this byte.
-    pub fn caret_x(&mut self, id: TextId, byte: usize) -> f32 {
-        let text = &mut self.shaped[id.0];
-        text.break_lines(ONE_LINE);
-        let cursor = Cursor::from_byte_index(&text.layout, byte, Affinity::Downstream);
-        cursor.geometry(&text.layout, 0.0).x0 as f32
-    }
-
-    /// The byte that the caret stands before after a click this far along a text on one line.
-    pub fn byte_at(&mut self, id: TextId, x: f32) -> usize {
-        let text = &mut self.shaped[id.0];
-        text.break_lines(ONE_LINE);
-        Cursor::from_point(&text.layout, x, text.layout.height() / 2.0).index()
     }
 
     /// The faces that the keys of glyphs refer to.
-    pub fn faces(&self) -> &[Face] {
+    pub fn faces(&self) -> &Faces {
         &self.faces
     }
+}
+
+fn hash_of(text: Styled, TextFormat { font, size, align, line_height }: TextFormat) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    (text.words, font, size.to_bits(), align as u8, line_height.to_bits()).hash(&mut hasher);
+    for (bytes, style) in shaping_runs(text) {
+        (bytes, style.font, style.scale.map(f32::to_bits), style.icon).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 #[cfg(test)]
@@ -222,23 +222,33 @@ mod tests {
     use super::*;
 
     fn shape(texts: &mut Texts, text: &str) -> TextId {
-        let format = TextFormat { font: None, size: 20.0, align: kineo_core::Align::Start };
+        let format =
+            TextFormat { font: None, size: 20.0, align: Default::default(), line_height: 1.2 };
         static LIBRARY: std::sync::LazyLock<Library> = std::sync::LazyLock::new(Library::default);
-        texts.shape(text, format, &LIBRARY, &mut Warnings::default())
+        texts.shape(Styled::plain(text), format, &*LIBRARY, &mut Warnings::default())
     }
 
     #[test]
     fn a_running_timer_neither_fills_the_cache_nor_evicts_its_label() {
-        let mut texts = Texts::default();
-        for step in 0..5000 {
-            let kept = texts.shaped.len();
-            texts.start_paint();
-            assert!(kept - texts.shaped.len() <= 1, "many dropped at step {step}");
-            shape(&mut texts, &format!("{step:08}"));
-            let before = texts.shaped.len();
-            shape(&mut texts, "Time");
-            assert!(step == 0 || texts.shaped.len() == before, "shaped again at step {step}");
-            assert!(texts.shaped.len() < 1000 && texts.by_hash.len() < 1000);
+        for releases in [false, true] {
+            let mut texts = Texts::default();
+            for step in 0..5000 {
+                let kept = texts.by_hash.len();
+                if releases {
+                    texts.trim()
+                } else {
+                    texts.start_paint()
+                }
+                assert!(kept - texts.by_hash.len() <= 1, "many dropped at step {step}");
+                let time = shape(&mut texts, &format!("{step:08}"));
+                let before = texts.by_hash.len();
+                shape(&mut texts, "Time");
+                assert!(step == 0 || texts.by_hash.len() == before, "shaped again at step {step}");
+                assert!(texts.slots.len() < 1000);
+                if releases {
+                    texts.release(time);
+                }
+            }
         }
     }
 }

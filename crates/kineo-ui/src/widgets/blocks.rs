@@ -7,6 +7,7 @@ use glam::Vec2;
 use kineo_core::ui::widget::Kind;
 
 use super::registry::{Member, Registry};
+use crate::layout::item::Flow;
 use crate::layout::rect::Rect;
 use crate::layout::surface::Surface;
 
@@ -70,9 +71,14 @@ impl Blocks {
         let mut roots = Vec::new();
         for (index, item) in surface.items.iter().enumerate().rev() {
             let [mut in_line, mut free] = std::mem::take(&mut inside[index]);
-            let (laid, shown) = (surface.layout.rect(index), surface.places[index].rect);
+            let shown = surface.places[index].rect;
+            let laid = if item.float.is_some() { shown } else { surface.layout.rect(index) };
             in_line.reverse();
-            free.extend(blocks.line(in_line, if item.is_row { X } else { Y }));
+            free.extend(match item.flow {
+                Flow::Row => blocks.line(in_line, X),
+                Flow::Column => blocks.line(in_line, Y),
+                Flow::Wrap | Flow::Grid(_) => blocks.cut(in_line, MOST_CUTS),
+            });
             if let Some(member) = registry.at(index).filter(|member| member.is_focusable) {
                 let keeps_sideways = surface.widget(index).is_some_and(|it| {
                     matches!(
@@ -98,7 +104,9 @@ impl Blocks {
                 (blocks.0[block].laid, blocks.0[block].shown) = (laid, shown);
             }
             match item.parent {
-                Some(parent) => inside[parent][usize::from(item.anchor.is_some())].push(block),
+                Some(parent) => {
+                    inside[parent][usize::from(item.frame.anchor.is_some())].push(block)
+                }
                 None => roots.push(block),
             }
         }

@@ -3,19 +3,76 @@
 use std::mem;
 
 use glam::Vec2;
-use kineo_core::ui::widget::Kind;
+use kineo_core::Id;
 
 use super::Widgets;
 use super::blocks::{Blocks, OVERLAP};
-use super::registry::Member;
+use super::navigation_keys::KeyRepeat;
+use super::registry::{Member, Mode};
 use crate::layout::rect::Rect;
 
 /// How many screens back the focus is remembered.
 const LONGEST_HISTORY: usize = 64;
 
 impl Widgets {
-    /// Settles the focus after widgets came, went, or were switched on or off.
+    /// Settles the focus after widgets came, went, or were switched on or off. The UI must be laid out.
     pub(super) fn keep_focus(&mut self) {
+        if self.focused().is_none()
+            && let Some(row) = self.row_for_focus()
+        {
+            self.set_focus(Some(row.id));
+            return;
+        }
+        let before = self.state.focus;
+        match self.mode {
+            Mode::Free => self.settle_focus(),
+            _ if self.focused().is_some_and(|member| member.is_focusable) => {}
+            _ => {
+                let first = self.registry.focusable().next();
+                self.set_focus(first.map(|member| member.id));
+            }
+        }
+        if self.state.focus != before {
+            self.key_repeat = KeyRepeat::default();
+            self.reveal_focus();
+        }
+    }
+
+    /// Where the focus goes when its row of a list has been scrolled away: to the one in the middle of
+    /// the view, or to the end that the list is at.
+    fn row_for_focus(&self) -> Option<Member> {
+        let list = self.registry.find(self.list_of_focus?)?;
+        let (view, offset) =
+            (self.surface.places[list.index].rect, self.surface.offset(list.index));
+        let aim = match offset {
+            0.0 => view.min.y,
+            _ if offset == self.surface.reach(list.index) => view.max.y,
+            _ => view.center().y,
+        };
+        let distance = |it: &Member| (self.surface.places[it.index].rect.center().y - aim).abs();
+        self.members_within(list)
+            .filter(|it| it.is_focusable)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The list that an entry is in.
+    pub(super) fn list_around(&self, index: usize) -> Option<Id> {
+        self.members_around(index)
+            .skip(1)
+            .find(|it| self.registry.lists.contains(&it.index))
+            .map(|it| it.id)
+    }
+
+    /// Ends a Mode, and gives the focus to the first of these that can have it.
+    pub(super) fn return_focus(&mut self, wished: impl IntoIterator<Item = Id>) {
+        self.set_mode(Mode::Free);
+        let focus =
+            wished.into_iter().find(|id| self.registry.find(*id).is_some_and(|it| it.is_focusable));
+        self.set_focus(focus);
+        self.settle_focus();
+    }
+
+    fn settle_focus(&mut self) {
         let requested_focus =
             self.registry.focusable().find(|it| it.requests_focus).map(|member| member.id);
         let has_new_wish = mem::replace(&mut self.requested_focus, requested_focus)
@@ -33,7 +90,7 @@ impl Widgets {
             Some(at) => self.focus_history.drain(at..).next(),
             None => {
                 self.focus_history.extend(self.state.focus);
-                let is_area = |member: &Member| *self.kind(*member) == Kind::Scroll;
+                let is_area = |member: &Member| self.kind(*member).scrolls();
                 requested_focus.or(self
                     .registry
                     .focusable()
@@ -50,7 +107,7 @@ impl Widgets {
     pub(super) fn leave_field(&mut self) {
         if self.focused().is_some_and(|member| !member.is_focusable) {
             self.set_focus(None);
-            self.keep_focus();
+            self.settle_focus();
         }
     }
 
@@ -98,7 +155,7 @@ impl Widgets {
             .filter(|at| self.surface.reach(*at) > 0.0);
         areas.fold(self.surface.layout.rect(index), |rect, at| {
             let area = self.surface.layout.rect(at);
-            let share = area.size().y / (area.size().y + self.surface.reach(at));
+            let share = area.size().y / (area.size().y + self.surface.reach(at) as f32);
             let squeeze = |it: Vec2| it.with_y(area.min.y + (it.y - area.min.y) * share);
             Rect { min: squeeze(rect.min), max: squeeze(rect.max) }
         })

@@ -6,6 +6,7 @@ use kineo_core::ui::widget::Kind;
 
 use super::Widgets;
 use super::navigation_keys::{Action, KeyPress};
+use super::registry::Mode;
 
 /// How far an arrow scrolls an area that has the focus, in logical pixels.
 const LINE: f32 = 40.0;
@@ -19,7 +20,18 @@ impl Widgets {
         if self.edit(member, key_press) {
             return;
         }
-        let KeyPress { action, is_repeat, .. } = key_press;
+        let KeyPress { action, is_repeat, grabs, .. } = key_press;
+        let mode = self.mode;
+        match mode {
+            _ if grabs && is_repeat => return,
+            Mode::Carrying if grabs || action == Action::Accept => return self.drop_carry(),
+            Mode::Choosing(_) if matches!(action, Action::Back | Action::Tab) => {
+                self.close_list();
+                return;
+            }
+            Mode::Free if self.carry.is_some() || grabs && self.grab_by_keys(member) => return,
+            _ => {}
+        }
         let forwards =
             matches!(action, Action::Down | Action::Right | Action::PageDown | Action::End);
         let sign = if forwards { 1.0 } else { -1.0 };
@@ -43,22 +55,27 @@ impl Widgets {
             (Action::Home | Action::End, Kind::Slider { .. }) => {
                 self.slide(member, |slider| slider.dragged_to(forwards.into()));
             }
-            (Action::Home | Action::End, Kind::Scroll) => {
-                _ = self.scroll_by(member.index, sign * f32::MAX)
+            (Action::Home | Action::End, kind) => {
+                let list = self.list_of_focus.and_then(|id| self.registry.find(id));
+                if let Some(area) = list.or(kind.scrolls().then_some(member)) {
+                    self.scroll_by(area.index, sign * f32::MAX);
+                }
+                return;
             }
             (Action::Up | Action::Down, _) => {
                 let scrolled = self.scroll_by(member.index, sign * LINE * self.scale);
                 // A held key stops at the end of a list; it takes a new press to go round.
                 if !scrolled {
-                    self.move_focus(member, Vec2::Y * sign, !is_repeat);
+                    self.move_focus(
+                        member,
+                        Vec2::Y * sign,
+                        !is_repeat && self.list_of_focus.is_none(),
+                    );
                 }
             }
             (Action::Left | Action::Right, _) => self.move_focus(member, Vec2::X * sign, false),
             (Action::Tab, _) => self.tab(member, !key_press.shift),
-            (
-                Action::Backspace | Action::Delete | Action::Home | Action::End | Action::SelectAll,
-                _,
-            ) => return,
+            _ => return,
         }
         self.reveal_focus();
     }

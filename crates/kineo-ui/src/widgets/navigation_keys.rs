@@ -1,5 +1,6 @@
 //! What keys and pads mean to widgets, and how they repeat.
 
+use kineo_core::input::names::shortcut_letter;
 use kineo_core::{Button, Input, Key, MouseButton, PadButton};
 
 /// How long a button is held before it repeats, and the time between repeats, in seconds.
@@ -8,6 +9,8 @@ const REPEAT_INTERVAL: f32 = 0.08;
 
 /// Ctrl, and a Mac's Command.
 const CONTROLS: [Key; 4] = [Key::ControlLeft, Key::ControlRight, Key::SuperLeft, Key::SuperRight];
+
+const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -23,6 +26,11 @@ pub enum Action {
     Home,
     End,
     SelectAll,
+    Copy,
+    Cut,
+    Paste,
+    Undo,
+    Redo,
     Accept,
     Back,
 }
@@ -33,6 +41,8 @@ pub struct KeyPress {
     pub action: Action,
     pub is_from_pad: bool,
     pub is_repeat: bool,
+    /// Whether it picks up and drops what can be dragged, in place of its action.
+    pub grabs: bool,
     pub shift: bool,
     pub control: bool,
 }
@@ -49,7 +59,9 @@ impl KeyRepeat {
                 action: action(button, input, is_typing)?,
                 is_from_pad: matches!(button, Button::Pad(_)),
                 is_repeat,
-                shift: is_down(input, [Key::ShiftLeft, Key::ShiftRight]),
+                grabs: !is_typing
+                    && matches!(button, Button::Key(Key::Space) | Button::Pad(PadButton::West)),
+                shift: is_down(input, SHIFTS),
                 control: is_down(input, CONTROLS),
             })
         };
@@ -101,12 +113,21 @@ fn action(button: Button, input: &Input, is_typing: bool) -> Option<Action> {
             Key::Delete => Action::Delete,
             Key::Home => Action::Home,
             Key::End => Action::End,
-            Key::A if is_down(input, CONTROLS) && !is_down(input, [Key::AltRight]) => {
-                Action::SelectAll
-            }
             Key::Enter | Key::NumpadEnter => Action::Accept,
             Key::Space if !is_typing => Action::Accept,
             Key::Escape => Action::Back,
+            Key::Insert if is_down(input, SHIFTS) => Action::Paste,
+            _ if is_down(input, CONTROLS) && !is_down(input, [Key::AltRight]) => {
+                match shortcut_letter(&input.button_names(), key)? {
+                    'A' => Action::SelectAll,
+                    'C' => Action::Copy,
+                    'X' => Action::Cut,
+                    'V' => Action::Paste,
+                    'Z' if !is_down(input, SHIFTS) => Action::Undo,
+                    'Y' | 'Z' => Action::Redo,
+                    _ => return None,
+                }
+            }
             _ => return None,
         },
         Button::Pad(button) => match button {

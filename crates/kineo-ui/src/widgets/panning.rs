@@ -53,15 +53,15 @@ impl Widgets {
 
     fn start_pan(&mut self, touch: Touch) -> Option<Pan> {
         let way = touch.pos() - touch.start();
-        let is_taken = matches!(self.drag, Some(Drag::Knob | Drag::Thumb(_)));
+        let is_taken = matches!(self.drag, Some(Drag::Knob | Drag::Thumb(_) | Drag::Carry));
         if is_taken || way.y.abs() < SLOP.max(way.x.abs()) {
             return None;
         }
         // An area that is at its end leaves the finger to the one around it.
         let areas = self.areas_under(touch);
         let has_room = |&&(at, _): &&(usize, Id)| match way.y < 0.0 {
-            true => self.surface.places[at].offset < self.surface.reach(at),
-            false => self.surface.places[at].offset > 0.0,
+            true => self.surface.offset(at) < self.surface.reach(at),
+            false => self.surface.offset(at) > 0.0,
         };
         let &(_, area) = areas.iter().find(has_room).or(areas.first())?;
         (self.state.pressed, self.drag) = (None, None);

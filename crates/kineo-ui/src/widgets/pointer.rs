@@ -8,6 +8,14 @@ use super::Widgets;
 use super::panning::SLOP;
 use super::registry::Member;
 use crate::layout::item::Visual;
+use crate::layout::places::Layer;
+use crate::layout::tree::is_named;
+
+/// How far the mouse moves with an element before that is a drag, in logical pixels.
+const DRAG_DISTANCE: f32 = 4.0;
+
+/// How long a finger rests on an element before that is a drag, in seconds.
+const LONG_PRESS: f32 = 0.35;
 
 /// What the mouse has been doing to the pressed widget since it went down.
 #[derive(Clone, Copy)]
@@ -20,6 +28,8 @@ pub enum Drag {
     /// A finger is on a slider in a scroll area, and has yet to show which of them it means.
     KnobOrPan,
     Selection,
+    /// It drags an element.
+    Carry,
     /// It holds a scroll bar's thumb this far below its top.
     Thumb(f32),
 }
@@ -34,38 +44,60 @@ impl Widgets {
     /// As [`Widgets::hit`], even while the cursor is locked.
     pub(super) fn hit_by_finger(&self, at: Vec2) -> Option<usize> {
         let at = at * self.scale;
-        (0..self.surface.items.len()).rev().find(|&index| {
-            let (item, place) = (&self.surface.items[index], self.surface.places[index]);
+        let is_under = |&index: &usize| {
+            let place = &self.surface.places[index];
+            place.layer < Layer::Dragged && place.seen().is_some_and(|seen| seen.contains(at))
+        };
+        let order = self.are_there().then(|| self.surface.painting_order().rev());
+        order?.filter(is_under).find(|&index| {
+            let item = &self.surface.items[index];
             let is_solid = self.registry.at(index).is_some()
                 || item.background.w > 0.0
-                || matches!(item.visual, Visual::Image { .. } | Visual::NineSlice { .. });
-            is_solid
-                && self.registry.is_near_widgets(index)
-                && !self.surface.items[index].is_for_touch
-                && place.rect.snapped().within(place.clip).contains(at)
+                || matches!(item.visual, Visual::Image(_) | Visual::NineSlice(_))
+                || self.surface.tree.entries()[index].has(|it| it.skin.is_some());
+            is_solid && self.registry.is_near_widgets(index) && !item.is_for_touch
         })
     }
 
+    /// What a press on an entry is for. A part of a button is not pressed by itself, though it has an id.
+    fn widget_of(&self, hit: usize) -> Option<Member> {
+        let is_plain =
+            |it: &Member| *self.kind(*it) == Kind::Area && !it.is_focusable && !it.is_draggable;
+        let outer = self.members_around(hit).find(|it| !is_plain(it));
+        let outer = outer.filter(|it| *self.kind(*it) != Kind::Area && !self.kind(*it).scrolls());
+        let named = || self.members_around(hit).find(|it| is_named(it.id));
+        outer.or_else(named).filter(|member| member.is_active && self.is_within_reach(hit))
+    }
+
+    /// Only the list of an open drop-down is.
+    fn is_within_reach(&self, hit: usize) -> bool {
+        self.state.shifts.open.is_none() || self.surface.places[hit].layer == Layer::Options
+    }
+
     fn widget_at(&self, at: Vec2) -> Option<Member> {
-        let member = self
-            .surface
-            .self_and_ancestors(self.hit(at)?)
-            .find_map(|index| self.registry.at(index));
-        member.filter(|member| member.is_active)
+        self.widget_of(self.hit(at)?)
     }
 
     pub(super) fn hover(&mut self) {
-        if self.fingers.have_left_pointer() || self.pan.is_some() {
-            (self.is_pointed_at, self.state.hover) = (false, None);
-            return;
+        let is_away = self.fingers.have_left_pointer() || self.pan.is_some() || !self.are_there();
+        if !is_away {
+            self.surface.place(&self.state.shifts);
         }
-        self.is_pointed_at = self.hit(self.pointer).is_some();
-        let hover = self.widget_at(self.pointer).map(|member| member.id);
+        let hit = self.hit(self.pointer).filter(|_| !is_away);
+        self.is_pointed_at = hit.is_some();
+        let hover = hit.and_then(|hit| self.widget_of(hit)).map(|member| member.id);
         self.state.hover = hover.filter(|id| self.state.pressed.is_none_or(|it| it == *id));
+        // What is dimmed can still tell why, but what is inert is out of reach.
+        let is_heard = |it: &Member| it.is_active || self.surface.items[it.index].disabled;
+        let around = hit
+            .filter(|hit| self.is_within_reach(*hit))
+            .into_iter()
+            .flat_map(|it| self.members_around(it));
+        self.hovered = around.filter(is_heard).map(|member| member.id).collect();
     }
 
     /// `from` is where the pointer was at the last step.
-    pub(super) fn point(&mut self, input: &Input, from: Vec2) {
+    pub(super) fn point(&mut self, input: &Input, from: Vec2, dt: f32) {
         let (is_pressed, is_held) =
             (input.pressed(MouseButton::Left), input.held(MouseButton::Left));
         let finger = self.fingers.pointer;
@@ -81,6 +113,10 @@ impl Widgets {
         {
             self.drag = Some(Drag::Knob);
         }
+        self.press.1 += dt;
+        if is_held {
+            self.start_carry();
+        }
         if is_held || is_pressed || finger.is_some() {
             self.continue_drag();
         }
@@ -89,8 +125,29 @@ impl Widgets {
         }
     }
 
+    /// Has a click turn into a drag, once the pointer has moved or a finger has rested.
+    fn start_carry(&mut self) {
+        let (start, seconds) = self.press;
+        let has_begun = match self.fingers.pointer {
+            Some(_) => self.pointer.distance(start) >= SLOP || seconds >= LONG_PRESS,
+            None => self.pointer.distance(start) >= DRAG_DISTANCE,
+        };
+        if has_begun
+            && let Some(Drag::Click { .. }) = self.drag
+            && let Some(member) =
+                self.hit(start).and_then(|hit| self.members_around(hit).find(|it| it.is_draggable))
+        {
+            (self.state.pressed, self.drag) = (Some(member.id), Some(Drag::Carry));
+            self.grab_by_pointer(member);
+        }
+    }
+
     fn press(&mut self) {
+        self.press = (self.pointer, 0.0);
         let member = self.widget_at(self.pointer);
+        if member.is_none() && self.close_list() {
+            return;
+        }
         if member.map(|member| member.id) != self.state.focus {
             self.leave_field();
         }
@@ -99,9 +156,11 @@ impl Widgets {
         let rect = self.surface.places[control].rect;
         let is_on_control = (rect.min.x..=rect.max.x).contains(&at.x);
         let is_field = matches!(self.kind(member), Kind::TextField { .. });
-        if member.is_focusable || is_field {
-            self.give_focus(member);
-        }
+        let is_stop =
+            |it: &Member| it.is_focusable && (*it == member || *self.kind(*it) == Kind::Area);
+        let stop =
+            if is_field { Some(member) } else { self.members_around(member.index).find(is_stop) };
+        stop.into_iter().for_each(|stop| self.give_focus(stop));
         let may_pan = self.fingers.pointer.is_some_and(|it| !self.areas_under(it).is_empty());
         let drag = match self.kind(member) {
             Kind::Slider { .. } if is_on_control && may_pan => Drag::KnobOrPan,
@@ -110,7 +169,7 @@ impl Widgets {
                 self.point_at_text(member, false);
                 Drag::Selection
             }
-            Kind::Scroll => match self.surface.bar(member.index) {
+            Kind::Scroll | Kind::List { .. } => match self.surface.bar(member.index) {
                 Some((groove, thumb)) if at.x >= groove.min.x - groove.size().x => {
                     let is_on_thumb = (thumb.min.y..thumb.max.y).contains(&at.y);
                     Drag::Thumb(if is_on_thumb { at.y - thumb.min.y } else { thumb.size().y / 2.0 })
@@ -137,7 +196,8 @@ impl Widgets {
             (Some(Drag::Thumb(grip)), _) => {
                 let Some((groove, thumb)) = self.surface.bar(member.index) else { return };
                 let play = (groove.size().y - thumb.size().y).max(1.0);
-                let by = (at.y - grip - thumb.min.y) / play * self.surface.reach(member.index);
+                let by =
+                    (at.y - grip - thumb.min.y) / play * self.surface.reach(member.index) as f32;
                 self.scroll_by(member.index, by.round());
             }
             _ => {}
@@ -148,6 +208,11 @@ impl Widgets {
     /// either place will do for a click.
     fn release(&mut self, clicks: bool, from: Vec2) {
         let (pressed, drag) = (self.state.pressed.take(), self.drag.take());
+        match drag {
+            Some(Drag::Carry) if clicks => self.drop_carry(),
+            Some(Drag::Carry) => self.end_carry(),
+            _ => {}
+        }
         let Some(Drag::Click { forwards }) = drag.filter(|_| clicks) else { return };
         let under = [self.pointer, from].map(|at| self.widget_at(at));
         if let Some(member) = under.into_iter().flatten().find(|it| Some(it.id) == pressed) {

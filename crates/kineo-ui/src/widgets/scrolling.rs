@@ -12,15 +12,21 @@ const STICK_SPEED: f32 = 900.0;
 impl Widgets {
     /// Scrolls an item down by physical pixels, and tells whether it could move.
     pub(super) fn scroll_by(&mut self, index: usize, by: f32) -> bool {
-        let reach = self.surface.reach(index) / self.scale;
+        let (reach, scale) = (self.surface.reach(index), f64::from(self.scale));
         let Some(area) = self.registry.at(index).filter(|_| reach > 0.0 && by.is_finite()) else {
             return false;
         };
-        let offset = self.state.scrolls.entry(area.id).or_default();
-        let before = offset.min(reach);
-        *offset = (before + by / self.scale).clamp(0.0, reach);
-        let moved = *offset != before;
-        self.surface.scroll(&self.state);
+        let scrolls = &self.state.shifts.scrolls;
+        let before =
+            scrolls.get(&area.id).map_or(self.surface.offset(index), |it| (it * scale).min(reach));
+        let offset = (before + f64::from(by)).clamp(0.0, reach);
+        let moved = (offset - before).abs() > 1e-6;
+        if offset == reach && self.surface.tree.entries()[index].has(|it| it.follows_end) {
+            self.state.shifts.scrolls.remove(&area.id);
+        } else {
+            self.state.shifts.scrolls.insert(area.id, offset / scale);
+        }
+        self.surface.place(&self.state.shifts);
         moved
     }
 
@@ -41,8 +47,10 @@ impl Widgets {
         if input.wheel().y != 0.0
             && let Some(hit) = self.hit(self.pointer)
         {
-            let areas: Vec<_> =
-                self.surface.self_and_ancestors(hit).filter(|at| self.can_scroll(*at)).collect();
+            let is_around =
+                |at: &usize| self.surface.places[*at].layer == self.surface.places[hit].layer;
+            let areas = self.surface.self_and_ancestors(hit).take_while(is_around);
+            let areas: Vec<_> = areas.filter(|at| self.can_scroll(*at)).collect();
             // An area that is at its end passes the turn on to the one around it.
             areas
                 .into_iter()
@@ -64,11 +72,11 @@ impl Widgets {
     /// Scrolls an item into view with some of its neighbours, so that the player sees that there
     /// are more.
     pub(super) fn reveal(&mut self, index: usize) {
-        let areas = self
-            .surface
-            .self_and_ancestors(index)
-            .skip(1)
-            .filter(|at| self.surface.items[*at].scrolls);
+        let layer = self.surface.places[index].layer;
+        let areas = self.surface.self_and_ancestors(index).skip(1);
+        let areas = areas.filter(|at| {
+            self.surface.items[*at].scrolls && self.surface.places[*at].layer == layer
+        });
         for area in areas.collect::<Vec<_>>() {
             let rect = self.surface.places[index].rect;
             let view = self.surface.places[area].rect;

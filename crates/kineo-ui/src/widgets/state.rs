@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use kineo_core::Id;
 
+use crate::layout::places::Shifts;
+
 /// All that a picture of widgets depends on besides the Scene. It goes by id, so it holds for any
 /// Scene and any display scale.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,8 +17,11 @@ pub struct WidgetState {
     pub(crate) focus: Option<Id>,
     /// The caret of the text field that has the focus.
     pub(crate) caret: Caret,
-    /// How far each scroll area is scrolled, in logical pixels.
-    pub(crate) scrolls: BTreeMap<Id, f32>,
+    /// What the input method is composing there.
+    pub(crate) composing: String,
+    pub(crate) shifts: Shifts,
+    /// The drop target that what is dragged is over.
+    pub(crate) target: Option<Id>,
     /// Whether the touch controls show.
     pub(crate) uses_touch: bool,
     /// The touch controls that have a finger, each with where that pushes it if it is a stick.
@@ -30,8 +35,8 @@ pub struct Caret {
     pub head: usize,
     /// The other end of the selection; it is `head` if there is none.
     pub tail: usize,
-    /// How far the text is moved to the left, in logical pixels.
-    pub shift: f32,
+    /// How far the text is moved left and up, in logical pixels.
+    pub shift: Vec2,
     /// Whether a pad is picking the letter before the caret.
     pub is_picking_letter: bool,
 }

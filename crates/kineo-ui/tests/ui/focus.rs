@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::vec2;
 use kineo_assets::Library;
 use kineo_core::{Align, Anchor, Id, Input, Key, Rng, Ui, Warnings};
+use kineo_core::{Cursor, Scene};
 use kineo_ui::Widgets;
 
 const ALIGNS: [Align; 4] = [Align::Start, Align::Center, Align::End, Align::Fill];
@@ -19,7 +20,9 @@ impl Player {
     fn new(ui: &[Ui], scale: f32) -> Player {
         let (mut widgets, library) = (Widgets::new(vec2(960.0, 540.0)), Library::default());
         widgets.set_scale(scale);
-        widgets.follow(ui, false, &library, &mut Warnings::default());
+        let mut scene = Scene::default().with_cursor(Cursor::Locked);
+        scene.ui = ui.to_vec();
+        widgets.follow(&scene, &library, &mut Warnings::default());
         Player { widgets, library }
     }
 
@@ -146,4 +149,97 @@ fn down_and_up_visit_the_rows_of_a_list_in_order_and_go_round() {
             assert_eq!(row_of[player.tap(key) as usize], row, "seed {seed}, {key:?}");
         }
     }
+}
+
+#[test]
+fn a_screen_reader_is_told_of_widgets_and_texts_and_can_work_them() {
+    use kineo_core::UiEvent;
+    use kineo_ui::{Request, Role};
+
+    let icon = Ui::row()
+        .with_id("bag")
+        .with_focusable(true)
+        .with_spoken_label("Bag")
+        .with_tooltip(Ui::text("Open it"));
+    let menu = Ui::column().with_all([
+        Ui::text("Options").with_reveal(1),
+        Ui::toggle("on", "Subtitles", true).with_disabled(true),
+        Ui::slider("loud", "Volume", 0.5, 0.0..=1.0),
+        Ui::dropdown("pick", "Size", 1, ["Small", "Large"]),
+        Ui::text_field("name", "Name", "Al"),
+        icon,
+        Ui::button("under", "Hidden").with_inert(true),
+    ]);
+    let (scene, library, warnings) =
+        (Scene::default().with_ui(menu), Library::default(), &mut Warnings::default());
+    let mut widgets = Widgets::new(vec2(960.0, 540.0));
+    widgets.follow(&scene, &library, warnings);
+    let spoken = widgets.describe();
+    let told: Vec<_> = spoken.iter().map(|it| (it.label.as_str(), it.role.clone())).collect();
+    assert_eq!(
+        told,
+        [
+            ("Options", Role::Text { is_live: true }),
+            ("Subtitles", Role::Toggle(true)),
+            ("Volume", Role::Slider { value: 0.5, start: 0.0, end: 1.0 }),
+            ("Size", Role::Choice("Large".into())),
+            ("Name", Role::TextField { text: "Al".into(), has_lines: false }),
+            ("Bag", Role::Button),
+        ]
+    );
+    assert!(spoken[1].is_disabled && spoken[5].hint == "Open it");
+    assert_eq!(widgets.spoken_focus().as_ref(), Some(&spoken[2]));
+
+    for (id, request) in [
+        ("on", Request::Click),
+        ("loud", Request::Nudge(true)),
+        ("name", Request::SetText("Bo".into())),
+    ] {
+        widgets.request(id.into(), request);
+    }
+    let input = widgets.step(Input::default(), 0.01, &library, warnings);
+    let name = "name".into();
+    assert_eq!(
+        input.ui_events(),
+        [
+            UiEvent::Slid("loud".into(), 0.55),
+            UiEvent::Focused(name),
+            UiEvent::Edited(name, "Bo".into())
+        ]
+    );
+}
+
+#[test]
+fn what_an_input_method_is_composing_shows_at_the_caret_and_is_no_edit() {
+    use kineo_core::input::typing::{Typing, with_typing};
+
+    let mut window = crate::Window::new();
+    let ui = [Ui::text_field("name", "", "00")];
+    window.scene.ui = ui.to_vec();
+    window.widgets = Widgets::new(vec2(400.0, 300.0));
+    window.widgets.follow(&window.scene, &window.library, &mut window.warnings);
+    let mut glyphs_after = |input: Input| {
+        let input = input.with_window_size(vec2(400.0, 300.0));
+        assert!(
+            window
+                .widgets
+                .step(input, 0.01, &window.library, &mut window.warnings)
+                .ui_events()
+                .is_empty()
+        );
+        let glyphs =
+            window.paint(&ui).quads.iter().filter(|quad| quad.kind == kineo_ui::Quad::GLYPH);
+        glyphs.map(|quad| quad.rect).collect::<Vec<_>>()
+    };
+    let plain = glyphs_after(Input::default().with_pressed(Key::Left));
+    let shown = glyphs_after(with_typing(
+        Input::default(),
+        Typing { composing: "11".into(), ..Typing::default() },
+    ));
+    assert!(
+        shown.len() == 4
+            && shown[0] == plain[0]
+            && (24.0..27.0).contains(&(shown[3][0] - plain[1][0]))
+    );
+    assert_eq!(glyphs_after(Input::default()), plain);
 }

@@ -1,5 +1,6 @@
 //! Paints UIs as the host does, and checks the quads against figures worked out by hand.
 
+mod bitmap_fonts;
 mod faults;
 mod focus;
 mod fonts;
@@ -8,18 +9,23 @@ mod images;
 mod layout;
 #[path = "../../../../tools/corpus.rs"]
 mod others;
+mod placement;
 mod reuse;
+mod rich_text;
 mod text;
 
 use kineo_assets::Library;
-use kineo_core::{Asset, Color, Image, ImageData, Ui, Warnings};
-use kineo_ui::{Canvas, Painter, Quad};
+use kineo_core::{Asset, Color, Image, ImageData, Scene, Ui, Warnings};
+use kineo_ui::{Canvas, Painter, Quad, Shot, Widgets};
 
 const RED: Color = Color::rgb(1.0, 0.0, 0.0);
 
 /// A window of 400×300 physical pixels, and what the host keeps for it.
 struct Window {
     painter: Painter,
+    widgets: Widgets,
+    /// For its cameras.
+    scene: Scene,
     library: Library,
     warnings: Warnings,
     size: (u32, u32),
@@ -28,12 +34,13 @@ struct Window {
 
 impl Window {
     fn new() -> Window {
-        let (painter, library, warnings) = Default::default();
-        Window { painter, library, warnings, size: (400, 300), scale: 1.0 }
+        let (painter, widgets, scene, library, warnings) = Default::default();
+        Window { painter, widgets, scene, library, warnings, size: (400, 300), scale: 1.0 }
     }
 
     fn paint(&mut self, ui: &[Ui]) -> &Canvas {
-        self.painter.paint(ui, self.size, self.scale, &self.library, &mut self.warnings)
+        let shot = Shot { ui, ..Shot::of(&self.scene, self.size, self.scale) };
+        self.painter.paint(&mut self.widgets, shot, &self.library, &mut self.warnings)
     }
 
     fn rects(&mut self, ui: Ui) -> Vec<[f32; 4]> {

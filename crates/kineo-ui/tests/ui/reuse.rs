@@ -2,17 +2,14 @@
 
 use std::thread;
 
-use kineo_core::{Anchor, Color, Ui};
+use kineo_core::{Align, Anchor, Color, Rng, Ui};
 
 use crate::{Window, block, label};
 
 #[test]
 fn a_painter_without_text_has_no_atlas_and_can_move_to_another_thread() {
-    let mut painter = kineo_ui::Painter::default();
-    let side = thread::spawn(move || {
-        let (library, mut warnings) = Default::default();
-        painter.paint(&[block(5.0, 5.0)], (9, 9), 1.0, &library, &mut warnings).atlas.side
-    });
+    let mut window = Window::new();
+    let side = thread::spawn(move || window.paint(&[block(5.0, 5.0)]).atlas.side);
     assert_eq!(side.join().unwrap(), 0);
 }
 
@@ -64,4 +61,49 @@ fn one_text_can_stand_at_two_widths() {
     let text = |width| Ui::text("0000 0000").with_width(width);
     let rects = Window::new().rects(Ui::row().with(text(60.0)).with(text(200.0)));
     assert_eq!((rects[7][1] - rects[0][1], rects[15][1] - rects[8][1]), (24.0, 0.0));
+}
+
+/// A UI whose shape follows `shape`, and each of whose elements follows its own number.
+fn varied(shape: &mut Rng, numbers: &[u64], next: &mut usize, depth: u32) -> Ui {
+    let mut own = Rng::new(numbers[*next % numbers.len()]);
+    *next += 1;
+    let count = if depth == 0 { 0 } else { shape.below(5) };
+    let ui = match if count == 0 { 5 + own.below(3) } else { shape.below(5) } {
+        0 => Ui::row(),
+        1 => Ui::row().with_wrap(true),
+        2 => Ui::grid(2),
+        3 if shape.below(3) == 0 => Ui::scroll(*next).with_max_height(70.0),
+        3 | 4 => Ui::column().with_align(Align::Fill),
+        5 => Ui::bar(own.range(0.0..1.0)),
+        _ => Ui::text(["a", "b", "one two", "three four five"][own.below(4)]),
+    };
+    let ui = ui.with_background(Color::gray(own.range(0.1..1.0)));
+    let ui = match own.below(14) {
+        0 => ui.with_width(own.range(10.0..90.0)),
+        1 => ui.with_height(own.range(10.0..50.0)),
+        2 => ui.with_grow(1.0),
+        3 => ui.with_padding(3.0, 2.0),
+        4 => ui.with_anchor(Anchor::Center),
+        5 => ui.with_font_size(12.0),
+        6 => ui.with_width_percent(60.0),
+        7 => ui.with_height_percent(40.0),
+        8 => ui.with_margin(2.0, 1.0),
+        _ => ui,
+    };
+    (0..count).fold(ui, |ui, _| ui.with(varied(shape, numbers, next, depth - 1)))
+}
+
+#[test]
+fn a_ui_that_changes_a_little_at_a_time_looks_as_if_it_were_new() {
+    for seed in 0..40 {
+        let (mut rng, mut window, mut fresh) = (Rng::new(seed), Window::new(), Window::new());
+        let mut numbers: Vec<u64> = (0..64).map(|_| rng.next_u64()).collect();
+        (window.size, fresh.size) = ((900, 2000), (900, 2000));
+        for step in 0..40 {
+            (0..=rng.below(2)).for_each(|_| numbers[rng.below(64)] = rng.next_u64());
+            let ui = varied(&mut Rng::new(seed), &numbers, &mut 0, 4);
+            fresh.paint(&[]);
+            assert_eq!(window.rects(ui.clone()), fresh.rects(ui), "seed {seed}, step {step}");
+        }
+    }
 }

@@ -17,3 +17,4 @@ mod quads;
 mod sound;
 mod source_tree;
 mod tiled;
+mod words;

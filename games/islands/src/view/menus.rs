@@ -117,7 +117,7 @@ fn controls(game: &Islands, binding: Option<Action>) -> Ui {
     let rows = Action::ALL.map(|(action, name, ..)| {
         let buttons = match binding == Some(action) {
             true => Ui::text("Press a button, or Esc").with_text_color(Color::hex(0xb3302a)),
-            false => Ui::text(game.options.actions.label(action)),
+            false => Ui::text(game.options.actions.label_with(action, &game.button_names)),
         };
         Ui::button(name, "")
             .with_padding(14.0, 6.0)

@@ -26,6 +26,8 @@ pub enum Origin {
     Target(u32, u32),
     /// The game's own WGSL.
     Shader(Arc<str>),
+    /// A font from the image file of that name: rows of letters, in cells of this size.
+    Letters(Arc<str>, u32, u32),
 }
 
 impl Asset {
@@ -47,6 +49,13 @@ impl Asset {
     /// WGSL that is part of the program, as an add-on's is, to be used as `Shader::named(name)`.
     pub fn shader(name: impl Into<String>, source: &str) -> Asset {
         Asset { name: name.into(), origin: Origin::Shader(source.into()) }
+    }
+
+    /// A font from an image file whose letters stand in cells of `width` × `height` texels, to be
+    /// used as `Font::named(file)`. `letters` lists them row by row. Its own size is `height`, and each
+    /// letter is as wide as its pixels, with one more to the next.
+    pub fn font_sheet(file: impl Into<String>, width: u32, height: u32, letters: &str) -> Asset {
+        Asset { name: file.into(), origin: Origin::Letters(letters.into(), width, height) }
     }
 
     /// Its name.

@@ -1,5 +1,6 @@
 //! The Node that shows an image, a shape or a text in the plane.
 
+pub mod lettering;
 mod shape;
 mod surface;
 

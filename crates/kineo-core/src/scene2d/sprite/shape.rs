@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+use super::lettering::Rich;
 use super::{SHAPE_AT, Sprite, rare};
-use crate::{Align, Font, Id, Image, Transform2d};
+use crate::{Align, Font, Id, Image, ToText, Transform2d};
 
 /// What a Sprite was made as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub struct Text {
     pub font_size: f32,
     pub align: Align,
     pub wrap: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rich: Option<Arc<Rich>>,
 }
 
 impl Sprite {
@@ -60,10 +63,13 @@ impl Sprite {
             .with_transform(Transform2d::at(from).looking_at(to))
     }
 
-    /// A text in the colour of its tint, sharp at any zoom. Its size is that of its lines.
-    pub fn text(id: impl Into<Id>, text: impl AsRef<str>) -> Sprite {
-        let words = text.as_ref().into();
-        let text = Text { words, font: None, font_size: 16.0, align: Align::Start, wrap: None };
+    /// A string or a [`Text`](crate::Text) in the colour of its tint, sharp at any zoom. Its size is
+    /// that of its lines.
+    pub fn text(id: impl Into<Id>, text: impl ToText) -> Sprite {
+        let (words, runs) = crate::text::into_parts(text.to_text());
+        let rich = (!runs.is_empty()).then(|| Arc::new(Rich { runs, ..Rich::default() }));
+        let (words, align) = (words.into(), Align::Start);
+        let text = Text { words, font: None, font_size: 16.0, align, wrap: None, rich };
         Sprite::new(id, Image::WHITE).with_rare(|rare| rare.text = Some(text))
     }
 
@@ -98,7 +104,7 @@ impl Sprite {
         self.with_setting(|text| text.wrap = Some(width))
     }
 
-    fn with_setting(self, change: impl FnOnce(&mut Text)) -> Self {
+    pub(super) fn with_setting(self, change: impl FnOnce(&mut Text)) -> Self {
         self.with_rare(|rare| rare.text.as_mut().map_or((), change))
     }
 

@@ -9,6 +9,7 @@ use kineo_platform::clock;
 use kineo_render::Screen;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use super::assistance::{Announcer, Clipboard};
 use super::{devices, downloads, page};
 use crate::error::{Error, ErrorKind};
 use crate::frame_clock::Clock;
@@ -60,6 +61,7 @@ struct Play {
     events: Events,
     pads: Slots<u32>,
     clock: Clock,
+    announcer: Announcer,
     /// When the last frame began, unless the game has stood still since.
     last_frame: Option<Duration>,
 }
@@ -87,12 +89,11 @@ impl App {
             });
         };
         let began = clock::now();
-        let elapsed = play.last_frame.replace(began).map_or(Duration::ZERO, |last| began - last);
         play.events.push(Event::Size(vec2(pixels.0 as f32, pixels.1 as f32) / scale));
         play.events.display_scale = scale;
         play.host.widgets.set_scale(scale);
         // While nothing can be shown, the player cannot play.
-        let due = if screen.has_gpu() { play.clock.tick(elapsed) } else { 0 };
+        let due = play.due(began, screen.has_gpu());
         play.step(due, &self.flags);
 
         let is_over = run::steps_left(&play.host, &self.flags) == 0;
@@ -101,6 +102,7 @@ impl App {
         play.host.present().show(alpha, pixels, scale, |picture, warnings| {
             screen.draw(picture, pixels, true, warnings, |_| {})
         })?;
+        play.announcer.follow(&play.host.widgets);
         play.host.diagnostics.print_warnings();
         if let Some(ending) = self.ending {
             return Ok(ending);
@@ -131,11 +133,21 @@ impl App {
         let (script, mut events) = (run::set_up(&mut host, &self.flags)?, Events::new(Vec2::ONE));
         events.software_rendering = self.screen.as_ref().is_some_and(Screen::is_software);
         events.uses_touch = page::prefers_touch();
-        if self.flags.headless {
-            events = headless::events(&host, &self.flags);
+        events.language = Some(page::language().into());
+        match self.flags.headless {
+            true => events = headless::events(&host, &self.flags),
+            false => host.clipboard.system = Some(Box::new(Clipboard)),
         }
         let (pads, clock) = (Slots::default(), Clock::new(host.launch.step_hz()));
-        self.play = Some(Play { host, script, events, pads, clock, last_frame: None });
+        self.play = Some(Play {
+            host,
+            script,
+            events,
+            pads,
+            clock,
+            announcer: Announcer::default(),
+            last_frame: None,
+        });
         Ok(())
     }
 
@@ -157,9 +169,7 @@ impl App {
             play.last_frame = None;
             return false;
         }
-        let now = clock::now();
-        let elapsed = play.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
-        let due = play.clock.tick(elapsed);
+        let due = play.due(clock::now(), true);
         play.step(due, flags);
         play.host.diagnostics.print_warnings();
         true
@@ -206,6 +216,12 @@ impl App {
 }
 
 impl Play {
+    /// How many steps are due. Time in which the game may not run is lost to it.
+    fn due(&mut self, now: Duration, may_run: bool) -> u32 {
+        let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
+        if may_run { self.clock.tick(elapsed) } else { 0 }
+    }
+
     /// Takes the closing step on a copy of the Model, and carries out only its Saves. Then the same
     /// for a step that waits for a download, whose Saves are of a later Model.
     fn save_as_if_closing(&mut self) {
@@ -233,7 +249,7 @@ impl Play {
     /// Runs up to so many steps, and has the pads and the page follow.
     fn step(&mut self, due: u32, flags: &Flags) {
         let Play { host, events, script, pads, .. } = self;
-        devices::report(events, pads, host.widgets.has_menus());
+        devices::report(events, pads, &host.widgets);
         host.run_steps(run::steps_left(host, flags).min(due.into()) as u32, events, script);
 
         for rumble in mem::take(&mut host.effects.rumbles) {

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use glam::vec2;
 use kineo_core::input::pad::BUTTONS;
 use kineo_core::{Button, Key, MouseButton, PadButton};
+use kineo_ui::Widgets;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -22,6 +23,9 @@ enum News {
     Pad(u32, Report),
     /// Of a device that does not have the standard layout, and may be no pad.
     Stranger(u32, Report),
+    /// The USB id of a pad's maker.
+    Vendor(u32, Option<u16>),
+    Paste(String),
 }
 
 thread_local!(static QUEUE: RefCell<Vec<News>> = const { RefCell::new(Vec::new()) });
@@ -32,13 +36,15 @@ fn tell(order: Option<Event>, event: Event) {
 }
 
 /// Hands over all that has happened since the last call.
-pub fn report(events: &mut Events, pads: &mut Slots<u32>, has_widgets: bool) {
+pub fn report(events: &mut Events, pads: &mut Slots<u32>, widgets: &Widgets) {
     for news in QUEUE.take() {
         match news {
-            News::Order(_) if !has_widgets => {}
+            News::Order(_) if !widgets.has_menus() => {}
             News::Event(event) | News::Order(event) => events.push(event),
             News::Pad(pad, report) => pads.report(pad, report, events),
             News::Stranger(pad, report) => pads.report_of_stranger(pad, report, events),
+            News::Vendor(pad, vendor) => pads.name(pad, vendor, events),
+            News::Paste(text) => events.paste(&text, widgets.room_for_text().unwrap_or(0)),
         }
     }
 }
@@ -48,13 +54,30 @@ fn edge(button: Button, is_down: bool) -> Event {
 }
 
 /// `code` is a keyboard event's.
+fn key(code: &str) -> Option<Key> {
+    let name = code.trim_start_matches("Key").trim_start_matches("Arrow").replace("Meta", "Super");
+    Key::deserialize(StrDeserializer::<Error>::new(&name)).ok()
+}
+
 #[wasm_bindgen(js_name = onKey)]
 pub fn on_key(code: &str, is_down: bool) {
-    let name = code.trim_start_matches("Key").trim_start_matches("Arrow").replace("Meta", "Super");
-    if let Ok(key) = Key::deserialize(StrDeserializer::<Error>::new(&name)) {
-        let is_modifier = ["Shift", "Control", "Super"].iter().any(|it| name.starts_with(it));
+    if let Some(key) = key(code) {
+        let is_modifier = ["Shift", "Control", "Meta"].iter().any(|it| code.starts_with(it));
         tell((is_down || is_modifier).then_some(Event::AfterPresses), edge(key.into(), is_down));
     }
+}
+
+/// `typed` is what the key types without modifiers.
+#[wasm_bindgen(js_name = onKeyName)]
+pub fn on_key_name(code: &str, typed: &str) {
+    if let Some((key, typed)) = key(code).zip(typed.parse().ok()) {
+        tell(None, Event::KeyName(key, typed));
+    }
+}
+
+#[wasm_bindgen(js_name = onPaste)]
+pub fn on_paste(text: String) {
+    QUEUE.with_borrow_mut(|queue| queue.push(News::Paste(text)));
 }
 
 /// `is_of_key` if it belongs in the step of the key that has just gone down.
@@ -113,6 +136,11 @@ fn tell_of_pad(pad: u32, is_standard: bool, report: Report) {
 #[wasm_bindgen(js_name = onPad)]
 pub fn on_pad(pad: u32, is_standard: bool, is_connected: bool) {
     tell_of_pad(pad, is_standard, if is_connected { Report::Plug } else { Report::Unplug });
+}
+
+#[wasm_bindgen(js_name = onPadVendor)]
+pub fn on_pad_vendor(pad: u32, vendor: Option<u16>) {
+    QUEUE.with_borrow_mut(|queue| queue.push(News::Vendor(pad, vendor)));
 }
 
 /// `number` is the button's in the Gamepad API's standard layout.

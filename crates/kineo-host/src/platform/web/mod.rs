@@ -4,6 +4,7 @@
 //! has, and `page` declares what is called of theirs. `app` is the loop between them.
 
 mod app;
+mod assistance;
 mod devices;
 mod downloads;
 mod exports;

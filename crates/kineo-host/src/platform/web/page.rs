@@ -43,6 +43,10 @@ extern "C" {
     /// many more characters it takes.
     #[wasm_bindgen(js_name = setField)]
     pub fn set_field(edges: &[f32], room: usize);
+    pub fn copy(text: &str);
+    /// Has a screen reader say something.
+    pub fn announce(text: &str);
+    pub fn language() -> String;
     pub fn rumble(pad: u32, heavy: f32, light: f32, seconds: f32);
 
     /// Tells the player something, while the game goes on.

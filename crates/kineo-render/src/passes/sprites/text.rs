@@ -40,12 +40,8 @@ pub fn lay_out<'a>(
     quads: &mut Vec<Quad2d>,
     warnings: &mut Warnings,
 ) -> Vec<u32> {
-    let passages = labels.clone().map(|label| {
-        let (text, size) = (&label.text, glyph_size(label));
-        let words = if text.font_size > 0.0 { &text.words[..] } else { "" };
-        let wrap = text.wrap.map(|width| width * size / text.font_size);
-        Passage { words, font: text.font, size, align: text.align, wrap }
-    });
+    let passages =
+        labels.clone().map(|label| Passage { text: &label.text, size: glyph_size(label) });
     lettering.set(passages, library, warnings);
     let mut starts = vec![0];
     for (index, label) in labels.enumerate() {
@@ -61,10 +57,10 @@ pub fn lay_out<'a>(
             }
             let corners = [(0.0, height), (width, height), (0.0, 0.0), (width, 0.0)]
                 .map(|(x, y)| place(corner + vec2(x, y) * unit));
-            // An emoji fades with its text, but keeps its own colours.
+            let tint = letter.color.unwrap_or(Color::WHITE);
             let own =
-                Quad2d::new(corners, letter.texels, Color::WHITE.with_alpha(label.quad.color[3]));
-            let color = if letter.has_color { own.color } else { label.quad.color };
+                Quad2d::new(corners, letter.texels, tint.with_alpha(tint.a * label.quad.color[3]));
+            let color = if letter.color.is_some() { own.color } else { label.quad.color };
             // Unless it is sharp, its edge is blank or nearly so, and must not snap to whole pixels.
             let edge = if label.sharp { Quad2d::HARD } else { Quad2d::BOX };
             Quad2d { color, extra: label.quad.extra, edge, ..own }

@@ -55,8 +55,7 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     let step = (in.texels.zw - in.texels.xy) / (in.rect.zw - in.rect.xy);
     let texel = in.texels.xy + (in.pixel.xy - in.rect.xy) * step;
     if in.kind == GLYPH || in.kind == COLOR_GLYPH {
-        let glyph = textureLoad(atlas, vec2u(texel), 0);
-        return premultiplied(in.color * select(glyph, vec4f(1.0, 1.0, 1.0, glyph.a), in.kind == GLYPH));
+        return premultiplied(in.color * textureLoad(atlas, vec2u(texel), 0));
     }
     var fill = in.color;
     if in.kind != BOX {

@@ -1,7 +1,11 @@
 //! Widgets, through the Harness. A row is 40 logical pixels high, and a control 200 wide.
 
+mod dragging;
+mod editing;
+mod elements;
 mod fields;
 mod focus;
+mod lists;
 mod looks;
 mod scrolling;
 mod touch;

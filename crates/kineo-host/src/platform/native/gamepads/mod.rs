@@ -67,6 +67,7 @@ impl Gamepads {
         self.devices.insert(id, (Mapping::of(&device, &user), device.is_surely_a_pad()));
         if device.is_surely_a_pad() {
             self.slots.report(id, Report::Plug, events);
+            self.slots.name(id, device.vendor, events);
         }
     }
 
@@ -95,6 +96,12 @@ impl Gamepads {
                     false => self.slots.report_of_stranger(id, report, events),
                 }
             }
+            // It may have taken a slot only now.
+            self.slots.name(
+                id,
+                self.gilrs.connected_gamepad(id).and_then(|pad| pad.vendor_id()),
+                events,
+            );
         }
     }
 

@@ -3,7 +3,8 @@
 use glam::vec2;
 use kineo_core::{Button, Key, MouseButton};
 use winit::event::{self, ElementState, Ime, MouseScrollDelta, TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{self, KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use crate::input::events::{Event, Events};
 use crate::input::touches::TouchEvent;
@@ -39,6 +40,12 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
             if let PhysicalKey::Code(code) = event.physical_key
                 && let Some(key) = key(code).filter(|_| !event.repeat)
             {
+                let typed = match event.key_without_modifiers() {
+                    keyboard::Key::Character(typed) => typed.parse().ok(),
+                    keyboard::Key::Dead(accent) => accent,
+                    _ => None,
+                };
+                typed.into_iter().for_each(|typed| events.push(Event::KeyName(key, typed)));
                 events.push(edge(key.into(), event.state));
             }
             if let Some(text) = event.text.filter(|_| event.state.is_pressed()) {
@@ -46,6 +53,8 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
             }
         }
         WindowEvent::Ime(Ime::Commit(text)) => events.push(typed(&text)),
+        WindowEvent::Ime(Ime::Preedit(text, _)) => events.push(Event::Composing(printable(&text))),
+        WindowEvent::Ime(Ime::Disabled) => events.push(Event::Composing(String::new())),
         WindowEvent::MouseInput { button, state, .. } => {
             let button = match button {
                 event::MouseButton::Left => MouseButton::Left,
@@ -85,10 +94,14 @@ pub fn report(event: WindowEvent, scale: f64, events: &mut Events) {
 }
 
 fn typed(text: &str) -> Event {
-    Event::Text(text.chars().filter(|letter| !letter.is_control()).collect())
+    Event::Text(printable(text))
 }
 
-fn key(code: KeyCode) -> Option<Key> {
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "")
+}
+
+pub fn key(code: KeyCode) -> Option<Key> {
     macro_rules! keys {
         ($($theirs:ident=$ours:ident)*; $($both:ident)*) => {
             match code {

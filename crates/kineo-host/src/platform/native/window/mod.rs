@@ -1,11 +1,14 @@
 //! Runs a game in a window, paced by the clock.
 
+mod clipboard;
 mod cursor;
 mod devices;
 mod display;
 mod icon;
+mod layout;
 mod pacing;
 mod pane;
+mod screen_reader;
 pub mod tools;
 mod x11;
 
@@ -97,6 +100,9 @@ impl App<'_> {
         self.events = Events::new(vec2(settings.size.0 as f32, settings.size.1 as f32));
         self.events.software_rendering = screen.is_software();
         self.events.push(pane.size());
+        self.events.language = sys_locale::get_locale().map(Into::into);
+        layout::report(&mut self.events);
+        self.host.clipboard.system = Some(Box::new(clipboard::Desktop::default()));
         self.open = Some(Open { screen, x11: X11::of(&pane.window), pane });
         self.pads = Gamepads::open(&mut self.events, &mut self.host.diagnostics.warnings);
         self.pacing = Pacing::new(Instant::now());
@@ -164,6 +170,7 @@ impl App<'_> {
         let field = widgets.focus().filter(|_| widgets.is_typing());
         if std::mem::replace(&mut self.field, field) != field {
             let size = self.events.size();
+            self.events.push(Event::Composing(String::new()));
             pane.set_field(field.and_then(|id| widgets.corners(id, size, library, warnings)));
         }
         alpha
@@ -196,6 +203,7 @@ impl App<'_> {
             self.events.display_scale,
             |picture, warnings| screen.draw(picture, size, vsync, warnings, draw_over),
         );
+        pane.screen_reader.follow(&mut self.host.widgets);
         if let Some(tools) = self.tools.as_mut().filter(|_| !screen.has_gpu()) {
             tools.drop_gpu();
         }
@@ -272,6 +280,8 @@ impl ApplicationHandler for App<'_> {
                 }
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            // The player may have changed the layout meanwhile.
+            WindowEvent::Focused(true) => layout::report(&mut self.events),
             WindowEvent::Occluded(false) => x11.iter().for_each(X11::take_focus_if_unmanaged),
             WindowEvent::MouseWheel { .. } if !x11.as_ref().is_none_or(X11::admits_wheel) => {}
             WindowEvent::Ime(_) if !pane.composes => {}

@@ -14,11 +14,13 @@ use winit::window::{
 
 use super::cursor::{Look, Request, request};
 use super::display;
+use super::screen_reader::ScreenReader;
 use crate::error::Error;
 use crate::input::events::Event;
 use crate::present::frames::Settings;
 
 pub struct Pane {
+    pub screen_reader: ScreenReader,
     pub window: Arc<Window>,
     /// Kept from the window's events: winit panics if it is asked after the window is gone.
     pub pixels: PhysicalSize<u32>,
@@ -81,14 +83,19 @@ impl Pane {
         icon: Option<Icon>,
         settings: Settings,
     ) -> Result<Pane, Error> {
+        let title = title.replace('\0', " ");
         let attributes = Window::default_attributes()
-            .with_title(title.replace('\0', " "))
+            .with_visible(false)
+            .with_title(&title)
             .with_window_icon(icon)
             .with_inner_size(logical(settings.size))
             .with_fullscreen(fullscreen(settings.fullscreen));
         let attributes = for_this_system(attributes, event_loop);
         let window = event_loop.create_window(attributes).map_err(display::no_window)?;
+        let screen_reader = ScreenReader::new(event_loop, &window, title);
+        window.set_visible(true);
         Ok(Pane {
+            screen_reader,
             pixels: window.inner_size(),
             window: Arc::new(window),
             cursor: None,
@@ -104,6 +111,7 @@ impl Pane {
 
     /// Takes in what an event says of the window itself, and gives what the game is to hear of it.
     pub fn hear(&mut self, event: &WindowEvent) -> Option<Event> {
+        self.screen_reader.hear(&self.window, event);
         match *event {
             WindowEvent::Resized(pixels) => {
                 self.pixels = pixels;
