@@ -115,6 +115,7 @@ impl Game for Islands {
     }
 
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command> {
+        self.button_names = input.button_names();
         (self.window, self.software_rendering) = (input.window_size(), input.software_rendering());
         self.pad = controls::pad_in_use(input, self.pad);
         self.note_failed_saves(input);
