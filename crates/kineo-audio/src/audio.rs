@@ -1,12 +1,12 @@
 //! What the host sees of sound: it tells each Scene's, and chooses where the mix goes.
 
 use kineo_assets::Library;
-use kineo_core::{Bus, Play, Scene, Speaker, Warnings};
+use kineo_core::{Play, Scene, Speaker, Warnings};
 use kira::backend::Renderer;
 
 use crate::backend;
 use crate::device::Device;
-use crate::panning::Listener;
+use crate::panning::{Listener, is_paused};
 use crate::source::Pace;
 use crate::speaker_scan::SpeakerScan;
 use crate::validation::Checker;
@@ -31,16 +31,14 @@ impl Audio {
     /// Sound for the system's default device. That is opened in the background, so this does not
     /// wait; if there is none, a later call warns.
     pub fn on_device() -> Audio {
-        let (manager, renderer) = backend::mixer(MIX_RATE);
-        let output = Output::Device(Device::start(renderer));
-        Audio { open: Some((VoicePool::new(manager, Pace::Live), output)), ..Audio::default() }
+        let (voices, renderer) = VoicePool::new(MIX_RATE, Pace::Live);
+        Audio { open: Some((voices, Output::Device(Device::start(renderer)))), ..Audio::default() }
     }
 
     /// Sound for [`Audio::mix`]. The same calls give the same samples.
     pub fn off_line() -> Audio {
-        let (manager, renderer) = backend::mixer(MIX_RATE);
-        let output = Output::OffLine(Box::new(renderer));
-        Audio { open: Some((VoicePool::new(manager, Pace::Exact), output)), ..Audio::default() }
+        let (voices, renderer) = VoicePool::new(MIX_RATE, Pace::Exact);
+        Audio { open: Some((voices, Output::OffLine(Box::new(renderer)))), ..Audio::default() }
     }
 
     /// Whether it has an output.
@@ -60,7 +58,7 @@ impl Audio {
         let mut plays: Vec<_> =
             plays.into_iter().filter_map(|play| Some((play, checker.play(play)?))).collect();
         // Held for the end of a pause, they would all sound at once.
-        plays.retain(|(play, _)| ![play.bus(), Bus::MAIN].iter().any(|it| scene.buses.paused(*it)));
+        plays.retain(|(play, _)| !is_paused(&scene.buses, play.bus()));
         if let Some((voices, _)) = self.open.as_mut().filter(|_| !plays.is_empty()) {
             voices.play(&plays, &Listener::of(scene), warnings);
         }
@@ -90,6 +88,14 @@ impl Audio {
         voices.follow(&checked, time, &Listener::of(scene), warnings);
         if let Output::Device(device) = output {
             device.report(warnings);
+        }
+    }
+
+    /// Stops all Speakers without their fades. The next Scene that is followed starts its own.
+    pub fn stop_speakers(&mut self) {
+        if let Some((voices, _)) = &mut self.open {
+            self.scan.set(&[]);
+            voices.stop_speakers();
         }
     }
 

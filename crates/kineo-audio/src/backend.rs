@@ -6,6 +6,7 @@ use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
+use crate::effects::Rack;
 use crate::limiter::Limiter;
 use crate::voice_pool::VOICES;
 
@@ -30,11 +31,12 @@ impl Backend for ManualBackend {
 }
 
 /// The two ends of a mixer: one takes sounds, and the other gives samples.
-pub fn mixer(rate: u32) -> (AudioManager<ManualBackend>, Renderer) {
+pub fn mixer(rate: u32, rack: Rack) -> (AudioManager<ManualBackend>, Renderer) {
     let Ok(mut manager) = AudioManager::<ManualBackend>::new(AudioManagerSettings {
         // The spare places are for sounds that have lost their voices and are fading out.
         main_track_builder: MainTrackBuilder::new()
             .sound_capacity(VOICES * 8)
+            .with_built_effect(Box::new(rack))
             .with_built_effect(Box::new(Limiter::default())),
         internal_buffer_size: BLOCK,
         backend_settings: rate,

@@ -5,21 +5,25 @@
 //! - On the game's thread, `validation` leaves out what cannot sound, `panning` works out each
 //!   sound's left and right gain, and `voice_pool` pairs the Speakers and allocates the voices.
 //!   `speaker_scan` tells whether a Scene that no frame shows would start or stop a Speaker.
-//! - In kira's mixer, each `voice` reads samples from a `source`, and the `limiter` keeps their sum
-//!   within full scale. `backend` sets the mixer up.
+//! - In kira's mixer, each `voice` reads samples from a `source` and has a `fade`. Those on buses
+//!   with `effects` go through them, and the `limiter` keeps the sum of all within full scale.
+//!   Every change takes a `ramp`. `backend` sets the mixer up.
 //! - The mixer is driven by the `device`, or off-line by [`Audio::mix`]. `wav` writes such a mix as
 //!   a file.
 //!
-//! A new effect on one sound goes in `voice`, and one on the whole mix beside the `limiter`. Sound
-//! files are read in `kineo-assets`.
+//! A new effect on one sound goes in `voice`, and one on a bus in `effects`. Sound files are read
+//! in `kineo-assets`.
 //!
 //! kira's own sounds are not used: they stream against the clock, so no two mixes would be alike.
 
 mod audio;
 mod backend;
 mod device;
+mod effects;
+mod fade;
 mod limiter;
 mod panning;
+mod ramp;
 mod source;
 mod speaker_scan;
 mod validation;

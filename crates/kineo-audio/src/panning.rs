@@ -4,6 +4,9 @@ use glam::{Quat, Vec3};
 use kineo_core::scene::camera::orientation;
 use kineo_core::{Bus, Buses, Play, Scene};
 
+use crate::effects::{Effects, Route};
+use crate::fade::FadeTimes;
+
 /// Keeps a sum of voices finite.
 const MOST_GAIN: f32 = 1000.0;
 
@@ -23,6 +26,7 @@ pub struct Spatialized {
     placed: bool,
     pitch: f32,
     bus: Bus,
+    fades: FadeTimes,
     pub in_range: bool,
 }
 
@@ -36,6 +40,8 @@ pub struct VoiceParams {
     pub pitch: f32,
     pub paused: bool,
     pub looping: bool,
+    pub fades: FadeTimes,
+    pub route: Route,
 }
 
 /// A Scene's first camera and its buses.
@@ -48,7 +54,7 @@ pub struct Listener<'a> {
     default_range: f32,
     /// Nearer than this a sound moves to the middle, so that it does not flip as it passes by.
     near: f32,
-    buses: &'a Buses,
+    pub buses: &'a Buses,
 }
 
 impl Listener<'_> {
@@ -76,6 +82,7 @@ impl Listener<'_> {
             placed: play.pos().is_some(),
             pitch: play.pitch().clamp(1.0 / 16.0, 16.0),
             bus: play.bus(),
+            fades: FadeTimes { rise: play.fade_in().into(), fall: play.fade_out().into() },
             in_range: gains.is_some(),
         }
     }
@@ -91,18 +98,37 @@ impl Listener<'_> {
             .then(|| [1.0 - pan, 1.0 + pan].map(|share| share.sqrt() * nearness * nearness))
     }
 
-    pub fn params(&self, spatialized: &Spatialized, looping: bool) -> VoiceParams {
-        let volume = |bus| match self.buses.volume(bus) {
-            volume if volume.is_finite() => volume.clamp(0.0, MOST_GAIN),
-            _ => 0.0,
-        };
-        let own = if spatialized.bus == Bus::MAIN { 1.0 } else { volume(spatialized.bus) };
+    pub fn params(
+        &self,
+        spatialized: &Spatialized,
+        looping: bool,
+        effects: &Effects,
+    ) -> VoiceParams {
+        let (bus, route) = (spatialized.bus, effects.route(spatialized.bus));
+        // A strip applies its bus's volume itself.
+        let has_own = bus != Bus::MAIN && !matches!(route, Route::Own(_));
+        let own = if has_own { volume(self.buses, bus) } else { 1.0 };
+        let main = if route == Route::Direct { volume(self.buses, Bus::MAIN) } else { 1.0 };
         VoiceParams {
-            gains: spatialized.gains.map(|ear| ear * own * volume(Bus::MAIN)),
+            gains: spatialized.gains.map(|ear| ear * own * main),
             mono: spatialized.placed,
             pitch: spatialized.pitch,
-            paused: self.buses.paused(spatialized.bus) || self.buses.paused(Bus::MAIN),
+            paused: is_paused(self.buses, bus),
             looping,
+            fades: spatialized.fades,
+            route,
         }
     }
+}
+
+/// The gain of `bus` itself.
+pub fn volume(buses: &Buses, bus: Bus) -> f32 {
+    match buses.volume(bus) {
+        volume if volume.is_finite() => volume.clamp(0.0, MOST_GAIN),
+        _ => 0.0,
+    }
+}
+
+pub fn is_paused(buses: &Buses, bus: Bus) -> bool {
+    buses.paused(bus) || buses.paused(Bus::MAIN)
 }

@@ -43,7 +43,7 @@ pub enum Source {
     },
     Stream {
         /// The intro, and then the loop over and over.
-        rounds: Feed,
+        rounds: Option<Feed>,
         /// It has a decoder of its own, as any round may turn out to be the last.
         tail: Option<Feed>,
         has_left_loop: bool,
@@ -51,21 +51,33 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn new(file: &SoundFile, pace: Pace) -> Source {
-        let Range { start, end } = file.repeated;
+    /// Begins at the sample `first`. `repeated` has at least one sample, and none past the end.
+    pub fn new(file: &SoundFile, first: u64, repeated: Range<u64>, pace: Pace) -> Source {
+        let Range { start, end } = repeated;
         match &file.samples {
             Samples::Decoded(samples) => {
                 let repeated = start as usize..end as usize;
-                Source::Memory { samples: samples.clone(), repeated, at: 0 }
+                Source::Memory { samples: samples.clone(), repeated, at: first as usize }
             }
             Samples::Encoded(encoded) => {
                 let feed = |first, again| Feed::start(encoded.clone(), first, again, pace);
                 Source::Stream {
-                    rounds: feed(0..end, Some(start..end)),
-                    tail: (end < file.length).then(|| feed(end..file.length, None)),
+                    rounds: (first < end).then(|| feed(first..end, Some(start..end))),
+                    tail: (end < file.length).then(|| feed(first.max(end)..file.length, None)),
                     has_left_loop: false,
                 }
             }
+        }
+    }
+
+    /// Whether the loop's last sample, or a later one, was the last to be taken.
+    #[inline]
+    pub fn has_ended_round(&self) -> bool {
+        match self {
+            Source::Memory { repeated, at, .. } => *at >= repeated.end,
+            Source::Stream { rounds, .. } => rounds
+                .as_ref()
+                .is_none_or(|it| it.piece.ends_round && it.at == it.piece.samples.len()),
         }
     }
 
@@ -82,7 +94,7 @@ impl Source {
             }
             Source::Stream { rounds, tail, has_left_loop } => {
                 if !*has_left_loop {
-                    match rounds.next(looping) {
+                    match rounds.as_mut().map_or(Next::End, |rounds| rounds.next(looping)) {
                         Next::End => *has_left_loop = true,
                         next => return next,
                     }
@@ -182,4 +194,9 @@ impl Decoder {
         }
         Some(())
     }
+}
+
+/// The sample that is this many seconds into a file, which may be past its end.
+pub fn sample_at(file: &SoundFile, seconds: f32) -> u64 {
+    (f64::from(seconds) * f64::from(file.rate)).round() as u64
 }

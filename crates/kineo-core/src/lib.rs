@@ -9,6 +9,7 @@
 //! - `scene`: the [`Scene`], and its 3D Nodes and settings. `scene2d` has the 2D ones.
 //! - `ui`, `audio`, `collision` and `animation`: the parts of a Scene for each of those subjects.
 //! - `asset`: the ids of assets, and the Manifest that describes a loaded Pack.
+//! - `motion`: easing, tweens, timers, and cameras that follow and shake.
 //! - `math`: poses, bounding boxes, colours and 2D transforms.
 //! - `serial`: any serde value as bytes or as a hash, and the type register.
 //! - `memory`: prefetching and list reuse, for large Scenes.
@@ -21,6 +22,7 @@ pub mod game;
 pub mod input;
 pub mod math;
 pub mod memory;
+pub mod motion;
 pub mod scene;
 pub mod scene2d;
 pub mod serial;
@@ -34,6 +36,7 @@ pub use asset::manifest::{
 pub use asset::procedural::{ImageData, MeshData};
 pub use asset::{Font, Image, Mesh, Shader, Sound};
 pub use audio::bus::{Bus, Buses};
+pub use audio::reverb::Reverb;
 pub use audio::sound::{Play, SoundInfo, Speaker};
 pub use collision::{Character, Character2d, Collider, Collider2d, Colliders, Contact, Contact2d};
 pub use collision::{Hit, Hit2d, Query, Query2d, QueryResults, Role, Shape, Shape2d};
@@ -55,6 +58,12 @@ pub use math::color::Color;
 pub use math::insets::Insets;
 pub use math::pose::Pose;
 pub use math::transform2d::Transform2d;
+pub use motion::ease::Ease;
+pub use motion::follow::FollowCamera2d;
+pub use motion::shake::Shake;
+pub use motion::timer::{Cooldown, Timer};
+pub use motion::tween::Tween;
+pub use motion::tweenable::Tweenable;
 pub use scene::camera::{Camera, Ray};
 pub use scene::custom::{Custom, CustomNode, Rendering, Update};
 pub use scene::debug::{DebugView, Line};

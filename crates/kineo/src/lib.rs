@@ -59,6 +59,7 @@ pub use kineo_core::{
     SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Touch,
     Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
@@ -123,6 +124,8 @@ pub mod prelude {
         BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
         RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
     };
+    #[doc(no_inline)]
+    pub use crate::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween};
     #[cfg(feature = "net")]
     #[doc(no_inline)]
     pub use crate::{Match, Online, PeerState, Players, RoomStatus};

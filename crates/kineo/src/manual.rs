@@ -48,6 +48,7 @@ pages! {
     tiled "docs/tiled.md"
     touch "docs/touch.md"
     tutorial "docs/tutorial.md"
+    tweens "docs/tweens.md"
     ui "docs/ui.md"
     visibility "docs/visibility.md"
 }

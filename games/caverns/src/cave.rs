@@ -124,16 +124,21 @@ impl Cave {
     }
 
     /// Lets the fires burn behind a menu.
-    pub(crate) fn idle(&mut self, dt: f32) {
+    pub(crate) fn idle(&mut self, input: &Input, dt: f32) {
         self.time += dt;
         self.dark = (self.dark - dt / FADE_TIME).max(0.0);
-        self.follow.cut = false;
+        self.follow.step(&self.hero, input, dt);
         self.bursts.step(&[], dt);
     }
 
-    pub(crate) fn step(&mut self, intent: Intent, colliders: &Colliders, dt: f32) -> Vec<Event> {
+    pub(crate) fn step(
+        &mut self,
+        intent: Intent,
+        input: &Input,
+        colliders: &Colliders,
+        dt: f32,
+    ) -> Vec<Event> {
         let mut events = Vec::new();
-        self.follow.cut = false;
         self.hero.listen(intent);
         if self.frozen > 0.0 {
             self.frozen -= dt;
@@ -152,7 +157,7 @@ impl Cave {
             self.meet_dangers(colliders, &mut events);
         }
         self.clear_enemies(colliders, &mut events);
-        self.follow.step(&self.hero, dt);
+        self.follow.step(&self.hero, input, dt);
         if self.phase == Phase::Fallen && self.dark >= 1.0 {
             let hearts = if self.hero.hearts == 0 { HEARTS } else { self.hero.hearts };
             (self.hero, self.phase) = (Hero::new(self.checkpoint, hearts), Phase::Exploring);
@@ -178,7 +183,8 @@ impl Cave {
                 attacker = attacker.or(touches.then_some(pos));
                 continue;
             }
-            (self.frozen, self.follow.shake) = (HIT_STOP, 1.5);
+            self.frozen = HIT_STOP;
+            self.follow.camera.shake(0.6);
             events.push(Happening::Hit.at(pos));
         }
         if let Some(source) = attacker.filter(|_| hero.since.hurt >= MERCY_TIME) {
@@ -188,7 +194,8 @@ impl Cave {
 
     fn hurt_hero(&mut self, source: Vec2, events: &mut Vec<Event>) {
         self.hero.hurt(source);
-        (self.frozen, self.follow.shake) = (HIT_STOP * 2.0, 4.0);
+        self.frozen = HIT_STOP * 2.0;
+        self.follow.camera.shake(0.9);
         events.push(Happening::Hurt.at(self.hero.body.pos));
         if self.hero.hearts == 0 {
             self.phase = Phase::Fallen;

@@ -54,6 +54,6 @@ pub fn group(game: &Caverns) -> Group {
     }
     Group::new(Id::new("hud", 0))
         .with_pos_2d(cave.follow.center())
-        .with_cut(cave.follow.cut)
+        .with_cut(cave.follow.camera.cut())
         .with_all(sprites.into_iter().map(|sprite| sprite.with_unlit(true).with_layer(LAYER)))
 }

@@ -89,7 +89,7 @@ impl Caverns {
             return Vec::new();
         }
         self.time += dt;
-        let events = self.cave.step(Intent::of(&self.actions, input), colliders, dt);
+        let events = self.cave.step(Intent::of(&self.actions, input), input, colliders, dt);
         let mut commands: Vec<Command> = events.iter().flat_map(Event::commands).collect();
         if self.cave.is_finished() {
             commands.extend(self.go_on());
@@ -149,7 +149,7 @@ impl Game for Caverns {
             Screen::Playing => self.play(input, results.colliders(), dt),
             Screen::Paused => self.choose(input),
             Screen::Title | Screen::End => {
-                self.cave.idle(dt);
+                self.cave.idle(input, dt);
                 self.choose(input)
             }
         }

@@ -79,8 +79,8 @@ pub fn scene(cave: &Cave) -> Scene {
         .with_pos(follow.center())
         .with_tint(Color::BLACK.with_alpha(cave.dark))
         .with_layer(i32::MAX)
-        .with_cut(follow.cut);
-    Scene::new(follow.camera())
+        .with_cut(follow.camera.cut());
+    Scene::new(follow.camera.camera())
         .with_tone_map(ToneMap::None)
         .with(Light2d::ambient(scenery.ambient))
         .with(Light2d::ambient(Color::gray(0.45)).with_mask(art::ACTORS))
@@ -89,7 +89,7 @@ pub fn scene(cave: &Cave) -> Scene {
         .with_all(pools.map(shimmer))
         .with_all(lifts)
         .with_all(cave.enemies.iter().map(|it| enemy(it, *time).with_layer(scenery.layer)))
-        .with(hero(&cave.hero, cave).with_cut(follow.cut))
+        .with(hero(&cave.hero, cave).with_cut(follow.camera.cut()))
         .with(motes(cave))
         .with_all(cave.bursts.emitters(scenery.layer + 2))
         .with_all((cave.dark > 0.0).then_some(curtain))
@@ -198,5 +198,5 @@ fn motes(cave: &Cave) -> Emitter2d {
         .with_spread(70.0)
         .with_size([1.0])
         .with_color([0.0, 0.5, 0.0].map(|alpha| cave.scenery.glow.with_alpha(alpha)))
-        .with_cut(cave.follow.cut)
+        .with_cut(cave.follow.camera.cut())
 }

@@ -34,6 +34,8 @@ pub enum Reader {
     ColorFont = 64,
     /// What makes the levels of detail of a model, or of a mesh that the game makes.
     Simplifier = 128,
+    /// Ogg Opus.
+    Opus = 1024,
 }
 
 impl Reader {
@@ -55,7 +57,7 @@ pub(crate) fn missing() -> Fault {
 pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
     let by_name = match Format::of(name) {
         Format::Model => Reader::Model as u32 | Reader::Photo as u32 | Reader::Simplifier as u32,
-        Format::Sound if !is_plain_sound(bytes) => Reader::LossySound as u32,
+        Format::Sound if !is_plain_sound(bytes) => super::sound::readers_of(bytes),
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
         Format::Shader => Reader::Shader as u32,
         Format::TiledMap | Format::Tileset => Reader::Tiled as u32,
@@ -86,6 +88,8 @@ mod tests {
             ("step.wav", b"RIFF....WAVEfmt ....\x55\0", 32),
             ("tune.flac", b"fLaC", 0),
             ("tune.flac", b"OggS", 32),
+            ("voice.opus", b"OggS....OpusHead", 1024),
+            ("both.ogg", b"OggS....OpusHead....\x01vorbis", 1056),
             ("plain.ttf", b"....cmap", 0),
             ("emoji.ttf", b"....COLR", 64),
             ("hero.png", b"\xff\xd8\xff", 2),

@@ -38,7 +38,7 @@ pub enum Format {
     TiledMap,
     /// `.tsx` and `.tsj`.
     Tileset,
-    /// `.wav`, `.ogg`, `.flac` and `.mp3`.
+    /// `.wav`, `.ogg`, `.opus`, `.flac` and `.mp3`.
     Sound,
     /// `.scene`. A `.json` file that holds a scene is loaded as one too.
     Scene,
@@ -56,7 +56,7 @@ impl Format {
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
-            "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
+            "wav" | "ogg" | "opus" | "flac" | "mp3" => Format::Sound,
             "scene" => Format::Scene,
             _ => Format::Data,
         }

@@ -21,7 +21,6 @@ fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
         ("a.aseprite", "unknown-image", "Aseprite", "PNG"),
         ("a.woff", "unknown-font", "WOFF", "TTF"),
         ("a.woff2", "unknown-font", "WOFF2", "TTF"),
-        ("a.opus", "unknown-sound", "Opus", "Ogg Vorbis"),
         ("a.m4a", "unknown-sound", "M4A", "Ogg Vorbis"),
         ("a.aiff", "unknown-sound", "AIFF", "WAV"),
         ("a.mid", "unknown-sound", "MIDI", "Ogg Vorbis"),

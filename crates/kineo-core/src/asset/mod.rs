@@ -63,7 +63,7 @@ asset_id! {
     Shader
 }
 asset_id! {
-    /// A WAV, Ogg Vorbis, FLAC or MP3 file, for a Play or a Speaker.
+    /// A WAV, Ogg Vorbis, Opus, FLAC or MP3 file, for a Play or a Speaker.
     Sound
 }
 

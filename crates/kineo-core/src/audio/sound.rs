@@ -1,8 +1,11 @@
 //! The values of sound: a Play sounds once, and a Speaker for as long as the Scene holds it.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::memory::rare_fields;
 use crate::{Bus, Command, Id, Node, Pose, Sound};
 
 /// A sound to play once. `into()` makes it a [`Command`].
@@ -14,12 +17,24 @@ pub struct Play {
     pos: Option<Vec3>,
     range: Option<f32>,
     bus: Bus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timing: Option<Box<Timing>>,
+}
+
+/// Which part of a sound is heard, and how it begins and ends. All are in seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Timing {
+    start: f32,
+    fade_in: f32,
+    fade_out: f32,
+    loop_region: Option<(f32, f32)>,
 }
 
 impl Play {
     /// The sound as it was recorded: flat, at full gain and on [`Bus::MAIN`].
     pub fn new(sound: Sound) -> Play {
-        Play { sound, gain: 1.0, pitch: 1.0, pos: None, range: None, bus: Bus::MAIN }
+        Play { sound, gain: 1.0, pitch: 1.0, pos: None, range: None, bus: Bus::MAIN, timing: None }
     }
 
     /// Multiplies the sound's samples; 0 is silent. Default: 1.
@@ -50,9 +65,33 @@ impl Play {
         Play { pos: self.pos.or(Some(Vec3::ZERO)), range: Some(range), ..self }
     }
 
-    /// The bus whose volume and pause it obeys. Default: [`Bus::MAIN`].
+    /// The bus whose volume, pause and effects it has. Default: [`Bus::MAIN`].
     pub fn with_bus(self, bus: Bus) -> Self {
         Play { bus, ..self }
+    }
+
+    /// Begins this many seconds into the sound. Default: 0.
+    pub fn with_start(self, seconds: f32) -> Self {
+        self.timed(|timing| timing.start = seconds)
+    }
+
+    /// Rises from silence over its first seconds. Default: 0.
+    pub fn with_fade_in(self, seconds: f32) -> Self {
+        self.timed(|timing| timing.fade_in = seconds)
+    }
+
+    /// Falls to silence over its last seconds. Default: 0.
+    pub fn with_fade_out(self, seconds: f32) -> Self {
+        self.timed(|timing| timing.fade_out = seconds)
+    }
+
+    fn timed(mut self, change: impl FnOnce(&mut Timing)) -> Self {
+        rare_fields::edit(&mut self.timing, change);
+        self
+    }
+
+    fn timing(&self) -> Timing {
+        self.timing.as_deref().copied().unwrap_or_default()
     }
 
     /// Which sound.
@@ -83,6 +122,21 @@ impl Play {
     /// Its bus.
     pub fn bus(&self) -> Bus {
         self.bus
+    }
+
+    /// How many seconds into the sound it begins.
+    pub fn start(&self) -> f32 {
+        self.timing().start
+    }
+
+    /// The seconds over which it fades in.
+    pub fn fade_in(&self) -> f32 {
+        self.timing().fade_in
+    }
+
+    /// The seconds over which it fades out.
+    pub fn fade_out(&self) -> f32 {
+        self.timing().fade_out
     }
 }
 
@@ -146,9 +200,40 @@ impl Speaker {
         Speaker { play: self.play.with_range(range), ..self }
     }
 
-    /// The bus whose volume and pause it obeys. Default: [`Bus::MAIN`].
+    /// The bus whose volume, pause and effects it has. Default: [`Bus::MAIN`].
     pub fn with_bus(self, bus: Bus) -> Self {
         Speaker { play: self.play.with_bus(bus), ..self }
+    }
+
+    /// Begins this many seconds into the sound. A time past the end of the loop goes round it. It
+    /// is read only as the Speaker starts. Default: 0.
+    pub fn with_start(self, seconds: f32) -> Self {
+        Speaker { play: self.play.with_start(seconds), ..self }
+    }
+
+    /// Fades in and out over this many seconds, so a change of its sound is a cross-fade at equal
+    /// power.
+    pub fn with_fade(self, seconds: f32) -> Self {
+        self.with_fade_in(seconds).with_fade_out(seconds)
+    }
+
+    /// Rises from silence over this many seconds as it starts. Default: 0.
+    pub fn with_fade_in(self, seconds: f32) -> Self {
+        Speaker { play: self.play.with_fade_in(seconds), ..self }
+    }
+
+    /// Falls to silence over this many seconds once it has left the Scene, or has another sound.
+    /// If it comes back meanwhile, it plays on and rises again. Default: 0, which takes 20 ms.
+    pub fn with_fade_out(self, seconds: f32) -> Self {
+        Speaker { play: self.play.with_fade_out(seconds), ..self }
+    }
+
+    /// Repeats these seconds of the sound, in place of the loop that its file marks. If the region
+    /// changes, the Speaker finishes the current repeat and then goes to the new one.
+    pub fn with_loop_region(self, seconds: Range<f32>) -> Self {
+        // JSON has no infinity.
+        let region = Some((seconds.start, seconds.end.clamp(f32::MIN, f32::MAX)));
+        Speaker { play: self.play.timed(|timing| timing.loop_region = region), ..self }
     }
 
     /// What pairs it with its earlier self.
@@ -189,6 +274,26 @@ impl Speaker {
     /// Its bus.
     pub fn bus(&self) -> Bus {
         self.play.bus()
+    }
+
+    /// How many seconds into the sound it begins.
+    pub fn start(&self) -> f32 {
+        self.play.start()
+    }
+
+    /// The seconds over which it fades in.
+    pub fn fade_in(&self) -> f32 {
+        self.play.fade_in()
+    }
+
+    /// The seconds over which it fades out.
+    pub fn fade_out(&self) -> f32 {
+        self.play.fade_out()
+    }
+
+    /// The seconds of the sound that repeat, if the game has set them.
+    pub fn loop_region(&self) -> Option<Range<f32>> {
+        self.play.timing().loop_region.map(|(start, end)| start..end)
     }
 }
 

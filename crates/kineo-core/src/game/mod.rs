@@ -45,6 +45,14 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
         let _ = (pack, manifest);
     }
 
+    /// What to do now that a Pack has loaded, such as loading the files that it names. It follows
+    /// `loaded`, and its Commands run before the one after the Load. It is not called when assets
+    /// reload, so each Load gives its Commands once.
+    fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command> {
+        let _ = (pack, manifest);
+        Vec::new()
+    }
+
     /// All that is to be seen now.
     fn view(&self) -> Scene;
 }

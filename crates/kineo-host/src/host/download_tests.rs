@@ -121,3 +121,65 @@ fn a_preload_downloads_while_the_game_plays_and_its_load_then_does_not_wait() {
     let (model, frames, _) = play("", "tap P", true);
     assert!(frames == 60 && model.log[1].ends_with(": 0 true"), "{frames} {model:?}");
 }
+
+const GEM: &str = "caverns/assets/sounds/gem.flac";
+const HIT: &str = "caverns/assets/sounds/hit.flac";
+
+/// Each Load leads to a Play, and each Load of a sound also to a Load of a map.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Chain(Vec<String>);
+
+impl Game for Chain {
+    fn init(_: &Config) -> (Self, Vec<Command>) {
+        (Chain::default(), vec![Command::load("first", [GEM])])
+    }
+
+    fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command> {
+        self.0.push(format!("{pack}: {}", manifest.errors().count()));
+        let gem = Command::play(kineo_core::Sound::named(GEM));
+        match pack {
+            "first" => vec![gem, Command::load("map", [MAP])],
+            "second" => vec![gem, Command::load("map", ["caverns/assets/maps/ember.tmx"])],
+            _ => vec![gem],
+        }
+    }
+
+    fn step(&mut self, _: &Input, _: &QueryResults, _: f32) -> Vec<Command> {
+        self.0.push("step".into());
+        vec![Command::unload("map"), Command::load("second", [HIT])]
+    }
+
+    fn view(&self) -> Scene {
+        Scene::default()
+    }
+}
+
+#[test]
+fn the_loads_that_a_load_leads_to_are_waited_for_too_and_no_command_is_repeated() {
+    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games");
+    let network = Network { server: Source::open(&games).unwrap(), files: Arc::default() };
+    let deliver = || {
+        let [asked, arrived] = &mut *network.files.lock().unwrap();
+        arrived.clone_from(asked);
+    };
+    let library = Library::new(Source::remote(Box::new(network.clone())));
+    let mut start = Start::new(Entry::of::<Chain>(), Config::default(), library, Pace::Exact);
+    start.begun = Some(start.begin().unwrap());
+    assert!((0..20).position(|_| (start.try_loads(), deliver()).0).unwrap() >= 2);
+    assert!(start.try_loads());
+    let mut host = Host::start_from(start).unwrap();
+    assert_eq!(host.presenter.plays.len(), 2);
+
+    let (mut script, mut events, mut waits) = (Script::default(), Events::new(Vec2::ONE), 0);
+    host.run_steps(1, &mut events, &mut script);
+    while host.waiting.is_some() {
+        assert!(host.simulation.library.sound(kineo_core::Sound::named(HIT)).is_none());
+        deliver();
+        host.run_steps(0, &mut events, &mut script);
+        waits += 1;
+    }
+    let model = (&*host.simulation.program as &dyn std::any::Any).downcast_ref::<Chain>();
+    assert_eq!(model.unwrap().0, ["first: 0", "map: 0", "step", "second: 0", "map: 0"]);
+    assert!(waits >= 2 && host.presenter.plays.len() == 2);
+    assert_eq!(host.diagnostics.warnings.all(), []);
+}

@@ -9,6 +9,8 @@ use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
 use crate::replay::Replay;
 use crate::saves::Store;
+#[cfg(any(test, target_family = "wasm"))]
+use crate::simulation::commands::Attempts;
 use crate::simulation::program::{Entry, Started};
 
 pub struct Start {
@@ -22,18 +24,42 @@ pub struct Start {
     pub replay: Option<Replay>,
     /// What [`Start::begin`] gave, if it was called early to see which files `init` loads.
     pub begun: Option<(Launch, Started)>,
+    #[cfg(any(test, target_family = "wasm"))]
+    attempts: Attempts,
 }
 
 impl Start {
     /// Saves start as those of `config`, and stay in memory.
     pub fn new(entry: Entry, config: Config, library: Library, pace: Pace) -> Start {
         let (saves, diagnostics) = (Store::in_memory(config.saves().clone()), Default::default());
-        Start { entry, config, library, pace, saves, diagnostics, replay: None, begun: None }
+        Start {
+            entry,
+            config,
+            library,
+            pace,
+            saves,
+            diagnostics,
+            replay: None,
+            begun: None,
+            #[cfg(any(test, target_family = "wasm"))]
+            attempts: Attempts::default(),
+        }
     }
 
     pub fn of_replay(entry: Entry, replay: Replay, library: Library, pace: Pace) -> Start {
         let start = Start::new(entry, replay.header.config.clone(), library, pace);
         Start { replay: Some(replay), ..start }
+    }
+
+    /// Carries out the Loads of `begun` if all their files have arrived, and tells whether they
+    /// have. If not, it asks for them.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn try_loads(&mut self) -> bool {
+        let Some((_, started)) = &mut self.begun else { return false };
+        let (mut program, commands) = (started.0.copy(), started.1.clone());
+        let game = (&mut *program, &mut self.library);
+        let left = self.attempts.run(commands, game, &mut self.diagnostics.warnings);
+        left.map(|left| *started = (program, left)).is_some()
     }
 
     /// Calls `launch` and `init`.

@@ -77,11 +77,10 @@ impl Presentation<'_> {
         }
     }
 
-    /// Fades the Speakers out, until a step has the sound follow its Scene again.
+    /// Stops the Speakers, until a step has the sound follow its Scene again.
     #[cfg(feature = "dev")]
     pub fn mute(&mut self) {
-        let (scene, library) = (self.simulation.scene(), &self.simulation.library);
-        self.presenter.sound.audio.follow(&[], scene, 0.0, library, &mut self.diagnostics.warnings);
+        self.presenter.sound.audio.stop_speakers();
     }
 
     pub(super) fn start_plays(&mut self) {

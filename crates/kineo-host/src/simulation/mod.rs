@@ -4,6 +4,7 @@
 //! Commands that act on the world outside are handed back. So the same Inputs from the same
 //! [`Snapshot`] always give the same Model, which replays and rewinding rely on.
 
+pub mod commands;
 pub mod program;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use kineo_collide::Collisions;
 use kineo_core::memory::vec_pool::{VecPool, lend};
 use kineo_core::{Command, Input, Line, QueryResults, Scene, Warnings};
 
+use self::commands::Attempts;
 use self::program::{Program, Started};
 use crate::diagnostics::Diagnostics;
 use crate::timings::Phase;
@@ -37,6 +39,7 @@ pub struct Simulation {
     collisions: Collisions,
     /// The answers to `scene`, for the next step.
     results: QueryResults,
+    attempts: Attempts,
     steps: u64,
     dt: f32,
 }
@@ -67,6 +70,7 @@ impl Simulation {
             scene: Arc::default(),
             collisions: Collisions::default(),
             results: QueryResults::default(),
+            attempts: Attempts::default(),
             steps: 0,
             dt: 1.0 / step_hz as f32,
         };
@@ -82,11 +86,16 @@ impl Simulation {
     pub fn step(&mut self, input: &Input, diagnostics: &mut Diagnostics, outside: Outside) -> bool {
         let Diagnostics { timings, warnings, .. } = diagnostics;
         let before = (!self.library.source().is_complete()).then(|| self.program.copy());
-        let commands =
+        let mut commands =
             timings.time(Phase::Step, || self.program.step(input, &self.results, self.dt));
-        if let Some(before) = before.filter(|_| !self.library.is_ready_for(&commands)) {
-            self.program = before;
-            return false;
+        if let Some(before) = before {
+            let game = (&mut *self.program, &mut self.library);
+            let attempt = || self.attempts.run(commands, game, warnings);
+            let Some(left) = timings.time(Phase::Commands, attempt) else {
+                self.program = before;
+                return false;
+            };
+            commands = left;
         }
         timings.time(Phase::Commands, || self.run_commands(commands, warnings, outside));
         let scene = timings.time(Phase::View, || lend(&mut self.pool, || self.program.view()));
@@ -137,21 +146,7 @@ impl Simulation {
     }
 
     fn run_commands(&mut self, commands: Vec<Command>, warnings: &mut Warnings, outside: Outside) {
-        for command in commands {
-            match command {
-                Command::Load { pack, assets, .. } => {
-                    if let Some(manifest) = self.library.load(&pack, &assets, warnings) {
-                        self.program.loaded(&pack, &manifest);
-                    }
-                }
-                Command::Preload { pack, assets, .. } => {
-                    self.library.preload(&pack, &assets, warnings);
-                }
-                Command::Unload { pack, .. } => self.library.unload(&pack, warnings),
-                other => outside(other, warnings),
-            }
-        }
-        self.library.stop_awaiting();
+        commands::run(commands, (&mut *self.program, &mut self.library), warnings, outside);
     }
 
     pub fn scene(&self) -> &Arc<Scene> {

@@ -5,10 +5,11 @@ use std::any::{Any, type_name};
 use kineo_core::serial::digest::{Digest, Holding, Ledger, Version, digest_as};
 use kineo_core::{Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
 
-/// A Model, and the three calls that take one.
+/// A Model, and the calls that take one.
 pub trait Program: Any + Send {
     fn step(&mut self, input: &Input, results: &QueryResults, dt: f32) -> Vec<Command>;
     fn loaded(&mut self, pack: &str, manifest: &Manifest);
+    fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command>;
     fn view(&self) -> Scene;
     fn copy(&self) -> Box<dyn Program>;
     /// The Model for any format, so that a game compiles its `Serialize` once for them all.
@@ -26,6 +27,10 @@ impl<G: Game> Program for G {
 
     fn loaded(&mut self, pack: &str, manifest: &Manifest) {
         Game::loaded(self, pack, manifest);
+    }
+
+    fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command> {
+        Game::after_load(self, pack, manifest)
     }
 
     fn view(&self) -> Scene {

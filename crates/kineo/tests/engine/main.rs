@@ -4,6 +4,7 @@ mod collisions;
 mod host;
 mod manual;
 mod menus;
+mod motion;
 #[cfg(feature = "net")]
 mod online;
 #[path = "../../../../tools/corpus.rs"]

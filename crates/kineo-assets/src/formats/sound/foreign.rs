@@ -54,12 +54,11 @@ pub fn format(head: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// What an Ogg stream with this first packet is, given that it is not Vorbis or FLAC.
+/// What an Ogg stream with this first packet is, given that it is not Vorbis, Opus or FLAC.
 pub fn in_ogg(packet: &[u8]) -> &'static str {
-    match packet {
-        _ if packet.starts_with(b"OpusHead") => "Ogg Opus",
-        _ if packet.starts_with(b"Speex") => "Ogg Speex",
-        _ => "an Ogg file with no Vorbis or FLAC sound",
+    match packet.starts_with(b"Speex") {
+        true => "Ogg Speex",
+        false => "an Ogg file with no Vorbis, Opus or FLAC sound",
     }
 }
 

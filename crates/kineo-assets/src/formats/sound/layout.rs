@@ -13,7 +13,7 @@ use symphonia::core::packet::Packet;
 use symphonia::default::formats::{FlacReader, OggReader};
 
 use super::loops::Marks;
-use super::{foreign, mp3, ogg, tags, wav};
+use super::{foreign, mp3, ogg, opus, tags, wav};
 use crate::fault::{Fault, Result};
 use crate::formats::readers::{self, Reader};
 
@@ -34,6 +34,7 @@ pub enum Part {
     Wav(wav::Data),
     Mp3(mp3::Run),
     Ogg(Range<usize>),
+    Opus(Range<usize>),
     Flac(Range<usize>),
 }
 
@@ -73,7 +74,7 @@ impl Layout {
         };
         let mut layout = (first..file.len()).take(MOST_JUNK).find_map(at).ok_or_else(|| {
             Fault::malformed(
-                "it is not a WAV, Ogg Vorbis, FLAC or MP3 file; save it as one of them",
+                "it is not a WAV, Ogg Vorbis, Opus, FLAC or MP3 file; save it as one of them",
             )
         })??;
         if first > 0 {
@@ -97,6 +98,8 @@ impl Part {
                 // What an Ogg declares is the time of its end, and it need not start at 0.
                 Ok(Track { least_length: 0, ..Track::read(reader.map_err(fault)?)? })
             }
+            Part::Opus(_) if Reader::Opus.is_missing() => Err(readers::missing()),
+            Part::Opus(span) => opus::open(&file[span.clone()]),
             Part::Flac(span) => {
                 let reader = FlacReader::try_new(source(&file[span.clone()]), options);
                 Track::read(reader.map_err(fault)?)
@@ -106,7 +109,7 @@ impl Part {
 }
 
 impl<'a> Track<'a> {
-    fn new(parameters: AudioCodecParameters, packets: Packets<'a>) -> Result<Track<'a>> {
+    pub fn new(parameters: AudioCodecParameters, packets: Packets<'a>) -> Result<Track<'a>> {
         let rate = parameters.sample_rate.unwrap_or(0);
         check_rate(rate)?;
         if parameters.channels.is_none() {

@@ -2,8 +2,8 @@
 //!
 //! `layout` tells the format from the bytes, and has `wav`, `ogg` or `mp3` find the file's parts:
 //! one, or more where files were joined. A `stream` runs their packets through symphonia's
-//! decoders, and `convert` makes stereo of one rate of them. `tags` and `loops` read what lies
-//! around the samples, and `foreign` names the formats that are not read.
+//! decoders or through `opus`, and `convert` makes stereo of one rate of them. `tags` and `loops`
+//! read what lies around the samples, and `foreign` names the formats that are not read.
 
 mod convert;
 mod foreign;
@@ -11,6 +11,7 @@ mod layout;
 mod loops;
 mod mp3;
 mod ogg;
+mod opus;
 mod stream;
 mod tags;
 mod wav;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use self::layout::{Layout, Part};
 pub use self::stream::{Encoded, SoundStream};
 use crate::fault::{Fault, Flaws, Result};
+use crate::formats::readers::Reader;
 
 /// The most samples that are kept decoded: ten seconds at 48 kHz, in under 4 MB.
 const LONGEST_DECODED: usize = 480_000;
@@ -46,6 +48,18 @@ pub enum Samples {
     Decoded(Arc<[[f32; 2]]>),
     /// The file of a long one, for a [`SoundStream`].
     Encoded(Arc<Encoded>),
+}
+
+/// The bits of the readers that a compressed sound may need.
+pub(crate) fn readers_of(bytes: &[u8]) -> u32 {
+    let holds = |magic: &[u8]| bytes.windows(magic.len()).any(|it| it == magic);
+    match holds(opus::MAGIC) {
+        true if bytes.starts_with(b"OggS") && !ogg::CODECS.into_iter().any(holds) => {
+            Reader::Opus as u32
+        }
+        true => Reader::Opus as u32 | Reader::LossySound as u32,
+        false => Reader::LossySound as u32,
+    }
 }
 
 /// Decodes a short sound. Of a long one it decodes the start, and only measures the rest.

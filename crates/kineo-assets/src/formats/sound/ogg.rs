@@ -2,21 +2,26 @@
 //!
 //! symphonia passes over a bad page in silence, and stops where a second stream begins.
 
+use std::iter;
+
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 
-use super::foreign;
 use super::layout::{Layout, Part, bytes_at};
+use super::{foreign, opus};
 use crate::fault::{Fault, Result};
 
 const MAGIC: &[u8] = b"OggS\0";
 
+/// What the first packets of the streams that symphonia reads begin with.
+pub const CODECS: [&[u8]; 2] = [b"\x01vorbis", b"\x7fFLAC"];
+
 /// The bytes of a page before its table of segments.
 const HEADER: usize = 27;
 
-struct Page<'a> {
+pub struct Page<'a> {
     bytes: &'a [u8],
-    body: &'a [u8],
+    pub body: &'a [u8],
 }
 
 impl<'a> Page<'a> {
@@ -32,13 +37,31 @@ impl<'a> Page<'a> {
         self.bytes[5] & 2 != 0
     }
 
-    fn is_last(&self) -> bool {
+    /// Whether it begins with the rest of a packet.
+    pub fn is_continued(&self) -> bool {
+        self.bytes[5] & 1 != 0
+    }
+
+    pub fn is_last(&self) -> bool {
         self.bytes[5] & 4 != 0
     }
 
-    /// Pages of headers have the time 0, and those that end no packet have −1.
-    fn has_sound(&self) -> bool {
-        bytes_at(self.bytes, 6).is_some_and(|time| i64::from_le_bytes(time) > 0)
+    /// The count of samples at the end of its last packet. Pages of headers have 0, and those that
+    /// end no packet have −1.
+    pub fn time(&self) -> i64 {
+        bytes_at(self.bytes, 6).map_or(0, i64::from_le_bytes)
+    }
+
+    /// The number of its stream.
+    pub fn serial(&self) -> &'a [u8] {
+        &self.bytes[14..18]
+    }
+
+    /// The pieces of its packets. Any but one of 255 bytes ends a packet.
+    pub fn segments(&self) -> impl Iterator<Item = &'a [u8]> {
+        let (sizes, mut body) =
+            (&self.bytes[HEADER..self.bytes.len() - self.body.len()], self.body);
+        sizes.iter().map_while(move |size| body.split_off(..usize::from(*size)))
     }
 
     fn is_intact(&self) -> bool {
@@ -50,12 +73,26 @@ impl<'a> Page<'a> {
     }
 }
 
+/// The pages of a Part, which have been checked.
+pub fn pages(mut part: &[u8]) -> impl Iterator<Item = Page<'_>> + Send {
+    iter::from_fn(move || {
+        part = &part[find_page(part)?..];
+        Page::of(part).inspect(|page| part = &part[page.bytes.len()..])
+    })
+}
+
+fn find_page(bytes: &[u8]) -> Option<usize> {
+    bytes.windows(MAGIC.len()).position(|it| it == MAGIC)
+}
+
 /// Streams that begin together, such as a film's picture and sound.
 struct Link {
     start: usize,
     end: usize,
     /// What it is, unless one of its streams can be read.
     foreign: Option<&'static str>,
+    /// Whether the first stream that can be read is Opus.
+    is_opus: bool,
     has_sound: bool,
 }
 
@@ -63,7 +100,7 @@ pub fn layout(file: &[u8], mut at: usize) -> Result<Layout> {
     let (mut links, mut last) = (Vec::<Link>::new(), None::<Page>);
     let is_cut = loop {
         let is_between = last.as_ref().is_none_or(Page::is_last);
-        let Some(junk) = file[at..].windows(MAGIC.len()).position(|it| it == MAGIC) else {
+        let Some(junk) = find_page(&file[at..]) else {
             break at < file.len() && !is_between;
         };
         let start = at + junk;
@@ -74,17 +111,24 @@ pub fn layout(file: &[u8], mut at: usize) -> Result<Layout> {
         at = start + page.bytes.len();
         if page.is_first() && !last.as_ref().is_some_and(Page::is_first) {
             let foreign = Some(foreign::in_ogg(page.body));
-            links.push(Link { start, end: at, foreign, has_sound: false });
+            links.push(Link { start, end: at, foreign, is_opus: false, has_sound: false });
         }
         let link = links.last_mut().ok_or_else(|| Fault::malformed("it lacks its first page"))?;
-        let is_read = [&b"\x01vorbis"[..], b"\x7fFLAC"].iter().any(|it| page.body.starts_with(it));
-        link.foreign = link.foreign.filter(|_| !(page.is_first() && is_read));
-        (link.end, link.has_sound) = (at, link.has_sound || page.has_sound());
+        let is_opus = page.body.starts_with(opus::MAGIC);
+        let is_read = is_opus || CODECS.iter().any(|it| page.body.starts_with(it));
+        if page.is_first() && is_read && link.foreign.take().is_some() {
+            link.is_opus = is_opus;
+        }
+        (link.end, link.has_sound) = (at, link.has_sound || page.time() > 0);
         last = Some(page);
     };
     if let Some(format) = links.iter().find_map(|link| link.foreign) {
         return Err(foreign::refusal(format));
     }
-    let parts = links.iter().filter(|it| it.has_sound).map(|it| Part::Ogg(it.start..it.end));
+    let part = |it: &Link| match it.is_opus {
+        true => Part::Opus(it.start..it.end),
+        false => Part::Ogg(it.start..it.end),
+    };
+    let parts = links.iter().filter(|it| it.has_sound).map(part);
     Ok(Layout { parts: parts.collect(), is_cut, ..Layout::default() })
 }

@@ -4,19 +4,23 @@ use std::slice;
 use std::sync::LazyLock;
 
 use symphonia::core::audio::Channels;
-use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::registry::CodecRegistry;
+use symphonia::core::packet::Packet;
 use symphonia::default::codecs::{
     AdpcmDecoder, FlacDecoder, MpaDecoder, PcmDecoder, VorbisDecoder,
 };
 
 use super::convert::{Downmix, Resampler};
 use super::layout::{Packets, Part, Track, fault};
+use super::opus;
 use crate::fault::{Fault, Result};
 use crate::formats::readers::Reader;
 
 /// How many samples are decoded before the first that is wanted, so that it comes out as it does
 /// from the start. Vorbis leans on one block before, and an MP3 of 8 kbit/s on 85 frames of 576.
+/// Opus leans on all before it, but less and less.
 const PRE_ROLL: u64 = 1 << 17;
 
 /// The file of a sound that loaded.
@@ -54,9 +58,23 @@ static CODECS: LazyLock<CodecRegistry> = LazyLock::new(|| {
     codecs
 });
 
+/// Replaces its second argument with a packet's samples, interleaved.
+type Decoder = Box<dyn FnMut(&Packet, &mut Vec<f32>) -> Result<()> + Send>;
+
+fn decoder_for(parameters: &AudioCodecParameters) -> Result<Decoder> {
+    if parameters.codec == CODEC_ID_OPUS && !Reader::Opus.is_missing() {
+        let mut decoder = opus::Decoder::new(parameters)?;
+        return Ok(Box::new(move |packet, interleaved| decoder.decode(packet, interleaved)));
+    }
+    let mut decoder = CODECS.make_audio_decoder(parameters, &Default::default()).map_err(fault)?;
+    Ok(Box::new(move |packet, interleaved| {
+        decoder.decode(packet).map(|it| it.copy_to_vec_interleaved(interleaved)).map_err(fault)
+    }))
+}
+
 struct Decoding<'a> {
     packets: Packets<'a>,
-    decoder: Box<dyn AudioDecoder>,
+    decoder: Decoder,
     downmix: Downmix,
     resampler: Resampler,
 }
@@ -65,7 +83,7 @@ impl<'a> Decoding<'a> {
     fn new(Track { parameters, rate, packets, .. }: Track<'a>, to_rate: u32) -> Result<Self> {
         Ok(Decoding {
             packets,
-            decoder: CODECS.make_audio_decoder(&parameters, &Default::default()).map_err(fault)?,
+            decoder: decoder_for(&parameters)?,
             downmix: Downmix::of(parameters.channels.as_ref().unwrap_or(&Channels::None)),
             resampler: Resampler::new(rate, to_rate),
         })
@@ -126,12 +144,9 @@ impl<'a> SoundStream<'a> {
             return Ok(true);
         }
         self.stereo.clear();
-        match decoder.decode(&packet) {
-            Ok(decoded) => {
-                decoded.copy_to_vec_interleaved(&mut self.interleaved);
-                downmix.apply(&self.interleaved, &mut self.stereo);
-            }
-            Err(error) => drop(self.fault.get_or_insert((first, fault(error)))),
+        match decoder(&packet, &mut self.interleaved) {
+            Ok(()) => downmix.apply(&self.interleaved, &mut self.stereo),
+            Err(fault) => drop(self.fault.get_or_insert((first, fault))),
         }
         // A sample's number must not depend on which packets were decoded.
         self.stereo.resize(count as usize, [0.0; 2]);

@@ -2,6 +2,7 @@
 
 mod compressed;
 mod loops;
+mod opus;
 mod wav;
 
 use std::f64::consts::TAU;
@@ -116,7 +117,7 @@ fn surround_sound_is_mixed_down_to_stereo_in_every_format() {
     let half = 0.5_f32.sqrt();
     // Left, right, centre, low frequencies, left surround and right surround.
     let gains = [[1.0, 0.0], [0.0, 1.0], [half, half], [0.0, 0.0], [half, 0.0], [0.0, half]];
-    for name in ["surround.wav", "surround.flac", "surround.ogg"] {
+    for name in ["surround.wav", "surround.flac", "surround.ogg", "surround.opus"] {
         let all = samples(&fixture(name));
         for (turn, gains) in all.chunks(all.len() / 6).zip(gains) {
             let middle = &turn[turn.len() / 4..][..turn.len() / 2];
@@ -130,7 +131,6 @@ fn surround_sound_is_mixed_down_to_stereo_in_every_format() {
 #[test]
 fn a_format_that_is_not_read_is_named_with_the_way_out() {
     let files = [
-        ("opus.ogg", "Opus"),
         ("speex.ogg", "Speex"),
         ("gsm.wav", "GSM"),
         ("a.aac", "AAC"),
@@ -146,7 +146,7 @@ fn a_format_that_is_not_read_is_named_with_the_way_out() {
         (b"MThd\0\0\0\x06\0\0\0\x01\0\x60".to_vec(), "MIDI"),
         (b"Extended Module: song".to_vec(), "tracker"),
         ([&[0; 1080][..], b"M.K."].concat(), "tracker"),
-        ([fixture("tone.ogg"), fixture("opus.ogg")].concat(), "Opus"),
+        ([fixture("tone.ogg"), fixture("speex.ogg")].concat(), "Speex"),
         (riff(&[&format(0x1234, 1, 2, 16, &[]), &chunk(b"data", &[0; 8])]), "0x1234"),
     ];
     for (bytes, name) in files.map(|(file, name)| (fixture(file), name)).into_iter().chain(made) {

@@ -74,7 +74,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// Loads `assets` as a Pack named `pack`, and calls `Game::loaded` before the next Command.
+    /// Loads `assets` as a Pack named `pack`, and calls `Game::loaded` and `Game::after_load`
+    /// before the next Command.
     pub fn load(
         pack: impl Into<String>,
         assets: impl IntoIterator<Item = impl Into<Asset>>,

@@ -120,11 +120,11 @@ impl App {
         let Some(start) = &mut self.start else { return Ok(()) };
         let is_open = self.screen.as_mut().map(Screen::open).transpose().map_err(Error::gpu)?;
         let begun = start.begun.take().map_or_else(|| start.begin(), Ok)?;
-        let (launch, (_, commands)) = start.begun.insert(begun);
+        let (launch, _) = start.begun.insert(begun);
         page::set_title(launch.title());
         // Without a window, no step may depend on when a file arrives.
         let has_files = is_open.is_some() || downloads::request_all();
-        let is_ready = has_files && start.library.is_ready_for(commands) && is_open != Some(false);
+        let is_ready = has_files && start.try_loads() && is_open != Some(false);
         let Some(start) = self.start.take_if(|_| is_ready) else { return Ok(()) };
 
         let mut host = run::start(start, &self.flags)?;

@@ -1,5 +1,6 @@
 //! The loop, and what it stores.
 
+pub(crate) mod after_load;
 pub(crate) mod calls;
 pub(crate) mod first_program;
 pub(crate) mod formats;

@@ -84,6 +84,20 @@ fn one_sound_as_vorbis_and_as_flac_mixes_alike_and_loops_in_step() {
 }
 
 #[test]
+fn real_speech_in_opus_is_within_18_units_of_its_reference_decoding() {
+    let Some(corpus) = corpus() else { return };
+    let [opus, wav] = ["audio/opus/speech_8.opus", "audio/opus/speech_8.wav"].map(|name| {
+        let mut studio = Studio::open(&corpus, &[name]);
+        assert_eq!(studio.0.warnings(), []);
+        let duration = studio.0.model().manifest.sound(name).unwrap().duration();
+        assert_eq!((duration * 48_000.0).round(), 518_400.0);
+        units(&studio.play(Play::new(Sound::named(name))).hear(518_400 / STEP + 1))
+    });
+    assert!(opus.iter().zip(&wav).all(|(a, b)| (a - b).abs() <= 18));
+    assert!(opus.iter().any(|value| *value > 3000));
+}
+
+#[test]
 fn a_garbled_sound_fails_to_load_or_plays_finite_samples() {
     let mut files = vec![wav(48_000, 2, -500..500)];
     if let Some(corpus) = corpus() {

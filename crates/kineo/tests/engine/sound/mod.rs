@@ -1,5 +1,7 @@
 //! Sound, as it comes out of the mix.
 
+mod effects;
+mod fades;
 mod files;
 mod limiting;
 mod loops;
