@@ -29,7 +29,7 @@ impl Default for Shake {
 }
 
 impl Shake {
-    /// How far the picture moves at most, as a share of its height. 0 turns the motion off, for
+    /// How far the picture moves at most, as a share of its height. 0 turns all motion off, for
     /// players whom it makes ill. Default: 0.05.
     pub fn with_strength(self, strength: f32) -> Self {
         Shake { strength, ..self }
@@ -88,7 +88,8 @@ impl Shake {
             Some(_) => camera::moved(&camera, eye + offset, target + offset),
             None => camera::moved(&camera, eye, target + offset * eye.distance(target)),
         };
-        if roll == 0.0 { moved } else { moved.with_up(rot * Quat::from_rotation_z(roll) * Vec3::Y) }
+        // With its own `up`, a camera that looks almost straight down would spin as it turns.
+        moved.with_up(rot * Quat::from_rotation_z(roll) * Vec3::Y)
     }
 
     /// How far a picture of this height can move along each axis.
@@ -101,7 +102,9 @@ impl Shake {
         let force = self.trauma() * self.trauma();
         let offset = vec2(self.noise(0), self.noise(1)) * force * self.reach(height);
         // A texel is a whole number of pixels, so all that is drawn moves as one.
-        if pixel_art { (offset.round(), 0.0) } else { (offset, self.noise(2) * force * self.roll) }
+        let offset = if pixel_art { offset.round() } else { offset };
+        let rolls = !pixel_art && self.strength != 0.0;
+        (offset, if rolls { self.noise(2) * force * self.roll } else { 0.0 })
     }
 
     /// Value noise, from −1 to 1.

@@ -25,7 +25,7 @@ pub struct Start {
     /// What [`Start::begin`] gave, if it was called early to see which files `init` loads.
     pub begun: Option<(Launch, Started)>,
     #[cfg(any(test, target_family = "wasm"))]
-    attempts: Attempts,
+    pub attempts: Attempts,
 }
 
 impl Start {

@@ -20,7 +20,7 @@ fn trauma_adds_up_to_1_and_wears_off_evenly_and_then_the_camera_is_untouched() {
     let trauma = [0.25, 0.5, 3.0, -0.5, f32::NAN].map(|more| (shake.add(more), shake.trauma()).1);
     assert_eq!(trauma, [0.25, 0.75, 1.0, 0.5, 0.5]);
     shake.advance(0.5);
-    assert!(shake.trauma() == 0.25 && shake.apply(far()).up() != far().up());
+    assert!(shake.trauma() == 0.25 && shake.apply(far()) != far());
     shake.advance(0.5);
     assert_eq!(shake.apply(far()), far());
 }
@@ -61,4 +61,17 @@ fn a_shake_is_smooth_goes_every_way_and_keeps_within_its_strength() {
     assert_near(path.iter().sum::<Vec2>() / 20_000.0, Vec2::ZERO, 8.0);
     // At its steepest it crosses all 200 pixels in two thirds of 1/25 s.
     assert!(path.windows(2).all(|it| (it[1] - it[0]).abs().max_element() < 7.6));
+}
+
+#[test]
+fn only_roll_turns_the_picture_even_looking_straight_down() {
+    let above = Camera::look_at(vec3(0.0, 20.0, 0.01), Vec3::ZERO);
+    let tilt = |shake: Shake| {
+        let camera = shaken(1.0, shake).apply(above);
+        let [from, to] = [-Vec3::X, Vec3::X].map(|it| camera.to_screen(it, Vec2::ONE).unwrap());
+        (to - from).to_angle().abs()
+    };
+    let rolling = Shake::default().with_roll(0.5);
+    assert!(tilt(Shake::default()) < 0.002 && tilt(rolling.with_strength(0.0)) < 1e-4);
+    assert!((0.01..0.5).contains(&tilt(rolling)));
 }

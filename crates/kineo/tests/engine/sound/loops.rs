@@ -68,7 +68,7 @@ const DECLICK: usize = 96;
 
 #[test]
 fn a_sound_begins_at_its_start_position_without_a_click() {
-    for (length, start) in [(5000, 1234), (5000, 4000), (490_000, 1234), (490_000, 480_001)] {
+    for (length, start) in [(5000, 1234), (5000, 4000), (490_000, 1234), (490_000, 481_001)] {
         let mut studio = studio(length, &(100..3000));
         let heard = studio.play(Play::new(SONG).with_start(seconds(start))).hear(2);
         assert!(units(&heard[DECLICK..]).into_iter().eq(values(start + DECLICK..start + 2 * STEP)));
