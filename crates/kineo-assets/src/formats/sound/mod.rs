@@ -96,6 +96,8 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<(SoundFile, Flaws)> {
 /// the loop marks among the first part's comments.
 fn measure(bytes: &[u8], layout: &mut Layout) -> Result<(u32, u64)> {
     let (mut sizes, mut is_capture) = (Vec::new(), false);
+    // What is trimmed is decoded too, and a few bytes of Opus can ask for seconds of it.
+    let mut trim_allowed = LONGEST_DECODED as u64;
     for part in &layout.parts {
         let (track, mut length) = (part.open(bytes)?, 0_u64);
         let rate = track.rate;
@@ -107,6 +109,12 @@ fn measure(bytes: &[u8], layout: &mut Layout) -> Result<(u32, u64)> {
                 packet.map_err(|fault| fault.at(format_args!("at {}", seconds(length, rate))))?;
             is_capture |= length == 0 && packet.pts.get() > LATE_START;
             length += packet.dur.get();
+            if matches!(part, Part::Opus(_)) {
+                let trimmed = packet.trim_start.get() + packet.trim_end.get();
+                trim_allowed = (trim_allowed + packet.dur.get()).checked_sub(trimmed).ok_or_else(|| {
+                    Fault::malformed("its chained streams skip over 10 s more than they play; encode it as one")
+                })?;
+            }
         }
         if length < track.least_length {
             let (found, declared) = (seconds(length, rate), seconds(track.least_length, rate));

@@ -162,6 +162,9 @@ fn a_bad_file_is_refused_with_its_cause() {
     ] {
         assert_refused(&bytes, kind, cause);
     }
+    let mut skipping = packets("tone.opus");
+    skipping[0][10..12].copy_from_slice(&24_000_u16.to_le_bytes());
+    assert_refused(&ogg(&skipping, 255, 24_001).repeat(21), Malformed, "skip over 10 s");
     let capture = fixture("late.opus");
     let kept = samples(&capture[..capture.len() - 50]);
     assert!(kept.len() > 15_000 && samples(&capture).starts_with(&kept));
