@@ -63,6 +63,7 @@ pub use kineo_core::{
     Argument, ButtonNames, Markup, Message, PadBrand, Skin, Text, Theme, ThemePart, ToText,
     Translations, UiDrag,
 };
+pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
@@ -131,6 +132,7 @@ pub mod prelude {
     pub use crate::{
         ButtonNames, Markup, PadBrand, Skin, Text, Theme, ThemePart, Translations, UiDrag,
     };
+    pub use crate::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween};
     #[cfg(feature = "net")]
     #[doc(no_inline)]
     pub use crate::{Match, Online, PeerState, Players, RoomStatus};

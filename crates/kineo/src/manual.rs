@@ -52,6 +52,7 @@ pages! {
     touch "docs/touch.md"
     translations "docs/translations.md"
     tutorial "docs/tutorial.md"
+    tweens "docs/tweens.md"
     ui "docs/ui.md"
     visibility "docs/visibility.md"
 }

@@ -38,6 +38,8 @@ pub enum Reader {
     BitmapFont = 1 << 12,
     /// The checker of Fluent's files.
     Fluent = 1 << 13,
+    /// Ogg Opus.
+    Opus = 1024,
 }
 
 impl Reader {
@@ -59,7 +61,7 @@ pub(crate) fn missing() -> Fault {
 pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
     let by_name = match Format::of(name) {
         Format::Model => Reader::Model as u32 | Reader::Photo as u32 | Reader::Simplifier as u32,
-        Format::Sound if !is_plain_sound(bytes) => Reader::LossySound as u32,
+        Format::Sound if !is_plain_sound(bytes) => super::sound::readers_of(bytes),
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
         Format::Font if super::bitmap_font::is_bmfont(name) => Reader::BitmapFont as u32,
         Format::Data if kineo_core::text::fluent::is_fluent(name) => Reader::Fluent as u32,
@@ -92,6 +94,8 @@ mod tests {
             ("step.wav", b"RIFF....WAVEfmt ....\x55\0", 32),
             ("tune.flac", b"fLaC", 0),
             ("tune.flac", b"OggS", 32),
+            ("voice.opus", b"OggS....OpusHead", 1024),
+            ("both.ogg", b"OggS....OpusHead....\x01vorbis", 1056),
             ("plain.ttf", b"....cmap", 0),
             ("emoji.ttf", b"....COLR", 64),
             ("hero.png", b"\xff\xd8\xff", 2),

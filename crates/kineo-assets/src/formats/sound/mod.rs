@@ -2,8 +2,8 @@
 //!
 //! `layout` tells the format from the bytes, and has `wav`, `ogg` or `mp3` find the file's parts:
 //! one, or more where files were joined. A `stream` runs their packets through symphonia's
-//! decoders, and `convert` makes stereo of one rate of them. `tags` and `loops` read what lies
-//! around the samples, and `foreign` names the formats that are not read.
+//! decoders or through `opus`, and `convert` makes stereo of one rate of them. `tags` and `loops`
+//! read what lies around the samples, and `foreign` names the formats that are not read.
 
 mod convert;
 mod foreign;
@@ -11,6 +11,7 @@ mod layout;
 mod loops;
 mod mp3;
 mod ogg;
+mod opus;
 mod stream;
 mod tags;
 mod wav;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use self::layout::{Layout, Part};
 pub use self::stream::{Encoded, SoundStream};
 use crate::fault::{Fault, Flaws, Result};
+use crate::formats::readers::Reader;
 
 /// The most samples that are kept decoded: ten seconds at 48 kHz, in under 4 MB.
 const LONGEST_DECODED: usize = 480_000;
@@ -46,6 +48,18 @@ pub enum Samples {
     Decoded(Arc<[[f32; 2]]>),
     /// The file of a long one, for a [`SoundStream`].
     Encoded(Arc<Encoded>),
+}
+
+/// The bits of the readers that a compressed sound may need.
+pub(crate) fn readers_of(bytes: &[u8]) -> u32 {
+    let holds = |magic: &[u8]| bytes.windows(magic.len()).any(|it| it == magic);
+    match holds(opus::MAGIC) {
+        true if bytes.starts_with(b"OggS") && !ogg::CODECS.into_iter().any(holds) => {
+            Reader::Opus as u32
+        }
+        true => Reader::Opus as u32 | Reader::LossySound as u32,
+        false => Reader::LossySound as u32,
+    }
 }
 
 /// Decodes a short sound. Of a long one it decodes the start, and only measures the rest.
@@ -82,6 +96,8 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<(SoundFile, Flaws)> {
 /// the loop marks among the first part's comments.
 fn measure(bytes: &[u8], layout: &mut Layout) -> Result<(u32, u64)> {
     let (mut sizes, mut is_capture) = (Vec::new(), false);
+    // What is trimmed is decoded too, and a few bytes of Opus can ask for seconds of it.
+    let mut trim_allowed = LONGEST_DECODED as u64;
     for part in &layout.parts {
         let (track, mut length) = (part.open(bytes)?, 0_u64);
         let rate = track.rate;
@@ -93,6 +109,12 @@ fn measure(bytes: &[u8], layout: &mut Layout) -> Result<(u32, u64)> {
                 packet.map_err(|fault| fault.at(format_args!("at {}", seconds(length, rate))))?;
             is_capture |= length == 0 && packet.pts.get() > LATE_START;
             length += packet.dur.get();
+            if matches!(part, Part::Opus(_)) {
+                let trimmed = packet.trim_start.get() + packet.trim_end.get();
+                trim_allowed = (trim_allowed + packet.dur.get()).checked_sub(trimmed).ok_or_else(|| {
+                    Fault::malformed("its chained streams skip over 10 s more than they play; encode it as one")
+                })?;
+            }
         }
         if length < track.least_length {
             let (found, declared) = (seconds(length, rate), seconds(track.least_length, rate));
