@@ -240,7 +240,20 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
             max.y - min.y
         ));
     }
+    if let Some(art) = manifest.aseprite(name) {
+        let [.., width, height] = art.region(0).to_array();
+        let frames = counted(art.frame_count().into(), "frame");
+        let tags = counted(art.tags().len() as u64, "tag");
+        return Some(format!("a sprite of {width} × {height}, {frames}, {tags}"));
+    }
     match Format::of(name) {
+        Format::Ldtk | Format::TiledWorld => manifest.map_world(name).map(|_| {
+            let worlds = manifest.map_worlds(name);
+            let maps = || worlds.iter().flat_map(|world| world.maps());
+            let objects = maps().map(|map| map.objects().count() as u64).sum();
+            let (worlds, maps) = (worlds.len() as u64, maps().count() as u64);
+            [counted(worlds, "world"), counted(maps, "map"), counted(objects, "object")].join(", ")
+        }),
         Format::Image => {
             manifest.image(name).map(|it| it.size()).map(|(w, h)| format!("an image of {w} × {h}"))
         }
@@ -256,6 +269,6 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         Format::Tileset => manifest
             .tileset(name)
             .map(|it| format!("a tileset, {}", counted(it.len().into(), "tile"))),
-        Format::Model | Format::TiledMap => None,
+        Format::Model | Format::TiledMap | Format::Aseprite => None,
     }
 }

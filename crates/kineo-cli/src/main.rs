@@ -44,7 +44,7 @@ enum Command {
     Check(check::Arguments),
     /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
     Convert(convert::Arguments),
-    /// Show a model, a Tiled map or a scene file, in a window or as a screenshot
+    /// Show a model, a map, an Aseprite file or a scene file, in a window or as a screenshot
     View(view::Arguments),
 }
 

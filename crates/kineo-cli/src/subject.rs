@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use kineo_assets::{ClipData, Format, Source};
-use kineo_core::Animation;
+use kineo_core::{Animation, AsepriteTag};
 
 /// The `--assets` flag.
 #[derive(clap::Args)]
@@ -104,7 +104,7 @@ fn name_of(path: &Path, given: &Path) -> Result<String, String> {
 /// The `--clip` and `--time` flags.
 #[derive(clap::Args)]
 pub struct PoseFlags {
-    /// Pose a model by this clip: its index from 0, or its name [default with --time: 0]
+    /// Pose a model by this clip, or a sprite by this tag: its index from 0, or its name [default with --time: 0]
     #[arg(long, value_name = "INDEX-OR-NAME")]
     clip: Option<String>,
     /// How far into the clip; past its end the last key holds [default: 0]
@@ -117,14 +117,14 @@ impl PoseFlags {
     /// index if the model has that many clips, and otherwise a name.
     pub fn clip<'a>(&self, clips: &'a [ClipData]) -> Result<Option<&'a ClipData>, String> {
         let Some(wanted) = self.clip.as_deref().or(self.time.map(|_| "0")) else { return Ok(None) };
-        let by_index = wanted.parse().ok().and_then(|index: usize| clips.get(index));
-        let found = by_index.or_else(|| clips.iter().find(|clip| clip.name == wanted));
-        found.map(Some).ok_or_else(|| {
-            let listed = clips.iter().enumerate().map(|(at, clip)| format!("{at} {:?}", clip.name));
-            let listed =
-                if clips.is_empty() { "none".into() } else { Vec::from_iter(listed).join(", ") };
-            format!("there is no clip {wanted:?}; it has {listed}")
-        })
+        let names = Vec::from_iter(clips.iter().map(|clip| clip.name.as_str()));
+        find_clip(wanted, &names).map(|index| clips.get(index))
+    }
+
+    /// The index of the chosen one of an Aseprite file's `tags`, if one was chosen.
+    pub fn tag(&self, tags: &[AsepriteTag]) -> Result<Option<usize>, String> {
+        let names = Vec::from_iter(tags.iter().map(|tag| tag.name.as_str()));
+        self.clip.as_deref().map(|wanted| find_clip(wanted, &names)).transpose()
     }
 
     /// The chosen clip at the chosen time, or the rest pose.
@@ -132,6 +132,16 @@ impl PoseFlags {
         let at_time = |clip: &ClipData| Animation::new(clip.id, self.time.unwrap_or(0.0));
         Ok(self.clip(clips)?.map(at_time).unwrap_or_default())
     }
+}
+
+fn find_clip(wanted: &str, names: &[&str]) -> Result<usize, String> {
+    let by_index = wanted.parse().ok().filter(|&index| index < names.len());
+    by_index.or_else(|| names.iter().position(|name| *name == wanted)).ok_or_else(|| {
+        let listed = names.iter().enumerate().map(|(at, name)| format!("{at} {name:?}"));
+        let listed =
+            if names.is_empty() { "none".into() } else { Vec::from_iter(listed).join(", ") };
+        format!("there is no clip {wanted:?}; it has {listed}")
+    })
 }
 
 fn seconds(text: &str) -> Result<f32, String> {

@@ -59,6 +59,9 @@ pub use kineo_core::{
     SpriteClip, SpriteSheet, Stagger, Tile, TileMap, TileShape, TiledMap, Tileset, ToneMap, Touch,
     Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{
+    Aseprite, AsepriteSlice, AsepriteTag, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator,
+};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
@@ -117,6 +120,8 @@ pub mod prelude {
         Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink, NavLink2d,
         NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
     };
+    #[doc(no_inline)]
+    pub use crate::{Aseprite, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator};
     #[cfg(feature = "physics")]
     #[doc(no_inline)]
     pub use crate::{

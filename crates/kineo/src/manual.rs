@@ -13,6 +13,7 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     animation "docs/animation.md"
+    aseprite "docs/aseprite.md"
     assets "docs/assets.md"
     characters "docs/characters.md"
     collisions "docs/collisions.md"
@@ -20,6 +21,8 @@ pages! {
     games "docs/games.md"
     graph "docs/graph.md"
     input "docs/input.md"
+    #[cfg(feature = "nav")]
+    ldtk "docs/ldtk.md"
     lighting "docs/lighting.md"
     menus "docs/menus.md"
     #[cfg(feature = "nav")]

@@ -9,6 +9,7 @@ use glam::Vec3;
 use kineo_assets::{Library, Source};
 use kineo_core::serial::encoding::encode;
 use kineo_core::{Collider, Collider2d, Draw, Manifest, Rng, Scene, Shape, Shape2d, Warnings};
+use kineo_core::{Id, IntGrid, MapLayer, MapObject, SpriteAnimator, TiledMap};
 use kineo_graph::Graph;
 use tempfile::TempDir;
 
@@ -73,6 +74,35 @@ pub const TILED: Target = Target {
     },
 };
 
+pub const WORLD: Target = Target {
+    run: |input| world("input.world", input),
+    seeds: || {
+        vec![input!(
+            "fuzz/seeds/",
+            "all.world",
+            "room-0-1.tmx",
+            "room-1-0.tmj",
+            "all.tiled-project"
+        )]
+    },
+};
+
+pub const LDTK: Target = Target {
+    run: |input| world("input.ldtk", input),
+    seeds: || vec![map!("keep.ldtk", "cellar.ldtkl")],
+};
+
+pub const ASEPRITE: Target = Target {
+    run: aseprite,
+    seeds: || {
+        vec![
+            input!("fuzz/seeds/", "hero.aseprite"),
+            input!("fuzz/seeds/", "indexed.aseprite"),
+            input!("crates/kineo-assets/fixtures/tiled/", "letters.json", "letters.png"),
+        ]
+    },
+};
+
 pub const GLTF: Target = Target {
     run: gltf,
     seeds: || {
@@ -96,16 +126,55 @@ fn scene(input: &[u8]) -> bool {
 
 fn tiled(input: &[u8]) -> bool {
     load("input.tmx", input, |name, manifest, library| {
-        let map = manifest.tiled_map(name).unwrap();
-        encode(map).unwrap();
-        for object in map.objects() {
-            assert!(
-                object.center().is_finite() && object.outline().iter().all(|it| it.is_finite())
-            );
+        map(manifest.tiled_map(name).unwrap(), library)
+    })
+}
+
+fn world(name: &str, input: &[u8]) -> bool {
+    load(name, input, |name, manifest, library| {
+        for world in manifest.map_worlds(name) {
+            for own in world.maps().iter().take(4) {
+                assert!(world.neighbors(own).count() < world.maps().len());
+                map(own, library);
+            }
         }
-        let tiles = map.layers().iter().filter_map(|layer| layer.tiles());
-        let solid = (1_u64..).zip(tiles).map(|(id, it)| Collider2d::new(id, Shape2d::tiles(it)));
-        let scene = Scene::default().with_all(map.nodes()).with_all(solid);
+    })
+}
+
+fn map(map: &TiledMap, library: &Library) {
+    encode(map).unwrap();
+    for object in map.objects() {
+        assert!(object.center().is_finite() && object.outline().iter().all(|it| it.is_finite()));
+    }
+    let grids = || map.layers().iter().filter_map(MapLayer::int_grid);
+    let tiles = map.layers().iter().flat_map(MapLayer::tile_maps).cloned();
+    let tiles = tiles.chain(grids().map(|grid| grid.solid_where(|value| value > 0)));
+    let solid = (1_u64..).zip(tiles).map(|(id, it)| Collider2d::new(id, Shape2d::tiles(&it)));
+    let scene = Scene::default()
+        .with_all(map.nodes())
+        .with_all(map.objects().filter_map(MapObject::node))
+        .with_all(grids().flat_map(IntGrid::nodes))
+        .with_all(solid);
+    play::scenes([scene.clone(), scene], library);
+}
+
+fn aseprite(input: &[u8]) -> bool {
+    let name = if input.starts_with(b"{") { "input.json" } else { "input.aseprite" };
+    load(name, input, |name, manifest, library| {
+        // A sheet that has lost its marks is data.
+        let Some(art) = manifest.aseprite(name) else { return };
+        encode(art).unwrap();
+        let (mut animator, mut scene) = (SpriteAnimator::new(art), Scene::default());
+        for tag in art.tags().iter().take(8) {
+            animator.play(&tag.name);
+            for dt in [0.0, 0.15, 1e6] {
+                animator.advance(dt);
+                animator.crossed_frame(1);
+                assert!(animator.frame() < art.frame_count());
+                let slices = art.slices(animator.frame()).map(|slice| slice.sprite(Id::NONE));
+                scene = scene.with(animator.sprite(Id::NONE)).with_all(slices);
+            }
+        }
         play::scenes([scene.clone(), scene], library);
     })
 }
@@ -141,6 +210,8 @@ fn load(name: &str, input: &[u8], then: impl FnOnce(&str, &Manifest, &Library)) 
     GAME.with_borrow_mut(|(folder, library)| {
         let (files, warnings) = (files(name, input), &mut Warnings::default());
         files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        // The Library looks for Tiled's project files again.
+        library.reload(|_| false, warnings);
         let manifest = library.load("pack", &[name.into()], warnings).unwrap();
         files.iter().for_each(|(name, _)| drop(fs::remove_file(folder.path().join(name))));
         assert!(!warnings.all().iter().any(|it| it.to_string().contains("its decoder crashed")));

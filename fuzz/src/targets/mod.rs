@@ -9,7 +9,7 @@ mod model;
 mod play;
 mod stored;
 
-pub use self::assets::{GLTF, SCENE, TILED, TRISTEON};
+pub use self::assets::{ASEPRITE, GLTF, LDTK, SCENE, TILED, TRISTEON, WORLD};
 pub use self::garble::garble;
 pub use self::stored::{REPLAY, SAVE, SCRIPT};
 
@@ -53,6 +53,21 @@ mod tests {
     #[test]
     fn garbled_tiled_maps() {
         survives(&TILED, 400);
+    }
+
+    #[test]
+    fn garbled_tiled_worlds() {
+        survives(&WORLD, 300);
+    }
+
+    #[test]
+    fn garbled_ldtk_projects() {
+        survives(&LDTK, 400);
+    }
+
+    #[test]
+    fn garbled_aseprite_files() {
+        survives(&ASEPRITE, 600);
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::formats::unsupported::Foreign;
 use crate::texture::mipmap::with_mipmaps;
 use crate::texture::{Encoding, Texture};
 
-const LONGEST_SIDE: u32 = 16_384;
+pub(crate) const LONGEST_SIDE: u32 = 16_384;
 
 /// The bytes that a PNG's decoder may take beside the pixels and the file's own chunks. It unpacks
 /// a colour profile, which nothing here reads.
@@ -171,6 +171,9 @@ fn broken(format: &str, error: &ImageError) -> Fault {
 }
 
 fn unknown_format(bytes: &[u8]) -> Fault {
+    if super::aseprite::has_signature(bytes) {
+        return Fault::unsupported("it is in Aseprite format; rename it to .aseprite");
+    }
     let unknown = || Fault::malformed("it is not a PNG, JPEG, WebP, BMP or HDR image");
     Foreign::of_contents(bytes).map_or_else(unknown, Foreign::fault)
 }

@@ -1,10 +1,38 @@
-//! The limit on nesting, and the words for broken text, that the formats in JSON share.
+//! What the formats in JSON share: the limit on nesting, and the words for broken text.
+
+use std::collections::BTreeMap;
 
 use kineo_core::AssetErrorKind;
 use kineo_core::asset::limit::MAX_NESTING;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use crate::fault::{Fault, Result};
 use crate::formats::text;
+
+/// Reads a whole file. `format` names the file's, for messages.
+pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], format: &str) -> Result<T> {
+    let text = text::decode(bytes).map_err(Fault::malformed)?;
+    let json = text.trim_end_matches('\0');
+    if json.trim().is_empty() {
+        return Err(Fault::malformed("the file is empty"));
+    }
+    check_nesting(json)?;
+    let mut parser = serde_json::Deserializer::from_str(json);
+    let value = serde_path_to_error::deserialize(&mut parser)
+        .map_err(|error| syntax(json, &error.path().to_string(), error.inner(), format))?;
+    parser.end().map_err(|error| syntax(json, "", &error, format))?;
+    Ok(value)
+}
+
+/// Whether a text mentions all of `marks`, and is an object with all of `fields` or is broken.
+pub(crate) fn looks_like(text: &str, marks: &[&str], fields: &[&str]) -> bool {
+    let has_fields =
+        |own: BTreeMap<String, &RawValue>| fields.iter().all(|it| own.contains_key(*it));
+    marks.iter().all(|mark| text.contains(&format!("\"{mark}\"")))
+        && text.trim_start().starts_with('{')
+        && serde_json::from_str(text).map_or(true, has_fields)
+}
 
 pub(crate) fn too_deep(syntax: &str) -> Fault {
     let cause = format!("the {syntax} is nested past the limit of {MAX_NESTING} levels");
@@ -56,6 +84,8 @@ pub(crate) fn syntax(json: &str, path: &str, error: &serde_json::Error, format: 
     } else {
         message
             .replace("expected f32", "expected a number")
+            .replace("expected i16", "expected a whole number from -32768 to 32767")
+            .replace("expected u16", "expected a whole number from 0 to 65535")
             .replace("expected a sequence", "expected a list")
     };
     let fault = Fault::malformed(cause);

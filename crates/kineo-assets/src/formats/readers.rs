@@ -34,6 +34,10 @@ pub enum Reader {
     ColorFont = 64,
     /// What makes the levels of detail of a model, or of a mesh that the game makes.
     Simplifier = 128,
+    /// Aseprite's files and sheets.
+    Aseprite = 256,
+    /// LDtk's projects and Tiled's worlds.
+    World = 512,
 }
 
 impl Reader {
@@ -59,12 +63,20 @@ pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
         Format::Shader => Reader::Shader as u32,
         Format::TiledMap | Format::Tileset => Reader::Tiled as u32,
+        Format::TiledWorld => Reader::Tiled as u32 | Reader::World as u32,
+        Format::Ldtk => Reader::World as u32,
+        Format::Aseprite => Reader::Aseprite as u32,
         Format::Scene => Reader::Scene as u32,
+        _ if Format::may_be_scene(name) && is_sheet(bytes) => Reader::Aseprite as u32,
         _ if Format::may_be_scene(name) => Reader::Scene as u32 | Reader::Tiled as u32,
         _ => 0,
     };
     // An image is known by its contents, and a map may name one that has any extension.
     by_name | if super::image_file::is_photo(bytes) { Reader::Photo as u32 } else { 0 }
+}
+
+fn is_sheet(bytes: &[u8]) -> bool {
+    super::text::decode(bytes).is_ok_and(|text| super::aseprite::is_sheet(&text))
 }
 
 /// Whether it surely is FLAC, or a WAV of integers or floats.
@@ -95,6 +107,10 @@ mod tests {
             ("town.scene", b"{}", 4),
             ("lava.wgsl", b"", 8),
             ("cave.tmx", b"<map>", 16),
+            ("land.world", b"{}", 528),
+            ("land.ldtk", b"{}", 512),
+            ("hero.ase", b"", 256),
+            ("hero.json", br#"{"frames": ["spriteSourceSize", "duration"], "meta": 0}"#, 256),
             ("either.json", b"{}", 20),
         ] {
             assert_eq!(needed_by(name, bytes), bits, "{name}");

@@ -46,7 +46,7 @@ const FORMATS: &[Row] = &[
     ("PCX", &["pcx"], &[], IMAGE),
     ("Netpbm", &["pbm", "pgm", "ppm", "pnm"], &[], IMAGE),
     ("OpenEXR", &["exr"], &[b"v/1\x01"], BRIGHT_IMAGE),
-    ("Aseprite", &["ase", "aseprite"], &[b"????\xe0\xa5"], SHEET),
+    ("Adobe swatch", &[], &[b"ASEF"], "give it another extension than .ase, to load it as data"),
     ("APNG", &["apng"], &[], SHEET),
     ("JFIF", &["jfif", "jpe"], &[], "rename it to .jpg"),
     ("WOFF", &["woff"], &[b"wOFF"], FONT),
@@ -78,9 +78,7 @@ const FORMATS: &[Row] = &[
     ("MagicaVoxel", &["vox"], &[b"VOX "], MODEL),
     ("Blockbench", &["bbmodel"], &[], MODEL),
     ("VRM", &["vrm"], &[], MODEL),
-    ("LDtk", &["ldtk", "ldtkl"], &[], MAP),
     ("Ogmo", &["ogmo", "oel"], &[], MAP),
-    ("Tiled world", &["world"], &[], "load each of its .tmx or .tmj maps"),
 ];
 
 impl Foreign {

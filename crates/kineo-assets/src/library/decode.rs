@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
-use kineo_core::asset::manifest::{Entry, image_info};
+use kineo_core::asset::manifest::{Contents, Entry, image_info};
+use kineo_core::asset::{is_aseprite, split_layer};
 use kineo_core::audio::sound::sound_info;
 use kineo_core::game::command::Origin;
 use kineo_core::{Image, Sound};
@@ -15,7 +16,9 @@ use crate::formats::readers::{Reader, missing};
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
-use crate::formats::{font, gltf, scene_file, shader, sound, text, tiled};
+use crate::formats::{
+    aseprite, font, gltf, ldtk, map_files, scene_file, shader, sound, text, tiled,
+};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
 use crate::mesh::info::mesh_entry;
@@ -38,6 +41,13 @@ pub enum Format {
     TiledMap,
     /// `.tsx` and `.tsj`.
     Tileset,
+    /// `.world`.
+    TiledWorld,
+    /// `.ldtk`.
+    Ldtk,
+    /// `.aseprite` and `.ase`, or a layer of one. A `.json` file that holds a sheet is loaded as one
+    /// too.
+    Aseprite,
     /// `.wav`, `.ogg`, `.flac` and `.mp3`.
     Sound,
     /// `.scene`. A `.json` file that holds a scene is loaded as one too.
@@ -51,11 +61,14 @@ impl Format {
     pub fn of(name: &str) -> Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
+            _ if is_aseprite(split_layer(name).0) => Format::Aseprite,
             "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
             "ttf" | "otf" | "ttc" => Format::Font,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
+            "world" => Format::TiledWorld,
+            "ldtk" => Format::Ldtk,
             "wav" | "ogg" | "flac" | "mp3" => Format::Sound,
             "scene" => Format::Scene,
             _ => Format::Data,
@@ -79,13 +92,19 @@ fn is_text(name: &str) -> bool {
         .contains(&extension(name).as_str())
 }
 
+/// What a game gets of a file that it reads as data.
+pub(crate) fn contents(bytes: Vec<u8>) -> Contents {
+    let text = text::decode(&bytes).ok().map(|text| text.replace("\r\n", "\n").into());
+    (bytes.into(), text)
+}
+
 pub(crate) enum Content {
     Mesh(Arc<MeshAsset>),
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
-    /// The images of a Tiled map or tileset.
-    Tiles(tiled::Images),
+    /// The images of a map, a tileset or an Aseprite file.
+    Tiles(map_files::Images),
     Sound(Arc<SoundFile>),
     /// The names of the assets that a scene file needs.
     Scene(Vec<String>),
@@ -105,6 +124,7 @@ pub(crate) struct Decoder {
     pub source: Source,
     fallback_image: Arc<OnceLock<Arc<Texture>>>,
     textures: Arc<Mutex<HashMap<(String, Encoding), TextureSlot>>>,
+    pub projects: Arc<tiled::Projects>,
 }
 
 /// A texture as it is stored, and what is known of its file. It is locked while the texture is
@@ -126,7 +146,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Decoder {
     pub fn new(source: Source) -> Decoder {
-        Decoder { source, fallback_image: Arc::default(), textures: Arc::default() }
+        let (fallback_image, textures, projects) = Default::default();
+        Decoder { source, fallback_image, textures, projects }
     }
 
     /// One that shares all with this, and whose Source notes the files that it reads.
@@ -198,6 +219,14 @@ impl Decoder {
                 return Err(missing());
             }
             Format::Scene if Reader::Scene.is_missing() => return Err(missing()),
+            Format::Aseprite if Reader::Aseprite.is_missing() => return Err(missing()),
+            Format::TiledWorld if Reader::Tiled.is_missing() => return Err(missing()),
+            Format::TiledWorld | Format::Ldtk if Reader::World.is_missing() => {
+                return Err(missing());
+            }
+            Format::Aseprite => aseprite::load(self, name)?,
+            Format::Ldtk => ldtk::load(self, &path)?,
+            Format::TiledWorld => tiled::world(self, &path)?,
             Format::Model => {
                 let (model, flaws) = gltf::load(self, name, &path)?;
                 Decoded { flaws, ..mesh(model) }
@@ -215,6 +244,15 @@ impl Decoder {
                     Vec::from_iter(flaw.map(|it| format!("it is loaded as bytes alone: {it}")));
                 let text = text.ok().filter(|text| !text.contains(binary));
                 let is_json = extension(name) == "json";
+                if is_json
+                    && !Reader::Aseprite.is_missing()
+                    && text.as_deref().is_some_and(aseprite::is_sheet)
+                {
+                    return aseprite::load_sheet(self, name, &path, bytes);
+                }
+                if !Reader::Tiled.is_missing() && tiled::is_project(name) {
+                    tiled::check_project(&path, &bytes)?;
+                }
                 if is_json
                     && !Reader::Tiled.is_missing()
                     && text.as_deref().is_some_and(tiled::is_map)
@@ -256,6 +294,11 @@ impl Decoder {
             return Ok((texture, slot.1));
         }
         let (bytes, sum) = self.source.read_with_sum(path)?;
+        if is_aseprite(path) && !Reader::Aseprite.is_missing() {
+            let texture = Arc::new(aseprite::first_frame(&bytes, path, encoding)?);
+            *slot = (Arc::downgrade(&texture), ImageFile { sum, ..ImageFile::default() });
+            return Ok((texture, slot.1));
+        }
         let named = |fault| Foreign::of(path).map_or(fault, Foreign::fault);
         let mut picture = Picture::open(&bytes).map_err(named)?;
         let file =

@@ -3,7 +3,9 @@
 use std::collections::btree_map::Entry as Place;
 use std::sync::{Arc, OnceLock};
 
+use kineo_core::asset::manifest::Entry;
 use kineo_core::scene::id::hash_name;
+use kineo_core::scene2d::aseprite::unknown_tag_image;
 use kineo_core::{Font, Image, Mesh, Shader, Sound};
 
 use super::Library;
@@ -87,6 +89,9 @@ impl Library {
         let (_, holders) = self.held.entry(name.clone()).or_insert_with(|| (job.clone(), 0));
         *holders += 1;
         let (1, Ok(decoded)) = (*holders, job.outcome()) else { return };
+        if let Entry::Aseprite(art, ..) = &decoded.entry {
+            self.unknown_tags.insert(unknown_tag_image(art).into(), (name.clone(), art.clone()));
+        }
         match &decoded.content {
             Content::Mesh(mesh) => {
                 for (id, node) in node_ids(name, mesh) {
@@ -120,6 +125,9 @@ impl Library {
             return;
         }
         let (job, _) = held.remove();
+        if let Ok(Decoded { entry: Entry::Aseprite(art, ..), .. }) = job.outcome() {
+            self.unknown_tags.remove(&unknown_tag_image(art).into());
+        }
         if let Ok(Decoded { content: Content::Mesh(mesh), .. }) = job.outcome() {
             for (id, _) in node_ids(name, mesh) {
                 if matches!(self.meshes.0.get(&id), Some(MeshSlot::Node { .. })) {

@@ -27,7 +27,7 @@ use foldhash::{HashMap, HashSet};
 use kineo_core::asset::split_node;
 use kineo_core::game::command::{Origin, origin};
 use kineo_core::scene::id::hash_name;
-use kineo_core::{Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
+use kineo_core::{Aseprite, Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 use kineo_platform::jobs::Background;
 
 pub use self::region::region_fits;
@@ -67,6 +67,8 @@ pub struct Library {
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
     named: HashMap<u64, String>,
+    /// The held Aseprite files with their names, by the images that stand for their unknown tags.
+    unknown_tags: HashMap<u64, (String, Aseprite)>,
     /// The Source's files, once a message has needed them.
     listed: OnceLock<Listed>,
 
@@ -113,6 +115,7 @@ impl Library {
             sounds: HashMap::default(),
             failures: HashMap::default(),
             named: HashMap::default(),
+            unknown_tags: HashMap::default(),
             listed: OnceLock::new(),
 
             fallback_mesh: Arc::new(builtin::fallback_mesh()),

@@ -28,7 +28,7 @@ fn setback(old: &Job, new: &Job) -> Option<String> {
     let Entry::Data(bytes, text) = &new.entry else { return None };
     let was = match &old.entry {
         Entry::Data(_, was) if is_scene || !was_scene => was,
-        _ => return Some("it is no longer a map or a scene".into()),
+        _ => return Some("it is no longer a map, a sheet or a scene".into()),
     };
     let as_json = |text: &Option<Arc<str>>| {
         serde_json::from_str::<IgnoredAny>(text.as_deref().unwrap_or_default())
@@ -50,6 +50,7 @@ impl Library {
     ) -> Vec<(String, Manifest)> {
         // Files may have come or gone, and messages tell which exist.
         self.listed.take();
+        self.decoder.projects.forget();
         let stale = self.stale(may_have_changed);
         let fresh: Vec<_> = stale.iter().map(|old| Job::new(&old.name, &old.origin)).collect();
         finish(&fresh, &self.decoder);

@@ -20,6 +20,13 @@ impl Library {
         if self.failed(asset) {
             return;
         }
+        if let Some((name, art)) = self.unknown_tags.get(&asset) {
+            return warnings.warn("unknown-clip", asset, || {
+                let tags = Vec::from_iter(art.tags().iter().map(|tag| format!("{:?}", tag.name)));
+                let tags = if tags.is_empty() { "none".into() } else { tags.join(", ") };
+                format!("{} plays a tag that {name} lacks; it has {tags}", user())
+            });
+        }
         warnings.warn(code, asset, || {
             let (user, kind) = (user(), code.trim_start_matches("unknown-"));
             let kind = format!("{} {kind}", if kind == "image" { "an" } else { "a" });

@@ -129,6 +129,13 @@ impl Source {
         names
     }
 
+    /// The names of the files beside a folder that is called `assets`, for messages.
+    pub(crate) fn names_outside(&self) -> Vec<String> {
+        let home = self.folder().filter(|root| root.ends_with("assets")).and_then(Path::parent);
+        let entries = home.and_then(|home| files::list(home).ok()).into_iter().flatten();
+        entries.filter(|entry| entry.is_file).map(|entry| entry.name).collect()
+    }
+
     /// The folder that it reads, if it is one.
     pub fn folder(&self) -> Option<&Path> {
         if let Store::Folder(folder) = &*self.store { Some(folder.root()) } else { None }

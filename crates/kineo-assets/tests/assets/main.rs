@@ -2,6 +2,7 @@
 
 mod animation;
 mod as_saved;
+mod aseprite;
 mod bad_files;
 mod builder;
 mod built_in;
@@ -11,6 +12,7 @@ mod costs;
 mod garble;
 mod geometry;
 mod images;
+mod ldtk;
 mod materials;
 #[path = "../../../../fuzz/src/targets/model.rs"]
 mod model;

@@ -18,7 +18,6 @@ fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
         ("a.ktx2", "unknown-image", "KTX2", "PNG"),
         ("a.exr", "unknown-image", "EXR", "HDR"),
         ("a.avif", "unknown-image", "AVIF", "PNG"),
-        ("a.aseprite", "unknown-image", "Aseprite", "PNG"),
         ("a.woff", "unknown-font", "WOFF", "TTF"),
         ("a.woff2", "unknown-font", "WOFF2", "TTF"),
         ("a.opus", "unknown-sound", "Opus", "Ogg Vorbis"),
@@ -28,7 +27,7 @@ fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
         ("a.fbx", "unknown-mesh", "FBX", "glTF"),
         ("a.obj", "unknown-mesh", "OBJ", "glTF"),
         ("a.blend", "unknown-mesh", "Blender", "glTF"),
-        ("a.ldtk", "unknown-image", "LDtk", "Tiled"),
+        ("a.ogmo", "unknown-image", "Ogmo", "Tiled"),
         ("no_extension", "unknown-image", "GIF", "PNG"),
     ];
     for (name, code, format, way_out) in cases {

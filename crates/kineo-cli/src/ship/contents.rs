@@ -12,7 +12,7 @@ const ENDINGS: [(&str, &str); 4] = [
     (
         "an art source",
         "afdesign afphoto ai als aup aup3 blend c4d clip cpr flp kra logicx ma max mb mmp mmpz pdn \
-         procreate psb psd rpp sai sai2 sbs sketch spp tiled-project tiled-session xcf zpr ztl",
+         procreate psb psd rpp sai sai2 sbs sketch spp tiled-session xcf zpr ztl",
     ),
     ("a backup", "autosave backup bak old orig rej swo swp tmp"),
     ("a key or a password file", "env gpg jks kdbx key keystore p12 pem pfx ppk"),
@@ -55,6 +55,8 @@ fn why_left_out(name: &str) -> Option<&'static str> {
         Some("a system's own file")
     } else if file.ends_with('~') || file.starts_with('#') && file.ends_with('#') {
         Some("a backup")
+    } else if ["ldtk", "ldtkl"].contains(&ending) && name.contains("/backups/") {
+        Some("a backup of LDtk's")
     } else {
         ENDINGS.iter().find(|(_, endings)| is_among(ending, endings)).map(|(what, _)| *what)
     }
@@ -203,10 +205,12 @@ mod tests {
     #[test]
     fn private_files_art_sources_and_litter_are_left_out_and_named() {
         let game = "COPYING.LESSER CREDITS.md LICENSE LICENSE-APACHE-2.0.txt Licence_MIT \
-            assets/a/hero.png assets/doors/red.key assets/hero.aseprite assets/items.csv";
+            assets/a/hero.png assets/doors/red.key assets/hero.aseprite assets/items.csv \
+            assets/maps.tiled-project";
         let others = "assets/#notes.txt# assets/.DS_Store assets/.git assets/Thumbs.db \
             assets/a/cover.PSD assets/a/hero.png~ assets/hero.blend assets/hero.blend12 \
-            assets/level.tmx.bak assets/steam.pem assets/typed.replay copyright-dispute.pdf \
+            assets/land/backups/1/land.ldtk assets/level.tmx.bak \
+            assets/steam.pem assets/typed.replay copyright-dispute.pdf \
             credits-payments.csv license.key license_key.txt";
         let files =
             format!("{game} {} notes.txt Cargo.toml", others.replace(".git", ".git/config"));

@@ -1,10 +1,10 @@
-//! The viewer of Tiled maps, as a game.
+//! The viewer of maps and worlds, as a game.
 
 use glam::{Vec2, vec2};
 use kineo_core::scene2d::tiled::canvas;
 use kineo_core::{
-    Color, Command, Config, Game, Id, Input, Key, Launch, Manifest, Node, ObjectShape,
-    QueryResults, Scene, Sprite, TiledMap, Ui,
+    Color, Command, Config, Game, Id, Input, IntGrid, Key, Launch, Manifest, MapLayer, MapWorld,
+    Node, ObjectShape, QueryResults, Scene, Sprite, TiledMap, Ui,
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,11 @@ const LONGEST_SIDE: f32 = 8192.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MapViewer {
     name: String,
-    map: TiledMap,
+    /// The one level or world of the file that is shown.
+    level: Option<String>,
+    maps: Vec<TiledMap>,
+    /// What stands in for the tiles of IntGrids that have none.
+    grids: Vec<Node>,
     size: (u32, u32),
     /// For a screenshot, the time that its one step lets pass.
     still: Option<f32>,
@@ -27,9 +31,41 @@ pub struct MapViewer {
     outlines: bool,
 }
 
-/// The size of a picture of the whole map, one texel a pixel if a GPU can draw that.
-pub fn whole_size(map: &TiledMap) -> (u32, u32) {
-    let (min, max) = canvas(map);
+/// The maps to show of the file `name`: none if it is no map or world. Of a world, they are those
+/// of one floor.
+pub fn chosen(
+    manifest: &Manifest,
+    name: &str,
+    level: Option<&str>,
+) -> Result<Vec<TiledMap>, String> {
+    let worlds = manifest.map_worlds(name);
+    let all = || worlds.iter().flat_map(MapWorld::maps);
+    let is_level = |map: &&TiledMap| level == Some(map.name());
+    if let Some(map) = manifest.tiled_map(name).or_else(|| all().find(is_level)) {
+        return Ok(vec![map.clone()]);
+    }
+    let world = worlds.iter().find(|world| level.is_none_or(|level| level == world.name()));
+    let maps = world.map_or(&[][..], MapWorld::maps);
+    if maps.is_empty() && !worlds.is_empty() {
+        let names = Vec::from_iter(all().map(|map| format!("{:?}", map.name())));
+        return Err(match level.filter(|_| !names.is_empty()) {
+            Some(level) => {
+                format!("{name}: there is no level {level:?}; it has {}", names.join(", "))
+            }
+            None => format!("{name}: it has no maps"),
+        });
+    }
+    let depth = maps.iter().map(TiledMap::depth).min_by_key(|depth| depth.unsigned_abs());
+    Ok(maps.iter().filter(|map| Some(map.depth()) == depth).cloned().collect())
+}
+
+fn canvas_of(maps: &[TiledMap]) -> (Vec2, Vec2) {
+    maps.iter().map(canvas).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+/// The size of a picture of all the maps, one texel a pixel if a GPU can draw that.
+pub fn whole_size(maps: &[TiledMap]) -> (u32, u32) {
+    let (min, max) = canvas_of(maps);
     let size = (max - min).ceil();
     let fitted = (size * (LONGEST_SIDE / size.max_element()).min(1.0)).round().max(Vec2::ONE);
     (fitted.x as u32, fitted.y as u32)
@@ -40,15 +76,29 @@ impl MapViewer {
         MapViewer { name: name.into(), size, still, ..MapViewer::default() }
     }
 
+    pub fn with_level(self, level: Option<String>) -> MapViewer {
+        MapViewer { level, ..self }
+    }
+
+    /// The colour behind each of several maps.
+    fn backgrounds(&self) -> impl Iterator<Item = Sprite> {
+        self.maps.iter().filter(|_| self.maps.len() > 1).filter_map(|map| {
+            let sprite = Sprite::rectangle(Id::NONE, map.bounds().size()).with_layer(i32::MIN);
+            Some(
+                sprite.with_pos(map.bounds().center()).with_tint(map.background()?.with_alpha(1.0)),
+            )
+        })
+    }
+
     fn frame(&mut self, window: Vec2) {
-        let (min, max) = canvas(&self.map);
+        let (min, max) = canvas_of(&self.maps);
         self.pan = Pan::framing(min, max, window);
     }
 
     /// The edges of all objects, and a dot at the position of each.
     fn outlines(&self) -> impl Iterator<Item = Sprite> {
         let pixel = 1.0 / self.pan.zoom;
-        let sprites = self.map.objects().flat_map(move |object| {
+        let sprites = self.maps.iter().flat_map(TiledMap::objects).flat_map(move |object| {
             let points = object.outline();
             let open = usize::from(object.shape() == ObjectShape::Line);
             let ends = points.iter().zip(points.iter().cycle().skip(1));
@@ -85,7 +135,10 @@ impl Game for MapViewer {
     }
 
     fn loaded(&mut self, _: &str, manifest: &Manifest) {
-        self.map = manifest.tiled_map(&self.name).cloned().unwrap_or_default();
+        self.maps = chosen(manifest, &self.name, self.level.as_deref()).unwrap_or_default();
+        let layers = self.maps.iter().flat_map(TiledMap::layers);
+        let bare = layers.filter(|layer| layer.visible() && layer.tiles().is_none());
+        self.grids = bare.filter_map(MapLayer::int_grid).flat_map(IntGrid::nodes).collect();
         self.frame(vec2(self.size.0 as f32, self.size.1 as f32));
     }
 
@@ -102,15 +155,18 @@ impl Game for MapViewer {
     }
 
     fn view(&self) -> Scene {
-        let nodes = self.map.nodes().map(|node| match node {
+        let background = if let [map] = &self.maps[..] { map.background() } else { None };
+        let nodes = self.maps.iter().flat_map(TiledMap::nodes).map(|node| match node {
             Node::TileMap(map) if !self.parallax => map.with_parallax(Vec2::ONE).into(),
             node => node,
         });
         let steps_a_second = Launch::default().step_hz() as f32;
         Scene::new(self.pan.camera().with_srgb_blending(true))
-            .with_clear_color(self.map.background().unwrap_or(Color::hex(0x404040)).with_alpha(1.0))
+            .with_clear_color(background.unwrap_or(Color::hex(0x404040)).with_alpha(1.0))
             .with_time_scale(self.still.map_or(1.0, |seconds| seconds.max(0.0) * steps_a_second))
+            .with_all(self.backgrounds())
             .with_all(nodes)
+            .with_all(self.grids.iter().cloned())
             .with_all(self.outlines.then(|| self.outlines()).into_iter().flatten())
             .with_ui(self.still.is_none().then(|| self.caption()))
     }

@@ -1,4 +1,4 @@
-//! `kineo view`: shows a model, a Tiled map or a scene file, in a window or as a screenshot.
+//! `kineo view`: shows a model, a map, a sprite or a scene file, in a window or as a screenshot.
 
 mod exhibit;
 mod framing;
@@ -6,6 +6,7 @@ mod map;
 mod orbit;
 mod pan;
 mod scene;
+mod sprite;
 mod start;
 mod viewer;
 
@@ -24,6 +25,7 @@ use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
 use self::exhibit::{Exhibit, Playback};
 use self::map::MapViewer;
 use self::scene::SceneViewer;
+use self::sprite::SpriteViewer;
 use self::viewer::Viewer;
 use crate::subject::{AssetsFlag, PoseFlags};
 
@@ -31,8 +33,12 @@ const FROM: Vec2 = vec2(30_f32.to_radians(), 20_f32.to_radians());
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb model, one of its nodes as FILE#NAME, a .tmx or .tmj map, or a scene file
+    /// A .gltf or .glb model, one of its nodes as FILE#NAME, a Tiled map or world, an LDtk
+    /// project, an Aseprite file or sheet, one of its layers as FILE#NAME, or a scene file
     file: PathBuf,
+    /// Show only this level or world of an LDtk project, or this map of a Tiled world
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     #[command(flatten)]
     pose: PoseFlags,
     /// Where the camera starts: degrees to the right of the model's front, and above it
@@ -40,7 +46,8 @@ pub struct Arguments {
     #[arg(long, value_name = "YAW,PITCH")]
     #[arg(value_parser = angles, allow_hyphen_values = true)]
     from: Option<Vec2>,
-    /// The size of the window or the picture [default: 960x540; for a map's picture, the whole map]
+    /// The size of the window or the picture [default: 960x540; for a picture of a map or a sprite,
+    /// its own size]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
     /// Write the picture, and open no window
@@ -61,11 +68,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             viewer_of(&name, mesh, arguments).map_err(|cause| format!("{name}: {cause}"))?;
         return show(&viewer, library, arguments, 0);
     }
-    if let Some(map) = manifest.tiled_map(&name) {
+    if let Some(art) = manifest.aseprite(&name) {
+        let size = arguments.size.unwrap_or(Launch::default().size());
+        let viewer = SpriteViewer::new(&name, art, &arguments.pose, size)?;
+        let Some(path) = &arguments.screenshot else { return show(&viewer, library, arguments, 0) };
+        manifest.error(&name).map_or(Ok(()), |error| Err(error.to_string()))?;
+        return viewer.screenshot(&library, arguments.size, path).map(|()| ExitCode::SUCCESS);
+    }
+    let maps = map::chosen(&manifest, &name, arguments.level.as_deref())?;
+    if !maps.is_empty() {
         let still = arguments.screenshot.as_ref().map(|_| arguments.pose.time.unwrap_or(0.0));
-        let size = arguments.size.or(still.map(|_| map::whole_size(map)));
+        let size = arguments.size.or(still.map(|_| map::whole_size(&maps)));
         let viewer = MapViewer::new(&name, size.unwrap_or(Launch::default().size()), still);
-        return show(&viewer, library, arguments, 1);
+        return show(&viewer.with_level(arguments.level.clone()), library, arguments, 1);
     }
     if library.is_scene(&name) {
         let from = (arguments.from.unwrap_or(FROM), arguments.from.is_some());
@@ -79,13 +94,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     }
     let format = Format::of(split_node(&name).0);
     let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
+        || matches!(format, Format::TiledWorld | Format::Ldtk | Format::Aseprite)
         || name.ends_with(".json");
     Err(match manifest.errors().next().filter(|_| may_show) {
         Some(error) => error.to_string(),
         None => {
             let file = arguments.file.display();
             format!(
-                "{file}: it cannot be shown; give a .gltf or .glb model, a Tiled map or a scene file"
+                "{file}: it cannot be shown; give a .gltf or .glb model, a Tiled map or world, an \
+                 LDtk project, an Aseprite file or a scene file"
             )
         }
     })

@@ -175,14 +175,14 @@ fn art_in_another_format_is_said_to_be_only_data() {
     assert_eq!(code, 0);
     assert_says(&reports[0]["warnings"][0], "export it as glTF");
 
-    write(&game, "art/level.ldtk", "{}");
+    write(&game, "art/level.ogmo", "{}");
     write(&game, "art/notes.txt", "caffeine");
     write(&game, "art/voice.opus", "OggS");
     let output = kineo(game.path(), &["check", "art"]).output().unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
     let verdicts = said.lines().filter_map(|line| line.split_once(" art"));
     assert_eq!(Vec::from_iter(verdicts.map(|it| it.0.trim())), ["warned", "ok", "warned"]);
-    for part in ["LDtk format", "export it as a Tiled map", "Opus format", "save it as Ogg Vorbis"]
+    for part in ["Ogmo format", "export it as a Tiled map", "Opus format", "save it as Ogg Vorbis"]
     {
         assert!(said.contains(part), "{said}");
     }

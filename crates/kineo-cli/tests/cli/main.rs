@@ -9,6 +9,7 @@ mod new;
 mod others;
 mod scenes;
 mod server;
+mod sprites;
 mod view;
 
 // The tests build these as games of their own. Here clippy and rustfmt find them.

@@ -126,3 +126,17 @@ fn check_sums_up_a_map_and_names_the_layer_of_a_fault() {
         assert!(said.contains("tileset \"letters.tsx\": no such file"), "{said}");
     }
 }
+
+#[test]
+fn an_ldtk_project_is_checked_and_shown_whole_or_by_level() {
+    let output = kineo(&fixtures(), &["check", "keep.ldtk"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 world, 2 maps, 2 objects"));
+
+    let project = fixtures().join("keep.ldtk");
+    let (whole, cellar) = (screenshot(&project, &[]), screenshot(&project, &["--level", "Cellar"]));
+    assert_eq!([whole.dimensions(), cellar.dimensions()], [(96, 48), (48, 32)]);
+    // No level, a level's colour, and the colour of an IntGrid that has no tiles.
+    let colors = [[0x40; 3], [0x20, 0x30, 0x40], [0x80; 3]];
+    assert_eq!([(70, 8), (70, 24), (70, 40)].map(|at| whole[at].0), colors);
+    assert_eq!([(8, 8), (8, 24)].map(|at| cellar[at].0), colors[1..]);
+}

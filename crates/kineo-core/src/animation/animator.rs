@@ -166,6 +166,17 @@ impl Animator {
         layered(self.current.clip, self.current.time, self.fading.iter().map(fade).collect())
     }
 
+    /// Gives the current clip another length, and keeps its time as far as that fits.
+    pub(crate) fn retime(&mut self, duration: f32, looping: bool) {
+        self.current = Track { duration, looping, ..self.current };
+        self.current.advance(0.0);
+    }
+
+    /// Seconds into the current clip before the last `advance`.
+    pub(crate) fn time_before(&self) -> f32 {
+        self.covered.0
+    }
+
     /// The clip's own id and its duration. An unknown clip is passed on, for the host to warn of.
     fn find(&self, clip: Clip) -> (Clip, f32) {
         let known = (0..)

@@ -105,13 +105,31 @@ impl Mesh {
 
 /// Whether a file of this name is a glTF model, by its extension in any letter case.
 pub fn is_model(name: &str) -> bool {
+    has_extension(name, ["gltf", "glb"])
+}
+
+/// Whether a file of this name is one of Aseprite's, by its extension in any letter case.
+pub fn is_aseprite(name: &str) -> bool {
+    has_extension(name, ["aseprite", "ase"])
+}
+
+fn has_extension(name: &str, extensions: [&str; 2]) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    ["gltf", "glb"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+    extensions.iter().any(|it| extension.eq_ignore_ascii_case(it))
 }
 
 /// Splits `level.glb#Door` into the file and the node. Any other `#` is part of a name.
 pub fn split_node(name: &str) -> (&str, Option<&str>) {
-    match name.match_indices('#').find(|&(at, _)| is_model(&name[..at])) {
+    split_part(name, is_model)
+}
+
+/// Splits `hero.aseprite#Sword` into the file and the layer.
+pub fn split_layer(name: &str) -> (&str, Option<&str>) {
+    split_part(name, is_aseprite)
+}
+
+fn split_part(name: &str, is_file: fn(&str) -> bool) -> (&str, Option<&str>) {
+    match name.match_indices('#').find(|&(at, _)| is_file(&name[..at])) {
         Some((at, _)) => (&name[..at], Some(&name[at + 1..])),
         None => (name, None),
     }

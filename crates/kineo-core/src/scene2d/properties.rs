@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::Color;
 
 /// Named values of any type that serde knows: the custom properties of a tile, or of anything in
-/// a Tiled map.
+/// a Tiled map, and the fields of an LDtk entity or level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Properties(BTreeMap<String, Value>);
@@ -42,6 +42,10 @@ impl Properties {
     /// Their names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name)?.as_str()
     }
 }
 

@@ -134,6 +134,18 @@ impl SpriteClip {
     pub fn finished(&self, time: f32) -> bool {
         !self.looping && time >= self.duration()
     }
+
+    pub(crate) fn is_looping(&self) -> bool {
+        self.looping
+    }
+
+    /// The times in a pass at which it starts to show its cell at `index`.
+    pub(crate) fn starts_of(&self, index: u32) -> impl Iterator<Item = f32> {
+        let (out, last) = (i64::from(index), i64::from(self.count) - 1);
+        let steps = [out, 2 * last - out].into_iter();
+        let shown = steps.filter(move |step| out <= last && *step < self.length());
+        shown.map(|step| step as f32 / self.rate)
+    }
 }
 
 #[cfg(test)]

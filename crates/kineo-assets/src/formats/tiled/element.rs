@@ -6,6 +6,7 @@ use glam::{Vec2, vec2};
 use kineo_core::Color;
 
 use crate::fault::{Fault, Result};
+pub(super) use crate::formats::map_files::excerpt;
 use crate::formats::text;
 
 #[derive(Debug, Default)]
@@ -46,14 +47,6 @@ pub(super) fn parse(bytes: &[u8], root: &str) -> Result<Element> {
         return Err(Fault::malformed(format!("it is a {:?}, not a Tiled {root}", element.tag)));
     }
     Ok(element)
-}
-
-/// The start of a value, for a message.
-pub(super) fn excerpt(value: &str) -> String {
-    match value.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &value[..end]),
-        None => format!("{value:?}"),
-    }
 }
 
 impl Element {

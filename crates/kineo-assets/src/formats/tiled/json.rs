@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::element::{Element, Lines};
 use crate::fault::{Fault, Result};
-use crate::formats::json::{check_nesting, syntax};
+use crate::formats::json::{check_nesting, looks_like, syntax};
 
 /// Values stay text until they are wanted, so a layer's numbers never become a tree.
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
@@ -24,10 +24,7 @@ pub(super) fn parse(text: &str, root: &str) -> Result<Element> {
 /// mentions them.
 pub(crate) fn is_map(text: &str) -> bool {
     let marks = ["tilesets", "layers", "tilewidth"];
-    let has_marks = |fields: Fields| marks.iter().all(|&mark| fields.contains_key(mark));
-    marks.iter().all(|mark| text.contains(&format!("\"{mark}\"")))
-        && text.trim_start().starts_with('{')
-        && serde_json::from_str(text).map_or(true, has_marks)
+    looks_like(text, &marks, &marks)
 }
 
 struct Document<'a> {

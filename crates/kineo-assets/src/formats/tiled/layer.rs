@@ -9,8 +9,11 @@ use super::catalog::{FLAGS, tile};
 use super::element::{Element, excerpt, missing};
 use super::files::Files;
 use super::grid::flipped;
+use super::project::Classes;
 use super::{MapReader, data, properties};
 use crate::fault::{Fault, Result};
+use crate::formats::map_files::CHUNK_BYTES;
+use kineo_core::scene2d::properties::values_mut;
 
 /// What a layer takes from the groups that it is in.
 #[derive(Clone)]
@@ -25,7 +28,10 @@ pub(super) struct Inherited {
 }
 
 impl Inherited {
-    fn and(&self, layer: &Element, file: &str) -> Result<Inherited> {
+    fn and(&self, layer: &Element, file: &str, classes: &Classes) -> Result<Inherited> {
+        let mut inherited = self.properties.clone();
+        let mut defaults = classes.defaults(layer.get("class").unwrap_or_default(), "layer")?;
+        values_mut(&mut inherited).append(values_mut(&mut defaults));
         let own = layer.color("tintcolor")?.unwrap_or(Color::WHITE);
         let opacity = layer.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0);
         let Color { r, g, b, a } = self.paint.tint;
@@ -38,7 +44,7 @@ impl Inherited {
             offset: self.offset + layer.pair("offsetx", "offsety", old)? * vec2(1.0, -1.0),
             paint: Paint { tint, parallax: parallax.clamp_length_max(1e9), ..self.paint },
             visible: self.visible && layer.flag("visible")?.unwrap_or(true),
-            properties: properties::read(layer, file, self.properties.clone())?,
+            properties: properties::read(layer, (file, classes), inherited)?,
             groups: self.groups.clone(),
             depth: self.depth + 1,
         })
@@ -57,10 +63,9 @@ pub(super) fn spend_on_cells(files: &mut Files, parent: &Element) -> Result<()> 
                 layer.all("data").any(|it| !it.text.trim().is_empty() || !it.children.is_empty());
             let whole = (chunks.is_empty() && has_cells).then_some(layer);
             for block in chunks.into_iter().chain(whole) {
-                // A TileMap keeps whole chunks of 32 × 32 cells, however thin the block is.
                 let side =
                     |name| u64::from(block.count(name).ok().flatten().unwrap_or(0).div_ceil(32));
-                let bytes = (side("width") * side("height")).saturating_mul(32 * 32 * 4);
+                let bytes = (side("width") * side("height")).saturating_mul(CHUNK_BYTES);
                 files.spend(bytes).map_err(|fault| fault.at(layer.place("layer")))?;
             }
         }
@@ -68,7 +73,7 @@ pub(super) fn spend_on_cells(files: &mut Files, parent: &Element) -> Result<()> 
     Ok(())
 }
 
-impl MapReader<'_> {
+impl MapReader<'_, '_> {
     /// Reads the layers in `parent`, which is the map or a group.
     pub(super) fn layers(&mut self, parent: &Element, outer: &Inherited) -> Result<()> {
         let is_layer =
@@ -100,7 +105,7 @@ impl MapReader<'_> {
             return Err(Fault::new(AssetErrorKind::TooLarge, cause));
         }
         self.files.spend(outer.groups.len() as u64 + properties::bytes(&outer.properties))?;
-        let mut own = outer.and(element, self.file)?;
+        let mut own = outer.and(element, self.file, &self.files.classes)?;
         own.paint.layer = self.layers.len() as i32;
         Ok(own)
     }
@@ -128,6 +133,7 @@ impl MapReader<'_> {
             tiles: tiles.map(placed),
             objects,
             properties: own.properties,
+            ldtk: None,
         });
         Ok(())
     }
@@ -186,7 +192,7 @@ impl MapReader<'_> {
         for (gid, at) in filled().map(|(gid, at)| (gid & !FLAGS, at)) {
             if std::mem::replace(&mut checked, gid) != gid {
                 let place = |it: Fault| it.at(format!("column {}, row {}", cell(at).x, cell(at).y));
-                self.catalog.find(&mut self.files, gid, layer).map_err(place)?;
+                self.catalog.find(self.files, gid, layer).map_err(place)?;
             }
         }
         let hexagonal = matches!(map.grid(), Grid::Hexagonal { .. });

@@ -1,4 +1,4 @@
-//! Reads Tiled's maps and tilesets, in XML or JSON, with the files that they refer to.
+//! Reads Tiled's maps, tilesets and worlds, in XML or JSON, with the files that they refer to.
 //!
 //! Both syntaxes become one tree of [`Element`]s, and everything else reads that. Tiled's +y is
 //! down, so a point (x, y) of its picture of the map is (x, −y) here.
@@ -12,8 +12,10 @@ mod json;
 mod layer;
 mod object;
 mod outline;
+mod project;
 mod properties;
 mod tileset;
+mod world;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -21,24 +23,26 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec2, vec2};
 use kineo_core::asset::manifest::Entry;
 use kineo_core::scene2d::tiled::{LayerFacts, MapFacts, Paint, tiled_map};
-use kineo_core::{Color, Properties};
+use kineo_core::{Color, TiledMap};
 
 use self::catalog::Catalog;
 use self::element::Element;
 use self::files::Files;
-pub(crate) use self::files::Images;
 use self::grid::MapGrid;
 pub(crate) use self::json::is_map;
 use self::layer::Inherited;
 use self::object::Draft;
-use crate::fault::Result;
-use crate::library::decode::{Content, Decoded, Decoder};
+use self::project::Classes;
+pub(crate) use self::project::{Projects, check_project, is_project};
+pub(crate) use self::world::load as world;
+use crate::fault::{Fault, Result};
+use crate::library::decode::{Decoded, Decoder};
 
 /// The side of the blocks of cells in which Tiled lets an infinite map grow.
 const BLOCK: i32 = 16;
 
-struct MapReader<'a> {
-    files: Files<'a>,
+struct MapReader<'a, 'b> {
+    files: &'a mut Files<'b>,
     /// The map's path in the Source.
     file: &'a str,
     grid: MapGrid,
@@ -54,29 +58,42 @@ struct MapReader<'a> {
 /// Loads the map that `bytes`, of the file at `file`, hold.
 pub(crate) fn map(decoder: &Decoder, file: &str, bytes: &[u8]) -> Result<Decoded> {
     let map = element::parse(bytes, "map")?;
-    let (mut files, place) =
-        (Files::new(decoder), |it: crate::fault::Fault| it.at(map.place("map")));
-    let grid = MapGrid::read(&map).map_err(place)?;
-    let (mut facts, outermost) = header(&map, file).map_err(place)?;
-    layer::spend_on_cells(&mut files, &map)?;
-    let catalog = Catalog::read(&mut files, &map, file, grid.tile_size)?;
-    let (templates, layers, filled, margins) = Default::default();
-    let mut reader = MapReader { files, file, grid, catalog, templates, layers, filled, margins };
-    reader.layers(&map, &outermost)?;
-
-    let MapReader { mut files, grid, catalog, layers, filled, margins, .. } = reader;
-    let (min, max) = grid.bounds(filled, BLOCK);
-    facts.canvas = (min + margins.0.floor(), max + margins.1.ceil());
-    facts.bounds = grid.bounds(filled, 1);
-    facts.tileset = catalog.tileset.clone();
-    files.flaws.lost.extend(catalog.faults());
-    Ok(decoded(files, Entry::TiledMap(tiled_map(facts, layers))))
+    let mut files = Files::new(decoder, file);
+    let map = read_map(&mut files, &map, file, None)?;
+    Ok(files.finish(Entry::TiledMap(map)))
 }
 
-fn header(map: &Element, file: &str) -> Result<(MapFacts, Inherited)> {
+/// A map of a world has a `pos` there.
+fn read_map(files: &mut Files, map: &Element, file: &str, pos: Option<Vec2>) -> Result<TiledMap> {
+    let place = |it: Fault| it.at(map.place("map"));
+    let grid = MapGrid::read(map).map_err(place)?;
+    let (mut facts, mut outermost) = header(map, file, &files.classes).map_err(place)?;
+    // Adding a zero would turn a −0 into 0, and so change the hash of a lone map.
+    let moved = |point: Vec2| pos.map_or(point, |pos| point + pos);
+    (outermost.offset, outermost.paint.origin) = (moved(Vec2::ZERO), moved(outermost.paint.origin));
+    layer::spend_on_cells(files, map)?;
+    let catalog = Catalog::read(files, map, file, grid.tile_size)?;
+    let (templates, layers, filled) = Default::default();
+    let margins = (outermost.offset, outermost.offset);
+    let mut reader = MapReader { files, file, grid, catalog, templates, layers, filled, margins };
+    reader.layers(map, &outermost)?;
+
+    let MapReader { files, grid, catalog, layers, filled, margins, .. } = reader;
+    let (min, max) = grid.bounds(filled, BLOCK);
+    facts.canvas = (min + margins.0.floor(), max + margins.1.ceil());
+    let (min, max) = grid.bounds(filled, 1);
+    facts.bounds = (moved(min), moved(max));
+    facts.tileset = catalog.tileset.clone();
+    facts.name = pos.map_or(String::new(), |_| file.into());
+    files.flaws.lost.extend(catalog.faults());
+    Ok(tiled_map(facts, layers))
+}
+
+fn header(map: &Element, file: &str, classes: &Classes) -> Result<(MapFacts, Inherited)> {
+    let class = map.get("class").unwrap_or_default();
     let facts = MapFacts {
-        class: map.get("class").unwrap_or_default().into(),
-        properties: properties::read(map, file, Properties::default())?,
+        class: class.into(),
+        properties: properties::read(map, (file, classes), classes.defaults(class, "map")?)?,
         background: map.color("backgroundcolor")?,
         ..MapFacts::default()
     };
@@ -88,15 +105,10 @@ fn header(map: &Element, file: &str) -> Result<(MapFacts, Inherited)> {
 
 /// Loads the tileset at `file` by itself.
 pub(crate) fn tileset(decoder: &Decoder, file: &str) -> Result<Decoded> {
-    let mut files = Files::new(decoder);
+    let mut files = Files::new(decoder, file);
     let element = files.open(file, "tileset")?;
     let place = element.place("tileset");
     let set =
         tileset::read(&mut files, &element, (file, &place), None).map_err(|it| it.at(&place))?;
-    Ok(decoded(files, Entry::Tileset(set.tileset)))
-}
-
-fn decoded(files: Files, entry: Entry) -> Decoded {
-    let (images, flaws) = files.finish();
-    Decoded { content: Content::Tiles(images), entry, flaws }
+    Ok(files.finish(Entry::Tileset(set.tileset)))
 }

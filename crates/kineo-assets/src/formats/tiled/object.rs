@@ -12,6 +12,7 @@ use super::element::{Element, missing};
 use super::files::excerpt_of_path;
 use super::layer::Inherited;
 use super::outline::{Figure, Projection};
+use super::properties::Origin;
 use super::{MapReader, properties};
 use crate::fault::{Fault, Result};
 use crate::source::path;
@@ -32,7 +33,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    fn overridden_by(self, object: &Element, file: &str) -> Result<Draft> {
+    fn overridden_by(self, object: &Element, origin: Origin) -> Result<Draft> {
         let label = object.child("text").map(label).transpose()?;
         Ok(Draft {
             name: object.get("name").filter(|it| !it.is_empty()).map_or(self.name, Into::into),
@@ -43,7 +44,7 @@ impl Draft {
             figure: self.figure.overridden_by(object)?,
             label: label.or(self.label),
             styles: object.child("text").map_or(self.styles, styles),
-            properties: properties::read(object, file, self.properties)?,
+            properties: properties::read(object, origin, self.properties)?,
         })
     }
 }
@@ -72,7 +73,7 @@ fn styles(text: &Element) -> Vec<&'static str> {
     family.into_iter().chain(switches).chain(justified).collect()
 }
 
-impl MapReader<'_> {
+impl MapReader<'_, '_> {
     pub(super) fn objects(
         &mut self,
         layer: &Element,
@@ -88,7 +89,8 @@ impl MapReader<'_> {
             let place = |fault: Fault| fault.at(format!("template {}", excerpt_of_path(source)));
             path::beside(self.file, source).and_then(|path| self.template(path)).map_err(place)
         });
-        let draft = template.transpose()?.unwrap_or_default().overridden_by(element, self.file)?;
+        let draft = template.transpose()?.unwrap_or_default();
+        let draft = draft.overridden_by(element, (self.file, &self.files.classes))?;
         if layer.visible && !draft.hidden && !draft.styles.is_empty() {
             self.files.flaws.mended.push(format!(
                 "{place}: {}: its text is drawn in the built-in font, without its {}; for another \
@@ -115,10 +117,14 @@ impl MapReader<'_> {
             label: draft.label,
             paint,
             in_order: false,
+            tags: Vec::new(),
         };
         if draft.gid & !FLAGS != 0 {
             self.stamp(&mut facts, draft.gid, place)?;
         }
+        let mut properties = self.files.classes.defaults(&facts.class, "object")?;
+        values_mut(&mut properties).append(values_mut(&mut facts.properties));
+        facts.properties = properties;
         let words = facts.name.len() + facts.label.as_ref().map_or(0, |label| label.words.len());
         let plain = words + facts.class.len() + size_of_val(&facts.outline[..]);
         self.files.spend(plain as u64 + properties::bytes(&facts.properties))?;
@@ -128,7 +134,7 @@ impl MapReader<'_> {
     /// Makes it a tile object. Its box is aligned to its position and turned about that, while
     /// its picture is mirrored within the box.
     fn stamp(&mut self, object: &mut ObjectFacts, gid: u32, layer: &str) -> Result<()> {
-        let set = self.catalog.find(&mut self.files, gid & !FLAGS, layer)?;
+        let set = self.catalog.find(self.files, gid & !FLAGS, layer)?;
         // An object is turned by its rotation alone.
         let (tile, tileset) = (tile(gid & !(3 << 28), false), &self.catalog.tileset);
         let own = picture(tileset, tile.index()).ok_or_else(|| missing("tile"))?;
@@ -146,8 +152,13 @@ impl MapReader<'_> {
         object.shape = ObjectShape::Tile;
 
         let mut properties = tileset.properties(tile.index()).clone();
+        let class: String = properties.get("class").unwrap_or_default();
         if object.class.is_empty() {
-            object.class = properties.get("class").unwrap_or_default();
+            object.class = class;
+        } else if object.class != class {
+            let mut defaults = self.files.classes.defaults(&class, "tile")?;
+            let defaults = values_mut(&mut defaults);
+            values_mut(&mut properties).retain(|name, value| defaults.get(name) != Some(value));
         }
         values_mut(&mut properties).remove("class");
         values_mut(&mut properties).append(values_mut(&mut object.properties));
@@ -162,12 +173,12 @@ impl MapReader<'_> {
         }
         let template = self.files.open(&path, "template")?;
         let object = template.child("object").ok_or_else(|| missing("object"))?;
-        let mut draft = Draft::default().overridden_by(object, &path)?;
+        let mut draft = Draft::default().overridden_by(object, (&path, &self.files.classes))?;
         if draft.gid & !FLAGS != 0 {
             let tileset = template.child("tileset").ok_or_else(|| missing("tileset"))?;
             let local = (draft.gid & !FLAGS).checked_sub(tileset.size("firstgid")?);
             let local = local.ok_or_else(|| Fault::malformed("its tile id is in no tileset"))?;
-            let first_gid = self.catalog.adopt(&mut self.files, tileset, &path)?;
+            let first_gid = self.catalog.adopt(self.files, tileset, &path)?;
             draft.gid = draft.gid & FLAGS | (first_gid + local).min(!FLAGS);
         }
         self.templates.insert(path, draft.clone());

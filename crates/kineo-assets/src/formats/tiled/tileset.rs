@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, vec2};
+use kineo_core::scene2d::properties::values_mut;
 use kineo_core::scene2d::tiled::ObjectShape;
 use kineo_core::scene2d::tilemap::tile::MOST_TILES;
 use kineo_core::scene2d::tilemap::tileset::{fitted, picture, with_at, with_fitted_frames};
@@ -138,18 +139,29 @@ impl Reader<'_, '_> {
         let size = fitted(texels, room, self.keeps_aspect);
         let offset = self.offset * size / texels + (room - size) * 0.5;
         let tileset = tileset.with_size(size).with_offset(offset);
-        let properties = properties::read(owner, self.file, Properties::default())?;
+        let properties =
+            self.properties(owner, if owner.tag == "tile" { "tile" } else { "tileset" })?;
         Ok(match properties.get::<String>("normal_map").filter(|path| !path.is_empty()) {
             Some(path) => tileset.with_normal_map(self.files.named_image(&path, self.place)?),
             None => tileset,
         })
     }
 
+    /// The properties of a `kind` of element, over the defaults of its class.
+    fn properties(&self, element: &Element, kind: &str) -> Result<Properties> {
+        // In JSON, a tileset's `type` is the kind of its file.
+        let class = if kind == "tileset" { element.get("class") } else { element.class() };
+        let defaults = self.files.classes.defaults(class.unwrap_or_default(), kind)?;
+        properties::read(element, (self.file, &self.files.classes), defaults)
+    }
+
     fn details(&mut self, mut tileset: Tileset, id: u32, tile: &Element) -> Result<Tileset> {
         // Tiled keeps the details of tiles that a smaller image has lost.
         let Some(own) = picture(&tileset, id) else { return Ok(tileset) };
-        let class = tile.class().map(|class| Properties::default().with("class", class));
-        let properties = properties::read(tile, self.file, class.unwrap_or_default())?;
+        let mut properties = self.properties(tile, "tile")?;
+        if let Some(class) = tile.class() {
+            values_mut(&mut properties).entry("class".into()).or_insert(class.into());
+        }
         let one_way = is_on(&properties, "one_way");
         let mut shapes = Vec::new();
         for object in tile.all("objectgroup").flat_map(|group| group.all("object")) {
@@ -195,13 +207,16 @@ impl Reader<'_, '_> {
             None => (Projection::Plain, height),
         };
         let (mut figure, mut properties) = (Figure::default(), Properties::default());
+        let mut class = object.class().map(String::from);
         if let Some(source) = object.get("template") {
             let place = |fault: Fault| fault.at(format!("template {}", excerpt_of_path(source)));
             let path = path::beside(self.file, source).map_err(place)?;
             let template = self.files.open(&path, "template").map_err(place)?;
             let base = template.child("object").ok_or_else(|| place(missing("object")))?;
             figure = figure.overridden_by(base).map_err(place)?;
-            properties = properties::read(base, &path, properties).map_err(place)?;
+            properties =
+                properties::read(base, (&path, &self.files.classes), properties).map_err(place)?;
+            class = class.or(base.class().map(Into::into));
         }
         let figure = figure.overridden_by(object)?;
         let points = figure.outline(projection).into_iter().map(|point| point + vec2(0.0, top));
@@ -210,8 +225,10 @@ impl Reader<'_, '_> {
             ObjectShape::Line => TileShape::line(points),
             _ => TileShape::polygon(points),
         };
-        let properties = properties::read(object, self.file, properties)?;
-        Ok(Some(shape.with_one_way(switch(&properties, "one_way").unwrap_or(one_way))))
+        let properties = properties::read(object, (self.file, &self.files.classes), properties)?;
+        let defaults = self.files.classes.defaults(&class.unwrap_or_default(), "object")?;
+        let own = switch(&properties, "one_way").or(switch(&defaults, "one_way"));
+        Ok(Some(shape.with_one_way(own.unwrap_or(one_way))))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bad_files;
 mod contents;
+mod projects;
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +11,7 @@ use kineo_core::TiledMap;
 
 use crate::builder::Game;
 
-fn fixture(name: &str) -> Vec<u8> {
+pub fn fixture(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/tiled").join(name)).unwrap()
 }
 

@@ -45,7 +45,14 @@ pub enum Entry {
     Failed(AssetError),
     /// A `.bmp` image with the file's contents, since games also read these as data.
     Bitmap(ImageInfo, Arc<[u8]>),
+    /// An Aseprite file or sheet, with the image of its frames.
+    Aseprite(crate::Aseprite, ImageInfo, Contents),
+    /// The worlds of an LDtk project, or the one of a Tiled world.
+    Worlds(Vec<crate::MapWorld>, Contents),
 }
+
+/// The bytes of a file that games may also read as data, and its text if it is text.
+pub type Contents = (Arc<[u8]>, Option<Arc<str>>);
 
 impl Entry {
     fn error(&self) -> Option<&AssetError> {
@@ -92,7 +99,7 @@ impl Manifest {
     /// The facts of an image that loaded.
     pub fn image(&self, name: &str) -> Option<&ImageInfo> {
         match self.entries.get(name)? {
-            Entry::Image(info) | Entry::Bitmap(info, _) => Some(info),
+            Entry::Image(info) | Entry::Bitmap(info, _) | Entry::Aseprite(_, info, _) => Some(info),
             _ => None,
         }
     }
@@ -102,6 +109,28 @@ impl Manifest {
         match self.entries.get(name)? {
             Entry::TiledMap(map) => Some(map),
             _ => None,
+        }
+    }
+
+    /// An Aseprite file, one of its layers as `"FILE#LAYER"`, or an exported sheet that loaded.
+    pub fn aseprite(&self, name: &str) -> Option<&crate::Aseprite> {
+        match self.entries.get(name)? {
+            Entry::Aseprite(art, ..) => Some(art),
+            _ => None,
+        }
+    }
+
+    /// The levels of an LDtk project, or the maps of a Tiled world, that loaded. Of a project with
+    /// several worlds, this is the first.
+    pub fn map_world(&self, name: &str) -> Option<&crate::MapWorld> {
+        self.map_worlds(name).first()
+    }
+
+    /// All the worlds of such a file; none if it did not load.
+    pub fn map_worlds(&self, name: &str) -> &[crate::MapWorld] {
+        match self.entries.get(name) {
+            Some(Entry::Worlds(worlds, _)) => worlds,
+            _ => &[],
         }
     }
 
@@ -122,10 +151,11 @@ impl Manifest {
     }
 
     /// The contents of a data file: one that is not a model, image, font, shader, sound or map.
-    /// A `.bmp` file is both an image and data.
+    /// A `.bmp` file, an Aseprite file or sheet, an LDtk project and a Tiled world are data too.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
             Entry::Data(bytes, _) | Entry::Bitmap(_, bytes) => Some(bytes),
+            Entry::Aseprite(.., (bytes, _)) | Entry::Worlds(_, (bytes, _)) => Some(bytes),
             _ => None,
         }
     }
@@ -135,6 +165,7 @@ impl Manifest {
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.entries.get(name)? {
             Entry::Data(_, text) => text.as_deref(),
+            Entry::Aseprite(.., (_, text)) | Entry::Worlds(_, (_, text)) => text.as_deref(),
             _ => None,
         }
     }

@@ -1,9 +1,9 @@
-//! One layer of a Tiled map.
+//! One layer of a map.
 
 use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{MapObject, ObjectFacts};
+use super::{IntGrid, MapObject, ObjectFacts};
 use crate::{Color, Node, Properties, TileMap, Tileset};
 
 /// A tile, object or image layer of a [`TiledMap`](crate::TiledMap). The offset, opacity, tint,
@@ -45,6 +45,17 @@ pub struct LayerFacts<Object = ObjectFacts> {
     pub tiles: Option<TileMap>,
     pub objects: Vec<Object>,
     pub properties: Properties,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ldtk: Option<Box<LdtkLayer>>,
+}
+
+/// What only a layer from LDtk has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct LdtkLayer {
+    /// The tiles over those of `tiles`, from the bottom up.
+    pub stacked: Vec<TileMap>,
+    pub int_grid: Option<IntGrid>,
 }
 
 /// How all that is in a layer is drawn.
@@ -74,7 +85,7 @@ impl MapLayer {
         let tiles =
             facts.tiles.map(|it| if is_image { it } else { it.with_tileset(tileset.clone()) });
         let objects = facts.objects.into_iter().map(|it| MapObject::new(it, tileset)).collect();
-        let properties = facts.properties;
+        let (properties, ldtk) = (facts.properties, facts.ldtk);
         let facts = LayerFacts {
             name,
             path,
@@ -86,25 +97,38 @@ impl MapLayer {
             tiles,
             objects,
             properties,
+            ldtk,
         };
         MapLayer(ordered(facts, top_down))
     }
 
     /// Its picture, even if it is hidden: its tiles or image, or its visible tile and text objects
     /// in Tiled's drawing order. Other objects show nothing. If that order is Top Down, they are
-    /// sorted among the Sprites that have `y_sort`.
+    /// sorted among the Sprites that have `y_sort`. LDtk's entities are left to the game.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        let mut objects: Vec<_> = self.objects().iter().filter(|it| it.visible()).collect();
+        let scenery = if self.0.ldtk.is_some() { &[] } else { self.objects() };
+        let mut objects: Vec<_> = scenery.iter().filter(|it| it.visible()).collect();
         if self.0.top_down {
             objects.sort_by(|a, b| b.pos().y.total_cmp(&a.pos().y));
         }
-        let tiles = self.tiles().cloned().map(Node::from);
-        tiles.into_iter().chain(objects.into_iter().filter_map(MapObject::node))
+        let tiles = self.tile_maps().cloned().map(Node::from);
+        tiles.chain(objects.into_iter().filter_map(MapObject::node))
     }
 
     /// Its tiles, or its image as one tile; `None` for an object layer. Clone it to edit it.
     pub fn tiles(&self) -> Option<&TileMap> {
         self.0.tiles.as_ref()
+    }
+
+    /// Its [tiles](MapLayer::tiles), and then those that LDtk stacks on them, moves off the grid or
+    /// fades, from the bottom up.
+    pub fn tile_maps(&self) -> impl Iterator<Item = &TileMap> {
+        self.tiles().into_iter().chain(self.0.ldtk.iter().flat_map(|it| &it.stacked))
+    }
+
+    /// Its values, if it is an LDtk IntGrid layer.
+    pub fn int_grid(&self) -> Option<&IntGrid> {
+        self.0.ldtk.as_ref()?.int_grid.as_ref()
     }
 
     /// Its objects, in the file's order.
@@ -127,7 +151,7 @@ impl MapLayer {
         &self.0.class
     }
 
-    /// Whether it and all its groups are shown in Tiled.
+    /// Whether it and all its groups are shown in the editor.
     pub fn visible(&self) -> bool {
         self.0.visible
     }

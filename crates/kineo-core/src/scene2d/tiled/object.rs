@@ -1,4 +1,4 @@
-//! One object of a Tiled map.
+//! One object of a Tiled map, or one entity of an LDtk level.
 
 use glam::{IVec2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
@@ -59,6 +59,8 @@ pub struct ObjectFacts {
     /// it in.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_order: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
 }
 
 /// The picture of a tile object.
@@ -166,7 +168,8 @@ impl MapObject {
         Some(self.0.paint.apply(map.with_pos(center - size * 0.5)))
     }
 
-    /// Its number in the map, by which object properties refer to it.
+    /// Its number in the map, by which object properties refer to it. An LDtk entity's is unique in
+    /// its project, and comes from its IID, so it stays the same when the project is edited.
     pub fn id(&self) -> u32 {
         self.0.id
     }
@@ -181,6 +184,11 @@ impl MapObject {
         &self.0.class
     }
 
+    /// The tags of an LDtk entity.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.0.tags.iter().map(String::as_str)
+    }
+
     /// Whether it is shown in Tiled, if its layer is.
     pub fn visible(&self) -> bool {
         self.0.visible
@@ -192,7 +200,8 @@ impl MapObject {
     }
 
     /// The point that it is turned about: the top left of a rectangle, an ellipse or a text, and
-    /// the point of a tile that its tileset aligns, by default the bottom left.
+    /// the point of a tile that its tileset aligns, by default the bottom left. For an LDtk entity
+    /// it is the pivot.
     pub fn pos(&self) -> Vec2 {
         self.0.pos
     }

@@ -195,6 +195,10 @@ impl Tileset {
         self.0.shapes.get(&index).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn indices_with_properties(&self) -> impl Iterator<Item = u32> {
+        self.0.properties.keys().copied()
+    }
+
     /// Whether a tile that has no picture is meant all the same, as an invisible wall is.
     pub(super) fn describes(&self, index: u32) -> bool {
         let Contents { animations, shapes, properties, .. } = &**self.0;
