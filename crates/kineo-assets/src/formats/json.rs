@@ -18,11 +18,43 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8], format: &str) -> Result<T>
         return Err(Fault::malformed("the file is empty"));
     }
     check_nesting(json)?;
-    let mut parser = serde_json::Deserializer::from_str(json);
-    let value = serde_path_to_error::deserialize(&mut parser)
-        .map_err(|error| syntax(json, &error.path().to_string(), error.inner(), format))?;
-    parser.end().map_err(|error| syntax(json, "", &error, format))?;
-    Ok(value)
+    let parse = |json: &str| {
+        let mut parser = serde_json::Deserializer::from_str(json);
+        let value = serde_path_to_error::deserialize(&mut parser)
+            .map_err(|error| syntax(json, &error.path().to_string(), error.inner(), format))?;
+        parser.end().map(|()| value).map_err(|error| syntax(json, "", &error, format))
+    };
+    parse(json).or_else(|fault| match fault.cause.contains("floating point") {
+        true => parse(&without_zero_fractions(json)),
+        false => Err(fault),
+    })
+}
+
+/// Scripts that write JSON may spell 16 as `16.0`. Spaces keep the rest in its columns.
+fn without_zero_fractions(json: &str) -> String {
+    let mut whole = json.to_owned();
+    for (at, _) in outside_strings(json).filter(|&(_, byte)| byte == b'.') {
+        let rest = json[at + 1..].trim_start_matches('0');
+        let length = json.len() - rest.len() - at;
+        if length > 1 && !rest.starts_with(|it: char| it.is_ascii_alphanumeric()) {
+            whole.replace_range(at..at + length, &" ".repeat(length));
+        }
+    }
+    whole
+}
+
+/// The bytes that are not between quotes, with their places.
+fn outside_strings(json: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut in_string, mut escaped) = (false, false);
+    json.bytes().enumerate().filter(move |&(_, byte)| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            _ => return !in_string,
+        }
+        false
+    })
 }
 
 /// Whether a text mentions all of `marks`, and is an object with all of `fields` or is broken.
@@ -30,7 +62,7 @@ pub(crate) fn looks_like(text: &str, marks: &[&str], fields: &[&str]) -> bool {
     let has_fields =
         |own: BTreeMap<String, &RawValue>| fields.iter().all(|it| own.contains_key(*it));
     marks.iter().all(|mark| text.contains(&format!("\"{mark}\"")))
-        && text.trim_start().starts_with('{')
+        && text.trim_start().starts_with(['{', '/'])
         && serde_json::from_str(text).map_or(true, has_fields)
 }
 
@@ -45,14 +77,11 @@ pub(crate) fn is_conflict_marker(line: &str) -> bool {
 
 /// The parser skips raw values without recursion, but whoever is handed them may not.
 pub(crate) fn check_nesting(json: &str) -> Result<()> {
-    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
-    for (at, byte) in json.bytes().enumerate() {
+    let mut depth = 0_usize;
+    for (at, byte) in outside_strings(json) {
         match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
         if depth > MAX_NESTING {
@@ -86,6 +115,9 @@ pub(crate) fn syntax(json: &str, path: &str, error: &serde_json::Error, format: 
             .replace("expected f32", "expected a number")
             .replace("expected i16", "expected a whole number from -32768 to 32767")
             .replace("expected u16", "expected a whole number from 0 to 65535")
+            .replace("expected i32", "expected a whole number")
+            .replace("expected i64", "expected a whole number")
+            .replace("expected u32", "expected a whole number from 0 to 4294967295")
             .replace("expected a sequence", "expected a list")
     };
     let fault = Fault::malformed(cause);

@@ -1,7 +1,7 @@
 //! The viewer of maps and worlds, as a game.
 
 use glam::{Vec2, vec2};
-use kineo_core::scene2d::tiled::canvas;
+use kineo_core::scene2d::tiled::{canvas, ground_floor};
 use kineo_core::{
     Color, Command, Config, Game, Id, Input, IntGrid, Key, Launch, Manifest, MapLayer, MapWorld,
     Node, ObjectShape, QueryResults, Scene, Sprite, TiledMap, Ui,
@@ -45,7 +45,7 @@ pub fn chosen(
         return Ok(vec![map.clone()]);
     }
     let world = worlds.iter().find(|world| level.is_none_or(|level| level == world.name()));
-    let maps = world.map_or(&[][..], MapWorld::maps);
+    let maps = Vec::from_iter(world.into_iter().flat_map(ground_floor).cloned());
     if maps.is_empty() && !worlds.is_empty() {
         let names = Vec::from_iter(all().map(|map| format!("{:?}", map.name())));
         return Err(match level.filter(|_| !names.is_empty()) {
@@ -55,8 +55,7 @@ pub fn chosen(
             None => format!("{name}: it has no maps"),
         });
     }
-    let depth = maps.iter().map(TiledMap::depth).min_by_key(|depth| depth.unsigned_abs());
-    Ok(maps.iter().filter(|map| Some(map.depth()) == depth).cloned().collect())
+    Ok(maps)
 }
 
 fn canvas_of(maps: &[TiledMap]) -> (Vec2, Vec2) {

@@ -1,6 +1,7 @@
-//! Tiled maps among a game's Sprites.
+//! Maps and sheets from artists' editors, in a game's Scene.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use kineo::prelude::*;
 
@@ -50,4 +51,50 @@ fn a_hero_walks_behind_and_before_tile_objects_in_their_layers_order() {
             assert_eq!(seen, expected, "{name}, lifted by {lift}");
         }
     }
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../kineo-assets/fixtures/tiled")
+}
+
+#[test]
+fn the_solid_values_of_an_int_grid_stop_rays_and_paths() {
+    let run = stills::open(&fixtures(), ["keep.ldtk"]);
+    let hall = run.model().manifest.map_world("keep.ldtk").unwrap().map("Hall").unwrap();
+    let walls = hall.int_grid("Walls").and_then(|grid| grid.solid(["walls"])).unwrap();
+    let scene = Scene::default().with(Collider2d::new(1, Shape2d::tiles(&walls)));
+    // It crosses an empty cell and the water.
+    let ray = Query2d::ray(vec2(140.0, 8.0), Vec2::NEG_X, 99.0);
+    let hit = kineo::testing::answer(&scene).colliders().hit_2d(&ray).unwrap();
+    assert_eq!((hit.cell, hit.point), (Some(ivec2(0, -2)), vec2(112.0, 8.0)));
+    #[cfg(feature = "nav")]
+    {
+        let grid = NavGrid::from_tiles(&walls);
+        let open = [104.0, 120.0, 136.0, 152.0].map(|x| grid.is_open(grid.cell_at(vec2(x, 24.0))));
+        assert_eq!(open, [false, true, true, false]);
+    }
+}
+
+#[test]
+fn an_animated_sprite_is_drawn_about_its_pivot_and_an_unknown_tag_warns() {
+    let mut run = stills::open(&fixtures(), ["letters.json"]);
+    let mut hero = SpriteAnimator::new(run.model().manifest.aseprite("letters.json").unwrap());
+    let mut picture = |hero: &SpriteAnimator| {
+        let scene = Scene::new(Camera2d::new(Vec2::ZERO)).with_clear_color(Color::BLACK);
+        stills::picture(&mut run, &scene.with(hero.sprite(1)), 32)
+    };
+    hero.play("run");
+    // The pivot is at (4, 7) of the canvas, on which the texels from (0, 0) start at (1, 2).
+    let (shown, letters) =
+        (picture(&hero), kineo::testing::Picture::open(fixtures().join("letters.png")).unwrap());
+    let mut opaque = 0;
+    for (x, y) in (0..6).flat_map(|x| (0..8).map(move |y| (x, y))) {
+        let texel = Some(letters.pixel(x, y)).filter(|texel| texel[3] == 255);
+        assert_eq!(shown.pixel(13 + x, 11 + y), texel.unwrap_or([0, 0, 0, 255]), "{x}, {y}");
+        opaque += u32::from(texel.is_some());
+    }
+    assert!(opaque > 0);
+    hero.play("fly");
+    picture(&hero);
+    assert_eq!(Vec::from_iter(run.warnings().iter().map(|it| it.code())), ["unknown-clip"]);
 }

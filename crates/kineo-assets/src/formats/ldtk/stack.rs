@@ -27,14 +27,25 @@ pub(super) struct Stack {
     kinds: BTreeMap<([i32; 2], u32), Vec<usize>>,
     /// The last tile to be drawn in each square of a grid that no picture is larger than.
     tops: HashMap<IVec2, Turn>,
+    /// Tiles wait here until all their chunks have been counted against the limit.
+    placed: Vec<(usize, IVec2, Tile)>,
     chunks: HashSet<(usize, IVec2)>,
 }
 
 impl Stack {
     pub fn new(blank: TileMap, cell: u32, picture: u32) -> Stack {
         let kinds = [(([0, 0], 1_f32.to_bits()), vec![0])].into();
-        let (maps, (tops, chunks)) = (vec![blank.clone()], Default::default());
-        Stack { blank, cell: cell as i32, picture: picture as i32, maps, kinds, tops, chunks }
+        let (maps, (tops, placed, chunks)) = (vec![blank.clone()], Default::default());
+        Stack {
+            blank,
+            cell: cell as i32,
+            picture: picture as i32,
+            maps,
+            kinds,
+            tops,
+            placed,
+            chunks,
+        }
     }
 
     /// Puts a tile over all earlier ones. `pos` is its cell's top left corner, with +y down.
@@ -61,12 +72,13 @@ impl Stack {
         if self.chunks.insert((index, cell >> 5)) {
             files.spend(CHUNK_BYTES)?;
         }
-        self.maps[index].set(cell, tile);
+        self.placed.push((index, cell, tile));
         self.tops.extend(squares.map(|square| (square, (index, at.y, at.x))));
         Ok(())
     }
 
-    pub fn finish(self) -> Vec<TileMap> {
+    pub fn finish(mut self) -> Vec<TileMap> {
+        self.placed.into_iter().for_each(|(index, cell, tile)| self.maps[index].set(cell, tile));
         self.maps
     }
 }

@@ -53,6 +53,9 @@ fn a_sheet_is_read_however_it_was_saved_and_other_json_stays_data() {
     let text = format!("\u{feff}{sheet:#}").replace('\n', "\r\n");
     let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!([reds(&load(&text), 0)[0], reds(&load(utf16), 0)[0]], [1, 1]);
+    let scripted = load(text.replace(": 50", ": 50.00").replace(": 1,", ": 1.0,"));
+    assert_eq!((reds(&scripted, 0)[0], art_of(&scripted, NAME).frame_duration(0)), (1, 0.05));
+    assert_says(load(format!("// mine\n{sheet}")).error(NAME), "JSON allows no comments");
     let game = load(json!({"own": sheet}).to_string());
     assert!(game.manifest.aseprite(NAME).is_none() && game.codes().is_empty());
 }

@@ -62,6 +62,15 @@ fn levels_are_at_their_places_and_know_their_neighbours() {
 }
 
 #[test]
+fn another_floor_is_a_neighbour_only_where_it_overlaps_and_is_not_drawn() {
+    let at = |x| world(&[("/levels/1/worldDepth", json!(1)), ("/levels/1/worldX", json!(x))]);
+    let sides = |world: MapWorld| Vec::from_iter(world.neighbors(&world.maps()[0]).map(|it| it.0));
+    assert_eq!([sides(at(144)), sides(at(100))], [vec![], vec![IVec2::ZERO]]);
+    assert_eq!(at(100).map_at(vec2(110.0, 8.0)).unwrap().name(), "Hall");
+    assert_eq!(world(&[("/levels/0/worldDepth", json!(-1))]).nodes().count(), 0);
+}
+
+#[test]
 fn a_project_may_have_several_worlds() {
     let project: Value = serde_json::from_slice(&fixture("keep.ldtk")).unwrap();
     let one = |name, at: usize| json!({"identifier": name, "worldLayout": "Free", "levels": [project["levels"][at]]});

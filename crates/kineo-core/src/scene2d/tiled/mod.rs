@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::int_grid::{IntGrid, int_grid, int_grid_value};
 pub use self::layer::{LayerFacts, LdtkLayer, MapLayer, Paint};
 pub use self::object::{Label, MapObject, ObjectFacts, ObjectShape, Stamp};
-pub use self::world::{MapWorld, map_world};
+pub use self::world::{MapWorld, ground_floor, map_world};
 use crate::serial::digest::{Hashed, large};
 use crate::{Color, Node, Properties, Tileset};
 

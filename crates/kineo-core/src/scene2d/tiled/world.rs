@@ -27,10 +27,17 @@ pub fn map_world(name: String, maps: Vec<TiledMap>) -> MapWorld {
     MapWorld(Arc::new(World { name, maps }.into()))
 }
 
+/// The maps whose depth is nearest to 0. Those of other floors may overlap them.
+pub fn ground_floor(world: &MapWorld) -> impl Iterator<Item = &TiledMap> {
+    let depth = world.maps().iter().map(TiledMap::depth).min_by_key(|depth| depth.unsigned_abs());
+    world.maps().iter().filter(move |map| Some(map.depth()) == depth)
+}
+
 impl MapWorld {
-    /// The picture of all its maps, for a Scene.
+    /// The picture of its maps, for a Scene. Of several floors, it is the one whose
+    /// [depth](TiledMap::depth) is nearest to 0.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        self.maps().iter().flat_map(TiledMap::nodes)
+        ground_floor(self).flat_map(TiledMap::nodes)
     }
 
     /// Its maps, in the file's order.
