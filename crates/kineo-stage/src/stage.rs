@@ -119,6 +119,7 @@ impl Stage {
         self.scenes.extract(&self.launch, &mut self.static_batches, library, warnings);
         let (pair, scene) = (self.scenes.pair(), &self.scenes.current.scene);
         self.attachments = pair.attachments(library, warnings);
+        self.sprite_stage.shadows.gather(pair);
         let checker = &mut Checker { library, warnings };
         cameras::check(scene, pair.current.flat.cameras.iter().map(|(_, camera)| camera), checker);
         self.frame.look = PostSettings::of(scene, &self.launch, checker);

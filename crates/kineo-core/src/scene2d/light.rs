@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::math::transform2d::{degrees_of, right_at};
+use crate::serial::is_default;
 use crate::{Color, Image};
 
 /// How a [`Light2d`] spreads.
@@ -42,6 +43,21 @@ pub struct Light2d {
     /// Whether it is a Spot that was given a zero `dir`, which no rotation stands for.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     aimless: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    shadow: bool,
+    #[serde(default = "every_layer", skip_serializing_if = "is_every_layer")]
+    shadow_mask: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    radius: f32,
+}
+
+fn every_layer() -> u32 {
+    u32::MAX
+}
+
+/// Whether a mask has all its bits, and so is left out of what is stored.
+pub fn is_every_layer(mask: &u32) -> bool {
+    *mask == every_layer()
 }
 
 impl Light2d {
@@ -62,6 +78,9 @@ impl Light2d {
             size: Vec2::ZERO,
             flip: (false, false),
             aimless: false,
+            shadow: false,
+            shadow_mask: every_layer(),
+            radius: 0.0,
         }
     }
 
@@ -134,6 +153,24 @@ impl Light2d {
         Light2d { flip: (x, y), ..self }
     }
 
+    /// Whether the Scene's [`Collider2d`](crate::Collider2d)s, those of tiles too, cast shadows in
+    /// its light. Sensors cast none, nor does a Collider that it is inside. An Ambient has no
+    /// shadows. Default: false.
+    pub fn with_shadow(self, shadow: bool) -> Self {
+        Light2d { shadow, ..self }
+    }
+
+    /// Only Colliders that have one of these bits in their `layers` cast its shadows. Default: all.
+    pub fn with_shadow_mask(self, shadow_mask: u32) -> Self {
+        Light2d { shadow_mask, ..self }
+    }
+
+    /// The radius of its source, in units. The larger it is, the softer are the edges of its
+    /// shadows. Default: 0, which makes them hard.
+    pub fn with_radius(self, radius: f32) -> Self {
+        Light2d { radius, ..self }
+    }
+
     /// How it spreads.
     pub fn kind(&self) -> LightKind2d {
         self.kind
@@ -203,12 +240,27 @@ impl Light2d {
     pub fn flip(&self) -> (bool, bool) {
         self.flip
     }
+
+    /// Whether it has shadows.
+    pub fn shadow(&self) -> bool {
+        self.shadow && self.kind != LightKind2d::Ambient
+    }
+
+    /// The layers of the Colliders that cast its shadows.
+    pub fn shadow_mask(&self) -> u32 {
+        self.shadow_mask
+    }
+
+    /// The radius of its source.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
 }
 
 /// Whether no value is NaN or infinite.
 pub fn is_finite(light: &Light2d) -> bool {
-    let Light2d { intensity, rotation, range, inner_range, height, cone, .. } = *light;
-    let numbers = [intensity, rotation, range, inner_range, height, cone.0, cone.1];
+    let Light2d { intensity, rotation, range, inner_range, height, cone, radius, .. } = *light;
+    let numbers = [intensity, rotation, range, inner_range, height, cone.0, cone.1, radius];
     numbers.iter().all(|number| number.is_finite())
         && light.color.is_finite()
         && light.pos.is_finite()

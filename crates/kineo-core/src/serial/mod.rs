@@ -8,3 +8,8 @@ pub mod digest;
 pub mod encoding;
 pub(crate) mod nesting;
 pub mod register;
+
+/// For `skip_serializing_if`: a field that was added later is left out while it holds its default.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

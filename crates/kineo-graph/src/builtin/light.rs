@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use kineo_core::scene::light::{gltf_falloff, with_gltf_falloff};
+use kineo_core::scene2d::light::is_every_layer;
+use kineo_core::serial::is_default;
 use kineo_core::{Color, Image, Light, Light2d, LightKind, LightKind2d};
 
 use crate::{Behaviour, View};
@@ -87,6 +89,15 @@ settings! {
         size: Vec2 = Vec2::splat(256.0), with_size(Vec2);
         /// Whether a light sprite is mirrored along its x, and along its y. Default: neither.
         flip: (bool, bool) = (false, false), with_flip((bool, bool));
+        /// Whether Colliders cast shadows in its light. Default: false.
+        #[serde(skip_serializing_if = "is_default")]
+        shadow: bool = false, with_shadow(bool);
+        /// The layers of the Colliders that cast them. Default: all.
+        #[serde(skip_serializing_if = "is_every_layer")]
+        shadow_mask: u32 = u32::MAX, with_shadow_mask(u32);
+        /// The radius of its source, which softens them. Default: 0.
+        #[serde(skip_serializing_if = "is_default")]
+        radius: f32 = 0.0, with_radius(f32);
     }
 }
 
@@ -111,7 +122,10 @@ impl Behaviour for Light2dBehaviour {
             }
             _ => Light2d::ambient(color),
         };
-        view.add(light.with_intensity(self.intensity).with_mask(self.mask));
+        let light = light.with_shadow(self.shadow).with_shadow_mask(self.shadow_mask);
+        view.add(
+            light.with_radius(self.radius).with_intensity(self.intensity).with_mask(self.mask),
+        );
     }
 
     fn assets(&self) -> Vec<String> {

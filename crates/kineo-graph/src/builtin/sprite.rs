@@ -1,7 +1,7 @@
 //! Shows an image in the plane, and animates it.
 
 use glam::Vec2;
-use kineo_core::{Blend, Color, Image, Region, Sprite, SpriteClip};
+use kineo_core::{Blend, Color, Image, Insets, Region, Sprite, SpriteClip};
 
 use super::{MaterialSettings, named, with};
 use crate::{Behaviour, Step, View};
@@ -41,6 +41,12 @@ settings! {
         light_map: String = String::new(), with_light_map(&str);
         /// Its shader and glow. Default: none.
         material: Option<Box<MaterialSettings>> = None, with_material(MaterialSettings);
+        /// The borders of its region that keep their size, in texels. Default: none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        nine_slice: Option<Insets> = None, with_nine_slice(Insets);
+        /// Whether its region is repeated to fill its size. Default: false.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        repeat: bool = false, with_repeat(bool);
     }
 }
 
@@ -67,6 +73,8 @@ impl Behaviour for SpriteBehaviour {
             .with_unlit(self.unlit);
         let it = with(it, self.region, Sprite::with_region);
         let it = with(it, self.size, Sprite::with_size);
+        let it = with(it, self.nine_slice, Sprite::with_nine_slice);
+        let it = with(it, self.repeat.then_some(true), Sprite::with_repeat);
         let it = with(it, unless(self.camera_layers), Sprite::with_camera_layers);
         let it = with(it, unless(self.light_layers), Sprite::with_light_layers);
         let it = with(it, named(&self.normal_map, Image::named), |it, map| {

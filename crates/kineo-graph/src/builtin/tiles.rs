@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::{IVec2, Vec2};
+use kineo_core::serial::is_default;
 use kineo_core::{Collider2d, Color, Image, Shape2d, SpriteSheet, Tile, TileMap, Tileset};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,10 @@ settings! {
         spacing: (u32, u32) = (0, 0), with_spacing((u32, u32));
         /// Which of its tiles block their cells, counted from its own first. Default: none.
         solid: Vec<u32> = Vec::new(), with_solid(Vec<u32>);
+        /// Tiles, counted from its own first, that are sorted by y as if they stood so many units
+        /// higher. Default: none.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        sort_offsets: Vec<(u32, f32)> = Vec::new(), with_sort_offsets(Vec<(u32, f32)>);
     }
 }
 
@@ -52,6 +57,8 @@ impl TileMapBehaviour {
             let own = Tileset::sheet(cells, sheet.rows)
                 .with_size(cell_size)
                 .with_solid(sheet.solid.iter().copied());
+            let offsets = sheet.sort_offsets.iter();
+            let own = offsets.fold(own, |own, &(index, by)| own.with_sort_offset([index], by));
             all.with(with(own, named(&sheet.normal_map, Image::named), Tileset::with_normal_map))
         });
         TileMapBehaviour { sheets, map: TileMap::new(tileset, cell_size) }
@@ -80,6 +87,16 @@ impl TileMapBehaviour {
     /// How fast it scrolls past the camera. Default: 1.
     pub fn with_parallax(self, parallax: Vec2) -> Self {
         TileMapBehaviour { map: self.map.with_parallax(parallax), ..self }
+    }
+
+    /// Whether its tiles are sorted by y among the Sprites of its layer. Default: false.
+    pub fn with_y_sort(self, y_sort: bool) -> Self {
+        TileMapBehaviour { map: self.map.with_y_sort(y_sort), ..self }
+    }
+
+    /// Sorts all its tiles as if they stood this many units higher. Default: 0.
+    pub fn with_sort_offset(self, offset: f32) -> Self {
+        TileMapBehaviour { map: self.map.with_sort_offset(offset), ..self }
     }
 
     /// Puts a tile in a cell.
@@ -129,6 +146,10 @@ struct Written {
     tint: Color,
     layer: i32,
     parallax: Vec2,
+    #[serde(skip_serializing_if = "is_default")]
+    y_sort: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    sort_offset: f32,
     tiles: Vec<Row>,
 }
 
@@ -151,6 +172,8 @@ impl From<TileMapBehaviour> for Written {
             tint: map.tint,
             layer: map.layer(),
             parallax: map.parallax(),
+            y_sort: map.y_sort(),
+            sort_offset: map.sort_offset(),
             tiles: tiles.chunk_by(near).map(|row| Row(row.to_vec())).collect(),
         }
     }
@@ -164,6 +187,8 @@ impl From<Written> for TileMapBehaviour {
             .with_tint(it.tint)
             .with_layer(it.layer)
             .with_parallax(it.parallax)
+            .with_y_sort(it.y_sort)
+            .with_sort_offset(it.sort_offset)
     }
 }
 

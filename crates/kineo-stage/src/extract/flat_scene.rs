@@ -138,7 +138,7 @@ impl FlatScene {
 
     /// The Nodes of one of its lists, in the tree that it was made from.
     #[inline]
-    fn nodes<'a>(&self, tree: &'a [Node], list: u32) -> &'a [Node] {
+    pub fn nodes<'a>(&self, tree: &'a [Node], list: u32) -> &'a [Node] {
         if list == 0 { tree } else { self.children(tree, self.lists[list as usize].slot) }
     }
 

@@ -12,6 +12,12 @@ use super::quad::{Extra, Quad2d};
 /// The most quads that one camera draws. Every GPU can hold these in one buffer.
 pub const MOST_QUADS: u32 = 4_000_000;
 
+/// A row of a DrawList2d's `edges`: mostly the two ends of one.
+pub type EdgeRow = [f32; 4];
+
+/// The most of those that one camera has. Every GPU can bind these, and a float counts them exactly.
+pub const MOST_EDGE_ROWS: usize = 4_000_000;
+
 /// One camera's quads and texts, in painting order. Its points are offsets from `eye`, which keeps
 /// their precision far from the origin.
 #[derive(Default)]
@@ -32,6 +38,8 @@ pub struct DrawList2d {
     pub labels: Vec<Label>,
     /// What its quads refer to. The first holds the defaults.
     pub extras: Vec<Extra>,
+    /// The patches of its polygons and polylines, and then the shadows of its lights.
+    pub edges: Vec<EdgeRow>,
     /// The lights that reach into view.
     pub lights: Lights2d,
     pub(super) blocks: Vec<Vec<Quad2d>>,
@@ -60,6 +68,10 @@ pub struct Style {
     pub text: bool,
     /// Whether they have an alpha cutoff.
     pub cuts: bool,
+    /// Whether they are the patches of polygons and polylines.
+    pub patches: bool,
+    /// Whether their images are cut in nine or repeated.
+    pub sliced: bool,
 }
 
 impl Style {
@@ -75,6 +87,8 @@ impl Style {
             smooth: true,
             text: false,
             cuts: false,
+            patches: false,
+            sliced: false,
         }
     }
 }
@@ -130,6 +144,7 @@ impl DrawList2d {
         self.batches.clear();
         self.labels.clear();
         self.spans.clear();
+        self.edges.clear();
         self.extras.clear();
         self.extras.push(Extra::PLAIN);
         self.quads = 0;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 use kineo_core::scene::material;
-use kineo_core::scene2d::sprite::rare;
+use kineo_core::scene2d::sprite::{MOST_POINTS, rare};
 use kineo_core::scene2d::{light, tilemap};
 use kineo_core::{Id, Image, Light2d, LightKind2d, Sprite, TileMap};
 
@@ -38,6 +38,11 @@ impl FlatScene2d {
     pub fn push(&mut self, slot: Slot, id: Id) {
         self.items.push(slot);
         self.ids.push(id);
+    }
+
+    /// Whether any of its lights has shadows.
+    pub fn has_shadows(&self) -> bool {
+        self.lights.iter().any(|(_, light)| light.shadow())
     }
 
     /// Adds a whole Shared, which has this place among the uses.
@@ -87,6 +92,15 @@ impl Extractor<'_, '_, '_> {
             return false;
         }
         let user = || format!("the Sprite at {}", flat.path(slot));
+        if let Some(count) = sprite.points().map(<[_]>::len).filter(|count| *count > MOST_POINTS) {
+            checker.warnings.warn("too-many-points", sprite.id.into(), || {
+                format!(
+                    "{} is left out: it has {count} points, and the limit is {MOST_POINTS}; split it",
+                    user()
+                )
+            });
+            return false;
+        }
         if let Some(rare) = rare(sprite) {
             for image in [rare.normal_map, rare.light_map].into_iter().flatten() {
                 checker.image_size(image, user);
@@ -169,6 +183,7 @@ impl Checker<'_> {
 fn broken_field(sprite: &Sprite) -> Option<&'static str> {
     let (transform, rare) = (&sprite.transform, rare(sprite));
     let text = rare.and_then(|rare| rare.text.as_ref());
+    let stroke = rare.and_then(|rare| rare.path.as_ref()?.stroke);
     let fields = [
         ("pos", transform.pos.is_finite()),
         ("rotation", transform.rotation.is_finite() && sprite.scale_rotation().is_finite()),
@@ -181,6 +196,9 @@ fn broken_field(sprite: &Sprite) -> Option<&'static str> {
         ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
         ("corner radius", rare.is_none_or(|rare| rare.corner_radius.is_finite())),
         ("outline", rare.is_none_or(|rare| rare.outline.is_finite())),
+        ("nine-slice", sprite.nine_slice().size().is_finite()),
+        ("point", sprite.points().is_none_or(|points| points.iter().all(|it| it.is_finite()))),
+        ("width", stroke.is_none_or(|stroke| stroke.width.is_finite())),
         ("font size", text.is_none_or(|text| text.font_size.is_finite())),
         ("wrap", text.is_none_or(|text| text.wrap.is_none_or(f32::is_finite))),
     ];

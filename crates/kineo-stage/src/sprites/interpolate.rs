@@ -3,9 +3,10 @@
 use glam::{Vec2, vec2};
 use kineo_core::math::transform2d::{degrees_of, right_at, shorter_turn};
 use kineo_core::memory::prefetch::fetch_ahead;
-use kineo_core::scene2d::sprite::{Shape, shape};
+use kineo_core::scene2d::sprite::{Path, Shape, rare, shape};
 use kineo_core::{Node, Sprite, Transform2d};
 
+use super::outline::InterpolatedPath;
 use super::view::{Pose2d, Rect};
 use crate::cull::chunk::FrameContext;
 use crate::interpolate::ScenePairRef;
@@ -27,7 +28,7 @@ impl Parent {
 
     /// The anchor of a child at `pos` in the world, which has gone `step` in this one's space.
     #[inline]
-    fn anchor_of(&self, pos: Vec2, step: Vec2) -> Vec2 {
+    pub fn anchor_of(&self, pos: Vec2, step: Vec2) -> Vec2 {
         Vec2::select(self.place.right.rotate(step).cmpne(Vec2::ZERO), pos, self.anchor)
     }
 }
@@ -55,11 +56,45 @@ pub struct InterpolatedSprite<'a> {
     pub scale_rotation: f32,
     /// How far it has gone in this step, in its parent's space.
     step: Vec2,
+    /// Its partner, and how far the frame is from that.
+    before: Option<(&'a Sprite, f32)>,
+}
+
+/// Where a 2D Node stands at one moment of a step.
+pub struct Movement {
+    pub parent: Parent,
+    pub transform: Transform2d,
+    /// How far it goes in the whole step, in its parent's space.
+    pub step: Vec2,
+}
+
+impl Movement {
+    /// From one list and transform to another. `parent` is that of the second list.
+    #[inline(always)]
+    pub fn between(
+        pair: &ScenePairRef,
+        (old_list, mut from): (u32, Transform2d),
+        (list, mut to): (u32, Transform2d),
+        mut parent: Parent,
+        alpha: f32,
+    ) -> Movement {
+        if !pair.same_parent(old_list, list) {
+            from = placed(from, Pose2d::of(pair.previous.flat.exact_pose(old_list)));
+            to = placed(to, Pose2d::of(pair.current.flat.exact_pose(list)));
+            parent = Parent::at(Pose2d::ORIGIN);
+        }
+        let mut transform = to.with_pos(lerp(from.pos, to.pos, alpha));
+        if (from.rotation, from.scale()) != (to.rotation, to.scale()) {
+            transform.rotation = shorter_turn(from.rotation, to.rotation, alpha);
+            transform.set_scale(lerp(from.scale(), to.scale(), alpha));
+        }
+        Movement { parent, transform, step: to.pos - from.pos }
+    }
 }
 
 /// The camera's own, so a Sprite that the camera follows stays where it is.
 #[inline]
-fn lerp(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
+pub fn lerp(from: Vec2, to: Vec2, alpha: f32) -> Vec2 {
     crate::interpolate::lerp(from.extend(0.0), to.extend(0.0), alpha).truncate()
 }
 
@@ -80,13 +115,14 @@ impl<'a> InterpolatedSprite<'a> {
             size: sprite.size(),
             scale_rotation: sprite.scale_rotation(),
             step: Vec2::ZERO,
+            before: None,
         }
     }
 
     /// The Sprite that is the current Scene's `item`.
     #[inline(always)]
     pub fn between(
-        pair: &ScenePairRef,
+        pair: &ScenePairRef<'a>,
         item: usize,
         sprite: &'a Sprite,
         parent: Parent,
@@ -104,24 +140,19 @@ impl<'a> InterpolatedSprite<'a> {
             return shown;
         };
         fetch_ahead(node);
-        let (mut from, mut to) = (before.transform, sprite.transform);
-        if !pair.same_parent(old_slot.list, list) {
-            from = placed(from, Pose2d::of(previous.exact_pose(old_slot.list)));
-            to = placed(to, Pose2d::of(current.exact_pose(list)));
-            shown.parent = Parent::at(Pose2d::ORIGIN);
-        }
-        shown.step = to.pos - from.pos;
-        shown.transform = to.with_pos(lerp(from.pos, to.pos, alpha));
-        if (from.rotation, from.scale()) != (to.rotation, to.scale()) {
-            shown.transform.rotation = shorter_turn(from.rotation, to.rotation, alpha);
-            shown.transform.set_scale(lerp(from.scale(), to.scale(), alpha));
-        }
+        let (from, to) = ((old_slot.list, before.transform), (list, sprite.transform));
+        Movement { parent: shown.parent, transform: shown.transform, step: shown.step } =
+            Movement::between(pair, from, to, parent, alpha);
+        shown.before = Some((before, alpha));
         if before.scale_rotation() != shown.scale_rotation {
             shown.scale_rotation =
                 shorter_turn(before.scale_rotation(), shown.scale_rotation, alpha);
         }
-        // An image's size changes with its region, and so at once.
-        if shape(sprite) != Shape::Image && shape(sprite) == shape(before) {
+        // A stretched image's size changes with its region, and so at once.
+        let is_sliced = |sprite| rare(sprite).is_some_and(|rare| rare.is_sliced());
+        if shape(sprite) != Shape::Image && shape(sprite) == shape(before)
+            || is_sliced(sprite) && is_sliced(before)
+        {
             shown.size = before.size().zip(shown.size).map(|(from, to)| lerp(from, to, alpha));
         }
         shown
@@ -158,17 +189,25 @@ impl<'a> InterpolatedSprite<'a> {
     #[inline(always)]
     pub fn own_box(&self, image: Vec2) -> Rect {
         let origin = self.sprite.origin();
-        if let Some(text) =
-            kineo_core::scene2d::sprite::rare(self.sprite).and_then(|rare| rare.text.as_ref())
-        {
+        if let Some(text) = rare(self.sprite).and_then(|rare| rare.text.as_ref()) {
             // No glyph takes much more than a font size for each of its bytes; a tab takes 4
             // spaces.
             let length = text.words.len() as f32 * 1.5 * text.font_size + text.wrap.unwrap_or(0.0);
             let reach = length * (origin.abs().max_element() + 1.0) + 4.0 * text.font_size;
             return Rect::default().grown(reach);
         }
+        if let Some(path) = rare(self.sprite).and_then(|rare| rare.path.as_ref()) {
+            return self.path(path).bounds();
+        }
         let size = self.size.unwrap_or_else(|| self.sprite.region().map_or(image, |it| it.size()));
         Rect { min: -origin * size, max: (Vec2::ONE - origin) * size }
+    }
+
+    /// Its own Path, between its partner's and itself.
+    #[inline(always)]
+    pub fn path(&self, path: &'a Path) -> InterpolatedPath<'a> {
+        let before = self.before.and_then(|(before, alpha)| Some((before.points()?, alpha)));
+        InterpolatedPath { path, before: before.filter(|(it, _)| it.len() == path.points.len()) }
     }
 
     /// The corners of a box of its own, in its parent's space.
@@ -183,7 +222,6 @@ impl<'a> InterpolatedSprite<'a> {
     /// How far its shader may move it.
     #[inline]
     pub fn slack(&self) -> f32 {
-        kineo_core::scene2d::sprite::rare(self.sprite)
-            .map_or(0.0, |rare| rare.material.displacement().abs())
+        rare(self.sprite).map_or(0.0, |rare| rare.material.displacement().abs())
     }
 }

@@ -28,7 +28,9 @@ pub struct PlacedLight {
     cone: [f32; 2],
     /// How much brighter it gets with each unit inside its range.
     fade: f32,
-    unused: [f32; 3],
+    /// One more than the place of its shadows among the DrawList2d's edges, or 0.
+    shadow: u32,
+    unused: [f32; 2],
 }
 
 /// A light sprite.
@@ -39,6 +41,22 @@ pub struct Glow {
     pub mask: u32,
     /// Its place and colour.
     pub quad: Quad2d,
+    /// One more than the place of its shadows among the DrawList2d's edges, or 0.
+    pub shadow: u32,
+}
+
+/// A light in view that has shadows.
+#[derive(Clone, Copy)]
+pub(super) struct ShadowSource {
+    pub pos: Vec2,
+    pub radius: f32,
+    pub range: f32,
+    pub mask: u32,
+    /// What it lights of the view.
+    pub lit: Rect,
+    is_glow: bool,
+    /// Its place among the glows or the lamps.
+    index: usize,
 }
 
 /// The 2D lights of one camera.
@@ -54,6 +72,9 @@ pub struct Lights2d {
     pub table: Vec<u32>,
     /// The light sprites.
     pub glows: Vec<Glow>,
+    /// Whether any of the Scene's lights has shadows, in view or not.
+    pub shadowed: bool,
+    pub(super) sources: Vec<ShadowSource>,
 }
 
 /// The light as it stands under a parent.
@@ -80,7 +101,8 @@ impl PlacedLight {
             dir: parent.right.rotate(light.dir()).into(),
             cone: if all_round { [0.0, 1.0] } else { [sharpness, -outer * sharpness] },
             fade: 1.0 / (light.range() - light.inner_range()).max(light.range() * 1e-4),
-            unused: [0.0; 3],
+            shadow: 0,
+            unused: [0.0; 2],
         }
     }
 
@@ -96,6 +118,33 @@ impl Lights2d {
         self.ambients.iter().filter(|(bits, _)| bits & mask != 0).map(|(_, color)| *color).sum()
     }
 
+    /// Tells the light of one of the sources where its shadows are.
+    pub(super) fn set_shadow(&mut self, source: usize, shadow: u32) {
+        match self.sources[source] {
+            ShadowSource { is_glow: true, index, .. } => self.glows[index].shadow = shadow,
+            ShadowSource { index, .. } => self.lamps[index].shadow = shadow,
+        }
+    }
+
+    /// Whether a light, which is about to be added, reaches into view.
+    fn admit(&mut self, light: &Light2d, parent: Pose2d, reach: Rect) -> bool {
+        let (is_seen, is_glow) = (reach.touches(self.rect), light.image().is_some());
+        self.shadowed |= light.shadow();
+        if is_seen && light.shadow() {
+            let size = (reach.max - reach.min).max_element();
+            self.sources.push(ShadowSource {
+                pos: parent.point(light.pos()),
+                radius: light.radius().min(size).max(0.0),
+                range: if is_glow { size } else { light.range() },
+                mask: light.shadow_mask(),
+                lit: reach.within(self.rect),
+                is_glow,
+                index: if is_glow { self.glows.len() } else { self.lamps.len() },
+            });
+        }
+        is_seen
+    }
+
     pub(super) fn gather(
         &mut self,
         lights: &[(u32, Light2d)],
@@ -106,7 +155,8 @@ impl Lights2d {
         self.ambients.clear();
         self.lamps.clear();
         self.glows.clear();
-        self.rect = view_2d.rect;
+        self.sources.clear();
+        (self.rect, self.shadowed) = (view_2d.rect, false);
         for (list, light) in lights {
             let Parent { place, anchor } = parents[*list as usize];
             let (parent, mask) = (view_2d.offset(place, anchor), light.mask());
@@ -121,16 +171,14 @@ impl Lights2d {
                 let size = image_size(library, image).0.as_uvec2();
                 let color = light.color().with_alpha(1.0) * light.intensity();
                 let quad = Quad2d::new(corners, [0, 0, size.x, size.y], color);
-                self.glows.extend(Rect::around(corners).touches(view_2d.rect).then_some(Glow {
-                    image,
-                    mask,
-                    quad,
-                }));
+                if self.admit(light, parent, Rect::around(corners)) {
+                    self.glows.push(Glow { image, mask, quad, shadow: 0 });
+                }
             } else {
-                self.lamps.extend(
-                    Some(PlacedLight::of(light, parent))
-                        .filter(|placed| placed.reach().touches(view_2d.rect)),
-                );
+                let placed = PlacedLight::of(light, parent);
+                if self.admit(light, parent, placed.reach()) {
+                    self.lamps.push(placed);
+                }
             }
         }
         self.fill_table();

@@ -5,7 +5,8 @@
 //! - Once for each camera of a frame: `view` finds the rectangle that it sees. Each
 //!   `sprite_batcher` takes a share of the items, has `interpolate` place them, and makes a `quad`
 //!   for each in view. Their runs are sorted into a `draw_list`, to which `lights` adds the lights
-//!   that reach it.
+//!   that reach it, and `shadows` their shadows.
+//! - A polygon or a polyline becomes an `outline`, which `patches` cuts into quads.
 //!
 //! A new 2D Node is listed in `extract`, and makes its quads in `sprite_batcher`.
 
@@ -14,7 +15,10 @@ mod extract;
 pub(crate) mod inspect;
 mod interpolate;
 mod lights;
+mod outline;
+mod patches;
 mod quad;
+mod shadows;
 mod sprite_batcher;
 mod static_batch;
 mod view;
@@ -30,6 +34,7 @@ pub(crate) use self::extract::FlatScene2d;
 use self::interpolate::{InterpolatedSprite, Parent};
 pub use self::lights::{Glow, LIGHT_GRID, Lights2d, PlacedLight};
 pub use self::quad::{Extra, Quad2d};
+use self::shadows::Shadows;
 use self::sprite_batcher::{QuadRun, SHARE, SpriteBatcher, SpriteJob, UnknownTile};
 pub(crate) use self::static_batch::StaticBatch2d;
 pub use self::view::Rect;
@@ -49,6 +54,7 @@ pub(crate) struct SpriteStage {
     parents: Vec<Parent>,
     batchers: Vec<SpriteBatcher>,
     runs: Vec<QuadRun>,
+    pub shadows: Shadows,
     /// While a test inspects a frame: for each camera, the Sprites that it sees.
     pub traces: Option<Vec<Vec<sprite_batcher::Trace>>>,
 }
@@ -84,6 +90,10 @@ impl SpriteStage {
             }
             painted += self.arrange(&mut view.draw_list, checker.warnings);
             self.exchange_blocks(&mut view.draw_list);
+            if let Some(view_2d) = view_2d.filter(|_| !view.draw_list.batches.is_empty()) {
+                let (draw_list, parents) = (&mut view.draw_list, &self.parents);
+                self.shadows.cast(draw_list, context, parents, &view_2d, checker.warnings);
+            }
         }
         painted
     }
@@ -107,7 +117,8 @@ impl SpriteStage {
         let Some((last, batchers)) = self.batchers.split_last_mut() else { return };
         let flat = &context.pair.current.flat.plane;
         let (lit, traced) = (!flat.lights.is_empty(), self.traces.is_some());
-        let job = SpriteJob { context, view_2d, parents: &self.parents, lit, traced };
+        let shadowed = flat.has_shadows();
+        let job = SpriteJob { context, view_2d, parents: &self.parents, lit, shadowed, traced };
         batchers.iter_mut().enumerate().for_each(|(number, batcher)| batcher.start(number));
         parallel::each(batchers.iter_mut(), |batcher| batcher.paint(&job));
         for image in batchers.iter().flat_map(|batcher| &batcher.missing) {
@@ -162,6 +173,13 @@ impl SpriteStage {
         self.runs.clear();
         for batcher in &mut self.batchers {
             batcher.hand_extras_to(&mut draw_list.extras);
+            if !batcher.hand_edges_to(&mut draw_list.edges) {
+                warnings.warn("too-many-points", 0, || {
+                    "a camera sees polygons and polylines with millions of edges, and some are left \
+                     out; use fewer points"
+                        .into()
+                });
+            }
             self.runs.extend_from_slice(&batcher.runs);
         }
         // Both sorts are stable, which keeps the Scene's order.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use kineo_core::scene2d::sprite::Rare;
-use kineo_core::{AlphaMode, Color};
+use kineo_core::{AlphaMode, Color, Insets};
 
 /// One parallelogram to draw.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -29,6 +29,11 @@ impl Quad2d {
     pub const BOX: u32 = 1;
     /// An antialiased ellipse.
     pub const ELLIPSE: u32 = 2;
+    /// A patch of a polygon or a polyline, whose box the corners are. The bits from
+    /// [`Quad2d::PATCH_SHIFT`] up hold its place among the DrawList2d's edges.
+    pub const PATCH: u32 = 3;
+    /// See [`Quad2d::PATCH`].
+    pub const PATCH_SHIFT: u32 = 2;
 
     /// A quad with a hard edge and no extras.
     #[inline]
@@ -54,23 +59,38 @@ pub struct Extra {
     edge: [f32; 4],
     origin: [f32; 2],
     normal_strength: f32,
-    unused: f32,
+    flags: u32,
     /// The Sprite's own coordinates at its region's bottom left and top right.
     local: [f32; 4],
+    /// The left, top, right and bottom of a nine-slice, in texels.
+    borders: [f32; 4],
     params: [[f32; 4]; 4],
 }
 
 impl Extra {
+    /// Its region is repeated.
+    const REPEATS: u32 = 1;
+    /// The copies start at its own origin.
+    const ANCHORED: u32 = 2;
+    /// It stands upright on `origin`, so the caster there does not shade it.
+    const STANDS: u32 = 4;
+
     pub(super) const PLAIN: Extra = Extra {
         overlay: [0.0; 4],
         emissive: [0.0, 0.0, 0.0, -1.0],
         edge: [0.0; 4],
         origin: [0.0; 2],
         normal_strength: 1.0,
-        unused: 0.0,
+        flags: 0,
         local: [0.0; 4],
+        borders: [0.0; 4],
         params: [[0.0; 4]; 4],
     };
+
+    /// The same, for something that stands upright on `origin`.
+    pub(super) fn standing_on(self, origin: Vec2) -> Extra {
+        Extra { origin: origin.into(), flags: self.flags | Extra::STANDS, ..self }
+    }
 
     /// Those of a Sprite whose own box is `local` and whose origin is at `origin`, unless it needs
     /// none.
@@ -87,11 +107,15 @@ impl Extra {
             normal_strength: rare.normal_strength,
             ..Extra::PLAIN
         };
-        if material.shader().is_none() {
+        if material.shader().is_none() && !rare.is_sliced() {
             return (bytemuck::bytes_of(&extra) != bytemuck::bytes_of(&Extra::PLAIN))
                 .then_some(extra);
         }
+        let Insets { left, top, right, bottom } = rare.nine_slice;
+        let anchored = if rare.path.is_some() { Extra::ANCHORED } else { 0 };
         Some(Extra {
+            flags: if rare.repeat { Extra::REPEATS | anchored } else { 0 },
+            borders: [left, top, right, bottom].map(|texels| texels.clamp(0.0, 65_535.0).round()),
             origin: origin.into(),
             local: [local[0].x, local[0].y, local[1].x, local[1].y],
             params: material.params().map(Into::into),

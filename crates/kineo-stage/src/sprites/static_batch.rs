@@ -1,5 +1,7 @@
 //! What is kept of a Shared's 2D Nodes: their places, and an octree over the Sprites.
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 use kineo_assets::Library;
@@ -7,6 +9,7 @@ use kineo_core::{Bounds, Image, Light2d, Node};
 
 use super::interpolate::{InterpolatedSprite, Parent};
 use super::lights::placed_light;
+use super::shadows::StaticCasters;
 use super::sprite_batcher::image_size;
 use super::view::{Pose2d, Rect};
 use crate::cull::octree::Octree;
@@ -18,11 +21,9 @@ pub struct StaticBatch2d {
     /// The Nodes that paint, in order, each with its parent's place.
     pub(super) members: Vec<(Pose2d, Node)>,
     pub lights: Vec<Light2d>,
-    octree: Octree,
-    /// The member that each of the octree's items is.
-    bounded: Vec<u32>,
-    /// The members that find for themselves what is in view.
-    unbounded: Vec<u32>,
+    pub(super) index: RectIndex,
+    /// Made when a light first needs them.
+    pub(super) casters: OnceLock<StaticCasters>,
     /// The size that each of its images had.
     images: HashMap<Image, Option<(u32, u32)>>,
 }
@@ -38,13 +39,9 @@ impl StaticBatch2d {
         let items = flat.plane.items.iter();
         let members: Vec<_> =
             items.map(|slot| (place(slot.list), flat.node(tree, *slot).clone())).collect();
-        let (mut boxes, mut sprites, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
         let mut images = HashMap::default();
-        for (member, (place, node)) in (0..).zip(&members) {
-            let Node::Sprite(sprite) = node else {
-                unbounded.push(member);
-                continue;
-            };
+        let index = RectIndex::new(members.iter().map(|(place, node)| {
+            let Node::Sprite(sprite) = node else { return None };
             for image in
                 [Some(sprite.image), sprite.normal_map(), sprite.light_map()].into_iter().flatten()
             {
@@ -53,23 +50,11 @@ impl StaticBatch2d {
             let shown = InterpolatedSprite::unpaired(sprite, Parent::at(*place));
             let own = shown.own_box(image_size(library, sprite.image).0);
             let corners = shown.corners(own, shown.axes()).map(|corner| place.point(corner));
-            let Rect { min, max } = Rect::around(corners).grown(shown.slack());
-            // The octree halves the space between centres, so those must be finite.
-            let [min, max] = [min, max].map(|at| at.max(Vec2::splat(-1e18)).min(Vec2::splat(1e18)));
-            boxes.push(Bounds { min: min.extend(0.0), max: max.extend(0.0) });
-            sprites.push(member);
-        }
-        let (octree, order) = Octree::new(&boxes);
+            Some(Rect::around(corners).grown(shown.slack()))
+        }));
         let lights =
             flat.plane.lights.iter().map(|(list, light)| placed_light(light, place(*list)));
-        StaticBatch2d {
-            members,
-            lights: lights.collect(),
-            octree,
-            bounded: order.into_iter().map(|at| sprites[at as usize]).collect(),
-            unbounded,
-            images,
-        }
+        StaticBatch2d { members, lights: lights.collect(), index, casters: OnceLock::new(), images }
     }
 
     /// Whether it has anything to paint.
@@ -81,9 +66,38 @@ impl StaticBatch2d {
     pub fn is_current(&self, library: &Library) -> bool {
         self.images.iter().all(|(image, size)| *size == size_in(library, *image))
     }
+}
+
+/// Finds the members of a list that are near a rectangle.
+pub(super) struct RectIndex {
+    octree: Octree,
+    /// The member that each of the octree's items is.
+    bounded: Vec<u32>,
+    /// The members that are always found.
+    unbounded: Vec<u32>,
+}
+
+impl RectIndex {
+    /// A member without a box finds for itself what is near.
+    pub fn new(members: impl Iterator<Item = Option<Rect>>) -> RectIndex {
+        let (mut boxes, mut bounded, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
+        for (member, rect) in (0..).zip(members) {
+            let Some(Rect { min, max }) = rect else {
+                unbounded.push(member);
+                continue;
+            };
+            // The octree halves the space between centres, so those must be finite.
+            let [min, max] = [min, max].map(|at| at.max(Vec2::splat(-1e18)).min(Vec2::splat(1e18)));
+            boxes.push(Bounds { min: min.extend(0.0), max: max.extend(0.0) });
+            bounded.push(member);
+        }
+        let (octree, order) = Octree::new(&boxes);
+        let bounded = order.into_iter().map(|at| bounded[at as usize]).collect();
+        RectIndex { octree, bounded, unbounded }
+    }
 
     /// Fills `found` with the members that may touch a rectangle, in order.
-    pub(super) fn find(&self, Rect { min, max }: Rect, found: &mut Vec<u32>) {
+    pub fn find(&self, Rect { min, max }: Rect, found: &mut Vec<u32>) {
         found.clone_from(&self.unbounded);
         if !self.bounded.is_empty() {
             let (left, right) = (Vec3::X.extend(-min.x), Vec3::NEG_X.extend(max.x));

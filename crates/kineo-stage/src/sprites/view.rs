@@ -72,6 +72,17 @@ impl Rect {
         Rect { min: a.min(b).min(c.min(d)), max: a.max(b).max(c.max(d)) }
     }
 
+    /// The rectangle around some points, if there are any.
+    pub(super) fn of(points: impl Iterator<Item = Vec2>) -> Option<Rect> {
+        let rects = points.map(|point| Rect { min: point, max: point });
+        rects.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) })
+    }
+
+    /// What it has in common with another. Its size is negative if that is nothing.
+    pub(super) fn within(self, other: Rect) -> Rect {
+        Rect { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// In the order of a quad's.
     #[inline]
     pub fn corners(self) -> [Vec2; 4] {
@@ -187,6 +198,11 @@ impl View2d {
     /// The pixels that one unit takes up at an offset.
     pub fn density(&self, offset: Vec2) -> f32 {
         1.0 / (self.pixel * (self.clip * offset.extend(0.0).extend(1.0)).w)
+    }
+
+    /// The side of a pixel in world units, at an offset.
+    pub fn pixel_at(&self, offset: Vec2) -> f32 {
+        self.density(offset).recip().max(self.pixel * 1e-3)
     }
 
     /// Turns a place in the world into one among offsets, for something that moves with `anchor`.

@@ -1,15 +1,19 @@
 //! The Node that shows an image, a shape or a text in the plane.
 
+mod path;
 mod shape;
+mod slices;
 mod surface;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+pub use self::path::{LineCap, LineJoin, MOST_POINTS, Path, Stroke};
 pub use self::shape::{Shape, Text, shape};
 pub use self::surface::Blend;
 use crate::math::transform2d::not_negative;
-use crate::{Color, Id, Image, Material, Region, Transform2d};
+use crate::serial::is_default;
+use crate::{Color, Id, Image, Insets, Material, Region, Transform2d};
 
 const FLIP_X: u16 = 1;
 const FLIP_Y: u16 = 1 << 1;
@@ -66,6 +70,12 @@ pub struct Rare {
     pub corner_radius: f32,
     pub outline: f32,
     pub text: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Path>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub nine_slice: Insets,
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeat: bool,
 }
 
 impl Default for Rare {
@@ -83,6 +93,9 @@ impl Default for Rare {
             corner_radius: 0.0,
             outline: 0.0,
             text: None,
+            path: None,
+            nine_slice: Insets::ZERO,
+            repeat: false,
         }
     }
 }
@@ -140,6 +153,12 @@ impl Sprite {
     #[inline]
     pub fn with_tint(self, tint: Color) -> Self {
         Sprite { tint, ..self }
+    }
+
+    /// Sets `image`, which gives a shape a texture.
+    #[inline]
+    pub fn with_image(self, image: Image) -> Self {
+        Sprite { image, ..self }
     }
 
     /// Shows only this part of the image. Default: all of it.

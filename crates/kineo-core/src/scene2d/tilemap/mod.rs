@@ -2,12 +2,16 @@
 //!
 //! [`visit_quads`] tells the stage what to draw of one, and [`visit_shapes`] tells collisions what
 //! it blocks. Both work in the space of the map's parent: its `pos` and scale are already applied.
+//! `terrain` has the rules by which `autotile` picks tiles, and `sorting` puts tiles among Sprites.
 
+mod autotile;
 mod cells;
 pub mod convex;
 mod grid;
 pub mod shape;
+mod sorting;
 mod surface;
+pub mod terrain;
 #[cfg(test)]
 mod tests;
 pub mod tile;
@@ -24,12 +28,16 @@ use self::cells::Cells;
 use self::grid::Lattice;
 pub use self::grid::{Grid, Stagger};
 pub use self::shape::TileShape;
+pub use self::sorting::sort_point;
+pub(crate) use self::sorting::sorted_at;
 use self::surface::Surface;
+pub use self::terrain::Terrain;
 pub use self::tile::Tile;
 pub use self::tileset::Tileset;
 pub use self::visit::{CellShape, TileQuad, visit_cell_shapes, visit_quads, visit_shapes};
 use crate::scene2d::properties;
 use crate::serial::digest::Hashed;
+use crate::serial::is_default;
 use crate::{Color, Image, Node, Properties};
 
 /// A grid of tiles with no edges: any cell, at any whole x and y, may hold a [`Tile`].
@@ -63,6 +71,10 @@ struct Layout {
     /// The point, in texels from the origin, by which it is sorted as a whole among Sprites.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     sort_point: Option<Vec2>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    y_sort: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sort_offset: f32,
 }
 
 impl TileMap {
@@ -78,6 +90,8 @@ impl TileMap {
             upwards: false,
             surface: Surface::default(),
             sort_point: None,
+            y_sort: false,
+            sort_offset: 0.0,
         };
         let (cells, layout) = (Arc::default(), Arc::new(layout));
         TileMap { pos: Vec2::ZERO, tint: Color::WHITE, layer: 0, tileset, cells, layout }
@@ -288,18 +302,6 @@ pub fn scaled(map: &TileMap, factor: f32) -> TileMap {
     map.clone().with_pos(map.pos * factor).with_scale(map.scale() * factor)
 }
 
-/// The map, painted as a Sprite with `y_sort` would be whose origin is at `point`.
-pub(crate) fn sorted_at(map: TileMap, point: Vec2) -> TileMap {
-    let point = map.to_texels(point);
-    map.with_layout(|layout| layout.sort_point = Some(point))
-}
-
-/// The point by whose y it is sorted among Sprites, if it is, in the space of the map's parent.
-#[inline]
-pub fn sort_point(map: &TileMap) -> Option<Vec2> {
-    map.layout.sort_point.map(|point| map.to_parent(point))
-}
-
 /// How far parallax moves the map's picture when the camera's centre is at `center`. Both are in
 /// the space of the map's parent.
 pub fn parallax_shift(map: &TileMap, center: Vec2) -> Vec2 {
@@ -309,8 +311,8 @@ pub fn parallax_shift(map: &TileMap, center: Vec2) -> Vec2 {
 /// Whether its numbers are finite and its cells have a size. One that is not has no quads and no
 /// shapes.
 pub fn is_sound(map: &TileMap) -> bool {
-    let Layout { lattice, scale, parallax, parallax_origin, .. } = *map.layout;
-    (map.pos + parallax + parallax_origin + scale).is_finite()
+    let Layout { lattice, scale, parallax, parallax_origin, sort_offset, .. } = *map.layout;
+    (map.pos + parallax + parallax_origin + scale + sort_offset).is_finite()
         && map.tint.is_finite()
         && scale > 0.0
         && lattice.is_sound()

@@ -40,6 +40,11 @@ impl Tile {
         Tile(self.0 & ((1 << TURN_SHIFT) - 1) | twelfths << TURN_SHIFT)
     }
 
+    /// The tile that is `count` places further on, mirrored and turned as this one is.
+    pub(super) fn renumbered(self, count: u32) -> Tile {
+        Tile(self.0 & !INDEX_MASK | Tile::new(self.index().saturating_add(count)).0)
+    }
+
     /// Its place in the Tileset.
     #[inline]
     pub const fn index(self) -> u32 {

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::pieces;
 use super::tile::MOST_TILES;
-use super::{Tile, TileShape};
+use super::{Terrain, Tile, TileShape};
+use crate::math::transform2d::degrees_of;
 use crate::scene2d::properties;
 use crate::serial::digest::{Hashed, large};
-use crate::{Image, Properties, SpriteSheet};
+use crate::{Id, Image, Properties, Region, Sprite, SpriteSheet};
 
 /// Numbered tiles: their pictures, animations, collision shapes and properties. Cloning it costs
 /// as much as cloning a pointer.
@@ -38,6 +39,10 @@ struct Contents {
     /// they keep their proportions.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     fitted: BTreeMap<u32, bool>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    sort_offsets: BTreeMap<u32, f32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    terrains: BTreeMap<String, Terrain>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +76,11 @@ pub struct TilePicture {
 impl TilePicture {
     pub(super) fn texels(&self) -> Vec2 {
         vec2(self.region[2] as f32, self.region[3] as f32)
+    }
+
+    fn texel_region(&self) -> Region {
+        let [left, top, width, height] = self.region;
+        Region::new(left, top, width, height)
     }
 
     /// Where its own x and y point.
@@ -175,6 +185,48 @@ impl Tileset {
         self
     }
 
+    /// Sorts these tiles as if they stood `offset` texels higher, in a map that is
+    /// [sorted by y](crate::TileMap::with_y_sort). A treetop in the cell above its trunk takes minus
+    /// a cell's height. One that is not finite is ignored. Default: 0.
+    pub fn with_sort_offset(mut self, indices: impl IntoIterator<Item = u32>, offset: f32) -> Self {
+        let offsets = indices.into_iter().filter(|_| offset.is_finite()).map(|at| (at, offset));
+        Arc::make_mut(&mut self.0).sort_offsets.extend(offsets);
+        self
+    }
+
+    /// Adds a Terrain for [`TileMap::set_terrain`](crate::TileMap::set_terrain), in place of any
+    /// that has this name.
+    pub fn with_terrain(mut self, name: &str, terrain: Terrain) -> Self {
+        Arc::make_mut(&mut self.0).terrains.insert(name.into(), terrain);
+        self
+    }
+
+    /// Its Terrains, in the order of their names.
+    pub fn terrains(&self) -> impl Iterator<Item = (&str, &Terrain)> {
+        self.0.terrains.iter().map(|(name, terrain)| (name.as_str(), terrain))
+    }
+
+    /// The image and the region of it that a tile shows, `time` seconds into its animation if it has
+    /// one; `None` if it has no picture.
+    pub fn picture(&self, index: u32, time: f32) -> Option<(Image, Region)> {
+        picture_at(self, index, time.into()).map(|it| (it.image, it.texel_region()))
+    }
+
+    /// A Sprite of a tile's [picture](Tileset::picture), with its size, normal map, flip and
+    /// rotation. Like a cell, it shows nothing for a tile that has no picture.
+    pub fn sprite(&self, id: impl Into<Id>, tile: impl Into<Tile>, time: f32) -> Sprite {
+        let tile = tile.into();
+        let Some(picture) = picture_at(self, tile.index(), time.into()) else {
+            return Sprite::rectangle(id, Vec2::ZERO);
+        };
+        let sprite = Sprite::new(id, picture.image)
+            .with_region(picture.texel_region())
+            .with_size(picture.size)
+            .with_flip(tile.flip().0, tile.flip().1)
+            .with_rotation(tile.rotation() + degrees_of(picture.right));
+        picture.normal_map.into_iter().fold(sprite, Sprite::with_normal_map)
+    }
+
     /// One more than the index of its last tile.
     pub fn len(&self) -> u32 {
         self.0.sheets.last().map_or(0, |sheet| sheet.first.saturating_add(sheet.count))
@@ -201,6 +253,10 @@ impl Tileset {
         animations.contains_key(&index)
             || shapes.contains_key(&index)
             || properties.contains_key(&index)
+    }
+
+    pub(super) fn sort_offset(&self, index: u32) -> f32 {
+        self.0.sort_offsets.get(&index).copied().unwrap_or(0.0)
     }
 
     pub(super) fn picture_reach(&self) -> f32 {
@@ -255,6 +311,7 @@ pub fn with_at(mut tileset: Tileset, first: u32, other: &Tileset) -> Tileset {
     contents.shapes.split_off(&first);
     contents.properties.split_off(&first);
     contents.fitted.split_off(&first);
+    contents.sort_offsets.split_off(&first);
     let on = |index: u32| index.saturating_add(first);
     let sheets = other.sheets.iter().map(|sheet| Sheet { first: on(sheet.first), ..*sheet });
     contents.sheets.extend(sheets);
@@ -265,6 +322,9 @@ pub fn with_at(mut tileset: Tileset, first: u32, other: &Tileset) -> Tileset {
     contents.shapes.extend(other.shapes.iter().map(|(&at, it)| (on(at), it.clone())));
     contents.properties.extend(other.properties.iter().map(|(&at, it)| (on(at), it.clone())));
     contents.fitted.extend(other.fitted.iter().map(|(&at, &it)| (on(at), it)));
+    contents.sort_offsets.extend(other.sort_offsets.iter().map(|(&at, &it)| (on(at), it)));
+    let terrains = other.terrains.iter().map(|(name, it)| (name.clone(), it.renumbered(first)));
+    contents.terrains.extend(terrains);
     contents.picture_reach = contents.picture_reach.max(other.picture_reach);
     contents.shape_reach = contents.shape_reach.max(other.shape_reach);
     tileset
@@ -342,7 +402,11 @@ pub fn lone_tile(tileset: &Tileset, index: u32, size: Vec2, right: Vec2) -> Tile
         return Tileset::default();
     };
     for shape in tileset.shapes(index) {
-        let whole = || TileShape::rectangle(Vec2::ZERO, own.texels()).with_one_way(shape.one_way());
+        let whole = || {
+            TileShape::rectangle(Vec2::ZERO, own.texels())
+                .with_one_way(shape.one_way())
+                .with_shadow(shape.shadow())
+        };
         lone = lone.with_shape(0, if pieces(shape).is_some() { shape.clone() } else { whole() });
     }
     let mut shown = Vec::new();

@@ -3,8 +3,9 @@
 use glam::{IVec2, Vec2, vec2};
 
 use super::shape::pieces;
+use super::sorting::tile_sort_point;
 use super::tileset::{TilePicture, picture, picture_at};
-use super::{Grid, Tile, TileMap, is_sound};
+use super::{Grid, Tile, TileMap, TileShape, is_sound};
 use crate::Image;
 
 /// How many copies of a repeating map are drawn each way from the middle of the view.
@@ -27,6 +28,8 @@ pub struct TileQuad {
     pub right: Vec2,
     /// From there to the region's upper left corner.
     pub up: Vec2,
+    /// The point by whose y it is sorted among Sprites, if its map sorts each tile.
+    pub sort_point: Option<Vec2>,
 }
 
 /// One convex piece of what a cell blocks.
@@ -40,6 +43,8 @@ pub struct CellShape<'a> {
     pub one_way: bool,
     /// Whether it is a rectangle that fills its cell exactly.
     pub fills_cell: bool,
+    /// Whether it casts shadows.
+    pub shadow: bool,
 }
 
 /// Visits, in drawing order, the quads that touch the rectangle from `min` to `max`, `time`
@@ -120,7 +125,8 @@ fn visit_copy(
         if (center - half).cmple(max).all() && (center + half).cmpge(min).all() {
             let TilePicture { image, normal_map, region, .. } = *picture;
             let corner = center - (right + up) * 0.5;
-            visit(TileQuad { cell, image, normal_map, region, corner, right, up });
+            let sort_point = layout.y_sort.then(|| tile_sort_point(map, cell, tile) + shift);
+            visit(TileQuad { cell, image, normal_map, region, corner, right, up, sort_point });
         }
     };
     if lattice.has_level_rows() {
@@ -182,18 +188,24 @@ fn shapes_of(
     mut visit: impl FnMut(CellShape<'_>),
 ) {
     let lattice = map.layout.lattice;
-    let mut place = |points: &mut Vec<Vec2>, one_way| {
+    let mut place = |points: &mut Vec<Vec2>, shape: &TileShape| {
         let is_corner = |it: &Vec2| (it.cmpeq(Vec2::ZERO) | it.cmpeq(lattice.size)).all();
         let fills_cell =
             lattice.grid == Grid::Orthogonal && points.len() == 4 && points.iter().all(is_corner);
         points.iter_mut().for_each(|it| *it = map.to_parent(lattice.corner(cell) + *it));
-        visit(CellShape { cell, points, one_way, fills_cell });
+        visit(CellShape {
+            cell,
+            points,
+            one_way: shape.one_way(),
+            fills_cell,
+            shadow: shape.shadow(),
+        });
     };
     for shape in map.tileset.shapes(tile.index()) {
         let Some(pieces) = pieces(shape) else {
             points.clear();
             lattice.outline(points);
-            place(points, shape.one_way());
+            place(points, shape);
             continue;
         };
         let Some(picture) = picture(&map.tileset, tile.index()) else { continue };
@@ -205,7 +217,7 @@ fn shapes_of(
             if axes.determinant() * stretch.element_product() < 0.0 {
                 points.reverse();
             }
-            place(points, shape.one_way());
+            place(points, shape);
         }
     }
 }

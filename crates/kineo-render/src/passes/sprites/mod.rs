@@ -58,7 +58,18 @@ struct GpuStyle {
     mask: u32,
     size: [u32; 2],
     map_kinds: [u32; 2],
-    glows: [u32; 4],
+    glows: u32,
+    shadow: u32,
+    unused: [u32; 2],
+}
+
+/// The part that a draw has in the light sprites.
+#[derive(Clone, Copy)]
+enum GlowRole<'a> {
+    /// It takes the light of this sum of them, if any.
+    LitBy(Option<&'a TextureView>),
+    /// It is one of them, with this `shadow`.
+    Source(u32),
 }
 
 /// What one camera's drawing is made from.
@@ -162,7 +173,7 @@ impl SpritePass {
         for batch in &draw_list.batches {
             styles.entry(batch.style).or_insert_with(|| {
                 let glow_map = batch.style.lit.and_then(|mask| glow_maps.get(&mask));
-                self.bind_style(context, camera, &batch.style, glow_map, format)
+                self.bind_style(context, camera, &batch.style, GlowRole::LitBy(glow_map), format)
             });
         }
         let draws = draw_list.batches.iter().filter_map(|batch| {
@@ -229,7 +240,11 @@ impl SpritePass {
             context.scratch.push(gpu, &lights.lamps),
             context.scratch.push(gpu, &lights.table),
         ];
-        let resources = [&uniform].into_iter().chain(&tables).map(|slice| slice.binding());
+        // A binding cannot be empty, so another table stands in for edges that no shader will read.
+        let edges =
+            (!draw_list.edges.is_empty()).then(|| context.scratch.push(gpu, &draw_list.edges));
+        let slices = [&uniform].into_iter().chain(&tables).chain(edges.as_ref().or(tables.first()));
+        let resources = slices.map(|slice| slice.binding());
         gpu.bind(&self.pipelines.view_layout, resources)
     }
 
@@ -273,14 +288,21 @@ impl SpritePass {
             let map = maps[at].clone();
             if at == sums.len() {
                 let runs = reaching.chunk_by(|a, b| {
-                    a + 1 == *b && glows[*a as usize].image == glows[*b as usize].image
+                    let look = |at: &u32| (glows[*at as usize].image, glows[*at as usize].shadow);
+                    a + 1 == *b && look(a) == look(b)
                 });
                 let draws = runs.filter_map(|run| {
-                    let style =
-                        Style { blend: Blend::Add, ..Style::plain(glows[run[0] as usize].image) };
+                    let glow = &glows[run[0] as usize];
+                    let style = Style { blend: Blend::Add, ..Style::plain(glow.image) };
                     let first = start + run[0];
                     Some((
-                        self.bind_style(context, camera, &style, None, HDR)?,
+                        self.bind_style(
+                            context,
+                            camera,
+                            &style,
+                            GlowRole::Source(glow.shadow),
+                            HDR,
+                        )?,
                         first..first + run.len() as u32,
                     ))
                 });
@@ -303,9 +325,13 @@ impl SpritePass {
         context: &mut FrameContext,
         camera: SpriteCamera,
         style: &Style,
-        glow_map: Option<&TextureView>,
+        role: GlowRole,
         format: wgpu::TextureFormat,
     ) -> Option<BoundStyle> {
+        let (glow_map, shadow) = match role {
+            GlowRole::LitBy(glow_map) => (glow_map, 0),
+            GlowRole::Source(shadow) => (None, shadow),
+        };
         let (gpu, library, white) = (context.gpu, camera.library, context.cache.white.clone());
         let shown = library.image(style.image).unwrap_or(library.fallback_image());
         let (image, size) = if style.text {
@@ -336,13 +362,16 @@ impl SpritePass {
             mask,
             size,
             map_kinds: [normals.1, light_map.1],
-            glows: [glow_map.is_some().into(), 0, 0, 0],
+            glows: glow_map.is_some().into(),
+            shadow,
+            unused: [0; 2],
         });
         let resources =
             [uniform.binding()].into_iter().chain(views.map(BindingResource::TextureView));
         let bindings = gpu.bind(&self.pipelines.style_layout, resources);
         let curve = curve_index(camera.frame.look.tone_map);
-        Some((self.pipelines.get(context, library, style, format, curve), bindings))
+        let shadows = shadow != 0 || style.lit.is_some() && camera.draw_list().lights.shadowed;
+        Some((self.pipelines.get(context, library, style, format, curve, shadows), bindings))
     }
 }
 

@@ -10,9 +10,12 @@ use crate::gpu::descriptors::{SimplePipeline, binding};
 use crate::passes::context::FrameContext;
 use crate::pipelines::shader_modules::{PipelineKey, Programs};
 
-const ENGINE: [&str; 4] = [
+const ENGINE: [&str; 7] = [
     include_str!("../../shaders/post/tone_curves.wgsl"),
     include_str!("../../shaders/sprites/texels.wgsl"),
+    include_str!("../../shaders/sprites/slices.wgsl"),
+    include_str!("../../shaders/sprites/patches.wgsl"),
+    include_str!("../../shaders/sprites/shadows.wgsl"),
     include_str!("../../shaders/sprites/lights.wgsl"),
     include_str!("../../shaders/sprites/sprite.wgsl"),
 ];
@@ -26,6 +29,9 @@ struct Key {
     lit: Option<u8>,
     maps: bool,
     cuts: bool,
+    patches: bool,
+    sliced: bool,
+    shadows: bool,
     /// Whether it shows a camera's image.
     premultiplied: bool,
 }
@@ -46,7 +52,13 @@ impl Pipelines {
         let (both, fragment) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT);
         let view_layout = gpu.layout(
             "sprite view",
-            &[(both, UNIFORM), (both, STORAGE), (fragment, STORAGE), (fragment, STORAGE)],
+            &[
+                (both, UNIFORM),
+                (both, STORAGE),
+                (fragment, STORAGE),
+                (fragment, STORAGE),
+                (both, STORAGE),
+            ],
         );
         let map = (fragment, TEXTURE);
         let style_layout = gpu.layout("style", &[(both, UNIFORM), map, map, map, map]);
@@ -63,7 +75,7 @@ impl Pipelines {
         self.programs.sweep();
     }
 
-    /// `curve` is the number of the Scene's tone map.
+    /// `curve` is the number of the Scene's tone map, and `shadows` whether any may fall on it.
     pub fn get(
         &mut self,
         context: &mut FrameContext,
@@ -71,12 +83,15 @@ impl Pipelines {
         style: &Style,
         format: TextureFormat,
         curve: u8,
+        shadows: bool,
     ) -> wgpu::RenderPipeline {
         let (gpu, maps) = (context.gpu, style.normal_map.or(style.light_map).is_some());
         let (blend, smooth, lit) = (style.blend, style.smooth, style.lit.map(|_| curve));
         let premultiplied =
             !style.text && library.image(style.image).is_some_and(|image| image.levels.is_empty());
-        let key = Key { format, blend, smooth, lit, maps, cuts: style.cuts, premultiplied };
+        let Style { cuts, patches, sliced, .. } = *style;
+        let key =
+            Key { format, blend, smooth, lit, maps, cuts, patches, sliced, shadows, premultiplied };
         let shader = style.shader.map(|shader| library.shader(shader));
         let make = |module: &wgpu::ShaderModule| build(gpu, module, &self.layout, key);
         self.programs.get(gpu, shader, key, make, context.warnings)
@@ -110,6 +125,9 @@ fn build(
         ("MAPS", key.maps.into()),
         ("ENCODES", (key.format.add_srgb_suffix() != key.format).into()),
         ("CUTS", key.cuts.into()),
+        ("PATCHES", key.patches.into()),
+        ("SLICED", key.sliced.into()),
+        ("SHADOWS", key.shadows.into()),
         ("PREMULTIPLIED", key.premultiplied.into()),
         ("ADDS_LIGHT", matches!(key.blend, Blend::Add | Blend::Screen).into()),
         ("CURVE", key.lit.unwrap_or(0)),

@@ -8,6 +8,12 @@ override MAPS: bool;
 override ENCODES: bool;
 // Whether it has an alpha cutoff.
 override CUTS: bool;
+// Whether its quads are the patches of polygons and polylines.
+override PATCHES: bool;
+// Whether its image is cut in nine or repeated.
+override SLICED: bool;
+// Whether shadows may fall on it.
+override SHADOWS: bool;
 // Whether it shows a camera's image.
 override PREMULTIPLIED: bool;
 // Whether it only adds light, and so leaves a camera's image as clear as it can.
@@ -36,7 +42,9 @@ struct Extra {
     edge: vec4f,
     origin: vec2f,
     normal_strength: f32,
+    flags: u32,
     local: vec4f,
+    borders: vec4f,
     params: array<vec4f, 4>,
 }
 
@@ -49,10 +57,14 @@ struct Style {
     normal_kind: u32,
     mask_kind: u32,
     glows: u32,
+    // A light sprite's own shadows, or 0.
+    shadow: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage> extras: array<Extra>;
+// The patches, and the shadows of the lights.
+@group(0) @binding(4) var<storage> edges: array<vec4f>;
 @group(1) @binding(0) var<uniform> style: Style;
 @group(1) @binding(1) var color_map: texture_2d<f32>;
 @group(1) @binding(2) var normal_map: texture_2d<f32>;
@@ -62,6 +74,10 @@ struct Style {
 
 const HARD = 0u;
 const ELLIPSE = 2u;
+const PATCH_SHIFT = 2u;
+
+// Among the flags of an Extra.
+const STANDS = 4u;
 
 struct Quad {
     @location(0) bottom: vec4f,
@@ -85,6 +101,9 @@ struct Fragment {
     @location(6) @interpolate(flat) edge: vec4f,
     // Its extras, the kind of its edge, and its last mipmap.
     @location(7) @interpolate(flat) kinds: vec3u,
+#ifdef CUSTOM
+    @location(8) displacement: vec2f,
+#endif
 }
 
 fn image_place(bounds: vec4f, within: vec2f) -> vec2f {
@@ -105,14 +124,20 @@ fn quad_vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
     var place = vec4f(select(side.xy, side.zw, (index & 1u) == 1u), vec2f(vec2u(index & 1u, index >> 1u)));
     let sides = mat2x2f(quad.bottom.zw - quad.bottom.xy, quad.top.xy - quad.bottom.xy);
     let lengths = max(vec2f(length(sides[0]), length(sides[1])), vec2f(1e-18));
-    if quad.kinds.y != HARD {
+    if PATCHES {
+        let rect = edges[quad.kinds.y >> PATCH_SHIFT];
+        let corner = select(rect.xy, rect.zw, place.zw > vec2f());
+        let arm = corner - quad.bottom.xy;
+        place = vec4f(corner, vec2f(cross_2d(arm, sides[1]), cross_2d(sides[0], arm)) / determinant(sides));
+    } else if quad.kinds.y != HARD {
         // An antialiased edge needs a pixel more all round.
         let pixel_size = view.pixel_size * abs((view.clip * vec4f(place.xy, 0.0, 1.0)).w);
         let more = (place.zw * 2.0 - 1.0) * pixel_size / lengths;
         place += vec4f(sides * more, more);
     }
 #ifdef CUSTOM
-    place += vec4f(displace(point_at(place, vec3f(0.0, 0.0, 1.0), quad.kinds.x)).xy, 0.0, 0.0);
+    let displacement = displace(point_at(place, vec3f(0.0, 0.0, 1.0), quad.kinds.x)).xy;
+    place += vec4f(displacement, 0.0, 0.0);
 #endif
     var pixel = view.clip * vec4f(place.xy, 0.0, 1.0);
     if !SMOOTH && quad.kinds.y == HARD {
@@ -122,7 +147,12 @@ fn quad_vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
     let axes = vec4f(sides[0] / lengths.x, sides[1] / lengths.y);
     let kinds = vec3u(quad.kinds, last_level_of(quad.region, style.size));
     let extra = &extras[quad.kinds.x];
-    return Fragment(pixel, place, quad.color, bounds, axes, (*extra).overlay, (*extra).emissive, (*extra).edge, kinds);
+    return Fragment(
+        pixel, place, quad.color, bounds, axes, (*extra).overlay, (*extra).emissive, (*extra).edge, kinds,
+#ifdef CUSTOM
+        displacement,
+#endif
+    );
 }
 
 // How much of a pixel lies in a shape. All is in pixels, from the shape's centre.
@@ -173,7 +203,15 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
     let across = dpdx(in.place.zw);
     let down = dpdy(in.place.zw);
     let stride = max(sqrt(across * across + down * down), vec2f(1e-9));
-    let footprint = Footprint(image_place(in.bounds, in.place.zw), in.bounds, stride * (in.bounds.zw - in.bounds.xy), in.kinds.z);
+    var on_outline = in.place.xy;
+#ifdef CUSTOM
+    on_outline -= in.displacement;
+#endif
+    let pixel_size = sqrt(dpdx(on_outline) * dpdx(on_outline) + dpdy(on_outline) * dpdy(on_outline));
+    var footprint = Footprint(image_place(in.bounds, in.place.zw), in.bounds, stride * (in.bounds.zw - in.bounds.xy), in.kinds.z, vec2(false));
+    if SLICED {
+        footprint = sliced_footprint(in.kinds.x, in.bounds, in.place.zw, stride);
+    }
     let texel = texel_of(color_map, footprint, select(STRAIGHT_ALPHA, PREMULTIPLIED_ALPHA, PREMULTIPLIED));
     var here = Surface(texel.rgb * in.tint.rgb, texel.a, vec3f(0.0, 0.0, 1.0), 0.0, 1.0, in.emissive.rgb, 1.0);
     var light_share = 1.0;
@@ -191,12 +229,19 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
 
     var color = here.color + here.emissive;
     if LIT {
-        var direct = direct_light(in.place.xy, here.normal / max(length(here.normal), 1e-6));
+        var foot = NO_FOOT;
+        if SHADOWS && (extras[in.kinds.x].flags & STANDS) != 0u {
+            // An origin is often on the very edge of its own Collider, and of a wall below that.
+            foot = extras[in.kinds.x].origin + vec2f(0.0, view.pixel_size);
+        }
+        var direct = direct_light(in.place.xy, here.normal / max(length(here.normal), 1e-6), foot);
         if style.glows != 0u {
             direct += textureLoad(glow_map, vec2u(in.pixel.xy - view.corner), 0).rgb;
         }
         color = here.color * (style.ambient * here.occlusion + direct * light_share) + here.emissive;
         color = tone_mapped(max(color * view.exposure, vec3f()));
+    } else if SHADOWS {
+        color *= share_lit(style.shadow, in.place.xy, NO_FOOT);
     }
     color = clamp(mix(color, in.overlay.rgb, saturate(in.overlay.a)), vec3f(), vec3f(6e4));
     var alpha = saturate(here.alpha);
@@ -208,7 +253,9 @@ fn quad_fragment(in: Fragment) -> @location(0) vec4f {
         }
     }
     alpha *= saturate(in.tint.a);
-    if in.kinds.y != HARD {
+    if PATCHES {
+        alpha *= patch_coverage(in.kinds.y >> PATCH_SHIFT, on_outline, pixel_size);
+    } else if in.kinds.y != HARD {
         alpha *= coverage(in, 1.0 / stride);
     }
     if ENCODES {

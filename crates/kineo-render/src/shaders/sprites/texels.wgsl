@@ -10,6 +10,8 @@ struct Footprint {
     stride: vec2f,
     // The smallest mipmap that has texels wholly inside the region.
     last_level: u32,
+    // Whether the region goes on at its other side, along x and along y.
+    wraps: vec2<bool>,
 }
 
 // More than the error of a float at the largest side, and too little to see.
@@ -74,10 +76,17 @@ fn smooth_texel(source: texture_2d<f32>, footprint: Footprint, kind: u32) -> vec
     let size = max(whole >> vec2u(level), vec2u(1u));
     // Where a side was odd, a mipmap's texel takes in a little of its neighbours'.
     let inside = texels_inside(footprint.bounds, vec2f(size), vec2f((size << vec2u(level)) != whole));
-    let at = clamp(footprint.at * vec2f(size) - 0.5, inside.xy, inside.zw);
-    let low = vec2u(at);
-    let high = min(low + 1u, vec2u(inside.zw));
-    let share = at - vec2f(low);
+    let free = footprint.at * vec2f(size) - 0.5;
+    let at = clamp(free, inside.xy, inside.zw);
+    var low = vec2u(at);
+    var high = min(low + 1u, vec2u(inside.zw));
+    var share = at - vec2f(low);
+    if SLICED {
+        let on_seam = footprint.wraps & (free != at);
+        low = select(low, vec2u(inside.zw), on_seam);
+        high = select(high, vec2u(inside.xy), on_seam);
+        share = select(share, saturate(free - at + vec2f(free < at)), on_seam);
+    }
     return unpremultiplied(mix(
         mix(weighted_texel(source, low, level, kind), weighted_texel(source, vec2u(high.x, low.y), level, kind), share.x),
         mix(weighted_texel(source, vec2u(low.x, high.y), level, kind), weighted_texel(source, high, level, kind), share.x),

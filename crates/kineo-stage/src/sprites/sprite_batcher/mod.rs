@@ -1,20 +1,23 @@
 //! One thread's share of a camera's 2D items: culls them, and makes the quads of the rest.
 
+mod paths;
+mod tiles;
+
 use std::mem;
 
 use foldhash::HashMap;
-use glam::{IVec2, Vec2, vec2};
+use glam::{Affine2, IVec2, Vec2, vec2};
 use kineo_assets::Library;
 use kineo_core::memory::prefetch::fetch_ahead;
 use kineo_core::scene2d::sprite::{Shape, rare, shape};
-use kineo_core::scene2d::tilemap::{parallax_shift, sort_point, visit_quads};
-use kineo_core::{Blend, Image, Node, Sprite, TileMap};
+use kineo_core::{Blend, Image, Node, Sprite};
 
+use self::paths::Paths;
 use super::draw_list::{Label, MOST_QUADS, Style};
 use super::interpolate::{InterpolatedSprite, Parent};
 use super::quad::{Extra, Quad2d};
 use super::static_batch::StaticBatch2d;
-use super::view::{Pose2d, Rect, View2d};
+use super::view::{Rect, View2d};
 use crate::cull::chunk::FrameContext;
 
 /// The most items that one batcher paints. Its quads then fit a core's own cache.
@@ -29,6 +32,8 @@ pub struct SpriteJob<'a> {
     pub parents: &'a [Parent],
     /// Whether the Scene has 2D lights.
     pub lit: bool,
+    /// Whether any of them has shadows.
+    pub shadowed: bool,
     /// Whether to note the Sprites that are seen.
     pub traced: bool,
 }
@@ -117,6 +122,7 @@ pub struct SpriteBatcher {
     /// The tiles in view that their Tilesets lack: the first of each map.
     pub unknown_tiles: Vec<UnknownTile>,
     extras: Vec<Extra>,
+    paths: Paths,
     numbers: HashMap<Style, u32>,
     /// Neighbours mostly share these, so they are looked up once for a run of them.
     last_style: Option<(Style, u32)>,
@@ -135,6 +141,7 @@ impl SpriteBatcher {
         self.missing.clear();
         self.unknown_tiles.clear();
         self.extras.clear();
+        self.paths.clear();
         self.numbers.clear();
         self.number = number as u32;
         (self.last_style, self.last_key, self.last_image) = (None, None, None);
@@ -199,7 +206,7 @@ impl SpriteBatcher {
         parent: Parent,
     ) {
         let mut found = mem::take(&mut self.found);
-        static_batch.find(
+        static_batch.index.find(
             job.view_2d.rect.local_to(job.view_2d.offset(parent.place, parent.anchor)),
             &mut found,
         );
@@ -259,12 +266,22 @@ impl SpriteBatcher {
                     self.last_key.insert((key, number)).1
                 }
             };
+            if job.shadowed && sprite.y_sort() && key.lit {
+                let pos = parent.point(shown.transform.pos);
+                quad.extra = self.add_extra(Extra::PLAIN.standing_on(pos));
+            }
             self.extend_run(depth, style, self.quads.len());
             self.quads.push(quad);
             return Some(depth);
         };
         let (pos, mut style) = (parent.point(shown.transform.pos), key.style());
-        self.add_rare(sprite, own, pos, &mut quad, &mut style);
+        if let Some(path) = &rare.path {
+            let [x, y] = axes.map(|axis| parent.right.rotate(axis));
+            let place = Affine2::from_cols(x, y, pos);
+            self.path(job, (sprite, shown.path(path)), place, (depth, style, quad));
+            return Some(depth);
+        }
+        self.add_rare(job, sprite, own, pos, &mut quad, &mut style);
         if let Some(text) = rare.text.clone() {
             let axes = axes.map(|axis| parent.right.rotate(axis));
             let density = view_2d.density(pos) * axes[0].length().max(axes[1].length());
@@ -284,6 +301,7 @@ impl SpriteBatcher {
     #[inline(never)]
     fn add_rare(
         &mut self,
+        job: &SpriteJob,
         sprite: &Sprite,
         own: Rect,
         pos: Vec2,
@@ -301,51 +319,19 @@ impl SpriteBatcher {
         if rare.text.is_none() && rare.corner_radius.max(rare.outline) > 0.0 {
             quad.edge = quad.edge.max(Quad2d::BOX);
         }
-        if let Some(extra) = Extra::of(rare, [own.min, own.max], pos) {
-            self.extras.push(extra);
-            quad.extra = self.extras.len() as u32;
+        style.sliced = rare.is_sliced();
+        let mut extra = Extra::of(rare, [own.min, own.max], pos);
+        if job.shadowed && sprite.y_sort() && style.lit.is_some() {
+            extra = Some(extra.unwrap_or(Extra::PLAIN).standing_on(pos));
         }
+        quad.extra = extra.map_or(0, |extra| self.add_extra(extra));
     }
 
+    /// Gives the number that a quad knows it by.
     #[inline(never)]
-    fn tile_map(&mut self, job: &SpriteJob, map: &TileMap, Parent { place, anchor }: Parent) {
-        let (view_2d, library) = (job.view_2d, job.context.library);
-        if view_2d.layers & map.camera_layers() == 0 {
-            return;
-        }
-        let shift = place.right.rotate(parallax_shift(map, place.local(view_2d.eye)));
-        let parent = view_2d.offset(Pose2d { pos: place.pos + shift, ..place }, anchor + shift);
-        let depth = depth(map.layer(), sort_point(map).map(|point| place.point(point).y));
-        let Rect { min, max } = view_2d.rect.local_to(parent);
-        let lit = (job.lit && !map.unlit()).then_some(map.light_layers());
-        let smooth = map.smooth().unwrap_or(view_2d.smooth);
-        let stray = visit_quads(map, min, max, job.context.time.into(), |tile| {
-            if self.is_full() {
-                return;
-            }
-            for image in [tile.normal_map, Some(tile.image)].into_iter().flatten() {
-                if !self.sized_image(library, image).2 && !self.missing.contains(&image) {
-                    self.missing.push(image);
-                }
-            }
-            let (corner, right, up) = (tile.corner, tile.right, tile.up);
-            let corners = [corner, corner + right, corner + up, corner + (right + up)];
-            let region = texels(Some(tile.region), self.sized_image(library, tile.image));
-            let normal_map = lit.and(tile.normal_map);
-            let style = Style { lit, normal_map, smooth, ..Style::plain(tile.image) };
-            self.add(
-                depth,
-                &style,
-                Quad2d::new(corners.map(|at| parent.point(at)), region, map.tint),
-            );
-        });
-        if let Some((cell, tile)) = stray {
-            self.unknown_tiles.push(UnknownTile {
-                cell,
-                index: tile.index(),
-                count: map.tileset().len(),
-            });
-        }
+    fn add_extra(&mut self, extra: Extra) -> u32 {
+        self.extras.push(extra);
+        self.extras.len() as u32
     }
 
     #[inline(always)]
