@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use glam::Vec3;
 use kineo_assets::Library;
 use kineo_core::{
-    Camera, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Sprite, Warning, Warnings,
+    Camera, Collider2d, Draw, Id, Launch, Light, Light2d, Line, Pass, Pose, Scene, Sprite, Warning,
+    Warnings,
 };
 
 pub use self::reading::inspect;
@@ -22,6 +23,7 @@ pub struct Frame {
     particles: HashMap<Id, Vec<Vec3>>,
     lights: Vec<Light>,
     lights_2d: Vec<Light2d>,
+    casters_2d: Vec<Collider2d>,
     views: Vec<CameraView>,
     shadows: Vec<ShadowView>,
     warnings: Vec<Warning>,
@@ -101,6 +103,11 @@ impl Frame {
     /// The 2D lights that are used, in world space.
     pub fn lights_2d(&self) -> &[Light2d] {
         &self.lights_2d
+    }
+
+    /// The Colliders that cast shadows in any 2D light that has them, in world space.
+    pub fn casters_2d(&self) -> &[Collider2d] {
+        &self.casters_2d
     }
 
     /// What each camera sees: the Scene's, its further ones, then those of Custom nodes.

@@ -71,6 +71,7 @@ pub fn inspect(
         draws: HashMap::default(),
         sprites: HashMap::default(),
         lights_2d: inspect_2d::lights(flat, poses),
+        casters_2d: inspect_2d::casters(scenes.pair(), poses, alpha, Pose::IDENTITY),
         groups: HashMap::default(),
         customs: flat
             .customs
@@ -99,6 +100,7 @@ pub fn inspect(
             &mut Warnings::default(),
         );
         let (pair, parent) = (contents.pair(), poses[used.list as usize]);
+        frame.casters_2d.extend(inspect_2d::casters(pair, &contents.poses, 1.0, parent));
         let sprites =
             inspect_2d::add_sprites(&mut frame.sprites, pair, &contents.poses, 1.0, parent);
         (frame.add(pair, &contents.poses, 1.0, Some((&used.shared, parent))), sprites)

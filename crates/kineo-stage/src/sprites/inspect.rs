@@ -1,10 +1,12 @@
 //! A frame's 2D Nodes as tests read them.
 
 use foldhash::HashMap;
-use kineo_core::{Id, Light2d, Node, Pose, Sprite};
+use kineo_core::scene2d::sprite::{rare, with_points};
+use kineo_core::{Collider2d, Id, Light2d, Node, Pose, Sprite};
 
 use super::interpolate::{InterpolatedSprite, Parent, placed};
 use super::lights::placed_light;
+use super::shadows::Casters;
 use super::sprite_batcher::Trace;
 use super::view::Pose2d;
 use crate::extract::flat_scene::FlatScene;
@@ -31,6 +33,9 @@ pub fn add_sprites(
                 let shown = InterpolatedSprite::between(&pair, item, sprite, parent, alpha);
                 let mut sprite = sprite.clone().with_scale_rotation(shown.scale_rotation);
                 (sprite.id, sprite.transform) = (id, placed(shown.transform, shown.parent.place));
+                if let Some(path) = rare(shown.sprite).and_then(|rare| rare.path.as_ref()) {
+                    sprite = with_points(sprite, shown.path(path).points().collect());
+                }
                 shown.size.into_iter().fold(sprite, Sprite::with_size)
             });
             id
@@ -51,4 +56,16 @@ pub fn seen(traces: &[Trace], flat: &FlatScene, items: &[Id], uses: &[Vec<Id>]) 
 pub fn lights(flat: &FlatScene, poses: &[Pose]) -> Vec<Light2d> {
     let lights = flat.plane.lights.iter();
     lights.map(|(list, light)| placed_light(light, Pose2d::of(poses[*list as usize]))).collect()
+}
+
+/// The Colliders of a Scene, or of a Shared under `parent`, that may cast shadows, in world space.
+pub fn casters(pair: ScenePairRef, poses: &[Pose], alpha: f32, parent: Pose) -> Vec<Collider2d> {
+    let mut casters = Casters::default();
+    casters.gather(pair);
+    let parent_of = |list: u32| Parent::at(Pose2d::of(parent.compose(poses[list as usize])));
+    let shown = casters.movements(pair, alpha, parent_of).map(|(collider, _, moved)| {
+        let world = placed(moved.transform, moved.parent.place);
+        collider.clone().with_pos(world.pos).with_rotation(world.rotation)
+    });
+    shown.collect()
 }

@@ -29,7 +29,7 @@ pub struct InterpolatedPath<'a> {
 }
 
 impl InterpolatedPath<'_> {
-    fn points(self) -> impl Iterator<Item = Vec2> {
+    pub fn points(self) -> impl Iterator<Item = Vec2> {
         self.path.points.iter().enumerate().map(move |(at, &point)| {
             self.before.map_or(point, |(before, alpha)| lerp(before[at], point, alpha))
         })

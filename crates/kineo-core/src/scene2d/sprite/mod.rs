@@ -8,7 +8,7 @@ mod surface;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub use self::path::{LineCap, LineJoin, MOST_POINTS, Path, Stroke};
+pub use self::path::{LineCap, LineJoin, MOST_POINTS, Path, Stroke, with_points};
 pub use self::shape::{Shape, Text, shape};
 pub use self::surface::Blend;
 use crate::math::transform2d::not_negative;

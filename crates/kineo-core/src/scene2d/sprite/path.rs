@@ -111,3 +111,8 @@ impl Sprite {
         Some(&rare(self)?.path.as_ref()?.points)
     }
 }
+
+/// A polygon or a polyline, through other points.
+pub fn with_points(sprite: Sprite, points: Arc<[Vec2]>) -> Sprite {
+    sprite.with_rare(|rare| rare.path.as_mut().map_or((), |path| path.points = points))
+}

@@ -142,26 +142,39 @@ impl Casters {
         }
     }
 
+    /// Each with its list, and where it is a fraction `alpha` through the step.
+    pub fn movements<'a>(
+        &self,
+        pair: ScenePairRef<'a>,
+        alpha: f32,
+        parent_of: impl Fn(u32) -> Parent,
+    ) -> impl Iterator<Item = (&'a Collider2d, u32, Movement)> {
+        self.entries.iter().filter_map(move |&Entry { slot, before, .. }| {
+            let SceneRef { tree, flat } = pair.current;
+            let Node::Collider2d(collider) = flat.node(tree, slot) else { return None };
+            let (parent, transform) = (parent_of(slot.list), transform(collider));
+            let moved = match before {
+                Some(from) => Movement::between(&pair, from, (slot.list, transform), parent, alpha),
+                None => Movement { parent, transform, step: Vec2::ZERO },
+            };
+            Some((collider, slot.list, moved))
+        })
+    }
+
     pub fn place<'a>(
         &self,
-        context: &FrameContext<'a>,
+        &FrameContext { pair, alpha, .. }: &FrameContext<'a>,
         parents: &[Parent],
         view_2d: &View2d,
     ) -> Vec<Caster<'a>> {
-        let (pair, SceneRef { tree, flat }) = (&context.pair, context.pair.current);
-        let place = |&Entry { slot, before, .. }: &Entry| {
-            let Node::Collider2d(collider) = flat.node(tree, slot) else { return None };
-            let (parent, now) = (parents[slot.list as usize], (slot.list, transform(collider)));
-            let moved = match before {
-                Some(before) => Movement::between(pair, before, now, parent, context.alpha),
-                None => Movement { parent, transform: now.1, step: Vec2::ZERO },
-            };
+        let movements = self.movements(pair, alpha, |list| parents[list as usize]);
+        let casters = movements.map(|(collider, list, moved)| {
             let place = moved.parent.place.compose(pose(moved.transform));
-            let lead = Pose2d::of(flat.exact_pose(slot.list)).point(collider.pos) - place.pos;
-            let place = view_2d.offset(place, moved.parent.anchor_of(place.pos, moved.step));
-            Some(Caster::new(&collider.shape, collider.layers(), place, lead))
-        };
-        self.entries.iter().filter_map(place).collect()
+            let goal = Pose2d::of(pair.current.flat.exact_pose(list)).point(collider.pos);
+            let offset = view_2d.offset(place, moved.parent.anchor_of(place.pos, moved.step));
+            Caster::new(&collider.shape, collider.layers(), offset, goal - place.pos)
+        });
+        casters.collect()
     }
 }
 

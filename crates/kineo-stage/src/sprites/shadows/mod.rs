@@ -13,8 +13,8 @@ use glam::Vec2;
 use kineo_core::Warnings;
 use kineo_platform::jobs::parallel;
 
-pub(super) use self::casters::StaticCasters;
-use self::casters::{Caster, Casters};
+use self::casters::Caster;
+pub(super) use self::casters::{Casters, StaticCasters};
 use self::silhouette::{MOST_PIECES, ShadowEdge, Silhouette};
 use super::draw_list::{DrawList2d, EdgeRow, MOST_EDGE_ROWS};
 use super::interpolate::Parent;

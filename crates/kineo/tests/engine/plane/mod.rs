@@ -4,8 +4,13 @@ mod camera;
 mod fonts;
 mod frames;
 mod lights;
+mod paths;
+mod shadows;
 mod shapes;
+mod slices;
 mod sprites;
+mod terrains;
+mod tiles;
 
 use kineo::prelude::*;
 use kineo::testing::Picture;
@@ -28,6 +33,18 @@ fn block(id: impl Into<Id>, width: f32, height: f32) -> Sprite {
 fn pixel_at(picture: &Picture, x: f32, y: f32) -> [u8; 4] {
     let (width, height) = picture.size();
     picture.pixel((width as f32 / 2.0 + x) as u32, (height as f32 / 2.0 - y) as u32)
+}
+
+/// The linear red of the pixel that holds a point.
+fn red_at(picture: &Picture, x: f32, y: f32) -> f32 {
+    Color::hex(pixel_at(picture, x, y)[0].into()).b
+}
+
+/// The middle of each pixel of a [`plane`].
+fn centers(picture: &Picture) -> impl Iterator<Item = Vec2> + use<> {
+    let (width, height) = picture.size();
+    let half = vec2(width as f32, height as f32) / 2.0;
+    (0..width * height).map(move |at| vec2((at % width) as f32, (at / width) as f32) + 0.5 - half)
 }
 
 /// The left, top, width and height of the pixels that pass a test.
