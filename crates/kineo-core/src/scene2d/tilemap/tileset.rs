@@ -130,7 +130,8 @@ impl Tileset {
         Tileset::sheet(SpriteSheet::new(image, size.0, size.1, 1), 1)
     }
 
-    /// Adds the tiles of another Tileset, numbered on from the last of these.
+    /// Adds the tiles of another Tileset, numbered on from the last of these. Its Terrains come
+    /// too, and replace any of the same names.
     pub fn with(self, other: Tileset) -> Self {
         let first = self.len();
         with_at(self, first, &other)

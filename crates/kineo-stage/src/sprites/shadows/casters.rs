@@ -9,7 +9,7 @@ use glam::Vec2;
 use kineo_assets::Library;
 use kineo_core::collision::shape::{Form, form_2d};
 use kineo_core::scene::shared::{allocation, scope_within};
-use kineo_core::{Collider2d, Id, Node, Shape2d, Shared, Transform2d, Warnings};
+use kineo_core::{Collider2d, Id, Node, Shared, Transform2d, Warnings};
 
 use crate::cull::chunk::FrameContext;
 use crate::extract::flat_scene::Slot;
@@ -22,6 +22,7 @@ use crate::sprites::view::{Pose2d, Rect, View2d};
 /// A Collider as one camera sees it.
 #[derive(Clone, Copy)]
 pub struct Caster<'a> {
+    pub id: Id,
     pub form: &'a Form,
     pub layers: u32,
     pub place: Pose2d,
@@ -31,8 +32,8 @@ pub struct Caster<'a> {
 }
 
 impl<'a> Caster<'a> {
-    fn new(shape: &'a Shape2d, layers: u32, place: Pose2d, lead: Vec2) -> Caster<'a> {
-        let form = form_2d(shape);
+    fn new(collider: &'a Collider2d, place: Pose2d, lead: Vec2) -> Caster<'a> {
+        let form = form_2d(&collider.shape);
         let reach = match form {
             Form::Rectangle(size) => size.length() * 0.5,
             Form::Sphere(radius) => *radius,
@@ -44,7 +45,7 @@ impl<'a> Caster<'a> {
             _ => f32::MAX,
         };
         let bounds = Rect { min: place.pos, max: place.pos }.grown(reach);
-        Caster { form, layers, place, lead, bounds }
+        Caster { id: collider.id, form, layers: collider.layers(), place, lead, bounds }
     }
 }
 
@@ -172,7 +173,7 @@ impl Casters {
             let place = moved.parent.place.compose(pose(moved.transform));
             let goal = Pose2d::of(pair.current.flat.exact_pose(list)).point(collider.pos);
             let offset = view_2d.offset(place, moved.parent.anchor_of(place.pos, moved.step));
-            Caster::new(&collider.shape, collider.layers(), offset, goal - place.pos)
+            Caster::new(collider, offset, goal - place.pos)
         });
         casters.collect()
     }
@@ -180,7 +181,7 @@ impl Casters {
 
 /// The casters of one Shared, in its own space.
 pub struct StaticCasters {
-    members: Vec<(Shape2d, u32, Pose2d)>,
+    members: Vec<(Collider2d, Pose2d)>,
     index: RectIndex,
 }
 
@@ -192,13 +193,13 @@ impl StaticCasters {
         visit_nodes(contents.pair().current, |node, slot, _| match node {
             Node::Collider2d(it) if casts(it) => {
                 let parent = Pose2d::of(contents.poses[slot.list as usize]);
-                members.push((it.shape.clone(), it.layers(), parent.compose(pose(transform(it)))));
+                members.push((it.clone(), parent.compose(pose(transform(it)))));
             }
             _ => {}
         });
-        let bounds = members.iter().map(|(shape, layers, place)| {
-            let is_map = matches!(form_2d(shape), Form::Tiles(_));
-            (!is_map).then(|| Caster::new(shape, *layers, *place, Vec2::ZERO).bounds)
+        let bounds = members.iter().map(|(collider, place)| {
+            let is_map = matches!(form_2d(&collider.shape), Form::Tiles(_));
+            (!is_map).then(|| Caster::new(collider, *place, Vec2::ZERO).bounds)
         });
         StaticCasters { index: RectIndex::new(bounds), members }
     }
@@ -216,8 +217,8 @@ impl StaticCasters {
     ) -> impl Iterator<Item = Caster<'a>> {
         self.index.find(rect.local_to(parent), found);
         found.iter().map(move |member| {
-            let (shape, layers, place) = &self.members[*member as usize];
-            Caster::new(shape, *layers, parent.compose(*place), Vec2::ZERO)
+            let (collider, place) = &self.members[*member as usize];
+            Caster::new(collider, parent.compose(*place), Vec2::ZERO)
         })
     }
 }

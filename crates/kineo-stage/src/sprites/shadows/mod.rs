@@ -23,6 +23,8 @@ use super::view::{Pose2d, Rect, View2d};
 use crate::cull::chunk::FrameContext;
 use crate::interpolate::ScenePairRef;
 
+/// Narrower sectors would list each edge many times over, and spare a pixel little.
+const EDGES_PER_SECTOR: usize = 4;
 const MOST_SECTORS: usize = 256;
 
 /// More than the error of a GPU's `atan2`, in radians.
@@ -134,7 +136,7 @@ impl ShadowJob {
     /// longer than `reach`.
     fn write_table(&mut self, pos: Vec2, radius: f32, spread: f32, reach: f32) {
         let ShadowJob { silhouette: Silhouette { edges, .. }, entries, table, .. } = self;
-        let sectors = edges.len().next_power_of_two().clamp(8, MOST_SECTORS);
+        let sectors = (edges.len() / EDGES_PER_SECTOR).next_power_of_two().clamp(8, MOST_SECTORS);
         entries.clear();
         for (index, ShadowEdge { ends: [a, b], .. }) in (0..).zip(edges.iter()) {
             let along = (-a.dot(b - a) / a.distance_squared(*b)).clamp(0.0, 1.0);

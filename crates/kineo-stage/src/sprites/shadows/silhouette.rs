@@ -1,16 +1,18 @@
 //! The edges at which one light's rays leave the casters around it.
 //!
-//! A shadow starts there, so a caster's own face is lit. Shapes that touch count as one: the parts
-//! of their edges that lie in or on each other are left out, or each tile of a wall would shade the
-//! next. All is measured from the light.
+//! A shadow starts there, so a caster's own face is lit. Where the pieces of one wall meet, their
+//! edges are left out, or each would shade the next. Pieces are of one wall if they share an id or a
+//! whole side. So a crate that stands against it is not, and is not lit through it.
+//!
+//! All is measured from the light.
 
 use std::f32::consts::PI;
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, vec2};
-use kineo_core::TileMap;
 use kineo_core::collision::shape::Form;
 use kineo_core::scene2d::tilemap::visit_shapes;
+use kineo_core::{Id, TileMap};
 
 use super::casters::Caster;
 use crate::sprites::outline::arc;
@@ -32,6 +34,7 @@ const ALL_PROBES: u8 = 0b1111;
 
 /// Anticlockwise and convex, or a line of two points.
 struct Piece {
+    id: Id,
     points: Range<usize>,
     bounds: Rect,
     /// Round ones are mostly crowds of characters, which would be slow to join, and gain nothing.
@@ -55,6 +58,8 @@ pub struct Silhouette {
     pixel: f32,
     /// Distances below this are errors of rounding.
     slack: f32,
+    /// That of the caster which is being taken in.
+    id: Id,
     points: Vec<Vec2>,
     pieces: Vec<Piece>,
     pairs: Vec<(u32, u32)>,
@@ -108,6 +113,7 @@ impl Silhouette {
     pub fn add(&mut self, caster: &Caster, light: Vec2, rect: Rect) {
         let (place, first) =
             (Pose2d { pos: caster.place.pos - light, ..caster.place }, self.pieces.len());
+        self.id = caster.id;
         match *caster.form {
             Form::Rectangle(size) if size.min_element() > 0.0 => {
                 self.add_box(place, Rect { min: size * -0.5, max: size * 0.5 });
@@ -144,7 +150,7 @@ impl Silhouette {
         let points = start..self.points.len();
         let own = self.points[points.clone()].iter().copied();
         if let Some(bounds) = Rect::of(own.clone()).filter(|_| own.clone().all(Vec2::is_finite)) {
-            self.pieces.push(Piece { points, bounds, joins, neighbours: 0 });
+            self.pieces.push(Piece { id: self.id, points, bounds, joins, neighbours: 0 });
         }
     }
 
@@ -245,12 +251,16 @@ impl Silhouette {
                 if length == 0.0 || depth + radius <= slack * 0.5 {
                     continue;
                 }
-                let others =
-                    own.iter().map(|(_, other)| &points[pieces[*other as usize].points.clone()]);
+                let is_twin =
+                    |[c, d]: [Vec2; 2]| a.abs_diff_eq(d, slack) && b.abs_diff_eq(c, slack);
                 covered.clear();
-                covered.extend(
-                    others.filter(|it| it.len() > 2).filter_map(|it| covered_part(edge, it, slack)),
-                );
+                for other in own.iter().map(|(_, other)| &pieces[*other as usize]) {
+                    let corners = &points[other.points.clone()];
+                    if corners.len() > 2 && (other.id == piece.id || edges_of(corners).any(is_twin))
+                    {
+                        covered.extend(covered_part(edge, corners, slack));
+                    }
+                }
                 covered.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
                 let mut from = 0.0;
                 for &(start, end) in covered.iter().chain([&(1.0, 1.0)]) {

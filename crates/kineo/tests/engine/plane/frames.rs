@@ -220,3 +220,22 @@ fn a_tile_maps_missing_image_is_told_though_no_frame_shows_it() {
         matches!(frame.warnings(), [it] if it.message().starts_with("the TileMap at nodes[0]"))
     );
 }
+
+#[test]
+fn a_graphs_behaviours_keep_shadows_slices_and_sorting_through_serde() {
+    let sheet = kineo::TileSheet::default().with_sort_offsets(vec![(0, -4.0)]);
+    let map = TileMapBehaviour::new([sheet], Vec2::ONE).with_y_sort(true).with_sort_offset(2.0);
+    let light = Light2dBehaviour::default().with_shadow(true).with_shadow_mask(6).with_radius(3.0);
+    let sprite = SpriteBehaviour::default().with_nine_slice(2.0.into()).with_repeat(true);
+    let mut graph = Graph::new(7);
+    graph.spawn(Entity::default().with(map).with(light).with(sprite), graph.root()).unwrap();
+    let graph: Graph = serde_json::from_str(&serde_json::to_string(&graph).unwrap()).unwrap();
+    let scene = plane().with_all(graph.nodes());
+    let frame = Frame::between(&scene, &scene, 1.0);
+    let light = frame.lights_2d()[0];
+    assert_eq!((light.shadow(), light.shadow_mask(), light.radius()), (true, 6, 3.0));
+    let sprite = frame.sprite(frame.views()[0].sprites()[0]).unwrap();
+    assert_eq!((sprite.nine_slice(), sprite.repeat()), (2.0.into(), true));
+    let map = graph.all::<TileMapBehaviour>().next().unwrap().1.map();
+    assert_eq!((map.y_sort(), map.sort_offset()), (true, 2.0));
+}

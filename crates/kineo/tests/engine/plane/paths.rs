@@ -5,6 +5,7 @@ use kineo::testing::{Frame, render};
 
 use super::*;
 use crate::pictures::stills;
+use crate::pixels::assert_shows;
 
 fn points<const N: usize>(list: [(f32, f32); N]) -> [Vec2; N] {
     list.map(Vec2::from)
@@ -149,6 +150,41 @@ fn polygons_are_sorted_culled_and_lit_like_other_sprites() {
     let picture = render(&scene, 64, 64).unwrap();
     assert_eq!(pixel_at(&picture, 0.0, 4.0), [255, 255, 0, 255]);
     assert_eq!(pixel_at(&picture, 0.0, 12.0), [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_shader_colours_and_moves_a_polygon() {
+    let source = "
+        fn displace(point: Point) -> vec3f { return vec3f(-90.0, 0.0, 0.0); }
+        fn surface(point: Point, base: Surface) -> Surface {
+            var changed = base;
+            changed.color *= vec3f(point.uv, point.local.x / 40.0);
+            return changed;
+        }";
+    let mut run = stills::made([Asset::shader("probe", source)]);
+    let material = Material::default().with_shader(Shader::named("probe")).with_displacement(90.0);
+    let wedge = Sprite::polygon(1, points([(0.0, 0.0), (20.0, 0.0), (0.0, 10.0)]));
+    let scene = plane().with(wedge.with_pos(vec2(90.0, 0.0)).with_material(material));
+    let picture = stills::picture(&mut run, &scene, 64);
+    assert_shows(pixel_at(&picture, 4.5, 2.5), vec3(0.225, 0.75, 0.1125));
+    assert_eq!((pixel_at(&picture, 15.5, 7.5), run.warnings()), (BLACK, &[][..]));
+}
+
+#[test]
+fn thousands_of_polygons_each_keep_their_own_edges() {
+    let dots = (0..128 * 64).map(|at| {
+        let (pos, width) =
+            (vec2((at % 128) as f32, (at / 128 * 2) as f32) - 64.0, (at % 5) as f32 / 4.0);
+        let corners = points([(0.0, 0.0), (width, 0.0), (width, 1.0), (0.0, 1.0)]);
+        Sprite::polygon(Id::NONE, corners).with_pos(pos)
+    });
+    let picture = render(&plane().with_all(dots), 128, 128).unwrap();
+    for at in 0..128 * 64 {
+        assert_shows(
+            picture.pixel(at % 128, 127 - at / 128 * 2),
+            Vec3::splat((at % 5) as f32 / 4.0),
+        );
+    }
 }
 
 #[test]

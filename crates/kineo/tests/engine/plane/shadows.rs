@@ -39,7 +39,7 @@ fn shot(scene: &Scene) -> Picture {
 }
 
 /// Holds a picture to the manual: a point is dark if the way to it leaves a solid. Pixels near the
-/// edge of a shadow are passed over.
+/// edge of a shadow or a solid are passed over.
 #[track_caller]
 fn assert_hard_shadows(picture: &Picture, light: Vec2, is_solid: impl Fn(Vec2) -> bool) {
     let is_lit = |point: Vec2| {
@@ -50,7 +50,11 @@ fn assert_hard_shadows(picture: &Picture, light: Vec2, is_solid: impl Fn(Vec2) -
     for at in centers(picture).step_by(5) {
         let lit = is_lit(at);
         let around = [(1.5, 1.5), (-1.5, 1.5), (1.5, -1.5), (-1.5, -1.5)];
-        if around.into_iter().all(|step| is_lit(at + Vec2::from(step)) == lit) {
+        if around
+            .into_iter()
+            .map(|step| at + Vec2::from(step))
+            .all(|it| (is_lit(it), is_solid(it)) == (lit, is_solid(at)))
+        {
             assert_eq!(pixel_at(picture, at.x, at.y)[0], if lit { 255 } else { 0 }, "at {at}");
             seen[usize::from(lit)] += 1;
         }
@@ -81,7 +85,7 @@ fn each_shape_is_lit_itself_and_shades_what_is_behind_it() {
 
 #[test]
 fn a_wall_of_tiles_or_of_boxes_is_evenly_lit_and_lets_no_light_through() {
-    let boxes = (-8..8).map(|x| solid(1, vec2(x as f32 * 8.0 + 4.0, 4.0), 8.0, 8.0));
+    let boxes = (-8..8).map(|x| solid((x + 8) as u64, vec2(x as f32 * 8.0 + 4.0, 4.0), 8.0, 8.0));
     let cases = [
         (room().with(tiles(&["########", "", "", "", ""])), 8.0),
         (room().with(tiles(&["########", "########", "", "", "", ""])), 16.0),
@@ -104,6 +108,13 @@ fn a_wall_of_tiles_or_of_boxes_is_evenly_lit_and_lets_no_light_through() {
 }
 
 #[test]
+fn a_crate_is_not_lit_through_the_wall_that_it_stands_against() {
+    let scene = room().with(tiles(&["########", "", "", "", ""])).with(lamp(0.0, -20.0));
+    let picture = shot(&scene.with(solid(1, vec2(4.0, 12.0), 8.0, 8.0)));
+    assert_eq!((red_at(&picture, 4.0, 4.0), red_at(&picture, 4.0, 12.0)), (1.0, 0.0));
+}
+
+#[test]
 fn no_light_slips_between_tiles_that_meet_at_a_corner_or_a_slope() {
     let rows = ["#", " #", "  #", "   #", "    #", "     #", "      #", "       #"];
     for radius in [0.0, 5.0] {
@@ -117,6 +128,23 @@ fn no_light_slips_between_tiles_that_meet_at_a_corner_or_a_slope() {
     assert_hard_shadows(&picture, light, |at| {
         at.x < 16.0 && at.y > -16.0 && at.y < (at.x - 8.0).min(0.0)
     });
+}
+
+#[test]
+fn shadows_keep_to_the_pixels_of_a_scrolled_pixel_art_camera_far_from_the_origin() {
+    let far = vec2(40_000.0, -30_000.0);
+    let camera = Camera2d::new(far + vec2(0.3, 0.1)).with_zoom(2.0).with_pixel_art(true);
+    let map = walls(&["########", "", "", "", ""]).with_pos(far - 32.0);
+    let scene = Scene::new(camera)
+        .with(block(1, 99.0, 99.0).with_pos(far))
+        .with(Collider2d::new(1, Shape2d::tiles(&map)))
+        .with(TileMap::image(Image::WHITE, (1, 1)).with_scale(8.0).with_pos(far).with_tint(RED))
+        .with(lamp(far.x - 7.0, far.y - 9.0));
+    let picture = shot(&scene);
+    let (lit, wall) =
+        (extent(&picture, |it| it[0] > 0), extent(&picture, |it| it == [255, 0, 0, 255]));
+    assert_eq!((lit[1], wall[3]), (wall[1], 16));
+    assert!(picture.pixels().iter().all(|pixel| matches!(pixel[0], 0 | 255)));
 }
 
 #[test]
