@@ -63,10 +63,10 @@ pub use kineo_core::{
     Argument, ButtonNames, Markup, Message, PadBrand, Skin, Text, Theme, ThemePart, ToText,
     Translations, UiDrag,
 };
-pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_core::{
     Aseprite, AsepriteSlice, AsepriteTag, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator,
 };
+pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,

@@ -27,15 +27,8 @@ impl Default for Record {
 impl Record {
     /// A damaged save gives the copy before it, and words for the player.
     pub(crate) fn restore(config: &Config) -> (Record, Option<String>) {
-        let slot = config.saves().slot(SLOT);
-        match slot.read() {
-            Ok(record) => (record, None),
-            Err(_) if slot.is_empty() => (Record::default(), None),
-            Err(error) => {
-                let earlier = slot.previous().and_then(|previous| previous.read().ok());
-                (earlier.unwrap_or_default(), Some(error.to_string()))
-            }
-        }
+        let (record, error) = config.saves().slot(SLOT).recover();
+        (record.unwrap_or_default(), error.map(|error| error.to_string()))
     }
 
     pub(crate) fn save(&self) -> Command {

@@ -8,9 +8,9 @@
 //! `library::decode`, call it from there, and take it out of `unsupported`. Another image or sound
 //! encoding goes in `image_file` or `sound`. A large one is also listed in `readers`.
 
+pub(crate) mod aseprite;
 pub(crate) mod bitmap_font;
 pub(crate) mod fluent;
-pub(crate) mod aseprite;
 pub(crate) mod font;
 pub(crate) mod gltf;
 pub(crate) mod image_file;

@@ -16,10 +16,10 @@ use crate::formats::readers::{Reader, missing};
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
-use crate::formats::{bitmap_font, fluent};
 use crate::formats::{
     aseprite, font, gltf, ldtk, map_files, scene_file, shader, sound, text, tiled,
 };
+use crate::formats::{bitmap_font, fluent};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
 use crate::mesh::info::mesh_entry;

@@ -167,6 +167,16 @@ impl Slot {
         })
     }
 
+    /// The value, or else that of the [previous](Slot::previous) copy if that can be read; and why
+    /// this one could not, to tell the player. An empty slot gives neither.
+    pub fn recover<T: DeserializeOwned>(&self) -> (Option<T>, Option<SaveError>) {
+        match self.read() {
+            Ok(value) => (Some(value), None),
+            Err(_) if self.is_empty() => (None, None),
+            Err(error) => (self.previous().and_then(|copy| copy.read().ok()), Some(error)),
+        }
+    }
+
     /// The version number that the game gave with the value, if there is one.
     pub fn version(&self) -> Option<u32> {
         self.saved.as_ref().ok().map(|saved| saved.version)

@@ -39,6 +39,16 @@ impl<A: Copy + PartialEq> Actions<A> {
         bindings.into_iter().fold(self, |actions, (action, button)| actions.with(action, button))
     }
 
+    /// Binds four actions to the arrows, to W, A, S and D, to the d-pad and to the left stick.
+    pub fn with_directions(self, left: A, right: A, down: A, up: A) -> Self {
+        use crate::{Key, PadButton as Pad};
+        let keys = [Key::Left, Key::Right, Key::Down, Key::Up, Key::A, Key::D, Key::S, Key::W];
+        let stick = [Pad::LeftStickLeft, Pad::LeftStickRight, Pad::LeftStickDown, Pad::LeftStickUp];
+        let pad = [Pad::Left, Pad::Right, Pad::Down, Pad::Up].into_iter().chain(stick);
+        let actions = [left, right, down, up].into_iter().cycle();
+        self.with_all(actions.clone().zip(keys)).with_all(actions.zip(pad))
+    }
+
     /// Hears only the pad in this slot, for one player of several. Default: every pad.
     pub fn with_pad(self, slot: impl Into<Option<usize>>) -> Self {
         Actions { pad: slot.into(), ..self }

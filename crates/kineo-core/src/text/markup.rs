@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{RunStyle, Text};
-use crate::{Color, Font};
+use crate::{Aseprite, Color, Font};
 
 /// Unicode keeps these characters for a program's own use. What stands between the first two is not
 /// markup: it is plain words, or else the third and the number of an argument.
@@ -47,6 +47,13 @@ impl Markup {
     pub fn with_icon(mut self, tag: &str, icon: impl Into<Text>) -> Self {
         Arc::make_mut(&mut self.icons).insert(tag.into(), icon.into());
         self
+    }
+
+    /// Has the name of each slice in an Aseprite file's first frame stand for that slice, as an icon.
+    pub fn with_slices(self, art: &Aseprite) -> Self {
+        art.slices(0).fold(self, |markup, slice| {
+            markup.with_icon(&slice.name, Text::icon(slice.image).with_region(slice.region))
+        })
     }
 
     fn with_style(mut self, tag: &str, change: impl FnOnce(&mut RunStyle)) -> Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::ui::TextStyle;
-use crate::{Color, Font, Image, Insets, Region, Ui};
+use crate::{Aseprite, AsepriteSlice, Color, Font, Image, Insets, Region, Ui};
 
 /// An image that is stretched over a box. Its borders keep their size, as a nine-slice's do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,14 @@ impl Skin {
     /// Sets [`Skin::tint`].
     pub const fn with_tint(self, tint: Color) -> Self {
         Skin { tint, ..self }
+    }
+}
+
+/// A nine-slice keeps its borders.
+impl From<AsepriteSlice> for Skin {
+    fn from(slice: AsepriteSlice) -> Skin {
+        let borders = slice.insets.unwrap_or(Insets::ZERO);
+        Skin::new(slice.image).with_region(slice.region).with_borders(borders)
     }
 }
 
@@ -82,6 +90,18 @@ pub enum ThemePart {
     BarFill,
 }
 
+impl ThemePart {
+    /// Letter case, spaces and punctuation do not count.
+    fn named(name: &str) -> Option<ThemePart> {
+        use ThemePart::*;
+        let letters = name.replace(|it: char| !it.is_alphanumeric(), "");
+        let mut all = [Panel, Popup, Widget, Hovered, Pressed, Focus, Field, SwitchOff, SwitchOn]
+            .into_iter()
+            .chain([Track, TrackFill, Knob, ScrollTrack, ScrollThumb, Bar, BarFill]);
+        all.find(|part| format!("{part:?}").eq_ignore_ascii_case(&letters))
+    }
+}
+
 /// The look of all the panels and widgets in a UI. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Theme(Arc<Look>);
@@ -110,6 +130,13 @@ impl Theme {
     /// Draws a part with a skin.
     pub fn with_skin(self, part: ThemePart, skin: impl Into<Skin>) -> Self {
         self.changed(|look| _ = look.skins.insert(part, skin.into()))
+    }
+
+    /// Draws each part with the slice of its name, such as `Panel` or `bar-fill`, in an Aseprite
+    /// file's first frame. Other slices are left out.
+    pub fn with_slices(self, art: &Aseprite) -> Self {
+        let skins = art.slices(0).filter_map(|it| Some((ThemePart::named(&it.name)?, it.into())));
+        self.changed(|look| look.skins.extend(skins))
     }
 
     /// The padding of panels and widgets: `x` to the left and right, `y` above and below. Their gaps

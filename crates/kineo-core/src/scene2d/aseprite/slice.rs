@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Aseprite, Bounds2d, Id, Image, Insets, Region, Sprite};
+use crate::{Aseprite, Bounds2d, Id, Image, Insets, Region, Sprite, Ui};
 
 /// A named rectangle of an [`Aseprite`], as it is in one frame: a hit box, an icon, a panel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,11 @@ impl AsepriteSlice {
         let origin = self.pivot.map(|pivot| (pivot - self.bounds.min) / self.bounds.size());
         let origin = origin.filter(|origin| origin.is_finite()).unwrap_or(Vec2::splat(0.5));
         Sprite::new(id, self.image).with_region(self.region).with_origin(origin)
+    }
+
+    /// A UI image that shows it.
+    pub fn ui(&self) -> Ui {
+        Ui::image(self.image).with_region(self.region)
     }
 }
 
