@@ -64,3 +64,12 @@ pub fn derby() -> Vec<u8> {
         () => is_in_box(at, vec2(-0.1, -0.24), vec2(0.36, 0.16)).then_some(0x304058),
     })
 }
+
+/// A rabbit's head.
+pub fn warren() -> Vec<u8> {
+    icon(0x3a2a30, |at| match vec2(at.x.abs(), at.y) {
+        at if at.distance(vec2(0.2, 0.24)) < 0.07 => Some(0x17101f),
+        at if ((at - vec2(0.0, 0.32)) / vec2(0.5, 0.42)).length() < 1.0 => Some(0xe8d8c0),
+        at => (((at - vec2(0.22, -0.35)) / vec2(0.15, 0.45)).length() < 1.0).then_some(0xe8d8c0),
+    })
+}

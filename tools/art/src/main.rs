@@ -1,9 +1,11 @@
 //! Makes the art in this repository: `cargo run --bin kineo-art` writes every file again, and
 //! with an argument only those whose paths hold it.
 //!
-//! The files are committed, and come out the same on every machine. `shape`, `raster`, `noise`
-//! and `synth` are the tools, `gltf` packs models, and each folder of recipes has a `FILES` list.
+//! The files are committed, and come out the same on every machine. `shape`, `raster`, `pixels`,
+//! `noise` and `synth` are the tools, `gltf` and `aseprite` pack their work, and each folder of
+//! recipes has a `FILES` list.
 
+mod aseprite;
 mod caverns;
 mod derby;
 mod examples;
@@ -11,11 +13,13 @@ mod gltf;
 mod icons;
 mod islands;
 mod noise;
+mod pixels;
 mod pong;
 mod raster;
 mod shape;
 mod synth;
 mod village;
+mod warren;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -32,6 +36,7 @@ const FOLDERS: &[(&str, &[Recipe])] = &[
     ("games/islands/assets", islands::FILES),
     ("games/pong/assets", pong::FILES),
     ("games/village/assets", village::FILES),
+    ("games/warren/assets", warren::FILES),
 ];
 
 fn files(part: &str) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{IVec2, vec2};
 
-use super::pixels::{INK, Pixels, middle, shade};
 use super::{hero, props};
+use crate::pixels::{INK, Pixels, middle, shade};
 
 pub const CELL: IVec2 = IVec2::splat(32);
 const COLUMNS: i32 = 8;

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, ivec2};
 
-use super::pixels::{Pixels, chance, dither, shade};
 use super::theme::Theme;
 use crate::noise::fractal;
+use crate::pixels::{Pixels, chance, dither, shade};
 
 pub const SIZE: IVec2 = ivec2(384, 288);
 

@@ -1,7 +1,7 @@
 //! A TrueType font of capitals that are five pixels tall. At a size of 8, a pixel is a pixel.
 
 /// Each letter, then its rows from the top.
-const GLYPHS: &str = "
+pub const GLYPHS: &str = "
     A .##. #..# #### #..# #..#   B ###. #..# ###. #..# ###.   C .### #... #... #... .###
     D ###. #..# #..# #..# ###.   E #### #... ###. #... ####   F #### #... ###. #... #...
     G .### #... #.## #..# .###   H #..# #..# #### #..# #..#   I ### .#. .#. .#. ###

@@ -3,8 +3,8 @@
 use glam::{IVec2, vec2};
 
 use super::actors::CELL;
-use super::pixels::{Pixels, middle};
 use super::tileset::WOOD;
+use crate::pixels::{Pixels, middle};
 
 const INKS: &[(char, u32)] = &[
     ('H', 0xffe070),

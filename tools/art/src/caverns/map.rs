@@ -7,11 +7,11 @@
 use glam::{IVec2, ivec2};
 
 use super::actors::CLASSES;
-use super::pixels::{chance, places};
 use super::theme::Theme;
 use super::tileset::{DEPTHS, HANGING, PLANK, ROCK, SPIKES, STANDING, SURFACE, TILES, WALL};
 use super::{backdrop, rock};
 use crate::noise::smooth;
+use crate::pixels::{chance, places};
 
 const MIRRORED: u32 = 1 << 31;
 const UPSIDE_DOWN: u32 = 1 << 30;

@@ -3,13 +3,12 @@
 
 mod actors;
 mod backdrop;
-mod font;
+pub mod font;
 mod hero;
 mod map;
-mod pixels;
 mod props;
 mod rock;
-mod sounds;
+pub mod sounds;
 mod theme;
 mod tileset;
 

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::vec2;
 
 use super::actors::CELL;
-use super::pixels::{INK, Pixels, dither, middle, shade};
 use super::tileset::WOOD;
+use crate::pixels::{INK, Pixels, dither, middle, shade};
 
 const IRON: [(char, u32); 7] = [
     ('d', 0x3a3850),

@@ -3,8 +3,8 @@
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-use super::pixels::{Pixels, Texel, chance, middle, places, shade};
 use super::theme::Theme;
+use crate::pixels::{Pixels, Texel, chance, middle, places, shade};
 
 pub const TILE: IVec2 = IVec2::splat(16);
 

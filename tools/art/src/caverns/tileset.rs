@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use glam::{IVec2, ivec2};
 
-use super::pixels::{INK, Pixels, chance, dither, shade};
 use super::rock::{self, COUNT, TILE};
 use super::theme::Theme;
+use crate::pixels::{INK, Pixels, chance, dither, shade};
 
 const COLUMNS: i32 = 24;
 

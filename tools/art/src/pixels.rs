@@ -77,7 +77,11 @@ impl Pixels {
         })
     }
 
-    fn get(&self, at: IVec2) -> Option<Texel> {
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    pub fn get(&self, at: IVec2) -> Option<Texel> {
         let inside = at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all();
         inside.then(|| self.texels[(at.y * self.size.x + at.x) as usize])?
     }

@@ -1,0 +1,5 @@
+//! Plays warren.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<warren::Warren>()
+}
