@@ -6,10 +6,10 @@ use std::cell::RefCell;
 use std::fs;
 
 use glam::Vec3;
-use kineo_assets::{Library, Source};
+use kineo_assets::{Library, Samples, SoundStream, Source};
 use kineo_core::serial::encoding::encode;
 use kineo_core::{Collider, Collider2d, Draw, Manifest, Rng, Scene, Shape, Shape2d, Warnings};
-use kineo_core::{Id, IntGrid, MapLayer, MapObject, SpriteAnimator, TiledMap};
+use kineo_core::{Id, IntGrid, MapLayer, MapObject, Sound, SpriteAnimator, TiledMap, Translations};
 use kineo_graph::Graph;
 use tempfile::TempDir;
 
@@ -103,6 +103,18 @@ pub const ASEPRITE: Target = Target {
     },
 };
 
+pub const BMFONT: Target = Target {
+    run: |input| load("input.fnt", input, |_, _, _| {}),
+    seeds: || vec![input!("fuzz/seeds/", "dots.fnt", "dots.png")],
+};
+
+pub const FLUENT: Target = Target { run: fluent, seeds: || vec![input!("fuzz/seeds/", "all.ftl")] };
+
+pub const OPUS: Target = Target {
+    run: opus,
+    seeds: || vec![input!("crates/kineo-assets/fixtures/sound/", "speech.opus")],
+};
+
 pub const GLTF: Target = Target {
     run: gltf,
     seeds: || {
@@ -176,6 +188,32 @@ fn aseprite(input: &[u8]) -> bool {
             }
         }
         play::scenes([scene.clone(), scene], library);
+    })
+}
+
+fn fluent(input: &[u8]) -> bool {
+    load("en.ftl", input, |name, manifest, _| {
+        let mut words = Translations::new("en");
+        words.load(manifest);
+        words.missing();
+        let lines = manifest.text(name).unwrap_or_default().lines();
+        for id in lines.filter_map(|line| Some(line.split_once('=')?.0.trim())).take(8) {
+            words.get(id).with("name", "<b>").with("count", 1.5).text();
+        }
+    })
+}
+
+fn opus(input: &[u8]) -> bool {
+    load("input.opus", input, |name, _, library| {
+        let sound = library.sound(Sound::named(name)).unwrap();
+        let mut samples = Vec::new();
+        match &sound.samples {
+            Samples::Decoded(all) => samples.extend(all.iter()),
+            Samples::Encoded(file) => {
+                _ = SoundStream::new(file, sound.length / 2).read(&mut samples)
+            }
+        }
+        assert!(samples.as_flattened().iter().all(|it: &f32| it.is_finite()));
     })
 }
 

@@ -9,7 +9,7 @@ mod model;
 mod play;
 mod stored;
 
-pub use self::assets::{ASEPRITE, GLTF, LDTK, SCENE, TILED, TRISTEON, WORLD};
+pub use self::assets::{ASEPRITE, BMFONT, FLUENT, GLTF, LDTK, OPUS, SCENE, TILED, TRISTEON, WORLD};
 pub use self::garble::garble;
 pub use self::stored::{REPLAY, SAVE, SCRIPT};
 
@@ -68,6 +68,21 @@ mod tests {
     #[test]
     fn garbled_aseprite_files() {
         survives(&ASEPRITE, 600);
+    }
+
+    #[test]
+    fn garbled_bitmap_fonts() {
+        survives(&BMFONT, 200);
+    }
+
+    #[test]
+    fn garbled_translations() {
+        survives(&FLUENT, 300);
+    }
+
+    #[test]
+    fn garbled_opus_files() {
+        survives(&OPUS, 100);
     }
 
     #[test]

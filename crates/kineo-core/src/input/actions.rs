@@ -218,6 +218,17 @@ mod tests {
     }
 
     #[test]
+    fn directions_are_bound_to_both_sets_of_keys_and_to_the_pad() {
+        let actions = Actions::default().with_directions(Left, Right, Down, Up);
+        let way = |input: Input| actions.direction(&input, Left, Right, Down, Up).to_array();
+        let none = Input::default;
+        assert_eq!(way(none().with_held(Key::Left)), [-1.0, 0.0]);
+        assert_eq!(way(none().with_held(Key::S)), [0.0, -1.0]);
+        assert_eq!(way(none().with_held(PadButton::Right)), [1.0, 0.0]);
+        assert_eq!(way(none().with_held(PadButton::Up)), [0.0, 1.0]);
+    }
+
+    #[test]
     fn an_action_lasts_from_its_first_button_down_to_its_last_up() {
         let (none, actions) = (Input::default, actions());
         let steps = [

@@ -1,7 +1,7 @@
 //! `.aseprite` files that the tests build.
 
 use glam::vec2;
-use kineo_core::{AssetErrorKind, Insets};
+use kineo_core::{AssetErrorKind, Insets, Markup, Region, Skin, Text, Theme, ThemePart, Ui};
 
 use super::*;
 use crate::builder::assert_says;
@@ -164,6 +164,26 @@ fn a_sprite_stands_on_the_pivot_and_slices_are_measured_from_it() {
         (hit.insets, hit.region.size()),
         (Some(Insets::new(1.0, 2.0, 3.0, 1.0)), vec2(6.0, 6.0))
     );
+}
+
+#[test]
+fn slices_become_skins_by_their_names_and_icons() {
+    let bar = slice("bar-fill", 1, &[&[0, 2, 4, 9, 6, 1, 2, 5, 3]]);
+    let frames = [(100, vec![bar, slice("coin", 0, &[&[0, 1, 1, 3, 3]])])];
+    let art = art_of(&Game::with_file(NAME, file([16, 20, 32, 1], &frames)), NAME);
+    let [left, top, ..] = art.region(0).to_array();
+    let (image, coin) = (art.image(), Region::new(left + 1, top + 1, 3, 3));
+    let skin = Skin::new(image).with_region(Region::new(left + 2, top + 4, 9, 6));
+    let skin = skin.with_borders(Insets::new(1.0, 2.0, 3.0, 1.0));
+    assert_eq!(
+        Theme::default().with_slices(&art),
+        Theme::default().with_skin(ThemePart::BarFill, skin)
+    );
+    assert_eq!(
+        Markup::default().with_slices(&art).parse("<coin>"),
+        Text::icon(image).with_region(coin)
+    );
+    assert_eq!(art.slice("coin", 0).unwrap().ui(), Ui::image(image).with_region(coin));
 }
 
 #[test]

@@ -73,6 +73,20 @@ fn an_outcome_arrives_in_the_next_input_and_no_other() {
 }
 
 #[test]
+fn recovering_falls_back_on_the_previous_copy_and_says_why() {
+    let recovered = |slot: &Slot| {
+        let (value, error) = slot.recover::<u32>();
+        (value, error.map(|error| error.kind()))
+    };
+    let damaged = || Slot::failed(SaveErrorKind::Damaged);
+    let why = Some(SaveErrorKind::Damaged);
+    assert_eq!(recovered(&Slot::new(1, &5).with_previous(Slot::new(1, &4))), (Some(5), None));
+    assert_eq!(recovered(&damaged().with_previous(Slot::new(1, &4))), (Some(4), why));
+    assert_eq!(recovered(&damaged().with_previous(damaged())), (None, why));
+    assert_eq!(recovered(&Saves::default().slot("none")), (None, None));
+}
+
+#[test]
 fn commands_act_in_list_order_and_a_slot_keeps_its_version_and_previous_copy() {
     let mut run = Harness::<Counter>::new(Config::default());
     assert_eq!(after(&mut run, "sr").restored, Some(Slot::new(3, &1)));
