@@ -29,10 +29,8 @@ pub fn actions() -> Actions<Action> {
 impl Warren {
     /// They act as a pad, so the same actions hear them.
     pub(crate) fn touch_controls(&self) -> Ui {
-        let button = |id: &str, button| {
-            let label = self.art.words.get(id).text();
-            Ui::touch_button(label, button).with_id(id)
-        };
+        let button =
+            |id: &str, button| Ui::touch_button(self.art.words.get(id), button).with_id(id);
         let buttons = Ui::grid(2).with_gap(20.0).with_all([
             button("touch-bag", PadButton::North),
             button("touch-pause", PadButton::Start),

@@ -2,7 +2,7 @@
 
 use crate::scene::id::hash_name;
 use crate::ui::widget::{Kind, Widget};
-use crate::{Align, Button, Color, Id, Ui};
+use crate::{Align, Button, Color, Id, Text, Ui};
 
 fn disc(id: Id, kind: Kind, size: f32) -> Ui {
     Ui::row()
@@ -26,10 +26,10 @@ fn stick(side: usize) -> Ui {
 impl Ui {
     /// A round button, 72 pixels wide, that holds `button` down while a finger is on it. Children,
     /// such as an image, follow its label. No two in a Scene may have the same label and button.
-    pub fn touch_button(text: impl Into<String>, button: impl Into<Button>) -> Ui {
+    pub fn touch_button(text: impl Into<Text>, button: impl Into<Button>) -> Ui {
         let (text, button) = (text.into(), button.into());
-        let id = Id::from(hash_name(&format!("kineo:touch-button {button:?} {text}")));
-        let label = (!text.is_empty()).then(|| Ui::text(text));
+        let id = Id::from(hash_name(&format!("kineo:touch-button {button:?} {}", text.as_str())));
+        let label = (!text.as_str().is_empty()).then(|| Ui::text(text));
         disc(id, Kind::TouchButton(button), 72.0).with_all(label)
     }
 

@@ -83,7 +83,7 @@ fn recovering_falls_back_on_the_previous_copy_and_says_why() {
     assert_eq!(recovered(&Slot::new(1, &5).with_previous(Slot::new(1, &4))), (Some(5), None));
     assert_eq!(recovered(&damaged().with_previous(Slot::new(1, &4))), (Some(4), why));
     assert_eq!(recovered(&damaged().with_previous(damaged())), (None, why));
-    assert_eq!(recovered(&Saves::default().slot("none")), (None, None));
+    assert_eq!(recovered(Saves::default().slot("none")), (None, None));
 }
 
 #[test]
