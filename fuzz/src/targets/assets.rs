@@ -203,8 +203,25 @@ fn fluent(input: &[u8]) -> bool {
     })
 }
 
+/// Gives each Ogg page the checksum of what it now holds, or nothing would get past that.
+fn with_checksums(input: &[u8]) -> Vec<u8> {
+    let (mut bytes, mut at) = (input.to_vec(), 0);
+    while let Some(&count) = bytes.get(at + 26) {
+        let sizes = bytes.iter().skip(at + 27).take(count.into());
+        let end = at + 27 + sizes.map(|size| usize::from(*size) + 1).sum::<usize>();
+        let Some(page) = bytes.get_mut(at..end) else { break };
+        page[22..26].fill(0);
+        let shift = |sum: u32, _| (sum << 1) ^ ((sum >> 31) * 0x04c1_1db7);
+        let sum =
+            page.iter().fold(0, |sum, byte| (0..8).fold(sum ^ (u32::from(*byte) << 24), shift));
+        page[22..26].copy_from_slice(&sum.to_le_bytes());
+        at = end;
+    }
+    bytes
+}
+
 fn opus(input: &[u8]) -> bool {
-    load("input.opus", input, |name, _, library| {
+    load("input.opus", &with_checksums(input), |name, _, library| {
         let sound = library.sound(Sound::named(name)).unwrap();
         let mut samples = Vec::new();
         match &sound.samples {

@@ -27,7 +27,9 @@ impl Project {
         // The workspace turns these features on, and so they are part of what is built.
         let features = "[dependencies]\nbyteorder = '1'\nthiserror = '2'\n\
             stable_deref_trait = { version = '1', default-features = false, features = ['std'] }\n\
-            hashbrown = { version = '0.16', features = ['serde'] }\n";
+            hashbrown = { version = '0.16', features = ['serde'] }\n\
+            displaydoc = '0.2'\ntypenum = { version = '1', features = ['const-generics'] }\n\
+            uuid = { version = '1', features = ['v4'] }\nfutures = { version = '0.3', default-features = false, features = ['std'] }\n";
         let serde = ("[\"derive\"]", "['derive', 'alloc']");
         let [nav, physics] = [("# \"kineo/nav", "\"kineo/nav"), ("# \"kineo/ph", "\"kineo/ph")];
         project.edit_all("Cargo.toml", &[("[dependencies]\n", features), serde, nav, physics]);

@@ -73,7 +73,10 @@ impl ButtonNames {
 
     /// The names for the pad in a slot from 0 to 3.
     pub fn for_pad(&self, slot: usize) -> ButtonNames {
-        ButtonNames { pad: slot, ..self.clone() }
+        // Names that read alike are equal, so an Input need not record which of two like pads it was.
+        let brand = self.brands.get(slot);
+        let pad = self.brands.iter().position(|it| Some(it) == brand).unwrap_or(slot);
+        ButtonNames { pad, ..self.clone() }
     }
 
     /// Sets the brand of the pad in a slot from 0 to 3.

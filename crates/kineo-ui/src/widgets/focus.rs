@@ -34,8 +34,18 @@ impl Widgets {
         }
         if self.state.focus != before {
             self.key_repeat = KeyRepeat::default();
-            self.reveal_focus();
+            if self.focused().is_some_and(|it| it.requests_focus || self.log_around(it).is_none()) {
+                self.reveal_focus();
+            }
         }
+    }
+
+    /// The area around a member that is following its end.
+    fn log_around(&self, member: Member) -> Option<Member> {
+        self.members_around(member.index).skip(1).find(|it| {
+            self.surface.tree.entries()[it.index].has(|rare| rare.follows_end)
+                && !self.state.shifts.scrolls.contains_key(&it.id)
+        })
     }
 
     /// Where the focus goes when its row of a list has been scrolled away: to the one in the middle of
@@ -91,11 +101,11 @@ impl Widgets {
             None => {
                 self.focus_history.extend(self.state.focus);
                 let is_area = |member: &Member| self.kind(*member).scrolls();
-                requested_focus.or(self
-                    .registry
-                    .focusable()
-                    .min_by_key(is_area)
-                    .map(|member| member.id))
+                let first = self.registry.focusable().min_by_key(is_area);
+                let last = first
+                    .and_then(|it| self.log_around(it))
+                    .and_then(|log| self.members_within(log).filter(|it| it.is_focusable).last());
+                requested_focus.or(last.or(first).map(|member| member.id))
             }
         };
         let kept = if self.has_menus() { LONGEST_HISTORY } else { 0 };

@@ -126,7 +126,7 @@ impl Bot {
                 format!("finger 0\ntouch {x} {y}")
             }
         };
-        self.play(&script);
+        self.play(&format!("{}\nwait 1", script.trim_end()));
     }
 
     /// One beat of the way to a point, by the open cell that is nearest to it.

@@ -55,6 +55,7 @@ fn a_theme_skins_every_widget_and_sets_their_padding() {
     );
     assert_eq!([1, 2, 9, 10].map(|y| picture.pixel(20, y)), [RED, BLUE, BLUE, RED]);
     assert_eq!([5, 6, 7, 8].map(|x| picture.pixel(x, 18)), [BLUE, texel(4), texel(4), BLUE]);
-    assert_eq!([1, 2, 19, 20].map(|x| picture.pixel(x, 32)), [RED, texel(3), texel(3), BLUE]);
+    // A bar is at least three font sizes wide.
+    assert_eq!([1, 2, 29, 30].map(|x| picture.pixel(x, 32)), [RED, texel(3), texel(3), BLUE]);
     assert_eq!(picture.pixel(1, 40), [255; 4]);
 }
