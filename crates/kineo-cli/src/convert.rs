@@ -16,7 +16,7 @@ use crate::subject::AssetsFlag;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, ours or Tristeon's, or a .gltf or .glb model
+    /// A scene file, ours or Tristeon's, or a glTF, FBX or OBJ model
     #[arg(value_name = "IN")]
     from: PathBuf,
     /// The scene file to write, which may be IN itself; - for stdout

@@ -1,8 +1,8 @@
 //! Where a Group that hangs from a joint is.
 
-use kineo_assets::{MeshTable, Posed};
-use kineo_core::math::pose::unit;
-use kineo_core::scene::{draw, group};
+use kineo_assets::MeshTable;
+use kineo_core::animation::rig::Rigs;
+use kineo_core::scene::group;
 use kineo_core::{Group, Node, Pose};
 
 /// A Group's Pose in its parent's space, given the Nodes before and after it in its list. If its
@@ -16,10 +16,7 @@ pub fn local_pose(group: &Group, (before, after): (&[Node], &[Node]), meshes: &M
             Node::Draw(body) if body.id == joint.draw => Some(body),
             _ => None,
         })?;
-        let (asset, mut posed) = (meshes.mesh(body.mesh)?, Posed::default());
-        let (node, pose) = (asset.node_named(joint.name)?, Pose::new(body.pos, unit(body.rot)));
-        posed.evaluate(asset, &body.animation());
-        Some(posed.joint(node, &draw::matrix(pose, body.scale, unit(body.scale_rot())), pose.rot))
+        meshes.joint(body, joint.name)
     });
     hung.map_or(group.pose(), |joint| joint.compose(group.pose()))
 }

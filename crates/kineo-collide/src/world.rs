@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, IVec2};
+use kineo_core::animation::rig::Rigs;
 use kineo_core::collision::Space;
 use kineo_core::collision::obstacle::{MeshGeometry, Obstacle};
 use kineo_core::collision::query::Question;
@@ -132,6 +133,10 @@ impl Space for World {
 
     fn mesh(&self, form: &Form) -> Option<Arc<dyn MeshGeometry>> {
         Some(triangles(form, &self.cache)?)
+    }
+
+    fn rigs(&self) -> &dyn Rigs {
+        &self.cache.meshes
     }
 
     fn warn(&self, code: &'static str, message: String) {

@@ -31,6 +31,9 @@ pub mod text;
 pub mod ui;
 
 pub use animation::animator::Animator;
+pub use animation::layer::AnimationLayer;
+pub use animation::modifier::{JointOverride, LookAt, TwoBoneIk};
+pub use animation::root_motion::RootMotion;
 pub use animation::{Animation, Clip};
 pub use asset::manifest::{
     AssetError, AssetErrorKind, ClipInfo, ImageInfo, Manifest, MeshInfo, NodeInfo,

@@ -59,6 +59,7 @@ pub use kineo_core::{
     SpriteClip, SpriteSheet, Stagger, Terrain, Tile, TileMap, TileShape, TiledMap, Tileset,
     ToneMap, Touch, Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
 pub use kineo_core::{
     Argument, ButtonNames, Markup, Message, PadBrand, Skin, Text, Theme, ThemePart, ToText,
     Translations, UiDrag,
@@ -126,6 +127,7 @@ pub mod prelude {
         NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
     };
     #[doc(no_inline)]
+    pub use crate::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
     pub use crate::{Aseprite, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator};
     #[cfg(feature = "physics")]
     #[doc(no_inline)]

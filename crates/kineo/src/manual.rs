@@ -13,6 +13,8 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     animation "docs/animation.md"
+    fbx_and_obj "docs/fbx-and-obj.md"
+    posing "docs/posing.md"
     aseprite "docs/aseprite.md"
     assets "docs/assets.md"
     characters "docs/characters.md"

@@ -116,13 +116,23 @@ pub const OPUS: Target = Target {
 };
 
 pub const GLTF: Target = Target {
-    run: gltf,
+    run: |input| model("input.glb", input),
     seeds: || {
         vec![
             input!("fuzz/seeds/", "rig.gltf", "rig.bin", "dots.png"),
             input!("examples/assets/", "sword.glb"),
         ]
     },
+};
+
+pub const FBX: Target = Target {
+    run: |input| model("input.fbx", input),
+    seeds: || vec![input!("fuzz/seeds/", "rig.fbx", "dots.png")],
+};
+
+pub const OBJ: Target = Target {
+    run: |input| model("input.obj", input),
+    seeds: || vec![input!("fuzz/seeds/", "roof.obj", "roof.mtl", "dots.png")],
 };
 
 fn scene(input: &[u8]) -> bool {
@@ -234,8 +244,8 @@ fn opus(input: &[u8]) -> bool {
     })
 }
 
-fn gltf(input: &[u8]) -> bool {
-    load("input.glb", input, |name, manifest, library| {
+fn model(name: &str, input: &[u8]) -> bool {
+    load(name, input, |name, manifest, library| {
         let (info, rng) = (manifest.mesh(name).unwrap(), &mut Rng::new(0));
         for id in info.nodes().iter().filter_map(|node| node.mesh()).take(4).chain([info.id()]) {
             assert_sound(library.mesh(id).unwrap(), rng);

@@ -9,7 +9,9 @@ mod model;
 mod play;
 mod stored;
 
-pub use self::assets::{ASEPRITE, BMFONT, FLUENT, GLTF, LDTK, OPUS, SCENE, TILED, TRISTEON, WORLD};
+pub use self::assets::{
+    ASEPRITE, BMFONT, FBX, FLUENT, GLTF, LDTK, OBJ, OPUS, SCENE, TILED, TRISTEON, WORLD,
+};
 pub use self::garble::garble;
 pub use self::stored::{REPLAY, SAVE, SCRIPT};
 
@@ -88,6 +90,8 @@ mod tests {
     #[test]
     fn garbled_models() {
         survives(&GLTF, 200);
+        survives(&FBX, 400);
+        survives(&OBJ, 300);
     }
 
     #[test]

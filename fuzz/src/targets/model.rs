@@ -1,7 +1,7 @@
 //! The promises of a model that has loaded.
 
 use kineo_assets::{MeshAsset, Posed};
-use kineo_core::animation::{Fade, layered};
+use kineo_core::animation::{Fade, mixed};
 use kineo_core::{Animation, Rng};
 
 /// What the stage and the renderer rely on without checking.
@@ -62,5 +62,5 @@ pub fn random_mix(rng: &mut Rng, mesh: &MeshAsset) -> Animation {
         Fade { clip: clip.map(|clip| clip.id), time, weight: rng.range(-0.5..1.5) }
     };
     let first = layer();
-    layered(first.clip, first.time, vec![layer(), layer()])
+    mixed(first.clip, first.time, vec![layer(), layer()])
 }

@@ -16,6 +16,8 @@ pub struct ClipData {
     pub name: String,
     /// What selects it: its name, or its index if it has none or an earlier clip has the same.
     pub id: Clip,
+    /// Where it begins when it is played once: at 0, or for a stretch of a longer timeline at `start`.
+    pub cue: f32,
     /// The time of its first key, in seconds, which a loop goes back to.
     pub start: f32,
     /// The time of its last key, in seconds.
@@ -110,29 +112,47 @@ impl ClipData {
             if track.times.as_ptr() != searched {
                 (searched, span) = (track.times.as_ptr(), Span::at(&track.times, time));
             }
-            let local = &mut locals[track.node as usize];
-            match &track.keys {
-                Keys::Pos(keys) => local.pos = span.straight(track.curve, |key| keys[key]),
-                Keys::Scale(keys) => local.scale = span.straight(track.curve, |key| keys[key]),
-                Keys::Rot(keys) => {
-                    local.rot = match track.curve {
-                        Curve::Step => keys[span.from],
-                        Curve::Linear => slerp(keys[span.from], keys[span.to], span.t),
-                        Curve::Cubic => unit(span.hermite(|key| keys[key])),
-                    }
-                }
-                Keys::Weights { first, count, values } => {
-                    let count = *count as usize;
-                    for (at, weight) in weights[*first as usize..][..count].iter_mut().enumerate() {
-                        *weight = span.straight(track.curve, |key| values[key * count + at]);
-                    }
-                }
-            }
+            track.apply(span, &mut locals[track.node as usize], weights);
         }
+    }
+
+    /// The tracks of one node.
+    pub(crate) fn tracks_of(&self, node: u32) -> &[Track] {
+        let first = |bound: u32| self.tracks.partition_point(|track| track.node < bound);
+        &self.tracks[first(node)..first(node + 1)]
+    }
+
+    /// One node's transform at `time`, given that at rest.
+    pub(crate) fn sample_node(&self, time: f32, node: u32, mut local: Transform) -> Transform {
+        for track in self.tracks_of(node).iter().filter(|track| track.moves_node()) {
+            track.apply(Span::at(&track.times, time), &mut local, &mut []);
+        }
+        local
     }
 }
 
 impl Track {
+    #[inline(always)]
+    fn apply(&self, span: Span, local: &mut Transform, weights: &mut [f32]) {
+        match &self.keys {
+            Keys::Pos(keys) => local.pos = span.straight(self.curve, |key| keys[key]),
+            Keys::Scale(keys) => local.scale = span.straight(self.curve, |key| keys[key]),
+            Keys::Rot(keys) => {
+                local.rot = match self.curve {
+                    Curve::Step => keys[span.from],
+                    Curve::Linear => slerp(keys[span.from], keys[span.to], span.t),
+                    Curve::Cubic => unit(span.hermite(|key| keys[key])),
+                }
+            }
+            Keys::Weights { first, count, values } => {
+                let count = *count as usize;
+                for (at, weight) in weights[*first as usize..][..count].iter_mut().enumerate() {
+                    *weight = span.straight(self.curve, |key| values[key * count + at]);
+                }
+            }
+        }
+    }
+
     /// Whether it changes its node's transform, rather than morph weights.
     pub fn moves_node(&self) -> bool {
         !matches!(self.keys, Keys::Weights { .. })

@@ -1,12 +1,12 @@
 //! A model's nodes and morph weights at one moment of its clips.
 
 use glam::{Affine3A, Quat};
-use kineo_core::animation::fades;
 use kineo_core::math::pose::unit;
-use kineo_core::{Animation, Clip, Pose};
+use kineo_core::{Animation, Clip, Pose, animation};
 
 use crate::animation::clip::ClipData;
-use crate::mesh::transform::Transform;
+use crate::animation::locals::{Locals, Mixer};
+use crate::animation::modifiers::Skeleton;
 use crate::mesh::{MeshAsset, Part};
 
 /// The pose of one model. Keep it from frame to frame: it allocates only to grow.
@@ -16,9 +16,8 @@ pub struct Posed {
     pub nodes: Vec<Affine3A>,
     /// All nodes' morph weights, laid out as [`MeshAsset::weights`].
     pub weights: Vec<f32>,
-    locals: Vec<Transform>,
-    layer_locals: Vec<Transform>,
-    layer_weights: Vec<f32>,
+    locals: Locals,
+    mixer: Mixer,
 }
 
 impl Posed {
@@ -35,34 +34,14 @@ impl Posed {
         Posed { nodes, weights: mesh.weights.clone(), ..Posed::default() }
     }
 
-    /// Poses `mesh`. If the animation names a clip that the mesh lacks, the rest pose stands in
-    /// for it and it is returned.
+    /// Poses `mesh`, by an Animation whose points are in its own space. If that names a clip which the
+    /// mesh lacks, the pose under the clip stands in for it and it is returned.
     pub fn evaluate(&mut self, mesh: &MeshAsset, animation: &Animation) -> Option<Clip> {
-        let fades = fades(animation);
-        let layer = |at: usize| match at {
-            0 => (animation.clip(), animation.time()),
-            _ => (fades[at - 1].clip, fades[at - 1].time),
-        };
-
-        // Layers behind a fade of weight 0 have no share.
-        let oldest = fades.iter().take_while(|fade| fade.weight > 0.0).count();
-        sample(mesh, layer(oldest), &mut self.locals, &mut self.weights);
-        for (at, fade) in fades[..oldest].iter().enumerate().rev() {
-            if fade.weight >= 1.0 {
-                continue;
-            }
-            sample(mesh, layer(at), &mut self.layer_locals, &mut self.layer_weights);
-            for (older, newer) in self.locals.iter_mut().zip(&self.layer_locals) {
-                *older = newer.mix(older, fade.weight);
-            }
-            for (older, newer) in self.weights.iter_mut().zip(&self.layer_weights) {
-                *older = newer + (*older - newer) * fade.weight;
-            }
-        }
-
+        self.mixer.pose(mesh, animation, &mut self.locals);
+        std::mem::swap(&mut self.weights, &mut self.locals.weights);
         self.nodes.clear();
         self.nodes.reserve(mesh.nodes.len());
-        for (node, local) in mesh.nodes.iter().zip(&self.locals) {
+        for (node, local) in mesh.nodes.iter().zip(&self.locals.nodes) {
             let matrix = match node.parent {
                 _ if !node.moves => node.matrix,
                 Some(parent) => self.nodes[parent as usize] * local.matrix(),
@@ -70,22 +49,12 @@ impl Posed {
             };
             self.nodes.push(matrix);
         }
-        (0..=fades.len()).filter_map(|at| layer(at).0).find(|&clip| mesh.clip(clip).is_none())
-    }
-}
-
-#[inline]
-fn sample(
-    mesh: &MeshAsset,
-    (clip, time): (Option<Clip>, f32),
-    locals: &mut Vec<Transform>,
-    weights: &mut Vec<f32>,
-) {
-    locals.clear();
-    locals.extend(mesh.nodes.iter().map(|node| node.rest));
-    weights.clone_from(&mesh.weights);
-    if let Some(clip) = clip.and_then(|clip| mesh.clip(clip)) {
-        clip.sample(time, locals, weights);
+        if let Some(rare) = animation::rare(animation) {
+            let mut skeleton =
+                Skeleton { mesh, locals: &mut self.locals.nodes, nodes: &mut self.nodes };
+            rare.modifiers.iter().for_each(|modifier| skeleton.apply(modifier));
+        }
+        animation::clips(animation).find(|&clip| mesh.clip(clip).is_none())
     }
 }
 

@@ -6,17 +6,21 @@
 //! A new format gets a file or a folder here, whose reader gives a `Fault` for bad input and keeps
 //! to the limits in `kineo_core::asset::limit`. Add its extensions to `Format` in
 //! `library::decode`, call it from there, and take it out of `unsupported`. Another image or sound
-//! encoding goes in `image_file` or `sound`. A large one is also listed in `readers`.
+//! encoding goes in `image_file` or `sound`, and a 3D format in `model`.
+//! A large one is also listed in `readers`.
 
 pub(crate) mod aseprite;
 pub(crate) mod bitmap_font;
+mod fbx;
 pub(crate) mod fluent;
 pub(crate) mod font;
-pub(crate) mod gltf;
+mod gltf;
 pub(crate) mod image_file;
 pub(crate) mod json;
 pub(crate) mod ldtk;
 pub(crate) mod map_files;
+pub(crate) mod model;
+mod obj;
 pub mod readers;
 pub(crate) mod scene_file;
 pub(crate) mod shader;

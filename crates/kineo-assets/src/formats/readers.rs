@@ -44,6 +44,10 @@ pub enum Reader {
     BitmapFont = 2048,
     /// The checker of Fluent's files.
     Fluent = 4096,
+    /// FBX.
+    Fbx = 8192,
+    /// OBJ.
+    Obj = 16384,
 }
 
 impl Reader {
@@ -64,7 +68,9 @@ pub(crate) fn missing() -> Fault {
 /// The bits of the readers that a file of this name and these contents may need.
 pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
     let by_name = match Format::of(name) {
-        Format::Model => Reader::Model as u32 | Reader::Photo as u32 | Reader::Simplifier as u32,
+        Format::Model => {
+            super::model::reader_of(name) as u32 | Reader::Photo as u32 | Reader::Simplifier as u32
+        }
         Format::Sound if !is_plain_sound(bytes) => super::sound::readers_of(bytes),
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
         Format::Font if super::bitmap_font::is_bmfont(name) => Reader::BitmapFont as u32,
@@ -114,6 +120,8 @@ mod tests {
             ("sheet.dat", b"RIFF....WEBP", 2),
             ("sky.hdr", b"#?RADIANCE", 2),
             ("Ship.GLB", b"glTF", 131),
+            ("ship.fbx", b"", 8322),
+            ("ship.obj", b"", 16514),
             ("town.scene", b"{}", 4),
             ("lava.wgsl", b"", 8),
             ("cave.tmx", b"<map>", 16),

@@ -64,8 +64,6 @@ const FORMATS: &[Row] = &[
     ("Ogg audio", &["oga"], &[], "if it is Vorbis or Opus, rename it to .ogg"),
     ("MIDI", &["mid", "midi"], &[b"MThd"], SCORE),
     ("tracker module", &["mod", "xm", "it", "s3m"], &[], SCORE),
-    ("FBX", &["fbx"], &[b"Kaydara FBX", b"; FBX"], MODEL),
-    ("Wavefront OBJ", &["obj"], &[], MODEL),
     ("Blender", &["blend"], &[b"BLENDER"], MODEL),
     ("COLLADA", &["dae"], &[], MODEL),
     ("PLY", &["ply"], &[b"ply\n", b"ply\r"], MODEL),

@@ -17,12 +17,12 @@ use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
 use crate::formats::{
-    aseprite, font, gltf, ldtk, map_files, scene_file, shader, sound, text, tiled,
+    aseprite, font, ldtk, map_files, model, scene_file, shader, sound, text, tiled,
 };
 use crate::formats::{bitmap_font, fluent};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
-use crate::mesh::info::mesh_entry;
+use crate::mesh::info::describe;
 use crate::mesh::{builtin, procedural};
 use crate::source::{Source, path};
 use crate::texture::{Encoding, Texture};
@@ -30,7 +30,7 @@ use crate::texture::{Encoding, Texture};
 /// What a file is loaded as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// `.gltf` and `.glb`.
+    /// `.gltf`, `.glb`, `.fbx` and `.obj`.
     Model,
     /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
     Image,
@@ -165,10 +165,6 @@ impl Decoder {
             return Err(suggest::built_in(name));
         }
         let decoded = |content, entry| Decoded { content, entry, flaws: Flaws::default() };
-        let mesh = |mesh: MeshAsset| {
-            let entry = mesh_entry(name, &mesh);
-            decoded(Content::Mesh(Arc::new(mesh)), entry)
-        };
         let image = |texture: Arc<Texture>| {
             let entry = Entry::Image(image_info(Image::named(name), texture.size));
             decoded(Content::Image(texture), entry)
@@ -180,7 +176,12 @@ impl Decoder {
             Ok(decoded(Content::Shader(Arc::new(shader::check(name, text)?)), Entry::Shader))
         };
         let path = match origin {
-            Origin::Mesh(data) => return Ok(mesh(procedural::mesh(data)?)),
+            Origin::Mesh(data) => {
+                let mesh = procedural::mesh(data)?;
+                let entry = Entry::Mesh(describe(name, &mesh));
+                return Ok(decoded(Content::Mesh(Arc::new(mesh)), entry));
+            }
+            Origin::Animated(lenders) => return model::load(self, name, lenders),
             Origin::Image(data) => return Ok(image(Arc::new(procedural::image(name, data)?))),
             Origin::Target(width, height) => {
                 return Ok(image(Arc::new(procedural::target(name, (*width, *height))?)));
@@ -226,7 +227,6 @@ impl Decoder {
                 let entry = Entry::Sound(sound_info(Sound::named(name), duration));
                 Decoded { flaws, ..decoded(Content::Sound(Arc::new(file)), entry) }
             }
-            Format::Model if Reader::Model.is_missing() => return Err(missing()),
             Format::TiledMap | Format::Tileset if Reader::Tiled.is_missing() => {
                 return Err(missing());
             }
@@ -239,10 +239,7 @@ impl Decoder {
             Format::Aseprite => aseprite::load(self, name)?,
             Format::Ldtk => ldtk::load(self, &path)?,
             Format::TiledWorld => tiled::world(self, &path)?,
-            Format::Model => {
-                let (model, flaws) = gltf::load(self, name, &path)?;
-                Decoded { flaws, ..mesh(model) }
-            }
+            Format::Model => model::load(self, name, &[])?,
             Format::TiledMap => tiled::map(self, &path, &self.source.read(&path)?)?,
             Format::Tileset => tiled::tileset(self, &path)?,
             Format::Scene => scene_file::load(&self.source, name, &path, self.source.read(&path)?)?,

@@ -292,7 +292,9 @@ impl Library {
     }
 
     fn is_made(&self, name: &str) -> bool {
-        self.held.get(name).is_some_and(|(job, _)| job.origin != Origin::File)
+        self.held
+            .get(name)
+            .is_some_and(|(job, _)| !matches!(job.origin, Origin::File | Origin::Animated(_)))
     }
 
     /// Whether a loaded Pack holds a scene file of this name.
@@ -303,13 +305,15 @@ impl Library {
     /// One job for each file or made asset that `assets` need, shared with other Packs.
     fn jobs_for(&mut self, assets: &[Asset], warnings: &mut Warnings) -> Vec<Arc<Job>> {
         let mut jobs: BTreeMap<&str, Arc<Job>> = BTreeMap::new();
-        for asset in assets {
+        let (animated, plain): (Vec<_>, Vec<_>) =
+            assets.iter().partition(|asset| matches!(origin(asset), Origin::Animated(_)));
+        for asset in animated.into_iter().chain(plain) {
             let name = split(asset).0;
             for name in [asset.name(), name] {
                 self.named.entry(hash_name(name)).or_insert_with(|| name.into());
             }
             let in_use = jobs.get(name).or(self.held.get(name).map(|(job, _)| job)).cloned();
-            if in_use.as_ref().is_some_and(|job| job.origin != *origin(asset)) {
+            if in_use.as_ref().is_some_and(|job| !serves(&job.origin, origin(asset))) {
                 warnings.warn("asset-name-taken", hash_name(name), || {
                     format!(
                         "{name}: another asset has this name, and is kept; \
@@ -327,10 +331,15 @@ impl Library {
     }
 }
 
+/// A 3D model with more clips will do for one that is asked for by its name alone.
+fn serves(held: &Origin, wanted: &Origin) -> bool {
+    held == wanted || matches!((held, wanted), (Origin::Animated(_), Origin::File))
+}
+
 /// The file or made asset that `asset` needs, and the node of it that it names.
 fn split(asset: &Asset) -> (&str, Option<&str>) {
     match origin(asset) {
-        Origin::File => split_node(asset.name()),
+        Origin::File | Origin::Animated(_) => split_node(asset.name()),
         _ => (asset.name(), None),
     }
 }

@@ -13,7 +13,7 @@ use crate::fault::{Fault, Result};
 use crate::library::decode::{Content, Decoded};
 use crate::library::job::Job;
 use crate::mesh::MeshAsset;
-use crate::mesh::info::mesh_entry;
+use crate::mesh::info::describe;
 
 impl Library {
     /// The Manifest of `assets`, whose `jobs` are held, and the ids that failed.
@@ -70,7 +70,7 @@ impl Library {
             return Ok(decoded.entry.clone());
         };
         match self.mesh(Mesh::named(asset.name())) {
-            Some(mesh) => Ok(mesh_entry(asset.name(), mesh)),
+            Some(mesh) => Ok(Entry::Mesh(describe(asset.name(), mesh))),
             None => Err(nodes.entry(file).or_insert_with(|| NodeNames::of(whole)).lack(node)),
         }
     }

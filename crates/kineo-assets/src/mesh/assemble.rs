@@ -6,10 +6,11 @@ use glam::Affine3A;
 use kineo_core::scene::id::hash_name;
 
 use crate::animation::pose::Posed;
+use crate::fault::{Fault, Result};
 use crate::mesh::pose_bounds::reach;
 use crate::mesh::{MeshAsset, MeshNode, Part, Primitive};
 
-/// Fills in the nodes' `matrix` and `moves`, the parts' `matrix`, `names`, `bounds` and `reach`.
+/// Fills in the nodes' `matrix` and `moves`, the parts' `matrix`, `names`, `bounds` and the reaches.
 pub(crate) fn complete(mut mesh: MeshAsset) -> MeshAsset {
     mesh.nodes.iter_mut().for_each(|node| node.moves = false);
     for track in mesh.clips.iter().flat_map(|clip| &clip.tracks) {
@@ -33,8 +34,26 @@ pub(crate) fn complete(mut mesh: MeshAsset) -> MeshAsset {
     mesh.names.dedup_by_key(|&mut (hash, _)| hash);
 
     mesh.bounds = mesh.tight_bounds(&Posed::rest(&mesh));
-    mesh.reach = reach(&mesh);
+    mesh.reach = reach(&mesh, |node| node.moves);
+    // A root that is held keeps its height from one moment, and its place on the ground from another.
+    mesh.loose_reach = (reach(&mesh, |_| true) * 2.0).min(f32::MAX);
     mesh
+}
+
+/// Completes a mesh from a file, unless it is too large. `place` says where a node is in that.
+pub(crate) fn finish(
+    mesh: MeshAsset,
+    place: impl Fn(&MeshNode, u32) -> String,
+) -> Result<MeshAsset> {
+    let mesh = complete(mesh);
+    if let Some(node) = overflowed(&mesh) {
+        let cause = "its transform, with those above it, is too large for 32-bit numbers";
+        return Err(Fault::malformed(cause).at(place(&mesh.nodes[node as usize], node)));
+    }
+    if !mesh.bounds.size().is_finite() {
+        return Err(Fault::malformed("the scene is too large to measure with 32-bit numbers"));
+    }
+    Ok(mesh)
 }
 
 /// The first node of a completed mesh whose transform, or that of one of its parts, overflowed.

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use kineo_core::asset::manifest::{Entry, MeshFacts, NodeFacts, clip_info, mesh_info, node_info};
+use kineo_core::asset::manifest::{MeshFacts, NodeFacts, clip_info, mesh_info, node_info};
 use kineo_core::scene::light::placed;
-use kineo_core::{Mesh, Pose};
+use kineo_core::{Mesh, MeshInfo, Pose};
 
 use crate::mesh::MeshAsset;
 use crate::mesh::transform::Transform;
 
-pub(crate) fn mesh_entry(name: &str, mesh: &MeshAsset) -> Entry {
+pub(crate) fn describe(name: &str, mesh: &MeshAsset) -> Arc<MeshInfo> {
     let nodes = mesh.nodes.iter().map(|node| {
         let placement = Transform::of_matrix(&node.matrix);
         let pose = Pose::new(placement.pos, placement.rot);
@@ -32,12 +32,12 @@ pub(crate) fn mesh_entry(name: &str, mesh: &MeshAsset) -> Entry {
     let clips = mesh
         .clips
         .iter()
-        .map(|clip| clip_info(clip.id, clip.name.clone(), clip.start, clip.duration));
-    Entry::Mesh(Arc::new(mesh_info(MeshFacts {
+        .map(|clip| clip_info(clip.id, clip.name.clone(), [clip.cue, clip.start, clip.duration]));
+    Arc::new(mesh_info(MeshFacts {
         id: Mesh::named(name),
         bounds: mesh.bounds,
         triangles: mesh.triangles(),
         clips: clips.collect(),
         nodes: nodes.collect(),
-    })))
+    }))
 }

@@ -19,6 +19,7 @@ pub(crate) mod subtree;
 pub(crate) mod tangent;
 pub(crate) mod transform;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -46,6 +47,8 @@ pub struct MeshAsset {
     pub bounds: Bounds,
     /// No vertex is further than this from the origin, at rest or in any mix of its clips.
     pub reach: f32,
+    /// The same when the game also turns any of its nodes, and holds its root in place.
+    pub loose_reach: f32,
     /// The parent of the nodes that have none. It brings one node of a file to the origin.
     pub origin: Affine3A,
     /// The hash of each name that a node has, with the first node that has it, sorted.
@@ -57,6 +60,12 @@ impl MeshAsset {
     pub fn node_named(&self, name_hash: u64) -> Option<u32> {
         let found = self.names.binary_search_by_key(&name_hash, |&(hash, _)| hash).ok()?;
         Some(self.names[found].1)
+    }
+
+    /// A node and all under it.
+    pub(crate) fn below(&self, node: u32) -> Range<u32> {
+        let later = self.nodes[node as usize + 1..].iter();
+        node..node + 1 + later.take_while(|it| it.parent >= Some(node)).count() as u32
     }
 
     /// Whether a part's node, or one above it, has a name with one of these hashes.

@@ -9,7 +9,7 @@ use kineo_core::math::bounds::placed_box;
 
 use crate::animation::clip::Keys;
 
-use crate::mesh::{MeshAsset, Part};
+use crate::mesh::{MeshAsset, MeshNode, Part};
 
 /// A bound on a transform: it takes a point at distance d no further than `offset + gain × d`.
 #[derive(Clone, Copy, Default)]
@@ -30,20 +30,22 @@ impl Stretch {
     }
 }
 
-pub(crate) fn reach(mesh: &MeshAsset) -> f32 {
-    let (nodes, weights) = extremes(mesh);
-    let parts = mesh.parts.iter().map(|part| part_reach(mesh, part, &nodes, &weights));
+type Moves = fn(&MeshNode) -> bool;
+
+pub(crate) fn reach(mesh: &MeshAsset, moves: Moves) -> f32 {
+    let (nodes, weights) = extremes(mesh, moves);
+    let parts = mesh.parts.iter().map(|part| part_reach(mesh, moves, part, &nodes, &weights));
     // `min` also turns a NaN, from an overflow, into the greatest reach.
     parts.map(|reach| (reach * 1.0001).min(f32::MAX)).fold(0.0, f32::max)
 }
 
 /// The bound on each node's transform in the model's space, and on the size of each weight.
-fn extremes(mesh: &MeshAsset) -> (Vec<Stretch>, Vec<f32>) {
+fn extremes(mesh: &MeshAsset, moves: Moves) -> (Vec<Stretch>, Vec<f32>) {
     // Under a parent that stays still, a position can be measured in the model's space at once.
     let still_parent = |node: usize| match mesh.nodes[node].parent {
         Some(parent) => {
             let parent = &mesh.nodes[parent as usize];
-            (!parent.moves).then_some(parent.matrix)
+            (!moves(parent)).then_some(parent.matrix)
         }
         None => Some(mesh.origin),
     };
@@ -90,14 +92,20 @@ fn extremes(mesh: &MeshAsset) -> (Vec<Stretch>, Vec<f32>) {
     (nodes, weights)
 }
 
-fn part_reach(mesh: &MeshAsset, part: &Part, nodes: &[Stretch], weights: &[f32]) -> f32 {
+fn part_reach(
+    mesh: &MeshAsset,
+    moves: Moves,
+    part: &Part,
+    nodes: &[Stretch],
+    weights: &[f32],
+) -> f32 {
     let primitive = &*part.primitive;
     let morph: f32 = (primitive.targets.iter().zip(&weights[part.first_weight as usize..]))
         .map(|(target, weight)| furthest(target.bounds) * weight)
         .sum();
     let under = |node: u32, inner: Affine3A, bounds: Bounds| {
         let (outer, inner) = match &mesh.nodes[node as usize] {
-            moving if moving.moves => (nodes[node as usize], inner),
+            moving if moves(moving) => (nodes[node as usize], inner),
             still => (Stretch { offset: 0.0, gain: 1.0 }, still.matrix * inner),
         };
         let stretch = Stretch::of(&inner);

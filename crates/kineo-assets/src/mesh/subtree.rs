@@ -15,9 +15,7 @@ use crate::mesh::{MeshAsset, MeshNode, Part, Skin};
 ///
 /// Joints elsewhere in the file come too if its skins need them, but nothing that hangs from them.
 pub(crate) fn subtree(whole: &MeshAsset, root: u32) -> MeshAsset {
-    let below = &whole.nodes[root as usize + 1..];
-    let descendants = below.iter().take_while(|node| node.parent >= Some(root)).count();
-    let inside = root..root + 1 + descendants as u32;
+    let inside = whole.below(root);
     let parts = of_nodes(&whole.parts, &inside, |part| part.node);
 
     let skins = parts.iter().filter_map(|part| part.skin);

@@ -267,6 +267,18 @@ pub fn assert_bounds_hold(mesh: &MeshAsset, posed: &Posed) {
     assert!(tight.min.abs_diff_eq(exact.min, slack) && tight.max.abs_diff_eq(exact.max, slack));
 }
 
+/// To a thousandth of the diagonal of the `bounds` in some facts, which are in units of this size.
+#[track_caller]
+pub fn assert_bounds_are(found: kineo_core::Bounds, facts: &Value, unit: f32) {
+    let [min, max] = ["min", "max"]
+        .map(|it| serde_json::from_value::<Vec3>(facts["bounds"][it].clone()).unwrap() * unit);
+    let slack = min.distance(max) / 1000.0;
+    assert!(
+        found.min.abs_diff_eq(min, slack) && found.max.abs_diff_eq(max, slack),
+        "{found:?} is not {facts}"
+    );
+}
+
 #[track_caller]
 pub fn assert_near(found: impl Into<Vec3>, expected: impl Into<Vec3>) {
     let (found, expected) = (found.into(), expected.into());

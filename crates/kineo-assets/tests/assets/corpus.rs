@@ -19,8 +19,10 @@ use crate::others::corpus;
 fn load(source: &Source, name: &str) -> Arc<MeshAsset> {
     let (mut library, mut warnings) = (Library::new(source.clone()), Warnings::default());
     library.load("model", &[name.into()], &mut warnings);
-    let is_of_extension = |it: &&Warning| it.message().contains(": extensionsUsed: ");
-    assert_eq!(warnings.all().iter().find(|it| !is_of_extension(it)), None);
+    let is_expected = |it: &&Warning| {
+        [": extensionsUsed: ", ".mtl: "].iter().any(|part| it.message().contains(part))
+    };
+    assert_eq!(warnings.all().iter().find(|it| !is_expected(it)), None);
     library.mesh(Mesh::named(name)).unwrap().clone()
 }
 

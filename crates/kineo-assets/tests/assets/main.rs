@@ -12,6 +12,7 @@ mod costs;
 mod garble;
 mod geometry;
 mod images;
+mod imports;
 mod ldtk;
 mod materials;
 #[path = "../../../../fuzz/src/targets/model.rs"]

@@ -9,7 +9,7 @@ use kineo_assets::{Library, Source};
 use kineo_core::{Mesh, Rng};
 use serde_json::{Value, json};
 
-use crate::animation::puppet;
+use crate::animation::keys::puppet;
 use crate::builder::*;
 use crate::garble::garble;
 use crate::geometry::compress;

@@ -23,8 +23,7 @@ fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
         ("a.m4a", "unknown-sound", "M4A", "Ogg Vorbis"),
         ("a.aiff", "unknown-sound", "AIFF", "WAV"),
         ("a.mid", "unknown-sound", "MIDI", "Ogg Vorbis"),
-        ("a.fbx", "unknown-mesh", "FBX", "glTF"),
-        ("a.obj", "unknown-mesh", "OBJ", "glTF"),
+        ("a.dae", "unknown-mesh", "COLLADA", "glTF"),
         ("a.blend", "unknown-mesh", "Blender", "glTF"),
         ("a.ogmo", "unknown-image", "Ogmo", "Tiled"),
         ("no_extension", "unknown-image", "GIF", "PNG"),
@@ -40,10 +39,10 @@ fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
 #[test]
 fn a_format_is_named_behind_a_wrong_extension_and_inside_a_model_or_a_map() {
     let cases: [(_, &[u8], _); 5] = [
+        ("a.glb", b"Kaydara FBX Binary", "FBX"),
         ("a.png", b"\0\0\0\x1cftypavif", "AVIF"),
         ("a.jpg", b"\0\0\0\x18ftypheic", "HEIC"),
         ("a.png", b"\x10\x02\0\0\xe0\xa5", "Aseprite"),
-        ("a.glb", b"Kaydara FBX Binary", "FBX"),
         ("a.gltf", b"BLENDER-v402", "Blender"),
     ];
     for (name, bytes, format) in cases {

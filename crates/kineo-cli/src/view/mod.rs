@@ -33,7 +33,7 @@ const FROM: Vec2 = vec2(30_f32.to_radians(), 20_f32.to_radians());
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .gltf or .glb model, one of its nodes as FILE#NAME, a Tiled map or world, an LDtk
+    /// A glTF, FBX or OBJ model, one of its nodes as FILE#NAME, a Tiled map or world, an LDtk
     /// project, an Aseprite file or sheet, one of its layers as FILE#NAME, or a scene file
     file: PathBuf,
     /// Show only this level or world of an LDtk project, or this map of a Tiled world
@@ -101,7 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         None => {
             let file = arguments.file.display();
             format!(
-                "{file}: it cannot be shown; give a .gltf or .glb model, a Tiled map or world, an \
+                "{file}: it cannot be shown; give a glTF, FBX or OBJ model, a Tiled map or world, an \
                  LDtk project, an Aseprite file or a scene file"
             )
         }

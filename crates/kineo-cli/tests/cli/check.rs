@@ -170,8 +170,8 @@ fn faults_that_a_model_survives_are_reported_once_beside_its_facts() {
 #[test]
 fn art_in_another_format_is_said_to_be_only_data() {
     let game = game();
-    write(&game, "ship.FBX", "Kaydara FBX Binary");
-    let (code, reports) = check(&game, &["ship.FBX"]);
+    write(&game, "ship.DAE", "<COLLADA>");
+    let (code, reports) = check(&game, &["ship.DAE"]);
     assert_eq!(code, 0);
     assert_says(&reports[0]["warnings"][0], "export it as glTF");
 

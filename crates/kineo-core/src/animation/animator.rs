@@ -1,10 +1,13 @@
 //! Keeps clip times and fades in the Model.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::animation::{Fade, layered, looped};
+use crate::animation::blend::{self, Strand};
+use crate::animation::root_motion::{Root, Stride};
+use crate::animation::{Fade, looped, mixed};
 use crate::asset::manifest::is_zero;
-use crate::{Animation, Clip, ClipInfo};
+use crate::{Animation, Clip, ClipInfo, RootMotion};
 
 /// How many interrupted fades are kept. A ninth takes the place of the faintest.
 const MOST_FADES: usize = 8;
@@ -28,9 +31,17 @@ pub struct Animator {
     /// The clips whose first key is after 0, with its time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     starts: Vec<(Clip, f32)>,
+    /// The clips that begin after 0 when they are played once, with that time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cues: Vec<(Clip, f32)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    root: Option<RootMotion>,
+    /// What the last `advance` played, if there is a root.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    strides: Vec<Stride>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Track {
     clip: Option<Clip>,
     duration: f32,
@@ -43,6 +54,9 @@ struct Track {
     /// Where a loop goes back to.
     #[serde(default, skip_serializing_if = "is_zero")]
     start: f32,
+    /// If it is a blend, its clips, of which `clip` is the first. Its times are then in cycles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    blend: Vec<Strand>,
 }
 
 impl Default for Track {
@@ -56,35 +70,122 @@ impl Default for Track {
             weight: 1.0,
             fade_rate: 0.0,
             start: 0.0,
+            blend: Vec::new(),
         }
     }
 }
 
 impl Track {
+    fn rate(&self) -> f32 {
+        if self.blend.is_empty() {
+            self.speed
+        } else {
+            self.speed * blend::cycles_a_second(&self.blend)
+        }
+    }
+
+    /// Each of its clips with its time and its weight, and the seconds of it in a unit of `time`.
+    fn parts(&self) -> impl Iterator<Item = (Fade, f32)> {
+        let whole = (Fade { clip: self.clip, time: self.time, weight: 1.0 }, 1.0);
+        let strands = self.blend.iter().map(|&Strand { clip, start, seconds, weight }| {
+            (Fade { clip: Some(clip), time: start + self.time * seconds, weight }, seconds)
+        });
+        strands.chain(self.blend.is_empty().then_some(whole))
+    }
+
     fn advance(&mut self, dt: f32) {
-        let time = self.time + dt * self.speed;
+        let time = self.time + dt * self.rate();
         let Track { looping, start, duration, .. } = *self;
         self.time = if looping { looped(time, start, duration) } else { time.min(duration) };
     }
 }
 
+fn time_of(times: &[(Clip, f32)], clip: Clip) -> f32 {
+    times.iter().find(|(id, _)| *id == clip).map_or(0.0, |it| it.1)
+}
+
+/// An Animator's root, and what its last `advance` played.
+pub fn strides(animator: &Animator) -> Option<(Root, &[Stride])> {
+    Some((animator.root?.0, &animator.strides))
+}
+
 impl Animator {
     /// An Animator at the rest pose, for the clips of a `MeshInfo`.
     pub fn new(clips: &[ClipInfo]) -> Animator {
-        let late = clips.iter().filter(|clip| clip.start() > 0.0);
-        let starts = late.map(|clip| (clip.id(), clip.start())).collect();
+        let late = |time: fn(&ClipInfo) -> f32| {
+            clips.iter().map(|clip| (clip.id(), time(clip))).filter(|it| it.1 > 0.0).collect()
+        };
+        let (starts, cues) = (late(ClipInfo::start), late(|clip| clip.cue));
         let clips = clips.iter().map(|clip| (clip.id(), clip.duration())).collect();
-        Animator { clips, starts, ..Animator::default() }
+        Animator { clips, starts, cues, ..Animator::default() }
+    }
+
+    /// Has its clips play on the spot, and [`QueryResults::root_motion`] tell how far they would have
+    /// taken this joint. Default: none.
+    ///
+    /// [`QueryResults::root_motion`]: crate::QueryResults::root_motion
+    pub fn with_root_motion(self, root: impl Into<RootMotion>) -> Self {
+        Animator { root: Some(root.into()), ..self }
     }
 
     /// Loops `clip` from its first key to its last, fading to it over `seconds`. If it is looping
     /// already nothing changes, so this can be called at every step.
     pub fn play(&mut self, clip: impl Into<Clip>, seconds: f32) {
         let (clip, duration) = self.find(clip.into());
-        if self.current.clip != Some(clip) || !self.current.looping {
-            let start = self.starts.iter().find(|(id, _)| *id == clip).map_or(0.0, |it| it.1);
+        if self.current.clip != Some(clip)
+            || !self.current.looping
+            || !self.current.blend.is_empty()
+        {
+            let start = time_of(&self.starts, clip);
             let track = Track { clip: Some(clip), duration, start, ..Track::default() };
             self.start(Track { looping: true, time: start, ..track }, seconds);
+        }
+    }
+
+    /// Loops several clips in step, each of which has a place on a line, such as its speed. The two
+    /// on either side of `at` are mixed; past the ends, the nearest plays alone.
+    ///
+    /// It fades to them over `seconds`. If the same clips are playing only the mix changes, so this
+    /// can be called at every step. A blend's `time` goes from 0 to 1 in each cycle.
+    pub fn play_blend(
+        &mut self,
+        clips: impl IntoIterator<Item = (impl Into<Clip>, f32)>,
+        at: f32,
+        seconds: f32,
+    ) {
+        let clips = clips.into_iter().map(|(clip, place)| (clip, Vec2::X * place));
+        self.play_blend_2d(clips, Vec2::X * at, seconds);
+    }
+
+    /// [`Animator::play_blend`] for clips that have places on a plane, such as their velocities. They
+    /// may lie in any pattern.
+    pub fn play_blend_2d(
+        &mut self,
+        clips: impl IntoIterator<Item = (impl Into<Clip>, Vec2)>,
+        at: Vec2,
+        seconds: f32,
+    ) {
+        let found = clips.into_iter().map(|(clip, place)| (self.find(clip.into()), place));
+        let (clips, places): (Vec<_>, Vec<_>) = found.unzip();
+        let strand = |((clip, end), weight): ((Clip, f32), f32)| {
+            let start = time_of(&self.starts, clip);
+            Strand { clip, start, seconds: end - start, weight }
+        };
+        let blend = Vec::from_iter(clips.into_iter().zip(blend::weights(&places, at)).map(strand));
+        let Some(clip) = blend.first().map(|strand| strand.clip) else { return self.stop(seconds) };
+        if self.current.blend.iter().map(|it| it.clip).eq(blend.iter().map(|it| it.clip)) {
+            self.current.blend = blend;
+        } else {
+            let track = Track { clip: Some(clip), duration: 1.0, blend, ..Track::default() };
+            self.start(Track { looping: true, ..track }, seconds);
+        }
+    }
+
+    /// Fades over `seconds` to no clip: the rest pose or, in a layer, the pose under it. If it has
+    /// stopped already nothing changes.
+    pub fn stop(&mut self, seconds: f32) {
+        if self.current.clip.is_some() {
+            self.start(Track::default(), seconds);
         }
     }
 
@@ -92,7 +193,8 @@ impl Animator {
     /// Each call starts it again.
     pub fn play_once(&mut self, clip: impl Into<Clip>, seconds: f32) {
         let (clip, duration) = self.find(clip.into());
-        self.start(Track { clip: Some(clip), duration, ..Track::default() }, seconds);
+        let time = time_of(&self.cues, clip);
+        self.start(Track { clip: Some(clip), duration, time, ..Track::default() }, seconds);
     }
 
     /// Sets how fast the current clip runs, from 0 up. Each clip starts at 1.
@@ -103,7 +205,10 @@ impl Animator {
     /// Moves the clips and fades on by `dt` seconds.
     pub fn advance(&mut self, dt: f32) {
         let dt = dt.max(0.0);
-        self.covered = (self.current.time, self.current.time + dt * self.current.speed);
+        self.covered = (self.current.time, self.current.time + dt * self.current.rate());
+        if self.root.is_some() {
+            self.strides = self.next_strides(dt);
+        }
         if self.finished() {
             self.covered = (0.0, 0.0);
         }
@@ -154,21 +259,64 @@ impl Animator {
             && self.current.time >= self.current.duration
     }
 
-    /// Whether `clip` is the one last started.
+    /// Whether `clip` is the one last started, or is in the blend that was.
     pub fn is_playing(&self, clip: impl Into<Clip>) -> bool {
-        self.current.clip == Some(self.find(clip.into()).0)
+        let clip = Some(self.find(clip.into()).0);
+        self.current.parts().any(|(part, _)| part.clip == clip)
     }
 
     /// The pose to draw.
     pub fn animation(&self) -> Animation {
-        let fade =
-            |track: &Track| Fade { clip: track.clip, time: track.time, weight: track.weight };
-        layered(self.current.clip, self.current.time, self.fading.iter().map(fade).collect())
+        // A Fade's weight is what it and all after it have, out of what the one before it had too.
+        let (mut first, mut fades) = (None, Vec::new());
+        let mut taken = 1.0;
+        for (track, older) in self.tracks() {
+            let (mut rest, mut before) = (1.0, 1.0);
+            for (part, _) in track.parts() {
+                let fade = Fade { weight: taken, ..part };
+                if first.is_none() {
+                    first = Some(fade)
+                } else {
+                    fades.push(fade)
+                }
+                rest = if track.blend.is_empty() { 0.0 } else { (rest - part.weight).max(0.0) };
+                let left = older + (1.0 - older) * rest;
+                (taken, before) = (if before > 0.0 { left / before } else { 0.0 }, left);
+            }
+        }
+        let animation = first.map_or_else(Animation::default, |it| mixed(it.clip, it.time, fades));
+        self.root.into_iter().fold(animation, Animation::with_root_motion)
+    }
+
+    /// From the newest, each with the weight of all that are older.
+    fn tracks(&self) -> impl Iterator<Item = (&Track, f32)> {
+        let older = self.fading.iter().map(|track| track.weight).chain([0.0]);
+        [&self.current].into_iter().chain(&self.fading).zip(older)
+    }
+
+    fn next_strides(&self, dt: f32) -> Vec<Stride> {
+        let (mut strides, mut left) = (Vec::new(), 1.0);
+        for (track, older) in self.tracks() {
+            strides.extend(track.parts().filter_map(|(part, unit)| {
+                let (seconds, share) =
+                    (dt * track.rate() * unit, left * (1.0 - older) * part.weight);
+                let stride = Stride {
+                    clip: part.clip?,
+                    from: part.time,
+                    seconds,
+                    looping: track.looping,
+                    share,
+                };
+                (share > 0.0).then_some(stride)
+            }));
+            left *= older;
+        }
+        strides
     }
 
     /// Gives the current clip another length, and keeps its time as far as that fits.
     pub(crate) fn retime(&mut self, duration: f32, looping: bool) {
-        self.current = Track { duration, looping, ..self.current };
+        (self.current.duration, self.current.looping) = (duration, looping);
         self.current.advance(0.0);
     }
 
@@ -216,169 +364,5 @@ impl Animator {
             let rate = (older.fade_rate * dropped.weight).max(dropped.fade_rate * older.weight);
             (older.weight, older.fade_rate) = (older.weight * dropped.weight, rate);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::animation::fades;
-
-    fn animator() -> Animator {
-        Animator::new(&[
-            ClipInfo::new("walk", 1.0),
-            ClipInfo::new("run", 0.5),
-            ClipInfo::new("hit", 0.75),
-        ])
-    }
-
-    /// The share of the final pose that a clip has.
-    fn share(animator: &Animator, name: &str) -> f32 {
-        let animation = animator.animation();
-        let (mut clip, mut left, mut share) = (animation.clip(), 1.0, 0.0);
-        for fade in fades(&animation) {
-            share += if clip == Some(name.into()) { left * (1.0 - fade.weight) } else { 0.0 };
-            (clip, left) = (fade.clip, left * fade.weight);
-        }
-        share + if clip == Some(name.into()) { left } else { 0.0 }
-    }
-
-    #[test]
-    fn a_loop_wraps_and_playing_it_again_does_not_restart_it() {
-        let mut animator = animator();
-        for _ in 0..5 {
-            animator.play("walk", 0.0);
-            animator.play(Clip::index(0), 0.0);
-            animator.advance(0.25);
-        }
-        assert_eq!(animator.animation(), Animation::new("walk", 0.25));
-        assert!(animator.is_playing("walk") && !animator.finished());
-    }
-
-    #[test]
-    fn a_clip_played_once_holds_its_end() {
-        let mut animator = animator();
-        animator.play_once("hit", 0.0);
-        animator.set_speed(2.0);
-        animator.advance(0.25);
-        assert!(!animator.finished());
-        animator.advance(0.25);
-        assert!(animator.finished());
-        assert_eq!(animator.animation().time(), 0.75);
-    }
-
-    #[test]
-    fn a_fade_moves_the_weight_evenly_and_then_ends() {
-        let mut animator = animator();
-        animator.play("walk", 0.0);
-        animator.play("run", 0.5);
-        animator.advance(0.125);
-        assert_eq!(
-            animator.animation(),
-            Animation::new("run", 0.125).with_fade("walk", 0.125, 0.75)
-        );
-        animator.advance(0.375);
-        assert_eq!(animator.animation().fade_clip(), None);
-    }
-
-    #[test]
-    fn an_interrupted_fade_does_not_pop() {
-        let mut animator = animator();
-        animator.play("walk", 0.0);
-        animator.play("run", 1.0);
-        animator.advance(0.25);
-        animator.play_once("hit", 1.0);
-        assert_eq!(["walk", "run", "hit"].map(|name| share(&animator, name)), [0.75, 0.25, 0.0]);
-        animator.advance(0.25);
-        assert_eq!(["walk", "run", "hit"].map(|name| share(&animator, name)), [0.375, 0.375, 0.25]);
-    }
-
-    #[test]
-    fn a_clip_fades_out_smoothly_behind_any_number_of_interruptions() {
-        let mut animator = animator();
-        animator.play("hit", 0.0);
-        for step in 0..130 {
-            let before = share(&animator, "hit");
-            animator.play(["walk", "run"][step % 2], 1.0);
-            // The least of nine shares is at most a ninth.
-            assert!((share(&animator, "hit") - before).abs() < 1.0 / 9.0, "{step}: from {before}");
-            assert!(fades(&animator.animation()).len() <= 8);
-            animator.advance(1.0 / 120.0);
-        }
-        assert_eq!(share(&animator, "hit"), 0.0);
-    }
-
-    #[test]
-    fn each_time_is_crossed_once_a_pass() {
-        for (looping, passes) in [(true, 4), (false, 1)] {
-            for time in [0.0, 0.1, 0.25, 0.49, 0.5] {
-                let mut animator = animator();
-                if looping {
-                    animator.play("run", 0.0)
-                } else {
-                    animator.play_once("run", 0.0)
-                }
-                let mut crossings = 0;
-                for _ in 0..16 {
-                    animator.advance(0.125);
-                    crossings += i32::from(animator.crossed(time));
-                }
-                assert_eq!(crossings, passes, "at {time}, looping: {looping}");
-            }
-        }
-    }
-
-    fn late(start: f32, end: f32) -> Animator {
-        Animator::new(&[crate::asset::manifest::clip_info(
-            "spin".into(),
-            "spin".into(),
-            start,
-            end,
-        )])
-    }
-
-    #[test]
-    fn a_loop_runs_from_its_first_key_to_its_last_and_so_does_one_that_fades_out() {
-        let mut animator = late(2.0, 3.0);
-        animator.play("spin", 0.0);
-        let mut advanced = |dt| {
-            animator.advance(dt);
-            animator.time()
-        };
-        assert_eq!([0.0, 0.75, 0.5, 0.75, 7.5].map(&mut advanced), [2.0, 2.75, 2.25, 2.0, 2.5]);
-        animator.play_once("spin", 4.0);
-        animator.advance(0.75);
-        assert_eq!((animator.time(), animator.animation().fade_time()), (0.75, 2.25));
-    }
-
-    #[test]
-    fn a_late_loop_crosses_each_time_once_a_pass() {
-        for (first, last) in [(1, 25), (1, 49), (7, 19), (48, 60)] {
-            let (start, end) = (first as f32 / 24.0, last as f32 / 24.0);
-            for time in [0.0, start * 0.5, start, start + 0.25, end] {
-                let mut animator = late(start, end);
-                animator.play("spin", 0.0);
-                // Forty passes, and two steps more.
-                let crossings = (0..(last - first) * 5 * 40 + 2).filter(|_| {
-                    animator.advance(1.0 / 120.0);
-                    animator.crossed(time)
-                });
-                assert_eq!(crossings.count(), 40 + usize::from(time <= start), "{first}, {time}");
-            }
-        }
-    }
-
-    #[test]
-    fn an_animator_survives_serde() {
-        let mut late = late(0.5, 1.0);
-        late.play("spin", 0.0);
-        let text = serde_json::to_string(&late).unwrap();
-        assert_eq!(serde_json::from_str::<Animator>(&text).unwrap(), late);
-
-        let mut animator = animator();
-        animator.play("walk", 0.3);
-        animator.advance(0.1);
-        let text = serde_json::to_string(&animator).unwrap();
-        assert_eq!(serde_json::from_str::<Animator>(&text).unwrap(), animator);
     }
 }

@@ -1,14 +1,27 @@
 //! The pose of an animated mesh: which clips, at what times.
 //!
-//! [`Animation`] is what a Draw carries, and the `animator` makes one at each step. `kineo-assets`
-//! samples the clips themselves.
+//! [`Animation`] is what a Draw carries, and the `animator` makes one at each step, with `blend`
+//! for clips that play together. A `layer` goes over its clips, and a `modifier` then moves joints.
+//! `root_motion` takes a clip's travel out of the pose, and `rig` lets `step` ask about poses.
+//! `kineo-assets` samples the clips themselves.
 
 pub mod animator;
+#[cfg(test)]
+mod animator_tests;
+mod blend;
+pub mod layer;
+pub mod modifier;
+pub mod rig;
+pub mod root_motion;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use self::layer::Layer;
+use self::modifier::Modifier;
+use self::root_motion::Root;
+use crate::memory::rare_fields;
 use crate::scene::id::hash_name;
 
 /// One of a mesh's animation clips.
@@ -52,7 +65,8 @@ impl fmt::Debug for Clip {
     }
 }
 
-/// A Draw's animation pose: a clip at a time, perhaps mixed with the clip that it fades from.
+/// A Draw's animation pose: a clip at a time, perhaps mixed with the clip that it fades from. Layers
+/// may go over that, and the game may then move single joints.
 ///
 /// The Model owns the time; an [`Animator`](crate::Animator) can keep it. Past a clip's end its
 /// last key holds. The default is the rest pose.
@@ -62,6 +76,59 @@ pub struct Animation {
     clip: Option<Clip>,
     time: f32,
     fades: Vec<Fade>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rare: Option<Box<Rare>>,
+}
+
+/// What few Animations have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rare {
+    /// See [`Animation::with_root_motion`].
+    pub root: Option<Root>,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+    /// In the order in which they act.
+    pub modifiers: Vec<Modifier>,
+}
+
+/// The clips of an Animation or of a layer. `None` is the pose under them. The whole is
+/// `mix(clip, mix(fades[0], mix(fades[1], …), fades[1].weight), fades[0].weight)`.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Mix<'a> {
+    pub clip: Option<Clip>,
+    pub time: f32,
+    pub fades: &'a [Fade],
+}
+
+impl<'a> Mix<'a> {
+    /// Each clip that it names.
+    pub fn clips(self) -> impl Iterator<Item = Clip> + 'a {
+        self.clip.into_iter().chain(self.fades.iter().filter_map(|fade| fade.clip))
+    }
+
+    fn is_finite(self) -> bool {
+        let is_sound = |fade: &Fade| fade.time.is_finite() && fade.weight.is_finite();
+        self.time.is_finite() && self.fades.iter().all(is_sound)
+    }
+
+    /// Moves the time and the fades of a later Mix back to a fraction `alpha` of the way from this.
+    fn lead_to(self, (clip, time, fades): (Option<Clip>, &mut f32, &mut [Fade]), alpha: f32) {
+        // A time that went back is a loop wrapping round; blending it would play the clip backwards.
+        let forwards = |same_clip: bool, from: f32, to: f32| {
+            if same_clip && from <= to { from + (to - from) * alpha } else { to }
+        };
+        let mut all_same = self.clip == clip;
+        *time = forwards(all_same, self.time, *time);
+        for (before, fade) in self.fades.iter().zip(fades) {
+            fade.time = forwards(before.clip == fade.clip, before.time, fade.time);
+            all_same &= before.clip == fade.clip;
+            if all_same {
+                fade.weight = before.weight + (fade.weight - before.weight) * alpha;
+            }
+        }
+    }
 }
 
 /// A clip that is mixed into the one before it in an [`Animation`].
@@ -78,7 +145,7 @@ pub struct Fade {
 impl Animation {
     /// `clip`, a [`Clip`] or a name, at `time` seconds.
     pub fn new(clip: impl Into<Clip>, time: f32) -> Animation {
-        Animation { clip: Some(clip.into()), time, fades: Vec::new() }
+        mixed(Some(clip.into()), time, Vec::new())
     }
 
     /// Mixes in `fade_clip` at `fade_time` seconds, in place of any other fades. `fade` is its
@@ -86,6 +153,11 @@ impl Animation {
     pub fn with_fade(self, fade_clip: impl Into<Clip>, fade_time: f32, fade: f32) -> Self {
         let fade = Fade { clip: Some(fade_clip.into()), time: fade_time, weight: fade };
         Animation { fades: vec![fade], ..self }
+    }
+
+    fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+        rare_fields::edit(&mut self.rare, change);
+        self
     }
 
     /// The clip, or `None` for the rest pose.
@@ -114,15 +186,47 @@ impl Animation {
     }
 }
 
-/// An Animation whose fade may itself still be fading from older clips. The pose is
-/// `mix(clip, mix(fades[0], mix(fades[1], …), fades[1].weight), fades[0].weight)`.
-pub fn layered(clip: Option<Clip>, time: f32, fades: Vec<Fade>) -> Animation {
-    Animation { clip, time, fades }
+/// An Animation whose fade may itself still be fading from older clips; see [`Mix`].
+pub fn mixed(clip: Option<Clip>, time: f32, fades: Vec<Fade>) -> Animation {
+    Animation { clip, time, fades, rare: None }
 }
 
-/// All the clips that an Animation fades from, newest first; see [`layered`].
-pub fn fades(animation: &Animation) -> &[Fade] {
-    &animation.fades
+/// The clips under an Animation's layers.
+#[inline]
+pub fn base(animation: &Animation) -> Mix<'_> {
+    Mix { clip: animation.clip, time: animation.time, fades: &animation.fades }
+}
+
+/// An Animation's layers, modifiers and root, if it has any.
+#[inline]
+pub fn rare(animation: &Animation) -> Option<&Rare> {
+    animation.rare.as_deref()
+}
+
+fn mixes(animation: &Animation) -> impl Iterator<Item = Mix<'_>> {
+    let layers = rare(animation).into_iter().flat_map(|rare| &rare.layers);
+    [base(animation)].into_iter().chain(layers.flat_map(Layer::mixes))
+}
+
+/// Every clip that an Animation names.
+pub fn clips(animation: &Animation) -> impl Iterator<Item = Clip> {
+    mixes(animation).flat_map(Mix::clips)
+}
+
+impl Rare {
+    /// The hash of every joint's name in it.
+    pub fn joints(&self) -> impl Iterator<Item = u64> {
+        let masked = self.layers.iter().flat_map(|layer| &layer.mask).map(|(joint, _)| *joint);
+        let roots = self.layers.iter().map(|layer| layer.root).chain([self.root]).flatten();
+        let moved = self.modifiers.iter().flat_map(Modifier::joints).copied();
+        masked.chain(roots.map(|root| root.joint)).chain(moved)
+    }
+
+    /// Whether it can take joints further apart than the clips do, or scale them.
+    pub fn may_stretch(&self) -> bool {
+        self.layers.iter().any(|layer| layer.is_additive)
+            || self.modifiers.iter().any(Modifier::may_stretch)
+    }
 }
 
 /// `time` in a loop that goes back to `start` whenever it reaches `end`.
@@ -130,27 +234,22 @@ pub fn looped(time: f32, start: f32, end: f32) -> f32 {
     if time >= end && end > start { start + (time - start) % (end - start) } else { time.min(end) }
 }
 
-/// Whether no time or weight is NaN or infinite.
+/// Whether no number in it is NaN or infinite.
 pub fn is_finite(animation: &Animation) -> bool {
-    animation.time.is_finite()
-        && animation.fades.iter().all(|fade| fade.time.is_finite() && fade.weight.is_finite())
+    let Some(rare) = rare(animation) else { return base(animation).is_finite() };
+    mixes(animation).all(Mix::is_finite)
+        && rare.layers.iter().all(Layer::has_finite_weights)
+        && rare.modifiers.iter().all(Modifier::is_finite)
 }
 
 /// The pose to show a fraction `alpha` of the way between two steps.
 pub fn between(previous: &Animation, current: &Animation, alpha: f32) -> Animation {
-    // A time that went back is a loop wrapping round; blending it would play the clip backwards.
-    let forwards = |same_clip: bool, from: f32, to: f32| {
-        if same_clip && from <= to { from + (to - from) * alpha } else { to }
-    };
     let mut shown = current.clone();
-    let mut all_same = previous.clip == current.clip;
-    shown.time = forwards(all_same, previous.time, current.time);
-    for (before, fade) in previous.fades.iter().zip(&mut shown.fades) {
-        fade.time = forwards(before.clip == fade.clip, before.time, fade.time);
-        all_same &= before.clip == fade.clip;
-        if all_same {
-            fade.weight = before.weight + (fade.weight - before.weight) * alpha;
-        }
+    base(previous).lead_to((shown.clip, &mut shown.time, &mut shown.fades), alpha);
+    if let Some((before, now)) = rare(previous).zip(shown.rare.as_deref_mut()) {
+        before.layers.iter().zip(&mut now.layers).for_each(|(it, now)| it.lead_to(now, alpha));
+        let modifiers = before.modifiers.iter().zip(&mut now.modifiers);
+        modifiers.for_each(|(it, now)| it.lead_to(now, alpha));
     }
     shown
 }

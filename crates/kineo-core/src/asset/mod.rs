@@ -46,7 +46,7 @@ macro_rules! asset_id {
 }
 
 asset_id! {
-    /// What a Draw shows: a built-in shape, a whole glTF file (`"fox.glb"`), one of its nodes
+    /// What a Draw shows: a built-in shape, a whole 3D model (`"fox.glb"`), one of its nodes
     /// with its children (`"level.glb#Door"`), or a mesh that the game made.
     Mesh
 }
@@ -103,17 +103,17 @@ impl Mesh {
     pub const QUAD: Mesh = Mesh::named("kineo:quad");
 }
 
-/// Whether a file of this name is a glTF model, by its extension in any letter case.
+/// Whether a file of this name is a 3D model, by its extension in any letter case.
 pub fn is_model(name: &str) -> bool {
-    has_extension(name, ["gltf", "glb"])
+    has_extension(name, &["gltf", "glb", "fbx", "obj"])
 }
 
 /// Whether a file of this name is one of Aseprite's, by its extension in any letter case.
 pub fn is_aseprite(name: &str) -> bool {
-    has_extension(name, ["aseprite", "ase"])
+    has_extension(name, &["aseprite", "ase"])
 }
 
-fn has_extension(name: &str, extensions: [&str; 2]) -> bool {
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|it| extension.eq_ignore_ascii_case(it))
 }

@@ -12,6 +12,7 @@ use super::query::{Kind, Question, question};
 use super::shape::Form;
 use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
+use crate::animation::rig::Rigs;
 use crate::scene2d::sprite::lettering::Ruler;
 use crate::{Bounds, Id, Scene};
 
@@ -35,6 +36,8 @@ pub trait Space: Send + Sync {
     );
     /// The mesh of a form that has one, if it is loaded.
     fn mesh(&self, form: &Form) -> Option<Arc<dyn MeshGeometry>>;
+    /// The meshes that are loaded beside it.
+    fn rigs(&self) -> &dyn Rigs;
     /// Gives a warning from within `step`, once for each code and message.
     fn warn(&self, code: &'static str, message: String);
     /// The answers to another Scene, which has the same assets.

@@ -1,6 +1,6 @@
 //! Rigid placements.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A position and a rotation, without scale. Its front is +z.
@@ -39,6 +39,36 @@ impl Pose {
     /// The direction that its +z points in.
     pub fn front(self) -> Vec3 {
         self.rot * Vec3::Z
+    }
+}
+
+/// What a matrix does to the rotations in the space that it places. Its scale does not count, but a
+/// mirror does, as one along x.
+#[derive(Clone, Copy)]
+pub struct Axes {
+    rot: Quat,
+    is_mirrored: bool,
+}
+
+impl Axes {
+    /// A matrix that flattens its space does nothing.
+    pub fn of(matrix: &Affine3A) -> Axes {
+        let (scale, rot, _) = matrix.to_scale_rotation_translation();
+        Axes { rot: unit(rot), is_mirrored: scale.x < 0.0 }
+    }
+
+    /// A rotation in that space, as it is outside.
+    pub fn apply(self, rot: Quat) -> Quat {
+        self.rot * self.mirror(rot)
+    }
+
+    /// What undoes it.
+    pub fn inverse(self) -> Axes {
+        Axes { rot: self.mirror(self.rot.conjugate()), ..self }
+    }
+
+    fn mirror(self, rot: Quat) -> Quat {
+        if self.is_mirrored { Quat::from_xyzw(rot.x, -rot.y, -rot.z, rot.w) } else { rot }
     }
 }
 

@@ -1,8 +1,12 @@
 //! The Node that shows a mesh.
 
+use std::borrow::Cow;
+
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::animation::modifier::{has_modifiers, placed};
+use crate::math::pose::unit;
 use crate::scene::id::hash_name;
 use crate::{Animation, Color, Id, Material, Mesh, Pose};
 
@@ -84,6 +88,23 @@ pub fn matrix(pose: Pose, scale: Vec3, scale_rot: Quat) -> Affine3A {
     let axes = Mat3::from_quat(scale_rot);
     let stretch = axes * Mat3::from_diagonal(scale) * axes.transpose();
     Affine3A::from_mat3_translation(Mat3::from_quat(pose.rot) * stretch, pose.pos)
+}
+
+/// A Draw's Animation, with its points in the mesh's own space.
+#[inline]
+pub fn own_animation(draw: &Draw) -> Cow<'_, Animation> {
+    match rare(draw) {
+        Some(rare) if has_modifiers(&rare.animation) => {
+            Cow::Owned(placed(rare.animation.clone(), &local_matrix(draw), true))
+        }
+        Some(rare) => Cow::Borrowed(&rare.animation),
+        None => Cow::Owned(Animation::default()),
+    }
+}
+
+/// A Draw's transform in the space that it stands in.
+pub fn local_matrix(draw: &Draw) -> Affine3A {
+    matrix(Pose::new(draw.pos, unit(draw.rot)), draw.scale, unit(draw.scale_rot()))
 }
 
 impl Draw {

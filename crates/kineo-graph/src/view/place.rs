@@ -3,12 +3,13 @@
 use std::mem;
 
 use glam::{Mat2, Quat, Vec2, Vec3, Vec3Swizzles, vec2};
+use kineo_core::animation::modifier;
 use kineo_core::audio::sound;
 use kineo_core::collision::shape::{scaled, scaled_2d};
 use kineo_core::math::pose::unit;
 use kineo_core::math::transform2d::{degrees_of, right_at, right_of, rot_of};
 use kineo_core::scene::MAX_DEPTH;
-use kineo_core::scene::{group, light};
+use kineo_core::scene::{draw, group, light};
 use kineo_core::scene2d::tilemap;
 use kineo_core::{Draw, Group, Id, Node, Shared, Sprite, Transform2d};
 
@@ -41,6 +42,11 @@ fn place_within(node: &mut Node, by: &Placement, depth: usize) {
     (draw.pos, draw.rot, draw.scale) = (whole.pos, whole.rot, whole.scale);
     if whole.axes != draw.scale_rot() {
         *draw = mem::take(draw).with_scale_rot(whole.axes);
+    }
+    if draw::rare(draw).is_some_and(|rare| modifier::has_modifiers(&rare.animation)) {
+        let matrix = draw::matrix(by.pose(), by.scale, by.axes);
+        let animation = modifier::placed(draw.animation(), &matrix, false);
+        *draw = mem::take(draw).with_animation(animation);
     }
 }
 

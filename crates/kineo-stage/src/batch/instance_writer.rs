@@ -225,8 +225,7 @@ impl InstanceWriter {
         let extras = rare.and_then(|rare| push_extras(&mut self.rows, rare));
         let material = rare.map(|rare| &rare.material);
         let displacement = material.map_or(0.0, |material| material.displacement().abs());
-        let animated = !asset.clips.is_empty()
-            && rare.is_some_and(|rare| rare.animation != Default::default());
+        let animated = rare.is_some_and(|rare| rare.animation != Default::default());
         let posed = animated || !asset.skins.is_empty() || !asset.weights.is_empty();
         let skinned_bounds = if posed { self.pose(shown, asset) } else { None };
 

@@ -135,7 +135,7 @@ impl CustomNodes {
                 ));
                 for draw in self.draws.drain(..) {
                     if checker.draw(&draw, place) {
-                        checker.reach(draw.mesh, draw.id, place);
+                        checker.reach(draw.mesh, &draw, place);
                         let number = writer.parts.len() as u32;
                         writer.pack(
                             &InterpolatedDraw::unpaired(&draw, placed.pose),

@@ -211,7 +211,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             .filter_map(|(_, mesh)| *mesh)
             .chain([draw.mesh]);
         let mut reach =
-            meshes.map(|mesh| self.checker.reach(mesh, draw.id, place)).fold(0.0, f32::max);
+            meshes.map(|mesh| self.checker.reach(mesh, draw, place)).fold(0.0, f32::max);
         let max_scale = draw.scale.abs().max_element().max(1e-6);
         if let Some(rare) = draw::rare(draw) {
             reach += rare.material.displacement().abs() / max_scale;

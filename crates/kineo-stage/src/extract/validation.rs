@@ -1,9 +1,13 @@
 //! What can be wrong with a Draw, an Emitter or a light, and the words for it.
 
 use kineo_assets::Library;
+use kineo_core::animation::modifier::{Limb, Modifier};
 use kineo_core::scene::id::hash_name;
 use kineo_core::scene::{draw, emitter, material};
 use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation};
+
+/// A reach past any view, whose square is still finite.
+const UNBOUNDED: f32 = 1e12;
 
 /// Looks assets up, and warns of faults.
 pub struct Checker<'a> {
@@ -48,8 +52,10 @@ impl Checker<'_> {
                 format!("{} hides a node that its mesh lacks; MeshInfo::nodes lists them", user())
             });
         }
-        let fades = animation::fades(&rare.animation).iter().map(|fade| fade.clip);
-        for clip in fades.chain([rare.animation.clip()]).flatten() {
+        if let Some(more) = animation::rare(&rare.animation) {
+            self.joints(draw.mesh, more, &user);
+        }
+        for clip in animation::clips(&rare.animation) {
             let Some(asset) =
                 self.library.mesh(draw.mesh).filter(|asset| asset.clip(clip).is_none())
             else {
@@ -64,6 +70,28 @@ impl Checker<'_> {
         true
     }
 
+    fn joints(&mut self, mesh: Mesh, animation: &animation::Rare, user: &dyn Fn() -> String) {
+        let Some(asset) = self.library.mesh(mesh) else { return };
+        for name in animation.joints().filter(|name| asset.node_named(*name).is_none()) {
+            self.warnings.warn("unknown-joint", name ^ u64::from(mesh), || {
+                let names: Vec<_> = asset.nodes.iter().map(|node| &node.name).take(60).collect();
+                let user = user();
+                format!("the Animation of {user} names a joint that its mesh lacks; its nodes include {names:?}")
+            });
+        }
+        for modifier in &animation.modifiers {
+            if let Modifier::Limb(Limb { joints, .. }) = modifier
+                && joints.iter().all(|name| asset.node_named(*name).is_some())
+                && asset.limb(*joints).is_none()
+            {
+                self.warnings.warn("not-a-limb", joints[2] ^ u64::from(mesh), || {
+                    let user = user();
+                    format!("a TwoBoneIk of {user} is left out: list its joints from the hip or the shoulder down")
+                });
+            }
+        }
+    }
+
     /// Whether an Emitter can run. Warns of all that is wrong with it.
     pub fn emitter(&mut self, emitter: &Emitter, place: &dyn Fn() -> String) -> bool {
         let image = emitter::settings(emitter).life.image;
@@ -75,14 +103,19 @@ impl Checker<'_> {
     }
 
     /// How far one of a Draw's meshes, or the fallback for it, reaches from the origin.
-    pub fn reach(&mut self, mesh: Mesh, id: Id, place: &dyn Fn() -> String) -> f32 {
+    pub fn reach(&mut self, mesh: Mesh, draw: &Draw, place: &dyn Fn() -> String) -> f32 {
         let asset = self.library.mesh(mesh).unwrap_or_else(|| {
             self.unknown("unknown-mesh", mesh.into(), || {
-                format!("the Draw at {}, {id:?},", place())
+                format!("the Draw at {}, {:?},", place(), draw.id)
             });
             self.library.fallback_mesh()
         });
-        asset.reach
+        match draw::rare(draw).and_then(|rare| animation::rare(&rare.animation)) {
+            None => asset.reach,
+            // It is culled later, by the boxes of its posed parts.
+            Some(more) if more.may_stretch() => UNBOUNDED,
+            Some(_) => asset.loose_reach,
+        }
     }
 
     /// Warns of a light that is left out, once for each reason and `cause`.

@@ -2,6 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 use kineo_assets::Library;
+use kineo_core::animation::modifier::placed;
+use kineo_core::scene::draw::local_matrix;
 use kineo_core::{Id, Light, Pose, Shared, Warnings};
 
 use super::{CameraView, Frame, ShadowView, Visibility};
@@ -45,7 +47,9 @@ impl Frame {
                     .with_pose(parent.compose(shown.pose))
                     .with_scale(shown.scale);
                 draw.id = id;
-                draw.with_scale_rot(shown.scale_rot).with_animation(shown.animation())
+                let draw = draw.with_scale_rot(shown.scale_rot);
+                let animation = placed(shown.animation(), &local_matrix(&draw), false);
+                draw.with_animation(animation)
             });
             id
         });

@@ -67,15 +67,12 @@ impl<'a> InterpolatedDraw<'a> {
         draw::matrix(self.pose, self.scale, self.scale_rot)
     }
 
+    /// Its points are in the mesh's own space.
     pub fn animation(&self) -> Animation {
-        match (
-            self.before.and_then(|(before, alpha)| Some((draw::rare(before)?, alpha))),
-            draw::rare(self.draw),
-        ) {
-            (Some((before, alpha)), Some(now)) => {
-                animation::between(&before.animation, &now.animation, alpha)
-            }
-            _ => self.draw.animation(),
+        let now = draw::own_animation(self.draw);
+        match self.before.filter(|(before, _)| draw::rare(before).is_some()) {
+            Some((before, alpha)) => animation::between(&draw::own_animation(before), &now, alpha),
+            None => now.into_owned(),
         }
     }
 }

@@ -15,6 +15,7 @@ mod pictures;
 mod pixels;
 mod plane;
 mod quads;
+mod rigs;
 mod sound;
 mod source_tree;
 mod tiled;

@@ -1,6 +1,6 @@
 //! Reads animations as clips.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -33,12 +33,10 @@ pub(super) fn read(file: &File, hierarchy: &Hierarchy, mesh: &MeshAsset) -> Resu
         *count = part.primitive.targets.len().max(*count);
     }
     let mut reader = Reader { file, hierarchy, mesh, weights, times: BTreeMap::new() };
-    let mut taken = BTreeSet::from([""]);
     let clips = file.document.animations.iter().enumerate().map(|(index, animation)| {
-        let name = animation.name.as_deref().unwrap_or_default();
-        let id = if taken.insert(name) { Clip::named(name) } else { Clip::index(index as u32) };
         let ((start, duration), tracks) = reader.tracks(index)?;
-        Ok(ClipData { name: name.into(), id, start, duration, tracks })
+        let name = animation.name.clone().unwrap_or_default();
+        Ok(ClipData { name, id: Clip::index(index as u32), cue: 0.0, start, duration, tracks })
     });
     clips.collect()
 }

@@ -49,6 +49,8 @@ pub enum Entry {
     Aseprite(crate::Aseprite, ImageInfo, Contents),
     /// The worlds of an LDtk project, or the one of a Tiled world.
     Worlds(Vec<crate::MapWorld>, Contents),
+    /// An OBJ or FBX model.
+    Model(Arc<MeshInfo>, Contents),
 }
 
 /// The bytes of a file that games may also read as data, and its text if it is text.
@@ -91,7 +93,7 @@ impl Manifest {
     /// The facts of a model or made mesh that loaded.
     pub fn mesh(&self, name: &str) -> Option<&MeshInfo> {
         match self.entries.get(name)? {
-            Entry::Mesh(info) => Some(info),
+            Entry::Mesh(info) | Entry::Model(info, _) => Some(info),
             _ => None,
         }
     }
@@ -151,11 +153,13 @@ impl Manifest {
     }
 
     /// The contents of a data file: one that is not a model, image, font, shader, sound or map.
-    /// A `.bmp` file, an Aseprite file or sheet, an LDtk project and a Tiled world are data too.
+    /// BMP, OBJ, FBX, Aseprite and LDtk files, Aseprite's sheets and Tiled's worlds are data too.
     pub fn bytes(&self, name: &str) -> Option<&[u8]> {
         match self.entries.get(name)? {
             Entry::Data(bytes, _) | Entry::Bitmap(_, bytes) => Some(bytes),
-            Entry::Aseprite(.., (bytes, _)) | Entry::Worlds(_, (bytes, _)) => Some(bytes),
+            Entry::Aseprite(.., (bytes, _))
+            | Entry::Worlds(_, (bytes, _))
+            | Entry::Model(_, (bytes, _)) => Some(bytes),
             _ => None,
         }
     }
@@ -165,7 +169,9 @@ impl Manifest {
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.entries.get(name)? {
             Entry::Data(_, text) => text.as_deref(),
-            Entry::Aseprite(.., (_, text)) | Entry::Worlds(_, (_, text)) => text.as_deref(),
+            Entry::Aseprite(.., (_, text))
+            | Entry::Worlds(_, (_, text))
+            | Entry::Model(_, (_, text)) => text.as_deref(),
             _ => None,
         }
     }

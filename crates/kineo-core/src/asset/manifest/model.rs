@@ -66,6 +66,9 @@ pub struct ClipInfo {
     duration: f32,
     #[serde(default, skip_serializing_if = "is_zero")]
     start: f32,
+    /// Where it begins when it is played once.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) cue: f32,
 }
 
 pub(crate) fn is_zero(seconds: &f32) -> bool {
@@ -73,15 +76,15 @@ pub(crate) fn is_zero(seconds: &f32) -> bool {
 }
 
 /// The facts of a clip that `id` selects.
-pub fn clip_info(id: Clip, name: String, start: f32, duration: f32) -> ClipInfo {
-    ClipInfo { id, name, duration, start }
+pub fn clip_info(id: Clip, name: String, [cue, start, duration]: [f32; 3]) -> ClipInfo {
+    ClipInfo { id, name, duration, start, cue }
 }
 
 impl ClipInfo {
     /// A clip of this name that lasts `duration` seconds, for testing an
     /// [`Animator`](crate::Animator) without loading a model.
     pub fn new(name: &str, duration: f32) -> ClipInfo {
-        clip_info(Clip::named(name), name.into(), 0.0, duration)
+        clip_info(Clip::named(name), name.into(), [0.0, 0.0, duration])
     }
 
     /// What to give an Animation: its name, or its index if no name selects it.

@@ -28,6 +28,8 @@ pub enum Origin {
     Shader(Arc<str>),
     /// A font from the image file of that name: rows of letters, in cells of this size.
     Letters(Arc<str>, u32, u32),
+    /// The 3D model of that name, with the clips of these files. One with a name gives only its first.
+    Animated(Vec<(String, Option<String>)>),
 }
 
 impl Asset {
@@ -56,6 +58,26 @@ impl Asset {
     /// letter is as wide as its pixels, with one more to the next.
     pub fn font_sheet(file: impl Into<String>, width: u32, height: u32, letters: &str) -> Asset {
         Asset { name: file.into(), origin: Origin::Letters(letters.into(), width, height) }
+    }
+
+    /// Gives a 3D model the clips of another file too, after its own. Joints are matched by name. It
+    /// does nothing to an asset that the game made.
+    pub fn with_clips(self, file: impl Into<String>) -> Self {
+        self.borrowing(file.into(), None)
+    }
+
+    /// The same for the first clip of a file, under this name. Mixamo gives all its clips one name.
+    pub fn with_clip(self, name: impl Into<String>, file: impl Into<String>) -> Self {
+        self.borrowing(file.into(), Some(name.into()))
+    }
+
+    fn borrowing(mut self, file: String, name: Option<String>) -> Self {
+        match &mut self.origin {
+            Origin::File => self.origin = Origin::Animated(vec![(file, name)]),
+            Origin::Animated(files) => files.push((file, name)),
+            _ => {}
+        }
+        self
     }
 
     /// Its name.

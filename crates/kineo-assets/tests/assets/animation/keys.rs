@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use kineo_assets::{MeshAsset, Posed};
-use kineo_core::animation::{Fade, layered};
+use kineo_core::animation::Fade;
 use kineo_core::{Animation, Animator, Clip, Rng};
 use serde_json::json;
 
@@ -170,7 +170,7 @@ fn a_fade_is_the_weight_of_the_fade_clip_clamped() {
 fn older_fades_are_mixed_first_and_no_clip_is_the_rest_pose() {
     let mesh = three_stills().mesh();
     let fade = |clip: Option<&str>, weight| Fade { clip: clip.map(Clip::named), time: 0.0, weight };
-    let mixed = |fades| x(&mesh, layered(Some("a".into()), 0.0, fades));
+    let mixed = |fades| x(&mesh, kineo_core::animation::mixed(Some("a".into()), 0.0, fades));
     assert_eq!(mixed(vec![fade(Some("b"), 0.5), fade(Some("c"), 0.25)]), 5.0);
     assert_eq!(mixed(vec![fade(Some("b"), 0.0), fade(Some("c"), 1.0)]), 0.0);
     assert_eq!(mixed(vec![fade(None, 0.25)]), 250.0);
