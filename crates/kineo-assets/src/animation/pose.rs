@@ -38,7 +38,7 @@ impl Posed {
     /// mesh lacks, the pose under the clip stands in for it and it is returned.
     pub fn evaluate(&mut self, mesh: &MeshAsset, animation: &Animation) -> Option<Clip> {
         self.mixer.pose(mesh, animation, &mut self.locals);
-        std::mem::swap(&mut self.weights, &mut self.locals.weights);
+        self.weights.clone_from(&self.locals.weights);
         self.nodes.clear();
         self.nodes.reserve(mesh.nodes.len());
         for (node, local) in mesh.nodes.iter().zip(&self.locals.nodes) {

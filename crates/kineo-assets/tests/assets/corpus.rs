@@ -20,7 +20,7 @@ fn load(source: &Source, name: &str) -> Arc<MeshAsset> {
     let (mut library, mut warnings) = (Library::new(source.clone()), Warnings::default());
     library.load("model", &[name.into()], &mut warnings);
     let is_expected = |it: &&Warning| {
-        [": extensionsUsed: ", ".mtl: "].iter().any(|part| it.message().contains(part))
+        [": extensionsUsed: ", ".mtl\": "].iter().any(|part| it.message().contains(part))
     };
     assert_eq!(warnings.all().iter().find(|it| !is_expected(it)), None);
     library.mesh(Mesh::named(name)).unwrap().clone()

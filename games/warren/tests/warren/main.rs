@@ -93,7 +93,7 @@ fn it_speaks_french_with_every_message_and_remembers_that() {
 
 #[test]
 fn a_pillar_casts_a_shadow_from_a_torch() {
-    let mut run = resumed(&Quest { entrance: Some(vec2(560.0, -130.0)), ..Quest::default() });
+    let mut run = resumed(&Quest { entrance: Some(vec2(830.0, -88.0)), ..Quest::default() });
     run.play("wait 1").unwrap();
     let picture = run.screenshot(320, 180).unwrap();
     assert_eq!(run.warnings(), []);
@@ -102,8 +102,8 @@ fn a_pillar_casts_a_shadow_from_a_torch() {
         let at = ((point - camera) * vec2(1.0, -1.0) + vec2(158.0, 88.0)).as_uvec2();
         (0..16).map(|it| u32::from(picture.pixel(at.x + it % 4, at.y + it / 4)[0])).sum::<u32>()
     };
-    let (torch, pillar) = (vec2(552.0, -106.0), vec2(488.0, -138.0));
-    let [left, behind, right] = [-0.2, 0.0, 0.2]
-        .map(|angle| red(torch + Vec2::from_angle(angle).rotate(pillar - torch) * 1.3));
+    let (torch, pillar) = (vec2(872.0, -42.0), vec2(920.0, -58.0));
+    let [left, behind, right] = [-0.3, 0.0, 0.3]
+        .map(|angle| red(torch + Vec2::from_angle(angle).rotate(pillar - torch) * 1.5));
     assert!(behind < left.min(right) * 9 / 10, "{left}, {behind}, {right}");
 }

@@ -128,7 +128,7 @@ fn a_fault_is_named_with_its_place() {
         ("0,1,2,-4", "0,1,9,-4", "Model \"Sail\": PolygonVertexIndex[2]: 9 is out of range"),
         ("0,1,2,-4", "0,1,x", "line 21, column 35: expected a number"),
         ("Connections", "Links", "it has no Connections"),
-        ("92372316000", "9237231600000000000", "AnimationStack \"Wave\": it is too long"),
+        ("92372316000", "9000000000000000000", "AnimationStack \"Wave\": it is too long"),
         ("a: 0,90", "a: 0,1e999", "Model \"Arm\": a key is NaN"),
         ("Objects", &deep, "64 levels"),
     ] {

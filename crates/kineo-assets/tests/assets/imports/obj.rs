@@ -119,9 +119,9 @@ fn a_material_has_its_colours_and_its_maps() {
 #[test]
 fn what_a_material_lacks_is_told_and_the_mesh_loads() {
     for (text, code, cause) in [
-        ("map_Kd gone.png", "texture-failed", "gone.png: it is not there"),
+        ("map_Kd gone.png", "texture-failed", "gone.png\": it is not there"),
         ("bump grey.png", "asset-flawed", "holds heights"),
-        ("Kd red", "asset-flawed", "my things.mtl: line 2: expected a number"),
+        ("Kd red", "asset-flawed", "my things.mtl\": line 2: expected a number"),
     ] {
         let game = with_material(text);
         assert_eq!((game.codes(), game.mesh("a.obj").triangles()), (vec![code], 1));
