@@ -146,7 +146,7 @@ impl Records {
     }
 
     fn read_text(&mut self, text: &str) -> Result<()> {
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let at_line = |fault: Fault| fault.at(format!("line {number}"));
             if crate::formats::json::is_conflict_marker(line) {
                 return Err(at_line(Fault::malformed("a merge conflict is not resolved")));
