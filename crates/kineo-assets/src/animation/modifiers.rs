@@ -1,6 +1,8 @@
 //! Sets joints, turns them towards points, and bends limbs. All points are in the model's space.
 
-use glam::{Affine3A, Quat, Vec3};
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use kineo_core::animation::modifier::{Aim, Limb, Modifier, Override};
 use kineo_core::math::pose::{Axes, shorter_arc, unit};
 
@@ -85,12 +87,16 @@ impl Skeleton<'_> {
         let front = self.nodes[node as usize].transform_vector3(own_front).try_normalize()?;
         let wanted = (aim.target - self.pos(node)).try_normalize()?;
         let share =
-            (aim.max_angle.max(0.0) / angle(front, wanted)).min(1.0) * aim.weight.clamp(0.0, 1.0);
-        let side = front.cross(wanted).try_normalize().unwrap_or(Vec3::Y);
-        let reached = Quat::from_axis_angle(side, angle(front, wanted) * share) * front;
-        // The shortest arc would roll a head that looks behind it. Straight up has no side to face.
-        let level = || Some(facing(reached)? * facing(front)?.conjugate());
-        self.turn(node, level().unwrap_or_else(|| arc(front, reached)));
+            |angle: f32| (aim.max_angle.max(0.0) / angle).min(1.0) * aim.weight.clamp(0.0, 1.0);
+        // The shortest arc to a point behind a head goes over the top. Straight up has no side to face.
+        let turn = match bearing(front).zip(bearing(wanted)) {
+            Some((from, to)) => {
+                let way = vec2((to.x - from.x + PI).rem_euclid(TAU) - PI, to.y - from.y);
+                facing(from + way * share(way.length())) * facing(from).conjugate()
+            }
+            None => scaled_turn(arc(front, wanted), share(angle(front, wanted))),
+        };
+        self.turn(node, turn);
         Some(())
     }
 
@@ -146,9 +152,13 @@ fn arc(from: Vec3, to: Vec3) -> Quat {
     Quat::from_axis_angle(axis, angle(from, to))
 }
 
-/// What turns +z to a direction that is not upright, with +x level.
-fn facing(way: Vec3) -> Option<Quat> {
+/// The yaw and the pitch of a direction that is not upright.
+fn bearing(way: Vec3) -> Option<Vec2> {
     let level = way.with_y(0.0).length();
-    let (yaw, pitch) = (libm::atan2f(way.x, way.z), libm::atan2f(-way.y, level));
-    (level > 1e-3).then(|| Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch))
+    (level > 1e-3).then(|| vec2(libm::atan2f(way.x, way.z), libm::atan2f(-way.y, level)))
+}
+
+/// What turns +z to a bearing, with +x level.
+fn facing(bearing: Vec2) -> Quat {
+    Quat::from_rotation_y(bearing.x) * Quat::from_rotation_x(bearing.y)
 }

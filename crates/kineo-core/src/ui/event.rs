@@ -84,6 +84,9 @@ pub struct Outcome {
     /// See [`Input::ui_focus`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub focus: Option<Id>,
+    /// Whether the pointer was used after the keys and the pads.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_pointing: bool,
     /// See [`Input::dragged`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drag: Option<UiDrag>,
@@ -166,6 +169,12 @@ impl Input {
     /// The element that has the focus.
     pub fn ui_focus(&self) -> Option<Id> {
         self.ui.as_ref()?.focus
+    }
+
+    /// What the player is on, by the device that they used last: [`Input::ui_hover`] for the mouse or
+    /// a finger, and otherwise [`Input::ui_focus`].
+    pub fn ui_highlight(&self) -> Option<Id> {
+        if self.ui.as_ref()?.is_pointing { self.ui_hover() } else { self.ui_focus() }
     }
 
     /// Where a widget, or another element with this id, is: in logical pixels from the window's top

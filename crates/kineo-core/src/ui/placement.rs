@@ -59,6 +59,12 @@ impl Ui {
         self.with_rare(|rare| rare.offset = offset)
     }
 
+    /// Draws it, with its children, over its siblings of a lower layer. Its place in the layout and in
+    /// the order of the focus stay as they are. Default: 0.
+    pub fn with_layer(self, layer: i32) -> Self {
+        self.with_rare(|rare| rare.layer = layer)
+    }
+
     /// Has a row's children go on in a new line when it is full. Default: false.
     pub fn with_wrap(self, wrap: bool) -> Self {
         self.with_rare(|rare| rare.wrap = wrap)

@@ -19,6 +19,7 @@ pub struct Rare {
     pub pos: Vec2,
     pub pos_share: Vec2,
     pub offset: Vec2,
+    pub layer: i32,
     pub wrap: bool,
     pub clip: bool,
     pub camera: Option<usize>,

@@ -176,7 +176,8 @@ impl<G: Game> Harness<G> {
         widgets.corners(id.into(), self.events.size(), library, warnings).map(Bounds2d::from)
     }
 
-    /// Scrolls to a widget and clicks the middle of it, or of its control, which takes two steps.
+    /// Scrolls to a widget and clicks the middle of it, or of its control, which takes two steps. If
+    /// another element covers the middle, it clicks a part that shows.
     ///
     /// # Panics
     /// If the latest Scene has no such widget.

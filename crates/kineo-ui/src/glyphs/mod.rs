@@ -62,6 +62,8 @@ struct AtlasFull;
 pub struct Glyphs {
     cached: HashMap<GlyphKey, CachedGlyph>,
     paint: u64,
+    /// How many may be cached before the next whole paint.
+    room: usize,
     /// Set up for the first glyph.
     context: Option<Box<ScaleContext>>,
 }
@@ -89,13 +91,25 @@ impl Glyphs {
         warnings: &mut Warnings,
     ) {
         self.paint += 1;
-        if self.cached.len() > needed.len() + MOST_UNUSED {
+        self.room = needed.len() + MOST_UNUSED;
+        if self.cached.len() > self.room {
             self.clear(atlas);
         }
         // A second try starts from an empty atlas, and so is never told to clear it.
         while let Err(AtlasFull) = self.add_missing(needed, faces, atlas, warnings) {
             self.clear(atlas);
         }
+    }
+
+    /// Adds some glyphs to those of the last paint, and tells whether there was room beside them.
+    pub fn extend(
+        &mut self,
+        needed: &[Mark],
+        faces: &Faces,
+        atlas: &mut Atlas,
+        warnings: &mut Warnings,
+    ) -> bool {
+        self.cached.len() <= self.room && self.add_missing(needed, faces, atlas, warnings).is_ok()
     }
 
     fn add_missing(

@@ -71,30 +71,52 @@ impl Surface {
         }
         (self.shifts, self.revision) = (Some(shifts.clone()), self.revision + 1);
         self.places.clear();
-        self.raised.clear();
-        for (index, item) in self.items.iter().enumerate() {
-            let mut place = self.place_in_parent(index, item);
-            if let Some(float) = item.float {
-                place = self.float(index, float, place, shifts);
-            }
-            if let Some((_, corner)) =
-                shifts.dragged.filter(|(id, _)| self.tree.id(index) == Some(*id))
-            {
-                let shift = (corner * self.scale() - self.layout.rect(index).min).round();
-                place =
-                    Place { shift, clip: self.areas.window.rect, layer: Layer::Dragged, ..place };
-            }
-            place.rect = self.layout.rect(index).moved(place.shift);
-            if item.scrolls {
-                let skipped = item.rows.as_ref().map_or(0.0, |rows| rows.first as f64 * rows.pitch);
-                place.scroll = (self.offset(index) - skipped) as f32;
-            }
-            if place.layer > Layer::Plain {
-                self.raised.push(index);
-            }
-            self.places.push(place);
+        for index in 0..self.items.len() {
+            self.places.push(self.place_of(index, shifts));
         }
+        self.order = self.tree.order_of_layers();
+        let raised = self.in_order().filter(|&index| self.places[index].layer > Layer::Plain);
+        self.raised = raised.collect();
         self.raised.sort_by_key(|&index| self.places[index].layer);
+        (self.moves, self.touched) = (self.moves + 1, None);
+    }
+
+    /// Gives new places to a subtree that has been laid out again, if nothing in it floats.
+    pub(super) fn place_again(&mut self, subtree: Range<usize>) {
+        let is_plain = self.items[subtree.clone()].iter().all(|item| item.float.is_none());
+        let Some(shifts) = self.shifts.take().filter(|_| is_plain) else { return };
+        for index in subtree {
+            let place = self.place_of(index, &shifts);
+            let before = std::mem::replace(&mut self.places[index], place);
+            self.moves += u64::from(
+                self.tree.id(index).is_some()
+                    && (before.rect, before.clip) != (place.rect, place.clip),
+            );
+        }
+        self.shifts = Some(shifts);
+    }
+
+    fn place_of(&self, index: usize, shifts: &Shifts) -> Place {
+        let item = &self.items[index];
+        let mut place = self.place_in_parent(index, item);
+        if let Some(float) = item.float {
+            place = self.float(index, float, place, shifts);
+        }
+        if let Some((_, corner)) = shifts.dragged.filter(|(id, _)| self.tree.id(index) == Some(*id))
+        {
+            let shift = (corner * self.scale() - self.layout.rect(index).min).round();
+            place = Place { shift, clip: self.areas.window.rect, layer: Layer::Dragged, ..place };
+        }
+        place.rect = self.layout.rect(index).moved(place.shift);
+        if item.scrolls {
+            let skipped = item.rows.as_ref().map_or(0.0, |rows| rows.first as f64 * rows.pitch);
+            place.scroll = (self.offset(index) - skipped) as f32;
+        }
+        place
+    }
+
+    fn in_order(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
+        (0..self.places.len()).map(|at| self.order.get(at).copied().unwrap_or(at))
     }
 
     fn place_in_parent(&self, index: usize, item: &Item) -> Place {
@@ -145,8 +167,7 @@ impl Surface {
 
     /// The items that may show, from the bottom to the top.
     pub fn painting_order(&self) -> impl DoubleEndedIterator<Item = usize> + '_ {
-        let plain =
-            (0..self.places.len()).filter(|&index| self.places[index].layer == Layer::Plain);
+        let plain = self.in_order().filter(|&index| self.places[index].layer == Layer::Plain);
         plain.chain(self.raised.iter().copied())
     }
 

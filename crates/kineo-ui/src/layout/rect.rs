@@ -34,7 +34,12 @@ impl Rect {
     /// Moves each edge to the nearest whole pixel. Edges are rounded, and not sizes, so that
     /// neighbours neither overlap nor leave a gap; halves go one way on both sides of zero.
     pub fn snapped(self) -> Rect {
-        Rect { min: (self.min + 0.5).floor(), max: (self.max + 0.5).floor() }
+        // glam's `floor` is a call to libm. From 2²³ on, every number is whole already.
+        let floor = |it: f32| match it as i32 as f32 {
+            whole if it.abs() < 8_388_608.0 => whole - f32::from(whole > it),
+            _ => it,
+        };
+        Rect { min: (self.min + 0.5).map(floor), max: (self.max + 0.5).map(floor) }
     }
 
     /// Whether the two have some area in common.

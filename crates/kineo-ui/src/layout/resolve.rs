@@ -122,6 +122,8 @@ impl Resolver<'_> {
             _ => widget_color,
         }));
         let theme_part = theme_part.filter(|_| style.background.is_none() && rare.skin.is_none());
+        let theme_part =
+            theme_part.filter(|part| *part != ThemePart::Widget || entry.text.widget.is_none());
         let skin = rare.skin.as_ref().or_else(|| inherited.as_ref()?.skin(theme_part?));
 
         // The theme's measures replace only those that the element was made with.

@@ -1,6 +1,7 @@
 //! A UI that is laid out, for drawing it and for pointing at it. It lays out again only what changed.
 
 use std::mem;
+use std::ops::Range;
 
 use glam::vec2;
 use kineo_assets::Library;
@@ -14,6 +15,9 @@ use crate::layout::places::{Place, Shifts};
 use crate::layout::resolve::Resolver;
 use crate::layout::tree::{Changes, Tree};
 use crate::text::Texts;
+
+/// Past this many, changed subtrees are painted with all the rest.
+const MOST_TOUCHED: usize = 16;
 
 /// The room that a scroll bar takes, in logical pixels.
 const GUTTER: f32 = 14.0;
@@ -33,12 +37,18 @@ pub struct Surface {
     cameras: Vec<Camera>,
     pub(super) moment: Moment,
     pub places: Vec<Place>,
+    /// The items by their layers, if any has one.
+    pub(super) order: Vec<usize>,
     /// The items that are drawn over the rest, in painting order.
     pub(super) raised: Vec<usize>,
     /// What `places` are for. It is `None` while they are older than the layout.
     pub(super) shifts: Option<Shifts>,
     /// Changes when `places` or the items may have.
     pub revision: u64,
+    /// Changes when the place of an element with an id may have.
+    pub moves: u64,
+    /// The subtrees that have changed since the Painter took this, if nothing else has.
+    pub touched: Option<Vec<Range<usize>>>,
 }
 
 /// The scale that is used for one that is asked for.
@@ -73,12 +83,27 @@ impl Surface {
         let areas = Areas::new(vec2(size.0 as f32, size.1 as f32), usable(scale), &self.cameras);
         let is_alike = (mem::replace(&mut self.areas, areas) == self.areas)
             & (mem::replace(&mut self.library_revision, library.revision()) == library.revision());
-        match mem::replace(&mut self.tree.changes, Changes::Some(Vec::new())) {
+        let updated = match mem::replace(&mut self.tree.changes, Changes::Some(Vec::new())) {
             Changes::Some(changed) if is_alike && changed.is_empty() => return,
-            Changes::Some(changed) if is_alike && self.update(&changed, library, warnings) => {}
-            _ => self.lay_out(library, warnings),
+            Changes::Some(changed) if is_alike => self.update(&changed, library, warnings),
+            _ => None,
+        };
+        let Some(subtrees) = updated else {
+            self.shifts = None;
+            return self.lay_out(library, warnings);
+        };
+        if self.tree.uses_layers || !self.is_in_order() {
+            self.shifts = None;
         }
-        self.shifts = None;
+        self.revision += 1;
+        subtrees.iter().for_each(|subtree| self.place_again(subtree.clone()));
+        self.touched.iter_mut().for_each(|touched| touched.extend(subtrees.iter().cloned()));
+        self.touched.take_if(|touched| touched.len() > MOST_TOUCHED);
+    }
+
+    /// Whether the items are painted in the order of their indices.
+    pub fn is_in_order(&self) -> bool {
+        self.order.is_empty() && self.raised.is_empty()
     }
 
     fn lay_out(&mut self, library: &Library, warnings: &mut Warnings) {
@@ -102,9 +127,14 @@ impl Surface {
         }
     }
 
-    /// Lays out again the smallest subtrees that hold some changed entries and keep their boxes. It
-    /// gives up where that is as much work as all, or a scroll bar might come or go.
-    fn update(&mut self, changed: &[usize], library: &Library, warnings: &mut Warnings) -> bool {
+    /// Lays out again the smallest subtrees that hold some changed entries and keep their boxes, and
+    /// lists them. It gives up where that is as much work as all, or a scroll bar might come or go.
+    fn update(
+        &mut self,
+        changed: &[usize],
+        library: &Library,
+        warnings: &mut Warnings,
+    ) -> Option<Vec<Range<usize>>> {
         let Surface { tree, items, texts, layout, areas, .. } = self;
         let mut budget = 2 * items.len();
         let mut subtree = |index: usize, items: &[Item]| {
@@ -114,24 +144,29 @@ impl Surface {
         };
         let roots: Vec<_> = changed.iter().map(|&index| (index, items[index].frame)).collect();
         for &(index, before) in &roots {
-            let Some(range) = subtree(index, items) else { return false };
+            let range = subtree(index, items)?;
             Resolver { areas, library, texts, warnings }.resolve(tree.entries(), range, items);
             if items[index].frame.anchor.is_some() != before.anchor.is_some() {
-                return false;
+                return None;
             }
         }
+        let mut subtrees = Vec::new();
         for (index, before) in roots {
             let Item { frame, parent, .. } = items[index];
             let mut root =
                 if frame == before || frame.anchor.is_some() { Some(index) } else { parent };
+            let mut last = tree.subtree(index);
             while let Some(at) = root {
-                let Some(range) = subtree(at, items) else { return false };
-                let fits = layout.rearrange(range, items, areas, texts);
+                last = subtree(at, items)?;
+                let fits = layout.rearrange(last.clone(), items, areas, texts);
                 root = items[at].parent.filter(|_| !fits);
             }
+            subtrees.push(last);
         }
         texts.trim();
-        true
+        // A parent is placed before its children.
+        subtrees.sort_by_key(|subtree| subtree.start);
+        Some(subtrees)
     }
 
     pub fn widget(&self, index: usize) -> Option<&Widget> {

@@ -3,6 +3,7 @@
 //! Cloning or comparing a `Ui` recurses as deep as it nests. This copy is made and compared in
 //! one loop, which stops at the limit.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -63,7 +64,7 @@ pub enum Changes {
     Some(Vec<usize>),
 }
 
-/// The entries of a UI, in painting order.
+/// The entries of a UI, each before its children.
 #[derive(Default)]
 pub struct Tree {
     entries: Vec<Entry>,
@@ -72,6 +73,7 @@ pub struct Tree {
     pub revision: u64,
     /// Whether any entry is pinned, or is laid out in a camera's picture.
     pub uses_cameras: bool,
+    pub(super) uses_layers: bool,
 }
 
 /// A list of siblings that is being read.
@@ -99,6 +101,22 @@ impl Tree {
         index..index + 1 + inside.count()
     }
 
+    /// The entries in painting order, if any has a layer that changes it.
+    pub fn order_of_layers(&self) -> Vec<usize> {
+        if !self.uses_layers {
+            return Vec::new();
+        }
+        let (mut children, mut pending) = (vec![Vec::new(); self.entries.len()], Vec::new());
+        for (index, entry) in self.entries.iter().enumerate().rev() {
+            entry.parent.map_or(&mut pending, |parent| &mut children[parent]).push(index);
+        }
+        let layer =
+            |index: &usize| Reverse(self.entries[*index].rare.as_ref().map_or(0, |it| it.layer));
+        children.iter_mut().chain([&mut pending]).for_each(|siblings| siblings.sort_by_key(layer));
+        let next = || pending.pop().inspect(|index| pending.append(&mut children[*index]));
+        std::iter::from_fn(next).collect()
+    }
+
     /// Makes this a copy of `ui`. Warns of the UI's faults.
     pub fn update(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) {
         if ui.is_empty() && self.entries.is_empty() {
@@ -106,7 +124,7 @@ impl Tree {
         }
         let mut count = 0;
         let mut levels = vec![Level { siblings: ui, taken: 0, parent: None }];
-        self.uses_cameras = false;
+        (self.uses_cameras, self.uses_layers) = (false, false);
         while let Some(level) = levels.last_mut() {
             let Some(element) = level.siblings.get(level.taken).map(element) else {
                 levels.pop();
@@ -123,8 +141,10 @@ impl Tree {
                 self.set(count, parent, element, is_alike);
             }
             check_assets(element, &|| path(&levels), library, warnings);
-            self.uses_cameras |=
-                element.rare.as_ref().is_some_and(|it| it.camera.is_some() || it.pin.is_some());
+            if let Some(rare) = &element.rare {
+                self.uses_cameras |= rare.camera.is_some() || rare.pin.is_some();
+                self.uses_layers |= rare.layer != 0;
+            }
             if !element.children.is_empty() {
                 if levels.len() < MAX_DEPTH {
                     let siblings = &element.children;

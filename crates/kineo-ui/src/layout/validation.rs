@@ -93,6 +93,7 @@ fn rare_not_finite(rare: &Rare) -> Option<&'static str> {
         pos,
         pos_share,
         offset,
+        layer: _,
         wrap: _,
         clip: _,
         camera: _,

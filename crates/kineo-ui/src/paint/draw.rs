@@ -12,7 +12,7 @@ use crate::glyphs::Glyphs;
 use crate::layout::field::FieldLayout;
 use crate::layout::item::{Item, Visual, tinted};
 use crate::layout::patch::Patch;
-use crate::layout::places::Place;
+use crate::layout::places::{Layer, Place};
 use crate::layout::rect::Rect;
 use crate::layout::surface::Surface;
 use crate::paint::theme::{Looks, RoundedBox};
@@ -33,23 +33,34 @@ pub struct QuadBuilder {
     fields: Vec<FieldLayout>,
     quads: Vec<Quad>,
     runs: Vec<Run>,
+    /// The quads of each item that is being drawn, through to its ring if it has one.
+    spans: Vec<Range<u32>>,
+    /// The same for the whole Canvas, by index, if its items are in that order.
+    painted: Vec<Range<u32>>,
 }
 
 impl QuadBuilder {
-    /// Begins a drawing, and gives the glyphs that it will need.
+    /// Begins a drawing of one subtree or of all, and gives the glyphs that it will need.
     pub fn start(
         &mut self,
         surface: &mut Surface,
+        subtree: Option<Range<usize>>,
         state: &WidgetState,
         library: &Library,
     ) -> &[Mark] {
         self.marks.clear();
         self.fields.clear();
         self.items.clear();
-        let shown = surface
-            .painting_order()
-            .filter(|it| state.uses_touch || !surface.items[*it].is_for_touch);
-        self.items.extend(shown.map(|index| (index, 0..0)));
+        let is_shown = |index: &usize| {
+            surface.places[*index].layer != Layer::Hidden
+                && (state.uses_touch || !surface.items[*index].is_for_touch)
+        };
+        match subtree {
+            Some(subtree) => self.items.extend(subtree.filter(is_shown).map(|index| (index, 0..0))),
+            None => self
+                .items
+                .extend(surface.painting_order().filter(is_shown).map(|index| (index, 0..0))),
+        }
         for (index, marks) in &mut self.items {
             let (item, Place { rect, clip, .. }) = (&surface.items[*index], surface.places[*index]);
             let (id, origin, width) = match item.visual {
@@ -77,31 +88,39 @@ impl QuadBuilder {
         &self.marks
     }
 
-    /// Makes the quads, and gives them to `canvas` unless it has the same ones.
-    pub fn finish(
+    /// Makes the quads of the drawing that has begun.
+    pub fn build(
         &mut self,
         surface: &Surface,
         state: &WidgetState,
         glyphs: &Glyphs,
         library: &Library,
-        canvas: &mut Canvas,
     ) {
+        self.quads.clear();
+        self.runs.clear();
+        self.spans.clear();
         let (items, fields) = (mem::take(&mut self.items), mem::take(&mut self.fields));
         let (looks, mut next_fields) = (Looks { surface, state, library }, fields.iter());
         // The marks of the focus, each with its item's subtree, over which it is drawn.
-        let mut rings: Vec<(Range<usize>, RoundedBox)> = Vec::new();
+        let mut rings: Vec<(Range<usize>, RoundedBox, usize)> = Vec::new();
         for (index, marks) in items.iter().cloned().chain([(usize::MAX, 0..0)]) {
-            while let Some((inside, ring)) = rings.pop_if(|(inside, _)| !inside.contains(&index)) {
+            while let Some((inside, ring, span)) =
+                rings.pop_if(|(inside, ..)| !inside.contains(&index))
+            {
                 self.clip = surface.places[inside.start].clip;
                 self.add_shape(ring, &surface.items[inside.start], library);
+                self.spans[span].end = self.quads.len() as u32;
             }
             let Some(item) = surface.items.get(index) else { break };
             let Place { rect, clip, .. } = surface.places[index];
             let field =
                 matches!(item.visual, Visual::Field { .. }).then(|| next_fields.next()).flatten();
+            let first = self.quads.len() as u32;
             self.clip = clip;
             looks.boxes(index, field, &mut |shape| self.add_shape(shape, item, library));
-            rings.extend(looks.ring(index).map(|ring| (surface.tree.subtree(index), ring)));
+            rings.extend(
+                looks.ring(index).map(|ring| (surface.tree.subtree(index), ring, self.spans.len())),
+            );
             match &item.visual {
                 Visual::Text { color, .. } => self.add_text(marks, *color, item, glyphs),
                 Visual::Field { .. } => {
@@ -121,15 +140,72 @@ impl QuadBuilder {
                 }
                 _ => {}
             }
+            self.spans.push(first..self.quads.len() as u32);
         }
         (self.items, self.fields) = (items, fields);
+    }
+
+    /// Gives `canvas` a drawing of all, unless it has the same quads.
+    pub fn replace(&mut self, surface: &Surface, canvas: &mut Canvas) {
+        self.painted.clear();
+        if surface.is_in_order() {
+            self.painted.resize(surface.items.len(), 0..0);
+            self.note_spans(0..surface.items.len(), 0);
+        }
         if self.quads != canvas.quads || self.runs != canvas.runs {
             mem::swap(&mut self.quads, &mut canvas.quads);
             mem::swap(&mut self.runs, &mut canvas.runs);
             canvas.revision += 1;
         }
-        self.quads.clear();
-        self.runs.clear();
+    }
+
+    /// Puts a drawing of a subtree in the place of its old quads, if both lie in one run and show its
+    /// image. Tells whether so.
+    pub fn splice(&mut self, subtree: Range<usize>, canvas: &mut Canvas) -> bool {
+        let Some(spans) = self.painted.get(subtree.clone()) else { return false };
+        let old = spans[0].start..spans.iter().map(|span| span.end).max().unwrap_or(0);
+        let at = canvas.runs.partition_point(|run| run.quads.end < old.end);
+        let ([new], Some(run)) = (&self.runs[..], canvas.runs.get(at)) else { return false };
+        if old.is_empty()
+            || run.quads.start > old.start
+            || (Run { quads: new.quads.clone(), ..run.clone() }) != *new
+        {
+            return false;
+        }
+        let replaced = old.start as usize..old.end as usize;
+        if canvas.quads[replaced.clone()] != self.quads {
+            canvas.quads.splice(replaced, self.quads.iter().copied());
+            canvas.revision += 1;
+        }
+        let end = old.start + new.quads.end;
+        if end != old.end {
+            let (before, after) = self.painted.split_at_mut(subtree.end);
+            let moved = |at: &mut u32| *at = *at - old.end + end;
+            let runs = canvas.runs[at + 1..].iter_mut().map(|run| &mut run.quads);
+            after
+                .iter_mut()
+                .chain(runs)
+                .flat_map(|it| [&mut it.start, &mut it.end])
+                .for_each(moved);
+            // The rings around it come after it.
+            let rings = before[..subtree.start]
+                .iter_mut()
+                .map(|it| &mut it.end)
+                .filter(|it| **it >= old.end);
+            rings.chain([&mut canvas.runs[at].quads.end]).for_each(moved);
+        }
+        self.note_spans(subtree, old.start);
+        true
+    }
+
+    fn note_spans(&mut self, items: Range<usize>, first_quad: u32) {
+        let mut drawn = self.items.iter().zip(&self.spans).peekable();
+        for index in items {
+            let next = drawn.peek().map_or(self.quads.len() as u32, |(_, span)| span.start);
+            let span =
+                drawn.next_if(|((at, _), _)| *at == index).map_or(next..next, |it| it.1.clone());
+            self.painted[index] = span.start + first_quad..span.end + first_quad;
+        }
     }
 
     fn add_shape(&mut self, shape: RoundedBox, item: &Item, library: &Library) {

@@ -1,5 +1,8 @@
 //! Takes a UI through each stage, and keeps what the next paint can reuse.
 
+use std::mem;
+use std::ops::Range;
+
 use kineo_assets::Library;
 use kineo_core::{Camera, Scene, Ui, Warnings};
 
@@ -51,7 +54,7 @@ impl Painter {
     /// Paints a frame. The layout is kept by `widgets`, which must be the same ones at each call.
     ///
     /// If nothing changed since the last call, this costs one comparison of the UI, and a lookup
-    /// of each image and font that it names.
+    /// of each image and font that it names. If only the hover and a few subtrees did, only those are painted.
     pub fn paint(
         &mut self,
         widgets: &mut Widgets,
@@ -59,6 +62,8 @@ impl Painter {
         library: &Library,
         warnings: &mut Warnings,
     ) -> &Canvas {
+        let hovers = [self.state.hover, widgets.hovered_widget()];
+        let hovers = hovers.map(|id| id.map(|id| (id, widgets.index_of(id))));
         let (surface, state) = widgets.lend(shot.ui, library, warnings);
         let cameras =
             || shot.cameras.map_or_else(|| cameras::of_scene(shot.scene).collect(), |it| it());
@@ -68,14 +73,37 @@ impl Painter {
         if self.texts_edition != surface.texts_edition {
             self.texts_edition = surface.texts_edition;
             self.glyphs.clear(&mut self.canvas.atlas);
+            surface.touched = None;
         }
-        if self.revision != surface.revision || self.state != *state {
-            self.revision = surface.revision;
-            self.state.clone_from(state);
-            let needed = self.builder.start(surface, state, library);
-            self.glyphs.prepare(needed, surface.texts.faces(), &mut self.canvas.atlas, warnings);
-            self.builder.finish(surface, state, &self.glyphs, library, &mut self.canvas);
+        if self.revision == surface.revision && self.state == *state {
+            return &self.canvas;
         }
+        let mut touched = surface.touched.replace(Vec::new());
+        if mem::replace(&mut self.state.hover, state.hover) != state.hover {
+            for (id, index) in hovers.into_iter().flatten() {
+                let index = index
+                    .filter(|it| *it < surface.items.len() && surface.tree.id(*it) == Some(id));
+                touched = touched
+                    .zip(index)
+                    .map(|(all, index)| [all, vec![surface.tree.subtree(index)]].concat());
+            }
+        }
+        let Painter { builder, glyphs, canvas, .. } = self;
+        let repaint = |subtree: Range<usize>| {
+            let needed = builder.start(surface, Some(subtree.clone()), state, library);
+            let fits = glyphs.extend(needed, surface.texts.faces(), &mut canvas.atlas, warnings);
+            builder.build(surface, state, glyphs, library);
+            fits && builder.splice(subtree, canvas)
+        };
+        if !touched.is_some_and(|touched| self.state == *state && touched.into_iter().all(repaint))
+        {
+            let needed = builder.start(surface, None, state, library);
+            glyphs.prepare(needed, surface.texts.faces(), &mut canvas.atlas, warnings);
+            builder.build(surface, state, glyphs, library);
+            builder.replace(surface, canvas);
+        }
+        self.revision = surface.revision;
+        self.state.clone_from(state);
         &self.canvas
     }
 }

@@ -102,8 +102,10 @@ impl<'a> Looks<'a> {
     pub fn ring(&self, index: usize) -> Option<RoundedBox<'a>> {
         let (id, item) = (self.surface.tree.id(index), &self.surface.items[index]);
         let kind = &self.surface.widget(index)?.kind;
-        let is_marked =
-            self.state.target == id || self.state.focus == id && !self.marks_itself(index, kind);
+        // With a mouse, a frame on a card or a slot would look like a choice that the player had made.
+        let shows_focus =
+            || !(self.marks_itself(index, kind) || self.state.is_pointing && *kind == Kind::Area);
+        let is_marked = self.state.target == id || self.state.focus == id && shows_focus();
         is_marked.then(|| {
             let own = self.own_box(index);
             let radius = own.skin.map_or(own.radius, |_| 0.0);
@@ -126,7 +128,7 @@ impl<'a> Looks<'a> {
             _ => {}
         }
         if let Visual::Bar(fraction) = item.visual {
-            return self.bar_boxes(item, own, fraction, add);
+            return self.bar_boxes(index, own, fraction, add);
         }
         add(own);
         if !matches!(item.visual, Visual::Switch(_) | Visual::Track | Visual::Field { .. }) {
@@ -185,7 +187,8 @@ impl<'a> Looks<'a> {
         }
     }
 
-    fn bar_boxes(&self, item: &'a Item, own: RoundedBox<'a>, fraction: f32, add: Add<'a, '_>) {
+    fn bar_boxes(&self, index: usize, own: RoundedBox<'a>, fraction: f32, add: Add<'a, '_>) {
+        let (item, entry) = (&self.surface.items[index], &self.surface.tree.entries()[index]);
         add(own);
         let mut inside = own.rect.snapped().shrunk(Vec2::splat(item.border));
         if let Some(skin) = own.skin {
@@ -196,7 +199,12 @@ impl<'a> Looks<'a> {
         let full = inside
             .between(inside.min.x, inside.min.x + (width * fraction).min(width - ends).max(ends));
         let radius = own.skin.map_or(own.radius - item.border, |_| 0.0).max(0.0);
-        add(RoundedBox { radius, ..pill(full, item.accent) }.or_part(ThemePart::BarFill, item));
+        let fill = RoundedBox { radius, ..pill(full, item.accent) };
+        add(if entry.text.accent.is_some() {
+            fill
+        } else {
+            fill.or_part(ThemePart::BarFill, item)
+        });
     }
 
     fn track_boxes(&self, index: usize, groove: Vec4, kind: &Kind, add: Add<'a, '_>) {

@@ -84,7 +84,8 @@ impl Shaped {
                 (Span { bytes, font: *font, size, icon: icon.map(|it| it.1) }, icon.map(|it| it.0))
             })
             .unzip();
-        let layout = fonts.shape(&printed, &spans, format);
+        // A clone has no spare room in its many lists, which is most of what a short label would take.
+        let layout = fonts.shape(&printed, &spans, format).clone();
         let content = layout.calculate_content_widths();
         let full = content.max.ceil().max(0.0);
         let wrapped = content.min.ceil().clamp(0.0, full);
@@ -103,8 +104,12 @@ impl Shaped {
     }
 
     fn lines(&mut self, width: f32) -> &parley::Layout<()> {
-        if self.broken_at.replace(width) != Some(width) {
+        let before = self.broken_at.replace(width);
+        if before != Some(width) {
             self.layout.break_all_lines((width != ONE_LINE).then_some(width + ROUNDING));
+        }
+        if before.is_none() {
+            self.layout = self.layout.clone();
         }
         &self.layout
     }

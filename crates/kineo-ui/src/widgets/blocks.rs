@@ -134,7 +134,8 @@ impl Blocks {
     }
 
     /// One block of some that may stand anywhere. It cuts them apart along the gaps that run right
-    /// across them; those that no such gap parts are a column, from the top.
+    /// across them; those that no such gap parts, as in a hand of cards, are one line along the way that
+    /// they are spread.
     fn cut(&mut self, mut blocks: Vec<usize>, cuts: u32) -> Option<usize> {
         if blocks.len() < 2 {
             return blocks.pop();
@@ -154,7 +155,10 @@ impl Blocks {
                 return self.line(bands, axis);
             }
         }
-        self.line(self.sorted(blocks, Y), Y)
+        let centers = blocks.iter().map(|block| self.0[*block].laid.center());
+        let spread = centers.map(|it| Rect::new(it, Vec2::ZERO)).reduce(Rect::around)?.size();
+        let axis = if spread.x > spread.y { X } else { Y };
+        self.line(self.sorted(blocks, axis), axis)
     }
 
     fn sorted(&self, mut blocks: Vec<usize>, axis: usize) -> Vec<usize> {

@@ -66,7 +66,11 @@ impl Widgets {
                 let (at, size) =
                     (focused.unwrap_or(held).index, self.surface.layout.size(held.index));
                 let middle = self.surface.places[at].rect.center() - Vec2::Y * size.y * LIFT;
-                ((middle - size / 2.0) / self.scale, Some(at))
+                let window = self.surface.areas.window.rect;
+                (
+                    (middle - size / 2.0).min(window.max - size).max(window.min) / self.scale,
+                    Some(at),
+                )
             }
         };
         let target = under.and_then(|at| self.members_around(at).find(|it| it.is_drop_target));

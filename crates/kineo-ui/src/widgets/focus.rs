@@ -105,7 +105,12 @@ impl Widgets {
                 let last = first
                     .and_then(|it| self.log_around(it))
                     .and_then(|log| self.members_within(log).filter(|it| it.is_focusable).last());
-                requested_focus.or(last.or(first).map(|member| member.id))
+                let neighbour = self.state.focus.and_then(|gone| self.registry.neighbour(gone));
+                requested_focus
+                    .filter(|_| has_new_wish)
+                    .or(neighbour.map(|it| it.id))
+                    .or(requested_focus)
+                    .or(last.or(first).map(|member| member.id))
             }
         };
         let kept = if self.has_menus() { LONGEST_HISTORY } else { 0 };

@@ -131,6 +131,14 @@ impl Widgets {
         (&mut self.surface, &self.state)
     }
 
+    pub(crate) fn index_of(&self, id: Id) -> Option<usize> {
+        self.registry.find(id).map(|member| member.index)
+    }
+
+    pub(crate) fn hovered_widget(&self) -> Option<Id> {
+        self.state.hover
+    }
+
     /// Warns of the faults in the latest Scene's UI that can be found without laying it out.
     pub fn check(&mut self, ui: &[Ui], library: &Library, warnings: &mut Warnings) {
         if self.read != Some(identity(ui)) {
@@ -167,6 +175,7 @@ impl Widgets {
             return;
         }
         if is_new {
+            self.report.moves = None;
             self.state.shifts.scrolls.retain(|id, _| self.registry.find(*id).is_some());
             if self
                 .state
@@ -263,6 +272,7 @@ impl Widgets {
             is_typing: was_typing || self.is_typing(),
             hovered: self.hovered.iter().copied().filter(|id| is_named(*id)).collect(),
             focus: self.focus().filter(|id| is_named(*id)),
+            is_pointing: self.state.is_pointing,
             drag: self.dragged(),
             rows: self.report.rows.clone(),
         };
@@ -284,7 +294,8 @@ impl Widgets {
         Some((rect.min / self.scale, rect.max / self.scale))
     }
 
-    /// Scrolls a widget into view, and gives the middle of its control, or else of itself.
+    /// Scrolls a widget into view, and gives the middle of its control, or else of itself. If another
+    /// element covers that, it gives the nearest point that shows.
     pub fn aim(
         &mut self,
         id: Id,
@@ -295,7 +306,16 @@ impl Widgets {
         self.corners(id, size, library, warnings)?;
         let Member { index, control, .. } = self.registry.find(id)?;
         self.reveal(index);
-        Some(self.surface.places[control.unwrap_or(index)].rect.center() / self.scale)
+        let (rect, own) =
+            (self.surface.places[control.unwrap_or(index)].rect, self.surface.tree.subtree(index));
+        let shares =
+            (0..17 * 17).map(|at| Vec2::new((at % 17 - 8) as f32, (at / 17 - 8) as f32) / 17.0);
+        let mut shares = Vec::from_iter(shares);
+        shares.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let mut points =
+            shares.into_iter().map(|it| (rect.center() + it * rect.size()) / self.scale);
+        let shows = |at: &Vec2| self.hit_by_finger(*at).is_some_and(|hit| own.contains(&hit));
+        Some(points.find(shows).unwrap_or(rect.center() / self.scale))
     }
 
     fn arrange(&mut self, library: &Library, warnings: &mut Warnings) {

@@ -43,7 +43,26 @@ impl Widgets {
 
     /// As [`Widgets::hit`], even while the cursor is locked.
     pub(super) fn hit_by_finger(&self, at: Vec2) -> Option<usize> {
-        let at = at * self.scale;
+        let hit = self.topmost(at * self.scale);
+        let layer = |index: usize| self.surface.places[index].layer;
+        self.lifted(at * self.scale)
+            .filter(|it| hit.is_none_or(|hit| layer(hit) <= layer(*it)))
+            .or(hit)
+    }
+
+    /// A hovered element that its offset has taken partly out from under the pointer. It stays hovered,
+    /// or a card that lifts would flicker.
+    fn lifted(&self, at: Vec2) -> Option<usize> {
+        self.hovered.iter().filter_map(|id| Some(self.registry.find(*id)?.index)).find(|&index| {
+            let place = &self.surface.places[index];
+            let home = place.rect.moved(-self.surface.items[index].offset).snapped();
+            let has_left =
+                place.seen().is_some_and(|seen| seen.overlaps(home) && !seen.contains(at));
+            has_left && home.within(place.clip).contains(at) && place.layer < Layer::Dragged
+        })
+    }
+
+    fn topmost(&self, at: Vec2) -> Option<usize> {
         let is_under = |&index: &usize| {
             let place = &self.surface.places[index];
             place.layer < Layer::Dragged && place.seen().is_some_and(|seen| seen.contains(at))

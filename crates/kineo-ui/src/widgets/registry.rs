@@ -76,6 +76,17 @@ impl Registry {
         self.by_id.get(&id).map(|&at| self.members[at])
     }
 
+    /// The member that could have the focus now and stood nearest after one that has just gone, or
+    /// else before it, if its id is of the same family.
+    pub fn neighbour(&self, gone: Id) -> Option<Member> {
+        let family = |id: Id| Some(u64::from(id) >> 32).filter(|family| *family != 0);
+        let (earlier, later) =
+            self.before.split_at(self.before.iter().position(|it| it.id == gone)?);
+        let kin =
+            later.iter().chain(earlier.iter().rev()).filter(|it| family(it.id) == family(gone));
+        family(gone).and(kin.filter_map(|it| self.find(it.id)).find(|it| it.is_focusable))
+    }
+
     /// The widget that an entry is. The Painter may have added entries after those that are listed.
     pub fn at(&self, index: usize) -> Option<Member> {
         self.flags.get(index)?.member.map(|at| self.members[at])

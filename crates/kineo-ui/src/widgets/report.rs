@@ -15,6 +15,8 @@ use crate::layout::tree::is_named;
 pub struct Report {
     /// The Surface's, when this was made.
     revision: u64,
+    /// Its `moves`, unless the members have changed since.
+    pub moves: Option<u64>,
     pub places: Places,
     /// The same in painting order, which is quicker to compare, and a buffer for the next.
     listed: [Vec<(Id, Bounds2d)>; 2],
@@ -32,6 +34,9 @@ impl Widgets {
     pub(super) fn survey(&mut self) {
         let Widgets { surface, registry, report, scale, .. } = self;
         report.revision = surface.revision;
+        if report.moves.replace(surface.moves) == Some(surface.moves) {
+            return;
+        }
         let rows = |&index: &usize| surface.tree.id(index).zip(surface.rows_in_view(index));
         report.rows = registry.lists.iter().filter_map(rows).collect();
 

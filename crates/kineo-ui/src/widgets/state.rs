@@ -15,6 +15,8 @@ pub struct WidgetState {
     /// The widget that the mouse went down on, until it comes up.
     pub(crate) pressed: Option<Id>,
     pub(crate) focus: Option<Id>,
+    /// Whether the pointer was used after the keys and the pads.
+    pub(crate) is_pointing: bool,
     /// The caret of the text field that has the focus.
     pub(crate) caret: Caret,
     /// What the input method is composing there.

@@ -20,6 +20,7 @@ impl Widgets {
     /// Lets a step's time pass.
     pub(super) fn rest(&mut self, has_pointed: bool, has_pressed_key: bool, dt: f32) {
         self.rest.follows_focus = has_pressed_key || self.rest.follows_focus && !has_pointed;
+        self.state.is_pointing = !has_pressed_key && (self.state.is_pointing || has_pointed);
         let owner = match self.focused().filter(|_| self.rest.follows_focus) {
             _ if self.carry.is_some() || self.mode != Mode::Free => None,
             Some(focused) if self.kind(focused).scrolls() => {

@@ -2,7 +2,8 @@
 
 use std::thread;
 
-use kineo_core::{Align, Anchor, Color, Rng, Ui};
+use kineo_core::{Align, Anchor, Color, Image, Rng, Scene, Ui};
+use kineo_ui::{Canvas, Quad};
 
 use crate::{Window, block, label};
 
@@ -75,9 +76,15 @@ fn varied(shape: &mut Rng, numbers: &[u64], next: &mut usize, depth: u32) -> Ui 
         3 if shape.below(3) == 0 => Ui::scroll(*next).with_max_height(70.0),
         3 | 4 => Ui::column().with_align(Align::Fill),
         5 => Ui::bar(own.range(0.0..1.0)),
+        _ if own.below(8) == 0 => Ui::image(Image::named(["a", "b"][own.below(2)])),
         _ => Ui::text(["a", "b", "one two", "three four five"][own.below(4)]),
     };
     let ui = ui.with_background(Color::gray(own.range(0.1..1.0)));
+    let ui = match shape.below(8) {
+        0 if count == 0 => Ui::button(*next + 1000, "").with(ui),
+        1 => ui.with_id(*next + 1000).with_focusable(true),
+        _ => ui,
+    };
     let ui = match own.below(14) {
         0 => ui.with_width(own.range(10.0..90.0)),
         1 => ui.with_height(own.range(10.0..50.0)),
@@ -88,6 +95,8 @@ fn varied(shape: &mut Rng, numbers: &[u64], next: &mut usize, depth: u32) -> Ui 
         6 => ui.with_width_percent(60.0),
         7 => ui.with_height_percent(40.0),
         8 => ui.with_margin(2.0, 1.0),
+        9 => ui.with_offset(glam::vec2(3.0, 4.0)),
+        10 if own.below(20) == 0 => ui.with_layer(1),
         _ => ui,
     };
     (0..count).fold(ui, |ui, _| ui.with(varied(shape, numbers, next, depth - 1)))
@@ -104,6 +113,40 @@ fn a_ui_that_changes_a_little_at_a_time_looks_as_if_it_were_new() {
             let ui = varied(&mut Rng::new(seed), &numbers, &mut 0, 4);
             fresh.paint(&[]);
             assert_eq!(window.rects(ui.clone()), fresh.rects(ui), "seed {seed}, step {step}");
+        }
+    }
+}
+
+#[test]
+fn painting_only_what_changed_gives_the_quads_that_painting_all_does() {
+    let shown = |canvas: &Canvas| {
+        let quads = canvas
+            .runs
+            .iter()
+            .flat_map(|run| run.quads.clone().map(|at| (canvas.quads[at as usize], &run.image)));
+        let name = |image: &Option<std::sync::Arc<kineo_assets::Texture>>| {
+            image.as_ref().map(|it| it.name.clone())
+        };
+        Vec::from_iter(quads.map(|(it, image)| {
+            (it.rect, it.color, it.border, name(image).filter(|_| it.kind == Quad::IMAGE))
+        }))
+    };
+    for seed in 0..40 {
+        let (mut rng, mut window) = (Rng::new(seed), Window::new());
+        let mut numbers: Vec<u64> = (0..64).map(|_| rng.next_u64()).collect();
+        ["a", "b"].into_iter().for_each(|name| _ = window.load_image(name, 8, 8));
+        for step in 0..40 {
+            numbers[rng.below(64)] = rng.next_u64();
+            let scene = Scene::default().with_ui(varied(&mut Rng::new(seed), &numbers, &mut 0, 3));
+            let pointer = glam::vec2(rng.range(0.0..200.0), rng.range(0.0..100.0));
+            let input = kineo_core::Input::default().with_window_size(glam::vec2(400.0, 300.0));
+            let Window { widgets, library, warnings, .. } = &mut window;
+            widgets.follow(&scene, library, warnings);
+            widgets.step(input.with_pointer(pointer), 0.01, library, warnings);
+            let patched = shown(window.paint(&scene.ui));
+            let kept = std::mem::take(&mut window.painter);
+            assert_eq!(patched, shown(window.paint(&scene.ui)), "seed {seed}, step {step}");
+            window.painter = kept;
         }
     }
 }

@@ -79,6 +79,8 @@ fn a_head_faces_its_target_without_rolling_as_far_as_it_may() {
         assert_near(faced(look, Vec3::Z), way);
         assert!(faced(look, Vec3::X).y.abs() < 1e-4 && faced(look, Vec3::Y).y > 0.0);
     }
+    let behind = LookAt::new("Head", vec3(0.1, 4.8, -5.0)).with_max_angle(1.2);
+    assert!(faced(behind, Vec3::Z).y < 0.1 && faced(behind, Vec3::Z).x > 0.9);
     let left = LookAt::new("Head", vec3(9.0, 4.0, 0.0));
     assert_near(faced(left.with_max_angle(0.5), Vec3::Z), Quat::from_rotation_y(0.5) * Vec3::Z);
     assert_near(faced(left.with_weight(1.0 / 3.0), Vec3::Z), [0.5, 0.0, 0.75_f32.sqrt()]);

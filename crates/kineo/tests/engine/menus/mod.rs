@@ -1,5 +1,6 @@
 //! Widgets, through the Harness. A row is 40 logical pixels high, and a control 200 wide.
 
+mod cards;
 mod dragging;
 mod editing;
 mod elements;
