@@ -159,6 +159,11 @@ impl QuadBuilder {
         }
     }
 
+    /// Lets go of the last drawing's images, so that one that is unloaded is freed.
+    pub fn release_images(&mut self) {
+        self.runs.clear();
+    }
+
     /// Puts a drawing of a subtree in the place of its old quads, if both lie in one run and show its
     /// image. Tells whether so.
     pub fn splice(&mut self, subtree: Range<usize>, canvas: &mut Canvas) -> bool {

@@ -78,7 +78,8 @@ impl Painter {
         if self.revision == surface.revision && self.state == *state {
             return &self.canvas;
         }
-        let mut touched = surface.touched.replace(Vec::new());
+        let has_painted = self.revision != 0;
+        let mut touched = surface.touched.replace(Vec::new()).filter(|_| has_painted);
         if mem::replace(&mut self.state.hover, state.hover) != state.hover {
             for (id, index) in hovers.into_iter().flatten() {
                 let index = index
@@ -102,6 +103,7 @@ impl Painter {
             builder.build(surface, state, glyphs, library);
             builder.replace(surface, canvas);
         }
+        builder.release_images();
         self.revision = surface.revision;
         self.state.clone_from(state);
         &self.canvas

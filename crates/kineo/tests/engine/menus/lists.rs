@@ -68,6 +68,6 @@ fn the_focus_walks_through_the_rows_and_stays_in_view_when_they_are_scrolled() {
 fn a_log_follows_its_end_until_the_player_scrolls_away() {
     let mut run = Harness::<Log>::new(Config::default().with_args(["100", "follows"]));
     assert_eq!(clicked(&mut run, "wait 2; tap F1; wait 2; click 9 399"), 100);
-    assert_eq!(clicked(&mut run, "wheel 0 9; wait 1; tap F1; wait 2; click 9 399"), 92);
+    assert_eq!(clicked(&mut run, "wheel 0 9; wait 1; tap F1; wait 2; click 9 399"), 91);
     assert_eq!(clicked(&mut run, "wheel 0 -99; wait 1; tap F1; wait 2; click 9 399"), 102);
 }
