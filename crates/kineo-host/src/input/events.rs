@@ -33,6 +33,7 @@ pub enum Event {
     Wheel(Vec2),
     Text(String),
     /// The text that the input method has in progress, in place of the last.
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page types and retypes it"))]
     Composing(String),
     /// The character that a key types without modifiers, in the player's layout.
     KeyName(Key, char),
