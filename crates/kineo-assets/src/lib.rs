@@ -28,7 +28,7 @@ pub use animation::pose::Posed;
 pub use derived::Derived;
 pub use formats::bitmap_font::Bitmaps;
 pub use formats::font::FontFile;
-pub use formats::shader::ShaderFile;
+pub use formats::shader::{ShaderFile, ShaderInputs};
 pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};
 pub use formats::unsupported::Foreign;
 pub use library::decode::Format;

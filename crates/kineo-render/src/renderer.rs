@@ -9,6 +9,7 @@ use kineo_stage::{Backdrop, CameraView, Frame, Target};
 use kineo_ui::Canvas;
 use wgpu::{LoadOp, TextureView};
 
+use crate::finish::{self, Finish, WindowCamera};
 use crate::gpu::descriptors::{DEPTH, HDR};
 use crate::gpu::{Gpu, GpuError};
 use crate::passes::clear::ClearPass;
@@ -70,6 +71,7 @@ pub(crate) struct Passes {
     clear: ClearPass,
     pub effects: Effects,
     sprites: SpritePass,
+    finish: Finish,
     ui: UiPass,
     /// For each of the Frame's cameras, if it is drawn.
     pub targets: Vec<Option<CameraTargets>>,
@@ -97,6 +99,7 @@ impl Renderer {
             clear: ClearPass::default(),
             effects: Effects::new(&gpu),
             sprites: SpritePass::new(&gpu),
+            finish: Finish::default(),
             ui: UiPass::new(&gpu),
             targets: Vec::new(),
             cullers: Vec::new(),
@@ -149,7 +152,7 @@ impl Passes {
     ) {
         let (gpu, Picture { frame, canvas, library, .. }) = (context.gpu, picture);
         self.meshes.pipelines.sweep();
-        let has_prepass = |view: &CameraView| self.effects.needs(frame, view).prepass;
+        let has_prepass = |view: &CameraView| has_prepass(&self.effects, frame, view);
         self.meshes.prepare(context, frame, library, samples, has_prepass);
         // Only now are the last frame's Shareds let go, and with them the meshes that they held.
         context.cache.sync(gpu, library, context.warnings);
@@ -159,6 +162,7 @@ impl Passes {
 
         let cameras = draw_order(gpu, frame, context.warnings);
         self.fit_targets(frame, &cameras, samples);
+        let unfinished = self.finish.begin(gpu, frame, library, window);
         let mut clear_window = Some(LoadOp::Clear(wgpu::Color::BLACK));
         for (turn, &camera) in cameras.iter().enumerate() {
             let Camera { index, view, target } = camera;
@@ -168,7 +172,7 @@ impl Passes {
                     &context.cache.texture(gpu, image, TextureVariant::Original, context.warnings),
                     None,
                 ),
-                None => (window, clear_window.take()),
+                None => (unfinished.as_ref().unwrap_or(window), clear_window.take()),
             };
             // The last frame's image must not show through this one's.
             if target.image.is_some() && frame.look.background_alpha() < 1.0 {
@@ -181,12 +185,22 @@ impl Passes {
                 }
             }
             if let Some(targets) = &self.targets[index] {
-                let output = Output::of_camera(frame, target, output, load.unwrap_or(LoadOp::Load));
+                let output = Output::of_camera(view, target, output, load.unwrap_or(LoadOp::Load));
                 self.effects.run(context, frame, view, targets, color, &output);
             }
             self.sprites.draw(context, SpriteCamera { frame, library, index, target, output });
         }
-        if let Some(clear) = clear_window {
+        if unfinished.is_some() {
+            let on_window = cameras.iter().filter(|camera| camera.target.image.is_none());
+            let on_window = on_window.filter_map(|&Camera { index, view, target }| {
+                Some(WindowCamera {
+                    view,
+                    targets: self.targets[index].as_ref()?,
+                    pixels: target.pixels,
+                })
+            });
+            self.finish.draw(context, frame, library, &on_window.collect::<Vec<_>>(), window);
+        } else if let Some(clear) = clear_window {
             context.begin_color_pass("clear", window, clear);
         }
         self.ui.draw(context, canvas, window);
@@ -221,10 +235,11 @@ impl Passes {
     ) -> Option<TextureView> {
         let (gpu, meshes, targets) = (context.gpu, &self.meshes, self.targets[index].as_ref()?);
         let (needs, culler) = (self.effects.needs(frame, view), self.cullers.get_mut(index));
-        if needs.prepass {
+        if has_prepass(&self.effects, frame, view) {
             prepass::draw(context, frame, view, targets, meshes);
         }
-        if !view.sees_3d() && !needs.color && matches!(frame.look.backdrop, Backdrop::None) {
+        let has_sky = !matches!(frame.look.backdrop, Backdrop::None) && !view.camera.is_overlay();
+        if !view.sees_3d() && !needs.color && !has_sky {
             if let Some(culler) = culler {
                 *culler = None;
             }
@@ -241,6 +256,12 @@ impl Passes {
         self.color.draw(context, frame, view, targets, attachments, inputs);
         Some(attachments.resolved.clone())
     }
+}
+
+fn has_prepass(effects: &Effects, frame: &Frame, view: &CameraView) -> bool {
+    effects.needs(frame, view).prepass
+        || (frame.look.ambient_occlusion.is_some() && view.has_opaque_parts())
+        || (view.camera.image().is_none() && finish::reads_surfaces(frame))
 }
 
 /// The cameras that can be drawn. Those with images come first, so that the others can show them.

@@ -72,6 +72,8 @@ pub struct CameraView {
     pub lens: Lens,
     /// What it draws to; `None` if that has no pixels.
     pub target: Option<Target>,
+    /// How much its background hides of what is under its picture, from 0 to 1.
+    pub background_alpha: f32,
     /// The parts that it sees.
     pub batches: Batches,
     /// The Points that reach into it, in world space.
@@ -97,6 +99,11 @@ impl CameraView {
         let Batches { opaque, blended } = &self.batches;
         let lines = self.framing.is_none() && !self.lines.is_empty();
         lines || !opaque.is_empty() || !blended.is_empty() || !self.particles.runs.is_empty()
+    }
+
+    /// Whether the prepass would draw anything.
+    pub fn has_opaque_parts(&self) -> bool {
+        !self.batches.opaque.is_empty()
     }
 
     pub(crate) fn lights_of(&mut self, kind: LightKind) -> &mut Vec<(Light, Option<LightShadow>)> {

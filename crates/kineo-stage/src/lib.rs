@@ -32,7 +32,7 @@ mod views;
 #[cfg(test)]
 mod tests;
 
-pub use batch::batch_key::{Alpha, BatchKey, State};
+pub use batch::batch_key::{Alpha, BatchKey, Images, State};
 pub use batch::instance_layout::Row;
 pub use cull::static_batch::StaticBatch;
 pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowView, Target};
@@ -41,4 +41,4 @@ pub use lights::shadow_views::CASCADES;
 pub use particles::billboards::Billboards;
 pub use stage::Stage;
 pub use views::lens::Lens;
-pub use views::post_settings::{Backdrop, PostSettings};
+pub use views::post_settings::{Backdrop, Grading, PostSettings};

@@ -59,6 +59,9 @@ pub use kineo_core::{
     SpriteClip, SpriteSheet, Stagger, Terrain, Tile, TileMap, TileShape, TiledMap, Tileset,
     ToneMap, Touch, Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
+pub use kineo_core::{
+    AmbientOcclusion, ColorGrading, DepthOfField, DepthTest, ScreenEffect, Vignette,
+};
 pub use kineo_core::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
 pub use kineo_core::{
     Argument, ButtonNames, Markup, Message, PadBrand, Skin, Text, Theme, ThemePart, ToText,
@@ -125,6 +128,10 @@ pub mod prelude {
     pub use crate::{
         Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink, NavLink2d,
         NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
+    };
+    #[doc(no_inline)]
+    pub use crate::{
+        AmbientOcclusion, ColorGrading, DepthOfField, DepthTest, ScreenEffect, Vignette,
     };
     #[doc(no_inline)]
     pub use crate::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};

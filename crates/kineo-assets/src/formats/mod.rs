@@ -18,6 +18,7 @@ mod gltf;
 pub(crate) mod image_file;
 pub(crate) mod json;
 pub(crate) mod ldtk;
+pub(crate) mod lut;
 pub(crate) mod map_files;
 pub(crate) mod model;
 mod obj;

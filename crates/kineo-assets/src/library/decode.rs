@@ -19,7 +19,7 @@ use crate::formats::unsupported::Foreign;
 use crate::formats::{
     aseprite, font, ldtk, map_files, model, scene_file, shader, sound, text, tiled,
 };
-use crate::formats::{bitmap_font, fluent};
+use crate::formats::{bitmap_font, fluent, lut};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
 use crate::mesh::info::describe;
@@ -32,7 +32,7 @@ use crate::texture::{Encoding, Texture};
 pub enum Format {
     /// `.gltf`, `.glb`, `.fbx` and `.obj`.
     Model,
-    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
+    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp`, `.hdr` and `.cube`.
     Image,
     /// `.ttf`, `.otf`, `.ttc` and `.fnt`.
     Font,
@@ -63,7 +63,7 @@ impl Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
             _ if is_aseprite(split_layer(name).0) => Format::Aseprite,
-            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
+            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" | "cube" => Format::Image,
             "ttf" | "otf" | "ttc" | "fnt" => Format::Font,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
@@ -195,6 +195,12 @@ impl Decoder {
             Origin::File => path::normal(name)?,
         };
         Ok(match Format::of(name) {
+            Format::Image if extension(name) == "cube" => {
+                let bytes = self.source.read(&path)?;
+                let table = lut::decode(name, &text::decode(&bytes).map_err(Fault::malformed)?)?;
+                let entry = Entry::Bitmap(image_info(Image::named(name), table.size), bytes.into());
+                decoded(Content::Image(Arc::new(table)), entry)
+            }
             Format::Image => {
                 let (texture, file) = self.image(&path, Encoding::Srgb, true)?;
                 let mut decoded = image(texture);

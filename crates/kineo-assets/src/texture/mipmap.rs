@@ -40,6 +40,13 @@ pub(crate) fn with_mipmaps(
     Texture { name: name.into(), size, encoding, levels, clipped: Vec::new() }
 }
 
+impl Texture {
+    /// One of [`Encoding::Srgb`], with its bytes taken as numbers instead of colours.
+    pub fn as_data(&self) -> Texture {
+        with_mipmaps(&self.name, self.size, Encoding::Linear, self.levels[0].clone())
+    }
+}
+
 /// `texels` and all the smaller levels, each made by `halve` from the last, its width and its height.
 pub(crate) fn chain(
     size: (u32, u32),

@@ -59,7 +59,7 @@ asset_id! {
     Font
 }
 asset_id! {
-    /// A surface written in WGSL, from a `.wgsl` file or from `Asset::shader`.
+    /// A surface or a screen effect written in WGSL, from a `.wgsl` file or from `Asset::shader`.
     Shader
 }
 asset_id! {

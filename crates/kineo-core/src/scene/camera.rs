@@ -40,6 +40,8 @@ pub struct Camera {
     /// Set if it was made from a `Camera2d`.
     #[serde(skip_serializing_if = "Option::is_none")]
     framing: Option<Framing>,
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    overlay: bool,
 }
 
 /// Looks at the origin from 5 along +z.
@@ -65,6 +67,7 @@ impl Camera {
             viewport: (Vec2::ZERO, Vec2::ONE),
             image: None,
             framing: None,
+            overlay: false,
         }
     }
 
@@ -101,6 +104,13 @@ impl Camera {
     /// It sees what has one of these bits in its `camera_layers`. Default: all.
     pub fn with_mask(self, mask: u32) -> Self {
         Camera { mask, ..self }
+    }
+
+    /// Makes it draw these `camera_layers` over what earlier cameras have drawn, with no
+    /// background: a gun that never pokes into a wall. They are its mask, and cameras that are not
+    /// overlays leave them out.
+    pub fn with_overlay(self, layers: u32) -> Self {
+        Camera { mask: layers, overlay: true, ..self }
     }
 
     /// Marks it as having jumped in this step, so that the new view shows at once.
@@ -173,6 +183,11 @@ impl Camera {
     /// The layers that it sees.
     pub fn mask(&self) -> u32 {
         self.mask
+    }
+
+    /// Whether it draws over earlier cameras, with no background.
+    pub fn is_overlay(&self) -> bool {
+        self.overlay
     }
 
     /// Whether it jumped in this step.

@@ -58,6 +58,9 @@ pub struct Rare {
     pub levels: Vec<(f32, Option<Mesh>)>,
     /// See [`Draw::with_hidden`]; the hashes of the names.
     pub hidden: Vec<u64>,
+    /// See [`Draw::with_layer`].
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    pub layer: i32,
 }
 
 impl Default for Rare {
@@ -69,6 +72,7 @@ impl Default for Rare {
             material: Material::default(),
             levels: Vec::new(),
             hidden: Vec::new(),
+            layer: 0,
         }
     }
 }
@@ -213,6 +217,12 @@ impl Draw {
         })
     }
 
+    /// Its place in the order of transparent surfaces: a higher layer is drawn over a lower one,
+    /// whatever their distances. Default: 0.
+    pub fn with_layer(self, layer: i32) -> Self {
+        self.with_rare(|rare| rare.layer = layer)
+    }
+
     fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
         crate::memory::rare_fields::edit(&mut self.rare, change);
         self
@@ -246,6 +256,11 @@ impl Draw {
     #[inline]
     pub fn scale_rot(&self) -> Quat {
         rare(self).map_or(Quat::IDENTITY, |rare| rare.scale_rot)
+    }
+
+    /// Its place in the order of transparent surfaces.
+    pub fn layer(&self) -> i32 {
+        rare(self).map_or(0, |rare| rare.layer)
     }
 
     /// The colour painted over it.

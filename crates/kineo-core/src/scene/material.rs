@@ -3,6 +3,7 @@
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
+use crate::serial::is_default;
 use crate::{Color, Image, Shader};
 
 /// What a surface's alpha does.
@@ -16,6 +17,46 @@ pub enum AlphaMode {
     Mask(f32),
     /// The surface is mixed with what is behind it, as for glass.
     Blend,
+    /// The surface's light, times its alpha, is added to what is behind it, as for a flame or a
+    /// beam. It casts no shadow.
+    Add,
+}
+
+/// Where a surface is drawn, by what is in front of it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[non_exhaustive]
+pub enum DepthTest {
+    /// Where nothing hides it.
+    #[default]
+    Visible,
+    /// Only where something hides it, as for the silhouette of a friend behind a wall.
+    Hidden,
+    /// Everywhere, as for a marker.
+    Always,
+}
+
+/// The four images of a game's shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ShaderTextures(pub [Image; 4]);
+
+impl Default for ShaderTextures {
+    fn default() -> Self {
+        ShaderTextures::new([])
+    }
+}
+
+impl ShaderTextures {
+    pub(crate) fn new<const N: usize>(images: [Image; N]) -> ShaderTextures {
+        const { assert!(N <= 4, "a shader has four textures at most") };
+        ShaderTextures(std::array::from_fn(|at| images.get(at).copied().unwrap_or(Image::WHITE)))
+    }
+}
+
+pub(crate) fn four_params<const N: usize>(params: [Vec4; N]) -> [Vec4; 4] {
+    const { assert!(N <= 4, "a shader has four params at most") };
+    std::array::from_fn(|at| params.get(at).copied().unwrap_or_default())
 }
 
 /// Changes to the surfaces of one Draw, in glTF's metallic-roughness model. Whatever is left
@@ -36,6 +77,14 @@ pub struct Material {
     shader: Option<Shader>,
     params: [Vec4; 4],
     displacement: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    shader_textures: ShaderTextures,
+    #[serde(skip_serializing_if = "is_default")]
+    depth_test: DepthTest,
+    #[serde(skip_serializing_if = "is_default")]
+    no_depth_write: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    depth_bias: f32,
 }
 
 impl Material {
@@ -82,11 +131,30 @@ impl Material {
 
     /// Up to four vectors for the shader, which reads them as `point.params`. Default: zeros.
     pub fn with_params<const N: usize>(self, params: [Vec4; N]) -> Self {
-        const { assert!(N <= 4, "a Material has four params at most") };
-        Material {
-            params: std::array::from_fn(|at| params.get(at).copied().unwrap_or_default()),
-            ..self
-        }
+        Material { params: four_params(params), ..self }
+    }
+
+    /// Up to four images for the shader, which reads them as `texture_0` and so on. Default: white.
+    pub fn with_shader_textures<const N: usize>(self, images: [Image; N]) -> Self {
+        Material { shader_textures: ShaderTextures::new(images), ..self }
+    }
+
+    /// Where the surface is drawn. With any test but the default it is sorted among the transparent
+    /// surfaces, and hides nothing.
+    pub fn with_depth_test(self, depth_test: DepthTest) -> Self {
+        Material { depth_test, ..self }
+    }
+
+    /// Whether the surface hides what is drawn behind it later. If not, it is sorted among the
+    /// transparent surfaces. Default: true.
+    pub fn with_depth_write(self, depth_write: bool) -> Self {
+        Material { no_depth_write: !depth_write, ..self }
+    }
+
+    /// The surface is tested as if it were this many world units nearer to the camera, so that a
+    /// poster wins over its wall. Default: 0.
+    pub fn with_depth_bias(self, depth_bias: f32) -> Self {
+        Material { depth_bias, ..self }
     }
 
     /// The furthest that the shader moves a vertex, in world units, so that culling allows for
@@ -103,6 +171,26 @@ impl Material {
     /// What the shader is given.
     pub fn params(&self) -> [Vec4; 4] {
         self.params
+    }
+
+    /// The images that the shader is given.
+    pub fn shader_textures(&self) -> [Image; 4] {
+        self.shader_textures.0
+    }
+
+    /// Where it is drawn, by what is in front of it.
+    pub fn depth_test(&self) -> DepthTest {
+        self.depth_test
+    }
+
+    /// Whether it hides what is drawn behind it later.
+    pub fn depth_write(&self) -> bool {
+        !self.no_depth_write
+    }
+
+    /// How much nearer to the camera it is tested.
+    pub fn depth_bias(&self) -> f32 {
+        self.depth_bias
     }
 
     /// The furthest that the shader moves a vertex.
@@ -153,5 +241,6 @@ pub fn is_finite(material: &Material) -> bool {
         && material.emissive.is_none_or(Color::is_finite)
         && material.params.iter().all(|param| param.is_finite())
         && material.displacement.is_finite()
+        && material.depth_bias.is_finite()
         && !matches!(material.alpha_mode, Some(AlphaMode::Mask(cutoff)) if !cutoff.is_finite())
 }

@@ -2,7 +2,7 @@
 //!
 //! - Nodes: `draw`, `light`, `emitter`, `group`, `shared` and `custom`. An `id` pairs a Node across
 //!   two Scenes, and a `material` changes a Draw's surfaces.
-//! - Settings: `camera`, `sky`, `post_settings`, `quality`, `window` and `debug`.
+//! - Settings: `camera`, `sky`, `post_settings`, `effects`, `quality`, `window` and `debug`.
 //!
 //! A new kind of Node gets a file here, or in the folder of its subject, and a variant of [`Node`].
 //! `kineo-stage` then reads it in `extract`, and `kineo-graph` transforms it in `view::place`. A
@@ -12,6 +12,7 @@ pub mod camera;
 pub mod custom;
 pub mod debug;
 pub mod draw;
+pub mod effects;
 pub mod emitter;
 pub mod group;
 pub mod id;
@@ -26,8 +27,9 @@ pub mod window;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Bloom, Buses, Camera, Color, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Fog, Group,
-    Light, Light2d, Line, Quality, Shared, Sky, Speaker, Sprite, ToneMap, Ui, WindowSettings,
+    AmbientOcclusion, Bloom, Buses, Camera, Color, ColorGrading, Cursor, Custom, CustomNode,
+    DebugView, DepthOfField, Draw, Emitter, Fog, Group, Light, Light2d, Line, Quality,
+    ScreenEffect, Shared, Sky, Speaker, Sprite, ToneMap, Ui, Vignette, WindowSettings,
 };
 
 /// How deep Groups, and UI panels, may nest.
@@ -173,6 +175,21 @@ pub struct Scene {
     /// How light is fitted to the display. Default: Khronos PBR Neutral; but none in a Scene made
     /// with a `Camera2d`, so that a white light shows each texel as it is.
     pub tone_map: ToneMap,
+    /// Darkness in creases and corners. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ambient_occlusion: Option<AmbientOcclusion>,
+    /// Blur by distance. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth_of_field: Option<DepthOfField>,
+    /// A lookup table for the finished picture's colours. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color_grading: Option<ColorGrading>,
+    /// A fade towards the corners. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vignette: Option<Vignette>,
+    /// The game's own effects, which run in this order, after the vignette and before the UI.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<ScreenEffect>,
     /// What the mouse pointer does. Default: free.
     pub cursor: Cursor,
     /// Changes to the window. Default: none.
@@ -211,6 +228,11 @@ impl Scene {
             bloom: None,
             exposure: 1.0,
             tone_map: if is_2d { ToneMap::None } else { ToneMap::default() },
+            ambient_occlusion: None,
+            depth_of_field: None,
+            color_grading: None,
+            vignette: None,
+            effects: Vec::new(),
             cursor: Cursor::default(),
             window: WindowSettings::default(),
             extra_cameras: Vec::new(),
@@ -320,6 +342,35 @@ impl Scene {
     /// Sets `tone_map`.
     pub fn with_tone_map(self, tone_map: ToneMap) -> Self {
         Scene { tone_map, ..self }
+    }
+
+    /// Sets `ambient_occlusion`.
+    pub fn with_ambient_occlusion(
+        self,
+        ambient_occlusion: impl Into<Option<AmbientOcclusion>>,
+    ) -> Self {
+        Scene { ambient_occlusion: ambient_occlusion.into(), ..self }
+    }
+
+    /// Sets `depth_of_field`.
+    pub fn with_depth_of_field(self, depth_of_field: impl Into<Option<DepthOfField>>) -> Self {
+        Scene { depth_of_field: depth_of_field.into(), ..self }
+    }
+
+    /// Sets `color_grading`.
+    pub fn with_color_grading(self, color_grading: impl Into<Option<ColorGrading>>) -> Self {
+        Scene { color_grading: color_grading.into(), ..self }
+    }
+
+    /// Sets `vignette`.
+    pub fn with_vignette(self, vignette: impl Into<Option<Vignette>>) -> Self {
+        Scene { vignette: vignette.into(), ..self }
+    }
+
+    /// Adds to `effects`. An `Option` adds one or none.
+    pub fn with_effect(mut self, effect: impl Into<Option<ScreenEffect>>) -> Self {
+        self.effects.extend(effect.into());
+        self
     }
 
     /// Sets `cursor`.

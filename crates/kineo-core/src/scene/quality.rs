@@ -16,7 +16,7 @@ pub enum Pass {
     Debug,
 }
 
-/// Settings for shadows, resolution, levels of detail and culling.
+/// Settings for shadows, resolution, anti-aliasing, levels of detail and culling.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Quality {
@@ -26,6 +26,8 @@ pub struct Quality {
     pixel_size: u32,
     frustum_culling: bool,
     occlusion: bool,
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    fxaa: bool,
     /// A bit for each Pass that is left out.
     skipped: u32,
 }
@@ -39,6 +41,7 @@ impl Default for Quality {
             pixel_size: 1,
             frustum_culling: true,
             occlusion: false,
+            fxaa: false,
             skipped: 0,
         }
     }
@@ -81,6 +84,12 @@ impl Quality {
         Quality { occlusion, ..self }
     }
 
+    /// Whether the edges of the 3D picture are smoothed after it is drawn, by FXAA. That costs far
+    /// less than MSAA, and softens textures a little. Default: false.
+    pub fn with_fxaa(self, fxaa: bool) -> Self {
+        Quality { fxaa, ..self }
+    }
+
     /// Whether a pass is tested and drawn. Default: all are.
     pub fn with_pass(self, pass: Pass, on: bool) -> Self {
         let bit = 1 << pass as u32;
@@ -115,6 +124,11 @@ impl Quality {
     /// Whether what is hidden is skipped.
     pub fn occlusion(&self) -> bool {
         self.occlusion
+    }
+
+    /// Whether edges are smoothed by FXAA.
+    pub fn fxaa(&self) -> bool {
+        self.fxaa
     }
 
     /// Whether a pass is tested and drawn.

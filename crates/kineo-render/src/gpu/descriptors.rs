@@ -140,6 +140,16 @@ pub fn texture(
     }
 }
 
+/// A texture that part of `original` can be copied to, and then read from.
+pub fn copy_of<'a>(
+    label: &'a str,
+    original: &wgpu::Texture,
+    size: (u32, u32),
+) -> wgpu::TextureDescriptor<'a> {
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    wgpu::TextureDescriptor { usage, ..texture(label, size, original.format()) }
+}
+
 /// One level of a texture.
 pub fn level(
     texture: &wgpu::Texture,
@@ -250,6 +260,12 @@ pub mod binding {
     pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform);
     pub const STORAGE: BindingType = buffer(BufferBindingType::Storage { read_only: true });
     pub const TEXTURE: BindingType = texture(TextureViewDimension::D2);
+    /// One of 32-bit floats.
+    pub const UNFILTERED: BindingType = BindingType::Texture {
+        sample_type: TextureSampleType::Float { filterable: false },
+        view_dimension: TextureViewDimension::D2,
+        multisampled: false,
+    };
     pub const CUBE: BindingType = texture(TextureViewDimension::Cube);
     pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
     pub const COMPARISON: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);

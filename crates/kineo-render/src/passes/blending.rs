@@ -92,11 +92,11 @@ impl BlendTraits {
         let deforms = state.skinned || !primitive.targets.is_empty();
         let folded = is_surface
             && (deforms || hull == Hull::Any || (hull == Hull::Convex && state.double_sided));
-        let is_split = blends && folded;
+        let is_split = blends && folded && state.depth_write;
         BlendTraits {
             faded: state.faded,
             blends,
-            hides: is_surface && can_be_solid,
+            hides: is_surface && can_be_solid && state.depth_write,
             overlaps: folded || displaces,
             solid: (is_split && can_be_solid).then_some(Layer::Solid),
             rest: match (is_split, state.double_sided) {

@@ -3,20 +3,23 @@
 use std::cell::OnceCell;
 
 use kineo_assets::Library;
-use kineo_stage::{Billboards, CameraView, Frame};
+use kineo_stage::{Batch, Billboards, CameraView, Frame};
 use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp};
 
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::{binding, start_warm_up};
+use crate::passes::ambient_occlusion::AmbientOcclusionPass;
 use crate::passes::context::FrameContext;
 use crate::passes::lines::Lines;
 use crate::passes::meshes::Meshes;
 use crate::passes::occlusion;
 use crate::passes::occlusion::OcclusionCuller;
+use crate::passes::opaque_copy::OpaqueCopy;
 use crate::passes::particles::Particles;
 use crate::passes::shadows::ShadowPass;
 use crate::passes::sky::Sky;
 use crate::pipelines::key::MeshPass;
+use crate::pipelines::screen_inputs::{ScreenGroups, ScreenInput};
 use crate::resources::buffers::ScratchSlice;
 use crate::resources::targets::{CameraTargets, ColorTargets};
 use crate::resources::view_uniforms::{GpuLight, GpuView, linear_clear_color};
@@ -40,6 +43,8 @@ pub struct ColorPass {
     lines: Lines,
     particles: Particles,
     occlusion: OnceCell<occlusion::Pipelines>,
+    ambient_occlusion: AmbientOcclusionPass,
+    opaque_copy: OpaqueCopy,
 }
 
 impl ColorPass {
@@ -56,6 +61,8 @@ impl ColorPass {
             lines: Lines::default(),
             particles: Particles::default(),
             occlusion: OnceCell::new(),
+            ambient_occlusion: AmbientOcclusionPass::default(),
+            opaque_copy: OpaqueCopy::default(),
         }
     }
 
@@ -117,78 +124,99 @@ impl ColorPass {
         };
         let warm_up = frame.rehearsal.as_ref().and_then(|_| prepare(&Billboards::one()));
         let particles = prepare(&view.particles);
-        let background = sky.background(context, &frame.look, &view.lens, targets);
+        let background = match view.camera.is_overlay() {
+            true => None,
+            false => sky.background(context, &frame.look, &view.lens, targets),
+        };
         let lines = self.lines.prepare(context, view, targets.samples);
-        let [r, g, b, a] = linear_clear_color(&frame.look).to_array().map(f64::from);
+        let [r, g, b, a] = linear_clear_color(&frame.look, view).to_array().map(f64::from);
         // A 2D camera gets its clear colour after the tone map.
         let clear = if view.framing.is_some() {
             wgpu::Color::TRANSPARENT
         } else {
             wgpu::Color { r, g, b, a }
         };
-        let (mut clear, mut indirect) = (Some(clear), None);
+        let (gpu, screen) = (context.gpu, &mut ScreenGroups::default());
+        let provide = |screen: &mut ScreenGroups, input, views: &[&wgpu::TextureView]| {
+            meshes.pipelines.screen_layouts.bind(gpu, screen, input, targets.samples, views)
+        };
+        if let Some(settings) = frame.look.ambient_occlusion.filter(|_| view.has_opaque_parts()) {
+            let shares = self.ambient_occlusion.draw(context, settings, &view.lens, targets);
+            provide(screen, ScreenInput::Occlusion, &[&shares]);
+        }
 
+        let (mut clear, mut indirect, opaque) = (Some(clear), None, &view.batches.opaque);
         if let Some(culler) = culler {
-            let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(context.gpu));
+            let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(gpu));
             if culler.early(context, pipelines, frame, view, meshes) {
-                let mut pass = begin(attachments, &mut context.encoder, clear.take(), false);
-                pass.set_bind_group(0, &bindings, &[]);
-                context.counts.draw_calls += meshes.draw(
-                    &mut pass,
-                    MeshPass::Color,
-                    &view.batches.opaque,
-                    Some(culler.draws()),
-                );
+                let mut pass = begin(attachments, context, &bindings, clear.take(), End::Pause);
+                context.counts.draw_calls +=
+                    meshes.draw(&mut pass, MeshPass::Color, opaque, Some(culler.draws()), screen);
                 drop(pass);
                 culler.late(context, pipelines, &attachments.depth, meshes);
                 indirect = Some(culler.draws());
             }
         }
         let (plan, restores) = (&meshes.plans[camera], meshes.plans[camera].restores());
-        let mut pass = begin(attachments, &mut context.encoder, clear, !restores);
-        pass.set_bind_group(0, &bindings, &[]);
+        let reads = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state.reads_scene;
+        let reads_scene = view.batches.blended.iter().any(reads);
+        let after_hiding = if restores { End::Pause } else { End::Last };
+        let end = if reads_scene { End::Resolve } else { after_hiding };
+        let mut pass = begin(attachments, context, &bindings, clear, end);
         context.counts.draw_calls +=
-            meshes.draw(&mut pass, MeshPass::Color, &view.batches.opaque, indirect);
+            meshes.draw(&mut pass, MeshPass::Color, opaque, indirect, screen);
         if let Some(background) = background {
             background.draw(&mut pass);
             pass.set_bind_group(0, &bindings, &[]);
         }
-        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.first);
+        if reads_scene {
+            drop(pass);
+            let copies = self.opaque_copy.draw(context, &view.lens, targets, attachments);
+            provide(screen, ScreenInput::Opaque, &copies.each_ref());
+            pass = begin(attachments, context, &bindings, None, after_hiding);
+        }
+        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.first, screen);
         if restores {
             drop(pass);
-            let copy = targets.depth_copy(context.gpu);
-            let (from, to) = (attachments.depth.texture(), copy.texture());
-            context.encoder.copy_texture_to_texture(
-                from.as_image_copy(),
-                to.as_image_copy(),
-                from.size(),
-            );
-            pass = begin(attachments, &mut context.encoder, None, true);
-            pass.set_bind_group(0, &bindings, &[]);
-            pass.set_bind_group(3, &meshes.pipelines.bind_depth(context.gpu, copy), &[]);
+            let (copy, (width, height)) = (targets.depth_copy(gpu), targets.size);
+            context.copy(&attachments.depth, [0, 0, width, height], copy);
+            provide(screen, ScreenInput::EarlierDepth, &[copy]);
+            pass = begin(attachments, context, &bindings, None, End::Last);
         }
-        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.sorted);
+        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.sorted, screen);
         context.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
         lines.inspect(|lines| lines.draw(&mut pass));
         if let Some(batch_keys) = frame.rehearsal.clone() {
             start_warm_up(&mut pass);
             pass.set_bind_group(0, &bindings, &[]);
-            meshes.warm_up(&mut pass, MeshPass::Color, batch_keys);
+            meshes.warm_up(&mut pass, MeshPass::Color, batch_keys, screen);
             warm_up.inspect(|particles| _ = particles.draw(&mut pass));
         }
     }
 }
 
-/// Starts a pass that clears the targets to a colour or goes on with them, and may be their last.
-fn begin<'a>(
+/// What becomes of the targets when a pass ends.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    /// They are kept for the next.
+    Pause,
+    /// They are kept, and the colour is resolved too.
+    Resolve,
+    /// Only the resolved colour is kept.
+    Last,
+}
+
+/// Starts a pass that clears the targets to a colour or goes on with them.
+fn begin(
     targets: &ColorTargets,
-    encoder: &'a mut wgpu::CommandEncoder,
+    context: &mut FrameContext,
+    bindings: &wgpu::BindGroup,
     clear: Option<wgpu::Color>,
-    last: bool,
-) -> wgpu::RenderPass<'a> {
-    let resolves = last && targets.multisampled.is_some();
+    end: End,
+) -> wgpu::RenderPass<'static> {
+    let (last, resolves) = (end == End::Last, end != End::Pause && targets.multisampled.is_some());
     let store = |discard| if discard { StoreOp::Discard } else { StoreOp::Store };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+    let mut pass = context.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("color"),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
             view: targets.multisampled.as_ref().unwrap_or(&targets.resolved),
@@ -196,7 +224,7 @@ fn begin<'a>(
             resolve_target: resolves.then_some(&targets.resolved),
             ops: wgpu::Operations {
                 load: clear.map_or(LoadOp::Load, LoadOp::Clear),
-                store: store(resolves),
+                store: store(resolves && last),
             },
         })],
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -208,5 +236,7 @@ fn begin<'a>(
             stencil_ops: None,
         }),
         ..Default::default()
-    })
+    });
+    pass.set_bind_group(0, bindings, &[]);
+    pass.forget_lifetime()
 }

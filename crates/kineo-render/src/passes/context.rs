@@ -24,6 +24,16 @@ impl FrameContext<'_> {
         self.scratch.push(self.gpu, &[value])
     }
 
+    /// Copies part of a texture, by its left, top, width and height, to the top left of another.
+    pub fn copy(&mut self, from: &TextureView, [x, y, width, height]: [u32; 4], to: &TextureView) {
+        let origin = wgpu::Origin3d { x, y, z: 0 };
+        self.encoder.copy_texture_to_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..from.texture().as_image_copy() },
+            to.texture().as_image_copy(),
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+
     /// Starts a pass that draws to one texture, without depth.
     pub fn begin_color_pass(
         &mut self,

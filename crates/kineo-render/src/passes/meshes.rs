@@ -10,15 +10,17 @@ use crate::passes::blending::{BlendDraw, BlendPlan, BlendTraits, Hull, Layer};
 use crate::passes::context::FrameContext;
 use crate::pipelines::Pipelines;
 use crate::pipelines::key::{Key, Lighting, MeshPass};
+use crate::pipelines::screen_inputs::{ScreenGroups, ScreenInput};
 use crate::resources::cache::Geometry;
 use crate::resources::instances::Instances;
-use crate::resources::material::AlphaUsage;
+use crate::resources::material::{AlphaUsage, Overrides};
+use crate::resources::shader_textures;
 use crate::resources::view_uniforms::GpuView;
 
 /// What drawing one of a frame's BatchKeys takes.
 struct PreparedMesh {
     /// For each pass and Layer that draws it in this frame.
-    pipelines: [[Option<wgpu::RenderPipeline>; Layer::COUNT]; MeshPass::COUNT],
+    pipelines: [[Option<(wgpu::RenderPipeline, ScreenInput)>; Layer::COUNT]; MeshPass::COUNT],
     geometry: Geometry,
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
@@ -77,8 +79,9 @@ impl Meshes {
     ) {
         self.instances.send(context, frame);
         let FrameContext { gpu, cache, warnings, .. } = context;
-        // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.samples = samples;
+        self.lighting.occluded = frame.look.ambient_occlusion.is_some();
+        // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.sky |= frame.look.sky.light() > 0.0;
         self.lighting.sun_shadow |= frame.sun.is_some();
         self.lighting.local_lights |= frame.local_lights;
@@ -88,22 +91,20 @@ impl Meshes {
             |batch_key: &BatchKey| batch_key.state.shader.and_then(|shader| library.shader(shader));
         self.prepared.clear();
         for batch_key in &frame.batch_keys {
-            let base = batch_key
-                .texture
-                .map(|image| library.image(image).unwrap_or(library.fallback_image()));
-            let alpha_usage = AlphaUsage::of(batch_key.state.alpha, shader_of(batch_key));
+            let (images, shader) = (batch_key.images, shader_of(batch_key));
+            let overrides = Overrides {
+                base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),
+                alpha_usage: AlphaUsage::of(batch_key.state.alpha, shader),
+                shader: shader.zip(images.of_shader).map(|(shader, images)| {
+                    (shader.material_inputs, shader_textures::loaded(images, library))
+                }),
+            };
             self.prepared.push(cache.geometry(gpu, &batch_key.primitive, warnings).map(
                 |geometry| PreparedMesh {
                     pipelines: Default::default(),
                     geometry,
-                    surface: cache.surface(
-                        gpu,
-                        &batch_key.primitive.surface,
-                        base,
-                        alpha_usage,
-                        warnings,
-                    ),
-                    displaces: shader_of(batch_key).is_some_and(|shader| shader.displaces),
+                    surface: cache.surface(gpu, &batch_key.primitive.surface, overrides, warnings),
+                    displaces: shader.is_some_and(|shader| shader.displaces),
                 },
             ));
         }
@@ -139,7 +140,7 @@ impl Meshes {
             prepared.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
                 let shader = shader_of(batch_key);
                 let key = Key::of(batch_key, shader, pass, layer, self.lighting);
-                self.pipelines.get(context, key, shader)
+                (self.pipelines.get(context, key, shader), key.screen)
             });
         };
         for batch in frame.cameras.iter().flat_map(|view| &view.batches.opaque).chain(&opaque) {
@@ -188,12 +189,14 @@ impl Meshes {
         encoder: &mut wgpu::RenderPass,
         pass: MeshPass,
         batch_keys: Range<usize>,
+        screen: &ScreenGroups,
     ) {
         encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         for prepared in self.prepared[batch_keys].iter().flatten() {
-            // The last Layer needs a copy of the depth, which few games ever make.
-            let layers = &prepared.pipelines[pass as usize][..Layer::EarlierDepth as usize];
-            for pipeline in layers.iter().flatten() {
+            for (pipeline, input) in prepared.pipelines[pass as usize].iter().flatten() {
+                if !screen.set(encoder, *input) {
+                    continue;
+                }
                 encoder.set_pipeline(pipeline);
                 prepared.bind(encoder);
                 encoder.draw_indexed(0..prepared.geometry.levels[0].end.min(3), 0, 0..1);
@@ -208,13 +211,31 @@ impl Meshes {
         pass: MeshPass,
         batches: &[Batch],
         indirect: Option<IndirectDraws>,
+        screen: &ScreenGroups,
     ) -> usize {
-        self.record(encoder, pass, batches.iter().map(|batch| (batch, Layer::Whole)), indirect)
+        self.record(
+            encoder,
+            pass,
+            batches.iter().map(|batch| (batch, Layer::Whole)),
+            indirect,
+            screen,
+        )
     }
 
     /// Records the draws of part of a BlendPlan, and counts them.
-    pub fn draw_blended(&self, encoder: &mut wgpu::RenderPass, draws: &[BlendDraw]) -> usize {
-        self.record(encoder, MeshPass::Color, draws.iter().map(|it| (&it.batch, it.layer)), None)
+    pub fn draw_blended(
+        &self,
+        encoder: &mut wgpu::RenderPass,
+        draws: &[BlendDraw],
+        screen: &ScreenGroups,
+    ) -> usize {
+        self.record(
+            encoder,
+            MeshPass::Color,
+            draws.iter().map(|it| (&it.batch, it.layer)),
+            None,
+            screen,
+        )
     }
 
     fn record<'a>(
@@ -223,6 +244,7 @@ impl Meshes {
         pass: MeshPass,
         draws: impl Iterator<Item = (&'a Batch, Layer)>,
         indirect: Option<IndirectDraws>,
+        screen: &ScreenGroups,
     ) -> usize {
         let mut draws = draws.peekable();
         let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
@@ -232,11 +254,12 @@ impl Meshes {
             (0..).zip(draws).filter(|(_, (batch, _))| self.instances.holds(batch.entries.end))
         {
             let Some(prepared) = &self.prepared[batch.batch_key as usize] else { continue };
-            let Some(pipeline) = &prepared.pipelines[pass as usize][layer as usize] else {
+            let Some((pipeline, input)) = &prepared.pipelines[pass as usize][layer as usize] else {
                 continue;
             };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
                 encoder.set_pipeline(pipeline);
+                screen.set(encoder, *input);
             }
             if bound_key.replace(batch.batch_key) != Some(batch.batch_key) {
                 prepared.bind(encoder);

@@ -1,5 +1,6 @@
 //! The passes that draw a Frame. The crate's root lists them in order.
 
+pub(crate) mod ambient_occlusion;
 pub(crate) mod blending;
 pub(crate) mod clear;
 pub(crate) mod color;
@@ -7,6 +8,7 @@ pub(crate) mod context;
 pub(crate) mod lines;
 pub(crate) mod meshes;
 pub(crate) mod occlusion;
+pub(crate) mod opaque_copy;
 pub(crate) mod particles;
 pub(crate) mod prepass;
 pub(crate) mod shadows;

@@ -38,9 +38,9 @@ pub fn draw(
     });
     pass.set_bind_group(0, &bindings, &[]);
     context.counts.draw_calls +=
-        meshes.draw(&mut pass, MeshPass::Prepass, &view.batches.opaque, None);
+        meshes.draw(&mut pass, MeshPass::Prepass, &view.batches.opaque, None, &Default::default());
     if let Some(batch_keys) = frame.rehearsal.clone() {
         start_warm_up(&mut pass);
-        meshes.warm_up(&mut pass, MeshPass::Prepass, batch_keys);
+        meshes.warm_up(&mut pass, MeshPass::Prepass, batch_keys, &Default::default());
     }
 }

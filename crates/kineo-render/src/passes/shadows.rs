@@ -122,11 +122,16 @@ impl ShadowPass {
                 ..Default::default()
             });
             pass.set_bind_group(0, &bindings, &[]);
-            context.counts.draw_calls +=
-                meshes.draw(&mut pass, mesh_pass, &shadow.batches.opaque, None);
+            context.counts.draw_calls += meshes.draw(
+                &mut pass,
+                mesh_pass,
+                &shadow.batches.opaque,
+                None,
+                &Default::default(),
+            );
             if let Some(batch_keys) = frame.rehearsal.clone() {
                 start_warm_up(&mut pass);
-                meshes.warm_up(&mut pass, mesh_pass, batch_keys);
+                meshes.warm_up(&mut pass, mesh_pass, batch_keys, &Default::default());
             }
         }
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use kineo_assets::{ShaderFile, Topology};
-use kineo_core::Pass;
+use kineo_core::{DepthTest, Pass};
 use kineo_stage::{Alpha, BatchKey, ShadowView, State};
 
 use crate::passes::blending::Layer;
+use crate::pipelines::screen_inputs::ScreenInput;
 use crate::pipelines::shader_modules::PipelineKey;
 use crate::resources::material::{AlphaUsage, MaterialFeatures};
 
@@ -31,6 +32,8 @@ pub struct Lighting {
     pub sun_shadow: bool,
     pub local_lights: bool,
     pub local_shadows: bool,
+    /// Whether there is ambient occlusion in this frame.
+    pub occluded: bool,
 }
 
 /// The passes that draw meshes.
@@ -69,6 +72,7 @@ pub struct Key {
     /// Whether a light may see it at another level of detail than the camera does.
     pub levelled: bool,
     pub lighting: Lighting,
+    pub screen: ScreenInput,
 }
 
 impl Key {
@@ -80,9 +84,10 @@ impl Key {
         mut lighting: Lighting,
     ) -> Key {
         let (primitive, mut state) =
-            (&batch_key.primitive, State { faded: false, ..batch_key.state });
+            (&batch_key.primitive, State { faded: false, layer: 0, ..batch_key.state });
         let [color_map, other_maps @ ..] = &primitive.surface.maps;
-        let color = match color_map.is_some() || batch_key.texture.is_some() {
+        let has_texture = batch_key.images.base.is_some();
+        let color = match color_map.is_some() || has_texture {
             true => Maps::BaseColor,
             false if primitive.colored || state.shader.is_some() => Maps::VertexColors,
             false => Maps::Plain,
@@ -94,6 +99,8 @@ impl Key {
         } else if pass != MeshPass::Color {
             // Both sides of a triangle cast, and only alpha matters.
             state = State { unlit: false, double_sided: true, mirrored: false, ..state };
+            state =
+                State { depth_test: DepthTest::Visible, depth_write: true, biased: false, ..state };
             let is_solid = state.alpha == Alpha::Ignored && state.shader.is_none();
             maps = if is_solid { Maps::Plain } else { color };
             lighting = Lighting { samples: 1, ..Lighting::default() };
@@ -102,27 +109,32 @@ impl Key {
             lighting = Lighting { samples: lighting.samples, ..Lighting::default() };
         }
         let alpha_usage = AlphaUsage::of(state.alpha, shader);
+        let screen = match layer {
+            _ if pass != MeshPass::Color => ScreenInput::None,
+            Layer::EarlierDepth => ScreenInput::EarlierDepth,
+            _ if state.reads_scene => ScreenInput::Opaque,
+            _ if lighting.occluded && !state.blended && !state.unlit => ScreenInput::Occlusion,
+            _ => ScreenInput::None,
+        };
+        let inputs = shader.map(|shader| shader.material_inputs).unwrap_or_default();
         Key {
             pass,
             layer,
             state,
             alpha_usage,
-            features: MaterialFeatures::of(
-                &primitive.surface,
-                batch_key.texture.is_some(),
-                alpha_usage,
-            ),
+            features: MaterialFeatures::of(&primitive.surface, has_texture, alpha_usage, inputs),
             topology: primitive.topology,
             maps,
             morphed: !primitive.targets.is_empty(),
             levelled: lighting.local_shadows && !primitive.levels.is_empty(),
-            lighting,
+            lighting: Lighting { occluded: false, ..lighting },
+            screen,
         }
     }
 }
 
 impl PipelineKey for Key {
     fn defines(&self) -> Vec<&'static str> {
-        self.features.defines()
+        self.features.defines().into_iter().chain(self.screen.define()).collect()
     }
 }

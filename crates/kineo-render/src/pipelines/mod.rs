@@ -1,28 +1,29 @@
 //! The pipelines that draw meshes: one for each shader, pass and set of switches, made on first use.
 
-mod depth_restore;
 pub(crate) mod key;
+pub(crate) mod screen_inputs;
 pub(crate) mod shader_modules;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use kineo_assets::{ShaderFile, Topology, Vertex, VertexDetail};
+use kineo_core::DepthTest;
 use kineo_stage::Alpha;
-use wgpu::{ShaderStages, VertexStepMode, vertex_attr_array};
+use wgpu::{BlendComponent, BlendFactor, ShaderStages, VertexStepMode, vertex_attr_array};
 
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::{HDR, binding, depth_state};
 use crate::passes::blending::{Layer, SOLID_ALPHA};
 use crate::passes::context::FrameContext;
-use crate::pipelines::depth_restore::DepthRestore;
 use crate::pipelines::key::{Key, Maps, MeshPass};
-use crate::pipelines::shader_modules::Programs;
+use crate::pipelines::screen_inputs::{ScreenLayouts, depths_alias};
+use crate::pipelines::shader_modules::{Engine, Programs};
 use crate::resources::targets::NORMALS;
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
-const ENGINE: [&str; 11] = [
+const FILES: [&str; 12] = [
     include_str!("../shaders/view/lens.wgsl"),
+    include_str!("../shaders/view/unproject.wgsl"),
     include_str!("../shaders/view/view.wgsl"),
     include_str!("../shaders/mesh/instance_buffer.wgsl"),
     include_str!("../shaders/mesh/vertex.wgsl"),
@@ -35,14 +36,27 @@ const ENGINE: [&str; 11] = [
     include_str!("../shaders/mesh/shadow_caster.wgsl"),
 ];
 
+/// Adds light, and hides nothing.
+const ADDING: wgpu::BlendState = wgpu::BlendState {
+    color: BlendComponent {
+        src_factor: BlendFactor::SrcAlpha,
+        dst_factor: BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+    alpha: BlendComponent {
+        src_factor: BlendFactor::Zero,
+        dst_factor: BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+};
+
 /// All the pipelines that draw meshes.
 pub struct Pipelines {
     /// The layout of the colour pass's first bind group.
     lit_view_layout: wgpu::BindGroupLayout,
     /// That of the other passes, which have only the view and the instances.
     pub unlit_view_layout: wgpu::BindGroupLayout,
-    /// Without MSAA, and with it.
-    depth_restores: [OnceCell<DepthRestore>; 2],
+    pub screen_layouts: ScreenLayouts,
     programs: Programs<Key>,
 }
 
@@ -53,22 +67,17 @@ impl Pipelines {
         Pipelines {
             lit_view_layout: lit_view_layout.clone(),
             unlit_view_layout: gpu.layout("unlit view", &unlit),
-            depth_restores: Default::default(),
-            programs: Programs::new(&ENGINE),
+            screen_layouts: ScreenLayouts::default(),
+            programs: Programs::new(Engine {
+                files: &FILES,
+                scene: include_str!("../shaders/mesh/scene.wgsl"),
+            }),
         }
     }
 
     /// Frees those of shaders that have been unloaded.
     pub fn sweep(&mut self) {
         self.programs.sweep();
-    }
-
-    /// The bind group from which [`Layer::EarlierDepth`] reads a copy of the depth.
-    pub fn bind_depth(&self, gpu: &Gpu, copy: &wgpu::TextureView) -> wgpu::BindGroup {
-        let multisampled = copy.texture().sample_count() > 1;
-        let restore = self.depth_restores[usize::from(multisampled)]
-            .get_or_init(|| DepthRestore::new(gpu, multisampled));
-        gpu.bind(&restore.layout, [wgpu::BindingResource::TextureView(copy)])
     }
 
     /// `shader` is what the key's shader has been loaded as, if it has.
@@ -79,25 +88,20 @@ impl Pipelines {
         shader: Option<&Arc<ShaderFile>>,
     ) -> wgpu::RenderPipeline {
         let create = |module: &wgpu::ShaderModule| {
-            let multisampled = key.lighting.samples > 1;
-            let restore = (key.layer == Layer::EarlierDepth).then(|| {
-                self.depth_restores[usize::from(multisampled)]
-                    .get_or_init(|| DepthRestore::new(gpu, multisampled))
-            });
+            let screen = self.screen_layouts.get(gpu, key.screen, key.lighting.samples);
             let view = match key.pass {
                 MeshPass::Color => &self.lit_view_layout,
                 _ => &self.unlit_view_layout,
             };
             let groups =
                 [view, cache.material_layouts.get(gpu, key.features), &cache.deform_layout];
-            let groups: Vec<_> =
-                groups.into_iter().chain(restore.map(|it| &it.layout)).map(Some).collect();
+            let groups: Vec<_> = groups.into_iter().chain(screen).map(Some).collect();
             let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some("mesh"),
                 bind_group_layouts: &groups,
                 immediate_size: 0,
             });
-            build(gpu, module, &layout, restore, key)
+            build(gpu, module, &layout, key)
         };
         self.programs.get(gpu, key.state.shader.map(|_| shader), key, create, warnings)
     }
@@ -107,7 +111,6 @@ fn build(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
-    restore: Option<&DepthRestore>,
     key: Key,
 ) -> wgpu::RenderPipeline {
     let Key {
@@ -126,6 +129,8 @@ fn build(
         ("ONLY_SOLID", blends && matches!(layer, Layer::SolidDepth | Layer::Solid)),
         ("ONLY_TRANSLUCENT", matches!(layer, Layer::Backs | Layer::Fronts)),
         ("UNLIT", state.unlit),
+        ("ADDITIVE", state.additive),
+        ("BIASED", state.biased),
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
         ("LEVELLED", levelled),
@@ -168,7 +173,11 @@ fn build(
         Maps::Plain => ("plain_vertex", &buffers[..2]),
         _ => ("detailed_vertex", &buffers[..]),
     };
-    let blend = state.blended.then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let blend = state.blended.then_some(if state.additive {
+        ADDING
+    } else {
+        wgpu::BlendState::ALPHA_BLENDING
+    });
     let write_mask = match layer {
         Layer::SolidDepth | Layer::EarlierDepth => wgpu::ColorWrites::empty(),
         _ => wgpu::ColorWrites::ALL,
@@ -181,7 +190,7 @@ fn build(
         MeshPass::Prepass => ("prepass_fragment", &normals[..]),
         MeshPass::Shadow | MeshPass::ParaboloidShadow => ("shadow_fragment", &[][..]),
     };
-    let depth = match layer {
+    let mut depth = match layer {
         Layer::Whole => depth_state(!state.blended || pass != MeshPass::Color),
         Layer::Backs | Layer::Fronts => depth_state(false),
         Layer::Solid => depth_state(true),
@@ -194,8 +203,18 @@ fn build(
             ..depth_state(true)
         },
     };
-    let fragment_state = match restore {
-        Some(DepthRestore { module, .. }) => wgpu::FragmentState {
+    match state.depth_test {
+        DepthTest::Hidden => depth.depth_compare = Some(wgpu::CompareFunction::Less),
+        DepthTest::Always => depth.depth_compare = Some(wgpu::CompareFunction::Always),
+        _ => {}
+    }
+    let restore = (layer == Layer::EarlierDepth).then(|| {
+        let files =
+            [depths_alias(lighting.samples), include_str!("../shaders/mesh/depth_restore.wgsl")];
+        gpu.shader("depth restore", &files)
+    });
+    let fragment_state = match &restore {
+        Some(module) => wgpu::FragmentState {
             module,
             entry_point: None,
             compilation_options: Default::default(),
@@ -247,10 +266,11 @@ mod tests {
     #[test]
     fn a_games_names_are_kept_apart_from_the_engines_but_the_contracts_are_not() {
         assert_eq!(
-            rename_clashes(&ENGINE, "const PI = 3; fn row(view: f32) { rowing(PI); }"),
+            rename_clashes(&FILES, "const PI = 3; fn row(view: f32) { rowing(PI); }"),
             "const game_PI = 3; fn game_row(game_view: f32) { rowing(game_PI); }"
         );
-        let promised = [ShaderFile::CONTRACT, &ShaderFile::plain()].concat();
-        assert_eq!(rename_clashes(&ENGINE, &promised), promised);
+        let promised =
+            [ShaderFile::CONTRACT, ShaderFile::CONTRACT_2, &ShaderFile::plain()].concat();
+        assert_eq!(rename_clashes(&FILES, &promised), promised);
     }
 }

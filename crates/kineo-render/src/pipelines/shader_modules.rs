@@ -20,9 +20,20 @@ pub trait PipelineKey: Copy + Eq + Hash {
     }
 }
 
+/// The engine's side of one kind of shader.
+#[derive(Clone, Copy)]
+pub struct Engine {
+    /// `CUSTOM` is defined beside a game's shader, and `CENTROID` beside one that takes no
+    /// derivatives.
+    pub files: &'static [&'static str],
+    /// The functions that version 2 of the contract promises.
+    pub scene: &'static str,
+}
+
 /// The engine's WGSL with one game's functions, or with none.
 struct Program<Key> {
-    engine: &'static [&'static str],
+    /// The engine's side, and the contract.
+    engine: String,
     functions: String,
     defines: &'static [&'static str],
     /// By the defines of the keys.
@@ -35,11 +46,22 @@ struct Program<Key> {
 type Verdict = Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>;
 
 impl<Key: PipelineKey> Program<Key> {
+    fn of_shader(engine: Engine, shader: &ShaderFile) -> Self {
+        let mut program = Program::new(engine, Some(&shader.source), shader.derives);
+        if shader.version > 1 {
+            // A browser would refuse a `textureSample` under an `if`, which all else accepts.
+            let lenient = "diagnostic(off, derivative_uniformity);\n";
+            program.engine =
+                [lenient, &program.engine, ShaderFile::CONTRACT_2, engine.scene].concat();
+        }
+        program
+    }
+
     /// `functions` are a game's `surface` and `displace`, and `derives` whether they take derivatives.
-    fn new(engine: &'static [&'static str], functions: Option<&str>, derives: bool) -> Self {
+    fn new(engine: Engine, functions: Option<&str>, derives: bool) -> Self {
         Program {
-            engine,
-            functions: rename_clashes(engine, functions.unwrap_or_default()),
+            engine: engine.files.concat() + ShaderFile::CONTRACT,
+            functions: rename_clashes(engine.files, functions.unwrap_or_default()),
             defines: match functions {
                 None => &[],
                 Some(_) if derives => &["CUSTOM"],
@@ -59,8 +81,8 @@ impl<Key: PipelineKey> Program<Key> {
     ) -> wgpu::RenderPipeline {
         let create = || {
             build(self.modules.entry(key.defines()).or_insert_with_key(|defines| {
-                let own = preprocess(&self.engine.concat(), &[self.defines, defines].concat());
-                gpu.shader("surface", &[&own, ShaderFile::CONTRACT, &self.functions])
+                let own = preprocess(&self.engine, &[self.defines, defines].concat());
+                gpu.shader("surface", &[&own, &self.functions])
             }))
         };
         self.pipelines.entry(key).or_insert_with(create).clone()
@@ -91,7 +113,7 @@ impl<Key: PipelineKey> Program<Key> {
 
 /// One of the engine's shaders: alone, and with each of a game's. All is made on first use.
 pub struct Programs<Key> {
-    engine: &'static [&'static str],
+    engine: Engine,
     plain: Option<Program<Key>>,
     fallback: Option<Program<Key>>,
     /// `None` for a shader that the GPU has refused.
@@ -99,9 +121,7 @@ pub struct Programs<Key> {
 }
 
 impl<Key: PipelineKey> Programs<Key> {
-    /// In `engine`, `CUSTOM` is defined beside a game's shader, and `CENTROID` beside one that takes
-    /// no derivatives.
-    pub fn new(engine: &'static [&'static str]) -> Self {
+    pub fn new(engine: Engine) -> Self {
         Programs { engine, plain: None, fallback: None, custom: Derived::default() }
     }
 
@@ -119,34 +139,42 @@ impl<Key: PipelineKey> Programs<Key> {
         mut build: impl FnMut(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
         warnings: &mut Warnings,
     ) -> wgpu::RenderPipeline {
-        let program = |functions: Option<&str>| Program::new(self.engine, functions, false);
-        let Some(shader) = shader else {
-            return self.plain.get_or_insert_with(|| program(None)).pipeline(gpu, key, build);
+        let custom = match shader {
+            Some(Some(shader)) => self.custom(gpu, shader, key, &mut build, warnings),
+            Some(None) => Poll::Ready(None),
+            None => Poll::Pending,
         };
-        if let Some(shader) = shader {
-            let make = || Program::new(self.engine, Some(&shader.source), shader.derives);
-            let custom = self.custom.get(shader, || Some(make()));
-            match custom.as_mut().map(|custom| custom.checked_pipeline(gpu, key, &mut build)) {
-                Some(Poll::Ready(Ok(pipeline))) => return pipeline,
-                Some(Poll::Pending) => {
-                    return self
-                        .plain
-                        .get_or_insert_with(|| program(None))
-                        .pipeline(gpu, key, build);
-                }
-                Some(Poll::Ready(Err(fault))) => {
-                    *custom = None;
-                    let cause = kineo_core::scene::id::hash_name(&shader.name);
-                    warnings.warn("shader-refused", cause, || {
-                        format!("{}: the GPU cannot run it: {fault}", shader.name)
-                    });
-                }
-                None => {}
+        let program = |functions: Option<&str>| Program::new(self.engine, functions, false);
+        let stand_in = match custom {
+            Poll::Ready(Some(pipeline)) => return pipeline,
+            Poll::Ready(None) => {
+                self.fallback.get_or_insert_with(|| program(Some(&ShaderFile::fallback())))
             }
+            Poll::Pending => self.plain.get_or_insert_with(|| program(None)),
+        };
+        stand_in.pipeline(gpu, key, build)
+    }
+
+    /// The pipeline with a game's shader, or `None` if the GPU refuses it.
+    pub fn custom(
+        &mut self,
+        gpu: &Gpu,
+        shader: &Arc<ShaderFile>,
+        key: Key,
+        build: impl FnOnce(&wgpu::ShaderModule) -> wgpu::RenderPipeline,
+        warnings: &mut Warnings,
+    ) -> Poll<Option<wgpu::RenderPipeline>> {
+        let custom = self.custom.get(shader, || Some(Program::of_shader(self.engine, shader)));
+        let Some(program) = custom else { return Poll::Ready(None) };
+        let checked = ready!(program.checked_pipeline(gpu, key, build));
+        if let Err(fault) = &checked {
+            *custom = None;
+            let cause = kineo_core::scene::id::hash_name(&shader.name);
+            warnings.warn("shader-refused", cause, || {
+                format!("{}: the GPU cannot run it: {fault}", shader.name)
+            });
         }
-        self.fallback
-            .get_or_insert_with(|| program(Some(&ShaderFile::fallback())))
-            .pipeline(gpu, key, build)
+        Poll::Ready(checked.ok())
     }
 }
 

@@ -15,7 +15,8 @@ pub struct Bloom(Option<[RenderPipeline; 3]>);
 impl Effect for Bloom {
     fn needs(&self, frame: &Frame, view: &CameraView) -> Option<Needs> {
         // A bright clear colour glows too, but a 2D camera shows its own exactly.
-        frame.look.bloom.map(|_| Needs { color: view.framing.is_none(), ..Needs::default() })
+        let color = view.framing.is_none() && !view.camera.is_overlay();
+        frame.look.bloom.map(|_| Needs { color, ..Needs::default() })
     }
 
     fn apply(

@@ -4,15 +4,18 @@
 //! [`PostCamera::output`] gives it, so it need not know its place in the list.
 
 mod bloom;
+mod depth_of_field;
+mod fxaa;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tone_map;
 
+use foldhash::HashMap;
 use kineo_stage::{CameraView, Frame, Target};
 use wgpu::{LoadOp, TextureFormat, TextureView};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{HDR, SimpleDraw, texture};
+use crate::gpu::descriptors::{HDR, SimpleDraw, SimplePipeline, texture};
 use crate::passes::context::FrameContext;
 use crate::resources::targets::CameraTargets;
 
@@ -71,13 +74,8 @@ impl PostCamera<'_> {
                 .clone()
         };
         let ping = named("post ping");
-        Output {
-            view: if input.color.as_ref() == Some(&ping) { named("post pong") } else { ping },
-            format: HDR,
-            blend: None,
-            viewport: [0, 0, size.0, size.1],
-            load: LoadOp::Clear(wgpu::Color::TRANSPARENT),
-        }
+        let view = if input.color.as_ref() == Some(&ping) { named("post pong") } else { ping };
+        Output::new(&view, [0, 0, size.0, size.1], LoadOp::Clear(wgpu::Color::TRANSPARENT))
     }
 }
 
@@ -95,28 +93,63 @@ pub struct Output {
 impl Output {
     /// The part of the window or of an image that a camera draws to.
     pub fn of_camera(
-        frame: &Frame,
+        camera: &CameraView,
         target: &Target,
         view: &TextureView,
         load: LoadOp<wgpu::Color>,
     ) -> Output {
-        let is_transparent = frame.look.background_alpha() < 1.0;
+        let is_transparent = camera.background_alpha < 1.0;
+        let blend = is_transparent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Output { blend, ..Output::new(view, target.pixels, load) }
+    }
+
+    /// Part of a texture, by its left, top, width and height, to be replaced.
+    pub fn new(view: &TextureView, viewport: [u32; 4], load: LoadOp<wgpu::Color>) -> Output {
         Output {
             view: view.clone(),
             format: view.texture().format().add_srgb_suffix(),
-            blend: is_transparent.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            viewport: target.pixels,
+            blend: None,
+            viewport,
             load,
         }
     }
 
-    /// Records a full-screen pass, and returns the texture that it writes.
-    pub fn draw(self, context: &mut FrameContext, label: &str, draw: &SimpleDraw) -> TextureView {
+    /// Starts a pass that draws to it.
+    pub fn begin<'a>(&self, context: &'a mut FrameContext, label: &str) -> wgpu::RenderPass<'a> {
         let mut pass = context.begin_color_pass(label, &self.view, self.load);
         let [left, top, width, height] = self.viewport.map(|pixels| pixels as f32);
         pass.set_viewport(left, top, width, height, 0.0, 1.0);
-        draw.draw(&mut pass);
+        pass
+    }
+
+    /// Records a full-screen pass, and returns the texture that it writes.
+    pub fn draw(self, context: &mut FrameContext, label: &str, draw: &SimpleDraw) -> TextureView {
+        draw.draw(&mut self.begin(context, label));
         self.view
+    }
+}
+
+/// The pipelines of one full-screen shader, for each Output that it has drawn to.
+#[derive(Default)]
+pub struct OutputPipelines(
+    HashMap<(TextureFormat, Option<wgpu::BlendState>), wgpu::RenderPipeline>,
+);
+
+impl OutputPipelines {
+    /// `files` follow `view/fullscreen.wgsl`, and have the fragment shader `entry`.
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        output: &Output,
+        entry: &str,
+        files: &[&str],
+    ) -> &wgpu::RenderPipeline {
+        self.0.entry((output.format, output.blend)).or_insert_with(|| {
+            let files = [&[include_str!("../shaders/view/fullscreen.wgsl")], files].concat();
+            let module = gpu.shader(entry, &files);
+            let plain = SimplePipeline::new(&module, entry, output.format);
+            SimplePipeline { blend: output.blend, ..plain }.build(gpu)
+        })
     }
 }
 
@@ -126,7 +159,12 @@ pub struct Effects(Vec<Box<dyn Effect>>);
 impl Effects {
     /// The last that runs must draw to its output. The tone map always runs, and always does.
     pub fn new(gpu: &Gpu) -> Effects {
-        Effects(vec![Box::new(bloom::Bloom::default()), Box::new(tone_map::ToneMap::new(gpu))])
+        Effects(vec![
+            Box::new(depth_of_field::DepthOfField::default()),
+            Box::new(bloom::Bloom::default()),
+            Box::new(tone_map::ToneMap::new(gpu)),
+            Box::new(fxaa::Fxaa::default()),
+        ])
     }
 
     /// All that the effects of one camera need.

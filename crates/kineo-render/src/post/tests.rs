@@ -12,7 +12,6 @@ use kineo_stage::Stage;
 use wgpu::BindingResource;
 
 use super::*;
-use crate::gpu::descriptors::SimplePipeline;
 use crate::{Offscreen, Picture};
 
 const SIDE: u32 = 41;
@@ -168,7 +167,7 @@ fn effects_run_in_order_each_on_the_last_ones_output() {
 #[test]
 fn the_bloom_reaches_the_tone_map_past_an_effect_between_them() {
     let mut rig = Rig::new(&[]);
-    rig.effects().insert(1, formula("color * 0.0"));
+    rig.effects().insert(2, formula("color * 0.0"));
     let bloom = Bloom::default().with_threshold(1.0).with_strength(0.25);
     rig.draw(&Scene::default().with_clear_color(Color::rgb(3.0, 0.0, 0.0)).with_bloom(bloom), 1);
     rig.expect(Vec2::ZERO, Vec3::X * (3.0 - 1.0) * 0.25);

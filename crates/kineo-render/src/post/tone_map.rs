@@ -71,7 +71,7 @@ impl Effect for ToneMap {
         input: PostTextures,
     ) -> PostTextures {
         let (gpu, settings, view) = (context.gpu, &camera.frame.look, camera.view);
-        let (output, alpha) = (camera.output(gpu, &input), settings.background_alpha());
+        let (output, alpha) = (camera.output(gpu, &input), view.background_alpha);
         let key = Key {
             format: output.format,
             blend: output.blend,
@@ -82,13 +82,14 @@ impl Effect for ToneMap {
         // The colour pass leaves out a 2D camera's clear colour, which is shown as it is.
         let (mapped_clear, exact_clear) = match view.framing {
             Some(_) => (Vec4::ZERO, rgb(settings.clear_color).min(Vec3::ONE).extend(1.0) * alpha),
-            None => (linear_clear_color(settings), Vec4::ZERO),
+            None => (linear_clear_color(settings, view), Vec4::ZERO),
         };
         let white = || context.cache.white.clone();
         let (bloom, strength) = input.bloom.unwrap_or_else(|| (white(), 0.0));
         let (color, gain) =
             input.color.map_or_else(|| (white(), mapped_clear), |color| (color, Vec4::ONE));
-        let to_image = view.target.as_ref().is_some_and(|target| target.image.is_some());
+        let to_image = view.target.as_ref().is_some_and(|target| target.image.is_some())
+            && settings.background_alpha() < 1.0;
         let uniform = context.uniform([
             gain * Vec3::splat(settings.exposure).extend(1.0),
             exact_clear,

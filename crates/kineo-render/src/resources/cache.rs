@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap,
+    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, ShaderInputs, Surface, Texture,
+    Wrap,
 };
 use kineo_core::Warnings;
 use kineo_stage::Alpha;
@@ -15,8 +16,9 @@ use crate::gpu::Gpu;
 use crate::gpu::descriptors::binding;
 use crate::passes::blending::Hull;
 use crate::resources::material::{
-    AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, material_uniform,
+    AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, Overrides, material_uniform,
 };
+use crate::resources::shader_textures::ShaderTextures;
 use crate::resources::textures::{TextureVariant, Textures, upload_view};
 
 /// A primitive's buffers.
@@ -33,6 +35,9 @@ pub struct Geometry {
     pub hull: Arc<OnceLock<Hull>>,
 }
 
+/// [`Overrides`], with the addresses of their textures.
+type OverridesKey = ([usize; 5], AlphaUsage, ShaderInputs);
+
 /// All the GPU's copies of assets.
 pub struct AssetCache {
     pub material_layouts: MaterialLayouts,
@@ -44,9 +49,7 @@ pub struct AssetCache {
     rigid: wgpu::BindGroup,
     geometries: Derived<Primitive, Option<Geometry>>,
     textures: Textures,
-    /// By the address of the texture that stands in for the base colour map, or 0; and
-    /// by how that map is read.
-    surfaces: Derived<Surface, HashMap<(usize, AlphaUsage), wgpu::BindGroup>>,
+    surfaces: Derived<Surface, HashMap<OverridesKey, wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
     revision: Option<u64>,
 }
@@ -102,13 +105,19 @@ impl AssetCache {
         self.textures.sweep();
         self.surfaces.sweep();
         for variants in self.surfaces.values_mut() {
-            variants.retain(|(address, _), _| *address == 0 || self.textures.has_address(*address));
+            let is_held = |address: &usize| *address == 0 || self.textures.has_address(*address);
+            variants.retain(|(addresses, ..), _| addresses.iter().all(is_held));
         }
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);
             let surface = &part.primitive.surface;
             let alpha_usage = AlphaUsage::of(Alpha::of(surface.alpha_mode), None);
-            self.surface(gpu, surface, None, alpha_usage, warnings);
+            self.surface(
+                gpu,
+                surface,
+                Overrides { base: None, alpha_usage, shader: None },
+                warnings,
+            );
         }
         for image in library.images() {
             self.textures.preload(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
@@ -208,16 +217,16 @@ impl AssetCache {
         self.sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() })
     }
 
-    /// The bindings of a surface, perhaps with another base colour map.
+    /// The bindings of a surface, as one Draw has it.
     pub fn surface(
         &mut self,
         gpu: &Gpu,
         surface: &Arc<Surface>,
-        base: Option<&Arc<Texture>>,
-        alpha_usage: AlphaUsage,
+        overrides: Overrides,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let key = (base.map_or(0, |base| Arc::as_ptr(base).addr()), alpha_usage);
+        let Overrides { base, alpha_usage, shader } = overrides;
+        let key = (overrides.addresses(), alpha_usage, overrides.inputs());
         if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&key) {
             return bindings.clone();
         }
@@ -265,8 +274,12 @@ impl AssetCache {
             uniform,
             maps: views,
             samplers,
+            of_shader: shader.map_or_else(ShaderTextures::default, |(inputs, textures)| {
+                ShaderTextures::new(gpu, self, inputs.bindings, textures, warnings)
+            }),
         };
-        let features = MaterialFeatures::of(surface, base.is_some(), alpha_usage);
+        let features =
+            MaterialFeatures::of(surface, base.is_some(), alpha_usage, overrides.inputs());
         let bindings = self.material_layouts.bind(gpu, features, &resources);
         self.surfaces.get(surface, HashMap::default).insert(key, bindings.clone());
         bindings

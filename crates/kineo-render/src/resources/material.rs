@@ -7,13 +7,14 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Map, ShaderFile, Surface};
+use kineo_assets::{Map, ShaderFile, ShaderInputs, Surface, Texture};
 use kineo_core::AlphaMode;
 use kineo_stage::Alpha;
 use wgpu::{BindingResource, ShaderStages, TextureView};
 
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::binding;
+use crate::resources::shader_textures::{ShaderTextures, layout_entries};
 
 /// How a surface's base colour map is read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,22 +37,29 @@ impl AlphaUsage {
     }
 }
 
-/// A mask of the features that need bindings.
+/// All that a material's bindings follow from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MaterialFeatures(u8);
+pub struct MaterialFeatures {
+    mask: u8,
+    /// Those of the game's shader; see [`ShaderInputs::bindings`].
+    pub shader_bindings: u16,
+}
 
-const ALWAYS: MaterialFeatures = MaterialFeatures(0);
+/// A feature's bit in that mask.
+type Feature = u8;
+
+const ALWAYS: Feature = 0;
 /// The base colour map.
-const BASE_MAP: MaterialFeatures = MaterialFeatures(1);
+const BASE_MAP: Feature = 1;
 /// The other four maps. One shader serves any mix of the five, with white for those absent.
-const PBR_MAPS: MaterialFeatures = MaterialFeatures(1 << 1);
+const PBR_MAPS: Feature = 1 << 1;
 /// The spread of the base colour map's alpha, for a cut-out.
-const SPREAD_MAP: MaterialFeatures = MaterialFeatures(1 << 2);
+const SPREAD_MAP: Feature = 1 << 2;
 /// The base colour map without regard to alpha, for a game's shader.
-const UNWEIGHTED_MAP: MaterialFeatures = MaterialFeatures(1 << 3);
+const UNWEIGHTED_MAP: Feature = 1 << 3;
 
 /// The names that `#ifdef` knows the features by.
-const DEFINES: [(MaterialFeatures, &str); 4] = [
+const DEFINES: [(Feature, &str); 4] = [
     (BASE_MAP, "HAS_BASE_MAP"),
     (PBR_MAPS, "HAS_PBR_MAPS"),
     (SPREAD_MAP, "HAS_SPREAD_MAP"),
@@ -69,7 +77,7 @@ enum Slot {
 }
 
 /// Group 1 of `mesh/surface.wgsl`: each binding's number, the feature that needs it, and its content.
-const BINDINGS: [(u32, MaterialFeatures, Slot); 13] = [
+const BINDINGS: [(u32, Feature, Slot); 13] = [
     (0, ALWAYS, Slot::Uniform),
     (1, BASE_MAP, Slot::Map(0)),
     (2, BASE_MAP, Slot::Sampler(0)),
@@ -87,21 +95,28 @@ const BINDINGS: [(u32, MaterialFeatures, Slot); 13] = [
 
 impl MaterialFeatures {
     /// `has_texture` is whether a Draw's Material gives the surface a base colour map.
-    pub fn of(surface: &Surface, has_texture: bool, alpha_usage: AlphaUsage) -> MaterialFeatures {
+    pub fn of(
+        surface: &Surface,
+        has_texture: bool,
+        alpha_usage: AlphaUsage,
+        inputs: ShaderInputs,
+    ) -> MaterialFeatures {
         let [base_map, other_maps @ ..] = &surface.maps;
         let pbr = other_maps.iter().any(Option::is_some);
         let base = pbr || has_texture || base_map.is_some();
         let features = [
             (BASE_MAP, base),
             (PBR_MAPS, pbr),
-            (SPREAD_MAP, base && alpha_usage.alpha == Alpha::Cuts),
+            // With the scene's two textures, it could be the seventeenth.
+            (SPREAD_MAP, base && alpha_usage.alpha == Alpha::Cuts && !inputs.reads_scene()),
             (UNWEIGHTED_MAP, base && alpha_usage.shaded),
         ];
-        MaterialFeatures(features.iter().filter(|(_, on)| *on).map(|(bit, _)| bit.0).sum())
+        let mask = features.iter().filter(|(_, on)| *on).map(|(bit, _)| bit).sum();
+        MaterialFeatures { mask, shader_bindings: inputs.bindings }
     }
 
-    fn has(self, feature: MaterialFeatures) -> bool {
-        self.0 & feature.0 == feature.0
+    fn has(self, feature: Feature) -> bool {
+        self.mask & feature == feature
     }
 
     /// What its shaders are compiled with.
@@ -115,6 +130,32 @@ impl MaterialFeatures {
     }
 }
 
+/// What a Draw's Material changes of a surface's bindings.
+#[derive(Clone, Copy)]
+pub struct Overrides<'a> {
+    /// Stands in for the base colour map.
+    pub base: Option<&'a Arc<Texture>>,
+    pub alpha_usage: AlphaUsage,
+    /// What the game's shader reads, and the images that it is given.
+    pub shader: Option<(ShaderInputs, [&'a Arc<Texture>; 4])>,
+}
+
+impl Overrides<'_> {
+    pub fn inputs(&self) -> ShaderInputs {
+        self.shader.map(|(inputs, _)| inputs).unwrap_or_default()
+    }
+
+    /// The address of each texture that is bound, or 0.
+    pub fn addresses(&self) -> [usize; 5] {
+        let of_shader = |at: usize| {
+            let read = self.shader.filter(|(inputs, _)| inputs.bindings >> at & 0x11 != 0);
+            read.map(|(_, textures)| textures[at])
+        };
+        let textures = [self.base, of_shader(0), of_shader(1), of_shader(2), of_shader(3)];
+        textures.map(|texture| texture.map_or(0, |it| Arc::as_ptr(it).addr()))
+    }
+}
+
 /// All that a material may bind.
 pub struct MaterialResources {
     pub uniform: wgpu::Buffer,
@@ -123,6 +164,7 @@ pub struct MaterialResources {
     pub samplers: [wgpu::Sampler; 5],
     pub alpha_spread: TextureView,
     pub unweighted: TextureView,
+    pub of_shader: ShaderTextures,
 }
 
 /// A layout for each mask, made on first use.
@@ -139,7 +181,9 @@ impl MaterialLayouts {
             };
             (number, (ShaderStages::FRAGMENT, kind))
         };
-        let create = || gpu.layout_at("material", features.bindings().map(entry));
+        let entries =
+            features.bindings().map(entry).chain(layout_entries(features.shader_bindings));
+        let create = || gpu.layout_at("material", entries);
         self.0.entry(features).or_insert_with(create)
     }
 
@@ -157,7 +201,7 @@ impl MaterialLayouts {
             Slot::Unweighted => BindingResource::TextureView(&resources.unweighted),
         };
         let entries = features.bindings().map(|(number, slot)| (number, resource(slot)));
-        gpu.bind_at(self.get(gpu, features), entries)
+        gpu.bind_at(self.get(gpu, features), entries.chain(resources.of_shader.entries()))
     }
 }
 
@@ -191,7 +235,12 @@ mod tests {
     fn a_material_binds_only_what_its_features_need() {
         let numbers = |has_texture, alpha, shaded| -> Vec<u32> {
             let usage = AlphaUsage { alpha, shaded };
-            let features = MaterialFeatures::of(&Surface::default(), has_texture, usage);
+            let features = MaterialFeatures::of(
+                &Surface::default(),
+                has_texture,
+                usage,
+                ShaderInputs::default(),
+            );
             features.bindings().map(|(number, _)| number).collect()
         };
         assert_eq!(numbers(false, Alpha::Ignored, false), [0]);

@@ -70,7 +70,10 @@ impl CameraTargets {
                 .filter(|other| (other.size, other.samples) == (self.size, self.samples))
                 .find_map(|other| other.color.get()?.multisampled.clone());
             ColorTargets {
-                resolved: gpu.view(&texture("color", self.size, HDR)),
+                resolved: gpu.view(&wgpu::TextureDescriptor {
+                    usage: drawn | read,
+                    ..texture("color", self.size, HDR)
+                }),
                 depth: create("depth", DEPTH, drawn | read),
                 multisampled: shared
                     .or_else(|| (self.samples > 1).then(|| create("samples", HDR, drawn))),
@@ -94,7 +97,7 @@ impl CameraTargets {
         })
     }
 
-    /// The textures that a post effect keeps for this camera under `name`.
+    /// The textures that a pass or a post effect keeps for this camera under `name`.
     pub fn effect_textures(
         &self,
         name: &'static str,

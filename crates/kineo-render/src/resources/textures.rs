@@ -10,7 +10,7 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::texture;
 
-/// What a copy of a texture holds. Without transparency one copy serves for all.
+/// What a copy of a texture holds. Without transparency one copy serves for all but `Data`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextureVariant {
     /// Its own levels, for what filters them itself.
@@ -21,12 +21,14 @@ pub enum TextureVariant {
     Premultiplied,
     /// [`Texture::alpha_spread`].
     AlphaSpread,
+    /// [`Texture::as_data`].
+    Data,
 }
 
 struct Copies {
     has_transparency: bool,
     /// For each TextureVariant.
-    views: [Option<TextureView>; 4],
+    views: [Option<TextureView>; 5],
     /// Whether any has been asked for, and not only preloaded.
     used: bool,
 }
@@ -76,7 +78,13 @@ impl Textures {
         upload: impl FnOnce(&Texture) -> TextureView,
     ) -> TextureView {
         let copies = self.copies(texture);
-        let variant = if copies.has_transparency { variant } else { TextureVariant::Original };
+        let differs = match variant {
+            TextureVariant::Data => {
+                texture.encoding == Encoding::Srgb && !texture.levels.is_empty()
+            }
+            _ => copies.has_transparency,
+        };
+        let variant = if differs { variant } else { TextureVariant::Original };
         if !std::mem::replace(&mut copies.used, true) && variant != TextureVariant::Original {
             copies.views[TextureVariant::Original as usize] = None;
         }
@@ -85,6 +93,7 @@ impl Textures {
             TextureVariant::Unweighted => upload(&texture.unweighted()),
             TextureVariant::Premultiplied => upload(&texture.premultiplied()),
             TextureVariant::AlphaSpread => upload(&texture.alpha_spread()),
+            TextureVariant::Data => upload(&texture.as_data()),
         };
         copies.views[variant as usize].get_or_insert_with(make).clone()
     }
@@ -127,6 +136,7 @@ pub fn upload(
         // A camera will draw it.
         let undecoded = gpu.undecoded(format);
         let view_formats = undecoded.as_slice();
+        descriptor.usage |= TextureUsages::COPY_SRC;
         return gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats, ..descriptor });
     }
     descriptor.size.depth_or_array_layers = layers.len() as u32;

@@ -12,8 +12,8 @@ pub fn rgb(color: Color) -> Vec3 {
 }
 
 /// The clear colour as light, multiplied by its alpha.
-pub fn linear_clear_color(settings: &PostSettings) -> Vec4 {
-    rgb(settings.clear_color).min(Vec3::splat(6e4)).extend(1.0) * settings.background_alpha()
+pub fn linear_clear_color(settings: &PostSettings, view: &CameraView) -> Vec4 {
+    rgb(settings.clear_color).min(Vec3::splat(6e4)).extend(1.0) * view.background_alpha
 }
 
 /// A Lens as a shader projects through it.

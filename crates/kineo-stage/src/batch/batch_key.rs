@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Primitive, Topology};
-use kineo_core::{AlphaMode, Image, Shader};
+use kineo_assets::{Library, Primitive, Topology};
+use kineo_core::{AlphaMode, DepthTest, Image, Material, Shader};
 
 /// What a surface's own alpha does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ impl Alpha {
     pub fn of(mode: AlphaMode) -> Alpha {
         match mode {
             AlphaMode::Mask(_) => Alpha::Cuts,
-            AlphaMode::Blend => Alpha::Blends,
+            AlphaMode::Blend | AlphaMode::Add => Alpha::Blends,
             _ => Alpha::Ignored,
         }
     }
@@ -34,7 +34,7 @@ impl Alpha {
 pub struct State {
     /// What the surface's own alpha does.
     pub alpha: Alpha,
-    /// Whether it is mixed with what is behind it, for its own alpha or its tint's.
+    /// Whether it is sorted, and mixed with what is behind it.
     pub blended: bool,
     /// Whether its tint's alpha is below 1.
     pub faded: bool,
@@ -48,6 +48,42 @@ pub struct State {
     pub skinned: bool,
     /// The game's own WGSL for it.
     pub shader: Option<Shader>,
+    /// Whether that reads the colour or the depth of what is opaque.
+    pub reads_scene: bool,
+    /// Whether its light is added to what is behind it.
+    pub additive: bool,
+    /// Where it is drawn, by what is in front of it.
+    pub depth_test: DepthTest,
+    /// Whether it hides what is behind it, where it is solid.
+    pub depth_write: bool,
+    /// Whether it has a depth bias.
+    pub biased: bool,
+    /// Its place in the order of blended parts; 0 if it is not one.
+    pub layer: i32,
+}
+
+/// Whether a Material's shader, as it is loaded now, reads the scene.
+#[inline]
+pub fn reads_scene(shader: Option<Shader>, library: &Library) -> bool {
+    let loaded = shader.and_then(|shader| library.shader(shader));
+    loaded.is_some_and(|shader| shader.material_inputs.reads_scene())
+}
+
+/// The images that a Draw's Material brings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Images {
+    /// Stands in for the surface's base colour map.
+    pub base: Option<Image>,
+    /// Those of its shader, if it has one.
+    pub of_shader: Option<[Image; 4]>,
+}
+
+impl Images {
+    #[inline]
+    pub(crate) fn of(material: &Material) -> Images {
+        let of_shader = material.shader().map(|_| material.shader_textures());
+        Images { base: material.texture(), of_shader }
+    }
 }
 
 /// The geometry, surface and switches of one instanced draw.
@@ -55,8 +91,8 @@ pub struct State {
 pub struct BatchKey {
     /// The geometry and its surface.
     pub primitive: Arc<Primitive>,
-    /// Stands in for the surface's base colour map.
-    pub texture: Option<Image>,
+    /// What its Material adds to that surface.
+    pub images: Images,
     /// The switches.
     pub state: State,
 }
@@ -70,7 +106,7 @@ impl BatchKey {
     }
 }
 
-type Key = (usize, Option<Image>, State);
+type Key = (usize, Images, State);
 
 /// Numbers BatchKeys in the order in which they are first met.
 #[derive(Default)]
@@ -88,18 +124,13 @@ impl BatchKeys {
     }
 
     #[inline]
-    pub fn number(
-        &mut self,
-        primitive: &Arc<Primitive>,
-        texture: Option<Image>,
-        state: State,
-    ) -> u32 {
-        let key = (Arc::as_ptr(primitive).addr(), texture, state);
+    pub fn number(&mut self, primitive: &Arc<Primitive>, images: Images, state: State) -> u32 {
+        let key = (Arc::as_ptr(primitive).addr(), images, state);
         match self.last {
             Some((last, number)) if last == key => number,
             _ => {
                 let number = *self.numbers.entry(key).or_insert_with(|| {
-                    self.list.push(BatchKey { primitive: primitive.clone(), texture, state });
+                    self.list.push(BatchKey { primitive: primitive.clone(), images, state });
                     self.list.len() as u32 - 1
                 });
                 self.last = Some((key, number));
@@ -110,6 +141,6 @@ impl BatchKeys {
 
     /// The number of a BatchKey that was met elsewhere.
     pub fn adopt(&mut self, batch_key: &BatchKey) -> u32 {
-        self.number(&batch_key.primitive, batch_key.texture, batch_key.state)
+        self.number(&batch_key.primitive, batch_key.images, batch_key.state)
     }
 }

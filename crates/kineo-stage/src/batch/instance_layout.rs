@@ -6,7 +6,7 @@
 //! | Rows | Content |
 //! |---|---|
 //! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
-//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset; then the shader's four params, if it has a shader |
+//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset, and the depth bias; then the shader's four params, if it has a shader |
 //! | joints | 3 rows of each joint's matrix |
 
 use glam::Affine3A;
@@ -48,7 +48,12 @@ pub fn push_extras(all: &mut Vec<Row>, Rare { overlay, material, .. }: &Rare) ->
     let rows = [
         overlay.with_alpha(overlay.a.clamp(0.0, 1.0)).to_array(),
         material.emissive().map_or([0.0; 4], |color| color.with_alpha(1.0).to_array()),
-        [or_unset(material.metallic()), or_unset(material.roughness()), cutoff, 0.0],
+        [
+            or_unset(material.metallic()),
+            or_unset(material.roughness()),
+            cutoff,
+            material.depth_bias(),
+        ],
     ];
     let first = all.len() as u32;
     all.extend(rows.map(|row| row.map(f32::to_bits)));

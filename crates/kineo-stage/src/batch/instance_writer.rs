@@ -6,9 +6,9 @@ use kineo_assets::{Library, MeshAsset, Part, Posed};
 use kineo_core::math::bounds::placed_box;
 use kineo_core::memory::prefetch::fetch;
 use kineo_core::scene::draw;
-use kineo_core::{AlphaMode, Bounds, Color, Material, Mesh};
+use kineo_core::{AlphaMode, Bounds, Color, DepthTest, Material, Mesh};
 
-use crate::batch::batch_key::{Alpha, BatchKeys, State};
+use crate::batch::batch_key::{Alpha, BatchKeys, Images, State, reads_scene};
 use crate::batch::instance_layout::{Row, matrix_rows, push_extras, push_record};
 use crate::cull::view_test::Viewer;
 use crate::interpolate::InterpolatedDraw;
@@ -249,7 +249,10 @@ impl InstanceWriter {
             let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
             let mirrored =
                 (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
-            let state = state(part, material, tint, mirrored);
+            let mut state = state(part, material, tint, mirrored, meshes.library);
+            if state.blended {
+                state.layer = rare.map_or(0, |rare| rare.layer);
+            }
 
             let record = push_record(&mut self.rows, &matrix, tint, extras, joints);
             if !part.primitive.targets.is_empty() {
@@ -268,7 +271,7 @@ impl InstanceWriter {
                 record,
                 batch_key: self.batch_keys.number(
                     &part.primitive,
-                    material.and_then(Material::texture),
+                    material.map(Images::of).unwrap_or_default(),
                     state,
                 ),
                 center: bounds.center(),
@@ -277,7 +280,7 @@ impl InstanceWriter {
                 layers: shown.draw.camera_layers(),
                 detail,
                 blended: state.blended,
-                casts: shown.draw.shadow(),
+                casts: shown.draw.shadow() && !state.additive && !state.reads_scene,
                 joined,
             };
             self.parts.push(packed);
@@ -340,22 +343,39 @@ impl InstanceWriter {
 }
 
 #[inline]
-pub fn state(part: &Part, material: Option<&Material>, tint: Color, mirrored: bool) -> State {
+pub fn state(
+    part: &Part,
+    material: Option<&Material>,
+    tint: Color,
+    mirrored: bool,
+    library: &Library,
+) -> State {
     let surface = &part.primitive.surface;
     let shader = material.and_then(Material::shader);
-    let alpha = match material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode) {
+    let mode = material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode);
+    let alpha = match mode {
         AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
         mode => Alpha::of(mode),
     };
+    let (additive, reads_scene) = (mode == AlphaMode::Add, reads_scene(shader, library));
+    let depth_test = material.map_or(DepthTest::Visible, Material::depth_test);
+    let depth_write =
+        material.is_none_or(Material::depth_write) && depth_test == DepthTest::Visible && !additive;
     State {
         alpha,
-        blended: alpha == Alpha::Blends || tint.a < 1.0,
+        blended: alpha == Alpha::Blends || tint.a < 1.0 || reads_scene || !depth_write,
         faded: tint.a < 1.0,
         unlit: material.and_then(Material::unlit).unwrap_or(surface.unlit),
         double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
         mirrored,
         skinned: part.skin.is_some(),
         shader,
+        reads_scene,
+        additive,
+        depth_test,
+        depth_write,
+        biased: material.is_some_and(|material| material.depth_bias() != 0.0),
+        layer: 0,
     }
 }
 

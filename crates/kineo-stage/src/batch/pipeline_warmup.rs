@@ -4,7 +4,7 @@
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::{Color, Material, Mesh};
 
-use crate::batch::batch_key::{BatchKey, BatchKeys};
+use crate::batch::batch_key::{BatchKey, BatchKeys, Images};
 use crate::batch::instance_writer::state;
 use crate::interpolate::SceneRef;
 
@@ -44,8 +44,9 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
     let mut add = |asset: &MeshAsset, material: Material, alphas: &[f32]| {
         for (part, alpha) in asset.parts.iter().flat_map(|it| alphas.iter().map(move |a| (it, a))) {
             let mirrored = part.matrix.matrix3.determinant() < 0.0;
-            let state = state(part, Some(&material), Color::WHITE.with_alpha(*alpha), mirrored);
-            batch_keys.number(&part.primitive, material.texture(), state);
+            let tint = Color::WHITE.with_alpha(*alpha);
+            let state = state(part, Some(&material), tint, mirrored, library);
+            batch_keys.number(&part.primitive, Images::of(&material), state);
         }
     };
     library.meshes().for_each(|asset| add(asset, Material::default(), &[1.0]));

@@ -9,6 +9,7 @@ use kineo_core::audio::sound;
 use kineo_core::scene::shared::{SharedNodes, allocation};
 use kineo_core::{Bounds, CustomNode, Emitter, Id, Light, Mesh, Pose, Shared, Speaker};
 
+use crate::batch::batch_key::reads_scene;
 use crate::batch::instance_layout::Row;
 use crate::batch::instance_writer::{InstanceWriter, MeshLookup};
 use crate::cull::octree::Octree;
@@ -147,7 +148,9 @@ impl StaticBatches {
     /// gives a Library that has changed.
     pub fn sweep(&mut self, changed: Option<&Library>) {
         let current = |batch: &StaticBatch, library: &Library| {
+            let mut states = batch.writer.batch_keys.list.iter().map(|it| it.state);
             batch.plane.is_current(library)
+                && states.all(|it| it.reads_scene == reads_scene(it.shader, library))
                 && batch.meshes.iter().all(|(mesh, packed)| {
                     packed.as_ref().map(Arc::as_ptr) == library.mesh(*mesh).map(Arc::as_ptr)
                 })

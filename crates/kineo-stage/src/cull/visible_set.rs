@@ -38,6 +38,8 @@ pub struct BlendedPart {
     pub seen: VisibleParts,
     /// Its record, among its InstanceWriter's rows.
     pub record: u32,
+    /// Its Draw's layer.
+    layer: i32,
     /// The depth of its centre; of its whole Draw's, if it is joined.
     pub depth: f32,
     /// The depth of its own centre.
@@ -48,9 +50,9 @@ pub struct BlendedPart {
 }
 
 impl BlendedPart {
-    /// From back to front, and in the Scene's order where depths are equal.
+    /// By layer, then from back to front, and in the Scene's order where depths are equal.
     pub fn compare(&self, other: &BlendedPart) -> std::cmp::Ordering {
-        other.depth.total_cmp(&self.depth).then_with(|| {
+        self.layer.cmp(&other.layer).then(other.depth.total_cmp(&self.depth)).then_with(|| {
             let in_draw = other.own_depth.total_cmp(&self.own_depth);
             self.draw.cmp(&other.draw).then(in_draw).then(self.record.cmp(&other.record))
         })
@@ -106,8 +108,9 @@ impl VisibleSet {
             let own_depth =
                 test.viewer.depth(writer.matrix(record).transform_point3(packed.center));
             let depth = if joined { test.viewer.depth(writer.centers[&draw]) } else { own_depth };
+            let layer = writer.batch_keys.list[packed.batch_key as usize].state.layer;
             let draw = (order, draw);
-            self.blended.push(BlendedPart { seen, record, depth, own_depth, draw, joined });
+            self.blended.push(BlendedPart { seen, record, layer, depth, own_depth, draw, joined });
         } else {
             self.add(seen, &[packed.record]);
         }

@@ -1,10 +1,12 @@
 //! What can be wrong with a Draw, an Emitter or a light, and the words for it.
 
-use kineo_assets::Library;
+use std::sync::Arc;
+
+use kineo_assets::{Library, ShaderFile};
 use kineo_core::animation::modifier::{Limb, Modifier};
 use kineo_core::scene::id::hash_name;
 use kineo_core::scene::{draw, emitter, material};
-use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation};
+use kineo_core::{Draw, Emitter, Id, Image, Material, Mesh, Shader, Warnings, animation};
 
 /// A reach past any view, whose square is still finite.
 const UNBOUNDED: f32 = 1e12;
@@ -13,6 +15,13 @@ const UNBOUNDED: f32 = 1e12;
 pub struct Checker<'a> {
     pub library: &'a Library,
     pub warnings: &'a mut Warnings,
+}
+
+/// What a shader is wanted for.
+#[derive(Clone, Copy)]
+pub enum ShaderUse {
+    Material,
+    Effect,
 }
 
 /// Why a light, in space or in the plane, is not used.
@@ -39,11 +48,7 @@ impl Checker<'_> {
         {
             self.unknown("unknown-image", image.into(), user);
         }
-        if let Some(shader) =
-            rare.material.shader().filter(|shader| self.library.shader(*shader).is_none())
-        {
-            self.unknown("unknown-shader", shader.into(), user);
-        }
+        self.material_shader(&rare.material, &user);
         let lacks = |name: &&u64| {
             self.library.mesh(draw.mesh).is_some_and(|asset| asset.node_named(**name).is_none())
         };
@@ -68,6 +73,43 @@ impl Checker<'_> {
             });
         }
         true
+    }
+
+    /// Warns of what is wrong with a Material's shader and its images.
+    pub fn material_shader(&mut self, material: &Material, user: &dyn Fn() -> String) {
+        if let Some(shader) = material.shader() {
+            self.shader(shader, material.shader_textures(), ShaderUse::Material, user);
+        }
+    }
+
+    /// The shader, if it is loaded and is of that use. Warns if not, and of each missing image.
+    pub fn shader(
+        &mut self,
+        shader: Shader,
+        images: [Image; 4],
+        usage: ShaderUse,
+        user: &dyn Fn() -> String,
+    ) -> Option<Arc<ShaderFile>> {
+        let library = self.library;
+        for image in images.into_iter().filter(|it| *it != Image::WHITE) {
+            if library.image(image).is_none() {
+                self.unknown("unknown-image", image.into(), user);
+            }
+        }
+        let Some(file) = library.shader(shader) else {
+            self.unknown("unknown-shader", shader.into(), user);
+            return None;
+        };
+        let (fits, needed) = match usage {
+            ShaderUse::Material => (file.is_material, "`surface` or `displace`"),
+            ShaderUse::Effect => (file.is_effect, "`effect`"),
+        };
+        if !fits {
+            self.warnings.warn("shader-kind", shader.into(), || {
+                format!("{} uses {}, which defines no {needed}", user(), file.name)
+            });
+        }
+        fits.then(|| file.clone())
     }
 
     fn joints(&mut self, mesh: Mesh, animation: &animation::Rare, user: &dyn Fn() -> String) {

@@ -56,8 +56,8 @@ pub struct Style {
     pub normal_map: Option<Image>,
     /// How much light its texels take, if they are lit.
     pub light_map: Option<Image>,
-    /// The game's WGSL.
-    pub shader: Option<Shader>,
+    /// The game's WGSL, and the images that it is given.
+    pub shader: Option<(Shader, [Image; 4])>,
     /// Their light layers, if they are lit.
     pub lit: Option<u32>,
     /// How they are mixed with what is behind.

@@ -106,10 +106,7 @@ impl Extractor<'_, '_, '_> {
                 checker.image_size(image, user);
             }
             let library = checker.library;
-            if let Some(shader) = rare.material.shader().filter(|it| library.shader(*it).is_none())
-            {
-                checker.unknown("unknown-shader", shader.into(), user);
-            }
+            checker.material_shader(&rare.material, &user);
             let font = rare.text.as_ref().and_then(|text| text.font);
             if let Some(font) = font.filter(|font| library.font(*font).is_none()) {
                 checker.unknown("unknown-font", font.into(), user);

@@ -38,6 +38,12 @@ pub fn all<'a>(
     }))
 }
 
+/// The layers that overlays draw, and other cameras so leave out.
+pub fn overlaid_layers(scene: &Scene, carried: impl Iterator<Item = (Pose, Camera)>) -> u32 {
+    let all = of_scene(scene).copied().chain(carried.map(|(_, camera)| camera));
+    all.filter(Camera::is_overlay).fold(0, |layers, camera| layers | camera.mask())
+}
+
 /// A camera at one moment, with all that is unusable in it replaced.
 fn between(previous: &Camera, current: &Camera, alpha: f32) -> Camera {
     let (from, to) = match (is_placed(previous), is_placed(current)) {

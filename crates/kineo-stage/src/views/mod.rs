@@ -64,17 +64,25 @@ impl Views {
             .cameras
             .iter()
             .map(|(list, camera)| (context.poses[*list as usize], *camera));
+        let overlaid = cameras::overlaid_layers(&scenes.current.scene, carried.clone());
         self.tests.clear();
         for (index, camera) in
             cameras::all(&scenes.previous().scene, &scenes.current.scene, context.alpha, carried)
                 .enumerate()
         {
+            let camera = if camera.is_overlay() {
+                camera
+            } else {
+                camera.with_mask(camera.mask() & !overlaid)
+            };
             frame.cameras.resize_with(frame.cameras.len().max(index + 1), CameraView::default);
             let view = &mut frame.cameras[index];
             cameras::aim(view, camera, window, frame.display_scale, checker, || {
                 let particles = context.particles.bounds(scenes.time(context.alpha));
                 content(jobs).into_iter().chain(particles).reduce(Bounds::union)
             });
+            view.background_alpha =
+                if camera.is_overlay() { 0.0 } else { frame.look.background_alpha() };
             let drawn = view.target.as_ref().filter(|_| quality.pass(Pass::Color));
             let viewer = Viewer::new(
                 &view.lens,

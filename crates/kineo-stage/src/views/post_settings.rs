@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
-use kineo_assets::Texture;
+use kineo_assets::{ShaderFile, Texture};
 use kineo_core::game::launch::check_shadow_map_size;
 use kineo_core::scene::post_settings::{Falloff, falloff};
 use kineo_core::scene::sky::{Source, source};
-use kineo_core::{Bloom, Color, Fog, Image, Launch, Quality, Scene, Sky, ToneMap};
+use kineo_core::{
+    AmbientOcclusion, Bloom, Color, ColorGrading, DepthOfField, Fog, Image, Launch, Quality, Scene,
+    ScreenEffect, Sky, ToneMap, Vignette,
+};
 
-use crate::extract::validation::Checker;
+use crate::extract::validation::{Checker, ShaderUse};
+
+/// The most ScreenEffects that run. Each is a pass over the whole picture.
+const MOST_EFFECTS: usize = 32;
 
 /// What the sky is made of.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +30,17 @@ pub enum Backdrop {
     Cube([Arc<Texture>; 6]),
 }
 
+/// A ColorGrading whose table has been found.
+#[derive(Clone, Debug)]
+pub struct Grading {
+    /// Its squares, in rows.
+    pub lut: Arc<Texture>,
+    /// How many there are, which is also the side of each.
+    pub side: u32,
+    /// From 0 to 1.
+    pub strength: f32,
+}
+
 /// How the picture is backed and finished. Every number is finite.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "these are the Scene's fields")]
@@ -35,6 +52,11 @@ pub struct PostSettings {
     pub bloom: Option<Bloom>,
     pub exposure: f32,
     pub tone_map: ToneMap,
+    pub ambient_occlusion: Option<AmbientOcclusion>,
+    pub depth_of_field: Option<DepthOfField>,
+    pub grading: Option<Grading>,
+    pub vignette: Option<Vignette>,
+    pub effects: Vec<(ScreenEffect, Arc<ShaderFile>)>,
     pub quality: Quality,
     /// The side of the Sun's maps.
     pub shadow_map_size: u32,
@@ -95,7 +117,24 @@ impl PostSettings {
         {
             sound("line", &[f32::NAN], &[]);
         }
+        let color_grading =
+            scene.color_grading.filter(|it| sound("color_grading", &[it.strength()], &[]));
+        let mut effects = scene.effects.clone();
+        effects
+            .retain(|it| sound("effect", it.params().map(|it| it.to_array()).as_flattened(), &[]));
         PostSettings {
+            ambient_occlusion: scene.ambient_occlusion.filter(|it| {
+                sound("ambient_occlusion", &[it.radius(), it.strength()], &[])
+                    && it.radius().min(it.strength()) > 0.0
+            }),
+            depth_of_field: scene.depth_of_field.filter(|it| {
+                sound("depth_of_field", &[it.focus(), it.range(), it.blur()], &[])
+                    && it.blur() > 0.0
+            }),
+            vignette: scene.vignette.filter(|it| {
+                sound("vignette", &[it.strength(), it.start()], &[it.color()])
+                    && it.strength() > 0.0
+            }),
             clear_color: if sound("clear_color", &[], &[scene.clear_color]) {
                 scene.clear_color
             } else {
@@ -116,10 +155,50 @@ impl PostSettings {
             tone_map: scene.tone_map,
             quality: quality.unwrap_or_default(),
             shadow_map_size: shadow_map_size.unwrap_or(launch.shadow_map_size()),
+            grading: color_grading.and_then(|it| grading(&it, checker)),
+            effects: loaded_effects(&effects, checker),
             backdrop: backdrop(&sky, checker),
             sky,
         }
     }
+}
+
+fn grading(settings: &ColorGrading, checker: &mut Checker) -> Option<Grading> {
+    let Some(lut) = checker.library.image(settings.lut()) else {
+        checker.unknown("unknown-image", settings.lut().into(), || "the ColorGrading".into());
+        return None;
+    };
+    let (width, height) = lut.size;
+    let fits =
+        |side: &u32| side.pow(3) == width * height && width % side == 0 && height % side == 0;
+    let Some(side) = (2..=256).find(fits) else {
+        checker.warnings.warn("lut-size", settings.lut().into(), || {
+            format!(
+                "the ColorGrading is left out: {} is {width}×{height}, which is not n squares of \
+                 n × n texels, as 256×16 and 1024×32 are",
+                lut.name
+            )
+        });
+        return None;
+    };
+    let strength = settings.strength().min(1.0);
+    (strength > 0.0).then(|| Grading { lut: lut.clone(), side, strength })
+}
+
+fn loaded_effects(
+    effects: &[ScreenEffect],
+    checker: &mut Checker,
+) -> Vec<(ScreenEffect, Arc<ShaderFile>)> {
+    if effects.len() > MOST_EFFECTS {
+        checker.warnings.warn("effect-capacity", 0, || {
+            format!("the Scene has more than {MOST_EFFECTS} effects, and the rest are left out")
+        });
+    }
+    let load = |effect: &ScreenEffect| {
+        let (images, user) = (effect.shader_textures(), &|| "a ScreenEffect".into());
+        Some((*effect, checker.shader(effect.shader(), images, ShaderUse::Effect, user)?))
+    };
+    effects.iter().take(MOST_EFFECTS).filter_map(load).collect()
 }
 
 fn backdrop(sky: &Sky, checker: &mut Checker) -> Backdrop {

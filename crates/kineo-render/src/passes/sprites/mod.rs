@@ -12,18 +12,19 @@ use foldhash::HashMap;
 use glam::{Vec2, vec2};
 use kineo_assets::{Encoding, Library};
 use kineo_core::{Blend, Image};
-use kineo_stage::sprites::{DrawList2d, Extra, LIGHT_GRID, Quad2d, Style};
+use kineo_stage::sprites::{Batch2d, DrawList2d, Extra, LIGHT_GRID, Quad2d, Style};
 use kineo_stage::{Frame, Target};
 use kineo_ui::Lettering;
 use wgpu::{BindingResource, BufferUsages, LoadOp, TextureView};
 
-use self::pipelines::Pipelines;
+use self::pipelines::{Pipelines, inputs_of};
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::{HDR, texture};
+use crate::gpu::descriptors::{HDR, copy_of, texture};
 use crate::passes::context::FrameContext;
 use crate::passes::ui::GlyphAtlas;
 use crate::post::tone_map::curve_index;
 use crate::resources::buffers::GrowableBuffer;
+use crate::resources::shader_textures::{ShaderTextures, loaded};
 use crate::resources::textures::TextureVariant;
 
 /// How many different sums of light sprites one camera can have. Each is as large as its output.
@@ -108,6 +109,11 @@ impl SpriteCamera<'_> {
     }
 }
 
+/// Whether a Style's shader reads what its camera has drawn before it.
+pub fn reads_drawn(style: &Style, library: &Library) -> bool {
+    inputs_of(style, library).color
+}
+
 /// A pipeline, with a Style's bindings.
 type BoundStyle = (wgpu::RenderPipeline, wgpu::BindGroup);
 
@@ -115,6 +121,17 @@ type BoundStyle = (wgpu::RenderPipeline, wgpu::BindGroup);
 struct CameraBuffers {
     quads: GrowableBuffer,
     glow_maps: Vec<TextureView>,
+    /// A copy of what it has drawn so far, for a game's shader.
+    drawn: Option<TextureView>,
+}
+
+impl CameraBuffers {
+    fn drawn(&mut self, gpu: &Gpu, camera: SpriteCamera) -> TextureView {
+        let wanted = copy_of("drawn", camera.output.texture(), camera.target.size());
+        let fits = |it: &wgpu::Texture| (it.size(), it.format()) == (wanted.size, wanted.format);
+        self.drawn.take_if(|it| !fits(it.texture()));
+        self.drawn.get_or_insert_with(|| gpu.view(&wanted)).clone()
+    }
 }
 
 /// The 2D pass.
@@ -147,6 +164,7 @@ impl SpritePass {
         self.cameras.resize_with(frame.cameras.len(), || CameraBuffers {
             quads: GrowableBuffer::new(context.gpu, "sprites", BufferUsages::VERTEX),
             glow_maps: Vec::new(),
+            drawn: None,
         });
         self.more_quads.clear();
         let labels = frame.cameras.iter().flat_map(|view| &view.draw_list.labels);
@@ -176,20 +194,32 @@ impl SpritePass {
                 self.bind_style(context, camera, &batch.style, GlowRole::LitBy(glow_map), format)
             });
         }
-        let draws = draw_list.batches.iter().filter_map(|batch| {
-            let Range { start, end } = batch.range;
-            let quads = match batch.style.text {
-                true => glyph_starts[start as usize]..glyph_starts[end as usize],
-                false => start..end,
-            };
-            Some((styles[&batch.style].as_ref()?, quads))
-        });
-        let mut pass = context.begin_color_pass("sprites", &output, LoadOp::Load);
-        let [left, top, width, height] = camera.target.pixels;
-        pass.set_viewport(left as f32, top as f32, width as f32, height as f32, 0.0, 1.0);
-        pass.set_scissor_rect(left, top, width, height);
-        let calls = record(pass, &self.cameras[camera.index].quads, &view, draws);
-        context.counts.draw_calls += calls;
+        // Neighbours that read the picture share one copy, and so do not see each other.
+        let reads = |batch: &Batch2d| reads_drawn(&batch.style, camera.library);
+        for batches in draw_list.batches.chunk_by(|before, next| reads(before) || !reads(next)) {
+            let buffers = &mut self.cameras[camera.index];
+            if reads(&batches[0]) {
+                context.copy(
+                    camera.output,
+                    camera.target.pixels,
+                    &buffers.drawn(context.gpu, camera),
+                );
+            }
+            let draws = batches.iter().filter_map(|batch| {
+                let Range { start, end } = batch.range;
+                let quads = match batch.style.text {
+                    true => glyph_starts[start as usize]..glyph_starts[end as usize],
+                    false => start..end,
+                };
+                Some((styles[&batch.style].as_ref()?, quads))
+            });
+            let mut pass = context.begin_color_pass("sprites", &output, LoadOp::Load);
+            let [left, top, width, height] = camera.target.pixels;
+            pass.set_viewport(left as f32, top as f32, width as f32, height as f32, 0.0, 1.0);
+            pass.set_scissor_rect(left, top, width, height);
+            let calls = record(pass, &buffers.quads, &view, draws);
+            context.counts.draw_calls += calls;
+        }
     }
 
     /// Sends the quads, then the glyphs, then the light sprites. Returns where each label's glyphs
@@ -353,7 +383,12 @@ impl SpritePass {
         };
         let (normals, light_map) = (map(style.normal_map), map(style.light_map));
         let views = [&image, &normals.0, &light_map.0, glow_map.unwrap_or(&white)];
-        if views.contains(&camera.output) {
+        let inputs = inputs_of(style, library);
+        let of_shader = style.shader.map_or_else(ShaderTextures::default, |(_, images)| {
+            let images = loaded(images, library);
+            ShaderTextures::new(gpu, context.cache, inputs.bindings, images, context.warnings)
+        });
+        if views.contains(&camera.output) || of_shader.contains(camera.output) {
             return None;
         }
         let mask = style.lit.unwrap_or(0);
@@ -366,9 +401,15 @@ impl SpritePass {
             shadow,
             unused: [0; 2],
         });
-        let resources =
-            [uniform.binding()].into_iter().chain(views.map(BindingResource::TextureView));
-        let bindings = gpu.bind(&self.pipelines.style_layout, resources);
+        let drawn = inputs
+            .color
+            .then(|| (self.cameras[camera.index].drawn(gpu, camera), context.cache.clamped(gpu)));
+        let drawn = drawn.iter().flat_map(|(view, sampler)| {
+            [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+        });
+        let own = [uniform.binding()].into_iter().chain(views.map(BindingResource::TextureView));
+        let entries = (0..).zip(own.chain(drawn)).chain(of_shader.entries());
+        let bindings = gpu.bind_at(self.pipelines.style_layout(gpu, inputs), entries);
         let curve = curve_index(camera.frame.look.tone_map);
         let shadows = shadow != 0 || style.lit.is_some() && camera.draw_list().lights.shadowed;
         Some((self.pipelines.get(context, library, style, format, curve, shadows), bindings))

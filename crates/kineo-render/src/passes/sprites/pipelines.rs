@@ -1,6 +1,7 @@
 //! The pipelines that draw quads: one for each shader and set of switches, made on first use.
 
-use kineo_assets::Library;
+use foldhash::HashMap;
+use kineo_assets::{Library, ShaderInputs};
 use kineo_core::Blend;
 use kineo_stage::sprites::{Quad2d, Style};
 use wgpu::{BlendFactor, ShaderStages, TextureFormat};
@@ -8,9 +9,10 @@ use wgpu::{BlendFactor, ShaderStages, TextureFormat};
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::{SimplePipeline, binding};
 use crate::passes::context::FrameContext;
-use crate::pipelines::shader_modules::{PipelineKey, Programs};
+use crate::pipelines::shader_modules::{Engine, PipelineKey, Programs};
+use crate::resources::shader_textures::layout_entries;
 
-const ENGINE: [&str; 7] = [
+const FILES: [&str; 7] = [
     include_str!("../../shaders/post/tone_curves.wgsl"),
     include_str!("../../shaders/sprites/texels.wgsl"),
     include_str!("../../shaders/sprites/slices.wgsl"),
@@ -34,6 +36,7 @@ struct Key {
     shadows: bool,
     /// Whether it shows a camera's image.
     premultiplied: bool,
+    inputs: ShaderInputs,
 }
 
 impl PipelineKey for Key {}
@@ -41,14 +44,13 @@ impl PipelineKey for Key {}
 /// All the pipelines that draw quads.
 pub struct Pipelines {
     pub view_layout: wgpu::BindGroupLayout,
-    pub style_layout: wgpu::BindGroupLayout,
-    layout: wgpu::PipelineLayout,
+    style_layouts: HashMap<ShaderInputs, wgpu::BindGroupLayout>,
     programs: Programs<Key>,
 }
 
 impl Pipelines {
     pub fn new(gpu: &Gpu) -> Pipelines {
-        use binding::{STORAGE, TEXTURE, UNIFORM};
+        use binding::{STORAGE, UNIFORM};
         let (both, fragment) = (ShaderStages::VERTEX_FRAGMENT, ShaderStages::FRAGMENT);
         let view_layout = gpu.layout(
             "sprite view",
@@ -60,14 +62,24 @@ impl Pipelines {
                 (both, STORAGE),
             ],
         );
-        let map = (fragment, TEXTURE);
-        let style_layout = gpu.layout("style", &[(both, UNIFORM), map, map, map, map]);
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some("quad"),
-            bind_group_layouts: &[Some(&view_layout), Some(&style_layout)],
-            immediate_size: 0,
-        });
-        Pipelines { view_layout, style_layout, layout, programs: Programs::new(&ENGINE) }
+        let engine =
+            Engine { files: &FILES, scene: include_str!("../../shaders/sprites/scene.wgsl") };
+        Pipelines {
+            view_layout,
+            style_layouts: HashMap::default(),
+            programs: Programs::new(engine),
+        }
+    }
+
+    /// That of the second bind group, for a shader that reads these.
+    pub fn style_layout(&mut self, gpu: &Gpu, inputs: ShaderInputs) -> &wgpu::BindGroupLayout {
+        use binding::{SAMPLER, TEXTURE, UNIFORM};
+        self.style_layouts.entry(inputs).or_insert_with(|| {
+            let drawn = [TEXTURE, SAMPLER].into_iter().filter(|_| inputs.color);
+            let maps = [TEXTURE; 4].into_iter().chain(drawn).map(|it| (ShaderStages::FRAGMENT, it));
+            let own = [(ShaderStages::VERTEX_FRAGMENT, UNIFORM)].into_iter().chain(maps);
+            gpu.layout_at("style", (0..).zip(own).chain(layout_entries(inputs.bindings)))
+        })
     }
 
     /// Frees those of shaders that have been unloaded.
@@ -90,12 +102,32 @@ impl Pipelines {
         let premultiplied =
             !style.text && library.image(style.image).is_some_and(|image| image.levels.is_empty());
         let Style { cuts, patches, sliced, .. } = *style;
-        let key =
-            Key { format, blend, smooth, lit, maps, cuts, patches, sliced, shadows, premultiplied };
-        let shader = style.shader.map(|shader| library.shader(shader));
-        let make = |module: &wgpu::ShaderModule| build(gpu, module, &self.layout, key);
+        let inputs = inputs_of(style, library);
+        let key = Key {
+            format,
+            blend,
+            smooth,
+            lit,
+            maps,
+            cuts,
+            patches,
+            sliced,
+            shadows,
+            premultiplied,
+            inputs,
+        };
+        let shader = style.shader.map(|(shader, _)| library.shader(shader));
+        let style_layout = self.style_layout(gpu, inputs).clone();
+        let groups = [Some(&self.view_layout), Some(&style_layout)];
+        let make = |module: &wgpu::ShaderModule| build(gpu, module, &groups, key);
         self.programs.get(gpu, shader, key, make, context.warnings)
     }
+}
+
+/// What a Style's shader reads.
+pub fn inputs_of(style: &Style, library: &Library) -> ShaderInputs {
+    let shader = style.shader.and_then(|(shader, _)| library.shader(shader));
+    shader.map(|shader| shader.material_inputs).unwrap_or_default()
 }
 
 /// The shader gives colours that are multiplied by their alpha.
@@ -116,7 +148,7 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
 fn build(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
+    groups: &[Option<&wgpu::BindGroupLayout>],
     key: Key,
 ) -> wgpu::RenderPipeline {
     let constants = [
@@ -138,8 +170,13 @@ fn build(
         0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint16x4, 4 => Uint32x2
     ];
     let (array_stride, step_mode) = (size_of::<Quad2d>() as u64, wgpu::VertexStepMode::Instance);
+    let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: Some("quad"),
+        bind_group_layouts: groups,
+        immediate_size: 0,
+    });
     SimplePipeline {
-        layout: Some(layout),
+        layout: Some(&layout),
         vertex: "quad_vertex",
         blend: Some(blend_state(key.blend)),
         constants: &constants,

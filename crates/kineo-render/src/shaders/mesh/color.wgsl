@@ -6,6 +6,17 @@ override ONLY_SOLID: bool;
 override ONLY_TRANSLUCENT: bool;
 // The least alpha at which it is solid.
 override SOLID_ALPHA: f32;
+// Whether its light is added to what is behind it.
+override ADDITIVE: bool;
+
+// The last bind group holds what earlier passes have made of this camera's picture.
+#ifdef OCCLUDED
+@group(3) @binding(0) var ambient_occlusion: texture_2d<f32>;
+#endif
+#ifdef READS_SCENE
+@group(3) @binding(0) var opaque_colors: texture_2d<f32>;
+@group(3) @binding(1) var opaque_distances: texture_2d<f32>;
+#endif
 
 struct CutOut {
     @location(0) color: vec4f,
@@ -31,7 +42,11 @@ fn cut_fragment(in: Fragment, @builtin(front_facing) front: bool) -> CutOut {
     return CutOut(shaded(in, sampled.here, front), kept);
 }
 
-fn shaded(in: Fragment, here: Surface, front: bool) -> vec4f {
+fn shaded(in: Fragment, given: Surface, front: bool) -> vec4f {
+    var here = given;
+#ifdef OCCLUDED
+    here.occlusion = min(here.occlusion, textureLoad(ambient_occlusion, vec2u(in.pixel.xy), 0).r);
+#endif
     var color = here.color;
     if !UNLIT {
         color = lit(here, in.pixel.xy, in.position, unit_or_zero(in.normal) * select(-1.0, 1.0, front));
@@ -42,6 +57,6 @@ fn shaded(in: Fragment, here: Surface, front: bool) -> vec4f {
         let overlay = row(in.numbers.x - 1u);
         color = mix(color, overlay.rgb, overlay.a);
     }
-    color = mix(color, view.fog_color.rgb, fog_at(in.position));
+    color = mix(color, select(view.fog_color.rgb, vec3f(), ADDITIVE), fog_at(in.position));
     return vec4f(clamp(color, vec3f(), vec3f(6e4)), opacity(in, here));
 }

@@ -11,6 +11,8 @@ override CUTS: bool;
 override BLENDS: bool;
 override PARABOLOID: bool;
 override SAMPLE_COUNT: u32;
+// Whether its Material has a depth bias.
+override BIASED: bool;
 // Whether the colours of `color_map` have been multiplied by their alpha.
 override PREMULTIPLIED: bool;
 // Whether alpha cuts holes, by a cutoff or by the game's `discard`.
@@ -223,6 +225,14 @@ fn kept_samples(in: Fragment, alphas: Alphas) -> u32 {
     return kept;
 }
 
+// The z that gives `clip` the depth of a point `bias` nearer. It stops short of the near plane, and
+// leaves alone what that plane cuts off.
+fn biased_depth(clip: vec4f, position: vec3f, bias: f32) -> f32 {
+    let nearer = through(view.lens, position + view.lens.back * bias);
+    let depth = min(nearer.z / max(nearer.w, 1e-9), 1.0);
+    return select(clip.z, depth * clip.w, clip.z < clip.w);
+}
+
 fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f) -> Fragment {
     let vertex = in_world(rest, index, entry);
     let instance = instance_at(entry.x);
@@ -231,7 +241,10 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
     let moved = point_at(position, vertex.normal, uvs.xy, entry, instance.extras);
 #endif
-    let pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
+    var pixel = select(through(view.lens, position), on_hemisphere(view.lens, position), PARABOLOID);
+    if BIASED {
+        pixel.z = biased_depth(pixel, position, row(instance.extras + 1u).w);
+    }
     var seed = 0u;
     if SPREADS {
         seed = dither_seed(index, vec4f(0.0, 0.0, 0.0, 1.0) * matrix_of(entry));

@@ -71,6 +71,9 @@ struct Style {
 @group(1) @binding(3) var mask_map: texture_2d<f32>;
 // The sum of the light sprites that reach this style, a texel for each pixel.
 @group(1) @binding(4) var glow_map: texture_2d<f32>;
+// What the camera has drawn so far, for a game's shader.
+@group(1) @binding(5) var drawn_colors: texture_2d<f32>;
+@group(1) @binding(6) var drawn_sampler: sampler;
 
 const HARD = 0u;
 const ELLIPSE = 2u;

@@ -309,7 +309,7 @@ impl SpriteBatcher {
         style: &mut Style,
     ) {
         let Some(rare) = rare(sprite) else { return };
-        style.shader = rare.material.shader();
+        style.shader = rare.material.shader().map(|it| (it, rare.material.shader_textures()));
         style.cuts = matches!(rare.material.alpha_mode(), Some(kineo_core::AlphaMode::Mask(_)));
         style.lit =
             style.lit.filter(|_| rare.material.unlit() != Some(true)).and(Some(rare.light_layers));

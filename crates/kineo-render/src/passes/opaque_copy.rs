@@ -1,0 +1,55 @@
+//! Copies the colours and the distances of what is opaque, for the surfaces that read the scene.
+
+use foldhash::HashMap;
+use kineo_core::Pass;
+use kineo_stage::Lens;
+use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
+
+use crate::gpu::descriptors::{SimpleDraw, SimplePipeline, copy_of, texture};
+use crate::passes::context::FrameContext;
+use crate::pipelines::screen_inputs::depths_alias;
+use crate::resources::targets::{CameraTargets, ColorTargets};
+use crate::resources::view_uniforms::GpuLens;
+
+const DISTANCES: TextureFormat = TextureFormat::R32Float;
+
+/// The pipelines, by their samples.
+#[derive(Default)]
+pub struct OpaqueCopy(HashMap<u32, wgpu::RenderPipeline>);
+
+impl OpaqueCopy {
+    /// Returns the two copies of what is in `drawn`, whose colour has been resolved.
+    pub fn draw(
+        &mut self,
+        context: &mut FrameContext,
+        lens: &Lens,
+        targets: &CameraTargets,
+        drawn: &ColorTargets,
+    ) -> [TextureView; 2] {
+        let (gpu, (width, height)) = (context.gpu, targets.size);
+        let pipeline = self.0.entry(targets.samples).or_insert_with(|| {
+            let files = [
+                depths_alias(targets.samples),
+                include_str!("../shaders/view/fullscreen.wgsl"),
+                include_str!("../shaders/view/lens.wgsl"),
+                include_str!("../shaders/view/unproject.wgsl"),
+                include_str!("../shaders/view/distances.wgsl"),
+            ];
+            SimplePipeline::new(&gpu.shader("distances", &files), "distances", DISTANCES).build(gpu)
+        });
+        let copies = targets.effect_textures("opaque", || {
+            let colors = copy_of("opaque colors", drawn.resolved.texture(), targets.size);
+            vec![gpu.view(&colors), gpu.view(&texture("opaque distances", targets.size, DISTANCES))]
+        });
+        context.copy(&drawn.resolved, [0, 0, width, height], &copies[0]);
+        let uniform = context.uniform(GpuLens::of(lens, Pass::Color));
+        let resources = [uniform.binding(), BindingResource::TextureView(&drawn.depth)];
+        let clear = LoadOp::Clear(wgpu::Color::BLACK);
+        SimpleDraw::fullscreen(gpu, pipeline, resources).draw(&mut context.begin_color_pass(
+            "distances",
+            &copies[1],
+            clear,
+        ));
+        [copies[0].clone(), copies[1].clone()]
+    }
+}
