@@ -19,6 +19,8 @@ pages! {
     assets "docs/assets.md"
     characters "docs/characters.md"
     collisions "docs/collisions.md"
+    effects "docs/effects.md"
+    shaders "docs/shaders.md"
     extending "docs/extending.md"
     games "docs/games.md"
     graph "docs/graph.md"

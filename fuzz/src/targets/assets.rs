@@ -110,6 +110,16 @@ pub const BMFONT: Target = Target {
 
 pub const FLUENT: Target = Target { run: fluent, seeds: || vec![input!("fuzz/seeds/", "all.ftl")] };
 
+pub const CUBE: Target = Target {
+    run: |input| {
+        load("look.cube", input, |name, manifest, _| {
+            let (width, height) = manifest.image(name).unwrap().size();
+            assert_eq!(width, height * height);
+        })
+    },
+    seeds: || vec![input!("fuzz/seeds/", "plain.cube")],
+};
+
 pub const OPUS: Target = Target {
     run: opus,
     seeds: || vec![input!("crates/kineo-assets/fixtures/sound/", "speech.opus")],

@@ -10,7 +10,7 @@ mod play;
 mod stored;
 
 pub use self::assets::{
-    ASEPRITE, BMFONT, FBX, FLUENT, GLTF, LDTK, OBJ, OPUS, SCENE, TILED, TRISTEON, WORLD,
+    ASEPRITE, BMFONT, CUBE, FBX, FLUENT, GLTF, LDTK, OBJ, OPUS, SCENE, TILED, TRISTEON, WORLD,
 };
 pub use self::garble::garble;
 pub use self::stored::{REPLAY, SAVE, SCRIPT};
@@ -80,6 +80,11 @@ mod tests {
     #[test]
     fn garbled_translations() {
         survives(&FLUENT, 300);
+    }
+
+    #[test]
+    fn garbled_lookup_tables() {
+        survives(&CUBE, 300);
     }
 
     #[test]

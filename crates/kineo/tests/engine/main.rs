@@ -1,6 +1,7 @@
 //! The engine as a game's author meets it: through the `kineo` crate alone.
 
 mod collisions;
+mod effects;
 mod host;
 mod manual;
 mod menus;
