@@ -25,9 +25,11 @@ pub mod texture;
 
 pub use animation::clip::ClipData;
 pub use animation::pose::Posed;
+pub use animation::properties::SurfaceValues;
 pub use derived::Derived;
 pub use formats::bitmap_font::Bitmaps;
 pub use formats::font::FontFile;
+pub use formats::ktx::Blocks;
 pub use formats::shader::{ShaderFile, ShaderInputs};
 pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};
 pub use formats::unsupported::Foreign;
@@ -36,8 +38,8 @@ pub use library::mesh_table::MeshTable;
 pub use library::{Library, Packs, region_fits};
 pub use mesh::transform::Transform;
 pub use mesh::{
-    Filter, Influence, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive, Sampler,
-    Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
+    Filter, Influence, Layers, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive,
+    Sampler, Skin, Surface, Topology, Vertex, VertexDetail, Wrap,
 };
 pub use source::{Downloads, Files, Source, read_file};
 pub use texture::{Encoding, Texture};

@@ -56,6 +56,12 @@ pub(crate) enum Keys {
         count: u32,
         values: Arc<[f32]>,
     },
+    /// The same, for the model's [properties](super::properties). Such a track is node 0's.
+    Properties {
+        first: u32,
+        count: u32,
+        values: Arc<[f32]>,
+    },
 }
 
 /// A time, as a fraction `t` of the `seconds` between two keys.
@@ -144,7 +150,7 @@ impl Track {
                     Curve::Cubic => unit(span.hermite(|key| keys[key])),
                 }
             }
-            Keys::Weights { first, count, values } => {
+            Keys::Weights { first, count, values } | Keys::Properties { first, count, values } => {
                 let count = *count as usize;
                 for (at, weight) in weights[*first as usize..][..count].iter_mut().enumerate() {
                     *weight = span.straight(self.curve, |key| values[key * count + at]);
@@ -153,9 +159,9 @@ impl Track {
         }
     }
 
-    /// Whether it changes its node's transform, rather than morph weights.
+    /// Whether it changes its node's transform, rather than morph weights or properties.
     pub fn moves_node(&self) -> bool {
-        !matches!(self.keys, Keys::Weights { .. })
+        !matches!(self.keys, Keys::Weights { .. } | Keys::Properties { .. })
     }
 
     /// Visits points whose convex hull holds every value of the track: its keys and, since a

@@ -6,6 +6,7 @@ pub mod clip;
 mod locals;
 mod modifiers;
 pub(crate) mod pose;
+pub mod properties;
 pub(crate) mod retarget;
 mod rigs;
 mod root;

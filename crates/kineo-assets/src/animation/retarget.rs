@@ -98,7 +98,7 @@ impl Binding {
             Keys::Scale(keys) if self.takes_scale => {
                 Keys::Scale(keys.iter().map(|key| *key * self.scale).collect())
             }
-            Keys::Scale(_) | Keys::Weights { .. } => return None,
+            Keys::Scale(_) | Keys::Weights { .. } | Keys::Properties { .. } => return None,
         };
         let is_finite = match &keys {
             Keys::Pos(keys) | Keys::Scale(keys) => keys.iter().all(|key| key.is_finite()),

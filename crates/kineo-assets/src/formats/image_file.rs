@@ -1,8 +1,9 @@
-//! Decodes PNG, JPEG, WebP, BMP and Radiance HDR files, known by their contents.
+//! Decodes PNG, JPEG, WebP, BMP, TGA and Radiance HDR files, known by their contents. It passes KTX2
+//! and Basis files on to `ktx`.
 
 use std::io::Cursor;
 
-use image::codecs::bmp::BmpDecoder;
+use image::codecs::{bmp::BmpDecoder, tga::TgaDecoder};
 use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, Limits};
@@ -10,6 +11,7 @@ use kineo_core::AssetErrorKind;
 use kineo_core::asset::limit::MAX_BYTES;
 
 use crate::fault::{Fault, Result};
+use crate::formats::ktx;
 use crate::formats::readers::{self, Reader};
 use crate::formats::unsupported::Foreign;
 use crate::texture::mipmap::with_mipmaps;
@@ -21,9 +23,14 @@ pub(crate) const LONGEST_SIDE: u32 = 16_384;
 /// a colour profile, which nothing here reads.
 const MOST_PNG_EXTRAS: u64 = 8 << 20;
 
+enum Decoder<'a> {
+    Plain(Box<dyn ImageDecoder + 'a>),
+    Ktx(ktx::File<'a>),
+}
+
 /// An image whose header has been read and checked, and whose pixels have not.
 pub(crate) struct Picture<'a> {
-    decoder: Box<dyn ImageDecoder + 'a>,
+    decoder: Decoder<'a>,
     format: &'static str,
     /// How its pixels are turned as they are decoded.
     orientation: Orientation,
@@ -36,6 +43,15 @@ impl<'a> Picture<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Picture<'a>> {
         fn boxed<'a>(decoder: impl ImageDecoder + 'a) -> Box<dyn ImageDecoder + 'a> {
             Box::new(decoder)
+        }
+        let orientation = Orientation::NoTransforms;
+        if ktx::has_signature(bytes) {
+            if Reader::Ktx.is_missing() {
+                return Err(readers::missing());
+            }
+            let decoder = Decoder::Ktx(ktx::File::open(bytes)?);
+            return Picture { decoder, format: "KTX2", orientation, is_animated: false }
+                .within_limit();
         }
         let (reader, mut is_animated) = (Cursor::new(bytes), false);
         // The middle number is the most pixels that a byte of the format can stand for: for PNG
@@ -63,7 +79,7 @@ impl<'a> Picture<'a> {
             }
             [b'B', b'M', ..] => ("BMP", 8192, BmpDecoder::new(reader).map(boxed)),
             [b'#', b'?', ..] => ("HDR", 2048, HdrDecoder::new_nonstrict(reader).map(boxed)),
-            _ => return Err(unknown_format(bytes)),
+            _ => ("TGA", 64, TgaDecoder::new(reader).map(boxed)),
         };
         let decoder = decoder.map_err(|error| broken(format, &error))?;
         let (width, height) = decoder.dimensions();
@@ -75,10 +91,16 @@ impl<'a> Picture<'a> {
                 bytes.len()
             )));
         }
-        if decoder.total_bytes() > MAX_BYTES {
-            return Err(Fault::past_limit("the image unpacks to"));
-        }
-        Ok(Picture { decoder, format, orientation: Orientation::NoTransforms, is_animated })
+        Picture { decoder: Decoder::Plain(decoder), format, orientation, is_animated }
+            .within_limit()
+    }
+
+    fn within_limit(self) -> Result<Picture<'a>> {
+        let bytes = match &self.decoder {
+            Decoder::Plain(decoder) => decoder.total_bytes(),
+            Decoder::Ktx(file) => file.unpacked_bytes(),
+        };
+        if bytes > MAX_BYTES { Err(Fault::past_limit("the image unpacks to")) } else { Ok(self) }
     }
 
     /// Whether its EXIF data says to turn or mirror it.
@@ -93,7 +115,8 @@ impl<'a> Picture<'a> {
 
     /// EXIF data that cannot be read turns nothing.
     fn exif_orientation(&mut self) -> Orientation {
-        let exif = self.decoder.exif_metadata().ok().flatten().unwrap_or_default();
+        let Decoder::Plain(decoder) = &mut self.decoder else { return Orientation::NoTransforms };
+        let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
         // Some tools copy JPEG's header into a WebP or a PNG with the data.
         let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif);
         Orientation::from_exif_chunk(exif).unwrap_or(Orientation::NoTransforms)
@@ -102,7 +125,10 @@ impl<'a> Picture<'a> {
     /// Its width and height.
     pub fn size(&self) -> (u32, u32) {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-        let (width, height) = self.decoder.dimensions();
+        let (width, height) = match &self.decoder {
+            Decoder::Plain(decoder) => decoder.dimensions(),
+            Decoder::Ktx(file) => file.size,
+        };
         match self.orientation {
             Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => (height, width),
             _ => (width, height),
@@ -111,14 +137,21 @@ impl<'a> Picture<'a> {
 
     /// How many bytes its pixels take once they are decoded.
     pub fn unpacked_bytes(&self) -> u64 {
-        let (width, height) = self.decoder.dimensions();
-        self.decoder.total_bytes().max(u64::from(width * height) * 4)
+        let (width, height) = self.size();
+        match &self.decoder {
+            Decoder::Plain(decoder) => decoder.total_bytes().max(u64::from(width * height) * 4),
+            Decoder::Ktx(file) => file.unpacked_bytes(),
+        }
     }
 
     /// An HDR image is [`Encoding::Half`], whatever `encoding` is.
     pub fn decode(self, name: &str, encoding: Encoding) -> Result<Texture> {
         let size = self.size();
-        let mut decoded = DynamicImage::from_decoder(self.decoder);
+        let mut decoded = match self.decoder {
+            Decoder::Plain(decoder) => DynamicImage::from_decoder(decoder),
+            Decoder::Ktx(_) if Reader::Ktx.is_missing() => return Err(readers::missing()),
+            Decoder::Ktx(file) => return file.decode(name, encoding),
+        };
         decoded.iter_mut().for_each(|pixels| pixels.apply_orientation(self.orientation));
         let (encoding, texels) = match decoded.map_err(|error| broken(self.format, &error))? {
             DynamicImage::ImageRgb32F(pixels) => {
@@ -133,7 +166,15 @@ impl<'a> Picture<'a> {
 /// Whether it begins as one of the formats other than PNG does.
 pub(crate) fn is_photo(bytes: &[u8]) -> bool {
     let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
-    is_webp || [b"\xff\xd8", b"BM", b"#?"].iter().any(|start| bytes.starts_with(*start))
+    is_webp
+        || is_tga(bytes)
+        || [b"\xff\xd8", b"BM", b"#?"].iter().any(|start| bytes.starts_with(*start))
+}
+
+/// The format has no signature, so it is known by the few values that its header can have.
+fn is_tga(bytes: &[u8]) -> bool {
+    let has_kind = matches!(bytes, [_, 1, 1 | 9, ..] | [_, 0, 2 | 3 | 10 | 11, ..]);
+    has_kind && matches!(bytes.get(16..18), Some([8 | 15 | 16 | 24 | 32, 0..64]))
 }
 
 pub(crate) fn check_size((width, height): (u32, u32)) -> Result<()> {
@@ -174,6 +215,6 @@ fn unknown_format(bytes: &[u8]) -> Fault {
     if super::aseprite::has_signature(bytes) {
         return Fault::unsupported("it is in Aseprite format; rename it to .aseprite");
     }
-    let unknown = || Fault::malformed("it is not a PNG, JPEG, WebP, BMP or HDR image");
+    let unknown = || Fault::malformed("it is not a PNG, JPEG, WebP, BMP, TGA, HDR or KTX2 image");
     Foreign::of_contents(bytes).map_or_else(unknown, Foreign::fault)
 }

@@ -17,6 +17,7 @@ pub(crate) mod font;
 mod gltf;
 pub(crate) mod image_file;
 pub(crate) mod json;
+pub(crate) mod ktx;
 pub(crate) mod ldtk;
 pub(crate) mod lut;
 pub(crate) mod map_files;

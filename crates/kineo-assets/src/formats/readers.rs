@@ -48,6 +48,8 @@ pub enum Reader {
     Fbx = 8192,
     /// OBJ.
     Obj = 16384,
+    /// KTX2 and Basis Universal.
+    Ktx = 32768,
 }
 
 impl Reader {
@@ -86,7 +88,12 @@ pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
         _ => 0,
     };
     // An image is known by its contents, and a map may name one that has any extension.
-    by_name | if super::image_file::is_photo(bytes) { Reader::Photo as u32 } else { 0 }
+    let holds = |word: &[u8]| bytes.windows(word.len()).any(|it| it == word);
+    let is_ktx = super::ktx::has_signature(bytes)
+        || (Format::of(name) == Format::Model
+            && (holds(b"KHR_texture_basisu") || holds(b"\xabKTX 20")));
+    let by_contents = [(super::image_file::is_photo(bytes), Reader::Photo), (is_ktx, Reader::Ktx)];
+    by_contents.into_iter().filter(|it| it.0).fold(by_name, |bits, it| bits | it.1 as u32)
 }
 
 fn is_sheet(bytes: &[u8]) -> bool {
@@ -120,6 +127,8 @@ mod tests {
             ("sheet.dat", b"RIFF....WEBP", 2),
             ("sky.hdr", b"#?RADIANCE", 2),
             ("Ship.GLB", b"glTF", 131),
+            ("ship.glb", b"glTF....KHR_texture_basisu", 32899),
+            ("wall.ktx2", b"\xabKTX 20\xbb", 32768),
             ("ship.fbx", b"", 8322),
             ("ship.obj", b"", 16514),
             ("town.scene", b"{}", 4),

@@ -12,7 +12,7 @@ pub struct Foreign {
     advice: &'static str,
 }
 
-const IMAGE: &str = "save it as PNG, JPEG, WebP, BMP or HDR";
+const IMAGE: &str = "save it as PNG, JPEG, WebP, TGA or KTX2";
 const BRIGHT_IMAGE: &str = "save it as Radiance HDR, or as PNG";
 const SHEET: &str = "export it as a PNG sprite sheet";
 const FONT: &str = "convert it to TTF or OTF";
@@ -26,7 +26,6 @@ type Row = (&'static str, &'static [&'static str], &'static [&'static [u8]], &'s
 
 const FORMATS: &[Row] = &[
     ("GIF", &["gif"], &[b"GIF8"], IMAGE),
-    ("TGA", &["tga"], &[], IMAGE),
     ("TIFF", &["tif", "tiff"], &[b"II*\0", b"MM\0*"], IMAGE),
     ("Photoshop PSD", &["psd", "psb"], &[b"8BPS"], IMAGE),
     ("GIMP XCF", &["xcf"], &[b"gimp xcf"], IMAGE),
@@ -34,9 +33,7 @@ const FORMATS: &[Row] = &[
     ("OpenRaster", &["ora"], &[], IMAGE),
     ("SVG", &["svg", "svgz"], &[b"<svg"], IMAGE),
     ("DDS", &["dds"], &[b"DDS "], IMAGE),
-    ("KTX2", &["ktx2"], &[b"\xabKTX 20"], IMAGE),
-    ("KTX", &["ktx"], &[b"\xabKTX"], IMAGE),
-    ("Basis Universal", &["basis"], &[], IMAGE),
+    ("KTX", &["ktx"], &[b"\xabKTX 11"], IMAGE),
     ("AVIF", &["avif"], &[b"????ftypavi"], IMAGE),
     ("HEIC", &["heic", "heif"], &[b"????ftyphei", b"????ftypmif1"], IMAGE),
     ("JPEG XL", &["jxl"], &[b"\xff\x0a", b"????JXL "], IMAGE),

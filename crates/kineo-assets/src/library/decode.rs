@@ -32,7 +32,7 @@ use crate::texture::{Encoding, Texture};
 pub enum Format {
     /// `.gltf`, `.glb`, `.fbx` and `.obj`.
     Model,
-    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp`, `.hdr` and `.cube`.
+    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp`, `.tga`, `.hdr`, `.ktx2`, `.basis` and `.cube`.
     Image,
     /// `.ttf`, `.otf`, `.ttc` and `.fnt`.
     Font,
@@ -63,7 +63,9 @@ impl Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
             _ if is_aseprite(split_layer(name).0) => Format::Aseprite,
-            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" | "cube" => Format::Image,
+            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "hdr" | "ktx2" | "basis" | "cube" => {
+                Format::Image
+            }
             "ttf" | "otf" | "ttc" | "fnt" => Format::Font,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
@@ -208,7 +210,9 @@ impl Decoder {
                     let what = "only its first frame is read; export it as a PNG sprite sheet";
                     decoded.flaws.mended.push(format!("it is animated, and {what}"));
                 }
-                if let (Entry::Image(info), "bmp") = (&decoded.entry, extension(name).as_str()) {
+                if let (Entry::Image(info), "bmp" | "tga" | "ktx2" | "basis") =
+                    (&decoded.entry, extension(name).as_str())
+                {
                     decoded.entry = Entry::Bitmap(*info, self.source.read(&path)?.into());
                 }
                 decoded

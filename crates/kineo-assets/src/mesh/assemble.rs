@@ -6,6 +6,7 @@ use glam::Affine3A;
 use kineo_core::scene::id::hash_name;
 
 use crate::animation::pose::Posed;
+use crate::animation::properties::Visibility;
 use crate::fault::{Fault, Result};
 use crate::mesh::pose_bounds::reach;
 use crate::mesh::{MeshAsset, MeshNode, Part, Primitive};
@@ -28,6 +29,7 @@ pub(crate) fn complete(mut mesh: MeshAsset) -> MeshAsset {
         part.matrix = part.instance.map_or(matrix, |instance| matrix * instance);
     }
 
+    mesh.has_hidden = mesh.nodes.iter().any(|node| node.visibility != Visibility::Shown);
     let named = mesh.nodes.iter().zip(0..).filter(|(node, _)| !node.name.is_empty());
     mesh.names = named.map(|(node, at)| (hash_name(&node.name), at)).collect();
     mesh.names.sort_unstable();

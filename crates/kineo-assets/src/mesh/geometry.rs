@@ -114,6 +114,7 @@ impl Geometry {
             radius,
             joint_bounds,
             surface,
+            variants: Vec::new(),
         };
         Primitive { levels: crate::mesh::lod::generate(&whole), ..whole }
     }

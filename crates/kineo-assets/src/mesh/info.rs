@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kineo_core::asset::manifest::{MeshFacts, NodeFacts, clip_info, mesh_info, node_info};
+use kineo_core::scene::camera;
 use kineo_core::scene::light::placed;
 use kineo_core::{Mesh, MeshInfo, Pose};
 
@@ -10,7 +11,9 @@ use crate::mesh::MeshAsset;
 use crate::mesh::transform::Transform;
 
 pub(crate) fn describe(name: &str, mesh: &MeshAsset) -> Arc<MeshInfo> {
-    let nodes = mesh.nodes.iter().map(|node| {
+    let mut shown = Vec::new();
+    mesh.find_shown(&mesh.weights, &mut shown);
+    let nodes = mesh.nodes.iter().zip(shown).map(|(node, is_shown)| {
         let placement = Transform::of_matrix(&node.matrix);
         let pose = Pose::new(placement.pos, placement.rot);
         let at_rest = node.parent.is_some() || node.matrix == node.rest.matrix();
@@ -25,7 +28,9 @@ pub(crate) fn describe(name: &str, mesh: &MeshAsset) -> Arc<MeshInfo> {
             scale: placement.scale,
             mesh: node.mesh,
             own_mesh: node.own_mesh.clone(),
-            light: node.light.map(|light| placed(&light, pose)),
+            light: node.light.filter(|_| is_shown).map(|light| placed(&light, pose)),
+            camera: node.camera.map(|camera| camera::placed(&camera, pose)),
+            is_hidden: !is_shown,
             extras: node.extras.clone(),
         })
     });
@@ -39,5 +44,6 @@ pub(crate) fn describe(name: &str, mesh: &MeshAsset) -> Arc<MeshInfo> {
         triangles: mesh.triangles(),
         clips: clips.collect(),
         nodes: nodes.collect(),
+        variants: mesh.variants.clone(),
     }))
 }

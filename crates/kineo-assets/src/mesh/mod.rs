@@ -16,6 +16,7 @@ pub(crate) mod lod;
 pub(crate) mod pose_bounds;
 pub(crate) mod procedural;
 pub(crate) mod subtree;
+pub(crate) mod surface;
 pub(crate) mod tangent;
 pub(crate) mod transform;
 
@@ -23,12 +24,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Affine3A, Vec3};
-use kineo_core::{AlphaMode, Bounds, Color, Light, Mesh};
+use glam::{Affine3A, Vec3};
+use kineo_core::{Bounds, Camera, Light, Mesh};
 
+pub use self::surface::{Filter, Layers, Map, Sampler, Surface, Wrap};
 use crate::animation::clip::ClipData;
+use crate::animation::properties::{LightValues, Visibility};
 use crate::mesh::transform::Transform;
-use crate::texture::Texture;
 
 /// All that one `Mesh` id draws: a tree of nodes, and the parts that they place.
 #[derive(Debug, Default)]
@@ -39,10 +41,17 @@ pub struct MeshAsset {
     pub parts: Vec<Part>,
     /// The skeletons that parts are bound to.
     pub skins: Vec<Skin>,
+    /// The names of its variants, each of which gives some parts other surfaces.
+    pub variants: Vec<String>,
     /// The animation clips, in the file's order.
     pub clips: Vec<ClipData>,
-    /// All nodes' morph weights at rest, end to end.
+    /// At rest: the [properties](crate::animation::properties) that clips change, and then all
+    /// nodes' morph weights, end to end.
     pub weights: Vec<f32>,
+    /// How many of those are properties.
+    pub properties: usize,
+    /// Whether any node is hidden, or may be.
+    pub has_hidden: bool,
     /// The tight box around it at rest; a point at the origin if it has no parts.
     pub bounds: Bounds,
     /// No vertex is further than this from the origin, at rest or in any mix of its clips.
@@ -68,11 +77,10 @@ impl MeshAsset {
         node..node + 1 + later.take_while(|it| it.parent >= Some(node)).count() as u32
     }
 
-    /// Whether a part's node, or one above it, has a name with one of these hashes.
+    /// Whether a node, or one above it, has a name with one of these hashes.
     #[inline(never)]
-    pub fn hides(&self, part: &Part, names: &[u64]) -> bool {
-        let chain =
-            || std::iter::successors(Some(part.node), |node| self.nodes[*node as usize].parent);
+    pub fn hides(&self, node: u32, names: &[u64]) -> bool {
+        let chain = || std::iter::successors(Some(node), |node| self.nodes[*node as usize].parent);
         names
             .iter()
             .filter_map(|name| self.node_named(*name))
@@ -106,6 +114,12 @@ pub struct MeshNode {
     pub own_mesh: Option<String>,
     /// Its light, local to it.
     pub light: Option<Light>,
+    /// Where a pose has that light's colour, if a clip changes it.
+    pub light_values: Option<LightValues>,
+    /// Its camera, local to it.
+    pub camera: Option<Camera>,
+    /// Whether it and its children are drawn and give light.
+    pub visibility: Visibility,
     /// Its `extras`, as JSON.
     pub extras: Option<String>,
 }
@@ -171,9 +185,22 @@ pub struct Primitive {
     pub joint_bounds: Vec<(u32, Bounds)>,
     /// How it is shaded.
     pub surface: Arc<Surface>,
+    /// How it is shaded in each of its model's variants that changes that, by the hash of its name.
+    pub variants: Vec<(u64, Arc<Surface>)>,
 }
 
 impl Primitive {
+    /// The number of the variant whose name has this hash, from 1; or 0 if it has none such.
+    pub fn variant_named(&self, name: u64) -> u16 {
+        self.variants.iter().position(|it| it.0 == name).map_or(0, |at| at as u16 + 1)
+    }
+
+    /// Its surface in the variant of that number.
+    #[inline]
+    pub fn surface_in(&self, variant: u16) -> &Arc<Surface> {
+        variant.checked_sub(1).map_or(&self.surface, |at| &self.variants[at as usize].1)
+    }
+
     /// The most levels of detail, counting the whole primitive as one.
     pub const MOST_LEVELS: usize = 8;
 }
@@ -231,87 +258,4 @@ pub struct MorphTarget {
     pub deltas: Vec<[Vec3; 3]>,
     /// The box around the changes of position.
     pub bounds: Bounds,
-}
-
-/// A glTF metallic-roughness material.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Surface {
-    pub base_color: Color,
-    pub metallic: f32,
-    pub roughness: f32,
-    /// With its strength multiplied in.
-    pub emissive: Color,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub alpha_mode: AlphaMode,
-    pub double_sided: bool,
-    pub unlit: bool,
-    /// Base colour, metallic-roughness, normal, occlusion and emissive, in that order.
-    pub maps: [Option<Map>; 5],
-}
-
-/// White and matte, as the built-in meshes are.
-impl Default for Surface {
-    fn default() -> Self {
-        Surface {
-            base_color: Color::WHITE,
-            metallic: 0.0,
-            roughness: 1.0,
-            emissive: Color::BLACK,
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            alpha_mode: AlphaMode::Opaque,
-            double_sided: false,
-            unlit: false,
-            maps: Default::default(),
-        }
-    }
-}
-
-/// A texture, and how a [`Surface`] reads it.
-#[derive(Clone, Debug)]
-pub struct Map {
-    /// The texels.
-    pub texture: Arc<Texture>,
-    /// How they are filtered and repeated.
-    pub sampler: Sampler,
-    /// Which of a vertex's two sets of coordinates is used.
-    pub uv_set: u32,
-    /// Applied to those coordinates.
-    pub uv_transform: Affine2,
-}
-
-/// How a texture is read. The default is smooth, with mipmaps, and repeats.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sampler {
-    /// Along u and v.
-    pub wrap: [Wrap; 2],
-    /// Where texels are larger than pixels.
-    pub magnify: Filter,
-    /// Where texels are smaller than pixels.
-    pub minify: Filter,
-    /// Between mipmap levels.
-    pub mipmap: Filter,
-    /// Whether only the largest level is read.
-    pub no_mipmaps: bool,
-}
-
-/// What lies past a texture's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Wrap {
-    #[default]
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-/// How texels are mixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Filter {
-    #[default]
-    Linear,
-    Nearest,
 }

@@ -70,7 +70,7 @@ fn extremes(mesh: &MeshAsset, moves: Moves) -> (Vec<Stretch>, Vec<f32>) {
             Keys::Scale(keys) => {
                 track.hull(|key| keys[key], |scale| *gain = gain.max(scale.abs().max_element()));
             }
-            Keys::Rot(_) => {}
+            Keys::Rot(_) | Keys::Properties { .. } => {}
             Keys::Weights { first, count, values } => {
                 let count = *count as usize;
                 for (at, most) in weights[*first as usize..][..count].iter_mut().enumerate() {

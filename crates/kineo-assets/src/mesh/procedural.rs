@@ -79,5 +79,12 @@ pub(crate) fn image(name: &str, data: &ImageData) -> Result<Texture> {
 pub(crate) fn target(name: &str, size: (u32, u32)) -> Result<Texture> {
     check_size(size)?;
     let (levels, clipped) = (Vec::new(), Vec::new());
-    Ok(Texture { name: name.into(), size, encoding: Encoding::Srgb, levels, clipped })
+    Ok(Texture {
+        name: name.into(),
+        size,
+        encoding: Encoding::Srgb,
+        levels,
+        clipped,
+        container: None,
+    })
 }

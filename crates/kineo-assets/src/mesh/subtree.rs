@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::Affine3A;
 
 use crate::animation::clip::{ClipData, Keys, Track};
+use crate::animation::properties::Visibility;
 use crate::mesh::assemble::{complete, overflowed};
 use crate::mesh::transform::Transform;
 use crate::mesh::{MeshAsset, MeshNode, Part, Skin};
@@ -25,12 +26,17 @@ pub(crate) fn subtree(whole: &MeshAsset, root: u32) -> MeshAsset {
     let place = |list: &[u32], old: u32| list.binary_search(&old).ok().map(|at| at as u32);
     let new_node = |old: u32| kept.partition_point(|&node| node < old) as u32;
 
-    let mut mesh = MeshAsset::default();
+    let (properties, variants) = (whole.properties, whole.variants.clone());
+    let weights = whole.weights[..properties].to_vec();
+    let mut mesh = MeshAsset { properties, variants, weights, ..MeshAsset::default() };
     for &old in &kept {
         let node = &whole.nodes[old as usize];
         let parent = node.parent.and_then(|parent| place(&kept, parent));
         let light = node.light.filter(|_| inside.contains(&old));
-        mesh.nodes.push(MeshNode { parent, light, ..node.clone() });
+        // A game that asks for a hidden node wants to see it.
+        let is_above = old < inside.start || (old == root && node.visibility == Visibility::Hidden);
+        let visibility = if is_above { Visibility::Shown } else { node.visibility };
+        mesh.nodes.push(MeshNode { parent, light, visibility, ..node.clone() });
     }
     for &skin in &skins {
         let joints = whole.skins[skin as usize].joints.iter();
@@ -72,6 +78,7 @@ pub(crate) fn subtree(whole: &MeshAsset, root: u32) -> MeshAsset {
         let mut track = Track { node: place(&kept, old.node)?, ..old.clone() };
         match &mut track.keys {
             Keys::Weights { first, .. } => *first = *weights.get(&old.node)?,
+            Keys::Properties { .. } => return None,
             _ if dropped && old.node == root => return None,
             _ => {}
         }
@@ -79,7 +86,9 @@ pub(crate) fn subtree(whole: &MeshAsset, root: u32) -> MeshAsset {
     };
     for clip in &whole.clips {
         let tracks = of_nodes(&clip.tracks, &span, |track| track.node);
-        let tracks = tracks.iter().filter_map(new_track).collect();
+        let shared =
+            clip.tracks_of(0).iter().filter(|it| matches!(it.keys, Keys::Properties { .. }));
+        let tracks = shared.cloned().chain(tracks.iter().filter_map(new_track)).collect();
         mesh.clips.push(ClipData { name: clip.name.clone(), tracks, ..*clip });
     }
     // A node of absurd size may fit in 32-bit numbers only while its own scale shrinks it.

@@ -26,6 +26,11 @@ impl Texture {
     pub fn premultiplied(&self) -> Texture {
         let (read, write) = (srgb_reader(), srgb_writer());
         let multiply = |texel: &[u8; 4]| {
+            if self.encoding == Encoding::Linear {
+                let scaled =
+                    texel.map(|it| ((u32::from(it) * u32::from(texel[3]) + 127) / 255) as u8);
+                return [scaled[0], scaled[1], scaled[2], texel[3]];
+            }
             let color = read(*texel);
             write(color.with_w(1.0) * color.w)
         };
@@ -61,7 +66,7 @@ impl Texture {
     }
 
     fn with_levels(&self, levels: Vec<Vec<u8>>) -> Texture {
-        Texture { name: self.name.clone(), levels, clipped: Vec::new(), ..*self }
+        Texture { name: self.name.clone(), levels, clipped: Vec::new(), container: None, ..*self }
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn with_mipmaps(
         Encoding::Half => halve_halves,
     };
     let levels = chain(size, texels, halve);
-    Texture { name: name.into(), size, encoding, levels, clipped: Vec::new() }
+    Texture { name: name.into(), size, encoding, levels, clipped: Vec::new(), container: None }
 }
 
 impl Texture {

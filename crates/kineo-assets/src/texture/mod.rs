@@ -3,6 +3,10 @@
 //! `mipmap` makes the smaller levels. `alpha` and `hdr` convert texels to the forms that the
 //! renderer filters. The files themselves are read in `formats::image_file`.
 
+use std::sync::Arc;
+
+use crate::formats::ktx::Container;
+
 pub(crate) mod alpha;
 pub(crate) mod hdr;
 pub(crate) mod mipmap;
@@ -34,4 +38,14 @@ pub struct Texture {
     /// The texels of the first level that are too bright for a half float: each one's place, and
     /// its true colour.
     pub clipped: Vec<(u32, [f32; 3])>,
+    /// What else its KTX2 or Basis file has, if it came from one.
+    pub container: Option<Box<Container>>,
+}
+
+impl Texture {
+    /// The six faces, if it is the first face of a cube map.
+    pub fn cube_faces(self: &Arc<Texture>) -> Option<[Arc<Texture>; 6]> {
+        let others = self.container.as_ref()?.other_faces.iter();
+        Vec::from_iter([self].into_iter().chain(others).cloned()).try_into().ok()
+    }
 }

@@ -1,13 +1,8 @@
 //! What the viewer needs to know of a model: its clips and its lights.
 
-use kineo_assets::{MeshAsset, Posed, Transform};
-use kineo_core::scene::id::hash_name;
-use kineo_core::scene::light::{is_finite, placed};
-use kineo_core::{Animation, Clip, Draw, Group, Mesh, Node, Pose};
+use kineo_assets::{MeshAsset, Posed};
+use kineo_core::{Animation, Clip, Draw, Mesh};
 use serde::{Deserialize, Serialize};
-
-/// The id of the model's Draw.
-const MODEL: u64 = 1;
 
 /// Where the viewer is in the model's clips.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,37 +32,22 @@ pub struct Exhibit {
     pub triangles: u64,
     /// Each one's name, and the times of its first and last keys.
     pub clips: Vec<(String, f32, f32)>,
-    pub lights: Vec<Node>,
+    pub has_lights: bool,
 }
 
 impl Exhibit {
-    pub fn of(name: &str, mesh: &MeshAsset, start: Playback) -> Exhibit {
+    pub fn of(name: &str, mesh: &MeshAsset) -> Exhibit {
         Exhibit {
             name: name.into(),
             triangles: mesh.triangles(),
             clips: mesh.clips.iter().map(|it| (it.name.clone(), it.start, it.duration)).collect(),
-            lights: lights(mesh, &start.pose(mesh)),
+            has_lights: mesh.nodes.iter().any(|node| node.light.is_some()),
         }
     }
 
-    /// The model and its own lights.
-    pub fn nodes(&self, playback: Playback) -> impl Iterator<Item = Node> {
-        let model = Draw::new(MODEL, Mesh::named(&self.name)).with_animation(playback.animation());
-        self.lights.iter().cloned().chain([model.into()])
+    /// The model, with its own lights.
+    pub fn draw(&self, playback: Playback) -> Draw {
+        let model = Draw::new(1, Mesh::named(&self.name)).with_animation(playback.animation());
+        model.with_lights(self.has_lights)
     }
-}
-
-/// A light follows the clips if a name selects its node, and otherwise stays as it is `posed`.
-fn lights(mesh: &MeshAsset, posed: &Posed) -> Vec<Node> {
-    let nodes = (0..).zip(&mesh.nodes).zip(&posed.nodes);
-    let lights = nodes.filter_map(|((index, node), matrix)| {
-        let light = node.light?;
-        if node.moves && mesh.node_named(hash_name(&node.name)) == Some(index) {
-            let carrier = Group::new(u64::from(index)).with_joint(MODEL, &node.name);
-            return Some(carrier.with(light).into());
-        }
-        let Transform { pos, rot, .. } = Transform::of_matrix(matrix);
-        Some(placed(&light, Pose::new(pos, rot))).filter(is_finite).map(Node::from)
-    });
-    lights.collect()
 }

@@ -65,7 +65,12 @@ fn canvas_of(maps: &[TiledMap]) -> (Vec2, Vec2) {
 /// The size of a picture of all the maps, one texel a pixel if a GPU can draw that.
 pub fn whole_size(maps: &[TiledMap]) -> (u32, u32) {
     let (min, max) = canvas_of(maps);
-    let size = (max - min).ceil();
+    fitted((max - min).ceil().as_uvec2().into())
+}
+
+/// This size, or one of its shape that every GPU draws.
+pub fn fitted((width, height): (u32, u32)) -> (u32, u32) {
+    let size = vec2(width as f32, height as f32);
     let fitted = (size * (LONGEST_SIDE / size.max_element()).min(1.0)).round().max(Vec2::ONE);
     (fitted.x as u32, fitted.y as u32)
 }

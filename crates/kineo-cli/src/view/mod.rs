@@ -1,7 +1,8 @@
-//! `kineo view`: shows a model, a map, a sprite or a scene file, in a window or as a screenshot.
+//! `kineo view`: shows a model, a map, a sprite, an image or a scene file, in a window or as a screenshot.
 
 mod exhibit;
 mod framing;
+mod image;
 mod map;
 mod orbit;
 mod pan;
@@ -23,6 +24,7 @@ use kineo_core::{Asset, Game, Launch, Mesh, Warnings};
 use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
 
 use self::exhibit::{Exhibit, Playback};
+use self::image::ImageViewer;
 use self::map::MapViewer;
 use self::scene::SceneViewer;
 use self::sprite::SpriteViewer;
@@ -75,6 +77,25 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         manifest.error(&name).map_or(Ok(()), |error| Err(error.to_string()))?;
         return viewer.screenshot(&library, arguments.size, path).map(|()| ExitCode::SUCCESS);
     }
+    if let Some(texture) =
+        library.image(kineo_core::Image::named(&name)).filter(|_| manifest.image(&name).is_some())
+    {
+        let (own, is_still) = (texture.size, arguments.screenshot.is_some());
+        let faces = if texture.cube_faces().is_some() {
+            Some(arguments.from.unwrap_or_default())
+        } else {
+            None
+        };
+        let size = arguments.size.or((is_still && faces.is_none()).then(|| map::fitted(own)));
+        let viewer = ImageViewer::new(
+            &name,
+            own,
+            faces,
+            size.unwrap_or(Launch::default().size()),
+            !is_still,
+        );
+        return show(&viewer, library, arguments, 0);
+    }
     let maps = map::chosen(&manifest, &name, arguments.level.as_deref())?;
     if !maps.is_empty() {
         let still = arguments.screenshot.as_ref().map(|_| arguments.pose.time.unwrap_or(0.0));
@@ -94,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     }
     let format = Format::of(split_node(&name).0);
     let may_show = matches!(format, Format::Scene | Format::Model | Format::TiledMap)
-        || matches!(format, Format::TiledWorld | Format::Ldtk | Format::Aseprite)
+        || matches!(format, Format::TiledWorld | Format::Ldtk | Format::Aseprite | Format::Image)
         || name.ends_with(".json");
     Err(match manifest.errors().next().filter(|_| may_show) {
         Some(error) => error.to_string(),
@@ -102,7 +123,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
             let file = arguments.file.display();
             format!(
                 "{file}: it cannot be shown; give a glTF, FBX or OBJ model, a Tiled map or world, an \
-                 LDtk project, an Aseprite file or a scene file"
+                 LDtk project, an Aseprite file, an image or a scene file"
             )
         }
     })
@@ -150,7 +171,7 @@ fn viewer_of(name: &str, mesh: &MeshAsset, arguments: &Arguments) -> Result<View
     };
     let size = arguments.size.unwrap_or(Launch::default().size());
     let orbit = framing::frame(mesh, playback, arguments.from.unwrap_or(FROM), size)?;
-    Ok(Viewer::new(Exhibit::of(name, mesh, playback), playback, orbit, size, interactive))
+    Ok(Viewer::new(Exhibit::of(name, mesh), playback, orbit, size, interactive))
 }
 
 /// Without a display the host advises flags that games have and this command has not.

@@ -55,7 +55,7 @@ impl Viewer {
     }
 
     fn caption(&self) -> Ui {
-        let Exhibit { name, triangles, clips, lights, .. } = &self.exhibit;
+        let Exhibit { name, triangles, clips, has_lights, .. } = &self.exhibit;
         let Playback { clip, time, paused } = self.playback;
         let pose = match clip {
             None => format!("At rest; {}", counted(clips.len() as u64, "clip")),
@@ -68,7 +68,7 @@ impl Viewer {
         let keys = [
             Some("Drag: turn   Right drag: move   Wheel: zoom   F: frame"),
             (!clips.is_empty()).then_some("←/→: clip   Space: pause"),
-            (!lights.is_empty()).then_some("L: its own lights alone"),
+            has_lights.then_some("L: its own lights alone"),
         ];
         let keys: Vec<&str> = keys.into_iter().flatten().collect();
         let title = format!("{name}: {}", counted(*triangles, "triangle"));
@@ -118,13 +118,12 @@ impl Game for Viewer {
         }
         self.orbit.step(input);
         self.step_clips(input, dt);
-        self.studio ^= input.pressed(Key::L) && !self.exhibit.lights.is_empty();
+        self.studio ^= input.pressed(Key::L) && self.exhibit.has_lights;
         if input.pressed(Key::Escape) { vec![Command::Quit] } else { vec![] }
     }
 
     fn view(&self) -> Scene {
-        let mut scene =
-            in_studio(&self.orbit, self.studio).with_all(self.exhibit.nodes(self.playback));
+        let mut scene = in_studio(&self.orbit, self.studio).with(self.exhibit.draw(self.playback));
         scene.ui.extend(self.captioned.then(|| self.caption()));
         scene
     }

@@ -41,7 +41,7 @@ impl Triangles {
     fn of(asset: &MeshAsset, hidden: &[u64]) -> Triangles {
         let (posed, mut corners) = (Posed::rest(asset), Vec::new());
         let surfaces = asset.parts.iter().filter(|it| it.primitive.topology == Topology::Triangles);
-        for part in surfaces.filter(|part| !asset.hides(part, hidden)) {
+        for part in surfaces.filter(|part| !asset.hides(part.node, hidden)) {
             let points: Vec<Vec3> = part.points(asset, &posed).collect();
             let triples = part.primitive.indices.chunks_exact(3);
             let all = triples.map(|triple| [0, 1, 2].map(|at| points[triple[at] as usize]));

@@ -62,7 +62,7 @@ impl MeshInfo {
                     .map(|(node, ..)| node.name())
             };
             let (pose, scale) = (top.pose(), top.scale());
-            if kept[at].0 {
+            if kept[at].0 && !top.is_hidden() {
                 let draw = Draw::new(Id::NONE, mesh).with_pose(pose).with_scale(scale);
                 level.push(draw.with_hidden(left_out(|kept| kept.0)).into());
             }

@@ -261,6 +261,12 @@ pub fn moved(camera: &Camera, eye: Vec3, target: Vec3) -> Camera {
     Camera { eye, target, ..*camera }
 }
 
+/// The camera as it is in the space that `parent` stands in.
+pub fn placed(camera: &Camera, parent: Pose) -> Camera {
+    let [eye, target] = [camera.eye, camera.target].map(|point| parent.pos + parent.rot * point);
+    Camera { eye, target, up: parent.rot * camera.up, ..*camera }
+}
+
 /// How its picture is fitted to its pixels, if it is a 2D camera.
 pub fn framing(camera: &Camera) -> Option<Framing> {
     camera.framing

@@ -61,6 +61,12 @@ pub struct Rare {
     /// See [`Draw::with_layer`].
     #[serde(skip_serializing_if = "crate::serial::is_default")]
     pub layer: i32,
+    /// See [`Draw::with_variant`]; the hash of the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<u64>,
+    /// See [`Draw::with_lights`].
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    pub lights: bool,
 }
 
 impl Default for Rare {
@@ -73,6 +79,8 @@ impl Default for Rare {
             levels: Vec::new(),
             hidden: Vec::new(),
             layer: 0,
+            variant: None,
+            lights: false,
         }
     }
 }
@@ -221,6 +229,17 @@ impl Draw {
     /// whatever their distances. Default: 0.
     pub fn with_layer(self, layer: i32) -> Self {
         self.with_rare(|rare| rare.layer = layer)
+    }
+
+    /// Gives the mesh the materials of one of its [variants](crate::MeshInfo::variants).
+    pub fn with_variant(self, name: &str) -> Self {
+        self.with_rare(|rare| rare.variant = Some(hash_name(name)))
+    }
+
+    /// Whether the lights in the mesh's file shine, as its clips move and change them. Default:
+    /// false.
+    pub fn with_lights(self, lights: bool) -> Self {
+        self.with_rare(|rare| rare.lights = lights)
     }
 
     fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {

@@ -1,10 +1,10 @@
 //! A Draw's changes to the surfaces of its mesh.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::serial::is_default;
-use crate::{Color, Image, Shader};
+use crate::{Color, Image, Region, Shader};
 
 /// What a surface's alpha does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +85,13 @@ pub struct Material {
     no_depth_write: bool,
     #[serde(skip_serializing_if = "is_default")]
     depth_bias: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    region: Option<Region>,
+    /// The scale and the offset.
+    #[serde(skip_serializing_if = "is_default")]
+    tiling: Option<(Vec2, Vec2)>,
+    #[serde(skip_serializing_if = "is_default")]
+    smooth: Option<bool>,
 }
 
 impl Material {
@@ -106,6 +113,23 @@ impl Material {
     /// The image that colours the surface, repeating, in place of the mesh's own.
     pub fn with_texture(self, texture: Image) -> Self {
         Material { texture: Some(texture), ..self }
+    }
+
+    /// Shows one part of the base colour map in place of all of it, such as a cell of a
+    /// [`SpriteSheet`](crate::SpriteSheet). The other maps show the same part of themselves.
+    pub fn with_region(self, region: Region) -> Self {
+        Material { region: Some(region), ..self }
+    }
+
+    /// Multiplies the texture coordinates by `scale` and adds `offset`, to repeat a texture over a
+    /// wall or to scroll it. Default: 1 and 0.
+    pub fn with_tiling(self, scale: Vec2, offset: Vec2) -> Self {
+        Material { tiling: Some((scale, offset)), ..self }
+    }
+
+    /// Whether the base colour map's texels run into one another. Turn it off for pixel art.
+    pub fn with_smooth(self, smooth: bool) -> Self {
+        Material { smooth: Some(smooth), ..self }
     }
 
     /// What the surface's alpha does.
@@ -218,6 +242,21 @@ impl Material {
         self.texture
     }
 
+    /// The part of its maps that it shows, if set.
+    pub fn region(&self) -> Option<Region> {
+        self.region
+    }
+
+    /// The scale and the offset of its texture coordinates, if set.
+    pub fn tiling(&self) -> Option<(Vec2, Vec2)> {
+        self.tiling
+    }
+
+    /// Whether its texels run into one another, if set.
+    pub fn smooth(&self) -> Option<bool> {
+        self.smooth
+    }
+
     /// What its alpha does, if set.
     pub fn alpha_mode(&self) -> Option<AlphaMode> {
         self.alpha_mode
@@ -242,5 +281,6 @@ pub fn is_finite(material: &Material) -> bool {
         && material.params.iter().all(|param| param.is_finite())
         && material.displacement.is_finite()
         && material.depth_bias.is_finite()
+        && material.tiling.is_none_or(|(scale, offset)| scale.is_finite() && offset.is_finite())
         && !matches!(material.alpha_mode, Some(AlphaMode::Mask(cutoff)) if !cutoff.is_finite())
 }

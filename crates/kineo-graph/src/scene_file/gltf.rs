@@ -42,7 +42,7 @@ pub fn from_model(model: &MeshInfo) -> Result<Graph> {
             }
             above = None;
         }
-        if let (None, Some(mesh)) = (above, own_mesh(node)) {
+        if let (None, Some(mesh)) = (above, own_mesh(node).filter(|_| !node.is_hidden())) {
             (entity, above) = (entity.with(MeshBehaviour::new(mesh)), Some(flat_tree.len()));
         }
         if let Some(parent) = parent {

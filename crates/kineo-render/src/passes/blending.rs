@@ -86,9 +86,11 @@ impl BlendTraits {
     pub fn of(batch_key: &BatchKey, hull: Hull, displaces: bool) -> BlendTraits {
         let BatchKey { primitive, state, .. } = batch_key;
         let is_surface = primitive.topology == Topology::Triangles;
-        let blends = state.alpha == Alpha::Blends;
-        let can_be_solid =
-            !blends || state.shader.is_some() || primitive.surface.base_color.a >= SOLID_ALPHA;
+        let blends = state.alpha == Alpha::Blends || state.transmits;
+        let can_be_solid = state.alpha != Alpha::Blends
+            || state.shader.is_some()
+            || state.keyed
+            || batch_key.surface().base_color.a >= SOLID_ALPHA;
         let deforms = state.skinned || !primitive.targets.is_empty();
         let folded = is_surface
             && (deforms || hull == Hull::Any || (hull == Hull::Convex && state.double_sided));

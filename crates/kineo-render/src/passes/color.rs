@@ -158,8 +158,8 @@ impl ColorPass {
             }
         }
         let (plan, restores) = (&meshes.plans[camera], meshes.plans[camera].restores());
-        let reads = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state.reads_scene;
-        let reads_scene = view.batches.blended.iter().any(reads);
+        let state_of = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state;
+        let reads_scene = view.batches.blended.iter().any(|it| state_of(it).needs_scene());
         let after_hiding = if restores { End::Pause } else { End::Last };
         let end = if reads_scene { End::Resolve } else { after_hiding };
         let mut pass = begin(attachments, context, &bindings, clear, end);
@@ -172,6 +172,9 @@ impl ColorPass {
         if reads_scene {
             drop(pass);
             let copies = self.opaque_copy.draw(context, &view.lens, targets, attachments);
+            if view.batches.blended.iter().any(|it| state_of(it).transmits) {
+                self.opaque_copy.blur(context, &copies[0]);
+            }
             provide(screen, ScreenInput::Opaque, &copies.each_ref());
             pass = begin(attachments, context, &bindings, None, after_hiding);
         }

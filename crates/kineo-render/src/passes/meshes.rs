@@ -94,6 +94,7 @@ impl Meshes {
             let (images, shader) = (batch_key.images, shader_of(batch_key));
             let overrides = Overrides {
                 base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),
+                smooth: images.smooth,
                 alpha_usage: AlphaUsage::of(batch_key.state.alpha, shader),
                 shader: shader.zip(images.of_shader).map(|(shader, images)| {
                     (shader.material_inputs, shader_textures::loaded(images, library))
@@ -103,7 +104,7 @@ impl Meshes {
                 |geometry| PreparedMesh {
                     pipelines: Default::default(),
                     geometry,
-                    surface: cache.surface(gpu, &batch_key.primitive.surface, overrides, warnings),
+                    surface: cache.surface(gpu, batch_key.surface(), overrides, warnings),
                     displaces: shader.is_some_and(|shader| shader.displaces),
                 },
             ));

@@ -5,17 +5,21 @@ use kineo_core::Pass;
 use kineo_stage::Lens;
 use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
 
-use crate::gpu::descriptors::{SimpleDraw, SimplePipeline, copy_of, texture};
+use crate::gpu::descriptors::{SimpleDraw, SimplePipeline, copy_of, level, texture};
 use crate::passes::context::FrameContext;
 use crate::pipelines::screen_inputs::depths_alias;
+use crate::post::{Output, OutputPipelines};
 use crate::resources::targets::{CameraTargets, ColorTargets};
 use crate::resources::view_uniforms::GpuLens;
 
 const DISTANCES: TextureFormat = TextureFormat::R32Float;
 
-/// The pipelines, by their samples.
 #[derive(Default)]
-pub struct OpaqueCopy(HashMap<u32, wgpu::RenderPipeline>);
+pub struct OpaqueCopy {
+    /// By their samples.
+    distances: HashMap<u32, wgpu::RenderPipeline>,
+    halve: OutputPipelines,
+}
 
 impl OpaqueCopy {
     /// Returns the two copies of what is in `drawn`, whose colour has been resolved.
@@ -27,7 +31,7 @@ impl OpaqueCopy {
         drawn: &ColorTargets,
     ) -> [TextureView; 2] {
         let (gpu, (width, height)) = (context.gpu, targets.size);
-        let pipeline = self.0.entry(targets.samples).or_insert_with(|| {
+        let pipeline = self.distances.entry(targets.samples).or_insert_with(|| {
             let files = [
                 depths_alias(targets.samples),
                 include_str!("../shaders/view/fullscreen.wgsl"),
@@ -38,7 +42,9 @@ impl OpaqueCopy {
             SimplePipeline::new(&gpu.shader("distances", &files), "distances", DISTANCES).build(gpu)
         });
         let copies = targets.effect_textures("opaque", || {
-            let colors = copy_of("opaque colors", drawn.resolved.texture(), targets.size);
+            let mut colors = copy_of("opaque colors", drawn.resolved.texture(), targets.size);
+            colors.mip_level_count = width.min(height).ilog2() + 1;
+            colors.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
             vec![gpu.view(&colors), gpu.view(&texture("opaque distances", targets.size, DISTANCES))]
         });
         context.copy(&drawn.resolved, [0, 0, width, height], &copies[0]);
@@ -51,5 +57,26 @@ impl OpaqueCopy {
             clear,
         ));
         [copies[0].clone(), copies[1].clone()]
+    }
+
+    /// Fills the smaller levels of the copy of the colours, which rough glass reads.
+    pub fn blur(&mut self, context: &mut FrameContext, colors: &TextureView) {
+        let (gpu, texture) = (context.gpu, colors.texture());
+        let sampler = context.cache.clamped(gpu);
+        for at in 1..texture.mip_level_count() {
+            let [from, to] =
+                [at - 1, at].map(|at| level(texture, at, wgpu::TextureViewDimension::D2));
+            let pixels = [0, 0, texture.width() >> at, texture.height() >> at];
+            let output = Output::new(&to, pixels, LoadOp::Clear(wgpu::Color::BLACK));
+            let pipeline = self.halve.get(
+                gpu,
+                &output,
+                "halve",
+                &[include_str!("../shaders/view/halve.wgsl")],
+            );
+            let resources =
+                [BindingResource::Sampler(&sampler), BindingResource::TextureView(&from)];
+            output.draw(context, "halve", &SimpleDraw::fullscreen(gpu, pipeline, resources));
+        }
     }
 }

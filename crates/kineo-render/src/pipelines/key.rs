@@ -17,7 +17,7 @@ use crate::resources::material::{AlphaUsage, MaterialFeatures};
 pub enum Maps {
     /// None, and no vertex colours.
     Plain,
-    /// None, but it has vertex colours or a shader.
+    /// None of the five, but it has vertex colours, a shader or Layers.
     VertexColors,
     BaseColor,
     All,
@@ -84,12 +84,15 @@ impl Key {
         mut lighting: Lighting,
     ) -> Key {
         let (primitive, mut state) =
-            (&batch_key.primitive, State { faded: false, layer: 0, ..batch_key.state });
-        let [color_map, other_maps @ ..] = &primitive.surface.maps;
+            (&batch_key.primitive, State { faded: false, layer: 0, variant: 0, ..batch_key.state });
+        let surface = batch_key.surface();
+        let [color_map, other_maps @ ..] = &surface.maps;
         let has_texture = batch_key.images.base.is_some();
         let color = match color_map.is_some() || has_texture {
             true => Maps::BaseColor,
-            false if primitive.colored || state.shader.is_some() => Maps::VertexColors,
+            false if primitive.colored || state.shader.is_some() || surface.layers.is_some() => {
+                Maps::VertexColors
+            }
             false => Maps::Plain,
         };
         let mut maps = if other_maps.iter().any(Option::is_some) { Maps::All } else { color };
@@ -102,7 +105,9 @@ impl Key {
             state =
                 State { depth_test: DepthTest::Visible, depth_write: true, biased: false, ..state };
             let is_solid = state.alpha == Alpha::Ignored && state.shader.is_none();
-            maps = if is_solid { Maps::Plain } else { color };
+            if !state.transmits {
+                maps = if is_solid { Maps::Plain } else { color };
+            }
             lighting = Lighting { samples: 1, ..Lighting::default() };
         } else if matches!(layer, Layer::SolidDepth | Layer::EarlierDepth) {
             state.unlit = true;
@@ -112,7 +117,7 @@ impl Key {
         let screen = match layer {
             _ if pass != MeshPass::Color => ScreenInput::None,
             Layer::EarlierDepth => ScreenInput::EarlierDepth,
-            _ if state.reads_scene => ScreenInput::Opaque,
+            _ if state.needs_scene() => ScreenInput::Opaque,
             _ if lighting.occluded && !state.blended && !state.unlit => ScreenInput::Occlusion,
             _ => ScreenInput::None,
         };
@@ -122,7 +127,7 @@ impl Key {
             layer,
             state,
             alpha_usage,
-            features: MaterialFeatures::of(&primitive.surface, has_texture, alpha_usage, inputs),
+            features: MaterialFeatures::of(surface, has_texture, alpha_usage, inputs),
             topology: primitive.topology,
             maps,
             morphed: !primitive.targets.is_empty(),

@@ -21,7 +21,7 @@ use crate::pipelines::shader_modules::{Engine, Programs};
 use crate::resources::targets::NORMALS;
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
-const FILES: [&str; 12] = [
+const FILES: [&str; 14] = [
     include_str!("../shaders/view/lens.wgsl"),
     include_str!("../shaders/view/unproject.wgsl"),
     include_str!("../shaders/view/view.wgsl"),
@@ -29,7 +29,9 @@ const FILES: [&str; 12] = [
     include_str!("../shaders/mesh/vertex.wgsl"),
     include_str!("../shaders/mesh/cutout.wgsl"),
     include_str!("../shaders/mesh/surface.wgsl"),
+    include_str!("../shaders/mesh/layers.wgsl"),
     include_str!("../shaders/lighting/shadows.wgsl"),
+    include_str!("../shaders/lighting/layered.wgsl"),
     include_str!("../shaders/lighting/pbr.wgsl"),
     include_str!("../shaders/mesh/color.wgsl"),
     include_str!("../shaders/mesh/prepass.wgsl"),
@@ -126,11 +128,16 @@ fn build(
         ("PREMULTIPLIED", alpha_usage.alpha != Alpha::Ignored),
         ("SPREADS", alpha_usage.alpha == Alpha::Cuts),
         ("SHADES_ALPHA", alpha_usage.shaded),
-        ("ONLY_SOLID", blends && matches!(layer, Layer::SolidDepth | Layer::Solid)),
+        (
+            "ONLY_SOLID",
+            (blends || state.transmits) && matches!(layer, Layer::SolidDepth | Layer::Solid),
+        ),
         ("ONLY_TRANSLUCENT", matches!(layer, Layer::Backs | Layer::Fronts)),
         ("UNLIT", state.unlit),
         ("ADDITIVE", state.additive),
         ("BIASED", state.biased),
+        ("TILED", state.tiled),
+        ("KEYED", state.keyed),
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
         ("LEVELLED", levelled),
@@ -142,7 +149,8 @@ fn build(
     ]
     .map(|(name, on)| (name, f64::from(u8::from(on))));
     let numbers = [("SAMPLE_COUNT", lighting.samples.into()), ("SOLID_ALPHA", SOLID_ALPHA.into())];
-    let constants = [&switches[..], &numbers].concat();
+    let constants: Vec<_> =
+        switches.into_iter().chain(numbers).chain(key.features.switches()).collect();
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     let buffer = |stride: usize, step_mode, attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })

@@ -178,13 +178,16 @@ impl<Key: PipelineKey> Programs<Key> {
     }
 }
 
-/// Keeps the lines between `#ifdef NAME` and `#endif` only if `defines` has that name. It is for what
+/// Keeps the lines between `#ifdef NAME` and `#endif` only if `defines` has that name, and those
+/// after an `#else` only if not. It is for what
 /// an override cannot switch off, such as a binding or a struct's field. A game's WGSL is left alone.
 fn preprocess(source: &str, defines: &[&str]) -> String {
     let (mut kept, mut open_blocks) = (String::new(), Vec::new());
     for line in source.lines() {
         if let Some(name) = line.strip_prefix("#ifdef ") {
             open_blocks.push(defines.contains(&name));
+        } else if line == "#else" {
+            open_blocks.last_mut().into_iter().for_each(|is_kept| *is_kept ^= true);
         } else if line == "#endif" {
             open_blocks.pop();
         } else if !open_blocks.contains(&false) {
@@ -205,7 +208,7 @@ pub fn rename_clashes(engine: &[&str], functions: &str) -> String {
         .filter_map(|line| {
             let mut words = line.split(|letter| !is_word(letter)).filter(|word| !word.is_empty());
             words.find(|word| ["fn", "struct", "const", "override", "var"].contains(word))?;
-            words.find(|word| !["uniform", "storage"].contains(word))
+            words.find(|word| !["uniform", "storage", "private"].contains(word))
         });
     let declared: foldhash::HashSet<&str> = declared.collect();
     let pieces = functions.split_inclusive(|letter| !is_word(letter));
@@ -229,9 +232,9 @@ mod tests {
 
     #[test]
     fn a_line_is_kept_if_all_the_blocks_around_it_are_defined() {
-        let source = "a\n#ifdef X\nb\n#ifdef Y\nc\n#endif\r\nd\n#endif\ne";
+        let source = "a\n#ifdef X\nb\n#ifdef Y\nc\n#else\nn\n#endif\r\nd\n#endif\ne";
         assert_eq!(preprocess(source, &["Y"]), "a\ne\n");
-        assert_eq!(preprocess(source, &["X"]), "a\nb\nd\ne\n");
+        assert_eq!(preprocess(source, &["X"]), "a\nb\nn\nd\ne\n");
         assert_eq!(preprocess(source, &["X", "Y"]), "a\nb\nc\nd\ne\n");
     }
 }

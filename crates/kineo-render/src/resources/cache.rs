@@ -9,6 +9,7 @@ use kineo_assets::{
     Wrap,
 };
 use kineo_core::Warnings;
+use kineo_core::scene::id::hash_name;
 use kineo_stage::Alpha;
 use wgpu::{BufferUsages, ShaderStages, TextureView};
 
@@ -19,7 +20,7 @@ use crate::resources::material::{
     AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, Overrides, material_uniform,
 };
 use crate::resources::shader_textures::ShaderTextures;
-use crate::resources::textures::{TextureVariant, Textures, upload_view};
+use crate::resources::textures::{TextureVariant, Textures, stays_compressed, upload_view};
 
 /// A primitive's buffers.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ pub struct Geometry {
 }
 
 /// [`Overrides`], with the addresses of their textures.
-type OverridesKey = ([usize; 5], AlphaUsage, ShaderInputs);
+type OverridesKey = ([usize; 5], Option<bool>, AlphaUsage, ShaderInputs);
 
 /// All the GPU's copies of assets.
 pub struct AssetCache {
@@ -80,6 +81,7 @@ impl AssetCache {
             encoding: Encoding::Linear,
             levels: vec![vec![255; 4]],
             clipped: Vec::new(),
+            container: None,
         };
         AssetCache {
             material_layouts: MaterialLayouts::default(),
@@ -115,7 +117,7 @@ impl AssetCache {
             self.surface(
                 gpu,
                 surface,
-                Overrides { base: None, alpha_usage, shader: None },
+                Overrides { base: None, smooth: None, alpha_usage, shader: None },
                 warnings,
             );
         }
@@ -174,6 +176,8 @@ impl AssetCache {
         variant: TextureVariant,
         warnings: &mut Warnings,
     ) -> TextureView {
+        let as_it_is = variant == TextureVariant::Unweighted && stays_compressed(gpu, texture);
+        let variant = if as_it_is { TextureVariant::Original } else { variant };
         self.textures.get(texture, variant, |it| upload_view(gpu, it, &mut self.uploaded, warnings))
     }
 
@@ -225,12 +229,23 @@ impl AssetCache {
         overrides: Overrides,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let Overrides { base, alpha_usage, shader } = overrides;
-        let key = (overrides.addresses(), alpha_usage, overrides.inputs());
+        let Overrides { base, smooth, alpha_usage, shader } = overrides;
+        let key = (overrides.addresses(), smooth, alpha_usage, overrides.inputs());
         if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&key) {
             return bindings.clone();
         }
-        let mut maps = surface.maps.clone();
+        let features =
+            MaterialFeatures::of(surface, base.is_some(), alpha_usage, overrides.inputs());
+        let layer_maps = surface.layers.as_ref().map_or(&[][..], |layers| &layers.maps);
+        if let Some(map) = layer_maps.get(features.layer_maps()) {
+            warnings.warn("gpu-limit", hash_name(&map.texture.name), || {
+                let name = &map.texture.name;
+                format!("{name} is left out: a shader and a material's extensions can have four textures together")
+            });
+        }
+        let bound = layer_maps[..features.layer_maps()].iter().cloned().map(Some);
+        let mut all = surface.maps.iter().cloned().chain(bound);
+        let mut maps: [_; 9] = std::array::from_fn(|_| all.next().flatten());
         if let Some(texture) = base.cloned() {
             maps[0] = Some(match maps[0].take() {
                 Some(map) => Map { texture, ..map },
@@ -242,10 +257,15 @@ impl AssetCache {
                 },
             });
         }
+        if let Some((map, smooth)) = maps[0].as_mut().zip(smooth) {
+            map.sampler.magnify = if smooth { Filter::Linear } else { Filter::Nearest };
+        }
+        // Blocks cannot be multiplied by their alpha.
+        let is_straight = maps[0].as_ref().is_some_and(|map| stays_compressed(gpu, &map.texture));
         let uniform = buffer_with(
             gpu,
             "surface",
-            bytemuck::cast_slice(&material_uniform(surface, &maps)),
+            bytemuck::cast_slice(&material_uniform(surface, &maps, is_straight)),
             BufferUsages::UNIFORM,
         );
         let color = maps[0].as_ref();
@@ -261,8 +281,8 @@ impl AssetCache {
             Some(map) => self.texture(gpu, &map.texture, variant, warnings),
             None => self.white.clone(),
         };
-        let views: [_; 5] = std::array::from_fn(|slot| {
-            let weighs = slot == 0 && alpha_usage.alpha != Alpha::Ignored;
+        let views: [_; 9] = std::array::from_fn(|slot| {
+            let weighs = slot == 0 && !is_straight && alpha_usage.alpha != Alpha::Ignored;
             view(
                 maps[slot].as_ref(),
                 if weighs { TextureVariant::Premultiplied } else { TextureVariant::Unweighted },
@@ -278,8 +298,6 @@ impl AssetCache {
                 ShaderTextures::new(gpu, self, inputs.bindings, textures, warnings)
             }),
         };
-        let features =
-            MaterialFeatures::of(surface, base.is_some(), alpha_usage, overrides.inputs());
         let bindings = self.material_layouts.bind(gpu, features, &resources);
         self.surfaces.get(surface, HashMap::default).insert(key, bindings.clone());
         bindings

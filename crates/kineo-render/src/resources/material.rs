@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Map, ShaderFile, ShaderInputs, Surface, Texture};
+use kineo_assets::{Layers, Map, ShaderFile, ShaderInputs, Surface, Texture};
 use kineo_core::AlphaMode;
 use kineo_stage::Alpha;
 use wgpu::{BindingResource, ShaderStages, TextureView};
@@ -40,13 +40,13 @@ impl AlphaUsage {
 /// All that a material's bindings follow from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MaterialFeatures {
-    mask: u8,
+    mask: Feature,
     /// Those of the game's shader; see [`ShaderInputs::bindings`].
     pub shader_bindings: u16,
 }
 
 /// A feature's bit in that mask.
-type Feature = u8;
+type Feature = u16;
 
 const ALWAYS: Feature = 0;
 /// The base colour map.
@@ -58,8 +58,22 @@ const SPREAD_MAP: Feature = 1 << 2;
 /// The base colour map without regard to alpha, for a game's shader.
 const UNWEIGHTED_MAP: Feature = 1 << 3;
 
+/// The values of glTF's material extensions.
+const LAYERS: Feature = 1 << 4;
+/// The first of their maps. The other three have the next bits.
+const LAYER_MAP: Feature = 1 << 5;
+/// The first of those that only some Layers have, which have a bit each in this order.
+const CLEARCOAT: Feature = 1 << 9;
+const LAYER_SWITCHES: [&str; 5] =
+    ["CLEARCOAT", "SHEEN", "ANISOTROPY", "IRIDESCENCE", "TRANSMISSION"];
+
 /// The names that `#ifdef` knows the features by.
-const DEFINES: [(Feature, &str); 4] = [
+const DEFINES: [(Feature, &str); 9] = [
+    (LAYERS, "HAS_LAYERS"),
+    (LAYER_MAP, "HAS_LAYER_MAP_0"),
+    (LAYER_MAP << 1, "HAS_LAYER_MAP_1"),
+    (LAYER_MAP << 2, "HAS_LAYER_MAP_2"),
+    (LAYER_MAP << 3, "HAS_LAYER_MAP_3"),
     (BASE_MAP, "HAS_BASE_MAP"),
     (PBR_MAPS, "HAS_PBR_MAPS"),
     (SPREAD_MAP, "HAS_SPREAD_MAP"),
@@ -77,7 +91,7 @@ enum Slot {
 }
 
 /// Group 1 of `mesh/surface.wgsl`: each binding's number, the feature that needs it, and its content.
-const BINDINGS: [(u32, Feature, Slot); 13] = [
+const BINDINGS: [(u32, Feature, Slot); 21] = [
     (0, ALWAYS, Slot::Uniform),
     (1, BASE_MAP, Slot::Map(0)),
     (2, BASE_MAP, Slot::Sampler(0)),
@@ -91,6 +105,14 @@ const BINDINGS: [(u32, Feature, Slot); 13] = [
     (10, PBR_MAPS, Slot::Sampler(4)),
     (11, SPREAD_MAP, Slot::AlphaSpread),
     (12, UNWEIGHTED_MAP, Slot::Unweighted),
+    (32, LAYER_MAP, Slot::Map(5)),
+    (33, LAYER_MAP, Slot::Sampler(5)),
+    (34, LAYER_MAP << 1, Slot::Map(6)),
+    (35, LAYER_MAP << 1, Slot::Sampler(6)),
+    (36, LAYER_MAP << 2, Slot::Map(7)),
+    (37, LAYER_MAP << 2, Slot::Sampler(7)),
+    (38, LAYER_MAP << 3, Slot::Map(8)),
+    (39, LAYER_MAP << 3, Slot::Sampler(8)),
 ];
 
 impl MaterialFeatures {
@@ -104,15 +126,41 @@ impl MaterialFeatures {
         let [base_map, other_maps @ ..] = &surface.maps;
         let pbr = other_maps.iter().any(Option::is_some);
         let base = pbr || has_texture || base_map.is_some();
+        // With the scene's two textures, it could be the seventeenth.
+        let may_spread = !inputs.reads_scene() && !surface.transmits();
         let features = [
             (BASE_MAP, base),
             (PBR_MAPS, pbr),
-            // With the scene's two textures, it could be the seventeenth.
-            (SPREAD_MAP, base && alpha_usage.alpha == Alpha::Cuts && !inputs.reads_scene()),
+            (SPREAD_MAP, base && alpha_usage.alpha == Alpha::Cuts && may_spread),
             (UNWEIGHTED_MAP, base && alpha_usage.shaded),
         ];
-        let mask = features.iter().filter(|(_, on)| *on).map(|(bit, _)| bit).sum();
+        let mut mask = features.iter().filter(|(_, on)| *on).map(|(bit, _)| bit).sum();
+        if let Some(layers) = &surface.layers {
+            let room = Layers::MOST_MAPS - (inputs.bindings & 0xff).count_ones() as usize;
+            let sheen = layers.sheen_color.max_element();
+            let factors = [
+                layers.clearcoat,
+                sheen,
+                layers.anisotropy,
+                layers.iridescence,
+                layers.transmission,
+            ];
+            mask |= LAYERS | (LAYER_MAP * ((1 << layers.maps.len().min(room)) - 1));
+            mask |=
+                (0..5).filter(|at| factors[*at] > 0.0).map(|at| CLEARCOAT << at).sum::<Feature>();
+        }
         MaterialFeatures { mask, shader_bindings: inputs.bindings }
+    }
+
+    /// How many of its Layers' maps it binds. A game's shader takes their room for its own.
+    pub fn layer_maps(self) -> usize {
+        (0..Layers::MOST_MAPS).filter(|at| self.has(LAYER_MAP << at)).count()
+    }
+
+    /// The overrides of `mesh/layers.wgsl`, if it has that.
+    pub fn switches(self) -> impl Iterator<Item = (&'static str, f64)> {
+        let switches = (0..).zip(LAYER_SWITCHES).filter(move |_| self.has(LAYERS));
+        switches.map(move |(at, name)| (name, f64::from(u8::from(self.has(CLEARCOAT << at)))))
     }
 
     fn has(self, feature: Feature) -> bool {
@@ -135,6 +183,8 @@ impl MaterialFeatures {
 pub struct Overrides<'a> {
     /// Stands in for the base colour map.
     pub base: Option<&'a Arc<Texture>>,
+    /// Whether that map is smooth, if not as the surface has it.
+    pub smooth: Option<bool>,
     pub alpha_usage: AlphaUsage,
     /// What the game's shader reads, and the images that it is given.
     pub shader: Option<(ShaderInputs, [&'a Arc<Texture>; 4])>,
@@ -159,9 +209,9 @@ impl Overrides<'_> {
 /// All that a material may bind.
 pub struct MaterialResources {
     pub uniform: wgpu::Buffer,
-    /// In the order of [`Surface::maps`], as are the samplers.
-    pub maps: [TextureView; 5],
-    pub samplers: [wgpu::Sampler; 5],
+    /// [`Surface::maps`] and then [`Layers::maps`], as are the samplers.
+    pub maps: [TextureView; 9],
+    pub samplers: [wgpu::Sampler; 9],
     pub alpha_spread: TextureView,
     pub unweighted: TextureView,
     pub of_shader: ShaderTextures,
@@ -205,26 +255,52 @@ impl MaterialLayouts {
     }
 }
 
-/// The `Material` of `mesh/surface.wgsl`.
-pub fn material_uniform(surface: &Surface, maps: &[Option<Map>; 5]) -> Vec<[f32; 4]> {
+/// The `Material` of `mesh/surface.wgsl`. `maps` are those that are bound, and `is_straight` says
+/// that the first is not premultiplied.
+pub fn material_uniform(
+    surface: &Surface,
+    maps: &[Option<Map>; 9],
+    is_straight: bool,
+) -> Vec<[f32; 4]> {
     let cutoff = if let AlphaMode::Mask(cutoff) = surface.alpha_mode { cutoff } else { 0.5 };
     let mut rows = vec![
         surface.base_color.to_array(),
         surface.emissive.with_alpha(cutoff).to_array(),
         [surface.metallic, surface.roughness, surface.normal_scale, surface.occlusion_strength],
     ];
-    for map in maps {
-        let (transform, set) =
-            map.as_ref().map_or((glam::Affine2::IDENTITY, 0), |map| (map.uv_transform, map.uv_set));
-        rows.push(transform.matrix2.to_cols_array());
-        rows.push([
-            transform.translation.x,
-            transform.translation.y,
-            set as f32,
-            f32::from(map.is_some()),
+    rows.extend(maps[..5].iter().flat_map(map_rows));
+    rows[4][3] += f32::from(is_straight);
+    if let Some(layers) = &surface.layers {
+        let (sine, cosine) = libm::sincosf(layers.anisotropy_rotation);
+        let [thinnest, thickest] = layers.iridescence_thickness;
+        rows.extend([
+            layers.specular_color.extend(layers.specular).into(),
+            [
+                layers.clearcoat,
+                layers.clearcoat_roughness,
+                layers.clearcoat_normal_scale,
+                layers.ior,
+            ],
+            layers.sheen_color.extend(layers.sheen_roughness).into(),
+            [layers.iridescence, layers.iridescence_ior, thinnest, thickest],
+            [layers.anisotropy, cosine, sine, layers.transmission],
+            layers.absorption.extend(layers.thickness).into(),
         ]);
+        rows.extend(maps[5..].iter().flat_map(map_rows));
+        let map_of = |role: usize| {
+            let at = layers.roles.get(role).copied().flatten();
+            at.filter(|at| maps[5 + usize::from(*at)].is_some()).map_or(4.0, f32::from)
+        };
+        rows.extend((0..4).map(|row| [0, 1, 2, 3].map(|at| map_of(4 * row + at))));
     }
     rows
+}
+
+fn map_rows(map: &Option<Map>) -> [[f32; 4]; 2] {
+    let (transform, set) =
+        map.as_ref().map_or((glam::Affine2::IDENTITY, 0), |map| (map.uv_transform, map.uv_set));
+    let [x, y] = transform.translation.into();
+    [transform.matrix2.to_cols_array(), [x, y, set as f32, f32::from(map.is_some())]]
 }
 
 #[cfg(test)]

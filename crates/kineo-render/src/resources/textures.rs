@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kineo_assets::{Derived, Encoding, Texture};
+use kineo_assets::{Blocks, Derived, Encoding, Texture};
 use kineo_core::Warnings;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{TextureFormat, TextureUsages, TextureView};
@@ -82,6 +82,7 @@ impl Textures {
             TextureVariant::Data => {
                 texture.encoding == Encoding::Srgb && !texture.levels.is_empty()
             }
+            TextureVariant::Premultiplied if texture.encoding == Encoding::Linear => true,
             _ => copies.has_transparency,
         };
         let variant = if differs { variant } else { TextureVariant::Original };
@@ -97,6 +98,43 @@ impl Textures {
         };
         copies.views[variant as usize].get_or_insert_with(make).clone()
     }
+}
+
+/// The blocks that a texture's file can give this GPU, and their format there.
+fn block_format(gpu: &Gpu, texture: &Texture) -> Option<(Blocks, TextureFormat)> {
+    let (width, height) = texture.size;
+    let format_of = |blocks: &Blocks| {
+        let astc =
+            TextureFormat::Astc { block: wgpu::AstcBlock::B4x4, channel: wgpu::AstcChannel::Unorm };
+        let format = match blocks {
+            Blocks::Bc1 => TextureFormat::Bc1RgbaUnorm,
+            Blocks::Bc2 => TextureFormat::Bc2RgbaUnorm,
+            Blocks::Bc3 => TextureFormat::Bc3RgbaUnorm,
+            Blocks::Bc6h => TextureFormat::Bc6hRgbUfloat,
+            Blocks::Bc7 => TextureFormat::Bc7RgbaUnorm,
+            Blocks::Astc => astc,
+            Blocks::Etc2 => TextureFormat::Etc2Rgba8Unorm,
+        };
+        let format =
+            if texture.encoding == Encoding::Srgb { format.add_srgb_suffix() } else { format };
+        gpu.device.features().contains(format.required_features()).then_some((*blocks, format))
+    };
+    let fits =
+        width.max(height) <= gpu.limits.max_texture_dimension_2d && (width | height) % 4 == 0;
+    texture.container.as_ref().filter(|_| fits)?.offered().iter().find_map(format_of)
+}
+
+/// Whether the GPU holds a texture in the blocks of its file.
+pub fn stays_compressed(gpu: &Gpu, texture: &Texture) -> bool {
+    block_format(gpu, texture).is_some()
+}
+
+/// The format, and each layer's levels, if all of them can stay compressed alike.
+fn compressed(gpu: &Gpu, layers: &[&Texture]) -> Option<(TextureFormat, Vec<Vec<Vec<u8>>>)> {
+    let (blocks, format) = block_format(gpu, layers[0])?;
+    let levels = layers.iter().map(|layer| layer.container.as_ref()?.levels_as(blocks));
+    let levels: Vec<_> = levels.collect::<Option<_>>()?;
+    levels.iter().all(|it| it.len() == levels[0].len()).then_some((format, levels))
 }
 
 /// A view of the whole of one texture, uploaded.
@@ -140,11 +178,17 @@ pub fn upload(
         return gpu.device.create_texture(&wgpu::TextureDescriptor { view_formats, ..descriptor });
     }
     descriptor.size.depth_or_array_layers = layers.len() as u32;
-    descriptor.mip_level_count = (levels.len() - skipped) as u32;
     descriptor.usage = TextureUsages::TEXTURE_BINDING;
-    let levels: Vec<&[u8]> =
-        layers.iter().flat_map(|layer| &layer.levels[skipped..]).map(Vec::as_slice).collect();
-    let bytes = levels.concat();
+    let blocks = compressed(gpu, layers);
+    let levels: Vec<&Vec<u8>> = match &blocks {
+        Some((format, layers)) => {
+            descriptor.format = *format;
+            layers.iter().flatten().collect()
+        }
+        None => layers.iter().flat_map(|layer| &layer.levels[skipped..]).collect(),
+    };
+    descriptor.mip_level_count = (levels.len() / layers.len()) as u32;
+    let bytes = Vec::from_iter(levels.into_iter().map(Vec::as_slice)).concat();
     *uploaded += bytes.len() as u64;
     gpu.device.create_texture_with_data(
         &gpu.queue,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Library, Primitive, Topology};
-use kineo_core::{AlphaMode, DepthTest, Image, Material, Shader};
+use kineo_assets::{Library, Part, Primitive, Surface, Topology};
+use kineo_core::{AlphaMode, Color, DepthTest, Image, Material, Shader};
 
 /// What a surface's own alpha does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +50,14 @@ pub struct State {
     pub shader: Option<Shader>,
     /// Whether that reads the colour or the depth of what is opaque.
     pub reads_scene: bool,
+    /// Whether light passes through its surface, which then reads the scene too.
+    pub transmits: bool,
+    /// Which of its primitive's variants it shows, or 0.
+    pub variant: u16,
+    /// Whether its extras have a tiling and a region.
+    pub tiled: bool,
+    /// Whether they also have a base colour and the transforms of its maps, from a clip.
+    pub keyed: bool,
     /// Whether its light is added to what is behind it.
     pub additive: bool,
     /// Where it is drawn, by what is in front of it.
@@ -60,6 +68,58 @@ pub struct State {
     pub biased: bool,
     /// Its place in the order of blended parts; 0 if it is not one.
     pub layer: i32,
+}
+
+impl State {
+    /// Whether it needs a copy of what is opaque.
+    pub fn needs_scene(&self) -> bool {
+        self.reads_scene || self.transmits
+    }
+}
+
+/// The State of a part, in one of its variants. Its layer is left at 0.
+#[inline]
+pub fn state(
+    part: &Part,
+    variant: u16,
+    material: Option<&Material>,
+    tint: Color,
+    mirrored: bool,
+    library: &Library,
+) -> State {
+    let surface = part.primitive.surface_in(variant);
+    let shader = material.and_then(Material::shader);
+    let mode = material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode);
+    let alpha = match mode {
+        AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
+        mode => Alpha::of(mode),
+    };
+    let (additive, reads_scene) = (mode == AlphaMode::Add, reads_scene(shader, library));
+    let depth_test = material.map_or(DepthTest::Visible, Material::depth_test);
+    let depth_write =
+        material.is_none_or(Material::depth_write) && depth_test == DepthTest::Visible && !additive;
+    let unlit = material.and_then(Material::unlit).unwrap_or(surface.unlit);
+    let (transmits, keyed) = (surface.transmits() && !unlit, surface.values.is_some());
+    State {
+        alpha,
+        blended: alpha == Alpha::Blends || tint.a < 1.0 || reads_scene || transmits || !depth_write,
+        faded: tint.a < 1.0,
+        unlit,
+        double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
+        mirrored,
+        skinned: part.skin.is_some(),
+        shader,
+        reads_scene,
+        transmits,
+        variant,
+        tiled: keyed || material.is_some_and(|it| it.region().is_some() || it.tiling().is_some()),
+        keyed,
+        additive,
+        depth_test,
+        depth_write,
+        biased: material.is_some_and(|material| material.depth_bias() != 0.0),
+        layer: 0,
+    }
 }
 
 /// Whether a Material's shader, as it is loaded now, reads the scene.
@@ -76,13 +136,15 @@ pub struct Images {
     pub base: Option<Image>,
     /// Those of its shader, if it has one.
     pub of_shader: Option<[Image; 4]>,
+    /// Whether the base colour map is smooth, if not as the surface has it.
+    pub smooth: Option<bool>,
 }
 
 impl Images {
     #[inline]
     pub(crate) fn of(material: &Material) -> Images {
         let of_shader = material.shader().map(|_| material.shader_textures());
-        Images { base: material.texture(), of_shader }
+        Images { base: material.texture(), of_shader, smooth: material.smooth() }
     }
 }
 
@@ -98,6 +160,11 @@ pub struct BatchKey {
 }
 
 impl BatchKey {
+    /// The primitive's surface, in the variant that is shown.
+    pub fn surface(&self) -> &Arc<Surface> {
+        self.primitive.surface_in(self.state.variant)
+    }
+
     pub(crate) fn triangles(&self, level: u32) -> usize {
         let Primitive { topology, indices, levels, .. } = &*self.primitive;
         let indices =

@@ -6,12 +6,13 @@
 //! | Rows | Content |
 //! |---|---|
 //! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
-//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset, and the depth bias; then the shader's four params, if it has a shader |
+//! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset, and the depth bias; then the shader's four params, if it has a shader or any later row; its tiling and its region, if it is tiled; its base colour and two rows for each map's transform, if it is keyed |
 //! | joints | 3 rows of each joint's matrix |
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec2, Vec2Swizzles, Vec4};
+use kineo_assets::SurfaceValues;
 use kineo_core::scene::draw::Rare;
-use kineo_core::{AlphaMode, Color, Material};
+use kineo_core::{AlphaMode, Color, Material, Region};
 
 /// Sixteen bytes of the GPU's instance buffer.
 pub type Row = [u32; 4];
@@ -37,30 +38,69 @@ pub fn push_record(
 /// Appends a Draw's extras, if it needs any, and returns where they start.
 #[inline(never)]
 pub fn push_extras(all: &mut Vec<Row>, Rare { overlay, material, .. }: &Rare) -> Option<u32> {
-    if overlay.a <= 0.0 && *material == Material::default() {
-        return None;
+    let has_any = overlay.a > 0.0 || *material != Material::default();
+    has_any.then(|| push_changes(all, *overlay, material, None, material.shader().is_some()))
+}
+
+/// Appends the extras of one part that is tiled, and may be keyed. `map_size` is that of its base
+/// colour map.
+#[inline(never)]
+pub fn push_tiled_extras(
+    all: &mut Vec<Row>,
+    rare: Option<&Rare>,
+    map_size: Vec2,
+    keyed: Option<SurfaceValues>,
+) -> u32 {
+    let (overlay, material) =
+        rare.map_or((Color::TRANSPARENT, Material::default()), |it| (it.overlay, it.material));
+    let first = push_changes(all, overlay, &material, keyed, true);
+    let (scale, offset) = material.tiling().unwrap_or((Vec2::ONE, Vec2::ZERO));
+    let region = material.region().map_or([0; 4], Region::to_array).map(|it| it as f32);
+    let mut push = |row: Vec4| all.push(row.to_array().map(f32::to_bits));
+    push((scale, offset).into());
+    push(Vec4::from(region) / map_size.xyxy());
+    if let Some(values) = keyed {
+        push(values.base_color());
+        for transform in (0..5).map(|map| values.uv_transform(map)) {
+            push(transform.matrix2.to_cols_array().into());
+            push(transform.translation.xyxy());
+        }
     }
+    first
+}
+
+/// What the Material sets wins over what a clip does.
+#[inline]
+fn push_changes(
+    all: &mut Vec<Row>,
+    overlay: Color,
+    material: &Material,
+    keyed: Option<SurfaceValues>,
+    with_params: bool,
+) -> u32 {
+    let [metallic, roughness, cutoff] = keyed.map_or([None; 3], |it| it.fractions().map(Some));
     let or_unset = |value: Option<f32>| value.map_or(-1.0, |value| value.clamp(0.0, 1.0));
     let cutoff = match material.alpha_mode() {
-        Some(AlphaMode::Mask(cutoff)) => cutoff.max(0.0),
-        _ => -1.0,
+        Some(AlphaMode::Mask(cutoff)) => Some(cutoff),
+        _ => cutoff,
     };
+    let emissive = material.emissive().or(keyed.map(SurfaceValues::emissive));
     let rows = [
         overlay.with_alpha(overlay.a.clamp(0.0, 1.0)).to_array(),
-        material.emissive().map_or([0.0; 4], |color| color.with_alpha(1.0).to_array()),
+        emissive.map_or([0.0; 4], |color| color.with_alpha(1.0).to_array()),
         [
-            or_unset(material.metallic()),
-            or_unset(material.roughness()),
-            cutoff,
+            or_unset(material.metallic().or(metallic)),
+            or_unset(material.roughness().or(roughness)),
+            cutoff.map_or(-1.0, |cutoff| cutoff.max(0.0)),
             material.depth_bias(),
         ],
     ];
     let first = all.len() as u32;
     all.extend(rows.map(|row| row.map(f32::to_bits)));
-    if material.shader().is_some() {
+    if with_params {
         all.extend(material.params().map(|param| param.to_array().map(f32::to_bits)));
     }
-    Some(first)
+    first
 }
 
 #[inline]

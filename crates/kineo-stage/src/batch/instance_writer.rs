@@ -1,15 +1,17 @@
 //! Writes a Draw as the records that the GPU reads, one for each part of its mesh.
 
 use foldhash::HashMap;
-use glam::{Affine3A, Vec3};
-use kineo_assets::{Library, MeshAsset, Part, Posed};
+use glam::{Affine3A, Vec3, vec2};
+use kineo_assets::{Library, MeshAsset, Part, Posed, Surface, SurfaceValues};
 use kineo_core::math::bounds::placed_box;
 use kineo_core::memory::prefetch::fetch;
 use kineo_core::scene::draw;
-use kineo_core::{AlphaMode, Bounds, Color, DepthTest, Material, Mesh};
+use kineo_core::{Bounds, Color, Mesh};
 
-use crate::batch::batch_key::{Alpha, BatchKeys, Images, State, reads_scene};
-use crate::batch::instance_layout::{Row, matrix_rows, push_extras, push_record};
+use crate::batch::batch_key::{BatchKeys, Images, state};
+use crate::batch::instance_layout::{
+    Row, matrix_rows, push_extras, push_record, push_tiled_extras,
+};
 use crate::cull::view_test::Viewer;
 use crate::interpolate::InterpolatedDraw;
 
@@ -91,6 +93,8 @@ pub struct InstanceWriter {
     details: Vec<LodParams>,
     template: Option<PartTemplate>,
     posed: Posed,
+    /// Whether each node shows, for the Draw in hand, if its mesh hides any.
+    shown: Vec<bool>,
     /// Where each skin's joints start, for the Draw in hand.
     skins: Vec<Option<u32>>,
 }
@@ -236,9 +240,18 @@ impl InstanceWriter {
         }
 
         let hidden = rare.map_or(&[][..], |rare| &rare.hidden);
-        for part in
-            asset.parts.iter().filter(|part| hidden.is_empty() || !asset.hides(part, hidden))
-        {
+        if asset.has_hidden {
+            asset.find_shown(
+                if posed { &self.posed.weights } else { &asset.weights },
+                &mut self.shown,
+            );
+        }
+        for part in &asset.parts {
+            if (asset.has_hidden && !self.shown[part.node as usize])
+                || (!hidden.is_empty() && asset.hides(part.node, hidden))
+            {
+                continue;
+            }
             let (local, bounds) = match (part.skin, skinned_bounds) {
                 (Some(_), Some(bounds)) => (&Affine3A::IDENTITY, bounds),
                 _ if posed => (&part.matrix_in(&self.posed), part.morphed_bounds(&self.posed)),
@@ -249,10 +262,18 @@ impl InstanceWriter {
             let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
             let mirrored =
                 (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
-            let mut state = state(part, material, tint, mirrored, meshes.library);
+            let variant =
+                rare.and_then(|it| it.variant).map_or(0, |it| part.primitive.variant_named(it));
+            let mut state = state(part, variant, material, tint, mirrored, meshes.library);
             if state.blended {
                 state.layer = rare.map_or(0, |rare| rare.layer);
             }
+            let extras = match state.tiled {
+                true => {
+                    Some(self.pack_tiled(part.primitive.surface_in(variant), rare, meshes.library))
+                }
+                false => extras,
+            };
 
             let record = push_record(&mut self.rows, &matrix, tint, extras, joints);
             if !part.primitive.targets.is_empty() {
@@ -289,6 +310,20 @@ impl InstanceWriter {
                 self.template = Some(PartTemplate { key, part: packed, bounds });
             }
         }
+    }
+
+    #[inline(never)]
+    fn pack_tiled(
+        &mut self,
+        surface: &Surface,
+        rare: Option<&draw::Rare>,
+        library: &Library,
+    ) -> u32 {
+        let given = rare.and_then(|rare| library.image(rare.material.texture()?));
+        let map = given.or(surface.maps[0].as_ref().map(|map| &map.texture));
+        let (width, height) = map.map_or((1, 1), |map| map.size);
+        let keyed = surface.values.map(|first| SurfaceValues::at(&self.posed.weights, first));
+        push_tiled_extras(&mut self.rows, rare, vec2(width as f32, height as f32), keyed)
     }
 
     #[inline(always)]
@@ -339,43 +374,6 @@ impl InstanceWriter {
             }
             first
         })
-    }
-}
-
-#[inline]
-pub fn state(
-    part: &Part,
-    material: Option<&Material>,
-    tint: Color,
-    mirrored: bool,
-    library: &Library,
-) -> State {
-    let surface = &part.primitive.surface;
-    let shader = material.and_then(Material::shader);
-    let mode = material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode);
-    let alpha = match mode {
-        AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
-        mode => Alpha::of(mode),
-    };
-    let (additive, reads_scene) = (mode == AlphaMode::Add, reads_scene(shader, library));
-    let depth_test = material.map_or(DepthTest::Visible, Material::depth_test);
-    let depth_write =
-        material.is_none_or(Material::depth_write) && depth_test == DepthTest::Visible && !additive;
-    State {
-        alpha,
-        blended: alpha == Alpha::Blends || tint.a < 1.0 || reads_scene || !depth_write,
-        faded: tint.a < 1.0,
-        unlit: material.and_then(Material::unlit).unwrap_or(surface.unlit),
-        double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
-        mirrored,
-        skinned: part.skin.is_some(),
-        shader,
-        reads_scene,
-        additive,
-        depth_test,
-        depth_write,
-        biased: material.is_some_and(|material| material.depth_bias() != 0.0),
-        layer: 0,
     }
 }
 

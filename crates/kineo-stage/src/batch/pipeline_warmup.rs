@@ -4,8 +4,7 @@
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::{Color, Material, Mesh};
 
-use crate::batch::batch_key::{BatchKey, BatchKeys, Images};
-use crate::batch::instance_writer::state;
+use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
 use crate::interpolate::SceneRef;
 
 /// The frames that are drawn before the first rehearsal, so that it delays neither the start nor a
@@ -45,7 +44,7 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
         for (part, alpha) in asset.parts.iter().flat_map(|it| alphas.iter().map(move |a| (it, a))) {
             let mirrored = part.matrix.matrix3.determinant() < 0.0;
             let tint = Color::WHITE.with_alpha(*alpha);
-            let state = state(part, Some(&material), tint, mirrored, library);
+            let state = state(part, 0, Some(&material), tint, mirrored, library);
             batch_keys.number(&part.primitive, Images::of(&material), state);
         }
     };

@@ -216,9 +216,24 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         if let Some(rare) = draw::rare(draw) {
             reach += rare.material.displacement().abs() / max_scale;
             self.flat.animated += usize::from(rare.animation.clip().is_some());
+            if rare.lights {
+                self.own_lights(draw, &rare.hidden, slot);
+            }
         }
         self.flat.draws.push(FlatDraw { slot, pos: draw.pos, max_scale, reach });
         self.flat.draw_ids.push(draw.id.in_scope(self.scope));
+    }
+
+    /// Takes the lights of a Draw's mesh, as they are at this step.
+    fn own_lights(&mut self, draw: &Draw, hidden: &[u64], slot: Slot) {
+        let Some(mesh) = self.checker.library.mesh(draw.mesh) else { return };
+        let mut posed = kineo_assets::Posed::default();
+        posed.evaluate(mesh, &draw::own_animation(draw));
+        for (node, light) in mesh.lights_in(&posed, &draw::local_matrix(draw)) {
+            if !mesh.hides(node, hidden) {
+                self.light(&light, slot.list, slot);
+            }
+        }
     }
 
     /// Whether a Pose is finite; warns if not.

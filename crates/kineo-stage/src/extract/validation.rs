@@ -57,6 +57,17 @@ impl Checker<'_> {
                 format!("{} hides a node that its mesh lacks; MeshInfo::nodes lists them", user())
             });
         }
+        if let Some((name, asset)) = rare.variant.zip(self.library.mesh(draw.mesh))
+            && !asset.variants.iter().any(|it| hash_name(it) == name)
+        {
+            self.warnings.warn("unknown-variant", name ^ u64::from(draw.mesh), || {
+                format!(
+                    "{} has a variant that its mesh lacks; use one of {:?}",
+                    user(),
+                    asset.variants
+                )
+            });
+        }
         if let Some(more) = animation::rare(&rare.animation) {
             self.joints(draw.mesh, more, &user);
         }

@@ -31,11 +31,7 @@ pub fn all<'a>(
     let mut partners = of_scene(previous);
     let own = of_scene(current)
         .map(move |camera| between(partners.next().unwrap_or(camera), camera, alpha));
-    own.chain(carried.map(|(pose, local)| {
-        let local = between(&local, &local, 1.0);
-        let [eye, target] = [local.eye(), local.target()].map(|point| pose.pos + pose.rot * point);
-        camera::moved(&local, eye, target).with_up(pose.rot * local.up())
-    }))
+    own.chain(carried.map(|(pose, local)| camera::placed(&between(&local, &local, 1.0), pose)))
 }
 
 /// The layers that overlays draw, and other cameras so leave out.

@@ -216,7 +216,10 @@ fn backdrop(sky: &Sky, checker: &mut Checker) -> Backdrop {
     match source(sky) {
         Source::None => Backdrop::None,
         Source::Gradient(colors) => Backdrop::Gradient(colors),
-        Source::Panorama(image) => Backdrop::Panorama(texture(image)),
+        Source::Panorama(image) => {
+            let texture = texture(image);
+            texture.cube_faces().map_or(Backdrop::Panorama(texture), Backdrop::Cube)
+        }
         Source::Cube(images) => {
             let faces = images.map(texture);
             let (side, encoding) = (faces[0].size.0, faces[0].encoding);

@@ -78,7 +78,13 @@ fn with_alpha(page: Arc<Texture>) -> Arc<Texture> {
         return page;
     }
     let levels = vec![texels.iter().flat_map(|texel| [255, 255, 255, texel[0]]).collect()];
-    Arc::new(Texture { name: page.name.clone(), levels, clipped: Vec::new(), ..*page })
+    Arc::new(Texture {
+        name: page.name.clone(),
+        levels,
+        clipped: Vec::new(),
+        container: None,
+        ..*page
+    })
 }
 
 impl Records {

@@ -10,7 +10,8 @@ use kineo_core::math::pose::unit;
 use super::accessor::Accessor;
 use super::file::File;
 use super::hierarchy::Hierarchy;
-use super::schema::{Interpolation, Keyframes, Shape, Whole};
+use super::pointers::{Aim, Pointers};
+use super::schema::{Interpolation, Keyframes, Shape, Target, Whole};
 use crate::animation::clip::{ClipData, Curve, Keys, Track};
 use crate::fault::Result;
 use crate::mesh::MeshAsset;
@@ -18,6 +19,7 @@ use crate::mesh::MeshAsset;
 struct Reader<'a> {
     file: &'a File<'a>,
     hierarchy: &'a Hierarchy,
+    pointers: &'a Pointers,
     mesh: &'a MeshAsset,
     /// For each node with morph targets, where its weights start and how many there are.
     weights: BTreeMap<u32, (u32, usize)>,
@@ -26,13 +28,18 @@ struct Reader<'a> {
 }
 
 /// The clips of `mesh`, which has its nodes and parts.
-pub(super) fn read(file: &File, hierarchy: &Hierarchy, mesh: &MeshAsset) -> Result<Vec<ClipData>> {
+pub(super) fn read(
+    file: &File,
+    hierarchy: &Hierarchy,
+    pointers: &Pointers,
+    mesh: &MeshAsset,
+) -> Result<Vec<ClipData>> {
     let mut weights = BTreeMap::new();
     for part in mesh.parts.iter().filter(|part| !part.primitive.targets.is_empty()) {
         let (_, count) = weights.entry(part.node).or_insert((part.first_weight, 0));
         *count = part.primitive.targets.len().max(*count);
     }
-    let mut reader = Reader { file, hierarchy, mesh, weights, times: BTreeMap::new() };
+    let mut reader = Reader { file, hierarchy, pointers, mesh, weights, times: BTreeMap::new() };
     let clips = file.document.animations.iter().enumerate().map(|(index, animation)| {
         let ((start, duration), tracks) = reader.tracks(index)?;
         let name = animation.name.clone().unwrap_or_default();
@@ -55,11 +62,7 @@ impl Reader<'_> {
                 "samplers",
                 format_args!("{place}.sampler"),
             )?;
-            // An extension may aim a channel at something other than a node.
-            let place = format_args!("{place}.target.node");
-            let kept =
-                channel.target.node.map(|it| it.in_list(&self.hierarchy.places, "nodes", place));
-            let kept = kept.transpose()?.copied().flatten();
+            let aim = self.aim(&channel.target, &format!("{place}.target"))?;
 
             let place = format!("animations[{index}].samplers[{sampler}]");
             let times = self.times(keys.input, &place)?;
@@ -69,12 +72,34 @@ impl Reader<'_> {
             if first < last {
                 start = Some(start.map_or(first, |start| start.min(first)));
             }
-            if let Some(node) = kept {
-                tracks.extend(self.track(node, &channel.target.path, keys, times, &place)?);
+            if let Some((node, aim)) = aim {
+                tracks.extend(self.track(node, aim, keys, times, &place)?);
             }
         }
         tracks.sort_by_key(|track| track.node);
         Ok(((start.filter(|&start| start > 0.0).unwrap_or(0.0), duration), tracks))
+    }
+
+    /// What a channel changes and the node that its track goes with, if that is in the scene.
+    fn aim<'t>(&self, target: &'t Target, place: &str) -> Result<Option<(u32, Aim<'t>)>> {
+        let pointer = &target.extensions.pointer.pointer;
+        let aim = match target.path.as_str() {
+            "pointer" => self.pointers.aim(pointer).or_else(|| {
+                let pointer: String = pointer.chars().take(200).collect();
+                let what = format_args!("kineo cannot animate {pointer:?}, so it keeps its value");
+                self.file.mend(place, what);
+                None
+            }),
+            // Another extension may aim a channel at something other than a node.
+            path => target.node.map(|node| Aim::Node(node, path)),
+        };
+        let node = match &aim {
+            Some(Aim::Node(node, _)) => {
+                *node.in_list(&self.hierarchy.places, "nodes", format_args!("{place}.node"))?
+            }
+            _ => (!self.mesh.nodes.is_empty()).then_some(0),
+        };
+        Ok(node.zip(aim))
     }
 
     fn times(&mut self, index: Whole, place: &str) -> Result<Arc<[f32]>> {
@@ -97,7 +122,7 @@ impl Reader<'_> {
     fn track(
         &self,
         node: u32,
-        path: &str,
+        aim: Aim,
         keyframes: &Keyframes,
         times: Arc<[f32]>,
         place: &str,
@@ -117,6 +142,17 @@ impl Reader<'_> {
                 format_args!("the {} keys of {place} need {count}", times.len()),
             )?;
             output.vouched_for(file, file.fetched())
+        };
+        let path = match aim {
+            Aim::Node(_, path) => path,
+            Aim::Properties { first, count } => {
+                let output =
+                    output([Shape::Scalar, Shape::Vec2, Shape::Vec3, Shape::Vec4][count - 1], 1)?;
+                let keys = output.all(file, |numbers: [f32; 4]| numbers)?;
+                let values = keys.iter().flat_map(|key| &key[..count]).copied().collect();
+                let keys = Keys::Properties { first, count: count as u32, values };
+                return Ok(Some(Track { node, times, curve, keys }));
+            }
         };
         let rest = self.mesh.nodes[node as usize].rest;
         let vectors = |rest: Vec3| {

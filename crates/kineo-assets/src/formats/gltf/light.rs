@@ -20,20 +20,26 @@ const LUMENS_PER_WATT: f64 = 683.0;
 /// The first version of Blender's exporter that converts its watts.
 const CONVERTS_SINCE: (u32, u32) = (3, 4);
 
-pub(super) fn read(document: &Document) -> Vec<Light> {
+/// Each light, with what its written intensity has been multiplied by.
+pub(super) fn read(document: &Document) -> Vec<(Light, f32)> {
     let generator = document.asset.as_ref().and_then(|about| about.generator.as_deref());
     let lights = document.extensions.punctual.lights.iter();
-    lights.map(|light| convert(light, intensity(light, generator.unwrap_or_default()))).collect()
+    let read = |light: &schema::Light| {
+        let (written, generator) = (light.intensity.unwrap_or(1.0), generator.unwrap_or_default());
+        // A light that a clip turns on has no digits to tell its units by.
+        let probe = if written > 0.0 { written } else { LUMENS_PER_WATT };
+        let factor = intensity(light.kind, probe, generator) / probe;
+        (convert(light, intensity(light.kind, written, generator)), factor as f32)
+    };
+    lights.map(read).collect()
 }
 
-fn intensity(light: &schema::Light, generator: &str) -> f64 {
-    let written = light.intensity.unwrap_or(1.0);
+fn intensity(kind: LightKind, written: f64, generator: &str) -> f64 {
     if !generator.contains("Blender") {
         return written;
     }
     // Blender gives a lamp's power over the whole sphere, and a sun's for a square metre.
-    let sphere =
-        if light.kind == LightKind::Directional { 1.0 } else { 4.0 * std::f64::consts::PI };
+    let sphere = if kind == LightKind::Directional { 1.0 } else { 4.0 * std::f64::consts::PI };
     if version(generator).is_some_and(|version| version < CONVERTS_SINCE) {
         written / sphere
     } else if is_unitless(written * sphere) {

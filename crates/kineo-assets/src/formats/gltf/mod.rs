@@ -10,9 +10,12 @@ mod draco;
 mod extensions;
 mod file;
 mod hierarchy;
+mod layers;
 mod light;
 mod material;
+mod material_schema;
 mod meshopt;
+mod pointers;
 mod primitive;
 mod scene;
 mod schema;
@@ -20,6 +23,7 @@ mod skin;
 
 use self::file::File;
 use self::hierarchy::Hierarchy;
+use self::pointers::Pointers;
 use crate::fault::{Flaws, Result};
 use crate::library::decode::Decoder;
 use crate::mesh::MeshAsset;
@@ -39,7 +43,8 @@ pub(super) fn load(decoder: &Decoder, path: &str, bytes: &[u8]) -> Result<(MeshA
 
 fn read(file: &File) -> Result<MeshAsset> {
     let hierarchy = Hierarchy::of(file.document)?;
-    let mut mesh = scene::read(file, &hierarchy)?;
-    mesh.clips = animation::read(file, &hierarchy, &mesh)?;
+    let pointers = Pointers::of(file)?;
+    let mut mesh = scene::read(file, &hierarchy, &pointers)?;
+    mesh.clips = animation::read(file, &hierarchy, &pointers, &mesh)?;
     finish(mesh, |_, node| format!("nodes[{}]", hierarchy.order[node as usize]))
 }

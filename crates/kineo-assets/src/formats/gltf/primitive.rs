@@ -120,7 +120,7 @@ pub(super) fn read<'a>(
         let normal = normals.as_ref().map_or(Vec3::ZERO, |normals| normals.floats(at).into());
         geometry.vertices.push(Vertex { pos, normal });
     }
-    let mapping = Mapping::of(file, primitive.material, place)?;
+    let mapping = Mapping::of(file, primitive, place)?;
     geometry.details = details(&attributes, &mapping, &used)?;
     geometry.targets = targets(&attributes, &used)?;
     if skinned {

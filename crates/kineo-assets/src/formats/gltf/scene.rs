@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
+use kineo_core::Camera;
 use kineo_core::asset::limit::MAX_BYTES;
 use kineo_core::math::pose::unit;
+use kineo_core::scene::id::hash_name;
 use kineo_platform::jobs;
 
 use super::accessor::Accessor;
 use super::file::File;
 use super::hierarchy::Hierarchy;
 use super::material::Surfaces;
+use super::pointers::{Owner, Pointers};
 use super::schema::{self, Shape};
 use super::{light, primitive, skin};
+use crate::animation::properties::{LightValues, Visibility};
 use crate::fault::{Fault, Result};
 use crate::mesh::transform::Transform;
 use crate::mesh::{MeshAsset, MeshNode, Part, Primitive};
@@ -22,9 +26,15 @@ use crate::mesh::{MeshAsset, MeshNode, Part, Primitive};
 type MeshUse = (usize, bool);
 
 /// The nodes, parts, skins and weights of a mesh that is yet to be completed.
-pub(super) fn read(file: &File, hierarchy: &Hierarchy) -> Result<MeshAsset> {
+pub(super) fn read(file: &File, hierarchy: &Hierarchy, pointers: &Pointers) -> Result<MeshAsset> {
     let document = file.document;
-    let mut mesh = MeshAsset { nodes: nodes(file, hierarchy)?, ..MeshAsset::default() };
+    let mut mesh = MeshAsset {
+        nodes: nodes(file, hierarchy, pointers)?,
+        weights: pointers.values.clone(),
+        properties: pointers.values.len(),
+        variants: document.extensions.variants.variants.iter().map(|it| it.name.clone()).collect(),
+        ..MeshAsset::default()
+    };
     let mut users = Vec::new();
     for (place, &at) in (0..).zip(&hierarchy.order).filter(|&(_, &at)| hierarchy.shown[at]) {
         let node = &document.nodes[at];
@@ -36,7 +46,7 @@ pub(super) fn read(file: &File, hierarchy: &Hierarchy) -> Result<MeshAsset> {
         file.spend(copies, declared.primitives.len() * size_of::<Part>())?;
         users.push((place, at, (index.0, node.skin.is_some()), instances));
     }
-    let meshes = primitives(file, users.iter().map(|&(_, _, used, _)| used))?;
+    let meshes = primitives(file, users.iter().map(|&(_, _, used, _)| used), pointers)?;
 
     let mut skins = BTreeMap::new();
     for (node, at, used, instances) in users {
@@ -83,23 +93,46 @@ fn check_joint(file: &File, mesh: usize, joint: u32, skin: usize) -> Result<()> 
     Ok(())
 }
 
-fn nodes(file: &File, hierarchy: &Hierarchy) -> Result<Vec<MeshNode>> {
+fn nodes(file: &File, hierarchy: &Hierarchy, pointers: &Pointers) -> Result<Vec<MeshNode>> {
     let lights = light::read(file.document);
     let node = |&at: &usize| {
         let node = &file.document.nodes[at];
         let place = format_args!("nodes[{at}].extensions.KHR_lights_punctual.light");
         let light = node.extensions.punctual.as_ref().filter(|_| hierarchy.shown[at]);
-        let light = light.map(|it| it.light.in_list(&lights, "lights", place)).transpose()?;
+        let index = light.map(|it| it.light);
+        let light = index.map(|it| it.in_list(&lights, "lights", place)).transpose()?;
+        let start = index.and_then(|it| pointers.start_of(Owner::Light(it.0)));
+        let place = format_args!("nodes[{at}].camera");
+        let lens = node.camera.map(|it| it.in_list(&file.document.cameras, "cameras", place));
         Ok(MeshNode {
             name: node.name.clone().unwrap_or_default(),
             parent: hierarchy.parents[at].and_then(|parent| hierarchy.places[parent]),
             rest: transform(file, node, at),
-            light: light.copied(),
+            light: light.map(|(light, _)| *light),
+            light_values: start.zip(light).map(|(start, (_, factor))| LightValues(start, *factor)),
+            camera: lens.transpose()?.filter(|_| hierarchy.shown[at]).map(camera),
+            visibility: match pointers.start_of(Owner::Node(at)) {
+                Some(start) => Visibility::Keyed(start),
+                None if node.extensions.visibility.visible == Some(false) => Visibility::Hidden,
+                None => Visibility::Shown,
+            },
             extras: node.extras.as_ref().map(|json| json.get().into()),
             ..MeshNode::default()
         })
     };
     hierarchy.order.iter().map(node).collect()
+}
+
+/// It looks along −z. Its picture is as wide as the window is, whatever the file says.
+fn camera(declared: &schema::Camera) -> Camera {
+    let camera = Camera::look_at(Vec3::ZERO, Vec3::NEG_Z);
+    let Some(lens) = declared.perspective.as_ref().or(declared.orthographic.as_ref()) else {
+        return camera;
+    };
+    let camera = lens.yfov.map_or(camera, |it| camera.with_fov_y(it));
+    let camera = lens.ymag.map_or(camera, |it| camera.with_orthographic(2.0 * it.abs()));
+    let camera = lens.znear.map_or(camera, |it| camera.with_near(it));
+    lens.zfar.map_or(camera, |it| camera.with_far(it))
 }
 
 fn transform(file: &File, node: &schema::Node, at: usize) -> Transform {
@@ -154,6 +187,7 @@ fn instances(file: &File, node: usize) -> Result<Option<Vec<Affine3A>>> {
 fn primitives(
     file: &File,
     uses: impl Iterator<Item = MeshUse>,
+    pointers: &Pointers,
 ) -> Result<BTreeMap<MeshUse, Vec<Arc<Primitive>>>> {
     let mut meshes: BTreeMap<_, _> = uses.map(|used| (used, Vec::new())).collect();
     let mut wanted = Vec::new();
@@ -167,21 +201,39 @@ fn primitives(
     if least.fold(0, u64::saturating_add) > MAX_BYTES {
         return Err(Fault::past_limit("it unpacks to"));
     }
-    let materials = wanted.iter().filter_map(|(_, primitive, _)| primitive.material).collect();
+    let materials = wanted.iter().flat_map(|(_, primitive, _)| {
+        primitive
+            .extensions
+            .variants
+            .mappings
+            .iter()
+            .map(|it| it.material)
+            .chain(primitive.material)
+    });
+    let materials = materials.collect();
     let (surfaces, shapes) = jobs::join(
-        || Surfaces::read(file, materials),
+        || Surfaces::read(file, materials, pointers),
         || jobs::map(&wanted, |(used, it, place)| primitive::read(file, it, place, used.1)),
     );
     let shapes = shapes.into_iter().collect::<Result<Vec<_>>>()?;
     let mut surfaces = surfaces?;
 
-    for ((used, declared, _), shape) in wanted.into_iter().zip(shapes) {
+    for ((used, declared, place), shape) in wanted.into_iter().zip(shapes) {
         let Some(shape) = shape else { continue };
         let surface = surfaces.get(declared.material, shape.unlit);
-        meshes
-            .entry(used)
-            .or_default()
-            .push(Arc::new(shape.geometry.finish(shape.topology, surface)));
+        let mut primitive = shape.geometry.finish(shape.topology, surface);
+        for mapping in &declared.extensions.variants.mappings {
+            for index in &mapping.variants {
+                let place = format_args!("{place}.extensions.KHR_materials_variants");
+                let names = &file.document.extensions.variants.variants;
+                let name = hash_name(&index.in_list(names, "variants", place)?.name);
+                primitive.variants.push((name, surfaces.get(Some(mapping.material), shape.unlit)));
+            }
+        }
+        if primitive.variants.len() >= usize::from(u16::MAX) {
+            return Err(Fault::malformed("it has 65,535 variants or more").at(place));
+        }
+        meshes.entry(used).or_default().push(Arc::new(primitive));
     }
     Ok(meshes)
 }

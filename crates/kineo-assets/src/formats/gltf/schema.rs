@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, Unexpected, Visitor};
 use serde_json::value::RawValue;
 
+pub(super) use super::material_schema::*;
 use crate::fault::{Fault, Result};
 
 /// An index, a count or a code. glTF lets these be written `3.0` as well as `3`.
@@ -71,6 +72,7 @@ pub(super) struct Document {
     pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
     pub buffer_views: Vec<View>,
+    pub cameras: Vec<Camera>,
     pub images: Vec<Image>,
     pub materials: Vec<Material>,
     pub meshes: Vec<Mesh>,
@@ -96,6 +98,34 @@ pub(super) struct About {
 pub(super) struct DocumentExtensions {
     #[serde(rename = "KHR_lights_punctual")]
     pub punctual: Lights,
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: Variants,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Variants {
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Variant {
+    pub name: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Camera {
+    pub perspective: Option<Projection>,
+    pub orthographic: Option<Projection>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Projection {
+    pub yfov: Option<f32>,
+    pub ymag: Option<f32>,
+    pub znear: Option<f32>,
+    pub zfar: Option<f32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -194,6 +224,21 @@ pub(super) struct Channel {
 pub(super) struct Target {
     pub node: Option<Whole>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Pointer,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Pointer {
+    pub pointer: String,
 }
 
 #[derive(Deserialize)]
@@ -276,114 +321,6 @@ pub(super) struct Image {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Material {
-    pub pbr_metallic_roughness: Pbr,
-    pub normal_texture: Option<TextureUse>,
-    pub occlusion_texture: Option<TextureUse>,
-    pub emissive_texture: Option<TextureUse>,
-    pub emissive_factor: [f32; 3],
-    pub alpha_mode: Option<AlphaMode>,
-    pub alpha_cutoff: Option<f32>,
-    pub double_sided: bool,
-    pub extensions: MaterialExtensions,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(super) enum AlphaMode {
-    Opaque,
-    Mask,
-    Blend,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Pbr {
-    pub base_color_factor: Option<[f32; 4]>,
-    pub base_color_texture: Option<TextureUse>,
-    pub metallic_factor: Option<f32>,
-    pub roughness_factor: Option<f32>,
-    pub metallic_roughness_texture: Option<TextureUse>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<serde::de::IgnoredAny>,
-    #[serde(rename = "KHR_materials_emissive_strength")]
-    pub glow: Glow,
-    #[serde(flatten)]
-    pub others: OtherExtensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Glow {
-    pub emissive_strength: Option<f32>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct TextureUse {
-    pub index: Whole,
-    #[serde(default)]
-    pub tex_coord: Whole,
-    /// Of a normal map only.
-    pub scale: Option<f32>,
-    /// Of an occlusion map only.
-    pub strength: Option<f32>,
-    #[serde(default)]
-    pub extensions: TextureUseExtensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct TextureUseExtensions {
-    #[serde(rename = "KHR_texture_transform")]
-    pub transform: TextureTransform,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct TextureTransform {
-    pub offset: [f32; 2],
-    pub rotation: f32,
-    pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<Whole>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Texture {
-    pub sampler: Option<Whole>,
-    pub source: Option<Whole>,
-    pub extensions: TextureExtensions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct TextureExtensions {
-    #[serde(rename = "EXT_texture_webp")]
-    pub webp: Webp,
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct Webp {
-    pub source: Option<Whole>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Sampler {
-    pub mag_filter: Whole,
-    pub min_filter: Whole,
-    pub wrap_s: Whole,
-    pub wrap_t: Whole,
-}
-
-#[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Mesh {
     pub primitives: Vec<Primitive>,
@@ -406,6 +343,20 @@ pub(super) struct Primitive {
 pub(super) struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub draco: Option<Draco>,
+    #[serde(default, rename = "KHR_materials_variants")]
+    pub variants: VariantUses,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct VariantUses {
+    pub mappings: Vec<VariantUse>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct VariantUse {
+    pub material: Whole,
+    pub variants: Vec<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -426,6 +377,7 @@ pub(super) struct Node {
     pub rotation: [f32; 4],
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<Whole>,
+    pub camera: Option<Whole>,
     pub skin: Option<Whole>,
     pub weights: Option<Vec<f32>>,
     pub extras: Option<Box<RawValue>>,
@@ -439,8 +391,15 @@ pub(super) struct NodeExtensions {
     pub punctual: Option<LightUse>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Instancing,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: NodeVisibility,
     #[serde(flatten)]
     pub others: OtherExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeVisibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -19,6 +19,8 @@ pub struct MeshFacts {
     pub triangles: u64,
     pub clips: Vec<ClipInfo>,
     pub nodes: Vec<NodeInfo>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<String>,
 }
 
 /// Wraps the facts of a model.
@@ -45,6 +47,11 @@ impl MeshInfo {
     /// Its animation clips, in the file's order.
     pub fn clips(&self) -> &[ClipInfo] {
         &self.0.clips
+    }
+
+    /// The names that [`Draw::with_variant`](crate::Draw::with_variant) takes.
+    pub fn variants(&self) -> &[String] {
+        &self.0.variants
     }
 
     /// Its nodes, parents before their children: a level's objects, or a character's joints.
@@ -130,6 +137,10 @@ pub struct NodeFacts {
     pub own_mesh: Option<String>,
     pub light: Option<Light>,
     pub extras: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub camera: Option<crate::Camera>,
+    #[serde(default, skip_serializing_if = "crate::serial::is_default")]
+    pub is_hidden: bool,
 }
 
 /// A node's Pose and scale at rest, local to its parent.
@@ -184,7 +195,17 @@ impl NodeInfo {
         self.0.mesh
     }
 
-    /// Its light, already placed in the model's space.
+    /// Whether the file hides it or a node above it, at rest. It still collides in a level.
+    pub fn is_hidden(&self) -> bool {
+        self.0.is_hidden
+    }
+
+    /// Its camera, already placed in the model's space.
+    pub fn camera(&self) -> Option<crate::Camera> {
+        self.0.camera
+    }
+
+    /// Its light, already placed in the model's space; `None` if it is hidden.
     pub fn light(&self) -> Option<Light> {
         self.0.light
     }

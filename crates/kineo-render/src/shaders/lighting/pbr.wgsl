@@ -10,26 +10,32 @@ const PI = 3.14159265;
 // What a dielectric reflects head-on.
 const DIELECTRIC = 0.04;
 
-// The BRDF times the cosine of the light's angle. `to_eye` and `to_light` have length 1.
-fn reflected(here: Surface, to_eye: vec3f, to_light: vec3f) -> vec3f {
-    let halfway = unit_or_zero(to_eye + to_light);
-    let n_l = saturate(dot(here.normal, to_light));
-    let n_v = abs(dot(here.normal, to_eye));
-    let n_h = saturate(dot(here.normal, halfway));
+// GGX, with Smith's height-correlated visibility. `to_eye` and `to_light` have length 1.
+fn ggx_lobe(normal: vec3f, given_roughness: f32, to_eye: vec3f, to_light: vec3f) -> f32 {
+    let n_l = saturate(dot(normal, to_light));
+    let n_v = abs(dot(normal, to_eye));
+    let n_h = saturate(dot(normal, unit_or_zero(to_eye + to_light)));
     // A perfect mirror would show a point light in no pixel at all.
-    let roughness = max(here.roughness, 0.05);
+    let roughness = max(given_roughness, 0.05);
     let alpha2 = roughness * roughness * roughness * roughness;
-
-    // GGX, with Smith's height-correlated visibility and Schlick's Fresnel term.
     let spread = n_h * n_h * (alpha2 - 1.0) + 1.0;
     let distribution = alpha2 / (PI * spread * spread);
     let masking = n_l * sqrt(mix(n_v * n_v, 1.0, alpha2)) + n_v * sqrt(mix(n_l * n_l, 1.0, alpha2));
-    let specular = distribution * 0.5 / max(masking, 1e-6);
-    let grazing = fifth_power(1.0 - saturate(dot(to_eye, halfway)));
+    return distribution * 0.5 / max(masking, 1e-6);
+}
 
+// The BRDF times the cosine of the light's angle.
+fn reflected(here: Surface, to_eye: vec3f, to_light: vec3f) -> vec3f {
+#ifdef HAS_LAYERS
+    return layered_reflected(here, to_eye, to_light);
+#else
+    let specular = ggx_lobe(here.normal, here.roughness, to_eye, to_light);
+    // Schlick's Fresnel term.
+    let grazing = fifth_power(1.0 - saturate(dot(to_eye, unit_or_zero(to_eye + to_light))));
     let dielectric = mix(here.color / PI, vec3f(specular), mix(DIELECTRIC, 1.0, grazing));
     let metal = mix(here.color, vec3f(1.0), grazing) * specular;
-    return mix(dielectric, metal, here.metallic) * n_l;
+    return mix(dielectric, metal, here.metallic) * saturate(dot(here.normal, to_light));
+#endif
 }
 
 fn fifth_power(x: f32) -> f32 {
@@ -81,36 +87,56 @@ fn in_sky(dir: vec3f) -> vec3f {
     return vec3f(dir.x * view.sky.z - dir.z * view.sky.y, dir.y, dir.x * view.sky.y + dir.z * view.sky.z);
 }
 
-fn sky_light(here: Surface, to_eye: vec3f) -> vec3f {
-    let n_v = saturate(dot(here.normal, to_eye));
-    // Karis's fit to the BRDF summed over all directions: head-on reflectance × scale + bias.
-    let fit = here.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
+// The sky as a surface of this roughness mirrors it.
+fn sky_mirrored(normal: vec3f, roughness: f32, to_eye: vec3f) -> vec3f {
+    if !SKY_LIGHT {
+        return vec3f();
+    }
+    // A rough surface's lobe leans from the mirror direction towards the normal.
+    let mirror = mix(reflect(-to_eye, normal), normal, roughness * roughness * 0.8);
+    return textureSampleLevel(sky_specular, smooth_sampler, in_sky(mirror), roughness * view.sky.w).rgb * view.sky.x;
+}
+
+// The sky as a white matte surface shows it.
+fn sky_around(normal: vec3f) -> vec3f {
+    if !SKY_LIGHT {
+        return vec3f();
+    }
+    return textureSampleLevel(sky_diffuse, smooth_sampler, in_sky(normal), 0.0).rgb * view.sky.x;
+}
+
+// Karis's fit to the specular BRDF summed over all directions: head-on reflectance × x + y.
+fn summed_lobe(roughness: f32, n_v: f32) -> vec2f {
+    let fit = roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
     let edge = min(fit.x * fit.x, exp2(-9.28 * n_v)) * fit.x + fit.y;
-    let scale = fit.z - 1.04 * edge;
-    let bias = fit.w + 1.04 * edge;
+    return fit.zw + vec2f(-1.04, 1.04) * edge;
+}
+
+fn sky_light(here: Surface, to_eye: vec3f) -> vec3f {
+    let summed = summed_lobe(here.roughness, saturate(dot(here.normal, to_eye)));
     let head_on = mix(vec3f(DIELECTRIC), here.color, here.metallic);
     // Light that bounces between facets more than once leaves as if diffuse. Without it rough
     // metal is too dark; with it, a white surface under a white sky vanishes, as it should.
-    let once = saturate(head_on * scale + bias);
-    let again = head_on * head_on * (1.0 - scale - bias);
+    let once = saturate(head_on * summed.x + summed.y);
+    let again = head_on * head_on * (1.0 - summed.x - summed.y);
     let diffuse = again + here.color * (1.0 - here.metallic) * saturate(1.0 - once - again);
-
-    // A rough surface's lobe leans from the mirror direction towards the normal.
-    let mirror = mix(reflect(-to_eye, here.normal), here.normal, here.roughness * here.roughness * 0.8);
-    let seen = textureSampleLevel(sky_specular, smooth_sampler, in_sky(mirror), here.roughness * view.sky.w).rgb;
-    let around = textureSampleLevel(sky_diffuse, smooth_sampler, in_sky(here.normal), 0.0).rgb;
-    return (seen * once + around * diffuse) * view.sky.x;
+    return sky_mirrored(here.normal, here.roughness, to_eye) * once + sky_around(here.normal) * diffuse;
 }
 
 fn lit(here: Surface, pixel: vec2f, position: vec3f, facing: vec3f) -> vec3f {
     let to_eye = to_eye_from(position);
+#ifdef HAS_LAYERS
+    var sum = layered_surroundings(here, position, to_eye) + here.emissive * (1.0 - coat_share(to_eye));
+#else
     var indirect = view.ambient * here.color;
     if SKY_LIGHT && view.sky.x > 0.0 {
         indirect += sky_light(here, to_eye);
     }
-    var direct = directional_light(here, position, facing, to_eye);
+    var sum = indirect * here.occlusion + here.emissive;
+#endif
+    sum += directional_light(here, position, facing, to_eye);
     if LOCAL_LIGHTS {
-        direct += local_light(here, cluster_of(pixel, position), position, facing, to_eye);
+        sum += local_light(here, cluster_of(pixel, position), position, facing, to_eye);
     }
-    return direct + indirect * here.occlusion + here.emissive;
+    return sum;
 }

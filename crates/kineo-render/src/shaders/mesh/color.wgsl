@@ -23,10 +23,15 @@ struct CutOut {
     @builtin(sample_mask) kept: u32,
 }
 
+fn is_in_other_layer(here: Surface) -> bool {
+    let is_solid = select(1.0, here.alpha, BLENDS) * (1.0 - clarity(here)) >= SOLID_ALPHA;
+    return (ONLY_SOLID || ONLY_TRANSLUCENT) && is_solid != ONLY_SOLID;
+}
+
 @fragment
 fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let here = surface_at(in, front).here;
-    if (ONLY_SOLID || ONLY_TRANSLUCENT) && (here.alpha >= SOLID_ALPHA) != ONLY_SOLID {
+    if is_in_other_layer(here) {
         discard;
     }
     return shaded(in, here, front);
@@ -36,7 +41,7 @@ fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location
 fn cut_fragment(in: Fragment, @builtin(front_facing) front: bool) -> CutOut {
     let sampled = surface_at(in, front);
     let kept = kept_samples(in, sampled.alphas);
-    if kept == 0u {
+    if kept == 0u || is_in_other_layer(sampled.here) {
         discard;
     }
     return CutOut(shaded(in, sampled.here, front), kept);
@@ -53,10 +58,17 @@ fn shaded(in: Fragment, given: Surface, front: bool) -> vec4f {
     }
     // More than a half float holds would become infinite, and spread through the bloom.
     color = clamp(color, vec3f(), vec3f(6e4));
+    var overlay = vec4f();
     if in.numbers.x != 0u {
-        let overlay = row(in.numbers.x - 1u);
-        color = mix(color, overlay.rgb, overlay.a);
+        overlay = row(in.numbers.x - 1u);
     }
-    color = mix(color, select(view.fog_color.rgb, vec3f(), ADDITIVE), fog_at(in.position));
-    return vec4f(clamp(color, vec3f(), vec3f(6e4)), opacity(in, here));
+    let fog = fog_at(in.position);
+    color = mix(mix(color, overlay.rgb, overlay.a), select(view.fog_color.rgb, vec3f(), ADDITIVE), fog);
+    var shown = vec4f(color, 1.0);
+#ifdef HAS_LAYERS
+    if TRANSMISSION {
+        shown = thinned(color, here, in.pixel.xy, (1.0 - overlay.a) * (1.0 - fog));
+    }
+#endif
+    return vec4f(clamp(shown.rgb, vec3f(), vec3f(6e4)), shown.a * opacity(in, here));
 }

@@ -17,7 +17,11 @@ fn shadow_fragment(in: Fragment) {
     let threshold = (f32((texel.x ^ texel.y) * 2u + texel.y) + 0.5) / 4.0;
     // A little of the other hemisphere is kept, for the filter to read at the rim.
     let behind = PARABOLOID && dot(normalize(in.position - view.lens.eye), view.lens.back) > 0.2;
-    if behind || (CUTS && kept_samples(in, sampled.alphas) == 0u) || opacity(in, sampled.here) < threshold {
+    var blocked = opacity(in, sampled.here);
+#ifdef HAS_LAYERS
+    blocked *= 1.0 - transmitted_share(sampled.here);
+#endif
+    if behind || (CUTS && kept_samples(in, sampled.alphas) == 0u) || blocked < threshold {
         discard;
     }
 }

@@ -13,6 +13,9 @@ override PARABOLOID: bool;
 override SAMPLE_COUNT: u32;
 // Whether its Material has a depth bias.
 override BIASED: bool;
+// Whether its extras have a tiling and a region, and whether also the values from a clip.
+override TILED: bool;
+override KEYED: bool;
 // Whether the colours of `color_map` have been multiplied by their alpha.
 override PREMULTIPLIED: bool;
 // Whether alpha cuts holes, by a cutoff or by the game's `discard`.
@@ -25,6 +28,7 @@ struct Map {
     linear: vec4f,
     offset: vec2f,
     uv_set: f32,
+    // 1 if it is there, and 2 if its colours also have straight alpha whatever the alpha mode.
     present: f32,
 }
 
@@ -37,6 +41,9 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     maps: array<Map, 5>,
+#ifdef HAS_LAYERS
+    layers: LayerValues,
+#endif
 }
 
 @group(1) @binding(0) var<uniform> material: Material;
@@ -65,8 +72,8 @@ struct Fragment {
     @location(4) center_uvs: vec4f,
     @location(5) @interpolate(perspective, centroid) vertex_color: vec4f,
     @location(6) @interpolate(flat) tint: vec4f,
-    // Its extras, and the seed of its dither.
-    @location(7) @interpolate(flat) numbers: vec2u,
+    // Its extras, the seed of its dither, and the bits of its scale.
+    @location(7) @interpolate(flat) numbers: vec3u,
     // The position at the centroid, and 1. Mesa's software renderer corrects a centroid's values
     // for the perspective at the pixel's centre, and dividing by what the 1 has become undoes that.
     @location(8) @interpolate(perspective, centroid) inside: vec4f,
@@ -95,25 +102,67 @@ fn uv_for(map: Map, uvs: vec4f) -> vec2f {
     return mat2x2f(map.linear.xy, map.linear.zw) * select(uvs.xy, uvs.zw, map.uv_set > 0.5) + map.offset;
 }
 
-fn read_map(source: texture_2d<f32>, source_sampler: sampler, map: Map, in: Fragment) -> vec4f {
-    let center = uv_for(map, in.center_uvs);
-    if SAMPLE_COUNT == 1u {
-        return textureSample(source, source_sampler, center);
+// One of the material's five, as a clip has moved it.
+fn map_at(slot: u32, in: Fragment) -> Map {
+    var map = material.maps[slot];
+    if KEYED {
+        map.linear = row(in.numbers.x + 9u + 2u * slot);
+        map.offset = row(in.numbers.x + 10u + 2u * slot).xy;
     }
-    return textureSampleGrad(source, source_sampler, uv_for(map, in.uvs / in.inside.w), dpdx(center), dpdy(center));
+    return map;
+}
+
+// Where a map is read, and the derivatives of that.
+struct Reading {
+    uv: vec2f,
+    across: vec2f,
+    down: vec2f,
+}
+
+fn reading_of(source: texture_2d<f32>, map: Map, in: Fragment) -> Reading {
+    let center = uv_for(map, in.center_uvs);
+    let whole = Reading(uv_for(map, in.uvs / in.inside.w), dpdx(center), dpdy(center));
+    if !TILED {
+        return whole;
+    }
+    let region = row(in.numbers.x + 7u);
+    if region.z == 0.0 {
+        return whole;
+    }
+    // It repeats within the region, and keeps half a texel from its edges.
+    let within = select(fract(whole.uv), whole.uv, abs(whole.uv - 0.5) < vec2f(0.5001));
+    let margin = min(0.5 / vec2f(textureDimensions(source)), region.zw * 0.5);
+    let uv = region.xy + clamp(within * region.zw, margin, region.zw - margin);
+    return Reading(uv, whole.across * region.zw, whole.down * region.zw);
+}
+
+fn read_map(source: texture_2d<f32>, source_sampler: sampler, map: Map, in: Fragment) -> vec4f {
+    if SAMPLE_COUNT == 1u && !TILED {
+        return textureSample(source, source_sampler, uv_for(map, in.center_uvs));
+    }
+    let reading = reading_of(source, map, in);
+    return textureSampleGrad(source, source_sampler, reading.uv, reading.across, reading.down);
+}
+
+// A normal map's texel, as a direction in the world.
+fn bumped(normal: vec3f, tangent: vec4f, texel: vec3f, scale: f32) -> vec3f {
+    let bump = texel * 2.0 - 1.0;
+    let along = unit_or_zero(tangent.xyz);
+    let across = along * bump.x + cross(normal, along) * (tangent.w * bump.y);
+    return unit_or_zero(across * scale + normal * bump.z);
 }
 
 // With straight alpha.
 fn base_texel(in: Fragment) -> vec4f {
-    let texel = read_map(color_map, color_sampler, material.maps[0], in);
+    let texel = read_map(color_map, color_sampler, map_at(0u, in), in);
     if !PREMULTIPLIED {
         return texel;
     }
-    let alpha = max(texel.a, 1e-6);
+    let alpha = select(max(texel.a, 1e-6), 1.0, material.maps[0].present > 1.5);
 #ifdef HAS_UNWEIGHTED_MAP
     if SHADES_ALPHA {
         // The game may show a clear texel, so its own colour is kept as far as rounding allows.
-        let own = read_map(unweighted_map, color_sampler, material.maps[0], in).rgb;
+        let own = read_map(unweighted_map, color_sampler, map_at(0u, in), in).rgb;
         let error = 0.004 * sqrt(texel.rgb) + 1.5e-4;
         return vec4f(clamp(own, (texel.rgb - error) / alpha, (texel.rgb + error) / alpha), texel.a);
     }
@@ -127,6 +176,9 @@ fn dither_of(in: Fragment) -> f32 {
 
 fn surface_at(in: Fragment, front: bool) -> Sampled {
     var color = material.color;
+    if KEYED {
+        color = row(in.numbers.x + 8u);
+    }
     var here = Surface(vec3f(), 1.0, unit_or_zero(in.normal), material.metallic, material.roughness, material.emissive, 1.0);
     if in.numbers.x != 0u {
         let emissive = row(in.numbers.x);
@@ -144,8 +196,8 @@ fn surface_at(in: Fragment, front: bool) -> Sampled {
         let texel = base_texel(in);
 #ifdef HAS_SPREAD_MAP
         if SPREADS {
-            let center = uv_for(material.maps[0], in.center_uvs);
-            alphas = alphas_at(spread_map, color_sampler, uv_for(material.maps[0], in.uvs / in.inside.w), dpdx(center), dpdy(center), texel.a);
+            let reading = reading_of(color_map, map_at(0u, in), in);
+            alphas = alphas_at(spread_map, color_sampler, reading.uv, reading.across, reading.down, texel.a);
             alphas.low *= color.a;
             alphas.high *= color.a;
         }
@@ -155,19 +207,20 @@ fn surface_at(in: Fragment, front: bool) -> Sampled {
 #endif
 #ifdef HAS_PBR_MAPS
     if ALL_MAPS {
-        let metal = read_map(metal_map, metal_sampler, material.maps[1], in);
-        let bump = read_map(normal_map, normal_sampler, material.maps[2], in).xyz * 2.0 - 1.0;
-        let occlusion = read_map(occlusion_map, occlusion_sampler, material.maps[3], in).r;
-        here.emissive *= read_map(emissive_map, emissive_sampler, material.maps[4], in).rgb;
+        let metal = read_map(metal_map, metal_sampler, map_at(1u, in), in);
+        let bump = read_map(normal_map, normal_sampler, map_at(2u, in), in).xyz;
+        let occlusion = read_map(occlusion_map, occlusion_sampler, map_at(3u, in), in).r;
+        here.emissive *= read_map(emissive_map, emissive_sampler, map_at(4u, in), in).rgb;
         here.metallic *= metal.b;
         here.roughness *= metal.g;
         here.occlusion = mix(1.0, occlusion, material.occlusion_strength);
         if material.maps[2].present > 0.5 {
-            let tangent = unit_or_zero(in.tangent.xyz);
-            let across = tangent * bump.x + cross(here.normal, tangent) * (in.tangent.w * bump.y);
-            here.normal = unit_or_zero(across * material.normal_scale + here.normal * bump.z);
+            here.normal = bumped(here.normal, in.tangent, bump, material.normal_scale);
         }
     }
+#endif
+#ifdef HAS_LAYERS
+    here.roughness = 1.0 - (1.0 - here.roughness) * read_layers(in, front);
 #endif
     here.color = color.rgb * in.tint.rgb;
     here.alpha = select(color.a, alpha_at(alphas, dither_of(in)), SPREADS && SHADES_ALPHA);
@@ -211,6 +264,15 @@ fn opacity(in: Fragment, here: Surface) -> f32 {
     return in.tint.a * select(1.0, saturate(here.alpha), BLENDS);
 }
 
+// How much of what is behind a surface can be left as it is, by blending.
+fn clarity(here: Surface) -> f32 {
+    var share = 0.0;
+#ifdef HAS_LAYERS
+    share = clear_share(here);
+#endif
+    return share;
+}
+
 // A bit for each of the pixel's samples that is not cut away.
 fn kept_samples(in: Fragment, alphas: Alphas) -> u32 {
     var cutoff = material.cutoff;
@@ -233,9 +295,14 @@ fn biased_depth(clip: vec4f, position: vec3f, bias: f32) -> f32 {
     return select(clip.z, depth * clip.w, clip.z < clip.w);
 }
 
-fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f) -> Fragment {
+fn fragment_of(rest: Vertex, index: u32, entry: vec2u, own_uvs: vec4f, color: vec4f) -> Fragment {
     let vertex = in_world(rest, index, entry);
     let instance = instance_at(entry.x);
+    var uvs = own_uvs;
+    if TILED {
+        let tiling = row(instance.extras + 6u);
+        uvs = vec4f(uvs.xy * tiling.xy + tiling.zw, uvs.zw);
+    }
     var position = vertex.position;
 #ifdef CUSTOM
     position += displace(point_at(position, vertex.normal, uvs.xy, entry, instance.extras));
@@ -249,10 +316,15 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, uvs: vec4f, color: vec4f)
     if SPREADS {
         seed = dither_seed(index, vec4f(0.0, 0.0, 0.0, 1.0) * matrix_of(entry));
     }
+    var scale = 1.0;
+#ifdef HAS_LAYERS
+    let matrix = matrix_of(entry);
+    scale = pow(max(abs(dot(matrix[0].xyz, cofactors_of(matrix)[0])), 1e-30), 1.0 / 3.0);
+#endif
     // A constant 1 would not be interpolated.
     let inside = vec4f(position, f32(index != 0xffffffffu));
     return Fragment(
-        pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, instance.tint, vec2u(instance.extras, seed), inside,
+        pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, instance.tint, vec3u(instance.extras, seed, bitcast<u32>(scale)), inside,
 #ifdef CUSTOM
         moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
 #endif
