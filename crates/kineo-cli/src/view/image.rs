@@ -61,7 +61,7 @@ impl Game for ImageViewer {
         }
         match &mut self.angles {
             Some(angles) if input.held(MouseButton::Left) => {
-                *angles += input.motion() * vec2(0.2, -0.2)
+                *angles += input.mouse_motion() * vec2(0.004, -0.004)
             }
             Some(_) => {}
             None => self.pan.steer(input, dt),

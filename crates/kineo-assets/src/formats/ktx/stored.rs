@@ -71,7 +71,9 @@ impl<'a> Stored<'a> {
                 Box::new(ruzstd::decoding::StreamingDecoder::new(data).map_err(garbled)?)
             }
             Some(other) => {
-                return Err(Fault::unsupported(format!("it is packed by {other:?}; use Zstandard")));
+                return Err(Fault::unsupported(format!(
+                    "it is packed by {other:?}; use Zstandard"
+                )));
             }
         };
         let mut bytes = Vec::new();
