@@ -36,6 +36,7 @@ pub use formats::unsupported::Foreign;
 pub use library::decode::Format;
 pub use library::mesh_table::MeshTable;
 pub use library::{Library, Packs, region_fits};
+pub use mesh::builtin::card;
 pub use mesh::transform::Transform;
 pub use mesh::{
     Filter, Influence, Layers, Level, Map, MeshAsset, MeshNode, MorphTarget, Part, Primitive,

@@ -76,6 +76,7 @@ pub use scene::debug::{DebugView, Line};
 pub use scene::draw::Draw;
 pub use scene::effects::{AmbientOcclusion, ColorGrading, DepthOfField, ScreenEffect, Vignette};
 pub use scene::emitter::Emitter;
+pub use scene::forms::{Billboard, Outline};
 pub use scene::group::Group;
 pub use scene::id::Id;
 pub use scene::light::{Light, LightKind};

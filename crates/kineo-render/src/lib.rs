@@ -23,8 +23,9 @@
 //! | `prepass`, if an effect needs it | instances | depth and normals |
 //! | `shadows`, for the Sun | instances | its cascades |
 //! | `ambient_occlusion`, if it is on | the prepass | the share of ambient light in each pixel |
+//! | `outlines`, if any is in view | instances | the marks that the colour pass draws lines around |
 //! | `occlusion`, if it is on | instances, a depth pyramid | the lists of those not hidden |
-//! | `color`, ending with `opaque_copy` if a shader reads the scene, `blending`, `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour, with MSAA |
+//! | `color`, ending with `opaque_copy` if anything reads the scene, `blending`, `particles` and `lines` | instances, lights, those cubes and maps | linear HDR colour, with MSAA |
 //! | `clear`, for a transparent image | | the camera's part of that image |
 //! | `post`: `depth_of_field`, `bloom`, `tone_map`, then `fxaa` | the HDR colour, and the prepass if they ask | the camera's output: part of the window or of an image |
 //! | `sprites` | quads, 2D lights | the sums of light sprites, then that output |

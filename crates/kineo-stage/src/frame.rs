@@ -172,6 +172,8 @@ pub struct Batch {
     /// If it is part of a faded Draw that has several, a number that only the Batches of that Draw
     /// have. They are side by side.
     pub joined: Option<u32>,
+    /// If it is blended, how many of its camera's particles are drawn before it.
+    pub particles: u32,
 }
 
 /// The sizes of one frame's work.

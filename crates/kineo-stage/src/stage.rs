@@ -20,7 +20,7 @@ use crate::extract::scene_pair::ScenePair;
 use crate::extract::validation::Checker;
 use crate::frame::{Counts, Frame};
 use crate::interpolate::joints::JointAttachment;
-use crate::particles::Particles;
+use crate::particles::{self, Particles};
 use crate::sprites::SpriteStage;
 use crate::views::Views;
 use crate::views::cameras;
@@ -188,8 +188,9 @@ impl Stage {
         let tests = &views.tests[..];
         jobs.find(context, tests, searched);
         jobs.customs.find(context, tests, checker);
+        particles::meshes::find(&mut jobs.particles, context, time, tests);
         for (view, test) in frame.cameras.iter_mut().zip(tests) {
-            view.particles.gather(&self.particles, time, test);
+            view.particles.gather(&self.particles, time, test, library);
         }
         debug_lines::draw(
             frame,
@@ -207,11 +208,11 @@ impl Stage {
             (self.static_batches.list(), self.static_batches.end());
         batcher.begin(jobs.outputs(), context, frame);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            batcher.merge(index, jobs.outputs(), &mut view.batches);
+            batcher.merge(index, jobs.outputs(), Some(&view.particles), &mut view.batches);
         }
         let visible = batcher.written;
         for (index, shadow) in (frame.cameras.len()..).zip(&mut frame.shadows) {
-            batcher.merge(index, jobs.outputs(), &mut shadow.batches);
+            batcher.merge(index, jobs.outputs(), None, &mut shadow.batches);
         }
         batcher.finish(jobs.outputs_mut(), frame);
         frame.rehearsal = self.warmup.is_due(library).then(|| {

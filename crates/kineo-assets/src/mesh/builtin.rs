@@ -179,3 +179,25 @@ fn cone() -> Geometry {
     cap(&mut shape, -1.0);
     shape
 }
+
+/// A rectangle that faces +z and shows an image of sRGB texels, from its top left corner to its bottom
+/// right one.
+pub fn card(
+    name: &str,
+    [top_left, bottom_right]: [glam::Vec2; 2],
+    size: (u32, u32),
+    texels: Vec<u8>,
+) -> crate::Primitive {
+    let mut quad = Geometry::default();
+    square(&mut quad, Vec3::Z, Vec3::Y, 0.0);
+    for (vertex, detail) in quad.vertices.iter_mut().zip(&quad.details) {
+        vertex.pos =
+            (top_left + (bottom_right - top_left) * glam::Vec2::from(detail.uvs[0])).extend(0.0);
+    }
+    let texture = Arc::new(with_mipmaps(name, size, Encoding::Srgb, texels));
+    let sampler = crate::Sampler { wrap: [crate::Wrap::Clamp; 2], ..Default::default() };
+    let mut surface = Surface::default();
+    surface.maps[0] =
+        Some(crate::Map { texture, sampler, uv_set: 0, uv_transform: glam::Affine2::IDENTITY });
+    quad.finish(Topology::Triangles, Arc::new(surface))
+}

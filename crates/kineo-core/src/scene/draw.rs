@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::modifier::{has_modifiers, placed};
 use crate::math::pose::unit;
+use crate::scene::forms::{Billboard, Form, Outline};
 use crate::scene::id::hash_name;
 use crate::{Animation, Color, Id, Material, Mesh, Pose};
 
@@ -67,6 +68,15 @@ pub struct Rare {
     /// See [`Draw::with_lights`].
     #[serde(skip_serializing_if = "crate::serial::is_default")]
     pub lights: bool,
+    /// What it shows in place of its mesh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
+    /// See [`Draw::with_billboard`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub billboard: Option<Billboard>,
+    /// See [`Draw::with_outline`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
 }
 
 impl Default for Rare {
@@ -81,6 +91,9 @@ impl Default for Rare {
             layer: 0,
             variant: None,
             lights: false,
+            form: None,
+            billboard: None,
+            outline: None,
         }
     }
 }
@@ -242,7 +255,7 @@ impl Draw {
         self.with_rare(|rare| rare.lights = lights)
     }
 
-    fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+    pub(super) fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
         crate::memory::rare_fields::edit(&mut self.rare, change);
         self
     }

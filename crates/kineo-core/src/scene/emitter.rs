@@ -6,13 +6,14 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Id, Image};
+use crate::serial::is_default;
+use crate::{Color, Id, Image, Mesh, Region, SpriteSheet};
 
 /// A source of particles: smoke, sparks, dust.
 ///
 /// The host runs the particles, and they never touch the Model. Each keeps the look that it was
-/// born with, moves in world space, and lives out its time after the Emitter is gone. They are
-/// unlit, and face the camera. [`Emitter2d`](crate::Emitter2d) makes one for the plane.
+/// born with, moves in world space, and lives out its time after the Emitter is gone. By default
+/// they are unlit, and face the camera. [`Emitter2d`](crate::Emitter2d) makes one for the plane.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Emitter {
     /// Tells it from other Emitters, and seeds its particles. Unique among a Scene's Emitters.
@@ -54,6 +55,41 @@ pub struct Life {
     pub layers: u32,
     /// The layer among the Sprites, for a 2D Emitter.
     pub layer_2d: Option<i32>,
+    /// With the first of its cells that are played, and their number.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sheet: Option<(SpriteSheet, u32, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stretch: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub softness: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lit: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub body: Body,
+}
+
+impl Life {
+    /// The cell of its sheet that shows at a fraction of the life.
+    pub fn region(&self, fraction: f32) -> Option<Region> {
+        let (sheet, first, count) = self.sheet?;
+        Some(
+            sheet.region(
+                first.saturating_add(((fraction * count as f32) as u32).min(count.max(1) - 1)),
+            ),
+        )
+    }
+}
+
+/// What particles are drawn as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Body {
+    /// Each is a square that faces the camera.
+    #[default]
+    Square,
+    /// See [`Emitter::with_mesh`].
+    Mesh(Mesh),
+    /// See [`Emitter::with_trail`].
+    Trail,
 }
 
 /// One to four values, spread evenly from birth to death.
@@ -90,6 +126,11 @@ impl Emitter {
             additive: false,
             layers: 1,
             layer_2d: None,
+            sheet: None,
+            stretch: 0.0,
+            softness: 0.0,
+            lit: None,
+            body: Body::Square,
         };
         let settings = Settings {
             rate: 0.0,
@@ -183,7 +224,44 @@ impl Emitter {
 
     /// What each particle shows, on a square. Default: a soft dot.
     pub fn with_image(self, image: Image) -> Self {
-        self.set(|settings| settings.life.image = Some(image))
+        self.set(|settings| (settings.life.image, settings.life.sheet) = (Some(image), None))
+    }
+
+    /// Each particle plays these cells of a sheet once, evenly from birth to death.
+    pub fn with_sheet(self, sheet: SpriteSheet, cells: Range<u32>) -> Self {
+        let played = (sheet, cells.start, cells.end.saturating_sub(cells.start));
+        self.with_image(sheet.image()).set(|settings| settings.life.sheet = Some(played))
+    }
+
+    /// Points each particle's top along its velocity, and lengthens it by the way that it goes in
+    /// this many seconds, as for sparks and rain. Default: 0, which does neither.
+    pub fn with_stretch(self, seconds: f32) -> Self {
+        self.set(|settings| settings.life.stretch = seconds)
+    }
+
+    /// Particles fade out over this distance in front of an opaque surface, so that no edge shows
+    /// where smoke meets the ground. Default: 0.
+    pub fn with_softness(self, distance: f32) -> Self {
+        self.set(|settings| settings.life.softness = distance)
+    }
+
+    /// Whether the Scene's lights and shadows fall on them. Default: only on meshes.
+    pub fn with_lit(self, lit: bool) -> Self {
+        self.set(|settings| settings.life.lit = Some(lit))
+    }
+
+    /// Each particle is this mesh, scaled by its size and tinted by its colour. A spin tumbles it.
+    pub fn with_mesh(self, mesh: Mesh) -> Self {
+        self.set(|settings| settings.life.body = Body::Mesh(mesh))
+    }
+
+    /// Joins the particles, in the order of their births, into a band that follows the Emitter. Its
+    /// width is their size. This also sets the velocity to zero, and a rate of 60 if there is none.
+    pub fn with_trail(self) -> Self {
+        let rate = if self.rate() > 0.0 { self.rate() } else { 60.0 };
+        self.with_rate(rate)
+            .with_velocity(Vec3::ZERO)
+            .set(|settings| settings.life.body = Body::Trail)
     }
 
     /// Whether particles add their light to what is behind them, as fire does. Default: false.
@@ -239,6 +317,8 @@ pub fn broken_field(emitter: &Emitter) -> Option<&'static str> {
         ("spin", settings.spin.is_finite()),
         ("gravity", life.gravity.is_finite()),
         ("drag", life.drag.is_finite()),
+        ("stretch", life.stretch.is_finite()),
+        ("softness", life.softness.is_finite()),
         ("size", life.size.values.iter().all(|size| size.is_finite())),
         ("color", life.color.values.iter().all(|color| color.is_finite())),
     ];

@@ -1,7 +1,7 @@
 //! The [`Scene`] that `view` returns, with its 3D Nodes and its settings.
 //!
 //! - Nodes: `draw`, `light`, `emitter`, `group`, `shared` and `custom`. An `id` pairs a Node across
-//!   two Scenes, and a `material` changes a Draw's surfaces.
+//!   two Scenes, and a `material` changes a Draw's surfaces. `forms` has the Draws that are not meshes.
 //! - Settings: `camera`, `sky`, `post_settings`, `effects`, `quality`, `window` and `debug`.
 //!
 //! A new kind of Node gets a file here, or in the folder of its subject, and a variant of [`Node`].
@@ -14,6 +14,7 @@ pub mod debug;
 pub mod draw;
 pub mod effects;
 pub mod emitter;
+pub mod forms;
 pub mod group;
 pub mod id;
 pub mod light;

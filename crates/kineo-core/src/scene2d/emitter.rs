@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Emitter, Id, Image, Node};
+use crate::{Color, Emitter, Id, Image, Node, SpriteSheet};
 
 /// A source of particles that stay in the plane, and are painted among the Sprites.
 ///
@@ -96,6 +96,16 @@ impl Emitter2d {
     /// What each particle shows. Default: a plain square.
     pub fn with_image(self, image: Image) -> Self {
         Emitter2d(self.0.with_image(image))
+    }
+
+    /// See [`Emitter::with_sheet`].
+    pub fn with_sheet(self, sheet: SpriteSheet, cells: Range<u32>) -> Self {
+        Emitter2d(self.0.with_sheet(sheet, cells))
+    }
+
+    /// See [`Emitter::with_stretch`]. Default: 0.
+    pub fn with_stretch(self, seconds: f32) -> Self {
+        Emitter2d(self.0.with_stretch(seconds))
     }
 
     /// Whether particles add their light to what is behind them, as fire does. Default: false.

@@ -5,7 +5,7 @@
 //! writes its depth, is drawn, and then puts the earlier depth back.
 
 use kineo_assets::{Primitive, Topology};
-use kineo_stage::{Alpha, Batch, BatchKey};
+use kineo_stage::{Alpha, Batch, BatchKey, Drawn};
 
 /// The least alpha at which a blended surface is solid. Paint programs often leave a little under 1.
 pub const SOLID_ALPHA: f32 = 0.98;
@@ -70,6 +70,7 @@ impl Hull {
 /// What the plan depends on in a BatchKey.
 #[derive(Clone, Copy)]
 pub struct BlendTraits {
+    is_decal: bool,
     faded: bool,
     /// Whether its own alpha is its opacity.
     blends: bool,
@@ -96,6 +97,7 @@ impl BlendTraits {
             && (deforms || hull == Hull::Any || (hull == Hull::Convex && state.double_sided));
         let is_split = blends && folded && state.depth_write;
         BlendTraits {
+            is_decal: state.form == Drawn::Decal,
             faded: state.faded,
             blends,
             hides: is_surface && can_be_solid && state.depth_write,
@@ -119,6 +121,8 @@ pub struct BlendDraw {
 /// The draws of one view's blended Batches.
 #[derive(Default)]
 pub struct BlendPlan {
+    /// The decals, which go before all else.
+    pub decals: Vec<BlendDraw>,
     /// Those that hide things, which go with the opaque ones.
     pub first: Vec<BlendDraw>,
     /// From back to front.
@@ -128,6 +132,7 @@ pub struct BlendPlan {
 impl BlendPlan {
     /// `traits` gives `None` for a Batch that cannot be drawn.
     pub fn make(&mut self, batches: &[Batch], traits: impl Fn(&Batch) -> Option<BlendTraits>) {
+        self.decals.clear();
         self.first.clear();
         self.sorted.clear();
         for group in batches.chunk_by(|a, b| a.joined.is_some() && a.joined == b.joined) {
@@ -146,6 +151,9 @@ impl BlendPlan {
     }
 
     fn add(&mut self, batch: Batch, traits: BlendTraits) {
+        if traits.is_decal {
+            return self.decals.push(BlendDraw { batch, layer: Layer::Whole });
+        }
         if traits.faded && traits.hides && traits.overlaps {
             return instances(&batch).for_each(|it| self.add_faded([(it, traits)].into_iter()));
         }

@@ -9,13 +9,15 @@ use wgpu::{BindingResource, LoadOp, ShaderStages, StoreOp};
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::{binding, start_warm_up};
 use crate::passes::ambient_occlusion::AmbientOcclusionPass;
+use crate::passes::blending::BlendDraw;
 use crate::passes::context::FrameContext;
 use crate::passes::lines::Lines;
 use crate::passes::meshes::Meshes;
 use crate::passes::occlusion;
 use crate::passes::occlusion::OcclusionCuller;
 use crate::passes::opaque_copy::OpaqueCopy;
-use crate::passes::particles::Particles;
+use crate::passes::outlines::Outlines;
+use crate::passes::particles::{Particles, Prepared};
 use crate::passes::shadows::ShadowPass;
 use crate::passes::sky::Sky;
 use crate::pipelines::key::MeshPass;
@@ -42,6 +44,7 @@ pub struct ColorPass {
     lights: Vec<GpuLight>,
     lines: Lines,
     particles: Particles,
+    outlines: Outlines,
     occlusion: OnceCell<occlusion::Pipelines>,
     ambient_occlusion: AmbientOcclusionPass,
     opaque_copy: OpaqueCopy,
@@ -55,11 +58,13 @@ impl ColorPass {
             [STORAGE, STORAGE, STORAGE, CUBE, CUBE, DEPTH_ARRAY, DEPTH_ARRAY, SAMPLER, COMPARISON];
         let bindings: Vec<_> =
             shared.into_iter().chain(lit.map(|kind| (ShaderStages::FRAGMENT, kind))).collect();
+        let view_layout = gpu.layout("view", &bindings);
         ColorPass {
-            view_layout: gpu.layout("view", &bindings),
             lights: Vec::new(),
             lines: Lines::default(),
-            particles: Particles::default(),
+            particles: Particles::new(&view_layout),
+            view_layout,
+            outlines: Outlines::default(),
             occlusion: OnceCell::new(),
             ambient_occlusion: AmbientOcclusionPass::default(),
             opaque_copy: OpaqueCopy::default(),
@@ -109,92 +114,178 @@ impl ColorPass {
         view: &CameraView,
         targets: &CameraTargets,
         attachments: &ColorTargets,
-        inputs: Inputs,
+        mut inputs: Inputs,
     ) {
-        let uniform = context.uniform(GpuView::of_camera(
+        let sky = inputs.sky.lighting(&frame.look);
+        let uniform = context.uniform(GpuView::of_camera(frame, view, targets.size, sky));
+        let (gpu, meshes) = (context.gpu, inputs.meshes);
+        let state_of = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state;
+        let (plan, blended) = (&meshes.plans[inputs.camera], &view.batches.blended);
+        let needs_colors = blended.iter().any(|it| state_of(it).needs_scene());
+        let needs_distances = needs_colors || !plan.decals.is_empty() || view.particles.soft;
+        let bindings = self.bind(context, frame, view, &uniform, &inputs);
+        let mut drawing = Drawing {
             frame,
             view,
-            targets.size,
-            inputs.sky.lighting(&frame.look),
-        ));
-        let bindings = self.bind(context, frame, view, &uniform, &inputs);
-        let Inputs { camera, meshes, library, sky, culler, .. } = inputs;
+            targets,
+            attachments,
+            meshes,
+            bindings,
+            screen: ScreenGroups::default(),
+        };
+        let outlines = self.outlines.prepare(context, frame, view, targets, meshes);
+        let lines = self.lines.prepare(context, view, targets.samples);
+
+        // A pass ends only where something has to read what it has drawn.
+        let after_hiding = if plan.restores() { End::Pause } else { End::Last };
+        let has_decals = !plan.decals.is_empty();
+        let after_opaque = match (needs_colors && !has_decals, needs_distances) {
+            (true, _) => End::Resolve,
+            (false, true) => End::Pause,
+            (false, false) => after_hiding,
+        };
+        let mut pass = self.draw_opaque(context, &mut drawing, &mut inputs, after_opaque);
+        let mut distances = context.cache.white.clone();
+        if needs_distances {
+            drop(pass);
+            distances = self.opaque_copy.distances(context, &view.lens, targets, attachments);
+            if has_decals {
+                drawing.provide(gpu, ScreenInput::Opaque, &[&context.cache.white, &distances]);
+                let mut decals = drawing.begin(
+                    context,
+                    None,
+                    if needs_colors { End::Resolve } else { End::Pause },
+                );
+                context.counts.draw_calls +=
+                    meshes.draw_blended(&mut decals, &plan.decals, &drawing.screen);
+            }
+            if needs_colors {
+                let colors = self.opaque_copy.colors(context, targets, attachments);
+                if blended.iter().any(|it| state_of(it).transmits) {
+                    self.opaque_copy.blur(context, &colors);
+                }
+                drawing.provide(gpu, ScreenInput::Opaque, &[&colors, &distances]);
+            }
+            pass = drawing.begin(context, None, after_hiding);
+        }
+        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.first, &drawing.screen);
+        if plan.restores() {
+            drop(pass);
+            let (copy, (width, height)) = (targets.depth_copy(gpu), targets.size);
+            context.copy(&attachments.depth, [0, 0, width, height], copy);
+            drawing.provide(gpu, ScreenInput::EarlierDepth, &[copy]);
+            pass = drawing.begin(context, None, End::Last);
+        }
+
         let mut prepare = |billboards: &Billboards| {
-            self.particles.prepare(context, billboards, &uniform, library, targets.samples)
+            self.particles.prepare(context, billboards, inputs.library, meshes.lighting, &distances)
         };
         let warm_up = frame.rehearsal.as_ref().and_then(|_| prepare(&Billboards::one()));
         let particles = prepare(&view.particles);
+        context.counts.draw_calls +=
+            drawing.draw_sorted(&mut pass, &plan.sorted, particles.as_ref());
+        lines.inspect(|lines| lines.draw(&mut pass));
+        outlines.inspect(|outlines| outlines.draw(&mut pass));
+        if let Some(batch_keys) = frame.rehearsal.clone() {
+            start_warm_up(&mut pass);
+            pass.set_bind_group(0, &drawing.bindings, &[]);
+            meshes.warm_up(&mut pass, MeshPass::Color, batch_keys, &drawing.screen);
+            warm_up.inspect(|particles| _ = particles.draw(&mut pass, 0..1));
+        }
+    }
+
+    /// Draws the opaque Batches and the sky, and returns the pass still open.
+    fn draw_opaque(
+        &mut self,
+        context: &mut FrameContext,
+        drawing: &mut Drawing,
+        inputs: &mut Inputs,
+        end: End,
+    ) -> wgpu::RenderPass<'static> {
+        let (gpu, &mut Drawing { frame, view, targets, meshes, .. }) = (context.gpu, &mut *drawing);
         let background = match view.camera.is_overlay() {
             true => None,
-            false => sky.background(context, &frame.look, &view.lens, targets),
-        };
-        let lines = self.lines.prepare(context, view, targets.samples);
-        let [r, g, b, a] = linear_clear_color(&frame.look, view).to_array().map(f64::from);
-        // A 2D camera gets its clear colour after the tone map.
-        let clear = if view.framing.is_some() {
-            wgpu::Color::TRANSPARENT
-        } else {
-            wgpu::Color { r, g, b, a }
-        };
-        let (gpu, screen) = (context.gpu, &mut ScreenGroups::default());
-        let provide = |screen: &mut ScreenGroups, input, views: &[&wgpu::TextureView]| {
-            meshes.pipelines.screen_layouts.bind(gpu, screen, input, targets.samples, views)
+            false => inputs.sky.background(context, &frame.look, &view.lens, targets),
         };
         if let Some(settings) = frame.look.ambient_occlusion.filter(|_| view.has_opaque_parts()) {
             let shares = self.ambient_occlusion.draw(context, settings, &view.lens, targets);
-            provide(screen, ScreenInput::Occlusion, &[&shares]);
+            drawing.provide(gpu, ScreenInput::Occlusion, &[&shares]);
         }
-
-        let (mut clear, mut indirect, opaque) = (Some(clear), None, &view.batches.opaque);
-        if let Some(culler) = culler {
+        // A 2D camera gets its clear colour after the tone map.
+        let clear = linear_clear_color(&frame.look, view) * f32::from(view.framing.is_none());
+        let [r, g, b, a] = clear.to_array().map(f64::from);
+        let (mut clear, mut indirect) = (Some(wgpu::Color { r, g, b, a }), None);
+        let (opaque, screen) = (&view.batches.opaque, &drawing.screen);
+        if let Some(culler) = inputs.culler.take() {
             let pipelines = self.occlusion.get_or_init(|| occlusion::Pipelines::new(gpu));
             if culler.early(context, pipelines, frame, view, meshes) {
-                let mut pass = begin(attachments, context, &bindings, clear.take(), End::Pause);
+                let mut pass = drawing.begin(context, clear.take(), End::Pause);
                 context.counts.draw_calls +=
                     meshes.draw(&mut pass, MeshPass::Color, opaque, Some(culler.draws()), screen);
                 drop(pass);
-                culler.late(context, pipelines, &attachments.depth, meshes);
+                culler.late(context, pipelines, &drawing.attachments.depth, meshes);
                 indirect = Some(culler.draws());
             }
         }
-        let (plan, restores) = (&meshes.plans[camera], meshes.plans[camera].restores());
-        let state_of = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state;
-        let reads_scene = view.batches.blended.iter().any(|it| state_of(it).needs_scene());
-        let after_hiding = if restores { End::Pause } else { End::Last };
-        let end = if reads_scene { End::Resolve } else { after_hiding };
-        let mut pass = begin(attachments, context, &bindings, clear, end);
+        let mut pass = drawing.begin(context, clear, end);
         context.counts.draw_calls +=
             meshes.draw(&mut pass, MeshPass::Color, opaque, indirect, screen);
         if let Some(background) = background {
             background.draw(&mut pass);
-            pass.set_bind_group(0, &bindings, &[]);
+            pass.set_bind_group(0, &drawing.bindings, &[]);
         }
-        if reads_scene {
-            drop(pass);
-            let copies = self.opaque_copy.draw(context, &view.lens, targets, attachments);
-            if view.batches.blended.iter().any(|it| state_of(it).transmits) {
-                self.opaque_copy.blur(context, &copies[0]);
-            }
-            provide(screen, ScreenInput::Opaque, &copies.each_ref());
-            pass = begin(attachments, context, &bindings, None, after_hiding);
+        pass
+    }
+}
+
+/// What the passes of one camera's colour share.
+struct Drawing<'a> {
+    frame: &'a Frame,
+    view: &'a CameraView,
+    targets: &'a CameraTargets,
+    attachments: &'a ColorTargets,
+    meshes: &'a Meshes,
+    bindings: wgpu::BindGroup,
+    screen: ScreenGroups,
+}
+
+impl Drawing<'_> {
+    fn begin(
+        &self,
+        context: &mut FrameContext,
+        clear: Option<wgpu::Color>,
+        end: End,
+    ) -> wgpu::RenderPass<'static> {
+        begin(self.attachments, context, &self.bindings, clear, end)
+    }
+
+    fn provide(&mut self, gpu: &Gpu, input: ScreenInput, views: &[&wgpu::TextureView]) {
+        self.meshes.pipelines.screen_layouts.bind(
+            gpu,
+            &mut self.screen,
+            input,
+            self.targets.samples,
+            views,
+        );
+    }
+
+    /// Draws meshes and particles from back to front, and returns the draw calls.
+    fn draw_sorted(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        sorted: &[BlendDraw],
+        particles: Option<&Prepared>,
+    ) -> usize {
+        let (mut drawn, mut calls) = (0, 0);
+        let runs = sorted.chunk_by(|a, b| a.batch.particles == b.batch.particles);
+        for (run, behind) in
+            runs.map(|run| (run, run[0].batch.particles)).chain([(&[][..], u32::MAX)])
+        {
+            calls += particles.map_or(0, |it| it.draw(pass, drawn..behind));
+            calls += self.meshes.draw_blended(pass, run, &self.screen);
+            drawn = behind.max(drawn);
         }
-        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.first, screen);
-        if restores {
-            drop(pass);
-            let (copy, (width, height)) = (targets.depth_copy(gpu), targets.size);
-            context.copy(&attachments.depth, [0, 0, width, height], copy);
-            provide(screen, ScreenInput::EarlierDepth, &[copy]);
-            pass = begin(attachments, context, &bindings, None, End::Last);
-        }
-        context.counts.draw_calls += meshes.draw_blended(&mut pass, &plan.sorted, screen);
-        context.counts.draw_calls += particles.map_or(0, |particles| particles.draw(&mut pass));
-        lines.inspect(|lines| lines.draw(&mut pass));
-        if let Some(batch_keys) = frame.rehearsal.clone() {
-            start_warm_up(&mut pass);
-            pass.set_bind_group(0, &bindings, &[]);
-            meshes.warm_up(&mut pass, MeshPass::Color, batch_keys, screen);
-            warm_up.inspect(|particles| _ = particles.draw(&mut pass));
-        }
+        calls
     }
 }
 

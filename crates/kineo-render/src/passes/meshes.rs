@@ -1,9 +1,10 @@
 //! Records the instanced draws of a view's Batches.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use kineo_assets::Library;
-use kineo_stage::{Batch, BatchKey, CameraView, Frame};
+use kineo_stage::{Batch, BatchKey, CameraView, Drawn, Frame, State};
 
 use crate::gpu::Gpu;
 use crate::passes::blending::{BlendDraw, BlendPlan, BlendTraits, Hull, Layer};
@@ -15,6 +16,7 @@ use crate::resources::cache::Geometry;
 use crate::resources::instances::Instances;
 use crate::resources::material::{AlphaUsage, Overrides};
 use crate::resources::shader_textures;
+use crate::resources::text_cards::TextCards;
 use crate::resources::view_uniforms::GpuView;
 
 /// What drawing one of a frame's BatchKeys takes.
@@ -25,6 +27,7 @@ struct PreparedMesh {
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
     displaces: bool,
+    state: State,
 }
 
 impl PreparedMesh {
@@ -50,7 +53,8 @@ pub struct IndirectDraws<'a> {
 pub struct Meshes {
     pub instances: Instances,
     pub pipelines: Pipelines,
-    lighting: Lighting,
+    pub lighting: Lighting,
+    text_cards: TextCards,
     /// For each of this frame's BatchKeys.
     prepared: Vec<Option<PreparedMesh>>,
     /// For each of this frame's cameras.
@@ -63,6 +67,7 @@ impl Meshes {
             instances: Instances::new(gpu),
             pipelines,
             lighting: Lighting::default(),
+            text_cards: TextCards::default(),
             prepared: Vec::new(),
             plans: Vec::new(),
         }
@@ -89,8 +94,18 @@ impl Meshes {
 
         let shader_of =
             |batch_key: &BatchKey| batch_key.state.shader.and_then(|shader| library.shader(shader));
+        if self.text_cards.prepare(frame, library, warnings) {
+            cache.sweep();
+        }
+        let with_cards = frame.batch_keys.iter().map(|it| match &it.text {
+            Some((hash, _)) => {
+                Cow::Owned(BatchKey { primitive: self.text_cards.get(*hash).clone(), ..it.clone() })
+            }
+            None => Cow::Borrowed(it),
+        });
+        let batch_keys: Vec<_> = with_cards.collect();
         self.prepared.clear();
-        for batch_key in &frame.batch_keys {
+        for batch_key in &batch_keys {
             let (images, shader) = (batch_key.images, shader_of(batch_key));
             let overrides = Overrides {
                 base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),
@@ -106,15 +121,14 @@ impl Meshes {
                     geometry,
                     surface: cache.surface(gpu, batch_key.surface(), overrides, warnings),
                     displaces: shader.is_some_and(|shader| shader.displaces),
+                    state: batch_key.state,
                 },
             ));
         }
 
         let traits = |batch: &Batch| {
-            let (batch_key, prepared) = (
-                &frame.batch_keys[batch.batch_key as usize],
-                &self.prepared[batch.batch_key as usize],
-            );
+            let (batch_key, prepared) =
+                (&batch_keys[batch.batch_key as usize], &self.prepared[batch.batch_key as usize]);
             let PreparedMesh { geometry, displaces, .. } = prepared.as_ref()?;
             let hull = geometry.hull.get_or_init(|| Hull::of(&batch_key.primitive));
             Some(BlendTraits::of(batch_key, *hull, *displaces))
@@ -129,14 +143,15 @@ impl Meshes {
             level: 0,
             entries: 0..1,
             joined: None,
+            particles: 0,
         });
         let (blended, opaque): (Vec<_>, Vec<_>) =
-            expected.partition(|batch| frame.batch_keys[batch.batch_key as usize].state.blended);
+            expected.partition(|batch| batch_keys[batch.batch_key as usize].state.blended);
         let mut warm_up = BlendPlan::default();
         warm_up.make(&blended, traits);
 
         let mut need = |batch: &Batch, pass: MeshPass, layer: Layer| {
-            let batch_key = &frame.batch_keys[batch.batch_key as usize];
+            let batch_key = &batch_keys[batch.batch_key as usize];
             let Some(prepared) = &mut self.prepared[batch.batch_key as usize] else { return };
             prepared.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
                 let shader = shader_of(batch_key);
@@ -148,14 +163,23 @@ impl Meshes {
             need(batch, MeshPass::Color, Layer::Whole);
         }
         for plan in self.plans.iter().chain([&warm_up]) {
-            plan.first
-                .iter()
-                .chain(&plan.sorted)
+            [&plan.decals, &plan.first, &plan.sorted]
+                .into_iter()
+                .flatten()
                 .for_each(|it| need(&it.batch, MeshPass::Color, it.layer));
         }
         for view in frame.cameras.iter().filter(|view| has_prepass(view)) {
             for batch in view.batches.opaque.iter().chain(&opaque) {
                 need(batch, MeshPass::Prepass, Layer::Whole);
+            }
+        }
+        for batch in frame
+            .cameras
+            .iter()
+            .flat_map(|view| view.batches.opaque.iter().chain(&view.batches.blended))
+        {
+            if batch_keys[batch.batch_key as usize].state.outline > 0 {
+                need(batch, MeshPass::Outline, Layer::Whole);
             }
         }
         for shadow in &frame.shadows {
@@ -179,9 +203,11 @@ impl Meshes {
             .map_or(0..0, |prepared| prepared.geometry.levels[batch.level as usize].clone())
     }
 
-    /// Whether a shader moves a Batch's vertices.
+    /// Whether a Batch's vertices may be outside its primitive's box.
     pub fn displaces(&self, batch: &Batch) -> bool {
-        self.prepared[batch.batch_key as usize].as_ref().is_some_and(|prepared| prepared.displaces)
+        self.prepared[batch.batch_key as usize].as_ref().is_some_and(|it| {
+            it.displaces || it.state.billboard.is_some() || it.state.form != Drawn::Mesh
+        })
     }
 
     /// Draws a triangle of each of these BatchKeys, for whichever instance comes first.

@@ -9,6 +9,7 @@ pub(crate) mod lines;
 pub(crate) mod meshes;
 pub(crate) mod occlusion;
 pub(crate) mod opaque_copy;
+pub(crate) mod outlines;
 pub(crate) mod particles;
 pub(crate) mod prepass;
 pub(crate) mod shadows;

@@ -1,4 +1,5 @@
-//! Copies the colours and the distances of what is opaque, for the surfaces that read the scene.
+//! Copies the colours and the distances of what is opaque, for decals, soft particles and the
+//! surfaces that read the scene.
 
 use foldhash::HashMap;
 use kineo_core::Pass;
@@ -22,15 +23,15 @@ pub struct OpaqueCopy {
 }
 
 impl OpaqueCopy {
-    /// Returns the two copies of what is in `drawn`, whose colour has been resolved.
-    pub fn draw(
+    /// The distances of what is in `drawn`.
+    pub fn distances(
         &mut self,
         context: &mut FrameContext,
         lens: &Lens,
         targets: &CameraTargets,
         drawn: &ColorTargets,
-    ) -> [TextureView; 2] {
-        let (gpu, (width, height)) = (context.gpu, targets.size);
+    ) -> TextureView {
+        let gpu = context.gpu;
         let pipeline = self.distances.entry(targets.samples).or_insert_with(|| {
             let files = [
                 depths_alias(targets.samples),
@@ -41,22 +42,33 @@ impl OpaqueCopy {
             ];
             SimplePipeline::new(&gpu.shader("distances", &files), "distances", DISTANCES).build(gpu)
         });
-        let copies = targets.effect_textures("opaque", || {
-            let mut colors = copy_of("opaque colors", drawn.resolved.texture(), targets.size);
-            colors.mip_level_count = width.min(height).ilog2() + 1;
-            colors.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
-            vec![gpu.view(&colors), gpu.view(&texture("opaque distances", targets.size, DISTANCES))]
-        });
-        context.copy(&drawn.resolved, [0, 0, width, height], &copies[0]);
+        let label = "opaque distances";
+        let copy = &targets
+            .effect_textures(label, || vec![gpu.view(&texture(label, targets.size, DISTANCES))])[0];
         let uniform = context.uniform(GpuLens::of(lens, Pass::Color));
         let resources = [uniform.binding(), BindingResource::TextureView(&drawn.depth)];
         let clear = LoadOp::Clear(wgpu::Color::BLACK);
-        SimpleDraw::fullscreen(gpu, pipeline, resources).draw(&mut context.begin_color_pass(
-            "distances",
-            &copies[1],
-            clear,
-        ));
-        [copies[0].clone(), copies[1].clone()]
+        SimpleDraw::fullscreen(gpu, pipeline, resources)
+            .draw(&mut context.begin_color_pass(label, copy, clear));
+        copy.clone()
+    }
+
+    /// A copy of its colour, which has been resolved.
+    pub fn colors(
+        &self,
+        context: &mut FrameContext,
+        targets: &CameraTargets,
+        drawn: &ColorTargets,
+    ) -> TextureView {
+        let (width, height) = targets.size;
+        let copy = &targets.effect_textures("opaque colors", || {
+            let mut colors = copy_of("opaque colors", drawn.resolved.texture(), targets.size);
+            colors.mip_level_count = width.min(height).ilog2() + 1;
+            colors.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+            vec![context.gpu.view(&colors)]
+        })[0];
+        context.copy(&drawn.resolved, [0, 0, width, height], copy);
+        copy.clone()
     }
 
     /// Fills the smaller levels of the copy of the colours, which rough glass reads.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kineo_assets::{ShaderFile, Topology};
 use kineo_core::{DepthTest, Pass};
-use kineo_stage::{Alpha, BatchKey, ShadowView, State};
+use kineo_stage::{Alpha, BatchKey, Drawn, ShadowView, State};
 
 use crate::passes::blending::Layer;
 use crate::pipelines::screen_inputs::ScreenInput;
@@ -17,7 +17,7 @@ use crate::resources::material::{AlphaUsage, MaterialFeatures};
 pub enum Maps {
     /// None, and no vertex colours.
     Plain,
-    /// None of the five, but it has vertex colours, a shader or Layers.
+    /// None of the five, but it has vertex colours, a shader, Layers or another form.
     VertexColors,
     BaseColor,
     All,
@@ -36,11 +36,26 @@ pub struct Lighting {
     pub occluded: bool,
 }
 
+impl Lighting {
+    /// The overrides of `lighting/pbr.wgsl`.
+    pub fn switches(self) -> [(&'static str, f64); 4] {
+        let switches = [
+            ("SKY_LIGHT", self.sky),
+            ("SUN_SHADOW", self.sun_shadow),
+            ("LOCAL_LIGHTS", self.local_lights),
+            ("LOCAL_SHADOWS", self.local_shadows),
+        ];
+        switches.map(|(name, on)| (name, f64::from(u8::from(on))))
+    }
+}
+
 /// The passes that draw meshes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MeshPass {
     Color,
     Prepass,
+    /// Marks the pixels of what has an outline.
+    Outline,
     Shadow,
     ParaboloidShadow,
 }
@@ -83,21 +98,28 @@ impl Key {
         layer: Layer,
         mut lighting: Lighting,
     ) -> Key {
-        let (primitive, mut state) =
-            (&batch_key.primitive, State { faded: false, layer: 0, variant: 0, ..batch_key.state });
+        let (primitive, mut state) = (
+            &batch_key.primitive,
+            State { faded: false, layer: 0, variant: 0, outline: 0, ..batch_key.state },
+        );
         let surface = batch_key.surface();
         let [color_map, other_maps @ ..] = &surface.maps;
         let has_texture = batch_key.images.base.is_some();
         let color = match color_map.is_some() || has_texture {
             true => Maps::BaseColor,
-            false if primitive.colored || state.shader.is_some() || surface.layers.is_some() => {
+            false
+                if primitive.colored
+                    || state.shader.is_some()
+                    || surface.layers.is_some()
+                    || state.form != Drawn::Mesh =>
+            {
                 Maps::VertexColors
             }
             false => Maps::Plain,
         };
         let mut maps = if other_maps.iter().any(Option::is_some) { Maps::All } else { color };
-        if pass == MeshPass::Prepass {
-            state.unlit = false;
+        if matches!(pass, MeshPass::Prepass | MeshPass::Outline) {
+            state = State { unlit: false, depth_test: DepthTest::Visible, ..state };
             lighting = Lighting { samples: 1, ..Lighting::default() };
         } else if pass != MeshPass::Color {
             // Both sides of a triangle cast, and only alpha matters.
@@ -117,7 +139,7 @@ impl Key {
         let screen = match layer {
             _ if pass != MeshPass::Color => ScreenInput::None,
             Layer::EarlierDepth => ScreenInput::EarlierDepth,
-            _ if state.needs_scene() => ScreenInput::Opaque,
+            _ if state.needs_scene() || state.form == Drawn::Decal => ScreenInput::Opaque,
             _ if lighting.occluded && !state.blended && !state.unlit => ScreenInput::Occlusion,
             _ => ScreenInput::None,
         };

@@ -7,21 +7,22 @@ pub(crate) mod shader_modules;
 use std::sync::Arc;
 
 use kineo_assets::{ShaderFile, Topology, Vertex, VertexDetail};
-use kineo_core::DepthTest;
-use kineo_stage::Alpha;
+use kineo_core::{Billboard, DepthTest};
+use kineo_stage::{Alpha, Drawn};
 use wgpu::{BlendComponent, BlendFactor, ShaderStages, VertexStepMode, vertex_attr_array};
 
 use crate::gpu::Gpu;
 use crate::gpu::descriptors::{HDR, binding, depth_state};
 use crate::passes::blending::{Layer, SOLID_ALPHA};
 use crate::passes::context::FrameContext;
+use crate::passes::outlines::SEEDS;
 use crate::pipelines::key::{Key, Maps, MeshPass};
 use crate::pipelines::screen_inputs::{ScreenLayouts, depths_alias};
 use crate::pipelines::shader_modules::{Engine, Programs};
 use crate::resources::targets::NORMALS;
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
-const FILES: [&str; 14] = [
+const FILES: [&str; 16] = [
     include_str!("../shaders/view/lens.wgsl"),
     include_str!("../shaders/view/unproject.wgsl"),
     include_str!("../shaders/view/view.wgsl"),
@@ -34,6 +35,8 @@ const FILES: [&str; 14] = [
     include_str!("../shaders/lighting/layered.wgsl"),
     include_str!("../shaders/lighting/pbr.wgsl"),
     include_str!("../shaders/mesh/color.wgsl"),
+    include_str!("../shaders/mesh/decal.wgsl"),
+    include_str!("../shaders/mesh/outline.wgsl"),
     include_str!("../shaders/mesh/prepass.wgsl"),
     include_str!("../shaders/mesh/shadow_caster.wgsl"),
 ];
@@ -136,21 +139,25 @@ fn build(
         ("UNLIT", state.unlit),
         ("ADDITIVE", state.additive),
         ("BIASED", state.biased),
+        ("DECAL", state.form == Drawn::Decal),
+        ("RIBBON", state.form == Drawn::Ribbon),
+        ("BILLBOARD", state.billboard.is_some()),
+        ("UPRIGHT", state.billboard == Some(Billboard::Upright)),
         ("TILED", state.tiled),
         ("KEYED", state.keyed),
         ("SKINNED", state.skinned),
         ("MORPHED", morphed),
         ("LEVELLED", levelled),
         ("PARABOLOID", pass == MeshPass::ParaboloidShadow),
-        ("SKY_LIGHT", lighting.sky),
-        ("SUN_SHADOW", lighting.sun_shadow),
-        ("LOCAL_LIGHTS", lighting.local_lights),
-        ("LOCAL_SHADOWS", lighting.local_shadows),
     ]
     .map(|(name, on)| (name, f64::from(u8::from(on))));
     let numbers = [("SAMPLE_COUNT", lighting.samples.into()), ("SOLID_ALPHA", SOLID_ALPHA.into())];
-    let constants: Vec<_> =
-        switches.into_iter().chain(numbers).chain(key.features.switches()).collect();
+    let constants: Vec<_> = switches
+        .into_iter()
+        .chain(numbers)
+        .chain(lighting.switches())
+        .chain(key.features.switches())
+        .collect();
     let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
     let buffer = |stride: usize, step_mode, attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
@@ -191,10 +198,13 @@ fn build(
         _ => wgpu::ColorWrites::ALL,
     };
     let color = [Some(wgpu::ColorTargetState { format: HDR, blend, write_mask })];
-    let normals = [Some(NORMALS.into())];
+    let (normals, seeds) = ([Some(NORMALS.into())], [Some(SEEDS.into())]);
     let (fragment, targets) = match pass {
-        MeshPass::Color if state.alpha == Alpha::Cuts => ("cut_fragment", &color[..]),
+        MeshPass::Color if state.alpha == Alpha::Cuts && state.form != Drawn::Decal => {
+            ("cut_fragment", &color[..])
+        }
         MeshPass::Color => ("color_fragment", &color[..]),
+        MeshPass::Outline => ("outline_fragment", &seeds[..]),
         MeshPass::Prepass => ("prepass_fragment", &normals[..]),
         MeshPass::Shadow | MeshPass::ParaboloidShadow => ("shadow_fragment", &[][..]),
     };
@@ -212,6 +222,10 @@ fn build(
         },
     };
     match state.depth_test {
+        // The back of its box is drawn, which shows from inside it too.
+        _ if state.form == Drawn::Decal => {
+            depth.depth_compare = Some(wgpu::CompareFunction::LessEqual)
+        }
         DepthTest::Hidden => depth.depth_compare = Some(wgpu::CompareFunction::Less),
         DepthTest::Always => depth.depth_compare = Some(wgpu::CompareFunction::Always),
         _ => {}
@@ -252,6 +266,7 @@ fn build(
             },
             front_face: if state.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
             cull_mode: match layer {
+                _ if state.form == Drawn::Decal => Some(wgpu::Face::Front),
                 Layer::Backs => Some(wgpu::Face::Front),
                 Layer::Fronts => Some(wgpu::Face::Back),
                 _ => (!state.double_sided).then_some(wgpu::Face::Back),

@@ -181,7 +181,7 @@ impl<Key: PipelineKey> Programs<Key> {
 /// Keeps the lines between `#ifdef NAME` and `#endif` only if `defines` has that name, and those
 /// after an `#else` only if not. It is for what
 /// an override cannot switch off, such as a binding or a struct's field. A game's WGSL is left alone.
-fn preprocess(source: &str, defines: &[&str]) -> String {
+pub fn preprocess(source: &str, defines: &[&str]) -> String {
     let (mut kept, mut open_blocks) = (String::new(), Vec::new());
     for line in source.lines() {
         if let Some(name) = line.strip_prefix("#ifdef ") {

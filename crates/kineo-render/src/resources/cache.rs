@@ -103,13 +103,7 @@ impl AssetCache {
         if self.revision.replace(library.revision()) == Some(library.revision()) {
             return;
         }
-        self.geometries.sweep();
-        self.textures.sweep();
-        self.surfaces.sweep();
-        for variants in self.surfaces.values_mut() {
-            let is_held = |address: &usize| *address == 0 || self.textures.has_address(*address);
-            variants.retain(|(addresses, ..), _| addresses.iter().all(is_held));
-        }
+        self.sweep();
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);
             let surface = &part.primitive.surface;
@@ -123,6 +117,17 @@ impl AssetCache {
         }
         for image in library.images() {
             self.textures.preload(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
+        }
+    }
+
+    /// Frees the copies of what is gone.
+    pub fn sweep(&mut self) {
+        self.geometries.sweep();
+        self.textures.sweep();
+        self.surfaces.sweep();
+        for variants in self.surfaces.values_mut() {
+            let is_held = |address: &usize| *address == 0 || self.textures.has_address(*address);
+            variants.retain(|(addresses, ..), _| addresses.iter().all(is_held));
         }
     }
 

@@ -6,5 +6,6 @@ pub(crate) mod instances;
 pub(crate) mod material;
 pub(crate) mod shader_textures;
 pub(crate) mod targets;
+pub(crate) mod text_cards;
 pub(crate) mod textures;
 pub(crate) mod view_uniforms;

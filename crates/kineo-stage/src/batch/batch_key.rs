@@ -1,10 +1,16 @@
 //! What must be equal for two parts to share an instanced draw.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use kineo_assets::{Library, Part, Primitive, Surface, Topology};
-use kineo_core::{AlphaMode, Color, DepthTest, Image, Material, Shader};
+use kineo_core::scene::draw::Rare;
+use kineo_core::scene::forms::Form;
+use kineo_core::scene2d::sprite::Text;
+use kineo_core::serial::digest::digest;
+use kineo_core::{AlphaMode, Billboard, Color, DepthTest, Image, Material, Shader};
 
 /// What a surface's own alpha does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +33,17 @@ impl Alpha {
             _ => Alpha::Ignored,
         }
     }
+}
+
+/// What a part's geometry is taken for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Drawn {
+    /// Itself.
+    Mesh,
+    /// The box in which a decal is painted.
+    Decal,
+    /// One segment of a band, whose ends follow its record.
+    Ribbon,
 }
 
 /// The switches of a [`BatchKey`].
@@ -58,6 +75,12 @@ pub struct State {
     pub tiled: bool,
     /// Whether they also have a base colour and the transforms of its maps, from a clip.
     pub keyed: bool,
+    /// What its geometry is taken for.
+    pub form: Drawn,
+    /// How it faces the camera, if it does.
+    pub billboard: Option<Billboard>,
+    /// The width of its outline in logical pixels, rounded up; 0 without one.
+    pub outline: u8,
     /// Whether its light is added to what is behind it.
     pub additive: bool,
     /// Where it is drawn, by what is in front of it.
@@ -71,41 +94,62 @@ pub struct State {
 }
 
 impl State {
-    /// Whether it needs a copy of what is opaque.
+    /// Whether it may cast a shadow.
+    #[inline]
+    pub(crate) fn casts(&self) -> bool {
+        !self.additive && !self.reads_scene && self.form == Drawn::Mesh && self.billboard.is_none()
+    }
+
+    /// Whether it needs a copy of the colours of what is opaque, and of their distances.
     pub fn needs_scene(&self) -> bool {
         self.reads_scene || self.transmits
     }
 }
 
-/// The State of a part, in one of its variants. Its layer is left at 0.
+/// The State of a part, in one of its variants. `rare` are its Draw's rare fields.
 #[inline]
 pub fn state(
     part: &Part,
     variant: u16,
-    material: Option<&Material>,
+    rare: Option<&Rare>,
     tint: Color,
     mirrored: bool,
     library: &Library,
 ) -> State {
-    let surface = part.primitive.surface_in(variant);
-    let shader = material.and_then(Material::shader);
-    let mode = material.and_then(Material::alpha_mode).unwrap_or(surface.alpha_mode);
+    let (surface, material) = (part.primitive.surface_in(variant), rare.map(|rare| &rare.material));
+    let (shader, form) =
+        (material.and_then(Material::shader), rare.and_then(|it| it.form.as_ref()));
+    let is_text = matches!(form, Some(Form::Text(_)));
+    let is_graphic = is_text || matches!(form, Some(Form::Polyline(..)));
+    let own_mode = if is_text { AlphaMode::Blend } else { surface.alpha_mode };
+    let mode = material.and_then(Material::alpha_mode).unwrap_or(own_mode);
+    let form = match form {
+        Some(Form::Decal) => Drawn::Decal,
+        Some(Form::Polyline(..)) => Drawn::Ribbon,
+        _ => Drawn::Mesh,
+    };
     let alpha = match mode {
         AlphaMode::Mask(cutoff) if cutoff <= 0.0 && shader.is_none() => Alpha::Ignored,
         mode => Alpha::of(mode),
     };
     let (additive, reads_scene) = (mode == AlphaMode::Add, reads_scene(shader, library));
     let depth_test = material.map_or(DepthTest::Visible, Material::depth_test);
-    let depth_write =
-        material.is_none_or(Material::depth_write) && depth_test == DepthTest::Visible && !additive;
-    let unlit = material.and_then(Material::unlit).unwrap_or(surface.unlit);
+    let depth_write = material.is_none_or(Material::depth_write)
+        && depth_test == DepthTest::Visible
+        && !additive
+        && form != Drawn::Decal;
+    let unlit = material.and_then(Material::unlit).unwrap_or(surface.unlit || is_graphic);
     let (transmits, keyed) = (surface.transmits() && !unlit, surface.values.is_some());
+    let blended =
+        alpha == Alpha::Blends || tint.a < 1.0 || reads_scene || transmits || !depth_write;
     State {
         alpha,
-        blended: alpha == Alpha::Blends || tint.a < 1.0 || reads_scene || transmits || !depth_write,
+        blended,
         faded: tint.a < 1.0,
         unlit,
-        double_sided: material.and_then(Material::double_sided).unwrap_or(surface.double_sided),
+        double_sided: material
+            .and_then(Material::double_sided)
+            .unwrap_or(surface.double_sided || is_graphic),
         mirrored,
         skinned: part.skin.is_some(),
         shader,
@@ -118,7 +162,13 @@ pub fn state(
         depth_test,
         depth_write,
         biased: material.is_some_and(|material| material.depth_bias() != 0.0),
-        layer: 0,
+        form,
+        billboard: rare.and_then(|rare| rare.billboard).filter(|_| form == Drawn::Mesh),
+        outline: rare
+            .and_then(|rare| rare.outline)
+            .filter(|_| form != Drawn::Decal)
+            .map_or(0, |it| it.width().ceil() as u8),
+        layer: rare.filter(|_| blended).map_or(0, |rare| rare.layer),
     }
 }
 
@@ -157,9 +207,27 @@ pub struct BatchKey {
     pub images: Images,
     /// The switches.
     pub state: State,
+    /// What it shows in place of its primitive, with a hash of that.
+    pub text: Option<(u64, Arc<Text>)>,
 }
 
 impl BatchKey {
+    /// `primitive` stands in for the one that the renderer makes of the text.
+    pub(crate) fn of_text(
+        primitive: &Arc<Primitive>,
+        text: &Text,
+        images: Images,
+        state: State,
+    ) -> BatchKey {
+        let hash = FixedState::default().hash_one(digest(text).ok());
+        BatchKey {
+            primitive: primitive.clone(),
+            images,
+            state,
+            text: Some((hash, Arc::new(text.clone()))),
+        }
+    }
+
     /// The primitive's surface, in the variant that is shown.
     pub fn surface(&self) -> &Arc<Surface> {
         self.primitive.surface_in(self.state.variant)
@@ -173,7 +241,8 @@ impl BatchKey {
     }
 }
 
-type Key = (usize, Images, State);
+/// It starts with the address of the primitive, or with the hash of the text.
+type Key = (u64, Images, State);
 
 /// Numbers BatchKeys in the order in which they are first met.
 #[derive(Default)]
@@ -192,12 +261,17 @@ impl BatchKeys {
 
     #[inline]
     pub fn number(&mut self, primitive: &Arc<Primitive>, images: Images, state: State) -> u32 {
-        let key = (Arc::as_ptr(primitive).addr(), images, state);
+        let key = (Arc::as_ptr(primitive).addr() as u64, images, state);
         match self.last {
             Some((last, number)) if last == key => number,
             _ => {
                 let number = *self.numbers.entry(key).or_insert_with(|| {
-                    self.list.push(BatchKey { primitive: primitive.clone(), images, state });
+                    self.list.push(BatchKey {
+                        primitive: primitive.clone(),
+                        images,
+                        state,
+                        text: None,
+                    });
                     self.list.len() as u32 - 1
                 });
                 self.last = Some((key, number));
@@ -206,8 +280,13 @@ impl BatchKeys {
         }
     }
 
-    /// The number of a BatchKey that was met elsewhere.
+    /// The number of a BatchKey that was met elsewhere, or that has a text.
     pub fn adopt(&mut self, batch_key: &BatchKey) -> u32 {
-        self.number(&batch_key.primitive, batch_key.images, batch_key.state)
+        let BatchKey { primitive, images, state, text } = batch_key;
+        let Some((hash, _)) = text else { return self.number(primitive, *images, *state) };
+        *self.numbers.entry((*hash, *images, *state)).or_insert_with(|| {
+            self.list.push(batch_key.clone());
+            self.list.len() as u32 - 1
+        })
     }
 }

@@ -5,11 +5,12 @@
 //!
 //! | Rows | Content |
 //! |---|---|
-//! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row |
+//! | record | 3 rows of its matrix; then the tint as four half floats, the rows back to its extras (0 for none) and the rows back to its joints; then its morph weights, four a row, or the six rows of a ribbon's segment |
 //! | extras | the overlay; the emissive colour and 1 if it is set; metallic, roughness and alpha cutoff, each −1 if unset, and the depth bias; then the shader's four params, if it has a shader or any later row; its tiling and its region, if it is tiled; its base colour and two rows for each map's transform, if it is keyed |
+//! | before the extras | if it has an outline or is a billboard: its pivot and the outline's width, which is negative through walls; and the outline's colour |
 //! | joints | 3 rows of each joint's matrix |
 
-use glam::{Affine3A, Vec2, Vec2Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec4};
 use kineo_assets::SurfaceValues;
 use kineo_core::scene::draw::Rare;
 use kineo_core::{AlphaMode, Color, Material, Region};
@@ -37,9 +38,13 @@ pub fn push_record(
 
 /// Appends a Draw's extras, if it needs any, and returns where they start.
 #[inline(never)]
-pub fn push_extras(all: &mut Vec<Row>, Rare { overlay, material, .. }: &Rare) -> Option<u32> {
-    let has_any = overlay.a > 0.0 || *material != Material::default();
-    has_any.then(|| push_changes(all, *overlay, material, None, material.shader().is_some()))
+pub fn push_extras(all: &mut Vec<Row>, rare: &Rare, pivot: Vec3) -> Option<u32> {
+    let has_any = rare.overlay.a > 0.0 || rare.material != Material::default() || has_prefix(rare);
+    has_any.then(|| push_changes(all, rare, pivot, None, rare.material.shader().is_some()))
+}
+
+fn has_prefix(rare: &Rare) -> bool {
+    rare.billboard.is_some() || rare.outline.is_some()
 }
 
 /// Appends the extras of one part that is tiled, and may be keyed. `map_size` is that of its base
@@ -47,13 +52,12 @@ pub fn push_extras(all: &mut Vec<Row>, Rare { overlay, material, .. }: &Rare) ->
 #[inline(never)]
 pub fn push_tiled_extras(
     all: &mut Vec<Row>,
-    rare: Option<&Rare>,
+    rare: &Rare,
+    pivot: Vec3,
     map_size: Vec2,
     keyed: Option<SurfaceValues>,
 ) -> u32 {
-    let (overlay, material) =
-        rare.map_or((Color::TRANSPARENT, Material::default()), |it| (it.overlay, it.material));
-    let first = push_changes(all, overlay, &material, keyed, true);
+    let (first, material) = (push_changes(all, rare, pivot, keyed, true), &rare.material);
     let (scale, offset) = material.tiling().unwrap_or((Vec2::ONE, Vec2::ZERO));
     let region = material.region().map_or([0; 4], Region::to_array).map(|it| it as f32);
     let mut push = |row: Vec4| all.push(row.to_array().map(f32::to_bits));
@@ -73,11 +77,21 @@ pub fn push_tiled_extras(
 #[inline]
 fn push_changes(
     all: &mut Vec<Row>,
-    overlay: Color,
-    material: &Material,
+    rare: &Rare,
+    pivot: Vec3,
     keyed: Option<SurfaceValues>,
     with_params: bool,
 ) -> u32 {
+    let Rare { overlay, material, outline, .. } = rare;
+    if has_prefix(rare) {
+        let width =
+            outline.map_or(0.0, |it| if it.through_walls() { -it.width() } else { it.width() });
+        let color = outline.map_or(Color::TRANSPARENT, |it| it.color());
+        all.extend(
+            [pivot.extend(width).into(), color.to_array()]
+                .map(|row: [f32; 4]| row.map(f32::to_bits)),
+        );
+    }
     let [metallic, roughness, cutoff] = keyed.map_or([None; 3], |it| it.fractions().map(Some));
     let or_unset = |value: Option<f32>| value.map_or(-1.0, |value| value.clamp(0.0, 1.0));
     let cutoff = match material.alpha_mode() {

@@ -3,15 +3,18 @@
 use foldhash::HashMap;
 use glam::{Affine3A, Vec3, vec2};
 use kineo_assets::{Library, MeshAsset, Part, Posed, Surface, SurfaceValues};
-use kineo_core::math::bounds::placed_box;
+use kineo_core::math::bounds::{corners, placed_box};
+use kineo_core::math::pose::unit;
 use kineo_core::memory::prefetch::fetch;
 use kineo_core::scene::draw;
-use kineo_core::{Bounds, Color, Mesh};
+use kineo_core::scene::forms::{Form, text_of, text_reach};
+use kineo_core::{Bounds, Color, Mesh, Pose};
 
-use crate::batch::batch_key::{BatchKeys, Images, state};
+use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
 use crate::batch::instance_layout::{
     Row, matrix_rows, push_extras, push_record, push_tiled_extras,
 };
+use crate::batch::ribbons::Knot;
 use crate::cull::view_test::Viewer;
 use crate::interpolate::InterpolatedDraw;
 
@@ -28,14 +31,14 @@ pub struct PackedPart {
     pub draw: u32,
     pub layers: u32,
     /// Its place among the InstanceWriter's details, if what is drawn depends on the distance.
-    detail: u32,
+    pub(super) detail: u32,
     pub blended: bool,
     pub casts: bool,
     /// Whether it is one of several parts of a faded Draw, which are sorted and drawn as a whole.
     pub joined: bool,
 }
 
-const NO_DETAIL: u32 = u32::MAX;
+pub(super) const NO_DETAIL: u32 = u32::MAX;
 
 impl PackedPart {
     /// Whether it is solid, casts, is on the first layer and has one level of detail.
@@ -78,7 +81,17 @@ impl LodParams {
     }
 }
 
-fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
+/// The centre and half the size, in a part's own space, of a box that holds it however it is turned
+/// about `pivot`.
+fn swept_box(matrix: &Affine3A, bounds: Bounds, pivot: Vec3) -> (Vec3, Vec3) {
+    let arms = corners(bounds).map(|corner| matrix.transform_point3(corner).distance(pivot));
+    let (radius, inverse) = (arms.into_iter().fold(0.0, f32::max), matrix.inverse());
+    let center =
+        Some(inverse.transform_point3(pivot)).filter(|it| it.is_finite()).unwrap_or_default();
+    (center, radius / axis_lengths(matrix).max(Vec3::splat(1e-6)))
+}
+
+pub(super) fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
     Vec3::new(matrix3.x_axis.length(), matrix3.y_axis.length(), matrix3.z_axis.length())
 }
 
@@ -101,7 +114,7 @@ pub struct InstanceWriter {
 
 /// Finds meshes, and remembers the last: neighbours mostly share one.
 pub struct MeshLookup<'a> {
-    library: &'a Library,
+    pub(super) library: &'a Library,
     last: Option<(Mesh, Option<&'a MeshAsset>)>,
 }
 
@@ -111,7 +124,7 @@ impl<'a> MeshLookup<'a> {
     }
 
     #[inline]
-    fn get(&mut self, mesh: Mesh) -> Option<&'a MeshAsset> {
+    pub(super) fn get(&mut self, mesh: Mesh) -> Option<&'a MeshAsset> {
         match self.last {
             Some((last, asset)) if last == mesh => asset,
             _ => self.last.insert((mesh, self.library.mesh(mesh).map(|asset| &**asset))).1,
@@ -225,8 +238,24 @@ impl InstanceWriter {
         if tint.a <= 0.0 {
             return;
         }
-        let matrix = shown.matrix();
-        let extras = rare.and_then(|rare| push_extras(&mut self.rows, rare));
+        let (pivot, is_billboard) = (shown.pose.pos, rare.is_some_and(|it| it.billboard.is_some()));
+        let matrix = match is_billboard {
+            true => {
+                draw::matrix(Pose::new(pivot, unit(shown.draw.rot)), shown.scale, shown.scale_rot)
+            }
+            false => shown.matrix(),
+        };
+        if let Some(Form::Polyline(points, width)) = rare.and_then(|rare| rare.form.as_ref()) {
+            return self.pack_ribbon(
+                shown.draw,
+                &shown.matrix(),
+                Knot::along(points, *width),
+                number,
+                meshes,
+            );
+        }
+        let extras = rare.and_then(|rare| push_extras(&mut self.rows, rare, pivot));
+        let text = rare.and(text_of(shown.draw));
         let material = rare.map(|rare| &rare.material);
         let displacement = material.map_or(0.0, |material| material.displacement().abs());
         let animated = rare.is_some_and(|rare| rare.animation != Default::default());
@@ -257,6 +286,9 @@ impl InstanceWriter {
                 _ if posed => (&part.matrix_in(&self.posed), part.morphed_bounds(&self.posed)),
                 _ => (&part.matrix, part.primitive.bounds),
             };
+            let bounds = text
+                .map(text_reach)
+                .map_or(bounds, |half| Bounds { min: -half.extend(0.0), max: half.extend(0.0) });
             let in_place = *local == Affine3A::IDENTITY;
             let matrix = if in_place { matrix } else { matrix * *local };
             let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
@@ -264,14 +296,14 @@ impl InstanceWriter {
                 (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
             let variant =
                 rare.and_then(|it| it.variant).map_or(0, |it| part.primitive.variant_named(it));
-            let mut state = state(part, variant, material, tint, mirrored, meshes.library);
-            if state.blended {
-                state.layer = rare.map_or(0, |rare| rare.layer);
-            }
+            let state = state(part, variant, rare, tint, mirrored, meshes.library);
             let extras = match state.tiled {
-                true => {
-                    Some(self.pack_tiled(part.primitive.surface_in(variant), rare, meshes.library))
-                }
+                true => Some(self.pack_tiled(
+                    part.primitive.surface_in(variant),
+                    rare,
+                    pivot,
+                    meshes.library,
+                )),
                 false => extras,
             };
 
@@ -288,20 +320,27 @@ impl InstanceWriter {
             } else {
                 Vec3::ZERO
             };
+            let (center, half) = match state.billboard {
+                Some(_) => swept_box(&matrix, bounds, pivot),
+                None => (bounds.center(), bounds.size() * 0.5),
+            };
+            let (primitive, images) =
+                (&part.primitive, material.map(Images::of).unwrap_or_default());
             let packed = PackedPart {
                 record,
-                batch_key: self.batch_keys.number(
-                    &part.primitive,
-                    material.map(Images::of).unwrap_or_default(),
-                    state,
-                ),
-                center: bounds.center(),
-                half: bounds.size() * 0.5 + margin,
+                batch_key: match text {
+                    Some(text) => {
+                        self.batch_keys.adopt(&BatchKey::of_text(primitive, text, images, state))
+                    }
+                    None => self.batch_keys.number(primitive, images, state),
+                },
+                center,
+                half: half + margin,
                 draw: number,
                 layers: shown.draw.camera_layers(),
                 detail,
                 blended: state.blended,
-                casts: shown.draw.shadow() && !state.additive && !state.reads_scene,
+                casts: shown.draw.shadow() && state.casts(),
                 joined,
             };
             self.parts.push(packed);
@@ -313,17 +352,24 @@ impl InstanceWriter {
     }
 
     #[inline(never)]
-    fn pack_tiled(
+    pub(super) fn pack_tiled(
         &mut self,
         surface: &Surface,
         rare: Option<&draw::Rare>,
+        pivot: Vec3,
         library: &Library,
     ) -> u32 {
         let given = rare.and_then(|rare| library.image(rare.material.texture()?));
         let map = given.or(surface.maps[0].as_ref().map(|map| &map.texture));
         let (width, height) = map.map_or((1, 1), |map| map.size);
         let keyed = surface.values.map(|first| SurfaceValues::at(&self.posed.weights, first));
-        push_tiled_extras(&mut self.rows, rare, vec2(width as f32, height as f32), keyed)
+        push_tiled_extras(
+            &mut self.rows,
+            rare.unwrap_or(&Default::default()),
+            pivot,
+            vec2(width as f32, height as f32),
+            keyed,
+        )
     }
 
     #[inline(always)]
@@ -380,7 +426,7 @@ impl InstanceWriter {
 #[cfg(test)]
 mod tests {
     use glam::vec3;
-    use kineo_core::{Draw, Pose, Rng};
+    use kineo_core::{Draw, Rng};
 
     use super::*;
 

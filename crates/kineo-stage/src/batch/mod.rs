@@ -2,6 +2,7 @@
 //!
 //! Parts with the same `batch_key` share a draw. `instance_writer` packs each part's record in the
 //! format of `instance_layout`, and `pipeline_warmup` lists the keys that later frames may need.
+//! `ribbons` packs polylines and trails.
 //!
 //! A new material setting goes in `batch_key` if it needs another pipeline or texture, and in
 //! `instance_layout` if it is a number that may differ from one instance to the next.
@@ -10,6 +11,7 @@ pub(crate) mod batch_key;
 pub(crate) mod instance_layout;
 pub(crate) mod instance_writer;
 pub(crate) mod pipeline_warmup;
+pub(crate) mod ribbons;
 
 use std::mem;
 use std::sync::Arc;
@@ -22,6 +24,7 @@ use crate::cull::chunk::FrameContext;
 use crate::cull::visible_set::{BlendedPart, CullOutput, Owners, VisibleParts, slot, unslot};
 use crate::cull::volume::pose_matrix;
 use crate::frame::{Batch, Batches, Frame};
+use crate::particles::billboards::Billboards;
 
 /// The buffers that merging takes.
 #[derive(Default)]
@@ -90,6 +93,7 @@ impl Batcher {
         &mut self,
         view: usize,
         jobs: impl Iterator<Item = &'a CullOutput> + Clone,
+        particles: Option<&Billboards>,
         batches: &mut Batches,
     ) {
         let Batcher { batch_keys, numbers, starts, uses, cursors, used_slots, blended, .. } = self;
@@ -107,7 +111,7 @@ impl Batcher {
         });
         let batch = |slot: u32, entries| {
             let (batch_key, level) = unslot(slot);
-            Batch { batch_key, level, entries, joined: None }
+            Batch { batch_key, level, entries, joined: None, particles: 0 }
         };
 
         // A counting sort, with the BatchKeys that share a pipeline side by side.
@@ -151,13 +155,25 @@ impl Batcher {
         blended.sort_unstable_by(|a, b| a.0.compare(&b.0));
         batches.blended.clear();
         let joined_to = |part: &BlendedPart| part.joined.then_some(part.draw);
-        let runs = blended.chunk_by(|a, b| joined_to(&a.0) == joined_to(&b.0)).zip(0..).flat_map(
-            |(parts, number)| parts.chunk_by(|a, b| a.1 == b.1).map(move |run| (run, number)),
-        );
+        // Particles are on layer 0.
+        let behind = |part: &BlendedPart| {
+            let depth =
+                [f32::INFINITY, part.depth, f32::NEG_INFINITY][(part.layer.signum() + 1) as usize];
+            particles.map_or(0, |particles| particles.behind(depth))
+        };
+        let groups = blended.chunk_by(|a, b| joined_to(&a.0) == joined_to(&b.0)).zip(0..);
+        let runs = groups.flat_map(|(parts, number)| {
+            let runs = parts.chunk_by(move |a, b| a.1 == b.1 && behind(&a.0) == behind(&b.0));
+            runs.map(move |run| (run, number))
+        });
         for (run, number) in runs {
             entries[end as usize..].iter_mut().zip(run).for_each(|(place, it)| *place = it.2);
             let joined = run[0].0.joined.then_some(number);
-            batches.blended.push(Batch { joined, ..batch(run[0].1, end..end + run.len() as u32) });
+            batches.blended.push(Batch {
+                joined,
+                particles: behind(&run[0].0),
+                ..batch(run[0].1, end..end + run.len() as u32)
+            });
             end += run.len() as u32;
         }
     }

@@ -1,7 +1,10 @@
 //! Predicts the BatchKeys that later frames may need, so the renderer can compile their shaders
 //! before the game is under way.
 
+use std::mem::discriminant;
+
 use kineo_assets::{Library, MeshAsset};
+use kineo_core::scene::draw::{self, Rare};
 use kineo_core::{Color, Material, Mesh};
 
 use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
@@ -40,24 +43,25 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
     if flat.draws.is_empty() && batch_keys.list.is_empty() {
         return Vec::new();
     }
-    let mut add = |asset: &MeshAsset, material: Material, alphas: &[f32]| {
+    let mut add = |asset: &MeshAsset, rare: &Rare, alphas: &[f32]| {
         for (part, alpha) in asset.parts.iter().flat_map(|it| alphas.iter().map(move |a| (it, a))) {
             let mirrored = part.matrix.matrix3.determinant() < 0.0;
             let tint = Color::WHITE.with_alpha(*alpha);
-            let state = state(part, 0, Some(&material), tint, mirrored, library);
-            batch_keys.number(&part.primitive, Images::of(&material), state);
+            let state = state(part, 0, Some(rare), tint, mirrored, library);
+            batch_keys.number(&part.primitive, Images::of(&rare.material), state);
         }
     };
-    library.meshes().for_each(|asset| add(asset, Material::default(), &[1.0]));
+    let plain = Rare::default();
+    let glowing = Rare { material: Material::default().with_unlit(true), ..Rare::default() };
+    library.meshes().for_each(|asset| add(asset, &plain, &[1.0]));
 
-    let looks =
-        flat.draws.iter().map(|it| flat.draw(tree, it.slot)).map(|it| (it.mesh, it.material()));
-    let glowing = Material::default().with_unlit(true);
+    let draws = flat.draws.iter().map(|it| flat.draw(tree, it.slot));
+    let looks = draws.map(|it| (it.mesh, draw::rare(it).unwrap_or(&plain)));
     let mut last = None;
-    for (mesh, material) in looks.chain([(Mesh::CUBE, Material::default()), (Mesh::CUBE, glowing)])
-    {
-        if last.replace((mesh, material)) != Some((mesh, material)) {
-            library.mesh(mesh).inspect(|asset| add(asset, material, &[1.0, 0.5]));
+    for (mesh, rare) in looks.chain([(Mesh::CUBE, &plain), (Mesh::CUBE, &glowing)]) {
+        let look = (mesh, rare.material, rare.billboard, rare.form.as_ref().map(discriminant));
+        if last.replace(look) != Some(look) {
+            library.mesh(mesh).inspect(|asset| add(asset, rare, &[1.0, 0.5]));
         }
     }
     batch_keys.list

@@ -23,6 +23,8 @@ pub struct Jobs {
     chunks: Vec<Chunk>,
     searches: Vec<OctreeSearch>,
     pub customs: CustomNodes,
+    /// Those that are meshes or trails.
+    pub particles: CullOutput,
 }
 
 impl Jobs {
@@ -38,14 +40,16 @@ impl Jobs {
 
     pub fn outputs(&self) -> impl Iterator<Item = &CullOutput> + Clone {
         let searches = self.searches.iter().map(|search| &search.output);
-        searches.chain(self.chunks.iter().map(|chunk| &chunk.output)).chain([&self.customs.output])
+        searches
+            .chain(self.chunks.iter().map(|chunk| &chunk.output))
+            .chain([&self.customs.output, &self.particles])
     }
 
     pub fn outputs_mut(&mut self) -> impl Iterator<Item = &mut CullOutput> {
         let searches = self.searches.iter_mut().map(|search| &mut search.output);
         searches
             .chain(self.chunks.iter_mut().map(|chunk| &mut chunk.output))
-            .chain([&mut self.customs.output])
+            .chain([&mut self.customs.output, &mut self.particles])
     }
 
     /// Finds the Draws that each view from `first` on sees. The earlier views have been done.

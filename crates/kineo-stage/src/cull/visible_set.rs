@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use kineo_assets::Primitive;
 
+use crate::batch::batch_key::{Drawn, State};
 use crate::batch::instance_writer::{InstanceWriter, PackedPart};
 use crate::cull::view_test::ViewTest;
 use crate::extract::flat_scene::Order;
@@ -39,7 +40,7 @@ pub struct BlendedPart {
     /// Its record, among its InstanceWriter's rows.
     pub record: u32,
     /// Its Draw's layer.
-    layer: i32,
+    pub layer: i32,
     /// The depth of its centre; of its whole Draw's, if it is joined.
     pub depth: f32,
     /// The depth of its own centre.
@@ -108,7 +109,9 @@ impl VisibleSet {
             let own_depth =
                 test.viewer.depth(writer.matrix(record).transform_point3(packed.center));
             let depth = if joined { test.viewer.depth(writer.centers[&draw]) } else { own_depth };
-            let layer = writer.batch_keys.list[packed.batch_key as usize].state.layer;
+            let State { layer, form, .. } = writer.batch_keys.list[packed.batch_key as usize].state;
+            // Decals that overlap must not change places as the camera moves.
+            let depth = if form == Drawn::Decal { f32::MAX } else { depth };
             let draw = (order, draw);
             self.blended.push(BlendedPart { seen, record, layer, depth, own_depth, draw, joined });
         } else {
@@ -146,6 +149,7 @@ pub enum Owners {
     /// BatchKeys.
     Uses,
     CustomNodes,
+    Particles,
 }
 
 /// All that one job found: its records, and a VisibleSet for each view.

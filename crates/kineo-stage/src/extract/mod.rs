@@ -214,6 +214,7 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
             meshes.map(|mesh| self.checker.reach(mesh, draw, place)).fold(0.0, f32::max);
         let max_scale = draw.scale.abs().max_element().max(1e-6);
         if let Some(rare) = draw::rare(draw) {
+            reach = reach.max(kineo_core::scene::forms::reach(draw));
             reach += rare.material.displacement().abs() / max_scale;
             self.flat.animated += usize::from(rare.animation.clip().is_some());
             if rare.lights {

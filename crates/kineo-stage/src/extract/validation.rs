@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kineo_assets::{Library, ShaderFile};
 use kineo_core::animation::modifier::{Limb, Modifier};
 use kineo_core::scene::id::hash_name;
-use kineo_core::scene::{draw, emitter, material};
+use kineo_core::scene::{draw, emitter, forms, material};
 use kineo_core::{Draw, Emitter, Id, Image, Material, Mesh, Shader, Warnings, animation};
 
 /// A reach past any view, whose square is still finite.
@@ -49,6 +49,18 @@ impl Checker<'_> {
             self.unknown("unknown-image", image.into(), user);
         }
         self.material_shader(&rare.material, &user);
+        if let Some(forms::Form::Polyline(points, _)) = &rare.form
+            && points.len() > forms::MOST_POINTS
+        {
+            self.warnings.warn("too-many-points", draw.id.into(), || {
+                let (count, most) = (points.len(), forms::MOST_POINTS);
+                format!(
+                    "{} is left out: it has {count} points, and the limit is {most}; split it",
+                    user()
+                )
+            });
+            return false;
+        }
         let lacks = |name: &&u64| {
             self.library.mesh(draw.mesh).is_some_and(|asset| asset.node_named(**name).is_none())
         };
@@ -151,6 +163,11 @@ impl Checker<'_> {
         if let Some(image) = image.filter(|image| self.library.image(*image).is_none()) {
             self.unknown("unknown-image", image.into(), || format!("the Emitter at {}", place()));
         }
+        if let emitter::Body::Mesh(mesh) = emitter::settings(emitter).life.body
+            && self.library.mesh(mesh).is_none()
+        {
+            self.unknown("unknown-mesh", mesh.into(), || format!("the Emitter at {}", place()));
+        }
         let broken = emitter::broken_field(emitter);
         broken.inspect(|field| self.not_finite("Emitter", emitter.id, field, place)).is_none()
     }
@@ -221,6 +238,7 @@ fn broken_field(draw: &Draw) -> Option<&'static str> {
         ("scale_rot", rare.is_none_or(|rare| rare.scale_rot.is_finite())),
         ("overlay", rare.is_none_or(|rare| rare.overlay.is_finite())),
         ("animation", rare.is_none_or(|rare| animation::is_finite(&rare.animation))),
+        ("line, text or outline", forms::is_finite(draw)),
         ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
         (
             "level's distance",

@@ -119,6 +119,7 @@ pub fn inspect(
                 let draw = output.writer.parts[part as usize].draw;
                 (([draw, u32::MAX], 0), draw_ids[draw as usize])
             }
+            Owners::Particles => unreachable!("they are no Nodes, and are left out"),
             Owners::CustomNodes => ((flat.customs[owner].order, 0), flat.customs[owner].id),
             Owners::Uses => {
                 let draw = flat.uses[owner].static_batch.writer.parts[part as usize].draw;
@@ -132,7 +133,7 @@ pub fn inspect(
             nodes.filter(|(place, _)| listed.insert(*place)).map(|(_, id)| id).collect()
         };
         let (mut opaque, mut blended) = (Vec::new(), Vec::new());
-        for output in jobs.outputs() {
+        for output in jobs.outputs().filter(|output| output.owners != Owners::Particles) {
             for seen in &output.sets[view].opaque {
                 opaque.extend(seen.parts.clone().map(|part| node_of(output, seen, part)));
             }

@@ -3,16 +3,18 @@
 //! Only births are worked out step by step. Where a particle is at any time follows from its birth
 //! in closed form, so it is the same at every frame rate, and needs no interpolation.
 //!
-//! `billboards` sorts the 3D ones for a camera. The 2D ones become quads in `sprites`.
+//! `billboards` sorts the 3D ones for a camera. `meshes` packs those that are meshes or trails as
+//! Draws are packed. The 2D ones become quads in `sprites`.
 
 pub(crate) mod billboards;
+pub(crate) mod meshes;
 
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
 use foldhash::HashMap;
 use glam::{Quat, Vec3, vec3};
-use kineo_core::scene::emitter::{Life, Settings, settings};
+use kineo_core::scene::emitter::{Body, Life, Settings, settings};
 use kineo_core::{Bounds, Color, Emitter, Id, Pose, Rng, Warnings};
 
 /// The most particles that are alive at once.
@@ -26,6 +28,13 @@ pub struct Particle {
     pub color: Color,
     /// In radians, anticlockwise on screen.
     pub angle: f32,
+    pub velocity: Vec3,
+    /// How much of its life has passed, from 0 to 1.
+    pub fraction: f32,
+    /// Its angle at birth, which tells it from the others.
+    pub seed: f32,
+    /// Whether a trail has a gap before it.
+    pub is_first: bool,
 }
 
 struct Birth {
@@ -35,6 +44,7 @@ struct Birth {
     velocity: Vec3,
     angle: f32,
     spin: f32,
+    is_first: bool,
 }
 
 /// Particles that were born with one look.
@@ -52,6 +62,10 @@ struct EmitterState {
     last: Option<(Pose, u32)>,
     /// Whether it is in the Scene in hand.
     present: bool,
+    /// Where it was at the start and at the end of the last step, if it gave off a stream then.
+    way: Option<[Vec3; 2]>,
+    /// Whether the stream has broken off since the last birth.
+    has_paused: bool,
     groups: Vec<ParticleGroup>,
 }
 
@@ -80,6 +94,7 @@ impl Particles {
     ) {
         let mut room = MOST_PARTICLES;
         for state in self.states.values_mut() {
+            state.has_paused |= state.way.take().is_none();
             state.present = false;
             state.groups.retain_mut(|group| {
                 group.births.retain(|birth| birth.time + f64::from(birth.lifetime) > from);
@@ -103,7 +118,15 @@ impl Particles {
             let state = self.states.entry(key).or_insert_with(|| {
                 self.started += 1;
                 let rng = Rng::new(Rng::new(id.into()).next_u64() ^ self.started);
-                EmitterState { rng, owed: 0.0, last: None, present: false, groups: Vec::new() }
+                EmitterState {
+                    rng,
+                    owed: 0.0,
+                    last: None,
+                    present: false,
+                    way: None,
+                    has_paused: true,
+                    groups: Vec::new(),
+                }
             });
             let pose = Pose::new(parent.pos + parent.rot * emitter.pos, parent.rot);
             if !state.emit(settings(emitter), pose, (from, to), &mut room) {
@@ -138,6 +161,29 @@ impl Particles {
             })
         })
     }
+
+    /// The points of each Emitter's trail at `time`, the oldest first. The last is where the Emitter
+    /// is, a fraction `alpha` through the last step.
+    pub fn trails(
+        &self,
+        time: f64,
+        alpha: f32,
+    ) -> impl Iterator<Item = impl Iterator<Item = (&Life, Particle)>> {
+        self.states.values().map(move |state| {
+            let groups = state.groups.iter().filter(|group| group.life.body == Body::Trail);
+            let born = groups.clone().flat_map(move |ParticleGroup { life, births }| {
+                births.iter().filter_map(move |birth| Some((life, birth.at(life, time)?)))
+            });
+            let head = groups.clone().next_back().zip(state.way).and_then(|(group, [from, to])| {
+                let is_first =
+                    state.has_paused || group.births.iter().any(|it| it.is_first && it.time > time);
+                let birth =
+                    Birth { time, pos: from.lerp(to, alpha), is_first, ..*group.births.last()? };
+                Some((&group.life, birth.at(&group.life, time)?))
+            });
+            born.chain(head)
+        })
+    }
 }
 
 impl EmitterState {
@@ -157,6 +203,8 @@ impl EmitterState {
         let span = (step.1 - step.0).max(0.0);
         let (saved, earned) = (self.owed, f64::from(settings.rate.max(0.0)) * span);
         (self.owed, self.present) = ((saved + earned).fract(), true);
+        self.way = (settings.rate > 0.0).then_some([start, pose.pos]);
+        self.has_paused |= settings.cut;
 
         // For each birth, how far through the step it falls.
         let steady = (0..(saved + earned) as u64).map(|at| (at as f64 + 1.0 - saved) / earned);
@@ -172,7 +220,11 @@ impl EmitterState {
         for fraction in fractions.by_ref().take(*room) {
             let pose = Pose::new(start.lerp(pose.pos, fraction as f32), pose.rot);
             let time = step.1 - span * (1.0 - fraction);
-            self.groups[last_group].births.push(Birth::new(settings, pose, time, &mut self.rng));
+            let (birth, is_first) = (
+                Birth::new(settings, pose, time, &mut self.rng),
+                std::mem::take(&mut self.has_paused),
+            );
+            self.groups[last_group].births.push(Birth { is_first, ..birth });
             *room -= 1;
         }
         fractions.next().is_none()
@@ -197,6 +249,7 @@ impl Birth {
             velocity: pose.rot * velocity * rng.range(settings.speed.0..settings.speed.1),
             angle: if settings.spin == 0.0 { 0.0 } else { angle },
             spin,
+            is_first: false,
         }
     }
 
@@ -222,6 +275,10 @@ impl Birth {
             size: sizes.0 + (sizes.1 - sizes.0) * sizes.2,
             color: colors.0.lerp(colors.1, colors.2),
             angle: self.angle + self.spin * age,
+            velocity: self.velocity * (1.0 - life.drag.max(0.0) * coasted) + life.gravity * coasted,
+            fraction: age / self.lifetime,
+            seed: self.angle,
+            is_first: self.is_first,
         };
         particle.pos.is_finite().then_some(particle)
     }

@@ -148,12 +148,17 @@ impl SpriteStage {
             let look = Sprite::new(Id::NONE, life.image.unwrap_or(Image::WHITE))
                 .with_layer(layer)
                 .with_blend(if life.additive { Blend::Add } else { Blend::Alpha });
-            for Particle { pos, size, color, angle } in group {
+            for Particle { pos, size, color, angle, velocity, fraction, .. } in group {
+                let stretch = velocity.truncate() * life.stretch.max(0.0);
+                let angle =
+                    if stretch == Vec2::ZERO { angle } else { libm::atan2f(-stretch.x, stretch.y) };
                 let transform = Transform2d::at(pos.truncate()).with_rotation(-angle.to_degrees());
-                add(look
-                    .clone()
+                let cell = life
+                    .region(fraction)
+                    .map_or_else(|| look.clone(), |it| look.clone().with_region(it));
+                add(cell
                     .with_transform(transform)
-                    .with_size(Vec2::splat(size))
+                    .with_size(Vec2::new(size, size + stretch.length()))
                     .with_tint(color));
             }
         }

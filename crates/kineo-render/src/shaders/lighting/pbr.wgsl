@@ -29,12 +29,17 @@ fn reflected(here: Surface, to_eye: vec3f, to_light: vec3f) -> vec3f {
 #ifdef HAS_LAYERS
     return layered_reflected(here, to_eye, to_light);
 #else
+#ifdef PARTICLES
+    // A puff scatters light to every side, though most to that of the light.
+    return here.color / PI * (0.7 + 0.3 * dot(here.normal, to_light));
+#else
     let specular = ggx_lobe(here.normal, here.roughness, to_eye, to_light);
     // Schlick's Fresnel term.
     let grazing = fifth_power(1.0 - saturate(dot(to_eye, unit_or_zero(to_eye + to_light))));
     let dielectric = mix(here.color / PI, vec3f(specular), mix(DIELECTRIC, 1.0, grazing));
     let metal = mix(here.color, vec3f(1.0), grazing) * specular;
     return mix(dielectric, metal, here.metallic) * saturate(dot(here.normal, to_light));
+#endif
 #endif
 }
 

@@ -29,7 +29,12 @@ fn is_in_other_layer(here: Surface) -> bool {
 }
 
 @fragment
-fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn color_fragment(given: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    var in = given;
+    if DECAL {
+        in = projected(given);
+    }
+    let front = is_front || DECAL || RIBBON;
     let here = surface_at(in, front).here;
     if is_in_other_layer(here) {
         discard;

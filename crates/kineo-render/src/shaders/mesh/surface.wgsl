@@ -72,7 +72,8 @@ struct Fragment {
     @location(4) center_uvs: vec4f,
     @location(5) @interpolate(perspective, centroid) vertex_color: vec4f,
     @location(6) @interpolate(flat) tint: vec4f,
-    // Its extras, the seed of its dither, and the bits of its scale.
+    // Its extras, the seed of its dither, and the bits of its scale. A decal has its entry in
+    // place of the last two.
     @location(7) @interpolate(flat) numbers: vec3u,
     // The position at the centroid, and 1. Mesa's software renderer corrects a centroid's values
     // for the perspective at the pixel's centre, and dividing by what the 1 has become undoes that.
@@ -250,7 +251,7 @@ fn sanitized(given: Surface) -> Surface {
 }
 
 fn point_at(position: vec3f, normal: vec3f, uv: vec2f, entry: vec2u, extras: u32) -> Point {
-    let matrix = matrix_of(entry);
+    let matrix = placement_of(entry);
     let origin = vec4f(0.0, 0.0, 0.0, 1.0) * matrix;
     let cofactors = cofactors_of(matrix);
     // A Draw that is scaled flat has no inverse.
@@ -295,10 +296,20 @@ fn biased_depth(clip: vec4f, position: vec3f, bias: f32) -> f32 {
     return select(clip.z, depth * clip.w, clip.z < clip.w);
 }
 
-fn fragment_of(rest: Vertex, index: u32, entry: vec2u, own_uvs: vec4f, color: vec4f) -> Fragment {
+fn fragment_of(rest: Vertex, index: u32, entry: vec2u, own_uvs: vec4f, own_color: vec4f) -> Fragment {
     let vertex = in_world(rest, index, entry);
     let instance = instance_at(entry.x);
     var uvs = own_uvs;
+    var tint = instance.tint;
+    var color = own_color;
+    if RIBBON {
+        let end = u32(rest.position.x > 0.0);
+        uvs.x = row(entry.x + 4u + 3u * end).w;
+        // A vertex's colour is at most 1, so the segment's tint takes the rest.
+        let peaks = max(max(row(entry.x + 8u).rgb, row(entry.x + 9u).rgb), vec3f(1.0));
+        color = row(entry.x + 8u + end) / vec4f(peaks, 1.0);
+        tint *= vec4f(peaks, 1.0);
+    }
     if TILED {
         let tiling = row(instance.extras + 6u);
         uvs = vec4f(uvs.xy * tiling.xy + tiling.zw, uvs.zw);
@@ -321,10 +332,11 @@ fn fragment_of(rest: Vertex, index: u32, entry: vec2u, own_uvs: vec4f, color: ve
     let matrix = matrix_of(entry);
     scale = pow(max(abs(dot(matrix[0].xyz, cofactors_of(matrix)[0])), 1e-30), 1.0 / 3.0);
 #endif
+    let numbers = vec3u(instance.extras, select(vec2u(seed, bitcast<u32>(scale)), entry, DECAL));
     // A constant 1 would not be interpolated.
     let inside = vec4f(position, f32(index != 0xffffffffu));
     return Fragment(
-        pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, instance.tint, vec3u(instance.extras, seed, bitcast<u32>(scale)), inside,
+        pixel, position, vertex.normal, vertex.tangent, uvs, uvs, color, tint, numbers, inside,
 #ifdef CUSTOM
         moved.local, moved.origin, moved.params[0], moved.params[1], moved.params[2], moved.params[3],
 #endif

@@ -2,6 +2,11 @@
 
 override SKINNED: bool;
 override MORPHED: bool;
+// Whether it faces the camera, and whether it then turns only about y.
+override BILLBOARD: bool;
+override UPRIGHT: bool;
+// Whether it is a quad that stands for one segment of a band.
+override RIBBON: bool;
 
 struct Deform {
     vertices: u32,
@@ -72,7 +77,43 @@ fn skin_matrix(index: u32, joints: u32) -> mat3x4f {
     return sum;
 }
 
+// An instance's transform to the world, as this view has it.
+fn placement_of(entry: vec2u) -> mat3x4f {
+    if !BILLBOARD {
+        return matrix_of(entry);
+    }
+    let pivot = row(instance_at(entry.x).extras - 3u).xyz;
+    let placed = select(vec4f(pivot, 1.0) * matrix_at(entry.y), pivot, entry.y == 0u);
+    var right = normalize(transpose(view.lens.clip_from_offset)[0].xyz);
+    var back = view.lens.back;
+    if UPRIGHT {
+        right = normalize(cross(vec3f(0.0, 1.0, 0.0), back) + right * vec3f(1e-4, 0.0, 1e-4));
+        back = cross(right, vec3f(0.0, 1.0, 0.0));
+    }
+    let turn = mat3x3f(right, cross(back, right), back);
+    let own = matrix_at(entry.x);
+    let faced = transpose(mat4x3f(turn[0], turn[1], turn[2], placed - turn * pivot));
+    return mat4x4f(own[0], own[1], own[2], vec4f(0.0, 0.0, 0.0, 1.0)) * faced;
+}
+
+// One corner of a segment. Both segments at a knot work out the same corners there.
+fn on_ribbon(corner: vec2f, entry: vec2u) -> Vertex {
+    let at = entry.x + 5u + u32(corner.x > 0.0);
+    let matrix = matrix_of(entry);
+    let knot = vec4f(row(at).xyz, 1.0) * matrix;
+    let to_eye = to_eye_from(knot);
+    let before = unit_or_zero(cross(to_eye, knot - vec4f(row(at - 1u).xyz, 1.0) * matrix));
+    let after = unit_or_zero(cross(to_eye, vec4f(row(at + 1u).xyz, 1.0) * matrix - knot));
+    let side = unit_or_zero(before + after);
+    // A corner is mitred, up to twice the width.
+    let width = row(at).w / max(max(dot(side, before), dot(side, after)), 0.5);
+    return Vertex(knot + side * width * corner.y, to_eye, vec4f());
+}
+
 fn in_world(rest: Vertex, index: u32, entry: vec2u) -> Vertex {
+    if RIBBON {
+        return on_ribbon(rest.position.xy, entry);
+    }
     let record = entry.x;
     var vertex = rest;
     if MORPHED {
@@ -81,7 +122,7 @@ fn in_world(rest: Vertex, index: u32, entry: vec2u) -> Vertex {
     if SKINNED {
         vertex = transformed(vertex, skin_matrix(index, record - rows[record + 3u].w));
     }
-    return transformed(vertex, matrix_of(entry));
+    return transformed(vertex, placement_of(entry));
 }
 
 fn instance_at(record: u32) -> Instance {
