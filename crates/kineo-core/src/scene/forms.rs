@@ -173,7 +173,7 @@ pub fn text_of(draw: &Draw) -> Option<&sprite::Text> {
 /// Half the width and height of a box that surely holds a text, whatever its fonts.
 pub fn text_reach(text: &sprite::Text) -> Vec2 {
     let runs = text.rich.iter().flat_map(|rich| rich.runs.iter());
-    let scale = runs.map(|run| run.scale).fold(1.0, f32::max);
+    let scale = runs.filter_map(|run| run.style().scale).fold(1.0, f32::max);
     let lines = text.words.lines().map(|line| line.chars().count());
     let (longest, letters) = (lines.clone().max().unwrap_or(0), text.words.chars().count());
     let rows = if text.wrap.is_some() { letters } else { lines.count() };
@@ -196,7 +196,7 @@ pub fn is_finite(draw: &Draw) -> bool {
         Some(Form::Polyline(points, width)) => {
             width.is_finite() && points.iter().all(|it| it.is_finite())
         }
-        _ => text_of(draw).is_none_or(|text| text.is_finite()),
+        _ => text_of(draw).is_none_or(|text| text.has_finite_style() && text.wrap.is_none_or(f32::is_finite)),
     };
     has_finite_form && draw.outline().is_none_or(|it| it.color.is_finite() && it.width.is_finite())
 }

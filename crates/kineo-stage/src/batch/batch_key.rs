@@ -1,10 +1,8 @@
 //! What must be equal for two parts to share an instanced draw.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use foldhash::quality::FixedState;
 use kineo_assets::{Library, Part, Primitive, Surface, Topology};
 use kineo_core::scene::draw::Rare;
 use kineo_core::scene::forms::Form;
@@ -219,7 +217,7 @@ impl BatchKey {
         images: Images,
         state: State,
     ) -> BatchKey {
-        let hash = FixedState::default().hash_one(digest(text).ok());
+        let hash = digest(text).map_or(0, |it| it.hash);
         BatchKey {
             primitive: primitive.clone(),
             images,
