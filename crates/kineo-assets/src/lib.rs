@@ -27,6 +27,7 @@ pub use animation::clip::ClipData;
 pub use animation::pose::Posed;
 pub use animation::properties::SurfaceValues;
 pub use derived::Derived;
+pub use formats::baked_light::LightProbes;
 pub use formats::bitmap_font::Bitmaps;
 pub use formats::font::FontFile;
 pub use formats::ktx::Blocks;

@@ -260,6 +260,7 @@ fn summary(manifest: &Manifest, name: &str) -> Option<String> {
         Format::Scene => None,
         Format::Font => manifest.error(name).is_none().then(|| "a font".into()),
         Format::Shader => manifest.error(name).is_none().then(|| "a shader".into()),
+        Format::BakedLight => manifest.error(name).is_none().then(|| "baked light".into()),
         Format::Sound => {
             manifest.sound(name).map(|it| format!("a sound of {:.2} s", it.duration()))
         }

@@ -6,6 +6,7 @@
 //! Each subcommand has the module of its name. `subject` finds the assets of a file that one is
 //! given, `report` prints what `check` found, and `cargo` builds a game for `dev` and `ship`.
 
+mod bake;
 mod cargo;
 mod check;
 mod convert;
@@ -44,7 +45,9 @@ enum Command {
     Check(check::Arguments),
     /// Write a scene file, ours or Tristeon's, or a model's nodes, in today's format
     Convert(convert::Arguments),
-    /// Show a model, a map, an Aseprite file or a scene file, in a window or as a screenshot
+    /// Work out the light in a level: how far the sky reaches, what bounces, and what is mirrored
+    Bake(bake::Arguments),
+    /// Show a model, a map, an image, an Aseprite file or a scene file, in a window or as a screenshot
     View(view::Arguments),
 }
 
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Server(arguments) => server::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Bake(arguments) => bake::run(&arguments),
         Command::View(arguments) => view::run(&arguments),
     });
     outcome.unwrap_or_else(|message| {

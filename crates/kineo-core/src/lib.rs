@@ -35,6 +35,7 @@ pub use animation::layer::AnimationLayer;
 pub use animation::modifier::{JointOverride, LookAt, TwoBoneIk};
 pub use animation::root_motion::RootMotion;
 pub use animation::{Animation, Clip};
+pub use asset::BakedLight;
 pub use asset::manifest::{
     AssetError, AssetErrorKind, ClipInfo, ImageInfo, Manifest, MeshInfo, NodeInfo,
 };

@@ -60,8 +60,8 @@ pub use kineo_core::{
     ToneMap, Touch, Transform2d, Ui, UiEvent, Update, Warning, WindowSettings,
 };
 pub use kineo_core::{
-    AmbientOcclusion, Billboard, ColorGrading, DepthOfField, DepthTest, Outline, ScreenEffect,
-    Vignette,
+    AmbientOcclusion, BakedLight, Billboard, ColorGrading, DepthOfField, DepthTest, Outline,
+    ScreenEffect, Vignette,
 };
 pub use kineo_core::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
 pub use kineo_core::{
@@ -132,8 +132,8 @@ pub mod prelude {
     };
     #[doc(no_inline)]
     pub use crate::{
-        AmbientOcclusion, Billboard, ColorGrading, DepthOfField, DepthTest, Outline, ScreenEffect,
-        Vignette,
+        AmbientOcclusion, BakedLight, Billboard, ColorGrading, DepthOfField, DepthTest, Outline,
+        ScreenEffect, Vignette,
     };
     #[doc(no_inline)]
     pub use crate::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};

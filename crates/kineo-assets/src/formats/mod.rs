@@ -10,6 +10,7 @@
 //! A large one is also listed in `readers`.
 
 pub(crate) mod aseprite;
+pub mod baked_light;
 pub(crate) mod bitmap_font;
 mod fbx;
 pub(crate) mod fluent;

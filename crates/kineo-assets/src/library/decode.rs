@@ -19,7 +19,7 @@ use crate::formats::unsupported::Foreign;
 use crate::formats::{
     aseprite, font, ldtk, map_files, model, scene_file, shader, sound, text, tiled,
 };
-use crate::formats::{bitmap_font, fluent, lut};
+use crate::formats::{baked_light, bitmap_font, fluent, lut};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
 use crate::mesh::info::describe;
@@ -53,6 +53,8 @@ pub enum Format {
     Sound,
     /// `.scene`. A `.json` file that holds a scene is loaded as one too.
     Scene,
+    /// `.light`.
+    BakedLight,
     /// Any other file.
     Data,
 }
@@ -67,6 +69,7 @@ impl Format {
                 Format::Image
             }
             "ttf" | "otf" | "ttc" | "fnt" => Format::Font,
+            "light" => Format::BakedLight,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
@@ -106,6 +109,7 @@ pub(crate) enum Content {
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
+    Light(Arc<crate::LightProbes>),
     /// The images of a map, a tileset or an Aseprite file.
     Tiles(map_files::Images),
     Sound(Arc<SoundFile>),
@@ -230,6 +234,10 @@ impl Decoder {
             }
             Format::Shader => {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
+            }
+            Format::BakedLight => {
+                let probes = baked_light::decode(&self.source.read(&path)?)?;
+                decoded(Content::Light(Arc::new(probes)), Entry::BakedLight)
             }
             Format::Sound => {
                 let (file, flaws) = sound::decode(self.source.read(&path)?)?;

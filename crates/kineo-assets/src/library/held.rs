@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use kineo_core::asset::manifest::Entry;
 use kineo_core::scene::id::hash_name;
 use kineo_core::scene2d::aseprite::unknown_tag_image;
-use kineo_core::{Font, Image, Mesh, Shader, Sound};
+use kineo_core::{BakedLight, Font, Image, Mesh, Shader, Sound};
 
 use super::Library;
 use crate::formats::font::FontFile;
@@ -54,6 +54,11 @@ impl Library {
     /// A loaded shader.
     pub fn shader(&self, id: Shader) -> Option<&Arc<ShaderFile>> {
         self.shaders.get(&id)
+    }
+
+    /// A loaded `.light` file.
+    pub fn baked_light(&self, id: BakedLight) -> Option<&Arc<crate::LightProbes>> {
+        self.lights.get(&id)
     }
 
     /// A loaded sound.
@@ -111,6 +116,9 @@ impl Library {
             Content::Shader(shader) => {
                 self.shaders.insert(Shader::named(name), shader.clone());
             }
+            Content::Light(probes) => {
+                self.lights.insert(BakedLight::named(name), probes.clone());
+            }
             Content::Sound(sound) => {
                 self.sounds.insert(Sound::named(name), sound.clone());
             }
@@ -150,6 +158,7 @@ impl Library {
         }
         self.fonts.remove(&Font::named(name));
         self.shaders.remove(&Shader::named(name));
+        self.lights.remove(&BakedLight::named(name));
         self.sounds.remove(&Sound::named(name));
     }
 }

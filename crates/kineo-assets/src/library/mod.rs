@@ -63,6 +63,7 @@ pub struct Library {
     images: HashMap<Image, (Arc<Texture>, usize)>,
     fonts: HashMap<Font, Arc<FontFile>>,
     shaders: HashMap<Shader, Arc<ShaderFile>>,
+    lights: HashMap<kineo_core::BakedLight, Arc<crate::LightProbes>>,
     sounds: HashMap<Sound, Arc<SoundFile>>,
     /// How many loaded Packs hold each id that failed.
     failures: HashMap<u64, usize>,
@@ -112,6 +113,7 @@ impl Library {
             images: HashMap::default(),
             fonts: HashMap::default(),
             shaders: HashMap::default(),
+            lights: HashMap::default(),
             sounds: HashMap::default(),
             failures: HashMap::default(),
             named: HashMap::default(),

@@ -23,6 +23,8 @@ pub struct Surface {
     pub unlit: bool,
     /// Base colour, metallic-roughness, normal, occlusion and emissive, in that order.
     pub maps: [Option<Map>; 5],
+    /// Its baked light, with the strength of that.
+    pub lightmap: Option<(Map, f32)>,
     /// What glTF's extensions add, if anything.
     pub layers: Option<Box<Layers>>,
     /// Where a pose has its [`SurfaceValues`](crate::SurfaceValues), if a clip changes any.
@@ -97,6 +99,7 @@ impl Default for Surface {
             double_sided: false,
             unlit: false,
             maps: Default::default(),
+            lightmap: None,
             layers: None,
             values: None,
         }

@@ -63,6 +63,10 @@ asset_id! {
     Shader
 }
 asset_id! {
+    /// A `.light` file: the light in a level, as `kineo bake` has worked it out.
+    BakedLight
+}
+asset_id! {
     /// A WAV, Ogg Vorbis, Opus, FLAC or MP3 file, for a Play or a Speaker.
     Sound
 }

@@ -196,7 +196,8 @@ pub fn is_finite(draw: &Draw) -> bool {
         Some(Form::Polyline(points, width)) => {
             width.is_finite() && points.iter().all(|it| it.is_finite())
         }
-        _ => text_of(draw).is_none_or(|text| text.has_finite_style() && text.wrap.is_none_or(f32::is_finite)),
+        _ => text_of(draw)
+            .is_none_or(|text| text.has_finite_style() && text.wrap.is_none_or(f32::is_finite)),
     };
     has_finite_form && draw.outline().is_none_or(|it| it.color.is_finite() && it.width.is_finite())
 }

@@ -92,6 +92,9 @@ pub struct Material {
     tiling: Option<(Vec2, Vec2)>,
     #[serde(skip_serializing_if = "is_default")]
     smooth: Option<bool>,
+    /// With its strength.
+    #[serde(skip_serializing_if = "is_default")]
+    lightmap: Option<(Image, f32)>,
 }
 
 impl Material {
@@ -130,6 +133,12 @@ impl Material {
     /// Whether the base colour map's texels run into one another. Turn it off for pixel art.
     pub fn with_smooth(self, smooth: bool) -> Self {
         Material { smooth: Some(smooth), ..self }
+    }
+
+    /// Light that was baked elsewhere, in the mesh's second texture coordinates. Times `strength`, it
+    /// takes the place of the diffuse light from the sky and from probes.
+    pub fn with_lightmap(self, lightmap: Image, strength: f32) -> Self {
+        Material { lightmap: Some((lightmap, strength)), ..self }
     }
 
     /// What the surface's alpha does.
@@ -257,6 +266,11 @@ impl Material {
         self.smooth
     }
 
+    /// Its lightmap and the strength of that, if set.
+    pub fn lightmap(&self) -> Option<(Image, f32)> {
+        self.lightmap
+    }
+
     /// What its alpha does, if set.
     pub fn alpha_mode(&self) -> Option<AlphaMode> {
         self.alpha_mode
@@ -281,6 +295,7 @@ pub fn is_finite(material: &Material) -> bool {
         && material.params.iter().all(|param| param.is_finite())
         && material.displacement.is_finite()
         && material.depth_bias.is_finite()
+        && material.lightmap.is_none_or(|(_, strength)| strength.is_finite())
         && material.tiling.is_none_or(|(scale, offset)| scale.is_finite() && offset.is_finite())
         && !matches!(material.alpha_mode, Some(AlphaMode::Mask(cutoff)) if !cutoff.is_finite())
 }

@@ -176,6 +176,9 @@ pub struct Scene {
     /// How light is fitted to the display. Default: Khronos PBR Neutral; but none in a Scene made
     /// with a `Camera2d`, so that a white light shows each texel as it is.
     pub tone_map: ToneMap,
+    /// The sky's light and the bounced light in a level that stands at the origin. Default: none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baked_light: Option<crate::BakedLight>,
     /// Darkness in creases and corners. Default: none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ambient_occlusion: Option<AmbientOcclusion>,
@@ -229,6 +232,7 @@ impl Scene {
             bloom: None,
             exposure: 1.0,
             tone_map: if is_2d { ToneMap::None } else { ToneMap::default() },
+            baked_light: None,
             ambient_occlusion: None,
             depth_of_field: None,
             color_grading: None,
@@ -343,6 +347,11 @@ impl Scene {
     /// Sets `tone_map`.
     pub fn with_tone_map(self, tone_map: ToneMap) -> Self {
         Scene { tone_map, ..self }
+    }
+
+    /// Sets `baked_light`.
+    pub fn with_baked_light(self, baked_light: impl Into<Option<crate::BakedLight>>) -> Self {
+        Scene { baked_light: baked_light.into(), ..self }
     }
 
     /// Sets `ambient_occlusion`.

@@ -37,6 +37,12 @@ pub struct Run {
     style: RunStyle,
 }
 
+impl Run {
+    pub(crate) fn style(&self) -> RunStyle {
+        self.style
+    }
+}
+
 /// How a run differs from the element or the Sprite that shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

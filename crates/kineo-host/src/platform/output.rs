@@ -22,6 +22,8 @@ pub enum Kind {
     Dump,
     /// A scene file.
     Scene,
+    /// A `.light` file.
+    Light,
 }
 
 pub(crate) fn fault(path: &Path, cause: impl std::fmt::Display) -> Error {

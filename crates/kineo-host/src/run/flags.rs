@@ -46,6 +46,14 @@ pub struct Flags {
     /// Write the last Model
     #[arg(long, value_name = "FILE.json")]
     pub dump_model: Option<PathBuf>,
+    /// Bake the light of the last Scene's Shareds, Draws without an id, and Lights
+    #[cfg(not(target_family = "wasm"))]
+    #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(light))]
+    pub bake: Option<PathBuf>,
+    /// The distance between the light probes of --bake [default: 1, or more in a large level]
+    #[cfg(not(target_family = "wasm"))]
+    #[arg(long, value_name = "UNITS", requires = "bake", value_parser = kineo_bake::parse_spacing)]
+    pub bake_spacing: Option<f32>,
     /// The server for online play, such as ws://127.0.0.1:3536 [default: the game's]
     #[arg(long, value_name = "URL", value_parser = server)]
     pub server: Option<String>,
@@ -66,6 +74,12 @@ fn server(url: &str) -> Result<String, String> {
 
 fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
     named_as(path, "png").ok_or("the picture is a PNG; end its name with .png")
+}
+
+/// The name of a file for baked light.
+#[cfg(not(target_family = "wasm"))]
+pub fn light(path: PathBuf) -> Result<PathBuf, &'static str> {
+    named_as(path, "light").ok_or("a game knows baked light by its name; end that with .light")
 }
 
 fn wav(path: PathBuf) -> Result<PathBuf, &'static str> {

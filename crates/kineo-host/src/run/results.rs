@@ -45,6 +45,9 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
         }
         output::check(path, kind)?;
     }
+    // It is an asset, which the run may well have read, and replaces only an earlier bake.
+    #[cfg(not(target_family = "wasm"))]
+    flags.bake.iter().try_for_each(|path| output::check(path, Kind::Light))?;
     Ok(())
 }
 
@@ -139,9 +142,30 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
         let size = flags.size.unwrap_or_else(|| host.present().settings(None).size);
         host.present().screenshot(1.0, size)?.save(path)?;
     }
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(path) = &flags.bake {
+        let simulation = &host.simulation;
+        bake(&simulation.scene.nodes, &simulation.library, flags.bake_spacing, path)?;
+    }
     if flags.stats {
         let timings = host.diagnostics.timings.report(host.presenter.last_frame);
         console::result(&(timings + &host.effects.rooms.report()));
     }
+    Ok(())
+}
+
+/// Bakes the light of some Nodes to a file, and says what that holds.
+#[cfg(not(target_family = "wasm"))]
+pub fn bake(
+    nodes: &[kineo_core::Node],
+    library: &kineo_assets::Library,
+    spacing: Option<f32>,
+    path: &Path,
+) -> Result<(), Error> {
+    output::check(path, Kind::Light)?;
+    let light =
+        kineo_bake::bake(nodes, library, spacing).map_err(|cause| output::fault(path, cause))?;
+    output::write(path, Kind::Light, &light.encode().map_err(|cause| output::fault(path, cause))?)?;
+    console::message(&format!("{}: {}", path.display(), kineo_bake::summary(&light)));
     Ok(())
 }

@@ -267,6 +267,7 @@ pub mod binding {
         multisampled: false,
     };
     pub const CUBE: BindingType = texture(TextureViewDimension::Cube);
+    pub const CUBE_ARRAY: BindingType = texture(TextureViewDimension::CubeArray);
     pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
     pub const COMPARISON: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
     pub const DEPTH_ARRAY: BindingType = BindingType::Texture {

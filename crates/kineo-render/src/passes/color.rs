@@ -23,6 +23,7 @@ use crate::passes::sky::Sky;
 use crate::pipelines::key::MeshPass;
 use crate::pipelines::screen_inputs::{ScreenGroups, ScreenInput};
 use crate::resources::buffers::ScratchSlice;
+use crate::resources::probes::GpuProbes;
 use crate::resources::targets::{CameraTargets, ColorTargets};
 use crate::resources::view_uniforms::{GpuLight, GpuView, linear_clear_color};
 
@@ -45,6 +46,7 @@ pub struct ColorPass {
     lines: Lines,
     particles: Particles,
     outlines: Outlines,
+    probes: GpuProbes,
     occlusion: OnceCell<occlusion::Pipelines>,
     ambient_occlusion: AmbientOcclusionPass,
     opaque_copy: OpaqueCopy,
@@ -54,8 +56,19 @@ impl ColorPass {
     pub fn new(gpu: &Gpu) -> ColorPass {
         use binding::{COMPARISON, CUBE, DEPTH_ARRAY, SAMPLER, STORAGE, UNIFORM};
         let shared = [UNIFORM, STORAGE].map(|kind| (ShaderStages::VERTEX_FRAGMENT, kind));
-        let lit =
-            [STORAGE, STORAGE, STORAGE, CUBE, CUBE, DEPTH_ARRAY, DEPTH_ARRAY, SAMPLER, COMPARISON];
+        let lit = [
+            STORAGE,
+            STORAGE,
+            STORAGE,
+            CUBE,
+            CUBE,
+            DEPTH_ARRAY,
+            DEPTH_ARRAY,
+            SAMPLER,
+            COMPARISON,
+            STORAGE,
+            binding::CUBE_ARRAY,
+        ];
         let bindings: Vec<_> =
             shared.into_iter().chain(lit.map(|kind| (ShaderStages::FRAGMENT, kind))).collect();
         let view_layout = gpu.layout("view", &bindings);
@@ -65,6 +78,7 @@ impl ColorPass {
             particles: Particles::new(&view_layout),
             view_layout,
             outlines: Outlines::default(),
+            probes: GpuProbes::new(gpu, None, &mut 0),
             occlusion: OnceCell::new(),
             ambient_occlusion: AmbientOcclusionPass::default(),
             opaque_copy: OpaqueCopy::default(),
@@ -81,6 +95,7 @@ impl ColorPass {
         inputs: &Inputs,
     ) -> wgpu::BindGroup {
         let (gpu, Inputs { meshes, shadows, sky, .. }) = (context.gpu, inputs);
+        self.probes.follow(gpu, frame.look.baked_light.as_ref(), &mut context.counts.uploaded);
         self.lights.clear();
         self.lights.extend(frame.directionals.iter().map(|light| GpuLight::of(light, None)));
         self.lights.extend(
@@ -103,7 +118,11 @@ impl ColorPass {
                 [diffuse, specular, &shadows.sun.all, &shadows.local.all]
                     .map(BindingResource::TextureView),
             )
-            .chain([&sampler, &shadows.sampler].map(BindingResource::Sampler));
+            .chain([&sampler, &shadows.sampler].map(BindingResource::Sampler))
+            .chain([
+                self.probes.buffer.as_entire_binding(),
+                BindingResource::TextureView(&self.probes.reflections),
+            ]);
         gpu.bind(&self.view_layout, resources)
     }
 

@@ -85,6 +85,7 @@ impl Meshes {
         self.instances.send(context, frame);
         let FrameContext { gpu, cache, warnings, .. } = context;
         self.lighting.samples = samples;
+        self.lighting.probes = frame.look.baked_light.is_some();
         self.lighting.occluded = frame.look.ambient_occlusion.is_some();
         // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.sky |= frame.look.sky.light() > 0.0;
@@ -110,6 +111,9 @@ impl Meshes {
             let overrides = Overrides {
                 base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),
                 smooth: images.smooth,
+                lightmap: images.lightmap.map(|(it, strength)| {
+                    (library.image(it).unwrap_or(library.fallback_image()), strength)
+                }),
                 alpha_usage: AlphaUsage::of(batch_key.state.alpha, shader),
                 shader: shader.zip(images.of_shader).map(|(shader, images)| {
                     (shader.material_inputs, shader_textures::loaded(images, library))

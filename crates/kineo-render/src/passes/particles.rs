@@ -85,6 +85,7 @@ fn build(gpu: &Gpu, view_layout: &wgpu::BindGroupLayout, key: Key) -> wgpu::Rend
         include_str!("../shaders/view/lens.wgsl"),
         include_str!("../shaders/view/view.wgsl"),
         include_str!("../shaders/lighting/shadows.wgsl"),
+        include_str!("../shaders/lighting/probes.wgsl"),
         include_str!("../shaders/lighting/pbr.wgsl"),
         include_str!("../shaders/lighting/particles.wgsl"),
     ];

@@ -17,7 +17,7 @@ use crate::resources::material::{AlphaUsage, MaterialFeatures};
 pub enum Maps {
     /// None, and no vertex colours.
     Plain,
-    /// None of the five, but it has vertex colours, a shader, Layers or another form.
+    /// None of the five, but it has vertex colours, a lightmap, a shader, Layers or another form.
     VertexColors,
     BaseColor,
     All,
@@ -29,6 +29,8 @@ pub enum Maps {
 pub struct Lighting {
     pub samples: u32,
     pub sky: bool,
+    /// Whether there is baked light in this frame.
+    pub probes: bool,
     pub sun_shadow: bool,
     pub local_lights: bool,
     pub local_shadows: bool,
@@ -38,9 +40,10 @@ pub struct Lighting {
 
 impl Lighting {
     /// The overrides of `lighting/pbr.wgsl`.
-    pub fn switches(self) -> [(&'static str, f64); 4] {
+    pub fn switches(self) -> [(&'static str, f64); 5] {
         let switches = [
             ("SKY_LIGHT", self.sky),
+            ("PROBES", self.probes),
             ("SUN_SHADOW", self.sun_shadow),
             ("LOCAL_LIGHTS", self.local_lights),
             ("LOCAL_SHADOWS", self.local_shadows),
@@ -105,10 +108,12 @@ impl Key {
         let surface = batch_key.surface();
         let [color_map, other_maps @ ..] = &surface.maps;
         let has_texture = batch_key.images.base.is_some();
+        let has_lightmap = batch_key.images.lightmap.is_some() || surface.lightmap.is_some();
         let color = match color_map.is_some() || has_texture {
             true => Maps::BaseColor,
             false
                 if primitive.colored
+                    || has_lightmap
                     || state.shader.is_some()
                     || surface.layers.is_some()
                     || state.form != Drawn::Mesh =>
@@ -149,7 +154,12 @@ impl Key {
             layer,
             state,
             alpha_usage,
-            features: MaterialFeatures::of(surface, has_texture, alpha_usage, inputs),
+            features: MaterialFeatures::of(
+                surface,
+                [has_texture, has_lightmap],
+                alpha_usage,
+                inputs,
+            ),
             topology: primitive.topology,
             maps,
             morphed: !primitive.targets.is_empty(),

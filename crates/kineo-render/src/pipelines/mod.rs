@@ -22,7 +22,7 @@ use crate::pipelines::shader_modules::{Engine, Programs};
 use crate::resources::targets::NORMALS;
 
 /// The engine's side of every mesh shader. The contract and a game's two functions complete it.
-const FILES: [&str; 16] = [
+const FILES: [&str; 17] = [
     include_str!("../shaders/view/lens.wgsl"),
     include_str!("../shaders/view/unproject.wgsl"),
     include_str!("../shaders/view/view.wgsl"),
@@ -33,6 +33,7 @@ const FILES: [&str; 16] = [
     include_str!("../shaders/mesh/layers.wgsl"),
     include_str!("../shaders/lighting/shadows.wgsl"),
     include_str!("../shaders/lighting/layered.wgsl"),
+    include_str!("../shaders/lighting/probes.wgsl"),
     include_str!("../shaders/lighting/pbr.wgsl"),
     include_str!("../shaders/mesh/color.wgsl"),
     include_str!("../shaders/mesh/decal.wgsl"),

@@ -37,7 +37,7 @@ pub struct Geometry {
 }
 
 /// [`Overrides`], with the addresses of their textures.
-type OverridesKey = ([usize; 5], Option<bool>, AlphaUsage, ShaderInputs);
+type OverridesKey = ([usize; 6], Option<bool>, Option<u32>, AlphaUsage, ShaderInputs);
 
 /// All the GPU's copies of assets.
 pub struct AssetCache {
@@ -57,7 +57,7 @@ pub struct AssetCache {
 
 /// wgpu's own `create_buffer_init` panics on a device that is lost or out of memory, which is
 /// reported by itself. No buffer is empty, as none that is could be bound.
-fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+pub fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size: (contents.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
@@ -111,7 +111,7 @@ impl AssetCache {
             self.surface(
                 gpu,
                 surface,
-                Overrides { base: None, smooth: None, alpha_usage, shader: None },
+                Overrides { base: None, smooth: None, lightmap: None, alpha_usage, shader: None },
                 warnings,
             );
         }
@@ -234,23 +234,47 @@ impl AssetCache {
         overrides: Overrides,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let Overrides { base, smooth, alpha_usage, shader } = overrides;
-        let key = (overrides.addresses(), smooth, alpha_usage, overrides.inputs());
+        let Overrides { base, smooth, lightmap, alpha_usage, shader } = overrides;
+        let key = (
+            overrides.addresses(),
+            smooth,
+            lightmap.map(|it| it.1),
+            alpha_usage,
+            overrides.inputs(),
+        );
         if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&key) {
             return bindings.clone();
         }
-        let features =
-            MaterialFeatures::of(surface, base.is_some(), alpha_usage, overrides.inputs());
-        let layer_maps = surface.layers.as_ref().map_or(&[][..], |layers| &layers.maps);
-        if let Some(map) = layer_maps.get(features.layer_maps()) {
-            warnings.warn("gpu-limit", hash_name(&map.texture.name), || {
-                let name = &map.texture.name;
-                format!("{name} is left out: a shader and a material's extensions can have four textures together")
+        let given = lightmap.map(|(texture, strength)| {
+            let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
+            let map = Map {
+                texture: texture.clone(),
+                sampler,
+                uv_set: 1,
+                uv_transform: glam::Affine2::IDENTITY,
+            };
+            (map, f32::from_bits(strength))
+        });
+        let (lightmap, strength) = given.or_else(|| surface.lightmap.clone()).unzip();
+        let features = MaterialFeatures::of(
+            surface,
+            [base.is_some(), lightmap.is_some()],
+            alpha_usage,
+            overrides.inputs(),
+        );
+        let layer_maps = surface.layers.iter().flat_map(|layers| &layers.maps).cloned();
+        let mut all = surface.maps.iter().cloned().chain(layer_maps.map(Some));
+        let mut maps: [_; 10] = std::array::from_fn(|_| all.next().flatten());
+        maps[9] = lightmap;
+        let left_out = maps.iter_mut().enumerate().filter(|(at, _)| !features.binds(*at));
+        for Map { texture, .. } in left_out.filter_map(|(_, map)| map.take()) {
+            warnings.warn("gpu-limit", hash_name(&texture.name), || {
+                format!(
+                    "{} is left out: a material and its shader can have nine textures together",
+                    texture.name
+                )
             });
         }
-        let bound = layer_maps[..features.layer_maps()].iter().cloned().map(Some);
-        let mut all = surface.maps.iter().cloned().chain(bound);
-        let mut maps: [_; 9] = std::array::from_fn(|_| all.next().flatten());
         if let Some(texture) = base.cloned() {
             maps[0] = Some(match maps[0].take() {
                 Some(map) => Map { texture, ..map },
@@ -270,7 +294,12 @@ impl AssetCache {
         let uniform = buffer_with(
             gpu,
             "surface",
-            bytemuck::cast_slice(&material_uniform(surface, &maps, is_straight)),
+            bytemuck::cast_slice(&material_uniform(
+                surface,
+                &maps,
+                is_straight,
+                strength.unwrap_or(0.0),
+            )),
             BufferUsages::UNIFORM,
         );
         let color = maps[0].as_ref();
@@ -286,7 +315,7 @@ impl AssetCache {
             Some(map) => self.texture(gpu, &map.texture, variant, warnings),
             None => self.white.clone(),
         };
-        let views: [_; 9] = std::array::from_fn(|slot| {
+        let views: [_; 10] = std::array::from_fn(|slot| {
             let weighs = slot == 0 && !is_straight && alpha_usage.alpha != Alpha::Ignored;
             view(
                 maps[slot].as_ref(),

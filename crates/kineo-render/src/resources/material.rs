@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kineo_assets::{Layers, Map, ShaderFile, ShaderInputs, Surface, Texture};
+use kineo_assets::{Map, ShaderFile, ShaderInputs, Surface, Texture};
 use kineo_core::AlphaMode;
 use kineo_stage::Alpha;
 use wgpu::{BindingResource, ShaderStages, TextureView};
@@ -67,8 +67,15 @@ const CLEARCOAT: Feature = 1 << 9;
 const LAYER_SWITCHES: [&str; 5] =
     ["CLEARCOAT", "SHEEN", "ANISOTROPY", "IRIDESCENCE", "TRANSMISSION"];
 
+/// A lightmap.
+const LIGHTMAP: Feature = 1 << 14;
+
+/// How many textures are left for a material, beside the view's five and the screen's two.
+const MOST_TEXTURES: u32 = 9;
+
 /// The names that `#ifdef` knows the features by.
-const DEFINES: [(Feature, &str); 9] = [
+const DEFINES: [(Feature, &str); 10] = [
+    (LIGHTMAP, "HAS_LIGHTMAP"),
     (LAYERS, "HAS_LAYERS"),
     (LAYER_MAP, "HAS_LAYER_MAP_0"),
     (LAYER_MAP << 1, "HAS_LAYER_MAP_1"),
@@ -91,7 +98,7 @@ enum Slot {
 }
 
 /// Group 1 of `mesh/surface.wgsl`: each binding's number, the feature that needs it, and its content.
-const BINDINGS: [(u32, Feature, Slot); 21] = [
+const BINDINGS: [(u32, Feature, Slot); 23] = [
     (0, ALWAYS, Slot::Uniform),
     (1, BASE_MAP, Slot::Map(0)),
     (2, BASE_MAP, Slot::Sampler(0)),
@@ -105,6 +112,8 @@ const BINDINGS: [(u32, Feature, Slot); 21] = [
     (10, PBR_MAPS, Slot::Sampler(4)),
     (11, SPREAD_MAP, Slot::AlphaSpread),
     (12, UNWEIGHTED_MAP, Slot::Unweighted),
+    (13, LIGHTMAP, Slot::Map(9)),
+    (14, LIGHTMAP, Slot::Sampler(9)),
     (32, LAYER_MAP, Slot::Map(5)),
     (33, LAYER_MAP, Slot::Sampler(5)),
     (34, LAYER_MAP << 1, Slot::Map(6)),
@@ -116,27 +125,32 @@ const BINDINGS: [(u32, Feature, Slot); 21] = [
 ];
 
 impl MaterialFeatures {
-    /// `has_texture` is whether a Draw's Material gives the surface a base colour map.
+    /// `has_texture` is whether a Draw's Material gives the surface a base colour map. What does not fit
+    /// in [`MOST_TEXTURES`] is left out, the refinements of alpha first.
     pub fn of(
         surface: &Surface,
-        has_texture: bool,
+        [has_texture, has_lightmap]: [bool; 2],
         alpha_usage: AlphaUsage,
         inputs: ShaderInputs,
     ) -> MaterialFeatures {
         let [base_map, other_maps @ ..] = &surface.maps;
         let pbr = other_maps.iter().any(Option::is_some);
         let base = pbr || has_texture || base_map.is_some();
-        // With the scene's two textures, it could be the seventeenth.
-        let may_spread = !inputs.reads_scene() && !surface.transmits();
-        let features = [
-            (BASE_MAP, base),
-            (PBR_MAPS, pbr),
-            (SPREAD_MAP, base && alpha_usage.alpha == Alpha::Cuts && may_spread),
-            (UNWEIGHTED_MAP, base && alpha_usage.shaded),
-        ];
-        let mut mask = features.iter().filter(|(_, on)| *on).map(|(bit, _)| bit).sum();
+        let mut mask = BASE_MAP * u16::from(base) + PBR_MAPS * u16::from(pbr);
+        let room = MOST_TEXTURES
+            - u32::from(base)
+            - 4 * u32::from(pbr)
+            - (inputs.bindings & 0xff).count_ones();
+        let layer_maps = 0..surface.layers.as_ref().map_or(0, |layers| layers.maps.len());
+        let refinements =
+            [(UNWEIGHTED_MAP, alpha_usage.shaded), (SPREAD_MAP, alpha_usage.alpha == Alpha::Cuts)];
+        let refinements = refinements.into_iter().filter(|it| base && it.1).map(|it| it.0);
+        let wanted = has_lightmap
+            .then_some(LIGHTMAP)
+            .into_iter()
+            .chain(layer_maps.map(|at| LAYER_MAP << at));
+        mask |= wanted.chain(refinements).take(room as usize).sum::<Feature>();
         if let Some(layers) = &surface.layers {
-            let room = Layers::MOST_MAPS - (inputs.bindings & 0xff).count_ones() as usize;
             let sheen = layers.sheen_color.max_element();
             let factors = [
                 layers.clearcoat,
@@ -145,16 +159,15 @@ impl MaterialFeatures {
                 layers.iridescence,
                 layers.transmission,
             ];
-            mask |= LAYERS | (LAYER_MAP * ((1 << layers.maps.len().min(room)) - 1));
-            mask |=
-                (0..5).filter(|at| factors[*at] > 0.0).map(|at| CLEARCOAT << at).sum::<Feature>();
+            mask |= LAYERS
+                | (0..5).filter(|at| factors[*at] > 0.0).map(|at| CLEARCOAT << at).sum::<Feature>();
         }
         MaterialFeatures { mask, shader_bindings: inputs.bindings }
     }
 
-    /// How many of its Layers' maps it binds. A game's shader takes their room for its own.
-    pub fn layer_maps(self) -> usize {
-        (0..Layers::MOST_MAPS).filter(|at| self.has(LAYER_MAP << at)).count()
+    /// Whether it binds the map at this place in [`MaterialResources::maps`].
+    pub fn binds(self, map: usize) -> bool {
+        self.bindings().any(|(_, slot)| matches!(slot, Slot::Map(at) if at == map))
     }
 
     /// The overrides of `mesh/layers.wgsl`, if it has that.
@@ -185,6 +198,8 @@ pub struct Overrides<'a> {
     pub base: Option<&'a Arc<Texture>>,
     /// Whether that map is smooth, if not as the surface has it.
     pub smooth: Option<bool>,
+    /// With the bits of its strength.
+    pub lightmap: Option<(&'a Arc<Texture>, u32)>,
     pub alpha_usage: AlphaUsage,
     /// What the game's shader reads, and the images that it is given.
     pub shader: Option<(ShaderInputs, [&'a Arc<Texture>; 4])>,
@@ -196,12 +211,19 @@ impl Overrides<'_> {
     }
 
     /// The address of each texture that is bound, or 0.
-    pub fn addresses(&self) -> [usize; 5] {
+    pub fn addresses(&self) -> [usize; 6] {
         let of_shader = |at: usize| {
             let read = self.shader.filter(|(inputs, _)| inputs.bindings >> at & 0x11 != 0);
             read.map(|(_, textures)| textures[at])
         };
-        let textures = [self.base, of_shader(0), of_shader(1), of_shader(2), of_shader(3)];
+        let textures = [
+            self.base,
+            self.lightmap.map(|it| it.0),
+            of_shader(0),
+            of_shader(1),
+            of_shader(2),
+            of_shader(3),
+        ];
         textures.map(|texture| texture.map_or(0, |it| Arc::as_ptr(it).addr()))
     }
 }
@@ -209,9 +231,9 @@ impl Overrides<'_> {
 /// All that a material may bind.
 pub struct MaterialResources {
     pub uniform: wgpu::Buffer,
-    /// [`Surface::maps`] and then [`Layers::maps`], as are the samplers.
-    pub maps: [TextureView; 9],
-    pub samplers: [wgpu::Sampler; 9],
+    /// [`Surface::maps`], [`Layers::maps`] and the lightmap, as are the samplers.
+    pub maps: [TextureView; 10],
+    pub samplers: [wgpu::Sampler; 10],
     pub alpha_spread: TextureView,
     pub unweighted: TextureView,
     pub of_shader: ShaderTextures,
@@ -259,8 +281,9 @@ impl MaterialLayouts {
 /// that the first is not premultiplied.
 pub fn material_uniform(
     surface: &Surface,
-    maps: &[Option<Map>; 9],
+    maps: &[Option<Map>; 10],
     is_straight: bool,
+    lightmap_strength: f32,
 ) -> Vec<[f32; 4]> {
     let cutoff = if let AlphaMode::Mask(cutoff) = surface.alpha_mode { cutoff } else { 0.5 };
     let mut rows = vec![
@@ -270,6 +293,8 @@ pub fn material_uniform(
     ];
     rows.extend(maps[..5].iter().flat_map(map_rows));
     rows[4][3] += f32::from(is_straight);
+    rows.extend(map_rows(&maps[9]));
+    rows[14][3] = lightmap_strength;
     if let Some(layers) = &surface.layers {
         let (sine, cosine) = libm::sincosf(layers.anisotropy_rotation);
         let [thinnest, thickest] = layers.iridescence_thickness;
@@ -286,7 +311,7 @@ pub fn material_uniform(
             [layers.anisotropy, cosine, sine, layers.transmission],
             layers.absorption.extend(layers.thickness).into(),
         ]);
-        rows.extend(maps[5..].iter().flat_map(map_rows));
+        rows.extend(maps[5..9].iter().flat_map(map_rows));
         let map_of = |role: usize| {
             let at = layers.roles.get(role).copied().flatten();
             at.filter(|at| maps[5 + usize::from(*at)].is_some()).map_or(4.0, f32::from)
@@ -313,7 +338,7 @@ mod tests {
             let usage = AlphaUsage { alpha, shaded };
             let features = MaterialFeatures::of(
                 &Surface::default(),
-                has_texture,
+                [has_texture, false],
                 usage,
                 ShaderInputs::default(),
             );

@@ -4,6 +4,7 @@ pub(crate) mod buffers;
 pub(crate) mod cache;
 pub(crate) mod instances;
 pub(crate) mod material;
+pub(crate) mod probes;
 pub(crate) mod shader_textures;
 pub(crate) mod targets;
 pub(crate) mod text_cards;

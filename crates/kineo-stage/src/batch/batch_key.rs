@@ -186,13 +186,17 @@ pub struct Images {
     pub of_shader: Option<[Image; 4]>,
     /// Whether the base colour map is smooth, if not as the surface has it.
     pub smooth: Option<bool>,
+    /// A lightmap, and the bits of its strength.
+    pub lightmap: Option<(Image, u32)>,
 }
 
 impl Images {
     #[inline]
     pub(crate) fn of(material: &Material) -> Images {
         let of_shader = material.shader().map(|_| material.shader_textures());
-        Images { base: material.texture(), of_shader, smooth: material.smooth() }
+        let lightmap =
+            material.lightmap().map(|(image, strength)| (image, strength.max(0.0).to_bits()));
+        Images { base: material.texture(), of_shader, smooth: material.smooth(), lightmap }
     }
 }
 

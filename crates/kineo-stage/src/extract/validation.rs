@@ -43,10 +43,11 @@ impl Checker<'_> {
         }
         let Some(rare) = draw::rare(draw) else { return true };
         let user = || format!("the Draw at {}", place());
-        if let Some(image) =
-            rare.material.texture().filter(|image| self.library.image(*image).is_none())
-        {
-            self.unknown("unknown-image", image.into(), user);
+        let lightmap = rare.material.lightmap().map(|(image, _)| image);
+        for image in rare.material.texture().into_iter().chain(lightmap) {
+            if self.library.image(image).is_none() {
+                self.unknown("unknown-image", image.into(), user);
+            }
         }
         self.material_shader(&rare.material, &user);
         if let Some(forms::Form::Polyline(points, _)) = &rare.form

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kineo_assets::{ShaderFile, Texture};
+use kineo_assets::{LightProbes, ShaderFile, Texture};
 use kineo_core::game::launch::check_shadow_map_size;
 use kineo_core::scene::post_settings::{Falloff, falloff};
 use kineo_core::scene::sky::{Source, source};
@@ -54,6 +54,7 @@ pub struct PostSettings {
     pub tone_map: ToneMap,
     pub ambient_occlusion: Option<AmbientOcclusion>,
     pub depth_of_field: Option<DepthOfField>,
+    pub baked_light: Option<Arc<LightProbes>>,
     pub grading: Option<Grading>,
     pub vignette: Option<Vignette>,
     pub effects: Vec<(ScreenEffect, Arc<ShaderFile>)>,
@@ -155,6 +156,13 @@ impl PostSettings {
             tone_map: scene.tone_map,
             quality: quality.unwrap_or_default(),
             shadow_map_size: shadow_map_size.unwrap_or(launch.shadow_map_size()),
+            baked_light: scene.baked_light.and_then(|id| {
+                let found = checker.library.baked_light(id).cloned();
+                if found.is_none() {
+                    checker.unknown("unknown-light", id.into(), || "the Scene".into());
+                }
+                found
+            }),
             grading: color_grading.and_then(|it| grading(&it, checker)),
             effects: loaded_effects(&effects, checker),
             backdrop: backdrop(&sky, checker),

@@ -32,6 +32,7 @@ const READ: &[&str] = &[
     "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MOZ_lightmap",
 ];
 
 /// These only say who made the model, and under what licence.

@@ -44,13 +44,16 @@ pub(super) fn own_texture_uses(material: &Material) -> [Option<&TextureUse>; 5] 
 }
 
 /// Each map that a material has, with its slot: its place in [`MAPS`], or after those in its Layers'.
+/// The last is its lightmap.
 fn texture_uses(material: &Material) -> impl Iterator<Item = (usize, &TextureUse)> {
     let all = own_texture_uses(material).into_iter().chain(layers::texture_uses(material));
+    let all = all.chain([material.extensions.lightmap.as_ref()]);
     all.enumerate().filter_map(|(slot, texture)| Some((slot, texture?)))
 }
 
 fn map_in(slot: usize) -> (&'static str, Encoding) {
-    slot.checked_sub(MAPS.len()).map_or_else(|| MAPS[slot], |role| layers::MAPS[role])
+    let listed = MAPS.iter().chain(&layers::MAPS).nth(slot);
+    *listed.unwrap_or(&("extensions.MOZ_lightmap", Encoding::Srgb))
 }
 
 fn uv_set(texture: &TextureUse) -> usize {
@@ -144,6 +147,9 @@ impl Surfaces {
                 });
                 match (slot.checked_sub(MAPS.len()), map) {
                     (None, map) => surface.maps[slot] = map,
+                    (Some(Layers::ROLES), map) => {
+                        surface.lightmap = map.zip(Some(used.intensity.unwrap_or(1.0).max(0.0)));
+                    }
                     (Some(role), Some(map)) => {
                         layers.roles[role] = place_among(&mut layers.maps, map);
                         if layers.roles[role].is_none() {

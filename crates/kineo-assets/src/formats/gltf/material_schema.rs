@@ -43,6 +43,8 @@ pub(super) struct MaterialExtensions {
     pub unlit: Option<serde::de::IgnoredAny>,
     #[serde(rename = "KHR_materials_emissive_strength")]
     pub glow: Glow,
+    #[serde(rename = "MOZ_lightmap")]
+    pub lightmap: Option<TextureUse>,
     #[serde(rename = "KHR_materials_ior")]
     pub ior: Ior,
     #[serde(rename = "KHR_materials_specular")]
@@ -158,6 +160,8 @@ pub(super) struct TextureUse {
     pub tex_coord: Whole,
     /// Of a normal map only.
     pub scale: Option<f32>,
+    /// Of a lightmap only.
+    pub intensity: Option<f32>,
     /// Of an occlusion map only.
     pub strength: Option<f32>,
     #[serde(default)]

@@ -43,7 +43,7 @@ pub enum Entry {
     Data(Arc<[u8]>, Option<Arc<str>>),
     /// An asset that could not be loaded.
     Failed(AssetError),
-    /// A `.bmp` image with the file's contents, since games also read these as data.
+    /// An image such as a `.bmp`, with the file's contents, since games also read these as data.
     Bitmap(ImageInfo, Arc<[u8]>),
     /// An Aseprite file or sheet, with the image of its frames.
     Aseprite(crate::Aseprite, ImageInfo, Contents),
@@ -51,6 +51,8 @@ pub enum Entry {
     Worlds(Vec<crate::MapWorld>, Contents),
     /// An OBJ or FBX model.
     Model(Arc<MeshInfo>, Contents),
+    /// A `.light` file.
+    BakedLight,
 }
 
 /// The bytes of a file that games may also read as data, and its text if it is text.

@@ -20,6 +20,7 @@ impl Kind {
             Kind::Replay => "a replay",
             Kind::Dump => "a dumped Model",
             Kind::Scene => "a scene file",
+            Kind::Light => "baked light",
         }
     }
 
@@ -33,6 +34,7 @@ impl Kind {
             Kind::Picture => start.starts_with(b"\x89PNG"),
             Kind::Mix => start.starts_with(b"RIFF") && start.ends_with(b"WAVE"),
             Kind::Replay => start.starts_with(MAGIC),
+            Kind::Light => start.starts_with(kineo_assets::formats::baked_light::MAGIC),
             Kind::Dump => format == Format::Data && is_plain_json(path)?,
             Kind::Scene => format == Format::Scene || is_scene_in_json(path),
         })

@@ -132,8 +132,8 @@ fn layered_surroundings(here: Surface, position: vec3f, to_eye: vec3f) -> vec3f 
     }
     // An Ambient shows a surface's own colour, and only glass mirrors it.
     let clear = layers.transmission * (1.0 - here.metallic);
-    let around = sky_around(here.normal);
-    var sum = sky_mirrored(normal, here.roughness, to_eye) * mix(gloss, metal, here.metallic)
+    let around = diffuse_light(here.normal);
+    var sum = light_mirrored(normal, here.roughness, to_eye) * mix(gloss, metal, here.metallic)
         + around * (again + entered * (1.0 - layers.transmission))
         + view.ambient * mix(here.color, gloss, clear);
     transmittance = entered * layers.transmission * exp(-material.layers.absorption * layers.thickness);
@@ -143,7 +143,7 @@ fn layered_surroundings(here: Surface, position: vec3f, to_eye: vec3f) -> vec3f 
         transmittance *= left;
     }
     if CLEARCOAT {
-        sum = mix(sum, sky_mirrored(layers.coat_normal, layers.coat_roughness, to_eye) + view.ambient, coat_share(to_eye));
+        sum = mix(sum, light_mirrored(layers.coat_normal, layers.coat_roughness, to_eye) + view.ambient, coat_share(to_eye));
         transmittance *= 1.0 - coat_share(to_eye);
     }
     sum *= here.occlusion;

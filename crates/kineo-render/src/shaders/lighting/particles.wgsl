@@ -66,7 +66,8 @@ fn light_on(in: Corner) -> vec3f {
     let to_eye = to_eye_from(in.position);
     let normal = normalize(in.outwards + to_eye * sqrt(max(1.0 - dot(in.outwards, in.outwards), 0.01)));
     let here = Surface(vec3f(1.0), 1.0, normal, 0.0, 1.0, vec3f(), 1.0);
-    var sum = view.ambient + sky_around(normal) + directional_light(here, in.position, vec3f(), to_eye);
+    survey(in.position, normal, vec3f());
+    var sum = view.ambient + light_around(normal) + directional_light(here, in.position, vec3f(), to_eye);
     if LOCAL_LIGHTS {
         sum += local_light(here, cluster_of(in.pixel.xy, in.position), in.position, vec3f(), to_eye);
     }

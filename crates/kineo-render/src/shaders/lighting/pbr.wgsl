@@ -1,6 +1,5 @@
 // The light that a surface sends to the eye, by glTF's metallic-roughness model.
 
-override SKY_LIGHT: bool;
 override SUN_SHADOW: bool;
 override LOCAL_LIGHTS: bool;
 override LOCAL_SHADOWS: bool;
@@ -88,26 +87,15 @@ fn local_light(here: Surface, cluster: u32, position: vec3f, facing: vec3f, to_e
     return sum;
 }
 
-fn in_sky(dir: vec3f) -> vec3f {
-    return vec3f(dir.x * view.sky.z - dir.z * view.sky.y, dir.y, dir.x * view.sky.y + dir.z * view.sky.z);
-}
+// The texel of a surface's lightmap, times its strength.
+var<private> lightmapped: vec3f;
 
-// The sky as a surface of this roughness mirrors it.
-fn sky_mirrored(normal: vec3f, roughness: f32, to_eye: vec3f) -> vec3f {
-    if !SKY_LIGHT {
-        return vec3f();
-    }
-    // A rough surface's lobe leans from the mirror direction towards the normal.
-    let mirror = mix(reflect(-to_eye, normal), normal, roughness * roughness * 0.8);
-    return textureSampleLevel(sky_specular, smooth_sampler, in_sky(mirror), roughness * view.sky.w).rgb * view.sky.x;
-}
-
-// The sky as a white matte surface shows it.
-fn sky_around(normal: vec3f) -> vec3f {
-    if !SKY_LIGHT {
-        return vec3f();
-    }
-    return textureSampleLevel(sky_diffuse, smooth_sampler, in_sky(normal), 0.0).rgb * view.sky.x;
+fn diffuse_light(normal: vec3f) -> vec3f {
+#ifdef HAS_LIGHTMAP
+    return lightmapped;
+#else
+    return light_around(normal);
+#endif
 }
 
 // Karis's fit to the specular BRDF summed over all directions: head-on reflectance × x + y.
@@ -117,7 +105,7 @@ fn summed_lobe(roughness: f32, n_v: f32) -> vec2f {
     return fit.zw + vec2f(-1.04, 1.04) * edge;
 }
 
-fn sky_light(here: Surface, to_eye: vec3f) -> vec3f {
+fn surrounding_light(here: Surface, to_eye: vec3f) -> vec3f {
     let summed = summed_lobe(here.roughness, saturate(dot(here.normal, to_eye)));
     let head_on = mix(vec3f(DIELECTRIC), here.color, here.metallic);
     // Light that bounces between facets more than once leaves as if diffuse. Without it rough
@@ -125,17 +113,23 @@ fn sky_light(here: Surface, to_eye: vec3f) -> vec3f {
     let once = saturate(head_on * summed.x + summed.y);
     let again = head_on * head_on * (1.0 - summed.x - summed.y);
     let diffuse = again + here.color * (1.0 - here.metallic) * saturate(1.0 - once - again);
-    return sky_mirrored(here.normal, here.roughness, to_eye) * once + sky_around(here.normal) * diffuse;
+    return light_mirrored(here.normal, here.roughness, to_eye) * once + diffuse_light(here.normal) * diffuse;
 }
 
 fn lit(here: Surface, pixel: vec2f, position: vec3f, facing: vec3f) -> vec3f {
     let to_eye = to_eye_from(position);
+    survey(position, here.normal, facing);
 #ifdef HAS_LAYERS
     var sum = layered_surroundings(here, position, to_eye) + here.emissive * (1.0 - coat_share(to_eye));
 #else
     var indirect = view.ambient * here.color;
-    if SKY_LIGHT && view.sky.x > 0.0 {
-        indirect += sky_light(here, to_eye);
+#ifdef HAS_LIGHTMAP
+    let is_surrounded = true;
+#else
+    let is_surrounded = PROBES || (SKY_LIGHT && view.sky.x > 0.0);
+#endif
+    if is_surrounded {
+        indirect += surrounding_light(here, to_eye);
     }
     var sum = indirect * here.occlusion + here.emissive;
 #endif

@@ -41,6 +41,8 @@ struct Material {
     normal_scale: f32,
     occlusion_strength: f32,
     maps: array<Map, 5>,
+    // Its `present` is its strength.
+    lightmap: Map,
 #ifdef HAS_LAYERS
     layers: LayerValues,
 #endif
@@ -60,6 +62,8 @@ struct Material {
 @group(1) @binding(11) var spread_map: texture_2d<f32>;
 // The base colour map without regard to alpha, for a game's shader.
 @group(1) @binding(12) var unweighted_map: texture_2d<f32>;
+@group(1) @binding(13) var lightmap: texture_2d<f32>;
+@group(1) @binding(14) var lightmap_sampler: sampler;
 
 // With MSAA a pixel's centre can lie outside its triangle, where coordinates would reach into the
 // next cell of an atlas. A centroid is always inside, but its derivatives are wrong at edges.
@@ -219,6 +223,10 @@ fn surface_at(in: Fragment, front: bool) -> Sampled {
             here.normal = bumped(here.normal, in.tangent, bump, material.normal_scale);
         }
     }
+#endif
+#ifdef HAS_LIGHTMAP
+    // A smaller level would mix the charts of other surfaces in.
+    lightmapped = textureSampleLevel(lightmap, lightmap_sampler, uv_for(material.lightmap, in.uvs / in.inside.w), 0.0).rgb * material.lightmap.present;
 #endif
 #ifdef HAS_LAYERS
     here.roughness = 1.0 - (1.0 - here.roughness) * read_layers(in, front);
