@@ -8,7 +8,6 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use kineo_assets::Library;
 use kineo_core::{Asset, Draw, Id, Mesh, Node, Shared, Warnings};
 use kineo_graph::Graph;
-use kineo_host::run::{flags, results};
 
 use crate::subject::AssetsFlag;
 
@@ -17,7 +16,7 @@ pub struct Arguments {
     /// A glTF, FBX or OBJ model with its lights, or a scene file
     level: PathBuf,
     /// The file to write [default: LEVEL, with .light as its extension]
-    #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(flags::light))]
+    #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(kineo_host::light_file))]
     out: Option<PathBuf>,
     /// The distance between light probes [default: 1, or more in a large level]
     #[arg(long, value_name = "UNITS", value_parser = kineo_bake::parse_spacing)]
@@ -42,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         writeln!(io::stderr(), "{warning}").ok();
     }
     let out = arguments.out.clone().unwrap_or_else(|| arguments.level.with_extension("light"));
-    results::bake(&[level], &library, arguments.spacing, &out)
+    kineo_host::bake(&[level], &library, arguments.spacing, &out)
         .map_err(|error| error.to_string())?;
     Ok(ExitCode::SUCCESS)
 }

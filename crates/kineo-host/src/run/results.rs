@@ -145,7 +145,7 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
     #[cfg(not(target_family = "wasm"))]
     if let Some(path) = &flags.bake {
         let simulation = &host.simulation;
-        bake(&simulation.scene.nodes, &simulation.library, flags.bake_spacing, path)?;
+        bake(&simulation.scene().nodes, &simulation.library, flags.bake_spacing, path)?;
     }
     if flags.stats {
         let timings = host.diagnostics.timings.report(host.presenter.last_frame);
