@@ -35,6 +35,7 @@ pub use animation::layer::AnimationLayer;
 pub use animation::modifier::{JointOverride, LookAt, TwoBoneIk};
 pub use animation::root_motion::RootMotion;
 pub use animation::{Animation, Clip};
+pub use asset::BakedLight;
 pub use asset::manifest::{
     AssetError, AssetErrorKind, ClipInfo, ImageInfo, Manifest, MeshInfo, NodeInfo,
 };
@@ -74,11 +75,13 @@ pub use scene::camera::{Camera, Ray};
 pub use scene::custom::{Custom, CustomNode, Rendering, Update};
 pub use scene::debug::{DebugView, Line};
 pub use scene::draw::Draw;
+pub use scene::effects::{AmbientOcclusion, ColorGrading, DepthOfField, ScreenEffect, Vignette};
 pub use scene::emitter::Emitter;
+pub use scene::forms::{Billboard, Outline};
 pub use scene::group::Group;
 pub use scene::id::Id;
 pub use scene::light::{Light, LightKind};
-pub use scene::material::{AlphaMode, Material};
+pub use scene::material::{AlphaMode, DepthTest, Material};
 pub use scene::post_settings::{Bloom, Fog, ToneMap};
 pub use scene::quality::{Pass, Quality};
 pub use scene::shared::Shared;

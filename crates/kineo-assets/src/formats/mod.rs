@@ -10,6 +10,7 @@
 //! A large one is also listed in `readers`.
 
 pub(crate) mod aseprite;
+pub mod baked_light;
 pub(crate) mod bitmap_font;
 mod fbx;
 pub(crate) mod fluent;
@@ -17,7 +18,9 @@ pub(crate) mod font;
 mod gltf;
 pub(crate) mod image_file;
 pub(crate) mod json;
+pub(crate) mod ktx;
 pub(crate) mod ldtk;
+pub(crate) mod lut;
 pub(crate) mod map_files;
 pub(crate) mod model;
 mod obj;

@@ -19,7 +19,7 @@ use crate::formats::unsupported::Foreign;
 use crate::formats::{
     aseprite, font, ldtk, map_files, model, scene_file, shader, sound, text, tiled,
 };
-use crate::formats::{bitmap_font, fluent};
+use crate::formats::{baked_light, bitmap_font, fluent, lut};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
 use crate::mesh::info::describe;
@@ -32,7 +32,7 @@ use crate::texture::{Encoding, Texture};
 pub enum Format {
     /// `.gltf`, `.glb`, `.fbx` and `.obj`.
     Model,
-    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp` and `.hdr`.
+    /// `.png`, `.jpg`, `.jpeg`, `.webp`, `.bmp`, `.tga`, `.hdr`, `.ktx2`, `.basis` and `.cube`.
     Image,
     /// `.ttf`, `.otf`, `.ttc` and `.fnt`.
     Font,
@@ -53,6 +53,8 @@ pub enum Format {
     Sound,
     /// `.scene`. A `.json` file that holds a scene is loaded as one too.
     Scene,
+    /// `.light`.
+    BakedLight,
     /// Any other file.
     Data,
 }
@@ -63,8 +65,11 @@ impl Format {
         match extension(name).as_str() {
             _ if kineo_core::asset::is_model(name) => Format::Model,
             _ if is_aseprite(split_layer(name).0) => Format::Aseprite,
-            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "hdr" => Format::Image,
+            "png" | "jpg" | "jpeg" | "webp" | "bmp" | "tga" | "hdr" | "ktx2" | "basis" | "cube" => {
+                Format::Image
+            }
             "ttf" | "otf" | "ttc" | "fnt" => Format::Font,
+            "light" => Format::BakedLight,
             "wgsl" => Format::Shader,
             "tmx" | "tmj" => Format::TiledMap,
             "tsx" | "tsj" => Format::Tileset,
@@ -104,6 +109,7 @@ pub(crate) enum Content {
     Image(Arc<Texture>),
     Font(Arc<FontFile>),
     Shader(Arc<ShaderFile>),
+    Light(Arc<crate::LightProbes>),
     /// The images of a map, a tileset or an Aseprite file.
     Tiles(map_files::Images),
     Sound(Arc<SoundFile>),
@@ -195,6 +201,12 @@ impl Decoder {
             Origin::File => path::normal(name)?,
         };
         Ok(match Format::of(name) {
+            Format::Image if extension(name) == "cube" => {
+                let bytes = self.source.read(&path)?;
+                let table = lut::decode(name, &text::decode(&bytes).map_err(Fault::malformed)?)?;
+                let entry = Entry::Bitmap(image_info(Image::named(name), table.size), bytes.into());
+                decoded(Content::Image(Arc::new(table)), entry)
+            }
             Format::Image => {
                 let (texture, file) = self.image(&path, Encoding::Srgb, true)?;
                 let mut decoded = image(texture);
@@ -202,7 +214,9 @@ impl Decoder {
                     let what = "only its first frame is read; export it as a PNG sprite sheet";
                     decoded.flaws.mended.push(format!("it is animated, and {what}"));
                 }
-                if let (Entry::Image(info), "bmp") = (&decoded.entry, extension(name).as_str()) {
+                if let (Entry::Image(info), "bmp" | "tga" | "ktx2" | "basis") =
+                    (&decoded.entry, extension(name).as_str())
+                {
                     decoded.entry = Entry::Bitmap(*info, self.source.read(&path)?.into());
                 }
                 decoded
@@ -220,6 +234,10 @@ impl Decoder {
             }
             Format::Shader => {
                 shader(&text::decode(&self.source.read(&path)?).map_err(Fault::malformed)?)?
+            }
+            Format::BakedLight => {
+                let probes = baked_light::decode(&self.source.read(&path)?)?;
+                decoded(Content::Light(Arc::new(probes)), Entry::BakedLight)
             }
             Format::Sound => {
                 let (file, flaws) = sound::decode(self.source.read(&path)?)?;

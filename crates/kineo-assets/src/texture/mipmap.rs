@@ -37,7 +37,14 @@ pub(crate) fn with_mipmaps(
         Encoding::Half => halve_halves,
     };
     let levels = chain(size, texels, halve);
-    Texture { name: name.into(), size, encoding, levels, clipped: Vec::new() }
+    Texture { name: name.into(), size, encoding, levels, clipped: Vec::new(), container: None }
+}
+
+impl Texture {
+    /// One of [`Encoding::Srgb`], with its bytes taken as numbers instead of colours.
+    pub fn as_data(&self) -> Texture {
+        with_mipmaps(&self.name, self.size, Encoding::Linear, self.levels[0].clone())
+    }
 }
 
 /// `texels` and all the smaller levels, each made by `halve` from the last, its width and its height.

@@ -59,8 +59,12 @@ asset_id! {
     Font
 }
 asset_id! {
-    /// A surface written in WGSL, from a `.wgsl` file or from `Asset::shader`.
+    /// A surface or a screen effect written in WGSL, from a `.wgsl` file or from `Asset::shader`.
     Shader
+}
+asset_id! {
+    /// A `.light` file: the light in a level, as `kineo bake` has worked it out.
+    BakedLight
 }
 asset_id! {
     /// A WAV, Ogg Vorbis, Opus, FLAC or MP3 file, for a Play or a Speaker.

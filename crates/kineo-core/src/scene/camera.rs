@@ -40,6 +40,8 @@ pub struct Camera {
     /// Set if it was made from a `Camera2d`.
     #[serde(skip_serializing_if = "Option::is_none")]
     framing: Option<Framing>,
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    overlay: bool,
 }
 
 /// Looks at the origin from 5 along +z.
@@ -65,6 +67,7 @@ impl Camera {
             viewport: (Vec2::ZERO, Vec2::ONE),
             image: None,
             framing: None,
+            overlay: false,
         }
     }
 
@@ -101,6 +104,13 @@ impl Camera {
     /// It sees what has one of these bits in its `camera_layers`. Default: all.
     pub fn with_mask(self, mask: u32) -> Self {
         Camera { mask, ..self }
+    }
+
+    /// Makes it draw these `camera_layers` over what earlier cameras have drawn, with no
+    /// background: a gun that never pokes into a wall. They are its mask, and cameras that are not
+    /// overlays leave them out.
+    pub fn with_overlay(self, layers: u32) -> Self {
+        Camera { mask: layers, overlay: true, ..self }
     }
 
     /// Marks it as having jumped in this step, so that the new view shows at once.
@@ -175,6 +185,11 @@ impl Camera {
         self.mask
     }
 
+    /// Whether it draws over earlier cameras, with no background.
+    pub fn is_overlay(&self) -> bool {
+        self.overlay
+    }
+
     /// Whether it jumped in this step.
     pub fn cut(&self) -> bool {
         self.cut
@@ -244,6 +259,12 @@ pub fn orientation(camera: &Camera) -> (Pose, bool) {
 /// The camera with another eye and target.
 pub fn moved(camera: &Camera, eye: Vec3, target: Vec3) -> Camera {
     Camera { eye, target, ..*camera }
+}
+
+/// The camera as it is in the space that `parent` stands in.
+pub fn placed(camera: &Camera, parent: Pose) -> Camera {
+    let [eye, target] = [camera.eye, camera.target].map(|point| parent.pos + parent.rot * point);
+    Camera { eye, target, up: parent.rot * camera.up, ..*camera }
 }
 
 /// How its picture is fitted to its pixels, if it is a 2D camera.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::modifier::{has_modifiers, placed};
 use crate::math::pose::unit;
+use crate::scene::forms::{Billboard, Form, Outline};
 use crate::scene::id::hash_name;
 use crate::{Animation, Color, Id, Material, Mesh, Pose};
 
@@ -58,6 +59,24 @@ pub struct Rare {
     pub levels: Vec<(f32, Option<Mesh>)>,
     /// See [`Draw::with_hidden`]; the hashes of the names.
     pub hidden: Vec<u64>,
+    /// See [`Draw::with_layer`].
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    pub layer: i32,
+    /// See [`Draw::with_variant`]; the hash of the name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<u64>,
+    /// See [`Draw::with_lights`].
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    pub lights: bool,
+    /// What it shows in place of its mesh.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<Form>,
+    /// See [`Draw::with_billboard`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub billboard: Option<Billboard>,
+    /// See [`Draw::with_outline`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
 }
 
 impl Default for Rare {
@@ -69,6 +88,12 @@ impl Default for Rare {
             material: Material::default(),
             levels: Vec::new(),
             hidden: Vec::new(),
+            layer: 0,
+            variant: None,
+            lights: false,
+            form: None,
+            billboard: None,
+            outline: None,
         }
     }
 }
@@ -213,7 +238,24 @@ impl Draw {
         })
     }
 
-    fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
+    /// Its place in the order of transparent surfaces: a higher layer is drawn over a lower one,
+    /// whatever their distances. Default: 0.
+    pub fn with_layer(self, layer: i32) -> Self {
+        self.with_rare(|rare| rare.layer = layer)
+    }
+
+    /// Gives the mesh the materials of one of its [variants](crate::MeshInfo::variants).
+    pub fn with_variant(self, name: &str) -> Self {
+        self.with_rare(|rare| rare.variant = Some(hash_name(name)))
+    }
+
+    /// Whether the lights in the mesh's file shine, as its clips move and change them. Default:
+    /// false.
+    pub fn with_lights(self, lights: bool) -> Self {
+        self.with_rare(|rare| rare.lights = lights)
+    }
+
+    pub(super) fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
         crate::memory::rare_fields::edit(&mut self.rare, change);
         self
     }
@@ -246,6 +288,11 @@ impl Draw {
     #[inline]
     pub fn scale_rot(&self) -> Quat {
         rare(self).map_or(Quat::IDENTITY, |rare| rare.scale_rot)
+    }
+
+    /// Its place in the order of transparent surfaces.
+    pub fn layer(&self) -> i32 {
+        rare(self).map_or(0, |rare| rare.layer)
     }
 
     /// The colour painted over it.

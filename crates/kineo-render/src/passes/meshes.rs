@@ -1,28 +1,33 @@
 //! Records the instanced draws of a view's Batches.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use kineo_assets::Library;
-use kineo_stage::{Batch, BatchKey, CameraView, Frame};
+use kineo_stage::{Batch, BatchKey, CameraView, Drawn, Frame, State};
 
 use crate::gpu::Gpu;
 use crate::passes::blending::{BlendDraw, BlendPlan, BlendTraits, Hull, Layer};
 use crate::passes::context::FrameContext;
 use crate::pipelines::Pipelines;
 use crate::pipelines::key::{Key, Lighting, MeshPass};
+use crate::pipelines::screen_inputs::{ScreenGroups, ScreenInput};
 use crate::resources::cache::Geometry;
 use crate::resources::instances::Instances;
-use crate::resources::material::AlphaUsage;
+use crate::resources::material::{AlphaUsage, Overrides};
+use crate::resources::shader_textures;
+use crate::resources::text_cards::TextCards;
 use crate::resources::view_uniforms::GpuView;
 
 /// What drawing one of a frame's BatchKeys takes.
 struct PreparedMesh {
     /// For each pass and Layer that draws it in this frame.
-    pipelines: [[Option<wgpu::RenderPipeline>; Layer::COUNT]; MeshPass::COUNT],
+    pipelines: [[Option<(wgpu::RenderPipeline, ScreenInput)>; Layer::COUNT]; MeshPass::COUNT],
     geometry: Geometry,
     surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
     displaces: bool,
+    state: State,
 }
 
 impl PreparedMesh {
@@ -48,7 +53,8 @@ pub struct IndirectDraws<'a> {
 pub struct Meshes {
     pub instances: Instances,
     pub pipelines: Pipelines,
-    lighting: Lighting,
+    pub lighting: Lighting,
+    text_cards: TextCards,
     /// For each of this frame's BatchKeys.
     prepared: Vec<Option<PreparedMesh>>,
     /// For each of this frame's cameras.
@@ -61,6 +67,7 @@ impl Meshes {
             instances: Instances::new(gpu),
             pipelines,
             lighting: Lighting::default(),
+            text_cards: TextCards::default(),
             prepared: Vec::new(),
             plans: Vec::new(),
         }
@@ -77,8 +84,10 @@ impl Meshes {
     ) {
         self.instances.send(context, frame);
         let FrameContext { gpu, cache, warnings, .. } = context;
-        // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.samples = samples;
+        self.lighting.probes = frame.look.baked_light.is_some();
+        self.lighting.occluded = frame.look.ambient_occlusion.is_some();
+        // What has once been needed stays, so a light that comes and goes recompiles nothing.
         self.lighting.sky |= frame.look.sky.light() > 0.0;
         self.lighting.sun_shadow |= frame.sun.is_some();
         self.lighting.local_lights |= frame.local_lights;
@@ -86,33 +95,44 @@ impl Meshes {
 
         let shader_of =
             |batch_key: &BatchKey| batch_key.state.shader.and_then(|shader| library.shader(shader));
+        if self.text_cards.prepare(frame, library, warnings) {
+            cache.sweep();
+        }
+        let with_cards = frame.batch_keys.iter().map(|it| match &it.text {
+            Some((hash, _)) => {
+                Cow::Owned(BatchKey { primitive: self.text_cards.get(*hash).clone(), ..it.clone() })
+            }
+            None => Cow::Borrowed(it),
+        });
+        let batch_keys: Vec<_> = with_cards.collect();
         self.prepared.clear();
-        for batch_key in &frame.batch_keys {
-            let base = batch_key
-                .texture
-                .map(|image| library.image(image).unwrap_or(library.fallback_image()));
-            let alpha_usage = AlphaUsage::of(batch_key.state.alpha, shader_of(batch_key));
+        for batch_key in &batch_keys {
+            let (images, shader) = (batch_key.images, shader_of(batch_key));
+            let overrides = Overrides {
+                base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),
+                smooth: images.smooth,
+                lightmap: images.lightmap.map(|(it, strength)| {
+                    (library.image(it).unwrap_or(library.fallback_image()), strength)
+                }),
+                alpha_usage: AlphaUsage::of(batch_key.state.alpha, shader),
+                shader: shader.zip(images.of_shader).map(|(shader, images)| {
+                    (shader.material_inputs, shader_textures::loaded(images, library))
+                }),
+            };
             self.prepared.push(cache.geometry(gpu, &batch_key.primitive, warnings).map(
                 |geometry| PreparedMesh {
                     pipelines: Default::default(),
                     geometry,
-                    surface: cache.surface(
-                        gpu,
-                        &batch_key.primitive.surface,
-                        base,
-                        alpha_usage,
-                        warnings,
-                    ),
-                    displaces: shader_of(batch_key).is_some_and(|shader| shader.displaces),
+                    surface: cache.surface(gpu, batch_key.surface(), overrides, warnings),
+                    displaces: shader.is_some_and(|shader| shader.displaces),
+                    state: batch_key.state,
                 },
             ));
         }
 
         let traits = |batch: &Batch| {
-            let (batch_key, prepared) = (
-                &frame.batch_keys[batch.batch_key as usize],
-                &self.prepared[batch.batch_key as usize],
-            );
+            let (batch_key, prepared) =
+                (&batch_keys[batch.batch_key as usize], &self.prepared[batch.batch_key as usize]);
             let PreparedMesh { geometry, displaces, .. } = prepared.as_ref()?;
             let hull = geometry.hull.get_or_init(|| Hull::of(&batch_key.primitive));
             Some(BlendTraits::of(batch_key, *hull, *displaces))
@@ -127,33 +147,43 @@ impl Meshes {
             level: 0,
             entries: 0..1,
             joined: None,
+            particles: 0,
         });
         let (blended, opaque): (Vec<_>, Vec<_>) =
-            expected.partition(|batch| frame.batch_keys[batch.batch_key as usize].state.blended);
+            expected.partition(|batch| batch_keys[batch.batch_key as usize].state.blended);
         let mut warm_up = BlendPlan::default();
         warm_up.make(&blended, traits);
 
         let mut need = |batch: &Batch, pass: MeshPass, layer: Layer| {
-            let batch_key = &frame.batch_keys[batch.batch_key as usize];
+            let batch_key = &batch_keys[batch.batch_key as usize];
             let Some(prepared) = &mut self.prepared[batch.batch_key as usize] else { return };
             prepared.pipelines[pass as usize][layer as usize].get_or_insert_with(|| {
                 let shader = shader_of(batch_key);
                 let key = Key::of(batch_key, shader, pass, layer, self.lighting);
-                self.pipelines.get(context, key, shader)
+                (self.pipelines.get(context, key, shader), key.screen)
             });
         };
         for batch in frame.cameras.iter().flat_map(|view| &view.batches.opaque).chain(&opaque) {
             need(batch, MeshPass::Color, Layer::Whole);
         }
         for plan in self.plans.iter().chain([&warm_up]) {
-            plan.first
-                .iter()
-                .chain(&plan.sorted)
+            [&plan.decals, &plan.first, &plan.sorted]
+                .into_iter()
+                .flatten()
                 .for_each(|it| need(&it.batch, MeshPass::Color, it.layer));
         }
         for view in frame.cameras.iter().filter(|view| has_prepass(view)) {
             for batch in view.batches.opaque.iter().chain(&opaque) {
                 need(batch, MeshPass::Prepass, Layer::Whole);
+            }
+        }
+        for batch in frame
+            .cameras
+            .iter()
+            .flat_map(|view| view.batches.opaque.iter().chain(&view.batches.blended))
+        {
+            if batch_keys[batch.batch_key as usize].state.outline > 0 {
+                need(batch, MeshPass::Outline, Layer::Whole);
             }
         }
         for shadow in &frame.shadows {
@@ -177,9 +207,11 @@ impl Meshes {
             .map_or(0..0, |prepared| prepared.geometry.levels[batch.level as usize].clone())
     }
 
-    /// Whether a shader moves a Batch's vertices.
+    /// Whether a Batch's vertices may be outside its primitive's box.
     pub fn displaces(&self, batch: &Batch) -> bool {
-        self.prepared[batch.batch_key as usize].as_ref().is_some_and(|prepared| prepared.displaces)
+        self.prepared[batch.batch_key as usize].as_ref().is_some_and(|it| {
+            it.displaces || it.state.billboard.is_some() || it.state.form != Drawn::Mesh
+        })
     }
 
     /// Draws a triangle of each of these BatchKeys, for whichever instance comes first.
@@ -188,12 +220,14 @@ impl Meshes {
         encoder: &mut wgpu::RenderPass,
         pass: MeshPass,
         batch_keys: Range<usize>,
+        screen: &ScreenGroups,
     ) {
         encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         for prepared in self.prepared[batch_keys].iter().flatten() {
-            // The last Layer needs a copy of the depth, which few games ever make.
-            let layers = &prepared.pipelines[pass as usize][..Layer::EarlierDepth as usize];
-            for pipeline in layers.iter().flatten() {
+            for (pipeline, input) in prepared.pipelines[pass as usize].iter().flatten() {
+                if !screen.set(encoder, *input) {
+                    continue;
+                }
                 encoder.set_pipeline(pipeline);
                 prepared.bind(encoder);
                 encoder.draw_indexed(0..prepared.geometry.levels[0].end.min(3), 0, 0..1);
@@ -208,13 +242,31 @@ impl Meshes {
         pass: MeshPass,
         batches: &[Batch],
         indirect: Option<IndirectDraws>,
+        screen: &ScreenGroups,
     ) -> usize {
-        self.record(encoder, pass, batches.iter().map(|batch| (batch, Layer::Whole)), indirect)
+        self.record(
+            encoder,
+            pass,
+            batches.iter().map(|batch| (batch, Layer::Whole)),
+            indirect,
+            screen,
+        )
     }
 
     /// Records the draws of part of a BlendPlan, and counts them.
-    pub fn draw_blended(&self, encoder: &mut wgpu::RenderPass, draws: &[BlendDraw]) -> usize {
-        self.record(encoder, MeshPass::Color, draws.iter().map(|it| (&it.batch, it.layer)), None)
+    pub fn draw_blended(
+        &self,
+        encoder: &mut wgpu::RenderPass,
+        draws: &[BlendDraw],
+        screen: &ScreenGroups,
+    ) -> usize {
+        self.record(
+            encoder,
+            MeshPass::Color,
+            draws.iter().map(|it| (&it.batch, it.layer)),
+            None,
+            screen,
+        )
     }
 
     fn record<'a>(
@@ -223,6 +275,7 @@ impl Meshes {
         pass: MeshPass,
         draws: impl Iterator<Item = (&'a Batch, Layer)>,
         indirect: Option<IndirectDraws>,
+        screen: &ScreenGroups,
     ) -> usize {
         let mut draws = draws.peekable();
         let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
@@ -232,11 +285,12 @@ impl Meshes {
             (0..).zip(draws).filter(|(_, (batch, _))| self.instances.holds(batch.entries.end))
         {
             let Some(prepared) = &self.prepared[batch.batch_key as usize] else { continue };
-            let Some(pipeline) = &prepared.pipelines[pass as usize][layer as usize] else {
+            let Some((pipeline, input)) = &prepared.pipelines[pass as usize][layer as usize] else {
                 continue;
             };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
                 encoder.set_pipeline(pipeline);
+                screen.set(encoder, *input);
             }
             if bound_key.replace(batch.batch_key) != Some(batch.batch_key) {
                 prepared.bind(encoder);

@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, Surface, Texture, Wrap,
+    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, ShaderInputs, Surface, Texture,
+    Wrap,
 };
 use kineo_core::Warnings;
+use kineo_core::scene::id::hash_name;
 use kineo_stage::Alpha;
 use wgpu::{BufferUsages, ShaderStages, TextureView};
 
@@ -15,9 +17,10 @@ use crate::gpu::Gpu;
 use crate::gpu::descriptors::binding;
 use crate::passes::blending::Hull;
 use crate::resources::material::{
-    AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, material_uniform,
+    AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, Overrides, material_uniform,
 };
-use crate::resources::textures::{TextureVariant, Textures, upload_view};
+use crate::resources::shader_textures::ShaderTextures;
+use crate::resources::textures::{TextureVariant, Textures, stays_compressed, upload_view};
 
 /// A primitive's buffers.
 #[derive(Clone)]
@@ -33,6 +36,9 @@ pub struct Geometry {
     pub hull: Arc<OnceLock<Hull>>,
 }
 
+/// [`Overrides`], with the addresses of their textures.
+type OverridesKey = ([usize; 6], Option<bool>, Option<u32>, AlphaUsage, ShaderInputs);
+
 /// All the GPU's copies of assets.
 pub struct AssetCache {
     pub material_layouts: MaterialLayouts,
@@ -44,16 +50,14 @@ pub struct AssetCache {
     rigid: wgpu::BindGroup,
     geometries: Derived<Primitive, Option<Geometry>>,
     textures: Textures,
-    /// By the address of the texture that stands in for the base colour map, or 0; and
-    /// by how that map is read.
-    surfaces: Derived<Surface, HashMap<(usize, AlphaUsage), wgpu::BindGroup>>,
+    surfaces: Derived<Surface, HashMap<OverridesKey, wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
     revision: Option<u64>,
 }
 
 /// wgpu's own `create_buffer_init` panics on a device that is lost or out of memory, which is
 /// reported by itself. No buffer is empty, as none that is could be bound.
-fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+pub fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(label),
         size: (contents.len().max(1) as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT),
@@ -77,6 +81,7 @@ impl AssetCache {
             encoding: Encoding::Linear,
             levels: vec![vec![255; 4]],
             clipped: Vec::new(),
+            container: None,
         };
         AssetCache {
             material_layouts: MaterialLayouts::default(),
@@ -98,20 +103,31 @@ impl AssetCache {
         if self.revision.replace(library.revision()) == Some(library.revision()) {
             return;
         }
-        self.geometries.sweep();
-        self.textures.sweep();
-        self.surfaces.sweep();
-        for variants in self.surfaces.values_mut() {
-            variants.retain(|(address, _), _| *address == 0 || self.textures.has_address(*address));
-        }
+        self.sweep();
         for part in library.meshes().flat_map(|mesh| &mesh.parts) {
             self.geometry(gpu, &part.primitive, warnings);
             let surface = &part.primitive.surface;
             let alpha_usage = AlphaUsage::of(Alpha::of(surface.alpha_mode), None);
-            self.surface(gpu, surface, None, alpha_usage, warnings);
+            self.surface(
+                gpu,
+                surface,
+                Overrides { base: None, smooth: None, lightmap: None, alpha_usage, shader: None },
+                warnings,
+            );
         }
         for image in library.images() {
             self.textures.preload(image, |it| upload_view(gpu, it, &mut self.uploaded, warnings));
+        }
+    }
+
+    /// Frees the copies of what is gone.
+    pub fn sweep(&mut self) {
+        self.geometries.sweep();
+        self.textures.sweep();
+        self.surfaces.sweep();
+        for variants in self.surfaces.values_mut() {
+            let is_held = |address: &usize| *address == 0 || self.textures.has_address(*address);
+            variants.retain(|(addresses, ..), _| addresses.iter().all(is_held));
         }
     }
 
@@ -165,6 +181,8 @@ impl AssetCache {
         variant: TextureVariant,
         warnings: &mut Warnings,
     ) -> TextureView {
+        let as_it_is = variant == TextureVariant::Unweighted && stays_compressed(gpu, texture);
+        let variant = if as_it_is { TextureVariant::Original } else { variant };
         self.textures.get(texture, variant, |it| upload_view(gpu, it, &mut self.uploaded, warnings))
     }
 
@@ -208,20 +226,55 @@ impl AssetCache {
         self.sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() })
     }
 
-    /// The bindings of a surface, perhaps with another base colour map.
+    /// The bindings of a surface, as one Draw has it.
     pub fn surface(
         &mut self,
         gpu: &Gpu,
         surface: &Arc<Surface>,
-        base: Option<&Arc<Texture>>,
-        alpha_usage: AlphaUsage,
+        overrides: Overrides,
         warnings: &mut Warnings,
     ) -> wgpu::BindGroup {
-        let key = (base.map_or(0, |base| Arc::as_ptr(base).addr()), alpha_usage);
+        let Overrides { base, smooth, lightmap, alpha_usage, shader } = overrides;
+        let key = (
+            overrides.addresses(),
+            smooth,
+            lightmap.map(|it| it.1),
+            alpha_usage,
+            overrides.inputs(),
+        );
         if let Some(bindings) = self.surfaces.get(surface, HashMap::default).get(&key) {
             return bindings.clone();
         }
-        let mut maps = surface.maps.clone();
+        let given = lightmap.map(|(texture, strength)| {
+            let sampler = Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() };
+            let map = Map {
+                texture: texture.clone(),
+                sampler,
+                uv_set: 1,
+                uv_transform: glam::Affine2::IDENTITY,
+            };
+            (map, f32::from_bits(strength))
+        });
+        let (lightmap, strength) = given.or_else(|| surface.lightmap.clone()).unzip();
+        let features = MaterialFeatures::of(
+            surface,
+            [base.is_some(), lightmap.is_some()],
+            alpha_usage,
+            overrides.inputs(),
+        );
+        let layer_maps = surface.layers.iter().flat_map(|layers| &layers.maps).cloned();
+        let mut all = surface.maps.iter().cloned().chain(layer_maps.map(Some));
+        let mut maps: [_; 10] = std::array::from_fn(|_| all.next().flatten());
+        maps[9] = lightmap;
+        let left_out = maps.iter_mut().enumerate().filter(|(at, _)| !features.binds(*at));
+        for Map { texture, .. } in left_out.filter_map(|(_, map)| map.take()) {
+            warnings.warn("gpu-limit", hash_name(&texture.name), || {
+                format!(
+                    "{} is left out: a material and its shader can have nine textures together",
+                    texture.name
+                )
+            });
+        }
         if let Some(texture) = base.cloned() {
             maps[0] = Some(match maps[0].take() {
                 Some(map) => Map { texture, ..map },
@@ -233,10 +286,20 @@ impl AssetCache {
                 },
             });
         }
+        if let Some((map, smooth)) = maps[0].as_mut().zip(smooth) {
+            map.sampler.magnify = if smooth { Filter::Linear } else { Filter::Nearest };
+        }
+        // Blocks cannot be multiplied by their alpha.
+        let is_straight = maps[0].as_ref().is_some_and(|map| stays_compressed(gpu, &map.texture));
         let uniform = buffer_with(
             gpu,
             "surface",
-            bytemuck::cast_slice(&material_uniform(surface, &maps)),
+            bytemuck::cast_slice(&material_uniform(
+                surface,
+                &maps,
+                is_straight,
+                strength.unwrap_or(0.0),
+            )),
             BufferUsages::UNIFORM,
         );
         let color = maps[0].as_ref();
@@ -252,8 +315,8 @@ impl AssetCache {
             Some(map) => self.texture(gpu, &map.texture, variant, warnings),
             None => self.white.clone(),
         };
-        let views: [_; 5] = std::array::from_fn(|slot| {
-            let weighs = slot == 0 && alpha_usage.alpha != Alpha::Ignored;
+        let views: [_; 10] = std::array::from_fn(|slot| {
+            let weighs = slot == 0 && !is_straight && alpha_usage.alpha != Alpha::Ignored;
             view(
                 maps[slot].as_ref(),
                 if weighs { TextureVariant::Premultiplied } else { TextureVariant::Unweighted },
@@ -265,8 +328,10 @@ impl AssetCache {
             uniform,
             maps: views,
             samplers,
+            of_shader: shader.map_or_else(ShaderTextures::default, |(inputs, textures)| {
+                ShaderTextures::new(gpu, self, inputs.bindings, textures, warnings)
+            }),
         };
-        let features = MaterialFeatures::of(surface, base.is_some(), alpha_usage);
         let bindings = self.material_layouts.bind(gpu, features, &resources);
         self.surfaces.get(surface, HashMap::default).insert(key, bindings.clone());
         bindings

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use kineo_assets::Primitive;
 
+use crate::batch::batch_key::{Drawn, State};
 use crate::batch::instance_writer::{InstanceWriter, PackedPart};
 use crate::cull::view_test::ViewTest;
 use crate::extract::flat_scene::Order;
@@ -38,6 +39,8 @@ pub struct BlendedPart {
     pub seen: VisibleParts,
     /// Its record, among its InstanceWriter's rows.
     pub record: u32,
+    /// Its Draw's layer.
+    pub layer: i32,
     /// The depth of its centre; of its whole Draw's, if it is joined.
     pub depth: f32,
     /// The depth of its own centre.
@@ -48,9 +51,9 @@ pub struct BlendedPart {
 }
 
 impl BlendedPart {
-    /// From back to front, and in the Scene's order where depths are equal.
+    /// By layer, then from back to front, and in the Scene's order where depths are equal.
     pub fn compare(&self, other: &BlendedPart) -> std::cmp::Ordering {
-        other.depth.total_cmp(&self.depth).then_with(|| {
+        self.layer.cmp(&other.layer).then(other.depth.total_cmp(&self.depth)).then_with(|| {
             let in_draw = other.own_depth.total_cmp(&self.own_depth);
             self.draw.cmp(&other.draw).then(in_draw).then(self.record.cmp(&other.record))
         })
@@ -106,8 +109,11 @@ impl VisibleSet {
             let own_depth =
                 test.viewer.depth(writer.matrix(record).transform_point3(packed.center));
             let depth = if joined { test.viewer.depth(writer.centers[&draw]) } else { own_depth };
+            let State { layer, form, .. } = writer.batch_keys.list[packed.batch_key as usize].state;
+            // Decals that overlap must not change places as the camera moves.
+            let depth = if form == Drawn::Decal { f32::MAX } else { depth };
             let draw = (order, draw);
-            self.blended.push(BlendedPart { seen, record, depth, own_depth, draw, joined });
+            self.blended.push(BlendedPart { seen, record, layer, depth, own_depth, draw, joined });
         } else {
             self.add(seen, &[packed.record]);
         }
@@ -143,6 +149,7 @@ pub enum Owners {
     /// BatchKeys.
     Uses,
     CustomNodes,
+    Particles,
 }
 
 /// All that one job found: its records, and a VisibleSet for each view.

@@ -1,10 +1,12 @@
 //! What can be wrong with a Draw, an Emitter or a light, and the words for it.
 
-use kineo_assets::Library;
+use std::sync::Arc;
+
+use kineo_assets::{Library, ShaderFile};
 use kineo_core::animation::modifier::{Limb, Modifier};
 use kineo_core::scene::id::hash_name;
-use kineo_core::scene::{draw, emitter, material};
-use kineo_core::{Draw, Emitter, Id, Mesh, Warnings, animation};
+use kineo_core::scene::{draw, emitter, forms, material};
+use kineo_core::{Draw, Emitter, Id, Image, Material, Mesh, Shader, Warnings, animation};
 
 /// A reach past any view, whose square is still finite.
 const UNBOUNDED: f32 = 1e12;
@@ -13,6 +15,13 @@ const UNBOUNDED: f32 = 1e12;
 pub struct Checker<'a> {
     pub library: &'a Library,
     pub warnings: &'a mut Warnings,
+}
+
+/// What a shader is wanted for.
+#[derive(Clone, Copy)]
+pub enum ShaderUse {
+    Material,
+    Effect,
 }
 
 /// Why a light, in space or in the plane, is not used.
@@ -34,15 +43,24 @@ impl Checker<'_> {
         }
         let Some(rare) = draw::rare(draw) else { return true };
         let user = || format!("the Draw at {}", place());
-        if let Some(image) =
-            rare.material.texture().filter(|image| self.library.image(*image).is_none())
-        {
-            self.unknown("unknown-image", image.into(), user);
+        let lightmap = rare.material.lightmap().map(|(image, _)| image);
+        for image in rare.material.texture().into_iter().chain(lightmap) {
+            if self.library.image(image).is_none() {
+                self.unknown("unknown-image", image.into(), user);
+            }
         }
-        if let Some(shader) =
-            rare.material.shader().filter(|shader| self.library.shader(*shader).is_none())
+        self.material_shader(&rare.material, &user);
+        if let Some(forms::Form::Polyline(points, _)) = &rare.form
+            && points.len() > forms::MOST_POINTS
         {
-            self.unknown("unknown-shader", shader.into(), user);
+            self.warnings.warn("too-many-points", draw.id.into(), || {
+                let (count, most) = (points.len(), forms::MOST_POINTS);
+                format!(
+                    "{} is left out: it has {count} points, and the limit is {most}; split it",
+                    user()
+                )
+            });
+            return false;
         }
         let lacks = |name: &&u64| {
             self.library.mesh(draw.mesh).is_some_and(|asset| asset.node_named(**name).is_none())
@@ -50,6 +68,17 @@ impl Checker<'_> {
         if let Some(name) = rare.hidden.iter().find(lacks) {
             self.warnings.warn("unknown-node", name ^ u64::from(draw.mesh), || {
                 format!("{} hides a node that its mesh lacks; MeshInfo::nodes lists them", user())
+            });
+        }
+        if let Some((name, asset)) = rare.variant.zip(self.library.mesh(draw.mesh))
+            && !asset.variants.iter().any(|it| hash_name(it) == name)
+        {
+            self.warnings.warn("unknown-variant", name ^ u64::from(draw.mesh), || {
+                format!(
+                    "{} has a variant that its mesh lacks; use one of {:?}",
+                    user(),
+                    asset.variants
+                )
             });
         }
         if let Some(more) = animation::rare(&rare.animation) {
@@ -68,6 +97,43 @@ impl Checker<'_> {
             });
         }
         true
+    }
+
+    /// Warns of what is wrong with a Material's shader and its images.
+    pub fn material_shader(&mut self, material: &Material, user: &dyn Fn() -> String) {
+        if let Some(shader) = material.shader() {
+            self.shader(shader, material.shader_textures(), ShaderUse::Material, user);
+        }
+    }
+
+    /// The shader, if it is loaded and is of that use. Warns if not, and of each missing image.
+    pub fn shader(
+        &mut self,
+        shader: Shader,
+        images: [Image; 4],
+        usage: ShaderUse,
+        user: &dyn Fn() -> String,
+    ) -> Option<Arc<ShaderFile>> {
+        let library = self.library;
+        for image in images.into_iter().filter(|it| *it != Image::WHITE) {
+            if library.image(image).is_none() {
+                self.unknown("unknown-image", image.into(), user);
+            }
+        }
+        let Some(file) = library.shader(shader) else {
+            self.unknown("unknown-shader", shader.into(), user);
+            return None;
+        };
+        let (fits, needed) = match usage {
+            ShaderUse::Material => (file.is_material, "`surface` or `displace`"),
+            ShaderUse::Effect => (file.is_effect, "`effect`"),
+        };
+        if !fits {
+            self.warnings.warn("shader-kind", shader.into(), || {
+                format!("{} uses {}, which defines no {needed}", user(), file.name)
+            });
+        }
+        fits.then(|| file.clone())
     }
 
     fn joints(&mut self, mesh: Mesh, animation: &animation::Rare, user: &dyn Fn() -> String) {
@@ -97,6 +163,11 @@ impl Checker<'_> {
         let image = emitter::settings(emitter).life.image;
         if let Some(image) = image.filter(|image| self.library.image(*image).is_none()) {
             self.unknown("unknown-image", image.into(), || format!("the Emitter at {}", place()));
+        }
+        if let emitter::Body::Mesh(mesh) = emitter::settings(emitter).life.body
+            && self.library.mesh(mesh).is_none()
+        {
+            self.unknown("unknown-mesh", mesh.into(), || format!("the Emitter at {}", place()));
         }
         let broken = emitter::broken_field(emitter);
         broken.inspect(|field| self.not_finite("Emitter", emitter.id, field, place)).is_none()
@@ -168,6 +239,7 @@ fn broken_field(draw: &Draw) -> Option<&'static str> {
         ("scale_rot", rare.is_none_or(|rare| rare.scale_rot.is_finite())),
         ("overlay", rare.is_none_or(|rare| rare.overlay.is_finite())),
         ("animation", rare.is_none_or(|rare| animation::is_finite(&rare.animation))),
+        ("line, text or outline", forms::is_finite(draw)),
         ("material", rare.is_none_or(|rare| material::is_finite(&rare.material))),
         (
             "level's distance",

@@ -6,16 +6,37 @@ override ONLY_SOLID: bool;
 override ONLY_TRANSLUCENT: bool;
 // The least alpha at which it is solid.
 override SOLID_ALPHA: f32;
+// Whether its light is added to what is behind it.
+override ADDITIVE: bool;
+
+// The last bind group holds what earlier passes have made of this camera's picture.
+#ifdef OCCLUDED
+@group(3) @binding(0) var ambient_occlusion: texture_2d<f32>;
+#endif
+#ifdef READS_SCENE
+@group(3) @binding(0) var opaque_colors: texture_2d<f32>;
+@group(3) @binding(1) var opaque_distances: texture_2d<f32>;
+#endif
 
 struct CutOut {
     @location(0) color: vec4f,
     @builtin(sample_mask) kept: u32,
 }
 
+fn is_in_other_layer(here: Surface) -> bool {
+    let is_solid = select(1.0, here.alpha, BLENDS) * (1.0 - clarity(here)) >= SOLID_ALPHA;
+    return (ONLY_SOLID || ONLY_TRANSLUCENT) && is_solid != ONLY_SOLID;
+}
+
 @fragment
-fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn color_fragment(given: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    var in = given;
+    if DECAL {
+        in = projected(given);
+    }
+    let front = is_front || DECAL || RIBBON;
     let here = surface_at(in, front).here;
-    if (ONLY_SOLID || ONLY_TRANSLUCENT) && (here.alpha >= SOLID_ALPHA) != ONLY_SOLID {
+    if is_in_other_layer(here) {
         discard;
     }
     return shaded(in, here, front);
@@ -25,23 +46,34 @@ fn color_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location
 fn cut_fragment(in: Fragment, @builtin(front_facing) front: bool) -> CutOut {
     let sampled = surface_at(in, front);
     let kept = kept_samples(in, sampled.alphas);
-    if kept == 0u {
+    if kept == 0u || is_in_other_layer(sampled.here) {
         discard;
     }
     return CutOut(shaded(in, sampled.here, front), kept);
 }
 
-fn shaded(in: Fragment, here: Surface, front: bool) -> vec4f {
+fn shaded(in: Fragment, given: Surface, front: bool) -> vec4f {
+    var here = given;
+#ifdef OCCLUDED
+    here.occlusion = min(here.occlusion, textureLoad(ambient_occlusion, vec2u(in.pixel.xy), 0).r);
+#endif
     var color = here.color;
     if !UNLIT {
         color = lit(here, in.pixel.xy, in.position, unit_or_zero(in.normal) * select(-1.0, 1.0, front));
     }
     // More than a half float holds would become infinite, and spread through the bloom.
     color = clamp(color, vec3f(), vec3f(6e4));
+    var overlay = vec4f();
     if in.numbers.x != 0u {
-        let overlay = row(in.numbers.x - 1u);
-        color = mix(color, overlay.rgb, overlay.a);
+        overlay = row(in.numbers.x - 1u);
     }
-    color = mix(color, view.fog_color.rgb, fog_at(in.position));
-    return vec4f(clamp(color, vec3f(), vec3f(6e4)), opacity(in, here));
+    let fog = fog_at(in.position);
+    color = mix(mix(color, overlay.rgb, overlay.a), select(view.fog_color.rgb, vec3f(), ADDITIVE), fog);
+    var shown = vec4f(color, 1.0);
+#ifdef HAS_LAYERS
+    if TRANSMISSION {
+        shown = thinned(color, here, in.pixel.xy, (1.0 - overlay.a) * (1.0 - fog));
+    }
+#endif
+    return vec4f(clamp(shown.rgb, vec3f(), vec3f(6e4)), shown.a * opacity(in, here));
 }
