@@ -68,7 +68,7 @@ impl Game for Yard {
         let scan =
             ScreenEffect::new(Shader::named("scan.wgsl")).with_params([vec4(0.1, 0.9, 1.2, 0.0)]);
         let label = |(on, (_, name)): (bool, (Key, &str))| {
-            Ui::text(name).with_color(if on { Color::WHITE } else { Color::gray(0.3) })
+            Ui::text(name).with_text_color(if on { Color::WHITE } else { Color::gray(0.3) })
         };
         let help = Ui::column().with_all(self.on.into_iter().zip(SWITCHES).map(label));
         let help = help.with(Ui::text("Up/Down: focus")).with_padding(10.0, 8.0);

@@ -1,4 +1,4 @@
-//! Emitters: a campfire with smoke, a comet's trail, and bursts of sparks.
+//! Emitters: a campfire with smoke, a comet's trail, and bursts of sparks and rubble.
 
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,7 @@ impl Game for Camp {
             .with_gravity(Vec3::Y * 1.5)
             .with_size([0.3, 0.45, 0.05])
             .with_color([yellow.with_alpha(0.0), yellow.with_alpha(0.4), red])
+            .with_softness(0.15)
             .with_additive(true);
         let smoke = rising(2)
             .with_pos(Vec3::Y * 1.2)
@@ -43,19 +44,29 @@ impl Game for Camp {
             .with_lifetime(2.0..3.0)
             .with_gravity(Vec3::X * 0.3)
             .with_size([0.3, 1.4])
-            .with_color([0.0, 0.3, 0.15, 0.0].map(|alpha| Color::gray(0.08).with_alpha(alpha)));
+            .with_color([0.0, 0.3, 0.15, 0.0].map(|alpha| Color::gray(0.3).with_alpha(alpha)))
+            .with_lit(true);
         let sparks = rising(3)
             .with_bursts(self.bursts, 120)
             .with_velocity(Vec3::Y * 7.0)
             .with_spread(0.6)
             .with_speed(0.4..1.0)
             .with_gravity(Vec3::Y * -6.0)
-            .with_size([0.06])
+            .with_size([0.04])
+            .with_stretch(0.04)
             .with_color([yellow * 4.0, yellow, red]);
+        let rubble = rising(5)
+            .with_bursts(self.bursts, 12)
+            .with_mesh(Mesh::CUBE)
+            .with_velocity(Vec3::Y * 4.0)
+            .with_spread(0.7)
+            .with_gravity(Vec3::Y * -8.0)
+            .with_spin(9.0)
+            .with_size([0.1])
+            .with_color([Color::hex(0x5a3a24)]);
         let trail = Emitter::new(4)
             .with_pos(vec3(2.2, 1.0, 0.0))
-            .with_rate(200.0)
-            .with_speed(0.0..0.2)
+            .with_trail()
             .with_size([0.15, 0.0])
             .with_color([Color::rgb(1.0, 3.0, 6.0), Color::rgb(0.1, 0.1, 1.0)]);
         let logs = (0..3).map(|at| {
@@ -74,7 +85,7 @@ impl Game for Camp {
             .with(Light::point(Vec3::Y, Color::rgb(12.0, 5.0, 1.5), 8.0))
             .with(ground.with_tint(Color::hex(0x70806a)))
             .with_all(logs)
-            .with_all([flames, smoke, sparks])
+            .with_all([flames, smoke, sparks, rubble])
             .with(Group::new(1).with_rot(Quat::from_rotation_y(self.angle)).with(trail))
             .with_ui(help.with_margin(16.0, 12.0).with_anchor(Anchor::BottomLeft))
     }

@@ -1,23 +1,26 @@
 //! The triangles and lights of the Nodes that do not move, in the world.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use kineo_assets::texture::Encoding;
 use kineo_assets::{Library, Map, MeshAsset, Part, Posed, Texture, Topology};
+use kineo_core::asset::split_node;
 use kineo_core::math::bounds::placed_box;
 use kineo_core::math::color::srgb_to_linear;
 use kineo_core::math::pose::unit;
 use kineo_core::scene::{MAX_DEPTH, draw, light};
-use kineo_core::{AlphaMode, Bounds, Color, Draw, Id, Light, LightKind, Node, Pose};
+use kineo_core::{AlphaMode, Bounds, Color, Draw, Id, Light, LightKind, Mesh, Node, Pose};
 
 const MOST_TRIANGLES: usize = 16_000_000;
 
 /// The side of the level of a texture that is read. Finer detail would be lost in a probe.
 const TEXELS: u32 = 128;
 
-/// How the name of a model's node starts, if it is the box of a reflection probe.
+/// How the name of a model's node starts, if it is the box of a reflection probe, or of the grid.
 const BOX_NAME: &str = "ReflectionProbe";
+const GRID_NAME: &str = "LightProbes";
 
 pub struct Triangle {
     pub corners: [Vec3; 3],
@@ -41,10 +44,14 @@ pub struct Level {
     pub triangles: Vec<Triangle>,
     paints: Vec<Paint>,
     pub lights: Vec<Light>,
-    /// The box around its walls and ceilings. Open ground needs no probes.
+    /// The box that its models ask for, or else that around its walls and ceilings. Open ground
+    /// needs no probes.
     pub covered: Bounds,
     /// The boxes of the reflection probes that its models ask for.
     pub boxes: Vec<Bounds>,
+    grids: Vec<Bounds>,
+    /// The files whose boxes have been found by way of one of their nodes.
+    marked: BTreeSet<String>,
 }
 
 impl Level {
@@ -53,7 +60,8 @@ impl Level {
         level.add(nodes.iter(), Pose::IDENTITY, false, 0, library)?;
         let is_cover = |it: &&Triangle| it.normal().y < 0.5;
         let corners = level.triangles.iter().filter(is_cover).flat_map(|it| it.corners);
-        level.covered = Bounds::around(corners).ok_or(
+        let asked = Bounds::around(level.grids.iter().flat_map(|it| [it.min, it.max]));
+        level.covered = asked.filter(|it| it.size().is_finite()).or_else(|| Bounds::around(corners)).ok_or(
             "there is nothing to bake: no wall or ceiling is in a Shared, or is a Draw with Id::NONE",
         )?;
         Ok(level)
@@ -114,10 +122,10 @@ impl Level {
                 .filter(|it| !mesh.hides(it.0, &rare.hidden))
                 .for_each(|(_, light)| self.add_light(light));
         }
-        let marked = mesh.nodes.iter().filter(|node| node.name.starts_with(BOX_NAME));
-        self.boxes.extend(marked.map(|it| {
-            placed_box(&(matrix * it.matrix), Bounds { min: -Vec3::ONE, max: Vec3::ONE })
-        }));
+        match library.name(draw.mesh.into()).map(split_node) {
+            Some((file, Some(node))) => self.add_boxes_around(file, node, &matrix, library),
+            _ => self.add_boxes(mesh, &matrix),
+        }
         for part in solid_parts(mesh, &rare.hidden) {
             if let Some(paint) = Paint::of(draw, &rare, part, library) {
                 self.add_part(part, &(matrix * part.matrix), paint);
@@ -127,6 +135,25 @@ impl Level {
             }
         }
         Ok(())
+    }
+
+    fn add_boxes(&mut self, mesh: &MeshAsset, matrix: &Affine3A) {
+        for (name, boxes) in [(BOX_NAME, &mut self.boxes), (GRID_NAME, &mut self.grids)] {
+            let marked = mesh.nodes.iter().filter(|node| node.name.starts_with(name));
+            boxes.extend(marked.map(|it| {
+                placed_box(&(*matrix * it.matrix), Bounds { min: -Vec3::ONE, max: Vec3::ONE })
+            }));
+        }
+    }
+
+    /// A level that is drawn node by node has its file's boxes, if a node stands where the file has it.
+    fn add_boxes_around(&mut self, file: &str, node: &str, matrix: &Affine3A, library: &Library) {
+        if let Some(whole) = library.mesh(Mesh::named(file)).filter(|_| !self.marked.contains(file))
+            && whole.nodes.iter().any(|it| it.name == node && it.matrix.abs_diff_eq(*matrix, 1e-3))
+        {
+            self.marked.insert(file.into());
+            self.add_boxes(whole, &Affine3A::IDENTITY);
+        }
     }
 
     fn add_part(&mut self, part: &Part, matrix: &Affine3A, paint: Paint) {

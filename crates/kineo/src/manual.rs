@@ -17,6 +17,7 @@ pages! {
     posing "docs/posing.md"
     aseprite "docs/aseprite.md"
     assets "docs/assets.md"
+    billboards "docs/billboards.md"
     characters "docs/characters.md"
     collisions "docs/collisions.md"
     effects "docs/effects.md"
@@ -24,6 +25,7 @@ pages! {
     extending "docs/extending.md"
     games "docs/games.md"
     graph "docs/graph.md"
+    indoor_light "docs/indoor-light.md"
     input "docs/input.md"
     interaction "docs/interaction.md"
     #[cfg(feature = "nav")]

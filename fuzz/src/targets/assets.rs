@@ -120,6 +120,29 @@ pub const CUBE: Target = Target {
     seeds: || vec![input!("fuzz/seeds/", "plain.cube")],
 };
 
+pub const KTX2: Target = Target {
+    run: |input| {
+        load("input.ktx2", input, |name, _, library| {
+            let texture = library.image(kineo_core::Image::named(name)).unwrap();
+            if let Some(file) = &texture.container {
+                file.offered().iter().for_each(|blocks| drop(file.levels_as(*blocks)));
+            }
+        })
+    },
+    seeds: || vec![input!("fuzz/seeds/", "blocks.ktx2")],
+};
+
+/// An input is what the file packs, or nothing would get past the checksum.
+pub const LIGHT: Target = Target {
+    run: |input| {
+        let start = b"kineolit\x01\0\0\0".to_vec();
+        let mut file = flate2::write::ZlibEncoder::new(start, flate2::Compression::fast());
+        std::io::Write::write_all(&mut file, input).unwrap();
+        load("input.light", &file.finish().unwrap(), |_, _, _| {})
+    },
+    seeds: || vec![input!("fuzz/seeds/", "dark.probes")],
+};
+
 pub const OPUS: Target = Target {
     run: opus,
     seeds: || vec![input!("crates/kineo-assets/fixtures/sound/", "speech.opus")],

@@ -10,7 +10,8 @@ mod play;
 mod stored;
 
 pub use self::assets::{
-    ASEPRITE, BMFONT, CUBE, FBX, FLUENT, GLTF, LDTK, OBJ, OPUS, SCENE, TILED, TRISTEON, WORLD,
+    ASEPRITE, BMFONT, CUBE, FBX, FLUENT, GLTF, KTX2, LDTK, LIGHT, OBJ, OPUS, SCENE, TILED,
+    TRISTEON, WORLD,
 };
 pub use self::garble::garble;
 pub use self::stored::{REPLAY, SAVE, SCRIPT};
@@ -85,6 +86,16 @@ mod tests {
     #[test]
     fn garbled_lookup_tables() {
         survives(&CUBE, 300);
+    }
+
+    #[test]
+    fn garbled_ktx2_files() {
+        survives(&KTX2, 300);
+    }
+
+    #[test]
+    fn garbled_baked_light() {
+        survives(&LIGHT, 300);
     }
 
     #[test]

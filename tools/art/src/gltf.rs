@@ -13,7 +13,7 @@ const BYTES: u32 = 5121;
 const SHORTS: u32 = 5123;
 const FLOATS: u32 = 5126;
 
-/// A surface. Its colour is that of the Shape, unless it has maps.
+/// A surface. Its colour is that of the Shape, times that of its maps.
 #[derive(Default)]
 pub struct Material {
     pub metallic: f32,
@@ -21,15 +21,20 @@ pub struct Material {
     pub emissive: Option<Color>,
     pub maps: Option<Maps>,
     pub unlit: bool,
+    /// More of glTF's material extensions, by name.
+    pub extensions: Option<Value>,
 }
 
 impl Material {
     pub const MATTE: Material = Material::new(0.0, 0.85);
-    pub const UNLIT: Material =
-        Material { metallic: 0.0, roughness: 1.0, emissive: None, maps: None, unlit: true };
+    pub const UNLIT: Material = {
+        let mut it = Material::new(0.0, 1.0);
+        it.unlit = true;
+        it
+    };
 
     pub const fn new(metallic: f32, roughness: f32) -> Material {
-        Material { metallic, roughness, emissive: None, maps: None, unlit: false }
+        Material { metallic, roughness, emissive: None, maps: None, unlit: false, extensions: None }
     }
 }
 
@@ -47,7 +52,7 @@ pub struct Node {
     pub parent: Option<usize>,
     pub pos: Vec3,
     pub rot: Quat,
-    pub scale: Option<f32>,
+    pub scale: Option<Vec3>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
     /// A point light's colour, intensity and range.
@@ -103,7 +108,7 @@ impl Gltf {
             "name": name,
             "translation": node.pos,
             "rotation": node.rot,
-            "scale": node.scale.map(Vec3::splat),
+            "scale": node.scale,
             "mesh": node.mesh,
             "skin": node.skin,
             "extras": node.extras,
@@ -203,11 +208,13 @@ impl Gltf {
         if textured {
             let uvs = self.floats("VEC2", corners.iter().map(|it| it.uv.to_array()));
             attributes["TEXCOORD_0"] = uvs.into();
-        } else if self.compact {
+        }
+        let is_painted = !textured || corners.iter().any(|it| it.color != Color::WHITE);
+        if is_painted && self.compact {
             let byte = |value: f32| (value * 255.0).round() as u8;
             let colors = corners.iter().map(|it| it.color.to_array().map(byte));
             attributes["COLOR_0"] = self.accessor("VEC4", BYTES, true, colors).into();
-        } else {
+        } else if is_painted {
             let short = |value: f32| ((value * 65535.0).round() as u16).to_le_bytes();
             let colors = corners.iter().map(|it| it.color.to_array().map(short).concat());
             attributes["COLOR_0"] = self.accessor("VEC4", SHORTS, true, colors).into();
@@ -249,6 +256,9 @@ impl Gltf {
         }
         if material.unlit {
             value["extensions"]["KHR_materials_unlit"] = json!({});
+        }
+        for (name, values) in material.extensions.iter().flat_map(Value::as_object).flatten() {
+            value["extensions"][name] = values.clone();
         }
         if let Some(maps) = &material.maps {
             value["normalTexture"] = self.texture(&maps.normal);
@@ -318,8 +328,9 @@ impl Gltf {
 fn weld(shape: &Shape, textured: bool) -> (Vec<Corner>, Vec<u16>) {
     let (mut corners, mut known) = (Vec::new(), BTreeMap::new());
     let indices = shape.triangles.as_flattened().iter().map(|corner| {
-        let paint = if textured { &corner.uv.to_array()[..] } else { &corner.color.to_array() };
-        let numbers = [&corner.pos.to_array(), &corner.normal.to_array(), paint].concat();
+        let (place, uv) = ([corner.pos, corner.normal].map(Vec3::into), corner.uv.to_array());
+        let uv = if textured { &uv[..] } else { &[] };
+        let numbers = [<[[f32; 3]]>::as_flattened(&place), uv, &corner.color.to_array()].concat();
         let rounded: Vec<i32> = numbers.iter().map(|it| (it * 1e4).round() as i32).collect();
         *known.entry((rounded, influence(corner))).or_insert_with(|| {
             corners.push(*corner);

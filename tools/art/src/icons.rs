@@ -73,3 +73,13 @@ pub fn warren() -> Vec<u8> {
         at => (((at - vec2(0.22, -0.35)) / vec2(0.15, 0.45)).length() < 1.0).then_some(0xe8d8c0),
     })
 }
+
+/// A sentry's head.
+pub fn outpost() -> Vec<u8> {
+    icon(0xd88a48, |at| match () {
+        () if is_in_box(at, vec2(0.0, -0.05), vec2(0.36, 0.08)) => Some(0xff3020),
+        () if is_in_box(at, vec2(0.0, -0.05), vec2(0.46, 0.18)) => Some(0x20242c),
+        () if is_in_box(at, vec2(0.0, 0.0), vec2(0.55, 0.5)) => Some(0xf0ece0),
+        () => is_in_box(at, vec2(0.35, -0.6), vec2(0.04, 0.2)).then_some(0x20242c),
+    })
+}

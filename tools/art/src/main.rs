@@ -13,6 +13,7 @@ mod gltf;
 mod icons;
 mod islands;
 mod noise;
+mod outpost;
 mod pixels;
 mod pong;
 mod raster;
@@ -34,6 +35,7 @@ const FOLDERS: &[(&str, &[Recipe])] = &[
     ("games/caverns/assets", caverns::FILES),
     ("games/derby/assets", derby::FILES),
     ("games/islands/assets", islands::FILES),
+    ("games/outpost/assets", outpost::FILES),
     ("games/pong/assets", pong::FILES),
     ("games/village/assets", village::FILES),
     ("games/warren/assets", warren::FILES),

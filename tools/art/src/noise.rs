@@ -1,6 +1,6 @@
 //! Randomness that depends only on a place, and easing.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 use kineo_core::Rng;
 
 /// A number from 0 to 1 that is unrelated to that of any other point.
@@ -24,6 +24,19 @@ pub fn fractal(point: Vec3, layers: u32) -> f32 {
     let scales = || (0..layers).map(|layer| (1 << layer) as f32);
     let sum: f32 = scales().map(|scale| smooth((point + 17.0) * scale) / scale).sum();
     sum / scales().map(f32::recip).sum::<f32>()
+}
+
+/// [`fractal`] over an image that repeats, with this many of the widest hills along each side.
+pub fn repeating(uv: Vec2, hills: Vec2, layers: u32) -> f32 {
+    let layer = |scale: f32| {
+        let (count, place) = (hills * scale, uv * hills * scale);
+        let t = (place - place.floor()).map(|it| ramp(0.0, 1.0, it));
+        let node = |by: Vec2| white((place.floor() + by).rem_euclid(count).extend(scale));
+        let row = |by: Vec2| node(by).lerp(node(by + Vec2::X), t.x);
+        row(Vec2::ZERO).lerp(row(Vec2::Y), t.y) / scale
+    };
+    let scales = || (0..layers).map(|layer| (1 << layer) as f32);
+    scales().map(layer).sum::<f32>() / scales().map(f32::recip).sum::<f32>()
 }
 
 /// Eases from 0 to 1 as `value` goes from `from` to `to`, which may be the lower.

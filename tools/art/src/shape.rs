@@ -132,6 +132,14 @@ impl Shape {
         }
     }
 
+    /// Lays an image of this side over each face, along the world's axes, so that neighbours match.
+    pub fn tiled(self, side: f32) -> Shape {
+        self.with_corners(|corner| {
+            let Vec3 { x, y, z } = corner.pos / side;
+            corner.uv = [vec2(z, -y), vec2(x, z), vec2(x, -y)][corner.normal.abs().max_position()];
+        })
+    }
+
     pub fn with_corners(mut self, change: impl FnMut(&mut Corner)) -> Shape {
         self.triangles.as_flattened_mut().iter_mut().for_each(change);
         self

@@ -286,11 +286,11 @@ fn other_versions_and_unknown_required_extensions_are_named() {
         Unsupported,
         "asset.minVersion",
     );
-    let required = json!(["KHR_materials_unlit", "KHR_texture_basisu"]);
+    let required = json!(["KHR_materials_unlit", "EXT_texture_avif"]);
     assert_fails(
         Gltf::triangle().with("extensionsRequired", required).glb(),
         Unsupported,
-        "cannot read KHR_texture_basisu;",
+        "cannot read EXT_texture_avif;",
     );
 }
 

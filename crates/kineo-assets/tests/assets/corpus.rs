@@ -19,19 +19,14 @@ use crate::others::corpus;
 fn load(source: &Source, name: &str) -> Arc<MeshAsset> {
     let (mut library, mut warnings) = (Library::new(source.clone()), Warnings::default());
     library.load("model", &[name.into()], &mut warnings);
-    let is_expected = |it: &&Warning| {
-        [": extensionsUsed: ", ".mtl\": "].iter().any(|part| it.message().contains(part))
-    };
+    let is_expected = |it: &&Warning| it.message().contains(".mtl\": ");
     assert_eq!(warnings.all().iter().find(|it| !is_expected(it)), None);
     library.mesh(Mesh::named(name)).unwrap().clone()
 }
 
 fn models(corpus: &Path) -> (Source, Vec<String>) {
     let source = Source::open(corpus).unwrap();
-    // Some of those require extensions that are not read.
-    let is_plain = |name: &String| !name.starts_with("gltf-extensions/");
-    let names = source.names().into_iter().filter(is_plain);
-    let names = names.filter(|name| Format::of(name) == Format::Model).collect();
+    let names = source.names().into_iter().filter(|it| Format::of(it) == Format::Model).collect();
     (source, names)
 }
 

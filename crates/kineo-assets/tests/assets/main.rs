@@ -13,6 +13,7 @@ mod garble;
 mod geometry;
 mod images;
 mod imports;
+mod ktx;
 mod ldtk;
 mod materials;
 #[path = "../../../../fuzz/src/targets/model.rs"]

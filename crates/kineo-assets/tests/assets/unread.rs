@@ -10,12 +10,11 @@ use crate::builder::*;
 fn a_file_in_another_format_is_data_until_it_is_used_as_art() {
     let cases = [
         ("a.gif", "unknown-image", "GIF", "PNG"),
-        ("a.TGA", "unknown-image", "TGA", "PNG"),
         ("a.tif", "unknown-image", "TIFF", "PNG"),
         ("a.psd", "unknown-image", "PSD", "PNG"),
         ("a.svg", "unknown-image", "SVG", "PNG"),
         ("a.dds", "unknown-image", "DDS", "PNG"),
-        ("a.ktx2", "unknown-image", "KTX2", "PNG"),
+        ("a.KTX", "unknown-image", "KTX", "PNG"),
         ("a.exr", "unknown-image", "EXR", "HDR"),
         ("a.avif", "unknown-image", "AVIF", "PNG"),
         ("a.woff", "unknown-font", "WOFF", "TTF"),
@@ -51,13 +50,13 @@ fn a_format_is_named_behind_a_wrong_extension_and_inside_a_model_or_a_map() {
         assert_says(game.error(name), &format!("it is in {format} format"));
     }
     let mut game = Game::new();
-    game.write("a.tga", [0, 0, 2, 0]);
-    game.write("a.glb", Gltf::triangle().textured(json!({"uri": "a.tga"})).glb());
-    let layer = "<imagelayer><image source='a.tga'/></imagelayer>";
+    game.write("a.pcx", [0, 0, 2, 0]);
+    game.write("a.glb", Gltf::triangle().textured(json!({"uri": "a.pcx"})).glb());
+    let layer = "<imagelayer><image source='a.pcx'/></imagelayer>";
     game.write("a.tmx", format!("<map tilewidth='8' tileheight='8'>{layer}</map>"));
     game.load("pack", ["a.glb", "a.tmx"]);
     for name in ["a.glb", "a.tmx"] {
-        assert_says(game.error(name), "TGA format, which kineo does not read; save it as PNG");
+        assert_says(game.error(name), "PCX format, which kineo does not read; save it as PNG");
     }
 }
 
@@ -78,12 +77,8 @@ fn with_material(name: &str, values: Value) -> Gltf {
 #[test]
 fn an_optional_extension_is_named_once_unless_it_changes_nothing() {
     let cases = [
-        ("transmission", "transmissionFactor", json!(1), json!(0)),
-        ("clearcoat", "clearcoatFactor", json!(0.5), json!(0.0)),
-        ("sheen", "sheenColorFactor", json!([0, 0, 1]), json!([0, 0, 0])),
-        ("specular", "specularColorFactor", json!([2, 2, 2]), json!([1, 1, 1])),
-        ("specular", "specularTexture", json!({"index": 0}), Value::Null),
-        ("ior", "ior", json!(2.4), json!(1.5)),
+        ("diffuse_transmission", "diffuseTransmissionFactor", json!(1), json!(0)),
+        ("dispersion", "dispersion", json!(0.5), json!(0.0)),
     ];
     for (name, field, changed, neutral) in cases {
         let name = format!("KHR_materials_{name}");
@@ -94,11 +89,6 @@ fn an_optional_extension_is_named_once_unless_it_changes_nothing() {
         assert_eq!(told(&file.with("extensionsUsed", json!([]))).len(), 1);
         assert_eq!(told(&with_material(&name, json!({field: neutral}))), [""; 0]);
     }
-    let glossy = with_material("KHR_materials_pbrSpecularGlossiness", json!({}));
-    assert_says(&told(&glossy)[0], "export its materials as metallic-roughness");
-    let hidden =
-        Gltf::triangle().with("nodes/0/extensions/KHR_node_visibility/visible", json!(false));
-    assert_says(&told(&hidden)[0], "KHR_node_visibility, so hidden nodes are drawn");
     let listed = json!(["KHR_xmp_json_ld", "KHR_materials_unlit", "ACME_fur"]);
     let [warning] = &told(&Gltf::triangle().with("extensionsUsed", listed))[..] else { panic!() };
     assert_says(warning, "ACME_fur");
@@ -109,18 +99,23 @@ fn a_compressed_texture_is_named_only_if_it_has_no_plain_twin() {
     let mut file = Gltf::triangle();
     let view = file.view(&png([9; 4]));
     let file = file.textured(json!({"bufferView": view}));
-    let file = file.with("extensionsUsed", json!(["KHR_texture_basisu"]));
+    let file = file.with("extensionsUsed", json!(["MSFT_texture_dds"]));
     assert_eq!(told(&file), [""; 0]);
     let told = told(&file.with("textures/0/source", Value::Null)).concat();
-    assert_says(told, "KHR_texture_basisu, so its textures are left out; export its images as PNG");
+    assert_says(told, "MSFT_texture_dds, so its textures are left out; export its images as PNG");
 }
 
 #[test]
-fn animation_pointers_and_morphed_coordinates_are_named() {
+fn pointers_that_do_not_play_and_morphed_coordinates_are_named() {
     let mut file = Gltf::triangle();
     file.clip("fade", (0, "scale"), "LINEAR", &[0.0, 2.0], &[1.0; 6]);
-    let file = file.with("animations/0/channels/0/target", json!({"path": "pointer"}));
-    assert_says(&told(&file)[0], "KHR_animation_pointer, so the channels that use it do not play");
+    let pointer = json!({"KHR_animation_pointer": {"pointer": "/cameras/0/perspective/yfov"}});
+    let file = file
+        .with("animations/0/channels/0/target", json!({"path": "pointer", "extensions": pointer}));
+    assert_says(
+        &told(&file)[0],
+        "cannot animate \"/cameras/0/perspective/yfov\", so it keeps its value",
+    );
     assert_eq!(file.mesh().clips[0].duration, 2.0);
     let file = Gltf::triangle().with("meshes/0/primitives/0/targets", json!([{"COLOR_0": 0}]));
     assert_says(&told(&file)[0], "primitives[0].targets: kineo does not morph UVs or colours");

@@ -244,17 +244,16 @@ fn same_bounds(found: &Value, expected: &Value) -> bool {
 #[test]
 fn real_models_match_three_js_at_rest_and_posed() {
     let Some(corpus) = corpus() else { return };
-    let expected = fs::read(corpus.join("gltf-expected.json")).unwrap();
-    let expected: serde_json::Map<String, Value> = serde_json::from_slice(&expected).unwrap();
+    let lists = ["gltf-expected.json", "gltf-extensions/expected.json"].map(|name| {
+        serde_json::from_slice::<serde_json::Map<_, _>>(&fs::read(corpus.join(name)).unwrap())
+    });
+    let expected = serde_json::Map::from_iter(lists.into_iter().flat_map(Result::unwrap));
     let (_, reports) = check(&corpus, &Vec::from_iter(expected.keys().map(String::as_str)));
     assert_eq!(paths(&reports), Vec::from_iter(expected.keys().cloned()));
 
     let mut wrong = Vec::new();
     for ((path, expected), report) in expected.iter().zip(reports.as_array().unwrap()) {
-        let unread = ["LightsPunctualLamp", "TextureTransformMultiTest"];
-        let warnings = usize::from(unread.iter().any(|name| path.contains(name)));
-        let clean =
-            report["ok"] == true && report["warnings"].as_array().unwrap().len() == warnings;
+        let clean = report["ok"] == true && report["warnings"] == json!([]);
         if !clean || report["triangles"] != expected["triangles"] {
             wrong.push(format!("{report}, expected {expected}"));
             continue;
@@ -280,18 +279,9 @@ fn real_models_match_three_js_at_rest_and_posed() {
 }
 
 #[test]
-fn real_models_with_extensions_that_are_not_read_say_which() {
-    let Some(corpus) = corpus() else { return };
-    let (_, reports) = check(&corpus, &["gltf-extensions"]);
-    let models = reports.as_array().unwrap().iter().filter(|it| it.get("triangles").is_some());
-    assert!(models.clone().count() >= 8);
-    models.for_each(|report| assert_says(&report["warnings"][0], "kineo does not read KHR_"));
-}
-
-#[test]
 fn real_images_and_fonts_load() {
     let Some(corpus) = corpus() else { return };
-    let (code, reports) = check(&corpus, &["env", "kits", "tiled"]);
+    let (code, reports) = check(&corpus, &["env", "kits", "ktx2", "tiled"]);
     let failed = reports.as_array().unwrap().iter().filter(|report| report["ok"] != true);
     assert_eq!((code, Vec::from_iter(failed)), (0, vec![]));
 }

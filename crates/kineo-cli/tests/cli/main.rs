@@ -1,5 +1,6 @@
 //! The `kineo` command, run as its users run it. Each subcommand has a module.
 
+mod bake;
 mod check;
 #[cfg(target_os = "linux")]
 mod dev;

@@ -257,3 +257,17 @@ fn kenneys_models_have_their_shapes_and_their_colours_from_the_kits_palette() {
         assert!(share(&colors, in_palette) > 0.9, "{name}");
     }
 }
+
+#[test]
+fn an_image_is_shown_as_it_is_and_a_cube_map_as_a_sky() {
+    let folder = tempfile::tempdir().unwrap();
+    // A TGA file of one blue, green and red texel.
+    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0];
+    fs::write(folder.path().join("dot.tga"), [&header[..], &[30, 20, 200]].concat()).unwrap();
+    assert_eq!(screenshot(folder.path(), &["dot.tga"])[(100, 50)].0, [200, 20, 30]);
+
+    let Some(corpus) = corpus() else { return };
+    let cube = "ktx2/ryfjallet/Ryfjallet_cubemap_bc7.ktx2";
+    let [top, ground] = [5, 95].map(|y| screenshot(&corpus, &[cube])[(100, y)].0);
+    assert!(top[2] > top[0] + 20 && top != ground, "{top:?} {ground:?}");
+}

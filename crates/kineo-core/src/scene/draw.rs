@@ -71,6 +71,9 @@ pub struct Rare {
     /// What it shows in place of its mesh.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<Form>,
+    /// Whether it was made from an image, which a later Material leaves in place.
+    #[serde(skip_serializing_if = "crate::serial::is_default")]
+    pub is_picture: bool,
     /// See [`Draw::with_billboard`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub billboard: Option<Billboard>,
@@ -92,6 +95,7 @@ impl Default for Rare {
             variant: None,
             lights: false,
             form: None,
+            is_picture: false,
             billboard: None,
             outline: None,
         }
@@ -215,9 +219,13 @@ impl Draw {
         self.with_rare(|rare| rare.animation = animation)
     }
 
-    /// Changes the mesh's surfaces for this Draw alone.
+    /// Changes the mesh's surfaces for this Draw alone. A decal or a cell of a sheet keeps its picture,
+    /// unless the Material has one.
     pub fn with_material(self, material: Material) -> Self {
-        self.with_rare(|rare| rare.material = material)
+        self.with_rare(|rare| {
+            rare.material =
+                if rare.is_picture { material.or_picture_of(&rare.material) } else { material }
+        })
     }
 
     /// Adds a level of detail of your own: from `distance` on it shows `mesh` instead, or nothing

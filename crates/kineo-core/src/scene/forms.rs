@@ -82,7 +82,7 @@ impl Draw {
         let paint = Material::default().with_texture(image).with_alpha_mode(AlphaMode::Blend);
         Draw::new(id, Mesh::CUBE)
             .with_material(paint)
-            .with_rare(|rare| rare.form = Some(Form::Decal))
+            .with_rare(|rare| (rare.form, rare.is_picture) = (Some(Form::Decal), true))
     }
 
     /// A string or a [`Text`](crate::Text) that faces +z, centred on its position, in the colour of
@@ -161,6 +161,7 @@ impl SpriteSheet {
         Draw::new(id, Mesh::QUAD)
             .with_scale(Vec3::ONE.with_x(region.size().x / region.size().y.max(1.0)))
             .with_material(material.with_alpha_mode(AlphaMode::Mask(0.5)).with_double_sided(true))
+            .with_rare(|rare| rare.is_picture = true)
     }
 }
 

@@ -206,6 +206,17 @@ impl Material {
         self.params
     }
 
+    /// With the image of `other`, and the way in which that is cut out, where it sets none.
+    pub(super) fn or_picture_of(self, other: &Material) -> Material {
+        Material {
+            texture: self.texture.or(other.texture),
+            region: self.region.or(other.region.filter(|_| self.texture.is_none())),
+            alpha_mode: self.alpha_mode.or(other.alpha_mode),
+            double_sided: self.double_sided.or(other.double_sided),
+            ..self
+        }
+    }
+
     /// The images that the shader is given.
     pub fn shader_textures(&self) -> [Image; 4] {
         self.shader_textures.0

@@ -307,6 +307,12 @@ impl<G: Game> Harness<G> {
         self.host.present().screenshot(1.0, (width, height))
     }
 
+    /// Bakes the latest Scene's light to a `.light` file, as `--bake` does. It needs no GPU.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn bake_light(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        crate::bake(&self.scene().nodes, &self.host.simulation.library, None, path.as_ref())
+    }
+
     /// Draws the frame at `alpha` off screen and waits for it, without reading it back: for
     /// benchmarks, and for tests of what a frame costs.
     pub fn measure(&mut self, alpha: f32, width: u32, height: u32) -> Result<Stats, Error> {

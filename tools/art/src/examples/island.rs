@@ -51,7 +51,8 @@ pub fn glb() -> Vec<u8> {
         for (number, &(turns, distance)) in places.iter().enumerate() {
             let (pos, scale) = (around(turns) * distance, Some(rng.range(0.75..1.25)));
             let rot = Quat::from_rotation_y(rng.range(0.0..6.0));
-            let node = Node { parent, mesh, pos, rot, scale, ..Node::default() };
+            let node =
+                Node { parent, mesh, pos, rot, scale: scale.map(Vec3::splat), ..Node::default() };
             gltf.node(&format!("{name}.{number:03}"), node);
         }
     }
@@ -61,7 +62,8 @@ pub fn glb() -> Vec<u8> {
     let mesh = Some(gltf.mesh(&[(coin(), glowing(Color::hex(0xffb020) * 0.35, 0.6))]));
     for (number, value) in [1, 1, 5, 1, 1, 10].into_iter().enumerate() {
         let pos = around(0.9 + 0.105 * number as f32) * 3.5 + Vec3::Y * 0.6;
-        let (scale, extras) = (Some(0.9 + 0.07 * value as f32), Some(json!({"value": value})));
+        let (scale, extras) =
+            (Some(Vec3::splat(0.9 + 0.07 * value as f32)), Some(json!({"value": value})));
         gltf.node(
             &format!("Coin.{number:03}"),
             Node { mesh, pos, scale, extras, ..Node::default() },

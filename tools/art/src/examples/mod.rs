@@ -1,6 +1,6 @@
 //! The assets of the examples.
 
-mod crate_box;
+pub mod crate_box;
 pub mod fox;
 pub mod fox_clips;
 mod island;

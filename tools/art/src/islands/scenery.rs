@@ -74,13 +74,19 @@ fn dress(level: &mut Builder, isle: &Isle, rng: &mut Rng) {
     for (at, &(pos, rot, scale)) in trees.iter().enumerate() {
         let seed = at as u64 % 2;
         let mesh = level.mesh(&format!("{season:?} tree {seed}"), || plants::tree(season, seed));
-        level.add("Tree", Node { mesh, pos, rot, scale: Some(scale), ..Node::default() });
+        level.add(
+            "Tree",
+            Node { mesh, pos, rot, scale: Some(Vec3::splat(scale)), ..Node::default() },
+        );
     }
     for (at, (pos, rot, scale)) in
         plant(level, isle, area / 28.0, [2.0, 0.7], rng).into_iter().enumerate()
     {
         let mesh = level.mesh(&format!("Rock {}", at % 2), || plants::rock(at as u64 % 2));
-        level.add("Rock", Node { mesh, pos, rot, scale: Some(scale * 0.9), ..Node::default() });
+        level.add(
+            "Rock",
+            Node { mesh, pos, rot, scale: Some(Vec3::splat(scale * 0.9)), ..Node::default() },
+        );
     }
     let bushes = plant(level, isle, area / 12.0 + 0.4, [1.2, 0.35], rng);
     let mesh = level.mesh(&format!("{season:?} bush"), || plants::bush(season));

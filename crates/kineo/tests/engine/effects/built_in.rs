@@ -112,7 +112,8 @@ fn fxaa_gives_a_slanted_edge_the_coverage_of_its_pixels() {
 
 #[test]
 fn fxaa_leaves_straight_edges_and_sprites_alone() {
-    let sprite = Sprite::rect(1, Vec2::splat(0.9)).with_pos(vec2(1.0, 1.0)).with_rotation(20.0);
+    let sprite =
+        Sprite::rectangle(1, Vec2::splat(0.9)).with_pos(vec2(1.0, 1.0)).with_rotation(20.0);
     let scene = flat_scene()
         .with(card(vec3(-1.0, -1.0, 0.0), Color::WHITE).with_scale(vec3(9.0, 0.9, 1.0)));
     let scene = with_msaa(&scene.with(sprite), 1);
@@ -138,7 +139,7 @@ fn each_half_of_a_split_screen_has_one_vignette_and_the_ui_has_none() {
         let hidden = 0.8 * along * along * (3.0 - 2.0 * along);
         assert_shows(picture.pixel(x, y), Vec3::splat(0.5).lerp(Vec3::X, hidden));
     }
-    let corner = Ui::image(Image::WHITE).with_size(8.0, 8.0);
+    let corner = Ui::image(Image::WHITE).with_size(Vec2::splat(8.0));
     assert_eq!(render(&scene.with_ui(corner), 80, 40).unwrap().pixel(1, 1), [255; 4]);
 }
 
@@ -168,7 +169,7 @@ fn a_lookup_table_grades_meshes_and_sprites_in_each_of_its_layouts() {
     let colors = [0x0a3cf0, 0xff8000, 0x777777];
     let scene = flat_scene()
         .with(card(Vec3::NEG_X, Color::hex(colors[0])))
-        .with(Sprite::rect(1, Vec2::ONE).with_tint(Color::hex(colors[1])))
+        .with(Sprite::rectangle(1, Vec2::ONE).with_tint(Color::hex(colors[1])))
         .with_clear_color(Color::hex(colors[2]));
     for (name, strength) in [("4", 1.0), ("2", 1.0), ("1", 0.25), ("0.cube", 1.0)] {
         let grading = ColorGrading::new(Image::named(name)).with_strength(strength);

@@ -1,7 +1,10 @@
-//! Effects on the screen, shaders that read it, and control of depth, checked by worked-out pixels.
+//! Effects, baked light and glTF's extensions, checked by worked-out pixels.
 
 mod built_in;
 mod depth;
+mod extensions;
+mod forms;
+mod indoors;
 mod screen;
 mod surfaces;
 

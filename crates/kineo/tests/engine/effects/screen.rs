@@ -4,7 +4,7 @@ use crate::pixels::*;
 fn effect(name: &str, color: &str) -> Asset {
     Asset::shader(
         name,
-        format!("// kineo 2\nfn effect(pixel: Pixel) -> vec3f {{ return {color}; }}"),
+        &format!("// kineo 2\nfn effect(pixel: Pixel) -> vec3f {{ return {color}; }}"),
     )
 }
 
@@ -23,7 +23,7 @@ fn effects_run_in_order_over_sprites_with_their_params_and_images() {
     ]);
     let add = named("add").with_params([vec4(9.0, 9.0, 9.0, 9.0), vec4(0.5, 0.25, 0.0, 0.0)]);
     let tint = named("tint").with_shader_textures([Image::WHITE, Image::named("dot")]);
-    let square = Sprite::rect(1, Vec2::splat(10.0)).with_pos(vec2(10.0, 0.0));
+    let square = Sprite::rectangle(1, Vec2::splat(10.0)).with_pos(vec2(10.0, 0.0));
     let scene = Scene::new(Camera2d::default()).with(square);
     let scene = [add, tint, named("flip"), add].into_iter().fold(scene, Scene::with_effect);
     let picture = picture(run, &scene);

@@ -11,7 +11,7 @@ fn surface(name: &str, color: &str) -> Asset {
             return out;
         }}"
     );
-    Asset::shader(name, source)
+    Asset::shader(name, &source)
 }
 
 fn shaded(name: &str) -> Material {
@@ -25,7 +25,7 @@ fn meshes_and_sprites_each_read_their_own_images_as_colours_and_as_data() {
     let run = &mut stills::made([surface("read", read), dot("dark", 51), dot("light", 204)]);
     let material = |name| shaded("read").with_shader_textures([Image::named(name)]);
     let sprite = |x, name| {
-        Sprite::rect(Id::NONE, Vec2::ONE).with_pos(vec2(x, -1.0)).with_material(material(name))
+        Sprite::rectangle(Id::NONE, Vec2::ONE).with_pos(vec2(x, -1.0)).with_material(material(name))
     };
     let draw = |x, name| card(vec3(x, 1.0, 0.0), Color::WHITE).with_material(material(name));
     let scene = flat_scene()
@@ -67,7 +67,7 @@ fn a_sprite_reads_what_is_drawn_under_it() {
         surface("mirror", "scene_color(vec2f(uv.x, 1.0 - uv.y)) * 0.5"),
         Asset::target("map", SIDE, SIDE),
     ]);
-    let square = |x, y| Sprite::rect(Id::NONE, Vec2::splat(8.0)).with_pos(vec2(x, y));
+    let square = |x, y| Sprite::rectangle(Id::NONE, Vec2::splat(8.0)).with_pos(vec2(x, y));
     let mirror = |x, y| square(x, y).with_material(shaded("mirror")).with_camera_layers(1);
     let sprites =
         [square(10.0, 10.0), mirror(10.0, -10.0), square(-10.0, 10.0), mirror(10.0, 10.0)];

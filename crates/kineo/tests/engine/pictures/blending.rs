@@ -82,9 +82,8 @@ fn a_faded_draw_hides_its_own_far_side_and_nothing_else() {
         let inside = pane(0.0, GREEN.with_alpha(0.5));
         assert_middle(run, scene.clone().with(inside), vec3(0.25, 0.5, 0.0));
         // What hid a later one before it was drawn still does.
-        let spark = Emitter::new(1).with_bursts(1, 1).with_size([3.0]).with_color([GREEN]);
-        let walled = scene.with(spark.with_velocity(Vec3::ZERO).with_pos(Vec3::Z * -2.0));
-        assert_middle(run, walled.clone(), Vec3::Y);
+        let walled = scene.with(pane(-2.0, GREEN.with_alpha(0.5)).with_layer(1));
+        assert_middle(run, walled.clone(), vec3(0.25, 0.5, 0.0));
         assert_middle(run, walled.with(pane(-1.0, BLUE)), vec3(0.5, 0.0, 0.5));
     }
     let cube = Draw::new(1, Mesh::CUBE).with_material(unlit().with_double_sided(true));

@@ -1,0 +1,5 @@
+//! Plays Outpost.
+
+fn main() -> std::process::ExitCode {
+    kineo::run::<outpost::Outpost>()
+}
