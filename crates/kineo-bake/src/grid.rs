@@ -8,6 +8,7 @@ use kineo_assets::formats::baked_light::{Grid, Probe};
 use kineo_core::Bounds;
 use kineo_platform::jobs;
 
+use crate::links;
 use crate::tracer::{Hit, Tracer};
 
 /// The rays for the light that a probe sees directly, which may come through a small window.
@@ -92,7 +93,7 @@ impl LitGrid {
         lit
     }
 
-    /// What a surface that has been hit shows of the grid's light. This is the renderer's `survey`.
+    /// What a surface that has been hit shows of the grid's light. It is coarser than the renderer's `survey`.
     pub fn reflected(&self, Hit { point, normal, albedo, .. }: &Hit) -> Shown {
         let Grid { origin, spacing, counts } = self.grid;
         let unbounded = (point - origin) / spacing + normal * LIFT;
@@ -116,11 +117,16 @@ impl LitGrid {
         [Vec3::ONE.lerp(sky, share) * albedo, lamps * share * albedo]
     }
 
-    pub fn into_probes(self) -> Vec<Probe> {
+    pub fn into_probes(self, tracer: &Tracer) -> Vec<Probe> {
         let words =
             |[along, against]: [Shown; 2]| [along[0], against[0], along[1], against[1]].map(rgb9e5);
-        let probes = self.light.into_iter().zip(self.distances);
-        probes.map(|(cube, distances)| Probe { light: cube.map(words), distances }).collect()
+        let probe = |((cube, distances), links): ((AmbientCube, _), _)| Probe {
+            light: cube.map(words),
+            distances,
+            links: [links, 0, 0, 0],
+        };
+        let links = links::bake(tracer, self.grid, &self.points);
+        self.light.into_iter().zip(self.distances).zip(links).map(probe).collect()
     }
 }
 

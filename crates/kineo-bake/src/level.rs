@@ -6,12 +6,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use kineo_assets::texture::Encoding;
 use kineo_assets::{Library, Map, MeshAsset, Part, Posed, Texture, Topology};
-use kineo_core::asset::split_node;
 use kineo_core::math::bounds::placed_box;
 use kineo_core::math::color::srgb_to_linear;
 use kineo_core::math::pose::unit;
 use kineo_core::scene::{MAX_DEPTH, draw, light};
-use kineo_core::{AlphaMode, Bounds, Color, Draw, Id, Light, LightKind, Mesh, Node, Pose};
+use kineo_core::{AlphaMode, Bounds, Color, Draw, Id, Light, LightKind, Node, Pose};
 
 const MOST_TRIANGLES: usize = 16_000_000;
 
@@ -50,8 +49,8 @@ pub struct Level {
     /// The boxes of the reflection probes that its models ask for.
     pub boxes: Vec<Bounds>,
     grids: Vec<Bounds>,
-    /// The files whose boxes have been found by way of one of their nodes.
-    marked: BTreeSet<String>,
+    /// The addresses of the files whose boxes have been found by way of one of their nodes.
+    marked: BTreeSet<usize>,
 }
 
 impl Level {
@@ -122,9 +121,16 @@ impl Level {
                 .filter(|it| !mesh.hides(it.0, &rare.hidden))
                 .for_each(|(_, light)| self.add_light(light));
         }
-        match library.name(draw.mesh.into()).map(split_node) {
-            Some((file, Some(node))) => self.add_boxes_around(file, node, &matrix, library),
-            _ => self.add_boxes(mesh, &matrix),
+        match library.file_of_node(draw.mesh) {
+            // A level that is drawn node by node has its file's boxes, if a node stands where the file has it.
+            Some((file, node)) => {
+                if file.nodes[node].matrix.abs_diff_eq(matrix, 1e-3)
+                    && self.marked.insert(Arc::as_ptr(file).addr())
+                {
+                    self.add_boxes(file, &Affine3A::IDENTITY);
+                }
+            }
+            None => self.add_boxes(mesh, &matrix),
         }
         for part in solid_parts(mesh, &rare.hidden) {
             if let Some(paint) = Paint::of(draw, &rare, part, library) {
@@ -143,16 +149,6 @@ impl Level {
             boxes.extend(marked.map(|it| {
                 placed_box(&(*matrix * it.matrix), Bounds { min: -Vec3::ONE, max: Vec3::ONE })
             }));
-        }
-    }
-
-    /// A level that is drawn node by node has its file's boxes, if a node stands where the file has it.
-    fn add_boxes_around(&mut self, file: &str, node: &str, matrix: &Affine3A, library: &Library) {
-        if let Some(whole) = library.mesh(Mesh::named(file)).filter(|_| !self.marked.contains(file))
-            && whole.nodes.iter().any(|it| it.name == node && it.matrix.abs_diff_eq(*matrix, 1e-3))
-        {
-            self.marked.insert(file.into());
-            self.add_boxes(whole, &Affine3A::IDENTITY);
         }
     }
 

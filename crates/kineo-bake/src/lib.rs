@@ -3,11 +3,12 @@
 //! The sky is baked as plain white, apart from the lamps, so a game can change it afterwards.
 //!
 //! - `level` gathers the triangles and lights of the Nodes that do not move, and `tracer` casts rays at them.
-//! - `grid` bakes the light probes, a bounce at a time.
+//! - `grid` bakes the light probes, a bounce at a time, and `links` finds which of them may be mixed.
 //! - `rooms` finds the boxes that get reflection probes, and `reflections` bakes those.
 
 mod grid;
 mod level;
+mod links;
 mod reflections;
 mod rooms;
 mod tracer;
@@ -32,7 +33,7 @@ pub fn bake(
     let boxes =
         if level.boxes.is_empty() { rooms::find(&tracer, &lit) } else { level.boxes.clone() };
     let (reflections, texels) = reflections::bake(&tracer, &lit, boxes)?;
-    Ok(LightProbes { grid: lit.grid, probes: lit.into_probes(), reflections, texels })
+    Ok(LightProbes { grid: lit.grid, probes: lit.into_probes(&tracer), reflections, texels })
 }
 
 /// What was baked, in words.

@@ -8,7 +8,7 @@ fn slope_at(place: vec2f) -> vec2f {
 // The colour that a ray meets on the screen, and how sure that is.
 fn traced(start: vec3f, way: vec3f) -> vec4f {
     var near = 0.0;
-    for (var far = 0.3; far < 160.0; far *= 1.3) {
+    for (var far = 0.3; far < 160.0; far *= 1.2) {
         var uv = screen_uv(start + way * far);
         if any(uv != saturate(uv)) {
             break;
@@ -36,7 +36,7 @@ fn traced(start: vec3f, way: vec3f) -> vec4f {
 fn surface(point: Point, base: Surface) -> Surface {
     let place = point.position.xz;
     let slope = slope_at(place * 0.23 + point.time * 0.03) + slope_at(place.yx * 0.11 - point.time * 0.02);
-    let normal = normalize(vec3f(slope.x * 0.03, 1.0, slope.y * 0.03));
+    let normal = normalize(vec3f(slope.x * 0.016, 1.0, slope.y * 0.016));
     let straight = screen_uv(point.position);
     let depth = saturate((point.position.y - scene_position(straight).y) * 6.0);
     let bent = straight + slope * 0.08 * depth / view_depth(point.position);

@@ -62,7 +62,8 @@ impl Outpost {
         };
         Ui::panel()
             .with_anchor(Anchor::Center)
-            .with_width(380.0)
+            .with_width(460.0)
+            .with_gap(8.0)
             .with_align(Align::Fill)
             .with_accent_color(ORANGE)
             .with(Ui::text(heading).with_font_size(36.0).with_text_align(Align::Center))

@@ -19,7 +19,7 @@ impl Outpost {
             .with_time_scale(if self.screen == Screen::Paused { 0.0 } else { 1.0 })
             .with_sky(Sky::image(Image::named("sky.png")).with_light(1.0))
             .with_baked_light(BakedLight::named("level.light"))
-            .with_fog(Fog::exponential(Color::hex(0xd4b8a4), 0.0028))
+            .with_fog(Fog::exponential(Color::hex(0xd4b8a4), 0.0034))
             .with(Light::sun(vec3(0.8, -0.33, -0.42), Color::rgb(5.6, 4.1, 2.7)))
             .with_all([level.scenery.clone(), level.fence.clone()])
             .with_all([mission.nodes(level), self.reactor()])
@@ -75,9 +75,10 @@ impl Outpost {
             .with_pos(level.switch)
             .with_outline((mission.standing().count() == 0 && !self.won).then_some(outline));
         let hum = Speaker::new("hum", sound("hum")).with_pos(level.core).with_range(22.0);
-        Group::new("reactor")
+        // Without an id, so that its light is baked.
+        Group::new(Id::NONE)
             .with_all([core, switch])
-            .with(Light::point(level.core, glow * 70.0, 11.0).with_shadow(self.has_detail()))
+            .with(Light::point(level.core, glow * 110.0, 13.0).with_shadow(self.has_detail()))
             .with_all((!self.won).then_some(hum.with_fade(2.0)))
     }
 
@@ -92,11 +93,11 @@ impl Outpost {
         }
         let (muzzle, fire) = (Vec3::Z * -0.58, Color::rgb(1.0, 0.5, 0.15));
         let flame = Material::default().with_unlit(true).with_alpha_mode(AlphaMode::Add);
-        let flash = PUFFS.draw(Id::NONE, 7).with_material(flame).with_tint(fire * 8.0);
+        let flash = PUFFS.draw(Id::NONE, 7).with_material(flame).with_tint(fire * 4.0);
         let flash =
             flash.with_pos(muzzle).with_rot(Quat::from_rotation_z(self.mission.time * 40.0));
         rifle
-            .with(held(flash.with_scale(Vec3::splat(0.22)).with_billboard(Billboard::Flat)))
+            .with(held(flash.with_scale(Vec3::splat(0.16)).with_billboard(Billboard::Flat)))
             .with(Light::point(muzzle + Vec3::Z * -0.5, fire * 3.0, 6.0))
     }
 }

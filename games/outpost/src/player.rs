@@ -10,7 +10,7 @@ use crate::level::layer;
 pub const PLAYER: Id = Id::new("player", 0);
 
 /// Where the rifle is held, from the eye.
-const GRIP: Vec3 = vec3(0.15, -0.15, -0.34);
+const GRIP: Vec3 = vec3(0.2, -0.2, -0.46);
 
 /// The one through whose eyes the game is seen.
 #[derive(Clone, Default, Serialize, Deserialize)]

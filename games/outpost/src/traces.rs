@@ -106,7 +106,7 @@ impl Event {
                 .with_lit(true)
                 .with_softness(0.3)
         };
-        let fire = Color::rgb(9.0, 3.2, 0.7);
+        let fire = Color::rgb(4.5, 1.5, 0.15);
         let sparks = |count, speed| {
             let sparks = thrown("sparks", count, speed, 1.3)
                 .with_lifetime(0.2..0.8)

@@ -25,12 +25,10 @@ impl Bolt {
     }
 
     pub fn node(&self) -> Group {
-        let red = Color::rgb(1.0, 0.08, 0.03);
+        let red = Color::rgb(1.0, 0.03, 0.01);
         Group::new(self.id)
             .with_pos(self.pos)
-            .with(
-                Draw::polyline(self.id, [Vec3::ZERO, self.way * -0.9], 0.05).with_tint(red * 14.0),
-            )
+            .with(Draw::polyline(self.id, [Vec3::ZERO, self.way * -0.9], 0.05).with_tint(red * 3.5))
             .with(Light::point(Vec3::ZERO, red * 4.0, 3.0))
     }
 }

@@ -50,6 +50,9 @@ pub struct Probe {
     /// An octahedral map, whose edges are its outer rows and columns, of how far it can surely see. 255
     /// stands for [`Probe::SIGHT`] cells.
     pub distances: [[u8; Probe::SIDE]; Probe::SIDE],
+    /// A bit for each of the 3 × 3 × 3 probes around it, with x changing fastest, that is on its side of
+    /// every wall. The other words are 0.
+    pub links: [u32; 4],
 }
 
 impl Probe {

@@ -18,6 +18,16 @@ pub(crate) enum MeshSlot {
     Node { whole: Arc<MeshAsset>, node: u32, built: OnceLock<Arc<MeshAsset>> },
 }
 
+impl crate::Library {
+    /// The file that a mesh is one node of, and that node's place in it.
+    pub fn file_of_node(&self, id: Mesh) -> Option<(&Arc<MeshAsset>, usize)> {
+        match self.meshes.0.get(&id)? {
+            MeshSlot::Whole(_) => None,
+            MeshSlot::Node { whole, node, .. } => Some((whole, *node as usize)),
+        }
+    }
+}
+
 impl MeshTable {
     /// A built-in mesh, a loaded one, or one node of a loaded file.
     #[inline]

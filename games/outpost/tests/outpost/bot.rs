@@ -13,12 +13,15 @@ const BEAT: u32 = 12;
 pub struct Bot {
     pub run: Harness<Outpost>,
     pub script: String,
+    /// Lines that take no step, and so go with the next that does.
+    pending: String,
     held: &'static [&'static str],
 }
 
 impl Bot {
     pub fn new() -> Bot {
-        let mut bot = Bot { run: crate::title(), script: String::new(), held: &[] };
+        let mut bot =
+            Bot { run: crate::title(), script: String::new(), pending: String::new(), held: &[] };
         bot.play("wait 30\ntap Enter\nwait 2");
         bot
     }
@@ -38,8 +41,9 @@ impl Bot {
     }
 
     pub fn play(&mut self, lines: &str) {
-        self.run.play(lines).unwrap();
-        self.script += &format!("{lines}\n");
+        let lines = format!("{}{lines}\n", std::mem::take(&mut self.pending));
+        self.run.play(&lines).unwrap();
+        self.script += &lines;
         assert!(self.run.steps() < 20_000, "stuck at {}", self.run.model().mission.player.body.pos);
     }
 
@@ -49,7 +53,7 @@ impl Bot {
             these
                 .iter()
                 .filter(|it| !others.contains(it))
-                .for_each(|it| self.play(&format!("{verb} {it}")));
+                .for_each(|it| self.pending += &format!("{verb} {it}\n"));
         }
     }
 
@@ -61,7 +65,7 @@ impl Bot {
         let off = off.with_x((off.x + PI).rem_euclid(TAU) - PI);
         let counts = (off.clamp_length_max(most) / -0.002).round().as_ivec2();
         if counts.abs().max_element() > 2 {
-            self.play(&format!("motion {} {}", counts.x, counts.y));
+            self.pending += &format!("motion {} {}\n", counts.x, counts.y);
         }
         off.length() <= most
     }

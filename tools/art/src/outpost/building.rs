@@ -180,10 +180,10 @@ pub fn add(gltf: &mut Gltf) {
     ]));
     gltf.node("Building", Node { mesh, ..Node::default() });
 
-    let (warm, red) = (Color::rgb(1.0, 0.72, 0.42), Color::rgb(1.0, 0.12, 0.05));
+    let (warm, red) = (Color::rgb(1.0, 0.86, 0.7), Color::rgb(1.0, 0.12, 0.05));
     for (pos, color, intensity, range) in [
-        (vec3(-5.0, 4.2, -7.7), warm, 26.0, 9.0),
-        (vec3(5.5, 4.2, -7.7), warm, 26.0, 9.0),
+        (vec3(-5.0, 4.2, -7.7), warm, 38.0, 9.0),
+        (vec3(5.5, 4.2, -7.7), warm, 38.0, 9.0),
         (vec3(0.0, 3.36, -0.7), warm, 5.0, 5.0),
         (vec3(5.5, 2.96, -15.7), red, 9.0, 4.2),
     ] {
@@ -204,5 +204,8 @@ pub fn add(gltf: &mut Gltf) {
     mark("Core", CORE + Vec3::Y * 3.05, 0.0, Vec3::ONE);
     mark("Switch", CORE + vec3(0.0, 1.15, 3.15), 0.0, Vec3::ONE);
     mark("Sign", vec3(0.0, 3.87, 0.62), 0.0, Vec3::splat(0.62));
+    mark("ReflectionProbe", vec3(0.0, 2.35, -7.7), 0.0, vec3(9.6, 2.25, 5.3));
+    mark("ReflectionProbe", vec3(5.5, 1.55, -15.7), 0.0, vec3(1.5, 1.45, 2.7));
+    mark("ReflectionProbe", vec3(0.0, 4.05, -25.2), 0.0, vec3(8.0, 3.95, 6.8));
     mark("LightProbes", vec3(0.0, 4.0, -15.5), 0.0, vec3(10.0, 4.0, 16.5));
 }

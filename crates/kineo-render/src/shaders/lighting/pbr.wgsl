@@ -116,9 +116,9 @@ fn surrounding_light(here: Surface, to_eye: vec3f) -> vec3f {
     return light_mirrored(here.normal, here.roughness, to_eye) * once + diffuse_light(here.normal) * diffuse;
 }
 
+// After `survey`.
 fn lit(here: Surface, pixel: vec2f, position: vec3f, facing: vec3f) -> vec3f {
     let to_eye = to_eye_from(position);
-    survey(position, here.normal, facing);
 #ifdef HAS_LAYERS
     var sum = layered_surroundings(here, position, to_eye) + here.emissive * (1.0 - coat_share(to_eye));
 #else

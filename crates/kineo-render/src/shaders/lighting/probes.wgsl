@@ -1,5 +1,5 @@
 // The light around a point: the sky's, as far as the baked probes say that it gets there, and what has
-// bounced. `kineo-bake` has the same lookup in `grid.rs`.
+// bounced. `kineo-bake` has a coarser lookup in `grid.rs`, for the points that its rays hit.
 
 override SKY_LIGHT: bool;
 override PROBES: bool;
@@ -13,6 +13,7 @@ struct Box {
 struct Probe {
     light: array<vec4u, 3>,
     distances: array<u32, 64>,
+    links: u32,
 }
 
 struct Probes {
@@ -59,40 +60,90 @@ fn out_of_sight(probe: u32, arm: vec3f) -> f32 {
     return max(length(arm) - mix(top, bottom, within.y) * 1.8, 0.0);
 }
 
+fn probe_at(at: vec3u) -> u32 {
+    return (at.z * probes.counts.y + at.y) * probes.counts.x + at.x;
+}
+
+fn corner_of_cell(corner: u32) -> vec3u {
+    return (vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+}
+
+// A probe, and by how many cells a point is further than that can see.
+struct Witness {
+    at: vec3u,
+    hidden: f32,
+}
+
+// The corner of its cell that sees a place best, and of those that surely do, a near one.
+fn witness_of(unbounded: vec3f) -> Witness {
+    let place = clamp(unbounded, vec3f(), vec3f(probes.counts - 1u));
+    let cell = min(vec3u(place), probes.counts - 2u);
+    let nearest = vec3u(place - vec3f(cell) >= vec3f(0.5));
+    var best = Witness(cell, 2.0);
+    for (var corner = 0u; corner < 8u && best.hidden > 0.0; corner++) {
+        let at = cell + (nearest ^ corner_of_cell(corner));
+        let hidden = out_of_sight(probe_at(at), place - vec3f(at));
+        if hidden < best.hidden {
+            best = Witness(at, hidden);
+        }
+    }
+    return best;
+}
+
+fn light_at(at: vec3u, normal: vec3f) -> mat2x3f {
+    var sums = mat2x3f();
+    for (var axis = 0u; axis < 3u; axis++) {
+        let words = probes.all[probe_at(at)].light[axis];
+        let side = select(words.yw, words.xz, normal[axis] >= 0.0);
+        sums += mat2x3f(shared_exponent(side.x), shared_exponent(side.y)) * (normal[axis] * normal[axis]);
+    }
+    return sums;
+}
+
 // Sets `surroundings`. `facing` is the normal without the surface's bumps.
+//
+// It finds one probe that is on this side of every wall, and mixes those that are linked to that one.
 fn survey(position: vec3f, normal: vec3f, facing: vec3f) {
     surroundings = Surroundings(position, vec3f(1.0), vec3f(), 0u, 0.0);
     if !PROBES {
         return;
     }
-    let lifted = position + facing * 0.3 * probes.spacing;
-    let unbounded = (lifted - probes.origin) / probes.spacing;
+    // Probes see poorly along a surface, so the point is moved off it. The way to the eye is surely free.
+    let lift = 0.3 * probes.spacing;
+    let nearer = position + to_eye_from(position) * min(lift, distance(position, view.lens.eye)) + facing * 0.03 * lift;
+    let lifted = position + facing * lift;
+    let unbounded = (nearer - probes.origin) / probes.spacing;
     let place = clamp(unbounded, vec3f(), vec3f(probes.counts - 1u));
     let share = 1.0 - distance(place, unbounded);
     if share <= 0.0 {
         return;
     }
+    var witness = witness_of(place);
+    if witness.hidden > 0.0 {
+        witness = witness_of((lifted + (nearer - position) * 0.5 - probes.origin) / probes.spacing);
+    }
+    let links = probes.all[probe_at(witness.at)].links;
     let cell = min(vec3u(place), probes.counts - 2u);
     var sums = mat2x3f();
     var total = 0.0;
-    var least = 2.0;
     for (var corner = 0u; corner < 8u; corner++) {
-        let at = cell + ((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
-        let probe = (at.z * probes.counts.y + at.y) * probes.counts.x + at.x;
-        let arm = place - vec3f(at);
-        let nearness = 1.001 - abs(arm);
-        let hidden = out_of_sight(probe, arm);
-        let weight = nearness.x * nearness.y * nearness.z * exp2(-min(hidden, 0.5) * 160.0);
-        for (var axis = 0u; axis < 3u; axis++) {
-            let words = probes.all[probe].light[axis];
-            let side = select(words.yw, words.xz, normal[axis] >= 0.0);
-            sums += mat2x3f(shared_exponent(side.x), shared_exponent(side.y)) * (weight * normal[axis] * normal[axis]);
+        let at = cell + corner_of_cell(corner);
+        let apart = at + 1u - witness.at;
+        if all(apart < vec3u(3u)) && ((links >> (apart.x + 3u * apart.y + 9u * apart.z)) & 1u) == 1u {
+            let nearness = 1.001 - abs(place - vec3f(at));
+            // Beside a window, those outside are linked too, but they are behind the wall's face.
+            let ahead = dot(vec3f(at) - (position - probes.origin) / probes.spacing, facing);
+            let weight = nearness.x * nearness.y * nearness.z * (0.005 + smoothstep(-0.25, 0.25, ahead));
+            sums += light_at(at, normal) * weight;
+            total += weight;
         }
-        total += weight;
-        least = min(least, hidden);
+    }
+    if total == 0.0 {
+        sums = light_at(witness.at, normal);
+        total = 1.0;
     }
     // A nook that no probe sees into is dark.
-    let scale = saturate(2.0 - 4.0 * least) / total;
+    let scale = saturate(2.0 - 4.0 * witness.hidden) / total;
     surroundings.sky = mix(vec3f(1.0), sums[0] * scale, share);
     surroundings.lamps = sums[1] * scale * share;
     for (var at = 0u; at < probes.reflections && surroundings.inside == 0.0; at++) {

@@ -59,7 +59,10 @@ fn shaded(in: Fragment, given: Surface, front: bool) -> vec4f {
 #endif
     var color = here.color;
     if !UNLIT {
-        color = lit(here, in.pixel.xy, in.position, unit_or_zero(in.normal) * select(-1.0, 1.0, front));
+        let facing = unit_or_zero(in.normal) * select(-1.0, 1.0, front);
+        // A pixel's centre may be past the triangle's edge, and so past a wall.
+        survey(in.inside.xyz / in.inside.w, here.normal, facing);
+        color = lit(here, in.pixel.xy, in.position, facing);
     }
     // More than a half float holds would become infinite, and spread through the bloom.
     color = clamp(color, vec3f(), vec3f(6e4));

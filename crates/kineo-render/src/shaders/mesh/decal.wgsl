@@ -2,6 +2,10 @@
 
 override DECAL: bool;
 
+// How its texture coordinates change to the next pixel, across and down. Derivatives would jump at each
+// edge of what it paints.
+var<private> decal_steps: mat2x2f;
+
 #ifdef READS_SCENE
 // From the eye to what shows in a pixel.
 fn opaque_offset(pixel: vec2i) -> vec3f {
@@ -25,7 +29,8 @@ fn projected(given: Fragment) -> Fragment {
     let offset = opaque_offset(pixel);
     in.position = view.lens.eye + offset;
     in.inside = vec4f(in.position, 1.0);
-    in.normal = unit_or_zero(cross(opaque_step(pixel, vec2i(0, 1), offset), opaque_step(pixel, vec2i(1, 0), offset)));
+    let steps = mat2x3f(opaque_step(pixel, vec2i(1, 0), offset), opaque_step(pixel, vec2i(0, 1), offset));
+    in.normal = unit_or_zero(cross(steps[1], steps[0]));
 
     let matrix = matrix_of(in.numbers.yz);
     let cofactors = cofactors_of(matrix);
@@ -34,6 +39,8 @@ fn projected(given: Fragment) -> Fragment {
     let tiling = select(vec4f(1.0, 1.0, 0.0, 0.0), row(in.numbers.x + 6u), TILED);
     in.uvs = ((clamp(local.xy, vec2f(-0.5), vec2f(0.5)) * vec2f(1.0, -1.0) + 0.5) * tiling.xy + tiling.zw).xyxy;
     in.center_uvs = in.uvs;
+    let to_uv = vec2f(1.0, -1.0) * tiling.xy / volume;
+    decal_steps = mat2x2f((cofactors * steps[0]).xy * to_uv, (cofactors * steps[1]).xy * to_uv);
     in.vertex_color = vec4f(1.0);
     // It fades where the surface is edge on, which would smear it, and towards both ends of its box.
     let facing = dot(in.normal, unit_or_zero(vec4f(0.0, 0.0, 1.0, 0.0) * matrix));

@@ -126,7 +126,10 @@ struct Reading {
 
 fn reading_of(source: texture_2d<f32>, map: Map, in: Fragment) -> Reading {
     let center = uv_for(map, in.center_uvs);
-    let whole = Reading(uv_for(map, in.uvs / in.inside.w), dpdx(center), dpdy(center));
+    var whole = Reading(uv_for(map, in.uvs / in.inside.w), dpdx(center), dpdy(center));
+    if DECAL {
+        whole = Reading(center, decal_steps[0], decal_steps[1]);
+    }
     if !TILED {
         return whole;
     }
@@ -142,7 +145,7 @@ fn reading_of(source: texture_2d<f32>, map: Map, in: Fragment) -> Reading {
 }
 
 fn read_map(source: texture_2d<f32>, source_sampler: sampler, map: Map, in: Fragment) -> vec4f {
-    if SAMPLE_COUNT == 1u && !TILED {
+    if SAMPLE_COUNT == 1u && !TILED && !DECAL {
         return textureSample(source, source_sampler, uv_for(map, in.center_uvs));
     }
     let reading = reading_of(source, map, in);

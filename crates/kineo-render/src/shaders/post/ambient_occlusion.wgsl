@@ -108,7 +108,7 @@ fn blur(in: Screen) -> @location(0) vec4f {
     }
     let offset = offset_of(pixel);
     let normal = normal_of(pixel);
-    let slack = 3.0 * pixel_size(offset);
+    let slack = 8.0 * pixel_size(offset);
     var sum = vec2f();
     for (var at = 0; at < 25; at++) {
         let shift = vec2i(at % 5, at / 5) - 2;

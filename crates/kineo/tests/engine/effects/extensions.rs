@@ -165,7 +165,8 @@ fn glass_tints_absorbs_and_bends_what_is_behind_it() {
     // Turned by 45°, it bends a ray by 16.9°, which is 0.58 to the left after 2 units.
     let turned = numbered(1).with_rot(Quat::from_rotation_y(PI / 4.0));
     let picture = picture(&mut run, &backed.clone().with(turned));
-    assert!(at(&picture, 0.0, 0.0)[0] == 0 && at(&picture, 0.2, 0.0)[0] > 240);
+    let reds = [-0.1, 0.2].map(|x| at(&picture, x, 0.0)[0]);
+    assert!(reds[0] == 0 && reds[1] > 240, "{reds:?}");
 
     let smoke = Emitter::new(1).with_pos(Vec3::NEG_Z).with_bursts(1, 1).with_size([2.0]);
     let smoky = flat_scene().with(smoke.with_color([Color::WHITE])).with(numbered(0));
@@ -272,7 +273,7 @@ fn real_clips_hide_nodes_and_lights_and_change_colours() {
         assert!(on[0] + off[0] == 0 && on[1].min(off[1]) > 0, "{on:?} {off:?}");
         assert!(on[2].min(off[2]) == 0 && on[2].max(off[2]) > 0, "{on:?} {off:?}");
     }
-    let counts = [0.25, 1.0, 2.0].map(|time| seen(&names[2], time, 1.0));
+    let counts = [0.0, 1.0, 2.0].map(|time| seen(&names[2], time, 1.0));
     let most = counts.map(|hues| (0..3).max_by_key(|at| hues[*at]).unwrap());
     assert_eq!(most, [0, 1, 2], "{counts:?}");
     assert_eq!(run.warnings(), []);

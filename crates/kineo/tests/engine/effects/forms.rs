@@ -136,7 +136,7 @@ fn an_outline_has_its_width_in_pixels_and_shows_through_walls_if_asked() {
     let boxed = |outline| {
         card(Vec3::ZERO, Color::gray(0.5)).with_scale(Vec3::splat(2.1)).with_outline(outline)
     };
-    let cover = card(vec3(0.0, 1.2, 1.0), Color::rgb(1.0, 0.0, 0.0));
+    let cover = card(vec3(0.0, 1.2, 3.0), Color::rgb(1.0, 0.0, 0.0));
     for (samples, through, covered) in
         [(1, false, Vec3::X), (4, false, Vec3::X), (4, true, Vec3::Y)]
     {
@@ -161,7 +161,7 @@ fn particles_are_lit_soft_and_sorted_among_transparent_meshes() {
     let red = Color::rgb(1.0, 0.0, 0.0);
     let sunny = flat_scene().with(Light::sun(Vec3::NEG_Z, Color::gray(2.0)));
     let lit = sunny.with(puff(Color::WHITE).with_lit(true));
-    assert_shows(middle(&lit), matte(Vec3::Z) * 2.0);
+    assert_shows(middle(&lit), Vec3::splat(2.0 / std::f32::consts::PI));
     let mut shaded =
         lit.with(wall().with_pos(Vec3::Z * 6.0).with_material(unlit().with_double_sided(true)));
     shaded.camera = flat_scene().camera;

@@ -49,7 +49,7 @@ fn brightest(picture: &Picture) -> u8 {
 #[test]
 fn no_sky_light_reaches_a_closed_room_however_thin_and_turned_its_walls() {
     let mirror = Material::default().with_metallic(1.0).with_roughness(0.1);
-    let ball = Draw::new(1, Mesh::SPHERE).with_pos(vec3(0.8, -0.5, -1.2)).with_material(mirror);
+    let ball = Draw::new(1, Mesh::SPHERE).with_pos(vec3(0.8, -1.5, -1.2)).with_material(mirror);
     for (thickness, turn) in [(0.3, 0.0), (0.02, 0.0), (0.02, 0.6)] {
         let turned = Group::new(Id::NONE).with_rot(Quat::from_rotation_y(turn));
         let level = Scene::default().with(turned.with(room(thickness, |_, wall| Some(wall))));
