@@ -64,9 +64,8 @@ impl Game for Camp {
             .with_spin(9.0)
             .with_size([0.1])
             .with_color([Color::hex(0x5a3a24)]);
-        let trail = Emitter::new(4)
+        let trail = Emitter::trail(4)
             .with_pos(vec3(2.2, 1.0, 0.0))
-            .with_trail()
             .with_size([0.15, 0.0])
             .with_color([Color::rgb(1.0, 3.0, 6.0), Color::rgb(0.1, 0.1, 1.0)]);
         let logs = (0..3).map(|at| {

@@ -59,6 +59,7 @@ pub struct LitGrid {
     /// Where each probe is.
     pub points: Vec<Vec3>,
     distances: Vec<Distances>,
+    links: Vec<u32>,
     light: Vec<AmbientCube>,
 }
 
@@ -78,11 +79,14 @@ impl LitGrid {
                     .map_or([Vec3::ONE, Vec3::ZERO], |hit| [Vec3::ZERO, tracer.lamplight(&hit)])
             })
         });
-        let mut lit = LitGrid { grid, points, distances, light: first.clone() };
+        let links = links::bake(tracer, grid, &points);
+        let mut lit = LitGrid { grid, points, distances, links, light: first.clone() };
         for _ in 0..BOUNCES {
             lit.light = jobs::map(&lit.points, |point| {
                 gather(&ways, |way| {
-                    tracer.hit(*point, way).map_or([Vec3::ZERO; 2], |hit| lit.reflected(&hit))
+                    tracer
+                        .hit(*point, way)
+                        .map_or([Vec3::ZERO; 2], |hit| lit.reflected(tracer, &hit))
                 })
             });
             let all = lit.light.as_flattened_mut().as_flattened_mut().as_flattened_mut();
@@ -93,31 +97,66 @@ impl LitGrid {
         lit
     }
 
-    /// What a surface that has been hit shows of the grid's light. It is coarser than the renderer's `survey`.
-    pub fn reflected(&self, Hit { point, normal, albedo, .. }: &Hit) -> Shown {
+    fn index(&self, at: UVec3) -> usize {
+        ((at.z * self.grid.counts.y + at.y) * self.grid.counts.x + at.x) as usize
+    }
+
+    /// A point's place among the probes, held within the grid, and the corners of its cell.
+    fn cell(&self, point: Vec3) -> (Vec3, impl Iterator<Item = UVec3>) {
         let Grid { origin, spacing, counts } = self.grid;
-        let unbounded = (point - origin) / spacing + normal * LIFT;
-        let place = unbounded.clamp(Vec3::ZERO, (counts - 1).as_vec3());
-        let share = (1.0 - place.distance(unbounded)).max(0.0);
-        let (cell, mut sums, mut total, mut least) =
-            (place.as_uvec3().min(counts - 2), [Vec3::ZERO; 2], 0.0, 2.0_f32);
-        for at in (0..8).map(|corner| cell + uvec3(corner & 1, corner >> 1 & 1, corner >> 2)) {
-            let (probe, arm) =
-                (((at.z * counts.y + at.y) * counts.x + at.x) as usize, place - at.as_vec3());
-            let hidden = (arm.length() - sight(&self.distances[probe], arm)).max(0.0);
-            let seen = if hidden > 0.0 { libm::exp2f(-hidden.min(0.5) * 160.0) } else { 1.0 };
-            let weight = (1.001 - arm.abs()).element_product() * seen;
-            for (sides, along) in self.light[probe].iter().zip(normal.to_array()) {
+        let place = ((point - origin) / spacing).clamp(Vec3::ZERO, (counts - 1).as_vec3());
+        let cell = place.as_uvec3().min(counts - 2);
+        let nearest = (place - cell.as_vec3()).round().as_uvec3();
+        (place, (0..8).map(move |at| cell + (nearest ^ uvec3(at & 1, at >> 1 & 1, at >> 2))))
+    }
+
+    /// A corner of its cell that sees a point.
+    fn witness(&self, tracer: &Tracer, point: Vec3) -> Option<UVec3> {
+        let (place, mut corners) = self.cell(point);
+        corners.find(|at| {
+            let (probe, arm) = (self.index(*at), place - at.as_vec3());
+            let (way, length) = (self.points[probe] - point).normalize_and_length();
+            arm.length() <= sight(&self.distances[probe], arm)
+                || tracer.distance(point, way, length).is_none()
+        })
+    }
+
+    /// What a surface that has been hit shows of the grid's light. This is the renderer's `survey`, but
+    /// for the rays that it can cast.
+    pub fn reflected(&self, tracer: &Tracer, hit: &Hit) -> Shown {
+        let &Hit { point, normal, albedo, to_start, .. } = hit;
+        let Grid { origin, spacing, .. } = self.grid;
+        let lift = LIFT * spacing;
+        let nearer = point + to_start.clamp_length_max(lift);
+        let (place, corners) = self.cell(nearer);
+        let share = 1.0 - place.distance((nearer - origin) / spacing);
+        if share <= 0.0 {
+            return [albedo, Vec3::ZERO];
+        }
+        let Some(witness) = self.witness(tracer, nearer) else {
+            return [albedo * (1.0 - share), Vec3::ZERO];
+        };
+        let links = self.links[self.index(witness)];
+        let linked =
+            corners.filter(|at| links & links::bit(at.as_ivec3() - witness.as_ivec3()) != 0);
+        let weighed = linked.map(|at| {
+            let ahead = (self.points[self.index(at)] - point).dot(normal) / spacing;
+            let nearness = (1.001 - (place - at.as_vec3()).abs()).element_product();
+            (at, nearness * (0.005 + (ahead * 2.0 + 0.5).clamp(0.0, 1.0)))
+        });
+        let (mut sums, mut total) = ([Vec3::ZERO; 2], 0.0);
+        for (at, weight) in weighed.chain([(witness, 1e-15)]) {
+            for (sides, along) in self.light[self.index(at)].iter().zip(normal.to_array()) {
                 let side = sides[usize::from(along < 0.0)];
                 sums = [0, 1].map(|at| sums[at] + side[at] * (weight * along * along));
             }
-            (total, least) = (total + weight, least.min(hidden));
+            total += weight;
         }
-        let [sky, lamps] = sums.map(|sum| sum * ((2.0 - 4.0 * least).clamp(0.0, 1.0) / total));
+        let [sky, lamps] = sums.map(|sum| sum / total);
         [Vec3::ONE.lerp(sky, share) * albedo, lamps * share * albedo]
     }
 
-    pub fn into_probes(self, tracer: &Tracer) -> Vec<Probe> {
+    pub fn into_probes(self) -> Vec<Probe> {
         let words =
             |[along, against]: [Shown; 2]| [along[0], against[0], along[1], against[1]].map(rgb9e5);
         let probe = |((cube, distances), links): ((AmbientCube, _), _)| Probe {
@@ -125,8 +164,7 @@ impl LitGrid {
             distances,
             links: [links, 0, 0, 0],
         };
-        let links = links::bake(tracer, self.grid, &self.points);
-        self.light.into_iter().zip(self.distances).zip(links).map(probe).collect()
+        self.light.into_iter().zip(self.distances).zip(self.links).map(probe).collect()
     }
 }
 

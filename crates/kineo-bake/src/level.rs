@@ -61,7 +61,8 @@ impl Level {
         let corners = level.triangles.iter().filter(is_cover).flat_map(|it| it.corners);
         let asked = Bounds::around(level.grids.iter().flat_map(|it| [it.min, it.max]));
         level.covered = asked.filter(|it| it.size().is_finite()).or_else(|| Bounds::around(corners)).ok_or(
-            "there is nothing to bake: no wall or ceiling is in a Shared, or is a Draw with Id::NONE",
+            "there is nothing to bake: it has no wall or ceiling that stands still. A Draw or a Group with \
+             an id is taken to move, unless it is in a Shared; give the level Id::NONE",
         )?;
         Ok(level)
     }

@@ -33,12 +33,13 @@ pub fn bake(
     let boxes =
         if level.boxes.is_empty() { rooms::find(&tracer, &lit) } else { level.boxes.clone() };
     let (reflections, texels) = reflections::bake(&tracer, &lit, boxes)?;
-    Ok(LightProbes { grid: lit.grid, probes: lit.into_probes(&tracer), reflections, texels })
+    Ok(LightProbes { grid: lit.grid, probes: lit.into_probes(), reflections, texels })
 }
 
 /// What was baked, in words.
 pub fn summary(light: &LightProbes) -> String {
     let (counts, spacing, rooms) = (light.grid.counts, light.grid.spacing, light.reflections.len());
+    let spacing = (spacing * 1e3).round() / 1e3;
     let plural = if rooms == 1 { "" } else { "s" };
     format!(
         "{} × {} × {} light probes, {spacing} apart, and {rooms} reflection probe{plural}",

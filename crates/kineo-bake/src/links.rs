@@ -11,7 +11,8 @@ fn shifts() -> impl Iterator<Item = IVec3> + Clone {
     (0..27).map(|bit| ivec3(bit % 3, bit / 3 % 3, bit / 9) - 1)
 }
 
-fn bit(shift: IVec3) -> u32 {
+/// The bit for the neighbour that is this way, or 0 for a probe that is no neighbour.
+pub fn bit(shift: IVec3) -> u32 {
     if shift.abs().max_element() > 1 { 0 } else { 1 << (shift + 1).dot(ivec3(1, 3, 9)) }
 }
 

@@ -87,7 +87,7 @@ fn halved(texels: &[Texel], side: usize) -> Vec<Texel> {
 fn levels(tracer: &Tracer, lit: &LitGrid, eye: Vec3) -> Vec<Vec<Texel>> {
     let fine = jobs::map(&texel_ways(2 * Reflection::SIDE), |way| {
         tracer.hit(eye, way.normalize()).map_or([Vec4::W, Vec4::ZERO], |hit| {
-            let [sky, lamps] = lit.reflected(&hit);
+            let [sky, lamps] = lit.reflected(tracer, &hit);
             [(lamps + tracer.lamplight(&hit)).min(vec3(6e4, 6e4, 6e4)).extend(0.0), sky.extend(0.0)]
         })
     });

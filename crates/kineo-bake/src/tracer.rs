@@ -24,6 +24,8 @@ pub struct Hit {
     pub point: Vec3,
     /// On the side that the ray came from.
     pub normal: Vec3,
+    /// From the point back to where the ray began.
+    pub to_start: Vec3,
     pub albedo: Vec3,
     pub emitted: Vec3,
 }
@@ -63,7 +65,13 @@ impl<'a> Tracer<'a> {
         let ((albedo, emitted), normal) =
             (self.level.colors_at(triangle, weights), triangle.normal());
         let normal = if normal.dot(way) > 0.0 { -normal } else { normal };
-        Some(Hit { point: from + way * distance, normal, albedo, emitted })
+        Some(Hit {
+            point: from + way * distance,
+            to_start: way * -distance,
+            normal,
+            albedo,
+            emitted,
+        })
     }
 
     /// What a matte surface shows by its own light and straight from the lamps, all of which cast shadows.

@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The file to write [default: LEVEL, with .light as its extension]
     #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(kineo_host::light_file))]
     out: Option<PathBuf>,
-    /// The distance between light probes [default: 1, or more in a large level]
+    /// The distance between light probes [default: about 1, by the size of the level]
     #[arg(long, value_name = "UNITS", value_parser = kineo_bake::parse_spacing)]
     spacing: Option<f32>,
     #[command(flatten)]
@@ -30,6 +30,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let (mut library, mut told) = (Library::new(source), Warnings::default());
     let manifest = library.load("level", &[Asset::from(&name)], &mut told).unwrap_or_default();
     let level: Node = match manifest.mesh(&name) {
+        None if manifest.error(&name).is_none() && !library.is_scene(&name) => {
+            return Err(format!(
+                "{name}: it cannot be baked; give a glTF, FBX or OBJ model, or a scene file"
+            ));
+        }
         Some(_) => Draw::new(Id::NONE, Mesh::named(&name)).with_lights(true).into(),
         None => {
             let graph =

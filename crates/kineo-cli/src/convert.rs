@@ -33,7 +33,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let manifest = library.load("file", &[Asset::from(&name)], &mut told);
     let manifest = manifest.unwrap_or_default();
     // A scene file is read by itself, so that it keeps naming its prefabs.
-    let graph = match manifest.text(&name) {
+    let old = manifest.text(&name).filter(|_| manifest.mesh(&name).is_none());
+    let graph = match old {
         Some(_) if !library.is_scene(&name) => {
             return Err(format!(
                 "{name}: it is no scene file, as it has no typeID of ours or Tristeon's"
@@ -59,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
         return Err(format!("{out}: it would be a scene file, so end its name in .scene"));
     }
     let mut read = library.source().files_read();
-    if let Some((old, folder)) = manifest.text(&name).zip(library.source().folder()) {
+    if let Some((old, folder)) = old.zip(library.source().folder()) {
         let own = folder.join(&name);
         if output::is_same(&own, &arguments.to) && has_comments(old) {
             return Err(format!("{out}: its comments would be lost; convert it to another name"));

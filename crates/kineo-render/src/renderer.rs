@@ -75,6 +75,8 @@ pub(crate) struct Passes {
     ui: UiPass,
     /// For each of the Frame's cameras, if it is drawn.
     pub targets: Vec<Option<CameraTargets>>,
+    /// The light that this frame's cameras have seen so far, by their images and pixels, for overlays.
+    worlds: Vec<(Place, TextureView)>,
     /// For each of them, if occlusion is on and it sees anything in 3D.
     cullers: Vec<Option<OcclusionCuller>>,
 }
@@ -102,6 +104,7 @@ impl Renderer {
             finish: Finish::default(),
             ui: UiPass::new(&gpu),
             targets: Vec::new(),
+            worlds: Vec::new(),
             cullers: Vec::new(),
         };
         Renderer { scratch: Scratch::default(), cache: AssetCache::new(&gpu), passes, gpu }
@@ -212,6 +215,7 @@ impl Passes {
     /// Gives each of `cameras` targets of its size, and frees all others.
     fn fit_targets(&mut self, frame: &Frame, cameras: &[Camera], samples: u32) {
         let quality = &frame.look.quality;
+        self.worlds.clear();
         self.targets.resize_with(frame.cameras.len(), || None);
         for (index, targets) in self.targets.iter_mut().enumerate() {
             let camera = cameras.iter().find(|camera| camera.index == index);
@@ -231,7 +235,7 @@ impl Passes {
         &mut self,
         context: &mut FrameContext,
         Picture { frame, library, .. }: Picture,
-        Camera { index, view, .. }: Camera,
+        Camera { index, view, target }: Camera,
     ) -> Option<TextureView> {
         let (gpu, meshes, targets) = (context.gpu, &self.meshes, self.targets[index].as_ref()?);
         let (needs, culler) = (self.effects.needs(frame, view), self.cullers.get_mut(index));
@@ -252,11 +256,21 @@ impl Passes {
         self.shadows.draw_sun(context, frame, view, meshes);
         let attachments = targets.color(gpu, self.targets.iter().flatten());
         let (shadows, sky) = (&self.shadows, &mut self.sky);
-        let inputs = Inputs { camera: index, meshes, library, shadows, sky, culler };
+        let place = (view.camera.image(), target.pixels);
+        let world = self.worlds.iter().rfind(|it| it.0 == place && view.camera.is_overlay());
+        let (world, keeps_distances) = (world.map(|it| &it.1), needs.distances);
+        let inputs =
+            Inputs { camera: index, meshes, library, shadows, sky, culler, world, keeps_distances };
         self.color.draw(context, frame, view, targets, attachments, inputs);
+        if !view.camera.is_overlay() {
+            self.worlds.push((place, attachments.resolved.clone()));
+        }
         Some(attachments.resolved.clone())
     }
 }
+
+/// The image that a camera draws to, and its pixels there.
+type Place = (Option<kineo_core::Image>, [u32; 4]);
 
 fn has_prepass(effects: &Effects, frame: &Frame, view: &CameraView) -> bool {
     effects.needs(frame, view).prepass

@@ -122,7 +122,7 @@ impl Mission {
         };
         let trail = |(id, _): &(Id, Timer)| {
             let smoke = [0.5, 0.0].map(|alpha| Color::rgb(1.0, 0.9, 0.8).with_alpha(alpha));
-            let trail = Emitter::new(*id).with_trail().with_lifetime(0.5..0.5).with_color(smoke);
+            let trail = Emitter::trail(*id).with_lifetime(0.5..0.5).with_color(smoke);
             Some(trail.with_size([0.05, 0.12]).with_pos(self.physics.body(*id)?.pos()))
         };
         let panes = self

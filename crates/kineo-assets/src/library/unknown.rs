@@ -28,15 +28,16 @@ impl Library {
             });
         }
         warnings.warn(code, asset, || {
-            let (user, kind) = (user(), code.trim_start_matches("unknown-"));
+            let (user, kind) = (user(), code.trim_start_matches("unknown-").replace('-', " "));
             let kind = format!("{} {kind}", if kind == "image" { "an" } else { "a" });
             if let Some(name) = self.name(asset) {
                 if let Some(format) = self.foreign(name) {
                     return format!("{user} uses {name} as {kind}, but {format}");
                 }
-                return format!("{user} uses {name}, which is not loaded, or is not {kind}; list it in a \
+                return format!(
+                    "{user} uses {name}, which is not loaded, or is not {kind}; list it in a \
                      Command::load. If it is new under `kineo dev`, press F12 and Start over"
-);
+                );
             }
             let missing = format!("{user} uses {kind} that does not exist");
             match self.listed().unhash(asset) {

@@ -88,7 +88,7 @@ pub enum Body {
     Square,
     /// See [`Emitter::with_mesh`].
     Mesh(Mesh),
-    /// See [`Emitter::with_trail`].
+    /// See [`Emitter::trail`].
     Trail,
 }
 
@@ -255,13 +255,11 @@ impl Emitter {
         self.set(|settings| settings.life.body = Body::Mesh(mesh))
     }
 
-    /// Joins the particles, in the order of their births, into a band that follows the Emitter. Its
-    /// width is their size. This also sets the velocity to zero, and a rate of 60 if there is none.
-    pub fn with_trail(self) -> Self {
-        let rate = if self.rate() > 0.0 { self.rate() } else { 60.0 };
-        self.with_rate(rate)
-            .with_velocity(Vec3::ZERO)
-            .set(|settings| settings.life.body = Body::Trail)
+    /// One whose particles are joined, in the order of their births, into a band that follows it. Its
+    /// width is their size. They have no velocity, and a rate of 60.
+    pub fn trail(id: impl Into<Id>) -> Emitter {
+        let still = Emitter::new(id).with_rate(60.0).with_velocity(Vec3::ZERO);
+        still.set(|settings| settings.life.body = Body::Trail)
     }
 
     /// Whether particles add their light to what is behind them, as fire does. Default: false.

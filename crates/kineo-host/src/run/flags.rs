@@ -50,7 +50,7 @@ pub struct Flags {
     #[cfg(not(target_family = "wasm"))]
     #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(light))]
     pub bake: Option<PathBuf>,
-    /// The distance between the light probes of --bake [default: 1, or more in a large level]
+    /// The distance between the light probes of --bake [default: about 1, by the size of the level]
     #[cfg(not(target_family = "wasm"))]
     #[arg(long, value_name = "UNITS", requires = "bake", value_parser = kineo_bake::parse_spacing)]
     pub bake_spacing: Option<f32>,

@@ -37,6 +37,10 @@ pub struct Inputs<'a> {
     pub sky: &'a mut Sky,
     /// The camera's own, if the Scene has occlusion on.
     pub culler: Option<&'a mut OcclusionCuller>,
+    /// For an overlay, the linear light of the camera under it.
+    pub world: Option<&'a wgpu::TextureView>,
+    /// Whether a post effect reads [`CameraTargets::distances`].
+    pub keeps_distances: bool,
 }
 
 /// Draws what a camera sees.
@@ -156,7 +160,8 @@ impl ColorPass {
         let lines = self.lines.prepare(context, view, targets.samples);
 
         // A pass ends only where something has to read what it has drawn.
-        let after_hiding = if plan.restores() { End::Pause } else { End::Last };
+        let last = if inputs.keeps_distances { End::Resolve } else { End::Last };
+        let after_hiding = if plan.restores() { End::Pause } else { last };
         let has_decals = !plan.decals.is_empty();
         let after_opaque = match (needs_colors && !has_decals, needs_distances) {
             (true, _) => End::Resolve,
@@ -179,7 +184,7 @@ impl ColorPass {
                     meshes.draw_blended(&mut decals, &plan.decals, &drawing.screen);
             }
             if needs_colors {
-                let colors = self.opaque_copy.colors(context, targets, attachments);
+                let colors = self.opaque_copy.colors(context, targets, attachments, inputs.world);
                 if blended.iter().any(|it| state_of(it).transmits) {
                     self.opaque_copy.blur(context, &colors);
                 }
@@ -193,7 +198,7 @@ impl ColorPass {
             let (copy, (width, height)) = (targets.depth_copy(gpu), targets.size);
             context.copy(&attachments.depth, [0, 0, width, height], copy);
             drawing.provide(gpu, ScreenInput::EarlierDepth, &[copy]);
-            pass = drawing.begin(context, None, End::Last);
+            pass = drawing.begin(context, None, last);
         }
 
         let mut prepare = |billboards: &Billboards| {
@@ -204,12 +209,16 @@ impl ColorPass {
         context.counts.draw_calls +=
             drawing.draw_sorted(&mut pass, &plan.sorted, particles.as_ref());
         lines.inspect(|lines| lines.draw(&mut pass));
-        outlines.inspect(|outlines| outlines.draw(&mut pass));
+        outlines.iter().for_each(|outlines| outlines.draw(&mut pass));
         if let Some(batch_keys) = frame.rehearsal.clone() {
             start_warm_up(&mut pass);
             pass.set_bind_group(0, &drawing.bindings, &[]);
             meshes.warm_up(&mut pass, MeshPass::Color, batch_keys, &drawing.screen);
             warm_up.inspect(|particles| _ = particles.draw(&mut pass, 0..1));
+        }
+        drop(pass);
+        if inputs.keeps_distances {
+            self.opaque_copy.distances(context, &view.lens, targets, attachments);
         }
     }
 

@@ -182,7 +182,7 @@ impl Meshes {
             .iter()
             .flat_map(|view| view.batches.opaque.iter().chain(&view.batches.blended))
         {
-            if batch_keys[batch.batch_key as usize].state.outline > 0 {
+            if batch_keys[batch.batch_key as usize].state.outline != 0 {
                 need(batch, MeshPass::Outline, Layer::Whole);
             }
         }

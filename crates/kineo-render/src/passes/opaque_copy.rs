@@ -4,22 +4,21 @@
 use foldhash::HashMap;
 use kineo_core::Pass;
 use kineo_stage::Lens;
-use wgpu::{BindingResource, LoadOp, TextureFormat, TextureView};
+use wgpu::{BindingResource, LoadOp, TextureView};
 
-use crate::gpu::descriptors::{SimpleDraw, SimplePipeline, copy_of, level, texture};
+use crate::gpu::descriptors::{SimpleDraw, SimplePipeline, copy_of, level};
 use crate::passes::context::FrameContext;
 use crate::pipelines::screen_inputs::depths_alias;
 use crate::post::{Output, OutputPipelines};
-use crate::resources::targets::{CameraTargets, ColorTargets};
+use crate::resources::targets::{CameraTargets, ColorTargets, DISTANCES};
 use crate::resources::view_uniforms::GpuLens;
-
-const DISTANCES: TextureFormat = TextureFormat::R32Float;
 
 #[derive(Default)]
 pub struct OpaqueCopy {
     /// By their samples.
     distances: HashMap<u32, wgpu::RenderPipeline>,
     halve: OutputPipelines,
+    underlay: OutputPipelines,
 }
 
 impl OpaqueCopy {
@@ -42,9 +41,7 @@ impl OpaqueCopy {
             ];
             SimplePipeline::new(&gpu.shader("distances", &files), "distances", DISTANCES).build(gpu)
         });
-        let label = "opaque distances";
-        let copy = &targets
-            .effect_textures(label, || vec![gpu.view(&texture(label, targets.size, DISTANCES))])[0];
+        let (label, copy) = ("distances", targets.distances(gpu));
         let uniform = context.uniform(GpuLens::of(lens, Pass::Color));
         let resources = [uniform.binding(), BindingResource::TextureView(&drawn.depth)];
         let clear = LoadOp::Clear(wgpu::Color::BLACK);
@@ -53,12 +50,13 @@ impl OpaqueCopy {
         copy.clone()
     }
 
-    /// A copy of its colour, which has been resolved.
+    /// A copy of its colour, which has been resolved, over `world`.
     pub fn colors(
-        &self,
+        &mut self,
         context: &mut FrameContext,
         targets: &CameraTargets,
         drawn: &ColorTargets,
+        world: Option<&TextureView>,
     ) -> TextureView {
         let (width, height) = targets.size;
         let copy = &targets.effect_textures("opaque colors", || {
@@ -68,6 +66,20 @@ impl OpaqueCopy {
             vec![context.gpu.view(&colors)]
         })[0];
         context.copy(&drawn.resolved, [0, 0, width, height], copy);
+        if let Some(world) = world {
+            let under = wgpu::BlendComponent {
+                src_factor: wgpu::BlendFactor::OneMinusDstAlpha,
+                dst_factor: wgpu::BlendFactor::One,
+                operation: wgpu::BlendOperation::Add,
+            };
+            let top = level(copy.texture(), 0, wgpu::TextureViewDimension::D2);
+            let mut output = Output::new(&top, [0, 0, width, height], LoadOp::Load);
+            output.blend = Some(wgpu::BlendState { color: under, alpha: under });
+            let (gpu, files) = (context.gpu, [include_str!("../shaders/view/underlay.wgsl")]);
+            let pipeline = self.underlay.get(gpu, &output, "underlay", &files);
+            let draw = SimpleDraw::fullscreen(gpu, pipeline, [BindingResource::TextureView(world)]);
+            output.draw(context, "underlay", &draw);
+        }
         copy.clone()
     }
 

@@ -27,7 +27,8 @@ struct Settings(GpuLens, [f32; 4]);
 pub struct Outlines(HashMap<u32, [RenderPipeline; 2]>);
 
 impl Outlines {
-    /// If the camera sees any, records all but the draw that ends its colour pass, and returns that.
+    /// Records all but the draws that end the camera's colour pass, and returns those. Outlines that
+    /// show through walls are marked apart, since an outlined wall would hide their marks.
     pub fn prepare(
         &mut self,
         context: &mut FrameContext,
@@ -35,15 +36,29 @@ impl Outlines {
         view: &CameraView,
         targets: &CameraTargets,
         meshes: &Meshes,
+    ) -> Vec<SimpleDraw> {
+        let kinds = [("outlines", 1), ("outlines through walls", -1)].into_iter();
+        kinds
+            .filter_map(|kind| self.prepare_kind(kind, context, frame, view, targets, meshes))
+            .collect()
+    }
+
+    fn prepare_kind(
+        &mut self,
+        (label, sign): (&'static str, i8),
+        context: &mut FrameContext,
+        frame: &Frame,
+        view: &CameraView,
+        targets: &CameraTargets,
+        meshes: &Meshes,
     ) -> Option<SimpleDraw> {
-        let width_of = |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state.outline;
+        let width_of =
+            |batch: &Batch| frame.batch_keys[batch.batch_key as usize].state.outline * sign;
         let all = view.batches.opaque.iter().chain(&view.batches.blended);
         let outlined: Vec<_> = all.filter(|batch| width_of(batch) > 0).cloned().collect();
         let (gpu, widest) = (context.gpu, outlined.iter().map(width_of).max()?);
-        let textures = targets.effect_textures("outlines", || {
-            Vec::from(
-                [SEEDS, SEEDS, DEPTH].map(|it| gpu.view(&texture("outlines", targets.size, it))),
-            )
+        let textures = targets.effect_textures(label, || {
+            Vec::from([SEEDS, SEEDS, DEPTH].map(|it| gpu.view(&texture(label, targets.size, it))))
         });
         let bindings =
             meshes.bind_unlit_view(context, GpuView::through(frame, &view.lens, Pass::Color));

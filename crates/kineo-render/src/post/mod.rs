@@ -40,6 +40,8 @@ pub struct Needs {
     pub color: bool,
     /// Depth and normals, in [`CameraTargets::prepass`].
     pub prepass: bool,
+    /// Those of all that hides, solid parts of blended meshes too, in [`CameraTargets::distances`].
+    pub distances: bool,
 }
 
 /// What one effect hands to the next.
@@ -173,6 +175,7 @@ impl Effects {
         each.fold(Needs::default(), |all, one| Needs {
             color: all.color || one.color,
             prepass: all.prepass || one.prepass,
+            distances: all.distances || one.distances,
         })
     }
 

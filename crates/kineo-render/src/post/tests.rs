@@ -24,7 +24,7 @@ struct Formula {
 
 fn formula(expression: &'static str) -> Box<Formula> {
     let prepass = expression.contains("depth") || expression.contains("normal");
-    Box::new(Formula { expression, needs: Some(Needs { color: true, prepass }) })
+    Box::new(Formula { expression, needs: Some(Needs { color: true, prepass, distances: false }) })
 }
 
 impl Effect for Formula {

@@ -12,12 +12,16 @@ use crate::gpu::descriptors::{DEPTH, HDR, texture};
 /// The format of [`PrepassTargets::normals`].
 pub const NORMALS: TextureFormat = TextureFormat::Rgb10a2Unorm;
 
+/// The format of [`CameraTargets::distances`].
+pub const DISTANCES: TextureFormat = TextureFormat::R32Float;
+
 /// One camera's textures. They last until its size or its samples change.
 pub struct CameraTargets {
     pub size: (u32, u32),
     pub samples: u32,
     color: OnceCell<ColorTargets>,
     depth_copy: OnceCell<TextureView>,
+    distances: OnceCell<TextureView>,
     prepass: OnceCell<PrepassTargets>,
     effects: RefCell<HashMap<&'static str, Arc<[TextureView]>>>,
 }
@@ -47,6 +51,7 @@ impl CameraTargets {
             samples,
             color: OnceCell::new(),
             depth_copy: OnceCell::new(),
+            distances: OnceCell::new(),
             prepass: OnceCell::new(),
             effects: RefCell::default(),
         }
@@ -88,6 +93,11 @@ impl CameraTargets {
             let usage = plain.usage | TextureUsages::COPY_DST;
             gpu.view(&wgpu::TextureDescriptor { usage, sample_count: self.samples, ..plain })
         })
+    }
+
+    /// Where the colour pass writes its depth as distances, with one sample a pixel.
+    pub fn distances(&self, gpu: &Gpu) -> &TextureView {
+        self.distances.get_or_init(|| gpu.view(&texture("distances", self.size, DISTANCES)))
     }
 
     pub fn prepass(&self, gpu: &Gpu) -> &PrepassTargets {

@@ -13,6 +13,7 @@ use kineo_ui::{Letter, Lettering, Passage};
 
 /// The font size that texts are painted at, in texels, unless they are too long for it.
 const FONT_SIZE: f32 = 96.0;
+const LEAST_SHARP_SIZE: f32 = 12.0;
 const LONGEST_SIDE: f32 = 2048.0;
 /// The clear texels around a card, which keep its edge soft in its smaller levels.
 const MARGIN: f32 = 8.0;
@@ -63,6 +64,12 @@ fn paint(
     let size = (FONT_SIZE * LONGEST_SIDE / set(FONT_SIZE)).clamp(4.0, FONT_SIZE).floor();
     if size < FONT_SIZE {
         set(size);
+    }
+    if size < LEAST_SHARP_SIZE {
+        warnings.warn("text-too-long", 0, || {
+            let start = String::from_iter(text.words.chars().take(20));
+            format!("the 3D text {start:?}… is too long to be sharp; wrap it or split it")
+        });
     }
     let far_corner = |it: &Letter| it.corner + UVec2::new(it.texels[2], it.texels[3]).as_vec2();
     let min =

@@ -77,8 +77,8 @@ pub struct State {
     pub form: Drawn,
     /// How it faces the camera, if it does.
     pub billboard: Option<Billboard>,
-    /// The width of its outline in logical pixels, rounded up; 0 without one.
-    pub outline: u8,
+    /// The width of its outline in logical pixels, rounded up; 0 without one, and negative through walls.
+    pub outline: i8,
     /// Whether its light is added to what is behind it.
     pub additive: bool,
     /// Where it is drawn, by what is in front of it.
@@ -165,7 +165,7 @@ pub fn state(
         outline: rare
             .and_then(|rare| rare.outline)
             .filter(|_| form != Drawn::Decal)
-            .map_or(0, |it| it.width().ceil() as u8),
+            .map_or(0, |it| it.width().ceil() as i8 * if it.through_walls() { -1 } else { 1 }),
         layer: rare.filter(|_| blended).map_or(0, |rare| rare.layer),
     }
 }

@@ -62,10 +62,17 @@ impl InstanceWriter {
         let scales = axis_lengths(matrix).max(Vec3::splat(1e-6));
         // A segment of no length has no direction.
         knots.dedup_by(|next, last| next.pos.abs_diff_eq(last.pos, next.width.abs() * 1e-3));
+        // A loop is mitred where its ends meet.
+        let (first, last) = match &knots[..] {
+            [a, b, .., y, z] if a.pos.abs_diff_eq(z.pos, a.width.abs() * 1e-3) => {
+                (Some(y), Some(b))
+            }
+            _ => (None, None),
+        };
         for (at, pair) in knots.windows(2).enumerate() {
             let (from, to) = (pair[0], pair[1]);
-            let (before, after) =
-                (knots[at.saturating_sub(1)].pos, knots.get(at + 2).unwrap_or(&to).pos);
+            let before = knots[..at].last().or(first).unwrap_or(&from).pos;
+            let after = knots.get(at + 2).or(last).unwrap_or(&to).pos;
             let widths = [from, to].map(|it| it.width.max(0.0) * scales.max_element());
             let record = push_record(&mut self.rows, matrix, draw.tint, extras, None);
             let rows = [

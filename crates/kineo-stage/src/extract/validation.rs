@@ -74,11 +74,12 @@ impl Checker<'_> {
             && !asset.variants.iter().any(|it| hash_name(it) == name)
         {
             self.warnings.warn("unknown-variant", name ^ u64::from(draw.mesh), || {
-                format!(
-                    "{} has a variant that its mesh lacks; use one of {:?}",
-                    user(),
-                    asset.variants
-                )
+                let mesh = self.library.name(draw.mesh.into()).unwrap_or("its mesh");
+                let advice = match &asset.variants[..] {
+                    [] => "it has none".into(),
+                    variants => format!("use one of {variants:?}"),
+                };
+                format!("{} has a variant that {mesh} lacks; {advice}", user())
             });
         }
         if let Some(more) = animation::rare(&rare.animation) {

@@ -159,7 +159,7 @@ impl PostSettings {
             baked_light: scene.baked_light.and_then(|id| {
                 let found = checker.library.baked_light(id).cloned();
                 if found.is_none() {
-                    checker.unknown("unknown-light", id.into(), || "the Scene".into());
+                    checker.unknown("unknown-baked-light", id.into(), || "the Scene".into());
                 }
                 found
             }),

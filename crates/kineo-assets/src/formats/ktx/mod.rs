@@ -3,6 +3,7 @@
 //! Each is decoded to plain texels, as any image is. The file is kept too, so that the renderer can
 //! ask it for the blocks that its GPU takes. `stored` has the formats that need no transcoder.
 
+mod index;
 mod stored;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use kineo_core::asset::limit::MAX_BYTES;
 
+use self::index::Index;
 use self::stored::Stored;
 use crate::fault::{Fault, Result};
 use crate::formats::image_file::check_size;
@@ -94,15 +96,15 @@ impl<'a> File<'a> {
         if !bytes.starts_with(KTX2) {
             return File::of_basis(bytes);
         }
-        let reader = ktx2::Reader::new(bytes).map_err(garbled)?;
-        let header = reader.header();
+        let index = Index::of(bytes)?;
+        let header = index.header;
         let size = (header.pixel_width, header.pixel_height.max(1));
         if header.pixel_depth > 1 || header.layer_count > 1 {
             return Err(Fault::unsupported(
                 "it is a 3D texture or an array; export one image, or a cube map",
             ));
         }
-        if reader.is_alpha_premultiplied() == Some(true) {
+        if index.is_premultiplied {
             return Err(Fault::unsupported(
                 "its alpha is premultiplied; export it with straight alpha",
             ));
@@ -111,16 +113,15 @@ impl<'a> File<'a> {
         check_shape(size, levels, faces)?;
         // No format takes more than 16 bytes for a texel, or has blocks of more than 12×12.
         let most = 16 * u64::from(size.0 + 12) * u64::from(size.1 + 12) * u64::from(faces);
-        if reader.levels().any(|level| level.uncompressed_byte_length > most.min(MAX_BYTES)) {
+        if index.levels.iter().any(|(_, unpacked)| *unpacked > most.min(MAX_BYTES)) {
             return Err(garbled("a level is larger than its image"));
         }
-        let value = |key| reader.key_value_data().find(|(name, _)| *name == key).map(|(_, it)| it);
+        let value = |key| index.value(key);
         let is_flipped = value("KTXorientation").is_some_and(|it| it.get(1) == Some(&b'u'));
         let swizzle =
             value("KTXswizzle").and_then(|it| it.first_chunk().copied()).unwrap_or(*b"rgba");
-        let is_srgb = reader.transfer_function() == Some(ktx2::TransferFunction::SRGB);
-        let encoding = Some(if is_srgb { Encoding::Srgb } else { Encoding::Linear });
-        let file = match Stored::of(reader)? {
+        let encoding = Some(if index.is_srgb { Encoding::Srgb } else { Encoding::Linear });
+        let file = match Stored::of(index)? {
             Some(stored) => {
                 let encoding = if stored.is_float() { Some(Encoding::Half) } else { encoding };
                 let source = Source::Stored(Box::new(stored));

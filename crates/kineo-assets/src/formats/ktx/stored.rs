@@ -5,7 +5,7 @@ use std::io::Read;
 use half::f16;
 use ktx2::{Format, SupercompressionScheme};
 
-use super::{Blocks, garbled, level_size};
+use super::{Blocks, Index, garbled, level_size};
 use crate::fault::{Fault, Result};
 use crate::texture::mipmap::half_texel;
 
@@ -20,16 +20,16 @@ enum Unit {
 }
 
 pub(super) struct Stored<'a> {
-    reader: ktx2::Reader<&'a [u8]>,
+    index: Index<'a>,
     unit: Unit,
 }
 
 impl<'a> Stored<'a> {
     /// `None` for what the transcoder reads: Basis Universal's formats, and ASTC.
-    pub fn of(reader: ktx2::Reader<&'a [u8]>) -> Result<Option<Stored<'a>>> {
+    pub fn of(index: Index<'a>) -> Result<Option<Stored<'a>>> {
         let astc = Format::ASTC_4x4_UNORM_BLOCK.value()..=Format::ASTC_12x12_SRGB_BLOCK.value();
         let is_astc = |it: &Format| astc.contains(&it.value()) || it.value() / 1000 == 1_000_066;
-        let Some(format) = reader.header().format.filter(|it| !is_astc(it)) else {
+        let Some(format) = index.header.format.filter(|it| !is_astc(it)) else {
             return Ok(None);
         };
         let unit = unit_of(format).ok_or_else(|| {
@@ -37,7 +37,7 @@ impl<'a> Stored<'a> {
                 "it is stored as {format:?}; export it as UASTC, ETC1S or BC7"
             ))
         })?;
-        Ok(Some(Stored { reader, unit }))
+        Ok(Some(Stored { index, unit }))
     }
 
     pub fn is_float(&self) -> bool {
@@ -49,7 +49,7 @@ impl<'a> Stored<'a> {
     }
 
     fn size(&self, level: u32) -> (usize, usize) {
-        let header = self.reader.header();
+        let header = self.index.header;
         let (width, height) = level_size((header.pixel_width, header.pixel_height), level);
         (width as usize, height as usize)
     }
@@ -63,8 +63,8 @@ impl<'a> Stored<'a> {
             }
             Unit::Block(bytes, ..) => (width.div_ceil(4) * height.div_ceil(4) * bytes) as u64,
         };
-        let data = self.reader.levels().nth(level as usize).map_or(&[][..], |it| it.data);
-        let mut stream: Box<dyn Read> = match self.reader.header().supercompression_scheme {
+        let data = self.index.levels.get(level as usize).map_or(&[][..], |it| it.0);
+        let mut stream: Box<dyn Read> = match self.index.header.supercompression_scheme {
             None => Box::new(data),
             Some(SupercompressionScheme::ZLIB) => Box::new(flate2::read::ZlibDecoder::new(data)),
             Some(SupercompressionScheme::Zstandard) => {

@@ -23,7 +23,7 @@ pub(crate) fn check(name: &str, text: &str) -> Result<ShaderFile> {
     if text.len() > MOST_BYTES {
         return Err(Fault::new(AssetErrorKind::TooLarge, "a shader may be 256 KiB at most"));
     }
-    let first_line = text.lines().next().unwrap_or_default().trim();
+    let first_line = text.trim_start().lines().next().unwrap_or_default().trim();
     let version = first_line.strip_prefix("// kineo ").and_then(|rest| rest.parse().ok());
     let version = version.unwrap_or(1);
     if !(1..=LATEST_VERSION).contains(&version) {

@@ -86,7 +86,7 @@ fn an_error_names_its_line_and_cause() {
             "line 2, column 1: nothing calls",
         ),
         ("fn other() {}".into(), "line 1: expected `fn surface("),
-        ("// kineo 3\n".into(), "line 1: it is written for version 3"),
+        ("\n  // kineo 3\n".into(), "line 1: it is written for version 3"),
         (effect("texture_4"), "line 2, column 43: no definition"),
         (effect(&five.join(" + ")), "line 2, column 1: a shader may read 4 textures at most"),
         (effect("pixel.color") + "\nfn scene_color() {}", "line 3, column 4: redefinition"),

@@ -1,5 +1,5 @@
 // The light around a point: the sky's, as far as the baked probes say that it gets there, and what has
-// bounced. `kineo-bake` has a coarser lookup in `grid.rs`, for the points that its rays hit.
+// bounced. `kineo-bake` has a like lookup in `grid.rs`.
 
 override SKY_LIGHT: bool;
 override PROBES: bool;
@@ -110,7 +110,9 @@ fn survey(position: vec3f, normal: vec3f, facing: vec3f) {
     }
     // Probes see poorly along a surface, so the point is moved off it. The way to the eye is surely free.
     let lift = 0.3 * probes.spacing;
-    let nearer = position + to_eye_from(position) * min(lift, distance(position, view.lens.eye)) + facing * 0.03 * lift;
+    let to_eye = to_eye_from(position);
+    let away = distance(position, view.lens.eye);
+    let nearer = position + to_eye * min(lift, away) + facing * 0.03 * lift;
     let lifted = position + facing * lift;
     let unbounded = (nearer - probes.origin) / probes.spacing;
     let place = clamp(unbounded, vec3f(), vec3f(probes.counts - 1u));
@@ -118,9 +120,11 @@ fn survey(position: vec3f, normal: vec3f, facing: vec3f) {
     if share <= 0.0 {
         return;
     }
-    var witness = witness_of(place);
-    if witness.hidden > 0.0 {
-        witness = witness_of((lifted + (nearer - position) * 0.5 - probes.origin) / probes.spacing);
+    // The last is for corners, where a probe outside may seem to see as well as those inside.
+    var points = array(nearer, lifted + (nearer - position) * 0.5, position + to_eye * min(probes.spacing, away) + facing * 0.3 * lift);
+    var witness = Witness(vec3u(), 2.0);
+    for (var at = 0u; at < 3u && witness.hidden > 0.0; at++) {
+        witness = witness_of((points[at] - probes.origin) / probes.spacing);
     }
     let links = probes.all[probe_at(witness.at)].links;
     let cell = min(vec3u(place), probes.counts - 2u);

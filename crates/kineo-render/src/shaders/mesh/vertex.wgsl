@@ -104,8 +104,9 @@ fn on_ribbon(corner: vec2f, entry: vec2u) -> Vertex {
     let to_eye = to_eye_from(knot);
     let before = unit_or_zero(cross(to_eye, knot - vec4f(row(at - 1u).xyz, 1.0) * matrix));
     let after = unit_or_zero(cross(to_eye, vec4f(row(at + 1u).xyz, 1.0) * matrix - knot));
-    let side = unit_or_zero(before + after);
-    // A corner is mitred, up to twice the width.
+    // A corner is mitred, up to twice the width. At a sharper one, each segment ends square.
+    let own = select(after, before, corner.x > 0.0);
+    let side = select(unit_or_zero(before + after), own, dot(before, after) < -0.5);
     let width = row(at).w / max(max(dot(side, before), dot(side, after)), 0.5);
     return Vertex(knot + side * width * corner.y, to_eye, vec4f());
 }

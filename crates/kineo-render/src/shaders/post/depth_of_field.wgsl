@@ -2,7 +2,6 @@
 // Each of those things spreads over its own circle instead, so what is sharp has no halo.
 
 struct Settings {
-    lens: Lens,
     focus: f32,
     range: f32,
     // The horizon's radius, in pixels.
@@ -11,7 +10,7 @@ struct Settings {
 }
 
 @group(0) @binding(0) var<uniform> settings: Settings;
-@group(0) @binding(1) var depths: texture_depth_2d;
+@group(0) @binding(1) var distances: texture_2d<f32>;
 @group(0) @binding(2) var colors: texture_2d<f32>;
 
 const PI = 3.14159265;
@@ -21,7 +20,7 @@ const NEAREST = 1.5;
 
 // The radius of a pixel's circle, which is negative before the focus.
 fn circle_at(pixel: vec2i) -> f32 {
-    let away = max(distance_at(settings.lens, textureLoad(depths, pixel, 0)), 1e-6);
+    let away = max(textureLoad(distances, pixel, 0).r, 1e-6);
     let sharp = clamp(away, settings.focus - settings.range, settings.focus + settings.range);
     return settings.blur * clamp(1.0 - sharp / away, -NEAREST, 1.0);
 }

@@ -303,3 +303,13 @@ fn compressed_textures_are_drawn_as_their_sources_are_and_take_less_room() {
     }
     assert_eq!(run.warnings(), []);
 }
+
+#[test]
+fn glass_in_an_overlay_shows_the_world() {
+    let clear = json!({"transmission": {"transmissionFactor": 1}});
+    let (_folder, mut run) = squares([made_of([1.0, 0.5, 0.0], 0.0, 0.0, clear)]);
+    let scene = flat_scene().with(card(Vec3::ZERO, Color::gray(0.5)));
+    let scene = scene.with_extra_camera(flat_scene().camera.with_overlay(2));
+    let held = numbered(0).with_camera_layers(2);
+    assert_shows(center(&mut run, &scene.with(held)), vec3(0.5, 0.25, 0.0) * 0.96);
+}

@@ -211,8 +211,7 @@ fn particles_stretch_along_their_velocity_or_are_meshes() {
 #[test]
 fn a_trail_is_one_band_along_the_way_that_its_emitter_came() {
     let run = &mut stills::made([]);
-    let trail =
-        Emitter::new(1).with_trail().with_size([0.5]).with_color([Color::WHITE.with_alpha(0.5)]);
+    let trail = Emitter::trail(1).with_size([0.5]).with_color([Color::WHITE.with_alpha(0.5)]);
     let scene =
         |step: u32| flat_scene().with(trail.clone().with_pos(Vec3::X * (step as f32 / 20.0 - 1.5)));
     for step in 0..60 {
@@ -223,4 +222,38 @@ fn a_trail_is_one_band_along_the_way_that_its_emitter_came() {
         assert_shows(at(&picture, x as f32 / 10.0, 0.1), Vec3::splat(0.5));
         assert_shows(at(&picture, x as f32 / 10.0, 0.4), Vec3::ZERO);
     }
+}
+
+#[test]
+fn an_outlined_wall_does_not_hide_an_outline_that_shows_through_walls() {
+    let green = Outline::new(Color::rgb(0.0, 1.0, 0.0)).with_through_walls(true);
+    let cover = card(Vec3::Z, Color::gray(0.5)).with_scale(Vec3::splat(3.0));
+    let hero = card(Vec3::ZERO, Color::WHITE).with_scale(Vec3::splat(1.1)).with_outline(green);
+    let picture =
+        shot(&flat_scene().with_all([cover.with_outline(Outline::new(Color::WHITE)), hero]));
+    assert_shows(at(&picture, 0.6, 0.0), Vec3::Y);
+}
+
+#[test]
+fn a_polyline_keeps_its_width_where_it_doubles_back_and_a_loop_has_no_notch() {
+    let (low, high) = (Vec3::Y * -1.5, Vec3::Y * 1.5);
+    let picture = shot(&flat_scene().with(Draw::polyline(1, [low, high, low], 0.5)));
+    assert_shows(at(&picture, 0.2, 1.4), Vec3::ONE);
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)];
+    let ring = Draw::polyline(1, corners.map(|(x, y)| vec3(x, y, 0.0)), 0.7);
+    let picture = shot(&flat_scene().with(ring.with_tint(Color::WHITE.with_alpha(0.5))));
+    for (x, y) in [(-1.2, -1.1), (-0.8, -0.9)] {
+        assert_shows(at(&picture, x, y), Vec3::splat(0.5));
+    }
+}
+
+#[test]
+fn a_text_in_focus_stays_sharp_and_one_that_is_too_long_is_named() {
+    let plus = Draw::text(1, "+").with_scale(Vec3::splat(6.0));
+    let focused =
+        flat_scene().with_depth_of_field(DepthOfField::new(5.0).with_range(1.0).with_blur(0.05));
+    let run = &mut stills::made([]);
+    assert_shows(at(&picture(run, &focused.with(plus)), 1.0, 0.0), Vec3::ONE);
+    stills::picture(run, &flat_scene().with(Draw::text(1, "word ".repeat(200))), SIDE);
+    assert_eq!(run.warnings()[0].code(), "text-too-long");
 }

@@ -117,7 +117,7 @@ fn a_file_of_version_1_lights_its_room_and_a_missing_one_is_named() {
     let lit = picture(run, &ball.clone().with_baked_light(BakedLight::named("glow-1.light")));
     assert_within(at(&lit, 0.0, 0.0), Vec3::splat(0.5), 5.0);
     stills::picture(run, &ball.with_baked_light(BakedLight::named("other.light")), SIDE);
-    assert_eq!(run.warnings()[0].code(), "unknown-light");
+    assert_eq!(run.warnings()[0].code(), "unknown-baked-light");
 }
 
 #[test]
