@@ -5,6 +5,7 @@ use std::cell::Cell;
 use glam::{DVec3, Vec3};
 use kineo_core::collision::query::{Kind, Question};
 use kineo_core::collision::shape::Form;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::{Contact, Hit, Id};
 
 use crate::broad_phase::Candidate;
@@ -164,7 +165,7 @@ fn overlap(world: &World, question: &Question, own: Boxed) -> Vec<Hit> {
     let mut hits = Vec::new();
     overlaps(world, question, own, |name, gap| hits.push(hit(question, name, &gap)));
     let key = |hit: &Hit| (hit.id, hit.scope, hit.cell.map(|cell| (cell.y, cell.x)));
-    hits.sort_by(|a, b| key(a).cmp(&key(b)).then(b.depth.total_cmp(&a.depth)));
+    hits.compact_sort_by(|a, b| key(a).cmp(&key(b)).then(b.depth.total_cmp(&a.depth)));
     hits.dedup_by(|a, b| key(a) == key(b) && a.id != Id::NONE);
     hits
 }
@@ -194,7 +195,7 @@ pub fn contacts(world: &World, questions: &[&Question]) -> Vec<Contact> {
         });
     }
     let key = |it: &Contact| (it.a, it.b, it.scope_a, it.scope_b);
-    contacts.sort_by(|a, b| key(a).cmp(&key(b)).then(b.depth.total_cmp(&a.depth)));
+    contacts.compact_sort_by(|a, b| key(a).cmp(&key(b)).then(b.depth.total_cmp(&a.depth)));
     // Scenery has no ids to tell the floor from the wall by, so only repeats of it are dropped.
     contacts.dedup_by(|a, b| key(a) == key(b) && (a.b != Id::NONE || a == b));
     contacts

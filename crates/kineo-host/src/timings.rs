@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::time::Duration;
 
+use kineo_core::memory::sort::CompactSort;
 use kineo_platform::clock;
 use tracing::span::EnteredSpan;
 
@@ -82,7 +83,7 @@ impl Timings {
     pub fn summaries(&self, count: usize) -> impl Iterator<Item = Summary> {
         NAMES.iter().zip(&self.samples).filter_map(move |(&phase, samples)| {
             let mut sorted: Vec<f32> = samples.iter().rev().take(count).copied().collect();
-            sorted.sort_by(f32::total_cmp);
+            sorted.compact_sort_by(f32::total_cmp);
             let last = sorted.len().checked_sub(1)?;
             let times = [50, 99, 100].map(|percent| sorted[last * percent / 100]);
             Some(Summary { phase, count: sorted.len(), times })

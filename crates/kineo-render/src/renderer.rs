@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
+use kineo_core::memory::sort::CompactSort;
 use kineo_stage::{Backdrop, CameraView, Frame, Target};
 use kineo_ui::Canvas;
 use wgpu::{LoadOp, TextureView};
@@ -285,7 +286,7 @@ fn draw_order<'a>(gpu: &Gpu, frame: &'a Frame, warnings: &mut Warnings) -> Vec<C
         .filter_map(|(index, view)| Some(Camera { index, view, target: view.target.as_ref()? }))
         .filter(|camera| fits(gpu, camera.target, warnings))
         .collect();
-    cameras.sort_by_key(|camera| camera.target.image.is_none());
+    cameras.compact_sort_by_key(|camera| camera.target.image.is_none());
     cameras
 }
 

@@ -1,8 +1,9 @@
 //! Text as editors save it: UTF-8, or UTF-16 with a byte-order mark.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use crate::fault::Fault;
 
@@ -11,33 +12,57 @@ use crate::fault::Fault;
 /// The error gives the line and column of the first character that is not valid. A zero is valid
 /// only as padding at the end.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    let (mut decoder, bytes) = (encoding.new_decoder_without_bom_handling(), &bytes[mark..]);
-    let (mut text, mut read, mut result) = (String::new(), 0, DecoderResult::OutputFull);
-    // The decoder touches all the room that it is given, and a large binary file should cost none.
-    while result == DecoderResult::OutputFull {
-        let rest = &bytes[read..];
-        let most = decoder.max_utf8_buffer_length_without_replacement(rest.len());
-        text.reserve_exact(most.unwrap_or(usize::MAX).min(text.len() + 4096));
-        let (ended, taken) = decoder.decode_to_string_without_replacement(rest, &mut text, true);
-        (result, read) = (ended, read + taken);
-    }
-
-    let is_whole = result == DecoderResult::InputEmpty;
-    let unpadded = if is_whole { text.trim_end_matches('\0') } else { &text };
-    let (before, cause) = match (unpadded.find('\0'), result) {
+    let (text, fault) = match Marked::of(bytes) {
+        Marked::Utf8(bytes) => {
+            let chunk = bytes.utf8_chunks().next();
+            let (valid, invalid) = chunk.map_or(("", &[][..]), |it| (it.valid(), it.invalid()));
+            let fault = |byte| format!("the byte 0x{byte:02X} is not UTF-8; {REMEDY}");
+            (valid.to_owned(), invalid.first().map(fault))
+        }
+        Marked::Utf16(units, is_cut) => {
+            let text =
+                String::from_iter(char::decode_utf16(units.iter().copied()).map_while(Result::ok));
+            let is_whole = !is_cut && text.encode_utf16().count() == units.len();
+            (text, (!is_whole).then(|| "half of a UTF-16 character".into()))
+        }
+    };
+    let unpadded = if fault.is_none() { text.trim_end_matches('\0') } else { &text };
+    let (before, cause) = match (unpadded.find('\0'), fault) {
         (Some(zero), _) => {
             let cause = "found a zero byte, as in UTF-16 without a byte-order mark, or in UTF-32";
             (&text[..zero], format!("{cause}; {REMEDY}"))
         }
-        (None, DecoderResult::Malformed(bad, after)) if encoding == UTF_8 => {
-            let byte = bytes[read - usize::from(bad + after)];
-            (&*text, format!("the byte 0x{byte:02X} is not UTF-8; {REMEDY}"))
-        }
-        (None, _) if !is_whole => (&*text, "half of a UTF-16 character".into()),
-        (None, _) => return Ok(text),
+        (None, Some(cause)) => (&*text, cause),
+        (None, None) => return Ok(text),
     };
     Err(format!("{}: {cause}", place_after(before)))
+}
+
+/// The same, with U+FFFD for what is not valid.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    match Marked::of(bytes) {
+        Marked::Utf8(bytes) => String::from_utf8_lossy(bytes),
+        Marked::Utf16(units, _) => String::from_utf16_lossy(&units).into(),
+    }
+}
+
+/// What follows a byte-order mark. `encoding_rs` would add 150 KB of tables to a web build.
+enum Marked<'a> {
+    Utf8(&'a [u8]),
+    /// With whether a byte is left over.
+    Utf16(Vec<u16>, bool),
+}
+
+impl Marked<'_> {
+    fn of(bytes: &[u8]) -> Marked<'_> {
+        let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+            [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => return Marked::Utf8(rest),
+        };
+        let (pairs, odd) = rest.as_chunks();
+        Marked::Utf16(pairs.iter().copied().map(unit).collect(), !odd.is_empty())
+    }
 }
 
 const REMEDY: &str = "save the file as UTF-8, or as UTF-16 with a byte-order mark";

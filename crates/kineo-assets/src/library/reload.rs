@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kineo_core::asset::manifest::{Entry, with_changed};
 use kineo_core::asset::split_node;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Manifest, Warnings};
 use serde::de::IgnoredAny;
@@ -109,7 +110,7 @@ impl Library {
             let changed = job.files().iter().filter(|&(path, was)| is_unlike(path, was));
             changed.inspect(|(path, _)| self.decoder.forget(path)).count() > 0
         });
-        jobs.sort_by(|a, b| a.name.cmp(&b.name));
+        jobs.compact_sort_by(|a, b| a.name.cmp(&b.name));
         jobs
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use kineo_core::AssetErrorKind;
 use kineo_core::asset::BUILT_IN;
 use kineo_core::asset::suggest::nearest;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::id::hash_name;
 
 use crate::fault::Fault;
@@ -77,7 +78,7 @@ impl Listed {
         let ending = |at: usize| self.files[at].bytes().rev();
         let by_ending = self.by_ending.get_or_init(|| {
             let mut places = Vec::from_iter(0..self.files.len());
-            places.sort_by(|&a, &b| ending(a).cmp(ending(b)));
+            places.compact_sort_by(|&a, &b| ending(a).cmp(ending(b)));
             places
         });
         let around =

@@ -1,10 +1,11 @@
 //! `kineo ship`: puts a release build and its assets in a folder and a zip.
 //!
 //! `target` builds the game, `contents` chooses its own files, and `notices` gathers the licences.
-//! `web`, `trim` and `windows` add what those platforms need, and `package` writes it all.
+//! `web`, `trim`, `order` and `windows` add what those platforms need, and `package` writes it all.
 
 mod contents;
 mod notices;
+mod order;
 pub mod package;
 pub mod target;
 mod trim;

@@ -47,7 +47,7 @@ impl Program {
     ) -> Result<Program, String> {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name("game").omit_default_module_path(true);
-        bindgen.remove_name_section(is_stripped).remove_producers_section(true);
+        bindgen.remove_producers_section(true);
         let mut output = bindgen.web(true).and_then(Bindgen::generate_output).map_err(|error| {
             format!(
                 "{}: its bindings cannot be made. If this command is of another release than the \
@@ -78,7 +78,11 @@ impl Program {
             Ok((fs::read_to_string(web.join("index.html"))?, scripts))
         };
         let (page, scripts) = read().map_err(|error| format!("{}: {error}", web.display()))?;
-        let (bindings, module) = (output.js().into(), output.wasm_mut().emit_wasm());
+        let (bindings, mut module) = (output.js().into(), output.wasm_mut().emit_wasm());
+        if is_stripped {
+            module =
+                super::order::by_name(&module).map_err(|error| format!("{name}.wasm: {error}"))?;
+        }
         Ok(Program { name: name.into(), module, bindings, page, scripts, snippets })
     }
 }

@@ -1,6 +1,7 @@
 //! What a Character can stand on, and how it gets down to that, or up a step.
 
 use glam::DVec3;
+use kineo_core::memory::sort::CompactSort;
 
 use super::near::{Near, Touch};
 use super::{Mover, clip, level};
@@ -74,7 +75,7 @@ impl Mover<'_> {
     /// What it would stand on at `pos`.
     pub fn footing(&mut self, pos: DVec3) -> Option<Ground> {
         let mut touches = self.near.touches(pos);
-        touches.sort_by(|a, b| b.gap.normal.y.total_cmp(&a.gap.normal.y));
+        touches.compact_sort_by(|a, b| b.gap.normal.y.total_cmp(&a.gap.normal.y));
         let step = self.step.max(self.snap);
         touches.iter().find_map(|touch| self.as_ground(pos, *touch, step)).or_else(|| {
             // Steep faces that meet hold it up together. It must be able to jump out of there.

@@ -7,6 +7,7 @@
 use glam::DVec3;
 use kineo_core::Id;
 use kineo_core::collision::shape::Form;
+use kineo_core::memory::sort::CompactSort;
 
 use super::crowd::{self, Neighbour};
 use super::figure::Figure;
@@ -248,7 +249,7 @@ impl<'a> Near<'a> {
             .along(pos, pos, reach)
             .filter_map(|it| it.touch(gap(&figure.convex, pos, &it.convex)));
         let mut touches: Vec<Touch> = touches.filter(|touch| touch.gap.width < reach).collect();
-        touches.sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
+        touches.compact_sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
         touches
     }
 
@@ -281,7 +282,7 @@ impl<'a> Near<'a> {
             (touch.gap.width < skin * 2.5).then_some(touch)
         });
         let mut touches = Vec::from_iter(touches);
-        touches.sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
+        touches.compact_sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
         surfaces(touches, skin)
     }
 
@@ -397,7 +398,7 @@ impl<'a> Near<'a> {
         let traps = self.along(pos, pos, 0.0).filter(|it| it.top.is_none() || it.shift.is_some());
         let touches = traps.filter_map(|it| it.touch(gap(&figure.convex, pos, &it.convex)));
         let mut inside = Vec::from_iter(touches.filter(|it| it.gap.width < figure.skin * -0.25));
-        inside.sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
+        inside.compact_sort_by(|a, b| a.gap.width.total_cmp(&b.gap.width));
         inside
     }
 

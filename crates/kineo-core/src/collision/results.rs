@@ -13,6 +13,7 @@ use super::shape::Form;
 use super::survey::{Part, Survey};
 use super::{Character, Character2d, Contact, Contact2d, Hit, Hit2d, Query, Query2d};
 use crate::animation::rig::Rigs;
+use crate::memory::sort::CompactSort;
 use crate::scene2d::sprite::lettering::Ruler;
 use crate::{Bounds, Id, Scene};
 
@@ -167,7 +168,7 @@ struct Answers<V> {
 impl<V: Copy> Answers<V> {
     fn new(hits: Vec<Hit<V>>, contacts: Vec<Contact<V>>) -> Self {
         let mut by_owner: Vec<usize> = (0..hits.len()).collect();
-        by_owner.sort_by_key(|&at| (hits[at].owner, hits[at].slot));
+        by_owner.compact_sort_by_key(|&at| (hits[at].owner, hits[at].slot));
         Answers { hits, by_owner, contacts }
     }
 

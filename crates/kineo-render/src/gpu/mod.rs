@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::task::Poll;
 use std::{env, fmt};
 
+use kineo_core::memory::sort::CompactSort;
 use kineo_platform::jobs;
 
 /// Why nothing could be drawn.
@@ -152,7 +153,7 @@ impl Gpu {
         let any = !adapters.is_empty();
         adapters
             .retain(|adapter| surface.as_ref().is_none_or(|it| adapter.is_surface_supported(it)));
-        adapters.sort_by_key(rank);
+        adapters.compact_sort_by_key(rank);
         let mut first_fault = None;
         for adapter in adapters {
             let name = adapter.get_info().name;

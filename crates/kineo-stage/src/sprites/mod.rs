@@ -26,6 +26,7 @@ mod view;
 use std::mem;
 
 use glam::Vec2;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::{Blend, Id, Image, Sprite, Transform2d, Warnings};
 use kineo_platform::jobs::{self, parallel};
 
@@ -212,7 +213,7 @@ impl SpriteStage {
         if let Some(traces) = &mut self.traces {
             let mut seen: Vec<_> =
                 self.batchers.iter().flat_map(|batcher| &batcher.traces).copied().collect();
-            seen.sort_by_key(|trace| trace.depth);
+            seen.compact_sort_by_key(|trace| trace.depth);
             traces.push(seen);
         }
         draw_list.quads as usize + draw_list.labels.len()

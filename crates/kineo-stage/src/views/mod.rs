@@ -9,6 +9,7 @@ pub(crate) mod lens;
 pub(crate) mod post_settings;
 
 use glam::Affine3A;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::light;
 use kineo_core::{Bounds, Color, Light, LightKind, Pass};
 
@@ -221,7 +222,7 @@ impl Views {
 
     fn add_casters(&mut self, frame: &mut Frame, count: &mut usize, checker: &mut Checker) {
         let (quality, side) = (frame.look.quality, frame.look.local_map_size());
-        self.casters.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        self.casters.compact_sort_by(|a, b| a.distance.total_cmp(&b.distance));
         let mut layer = 0;
         for Caster { light, seen_by, .. } in &self.casters {
             let pass = shadow_views::pass_of(light);

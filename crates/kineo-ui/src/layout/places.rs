@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, vec2};
 use kineo_core::Id;
+use kineo_core::memory::sort::CompactSort;
 
 use crate::layout::item::{Float, Item, MAX_LENGTH};
 use crate::layout::rect::Rect;
@@ -77,7 +78,7 @@ impl Surface {
         self.order = self.tree.order_of_layers();
         let raised = self.in_order().filter(|&index| self.places[index].layer > Layer::Plain);
         self.raised = raised.collect();
-        self.raised.sort_by_key(|&index| self.places[index].layer);
+        self.raised.compact_sort_by_key(|&index| self.places[index].layer);
         (self.moves, self.touched) = (self.moves + 1, None);
     }
 

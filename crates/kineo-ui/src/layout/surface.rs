@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::vec2;
 use kineo_assets::Library;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::ui::widget::Widget;
 use kineo_core::{Camera, Scene, Warnings};
 
@@ -165,7 +166,7 @@ impl Surface {
         }
         texts.trim();
         // A parent is placed before its children.
-        subtrees.sort_by_key(|subtree| subtree.start);
+        subtrees.compact_sort_by_key(|subtree| subtree.start);
         Some(subtrees)
     }
 

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use foldhash::fast::FixedState;
 use kineo_assets::Library;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::MAX_DEPTH;
 use kineo_core::ui::rare::Rare;
 use kineo_core::ui::widget::{Kind, Part, Widget};
@@ -112,7 +113,10 @@ impl Tree {
         }
         let layer =
             |index: &usize| Reverse(self.entries[*index].rare.as_ref().map_or(0, |it| it.layer));
-        children.iter_mut().chain([&mut pending]).for_each(|siblings| siblings.sort_by_key(layer));
+        children
+            .iter_mut()
+            .chain([&mut pending])
+            .for_each(|siblings| siblings.compact_sort_by_key(layer));
         let next = || pending.pop().inspect(|index| pending.append(&mut children[*index]));
         std::iter::from_fn(next).collect()
     }

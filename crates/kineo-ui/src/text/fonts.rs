@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use kineo_assets::{FontFile, Library};
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::{Align, Font, Warnings};
 use parley::fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, SourceCache};
 use parley::{
@@ -66,7 +67,7 @@ impl Fonts {
         let mut collection = Collection::new(options);
         register(&mut collection, Blob::new(Arc::new(dejavu::sans::regular())), BUILT_IN);
 
-        files.sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
+        files.compact_sort_by(|(_, a), (_, b)| a.name.cmp(&b.name));
         let mut families = Vec::new();
         for (font, file) in &files {
             let family = format!("{:016x}", u64::from(*font));

@@ -4,6 +4,7 @@
 //! list is walked row by row wherever its widgets stand, and every widget can be reached.
 
 use glam::Vec2;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::ui::widget::Kind;
 
 use super::registry::{Member, Registry};
@@ -162,7 +163,9 @@ impl Blocks {
     }
 
     fn sorted(&self, mut blocks: Vec<usize>, axis: usize) -> Vec<usize> {
-        blocks.sort_by(|a, b| self.0[*a].laid.min[axis].total_cmp(&self.0[*b].laid.min[axis]));
+        blocks.compact_sort_by(|a, b| {
+            self.0[*a].laid.min[axis].total_cmp(&self.0[*b].laid.min[axis])
+        });
         blocks
     }
 

@@ -39,6 +39,7 @@ use std::mem;
 use glam::Vec2;
 use kineo_assets::Library;
 use kineo_core::input::typing::typing;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::ui::element;
 use kineo_core::ui::event::{Outcome, has_outcome, with_outcome, with_places};
 use kineo_core::ui::widget::Kind;
@@ -311,7 +312,7 @@ impl Widgets {
         let shares =
             (0..17 * 17).map(|at| Vec2::new((at % 17 - 8) as f32, (at / 17 - 8) as f32) / 17.0);
         let mut shares = Vec::from_iter(shares);
-        shares.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        shares.compact_sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let mut points =
             shares.into_iter().map(|it| (rect.center() + it * rect.size()) / self.scale);
         let shows = |at: &Vec2| self.hit_by_finger(*at).is_some_and(|hit| own.contains(&hit));

@@ -10,7 +10,7 @@ struct Reader<'a>(&'a str);
 
 /// Names and paths may be in the artist's own encoding, so a byte that is not UTF-8 is no fault.
 pub fn read(bytes: &[u8]) -> Result<Record> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = crate::formats::text::decode_lossy(bytes);
     let text = text.trim_end_matches('\0');
     let mut reader = Reader(text);
     let children = reader

@@ -42,6 +42,9 @@ pub(crate) fn load(
     lenders: &[(String, Option<String>)],
 ) -> Result<Decoded> {
     let own = read(decoder, name);
+    if Reader::Model.is_missing() && Reader::Fbx.is_missing() && Reader::Obj.is_missing() {
+        return Err(own.err().unwrap_or_else(missing));
+    }
     // All are tried before any fault counts, so that a browser asks for their files at once.
     let sources = Vec::from_iter(lenders.iter().map(|(file, _)| read(decoder, file)));
     let (mut mesh, mut flaws, bytes) = own?;

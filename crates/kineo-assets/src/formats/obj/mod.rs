@@ -40,7 +40,7 @@ struct Reader {
 /// Visits the keyword and the rest of each line of an OBJ or MTL file. Exporters write comments in
 /// their system's encoding, so a byte that is not UTF-8 is no fault.
 fn statements(bytes: &[u8], mut visit: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = crate::formats::text::decode_lossy(bytes);
     let mut statement = String::new();
     for (number, line) in
         (1..).zip(text.trim_end_matches('\0').lines().flat_map(|it| it.split('\r')).chain([""]))

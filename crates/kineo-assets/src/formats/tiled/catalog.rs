@@ -1,6 +1,7 @@
 //! All the tilesets of a map as one, and what a tile id in the file means.
 
 use glam::Vec2;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene2d::tilemap::tile::MOST_TILES;
 use kineo_core::scene2d::tilemap::tileset::{picture, with_at};
 use kineo_core::{AssetErrorKind, Tile, Tileset};
@@ -38,7 +39,7 @@ impl Catalog {
             let first_gid = element.size("firstgid").map_err(|it| it.at(element.place("tileset")));
             listed.push((first_gid?, element));
         }
-        listed.sort_by_key(|&(first_gid, _)| first_gid);
+        listed.compact_sort_by_key(|&(first_gid, _)| first_gid);
         let mut catalog = Catalog { tileset: Tileset::default(), entries: Vec::new(), cell_size };
         for (first_gid, element) in listed {
             catalog.add(files, first_gid, element, file)?;

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{IntGrid, MapObject, ObjectFacts};
+use crate::memory::sort::CompactSort;
 use crate::{Color, Node, Properties, TileMap, Tileset};
 
 /// A tile, object or image layer of a [`TiledMap`](crate::TiledMap). The offset, opacity, tint,
@@ -109,7 +110,7 @@ impl MapLayer {
         let scenery = if self.0.ldtk.is_some() { &[] } else { self.objects() };
         let mut objects: Vec<_> = scenery.iter().filter(|it| it.visible()).collect();
         if self.0.top_down {
-            objects.sort_by(|a, b| b.pos().y.total_cmp(&a.pos().y));
+            objects.compact_sort_by(|a, b| b.pos().y.total_cmp(&a.pos().y));
         }
         let tiles = self.tile_maps().cloned().map(Node::from);
         tiles.chain(objects.into_iter().filter_map(MapObject::node))

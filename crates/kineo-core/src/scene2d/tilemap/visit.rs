@@ -7,6 +7,7 @@ use super::sorting::tile_sort_point;
 use super::tileset::{TilePicture, picture, picture_at};
 use super::{Grid, Tile, TileMap, TileShape, is_sound};
 use crate::Image;
+use crate::memory::sort::CompactSort;
 
 /// How many copies of a repeating map are drawn each way from the middle of the view.
 const MOST_COPIES: f32 = 256.0;
@@ -138,7 +139,9 @@ fn visit_copy(
     map.cells
         .visit(block, order, |cell, tile| tiles.push((lattice.corner(cell) * way, cell, tile)));
     // Adding 0 makes −0 equal to 0.
-    tiles.sort_by(|(a, ..), (b, ..)| (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x)));
+    tiles.compact_sort_by(|(a, ..), (b, ..)| {
+        (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x))
+    });
     tiles.into_iter().for_each(|(_, cell, tile)| show(cell, tile));
     stray
 }

@@ -137,9 +137,9 @@ fn reading_of(source: texture_2d<f32>, map: Map, in: Fragment) -> Reading {
     if region.z == 0.0 {
         return whole;
     }
-    // It repeats within the region, and keeps half a texel from its edges.
+    // It repeats within the region, and keeps half a texel from its edges, in whichever level is read.
     let within = select(fract(whole.uv), whole.uv, abs(whole.uv - 0.5) < vec2f(0.5001));
-    let margin = min(0.5 / vec2f(textureDimensions(source)), region.zw * 0.5);
+    let margin = min(max(0.5 / vec2f(textureDimensions(source)), (abs(whole.across) + abs(whole.down)) * region.zw), region.zw * 0.5);
     let uv = region.xy + clamp(within * region.zw, margin, region.zw - margin);
     return Reading(uv, whole.across * region.zw, whole.down * region.zw);
 }

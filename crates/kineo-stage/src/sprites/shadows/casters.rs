@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 use kineo_assets::Library;
 use kineo_core::collision::shape::{Form, form_2d};
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::shared::{allocation, scope_within};
 use kineo_core::{Collider2d, Id, Node, Shared, Transform2d, Warnings};
 
@@ -124,7 +125,7 @@ impl Casters {
             }
             _ => {}
         });
-        earlier.sort_by_key(|(id, ..)| u64::from(*id));
+        earlier.compact_sort_by_key(|(id, ..)| u64::from(*id));
         entries.iter().for_each(|entry| ids.entry(entry.id).or_insert((usize::MAX, 0)).1 += 1);
         let mut start = 0;
         for run in earlier.chunk_by(|a, b| a.0 == b.0) {

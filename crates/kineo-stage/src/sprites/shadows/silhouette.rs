@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2, vec2};
 use kineo_core::collision::shape::Form;
+use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene2d::tilemap::visit_shapes;
 use kineo_core::{Id, TileMap};
 
@@ -213,8 +214,9 @@ impl Silhouette {
     /// Lists each pair of pieces whose boxes touch, both ways round and in order.
     fn find_pairs(&mut self) {
         let Silhouette { pieces, pairs, slack, .. } = self;
-        pieces
-            .sort_by(|a, b| b.joins.cmp(&a.joins).then(a.bounds.min.y.total_cmp(&b.bounds.min.y)));
+        pieces.compact_sort_by(|a, b| {
+            b.joins.cmp(&a.joins).then(a.bounds.min.y.total_cmp(&b.bounds.min.y))
+        });
         let count = pieces.partition_point(|piece| piece.joins);
         pairs.clear();
         for one in 0..count {
