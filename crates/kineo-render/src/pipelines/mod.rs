@@ -201,9 +201,6 @@ fn build(
     let color = [Some(wgpu::ColorTargetState { format: HDR, blend, write_mask })];
     let (normals, seeds) = ([Some(NORMALS.into())], [Some(SEEDS.into())]);
     let (fragment, targets) = match pass {
-        MeshPass::Color if state.alpha == Alpha::Cuts && state.form != Drawn::Decal => {
-            ("cut_fragment", &color[..])
-        }
         MeshPass::Color => ("color_fragment", &color[..]),
         MeshPass::Outline => ("outline_fragment", &seeds[..]),
         MeshPass::Prepass => ("prepass_fragment", &normals[..]),

@@ -251,21 +251,22 @@ type Key = (u64, Images, State);
 pub struct BatchKeys {
     pub list: Vec<BatchKey>,
     numbers: HashMap<Key, u32>,
-    last: Option<(Key, u32)>,
+    /// What each primitive was last drawn with. Its address is much quicker to hash than a whole key.
+    last: HashMap<u64, (Key, u32)>,
 }
 
 impl BatchKeys {
     pub fn clear(&mut self) {
         self.list.clear();
         self.numbers.clear();
-        self.last = None;
+        self.last.clear();
     }
 
     #[inline]
     pub fn number(&mut self, primitive: &Arc<Primitive>, images: Images, state: State) -> u32 {
         let key = (Arc::as_ptr(primitive).addr() as u64, images, state);
-        match self.last {
-            Some((last, number)) if last == key => number,
+        match self.last.get(&key.0) {
+            Some((last, number)) if *last == key => *number,
             _ => {
                 let number = *self.numbers.entry(key).or_insert_with(|| {
                     self.list.push(BatchKey {
@@ -276,7 +277,7 @@ impl BatchKeys {
                     });
                     self.list.len() as u32 - 1
                 });
-                self.last = Some((key, number));
+                self.last.insert(key.0, (key, number));
                 number
             }
         }

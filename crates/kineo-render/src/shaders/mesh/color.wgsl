@@ -18,11 +18,6 @@ override ADDITIVE: bool;
 @group(3) @binding(1) var opaque_distances: texture_2d<f32>;
 #endif
 
-struct CutOut {
-    @location(0) color: vec4f,
-    @builtin(sample_mask) kept: u32,
-}
-
 fn is_in_other_layer(here: Surface) -> bool {
     let is_solid = select(1.0, here.alpha, BLENDS) * (1.0 - clarity(here)) >= SOLID_ALPHA;
     return (ONLY_SOLID || ONLY_TRANSLUCENT) && is_solid != ONLY_SOLID;
@@ -35,21 +30,11 @@ fn color_fragment(given: Fragment, @builtin(front_facing) is_front: bool) -> @lo
         in = projected(given);
     }
     let front = is_front || DECAL || RIBBON;
-    let here = surface_at(in, front).here;
-    if is_in_other_layer(here) {
-        discard;
-    }
-    return shaded(in, here, front);
-}
-
-@fragment
-fn cut_fragment(in: Fragment, @builtin(front_facing) front: bool) -> CutOut {
     let sampled = surface_at(in, front);
-    let kept = kept_samples(in, sampled.alphas);
-    if kept == 0u || is_in_other_layer(sampled.here) {
+    if (CUTS && is_cut(in, sampled.alphas)) || is_in_other_layer(sampled.here) {
         discard;
     }
-    return CutOut(shaded(in, sampled.here, front), kept);
+    return shaded(in, sampled.here, front);
 }
 
 fn shaded(in: Fragment, given: Surface, front: bool) -> vec4f {

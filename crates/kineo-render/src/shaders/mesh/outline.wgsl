@@ -3,7 +3,7 @@
 @fragment
 fn outline_fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let sampled = surface_at(in, front);
-    if (CUTS && kept_samples(in, sampled.alphas) == 0u) || (BLENDS && sampled.here.alpha < 0.1) {
+    if (CUTS && is_cut(in, sampled.alphas)) || (BLENDS && sampled.here.alpha < 0.1) {
         discard;
     }
     let color = clamp(row(in.numbers.x - 2u), vec4f(), vec4f(6e4, 6e4, 6e4, 1.0));

@@ -21,7 +21,7 @@ fn shadow_fragment(in: Fragment) {
 #ifdef HAS_LAYERS
     blocked *= 1.0 - transmitted_share(sampled.here);
 #endif
-    if behind || (CUTS && kept_samples(in, sampled.alphas) == 0u) || blocked < threshold {
+    if behind || (CUTS && is_cut(in, sampled.alphas)) || blocked < threshold {
         discard;
     }
 }

@@ -285,18 +285,14 @@ fn clarity(here: Surface) -> f32 {
     return share;
 }
 
-// A bit for each of the pixel's samples that is not cut away.
-fn kept_samples(in: Fragment, alphas: Alphas) -> u32 {
+// Whether a pixel is cut away, with all its samples. A `sample_mask` would dither more finely, but wgpu
+// makes invalid SPIR-V of one; and with alpha to coverage, layers of leaves would all hide the same samples.
+fn is_cut(in: Fragment, alphas: Alphas) -> bool {
     var cutoff = material.cutoff;
     if in.numbers.x != 0u && row(in.numbers.x + 1u).z >= 0.0 {
         cutoff = row(in.numbers.x + 1u).z;
     }
-    let dither = dither_of(in);
-    var kept = 0u;
-    for (var at = 0u; at < SAMPLE_COUNT; at++) {
-        kept |= u32(alpha_at(alphas, fract(dither + f32(at) / f32(SAMPLE_COUNT))) >= cutoff) << at;
-    }
-    return kept;
+    return !(alpha_at(alphas, dither_of(in)) >= cutoff);
 }
 
 // The z that gives `clip` the depth of a point `bias` nearer. It stops short of the near plane, and
