@@ -35,8 +35,8 @@ impl Game for Duel {
         let eye = vec3(0.0, 1.2, self.distance);
         let camera = Camera::look_at(eye, eye - Vec3::Z);
         let sword = Draw::new(1, Mesh::named("sword.glb"))
-            .with_pos(eye + vec3(0.25, -0.25, -0.4))
-            .with_rot(Quat::from_rotation_x(-0.5) * Quat::from_rotation_y(-2.9))
+            .with_pos(eye + vec3(0.3, -0.25, -0.5))
+            .with_rot(Quat::from_rotation_x(0.7) * Quat::from_rotation_y(-2.9))
             .with_shadow(false);
         let wall = Draw::new(2, Mesh::named("crate.glb")).with_scale(Vec3::splat(2.0));
         let rival =
