@@ -23,12 +23,13 @@ pub(crate) fn check(name: &str, text: &str) -> Result<ShaderFile> {
     if text.len() > MOST_BYTES {
         return Err(Fault::new(AssetErrorKind::TooLarge, "a shader may be 256 KiB at most"));
     }
-    let first_line = text.trim_start().lines().next().unwrap_or_default().trim();
+    let mut lines = (1..).zip(text.lines().map(str::trim));
+    let (number, first_line) = lines.find(|(_, line)| !line.is_empty()).unwrap_or((1, ""));
     let version = first_line.strip_prefix("// kineo ").and_then(|rest| rest.parse().ok());
     let version = version.unwrap_or(1);
     if !(1..=LATEST_VERSION).contains(&version) {
         return Err(Fault::unsupported(format!(
-            "line 1: it is written for version {version} of the contract, and the latest that is known is {LATEST_VERSION}; update kineo"
+            "line {number}: it is written for version {version} of the contract, and the latest that is known is {LATEST_VERSION}; update kineo"
         )));
     }
     let compile = || {
