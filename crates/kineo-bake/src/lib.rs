@@ -28,12 +28,14 @@ pub fn bake(
     spacing: Option<f32>,
 ) -> Result<LightProbes, String> {
     let level = Level::of(nodes, library)?;
+    let grid = grid::fit(level.covered, spacing)?;
+    reflections::check(&level.boxes)?;
     let tracer = Tracer::new(&level);
-    let lit = LitGrid::bake(&tracer, grid::fit(level.covered, spacing)?);
+    let lit = LitGrid::bake(&tracer, grid);
     let boxes =
         if level.boxes.is_empty() { rooms::find(&tracer, &lit) } else { level.boxes.clone() };
-    let (reflections, texels) = reflections::bake(&tracer, &lit, boxes)?;
-    Ok(LightProbes { grid: lit.grid, probes: lit.into_probes(), reflections, texels })
+    let (reflections, texels) = reflections::bake(&tracer, &lit, boxes);
+    Ok(LightProbes { grid, probes: lit.into_probes(), reflections, texels })
 }
 
 /// What was baked, in words.

@@ -12,18 +12,23 @@ use crate::tracer::Tracer;
 /// A texel of each of a probe's two cube maps.
 type Texel = [Vec4; 2];
 
-/// The probes, the smallest first, and their texels.
-pub fn bake(
-    tracer: &Tracer,
-    lit: &LitGrid,
-    mut boxes: Vec<Bounds>,
-) -> Result<(Vec<Reflection>, Vec<[u16; 4]>), String> {
+/// Refuses boxes that a level asks for, if they cannot be baked.
+pub fn check(boxes: &[Bounds]) -> Result<(), String> {
     if boxes.len() > Reflection::MOST || boxes.iter().any(|it| !it.size().is_finite()) {
         return Err(format!(
             "the level may have {} reflection probes at most, each of a finite size",
             Reflection::MOST
         ));
     }
+    Ok(())
+}
+
+/// The probes, the smallest first, and their texels.
+pub fn bake(
+    tracer: &Tracer,
+    lit: &LitGrid,
+    mut boxes: Vec<Bounds>,
+) -> (Vec<Reflection>, Vec<[u16; 4]>) {
     boxes.sort_by(|a, b| a.size().element_product().total_cmp(&b.size().element_product()));
     let probes: Vec<_> = boxes
         .iter()
@@ -40,7 +45,7 @@ pub fn bake(
             texels.extend(faces.map(|texel| texel[cube].to_array().map(half)));
         }
     }
-    Ok((probes, texels))
+    (probes, texels)
 }
 
 /// The middle of a box, or a point near that if a pillar or a lamp is there.

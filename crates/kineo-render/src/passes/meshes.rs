@@ -98,15 +98,14 @@ impl Meshes {
         if self.text_cards.prepare(frame, library, warnings) {
             cache.sweep();
         }
-        let with_cards = frame.batch_keys.iter().map(|it| match &it.text {
-            Some((hash, _)) => {
-                Cow::Owned(BatchKey { primitive: self.text_cards.get(*hash).clone(), ..it.clone() })
+        let mut batch_keys = Cow::Borrowed(&frame.batch_keys[..]);
+        for (at, batch_key) in frame.batch_keys.iter().enumerate() {
+            if let Some((hash, _)) = &batch_key.text {
+                batch_keys.to_mut()[at].primitive = self.text_cards.get(*hash).clone();
             }
-            None => Cow::Borrowed(it),
-        });
-        let batch_keys: Vec<_> = with_cards.collect();
+        }
         self.prepared.clear();
-        for batch_key in &batch_keys {
+        for batch_key in batch_keys.iter() {
             let (images, shader) = (batch_key.images, shader_of(batch_key));
             let overrides = Overrides {
                 base: images.base.map(|it| library.image(it).unwrap_or(library.fallback_image())),

@@ -33,7 +33,7 @@ pub enum Unused {
     Capacity,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// Whether a Draw can be drawn. Warns of all that is wrong with it but its meshes; `place`
     /// says where it stands.
     pub fn draw(&mut self, draw: &Draw, place: &dyn Fn() -> String) -> bool {
@@ -114,7 +114,7 @@ impl Checker<'_> {
         images: [Image; 4],
         usage: ShaderUse,
         user: &dyn Fn() -> String,
-    ) -> Option<Arc<ShaderFile>> {
+    ) -> Option<&'a Arc<ShaderFile>> {
         let library = self.library;
         for image in images.into_iter().filter(|it| *it != Image::WHITE) {
             if library.image(image).is_none() {
@@ -134,7 +134,7 @@ impl Checker<'_> {
                 format!("{} uses {}, which defines no {needed}", user(), file.name)
             });
         }
-        fits.then(|| file.clone())
+        fits.then_some(file)
     }
 
     fn joints(&mut self, mesh: Mesh, animation: &animation::Rare, user: &dyn Fn() -> String) {

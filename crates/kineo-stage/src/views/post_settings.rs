@@ -204,7 +204,7 @@ fn loaded_effects(
     }
     let load = |effect: &ScreenEffect| {
         let (images, user) = (effect.shader_textures(), &|| "a ScreenEffect".into());
-        Some((*effect, checker.shader(effect.shader(), images, ShaderUse::Effect, user)?))
+        Some((*effect, checker.shader(effect.shader(), images, ShaderUse::Effect, user)?.clone()))
     };
     effects.iter().take(MOST_EFFECTS).filter_map(load).collect()
 }
