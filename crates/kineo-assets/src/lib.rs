@@ -36,7 +36,7 @@ pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};
 pub use formats::unsupported::Foreign;
 pub use library::decode::Format;
 pub use library::mesh_table::MeshTable;
-pub use library::{Library, Packs, region_fits};
+pub use library::{FileCache, Library, Packs, region_fits};
 pub use mesh::builtin::card;
 pub use mesh::transform::Transform;
 pub use mesh::{

@@ -47,6 +47,7 @@ pub use audio::sound::{Play, SoundInfo, Speaker};
 pub use collision::{Character, Character2d, Collider, Collider2d, Colliders, Contact, Contact2d};
 pub use collision::{Hit, Hit2d, Query, Query2d, QueryResults, Role, Shape, Shape2d};
 pub use game::Game;
+pub use game::audit::Audit;
 pub use game::command::{Asset, Command};
 pub use game::config::Config;
 pub use game::launch::Launch;

@@ -1,6 +1,7 @@
 //! What a run reports about itself: warnings, and how long each phase takes.
 
 use kineo_core::Warnings;
+use kineo_core::input::reads::ReadLog;
 use kineo_platform::console;
 
 use crate::timings::Timings;
@@ -9,6 +10,8 @@ use crate::timings::Timings;
 pub struct Diagnostics {
     pub warnings: Warnings,
     pub timings: Timings,
+    /// Where each step's Input notes what the game reads of it.
+    pub reads: ReadLog,
     printed: usize,
 }
 

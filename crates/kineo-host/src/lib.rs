@@ -9,12 +9,15 @@
 //! The Host's three users differ only in where Input and the clock come from, and where the picture
 //! goes. The `platform` plays a `run` in a window, in a page or headless, and `testing` has the
 //! Harness. `dev` adds reloading and the inspector, and `online` the game's stay in a room.
+//! `explore` is the play tester, which runs a Host on each core.
 
 #[cfg(feature = "dev")]
 mod dev;
 mod dev_protocol;
 mod diagnostics;
 mod error;
+#[cfg(not(target_family = "wasm"))]
+mod explore;
 mod frame_clock;
 #[cfg(test)]
 #[path = "../../../fuzz/src/targets/mod.rs"]

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use kineo_core::memory::sort::CompactSort;
@@ -42,6 +44,25 @@ phases! {
     Frame "frame"
 }
 
+/// Lets another thread see which phase is running, and whether that has changed.
+#[derive(Clone, Default)]
+pub struct Pulse(Arc<AtomicU64>);
+
+impl Pulse {
+    /// Notes that a phase has begun, or with `None` that other work has.
+    pub fn beat(&self, phase: Option<Phase>) {
+        let count = (self.0.load(Ordering::Relaxed) >> 8) + 1;
+        self.0.store(count << 8 | phase.map_or(0, |phase| phase as u64 + 1), Ordering::Relaxed);
+    }
+
+    /// How many beats there have been, and the name of the phase.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn read(&self) -> (u64, Option<&'static str>) {
+        let bits = self.0.load(Ordering::Relaxed);
+        (bits >> 8, (bits as u8).checked_sub(1).map(|phase| NAMES[usize::from(phase)]))
+    }
+}
+
 /// The times of one phase.
 pub struct Summary {
     pub phase: &'static str,
@@ -55,6 +76,7 @@ pub struct Summary {
 pub struct Timings {
     samples: [VecDeque<f32>; NAMES.len()],
     most: usize,
+    pub pulse: Option<Pulse>,
 }
 
 impl Timings {
@@ -66,7 +88,9 @@ impl Timings {
     pub fn time<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
         let _span = phase.span();
         let start = (self.most > 0).then(clock::now);
+        self.pulse.iter().for_each(|pulse| pulse.beat(Some(phase)));
         let result = work();
+        self.pulse.iter().for_each(|pulse| pulse.beat(None));
         start.into_iter().for_each(|start| self.add(phase, clock::now() - start));
         result
     }

@@ -24,3 +24,5 @@ pub use text::world_text::{Letter, Lettering, Passage};
 pub use widgets::Widgets;
 pub use widgets::editing::ClipboardRequest;
 pub use widgets::speech::{Request, Role, Spoken};
+pub use widgets::tester::snapshot::WidgetSnapshot;
+pub use widgets::tester::targets::Target;

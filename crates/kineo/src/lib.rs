@@ -46,7 +46,6 @@ pub use kineo_core::collision::{
     Character, Character2d, Collider, Collider2d, Colliders, Contact, Contact2d, Hit, Hit2d, Query,
     Query2d, Role, Shape, Shape2d,
 };
-pub use kineo_core::register_custom;
 pub use kineo_core::{
     Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, AssetError, AssetErrorKind,
     Blend, Bloom, Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Clip, ClipInfo, Color,
@@ -71,6 +70,7 @@ pub use kineo_core::{
 pub use kineo_core::{
     Aseprite, AsepriteSlice, AsepriteTag, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator,
 };
+pub use kineo_core::{Audit, register_custom};
 pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
@@ -107,22 +107,22 @@ pub mod prelude {
     pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3, vec4};
     #[doc(no_inline)]
     pub use crate::{
-        Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Behaviour, Blend, Bloom,
-        Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour, CameraBehaviour,
-        Character, Character2d, Clip, ClipInfo, Collider, Collider2d, Collider2dBehaviour,
-        ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color, Command, Config,
-        Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView, Draw, Emitter,
-        Emitter2d, Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour, Fog, Font,
-        Game, Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image, ImageData,
-        Input, Insets, InstanceId, Key, Launch, Light, Light2d, Light2dBehaviour, LightBehaviour,
-        LightKind, LightKind2d, Line, LineCap, LineJoin, Manifest, MapLayer, MapObject, Material,
-        Mesh, MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad,
-        PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality, Query, Query2d,
-        QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene, Shader, Shape,
-        Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour, Sprite, SpriteBehaviour,
-        SpriteClip, SpriteSheet, Stagger, Step, Terrain, Tile, TileMap, TileMapBehaviour,
-        TileShape, TiledMap, Tileset, ToneMap, Touch, Transform, Transform2d, Ui, UiEvent, Update,
-        View, WindowSettings, register_behaviour,
+        Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Audit, Behaviour, Blend,
+        Bloom, Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour,
+        CameraBehaviour, Character, Character2d, Clip, ClipInfo, Collider, Collider2d,
+        Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color,
+        Command, Config, Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView,
+        Draw, Emitter, Emitter2d, Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour,
+        Fog, Font, Game, Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image,
+        ImageData, Input, Insets, InstanceId, Key, Launch, Light, Light2d, Light2dBehaviour,
+        LightBehaviour, LightKind, LightKind2d, Line, LineCap, LineJoin, Manifest, MapLayer,
+        MapObject, Material, Mesh, MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
+        ObjectShape, Pad, PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality,
+        Query, Query2d, QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene,
+        Shader, Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour, Sprite,
+        SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Terrain, Tile, TileMap,
+        TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap, Touch, Transform, Transform2d, Ui,
+        UiEvent, Update, View, WindowSettings, register_behaviour,
     };
     #[cfg(feature = "nav")]
     #[doc(no_inline)]
@@ -159,6 +159,8 @@ pub mod prelude {
 pub mod testing {
     #[cfg(feature = "net")]
     pub use kineo_host::testing::Network;
+    #[cfg(not(target_family = "wasm"))]
+    pub use kineo_host::testing::{Exploration, Explorer, Finding, FindingKind};
     pub use kineo_host::testing::{Harness, Mix, Picture, Stats, answer, manifest, render};
     pub use kineo_stage::inspect::{CameraView, Frame, ShadowView};
 }
@@ -169,7 +171,11 @@ pub mod testing {
 /// run, and 2 for wrong usage.
 #[cfg(feature = "host")]
 pub fn run<G: Game>() -> std::process::ExitCode {
-    kineo_host::run(kineo_host::Entry::of::<G>())
+    // A page has no play tester, and so no need of the code that reads a whole Model.
+    #[cfg(target_family = "wasm")]
+    return kineo_host::run(kineo_host::Entry::of::<G>());
+    #[cfg(not(target_family = "wasm"))]
+    kineo_host::run(kineo_host::Build::of::<G>())
 }
 
 /// Names the Model in a game's `lib.rs`, so that `kineo dev` can reload the game's code.

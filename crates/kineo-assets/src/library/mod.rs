@@ -4,10 +4,11 @@
 //! - `held` keeps the results by id, with the meshes in a `mesh_table`; a new kind of asset is kept
 //!   there. Each Load ends in a `report`.
 //! - `reload` follows changed files, `restore` goes back to an earlier step, and `download` waits
-//!   for files that are still arriving.
+//!   for files that are still arriving. Several Libraries can share a `cache`.
 //! - `suggest`, `unknown` and `region` word the messages for misspelt names, assets that are not
 //!   loaded and regions outside their image.
 
+mod cache;
 pub(crate) mod decode;
 mod download;
 mod held;
@@ -30,6 +31,7 @@ use kineo_core::scene::id::hash_name;
 use kineo_core::{Aseprite, Asset, Font, Image, Manifest, Mesh, Shader, Sound, Warnings};
 use kineo_platform::jobs::Background;
 
+pub use self::cache::FileCache;
 pub use self::region::region_fits;
 pub use self::restore::Packs;
 use crate::formats::font::FontFile;
@@ -73,6 +75,7 @@ pub struct Library {
     /// The Source's files, once a message has needed them.
     listed: OnceLock<Listed>,
 
+    cache: Option<FileCache>,
     fallback_mesh: Arc<MeshAsset>,
     revision: u64,
 }
@@ -120,6 +123,7 @@ impl Library {
             unknown_tags: HashMap::default(),
             listed: OnceLock::new(),
 
+            cache: None,
             fallback_mesh: Arc::new(builtin::fallback_mesh()),
             revision: 0,
         };
@@ -325,7 +329,11 @@ impl Library {
             }
             let preloading =
                 || self.jobs.get(name)?.upgrade().filter(|it| it.origin == *origin(asset));
-            let job = in_use.or_else(preloading).unwrap_or_else(|| Job::new(name, origin(asset)));
+            let new = || match &self.cache {
+                Some(cache) => cache.job(name, origin(asset)),
+                None => Job::new(name, origin(asset)),
+            };
+            let job = in_use.or_else(preloading).unwrap_or_else(new);
             self.jobs.insert(name.into(), Arc::downgrade(&job));
             jobs.insert(name, job);
         }

@@ -3,7 +3,9 @@
 //! `launch` has the settings that a game asks for, and `config` what it is told at the start.
 //! `command` has its requests to the host, `save` its saved games, `warning` the faults that the
 //! host reports, and `rng` random numbers that replay. A `payload` carries online play both ways.
+//! An `audit` has a game's own checks for the play tester.
 
+pub mod audit;
 pub mod command;
 pub mod config;
 pub mod launch;
@@ -15,7 +17,7 @@ pub mod warning;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Command, Config, Input, Launch, Manifest, QueryResults, Scene};
+use crate::{Audit, Command, Config, Input, Launch, Manifest, QueryResults, Scene};
 
 /// A game: five calls over one value, the Model, which is the type that implements this trait.
 ///
@@ -55,4 +57,9 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + 'static {
 
     /// All that is to be seen now.
     fn view(&self) -> Scene;
+
+    /// States the game's own invariants and goals. Only the play tester calls it, after each step.
+    fn audit(&self, audit: &mut Audit) {
+        let _ = audit;
+    }
 }

@@ -28,7 +28,7 @@ macro_rules! changes {
         /// What turns `before` into `now`.
         pub fn between(before: &Input, now: &Input) -> Vec<Change> {
             // No `..`, so that a new field cannot be forgotten.
-            let Input { $($field,)* pads, places } = now;
+            let Input { $($field,)* pads, places, reads: _ } = now;
             let mut changes = Vec::new();
             $(if *$field != before.$field {
                 changes.push(Change::$variant($field.clone()));

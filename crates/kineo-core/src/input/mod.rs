@@ -2,6 +2,7 @@
 //!
 //! `key` and `pad` have the buttons, `actions` binds them to a game's own actions, and `labels` and
 //! `names` name them for players. `rumble` drives a gamepad's motors, and `touch` has the fingers.
+//! `reads` tells the play tester which of them a game uses.
 //!
 //! A new kind of device gets a file here and its state in [`Input`]. Add that state to `change`
 //! too, which is how replays store it. `kineo-host` reads the device itself.
@@ -12,6 +13,7 @@ pub mod key;
 pub(crate) mod labels;
 pub mod names;
 pub mod pad;
+pub mod reads;
 pub(crate) mod rumble;
 pub mod touch;
 pub mod typing;
@@ -24,7 +26,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::payload::Payload;
 use crate::game::save::Outcomes;
-use crate::input::pad::UNPLUGGED;
+use crate::input::pad::{DIRECTIONS, UNPLUGGED};
+use crate::input::reads::{Control, ReadLog};
 use crate::input::typing::Typing;
 use crate::ui::event::{Outcome, Places};
 use crate::{Button, ButtonNames, Pad, PadButton, SaveError, Slot, Touch};
@@ -71,6 +74,8 @@ pub struct Input {
     names: ButtonNames,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<Arc<str>>,
+    #[serde(skip)]
+    reads: ReadLog,
 }
 
 /// What an Input has for a game's `Online`: the room, and the orders.
@@ -110,6 +115,7 @@ impl Default for Input {
             typing: Typing::default(),
             names: ButtonNames::default(),
             language: None,
+            reads: ReadLog::default(),
         }
     }
 }
@@ -117,19 +123,25 @@ impl Default for Input {
 impl Input {
     /// Whether the button is down now. A pad's button counts on any pad.
     pub fn held(&self, button: impl Into<Button>) -> bool {
-        self.has(button.into(), &self.held, Pad::held)
+        self.has(self.note(button.into(), Control::Level), &self.held, Pad::held)
     }
 
     /// Whether the button went down since the last step. Each press reaches exactly one step,
     /// and key repeat is no press.
     pub fn pressed(&self, button: impl Into<Button>) -> bool {
-        self.has(button.into(), &self.pressed, Pad::pressed)
+        self.has(self.note(button.into(), Control::Edge), &self.pressed, Pad::pressed)
     }
 
     /// Whether the button came up since the last step. A quick tap is pressed and released in
     /// one step, and never held.
     pub fn released(&self, button: impl Into<Button>) -> bool {
-        self.has(button.into(), &self.released, Pad::released)
+        self.has(self.note(button.into(), Control::Edge), &self.released, Pad::released)
+    }
+
+    #[inline]
+    fn note(&self, button: Button, how: fn(Button) -> Control) -> Button {
+        self.reads.note(how(button));
+        button
     }
 
     fn has(&self, button: Button, set: &BTreeSet<Button>, on: fn(&Pad, PadButton) -> bool) -> bool {
@@ -142,7 +154,7 @@ impl Input {
     /// How far a trigger is pulled or a stick is pushed that way, from 0 to 1, on the pad where it
     /// is furthest. Any other button is 0 or 1.
     pub fn value(&self, button: impl Into<Button>) -> f32 {
-        match button.into() {
+        match self.note(button.into(), Control::Level) {
             Button::Pad(button) => {
                 let plugged = self.pads.iter().filter(|pad| pad.connected());
                 plugged.map(|pad| pad.value(button)).fold(0.0, f32::max)
@@ -159,6 +171,7 @@ impl Input {
 
     /// Every button that went down since the last step, for "press any key".
     pub fn presses(&self) -> impl Iterator<Item = Button> + '_ {
+        self.reads.note(Control::AnyButton);
         let of_pads = self.pads.iter().enumerate().flat_map(move |(slot, pad)| {
             pad.presses().filter(move |it| !self.pads[..slot].iter().any(|pad| pad.pressed(*it)))
         });
@@ -168,20 +181,21 @@ impl Input {
     /// The pad in a slot from 0 to 3. An empty slot, or any other, gives a pad at rest that is not
     /// connected.
     pub fn pad(&self, slot: usize) -> &Pad {
-        self.pads.get(slot).unwrap_or(&UNPLUGGED)
+        self.pads.get(slot).inspect(|_| self.reads.note(Control::Pad(slot))).unwrap_or(&UNPLUGGED)
     }
 
     /// The left stick of the pad where it is pushed furthest; see [`Pad::left_stick`].
     pub fn left_stick(&self) -> Vec2 {
-        self.furthest(Pad::left_stick)
+        self.furthest(0, Pad::left_stick)
     }
 
     /// The right stick of the pad where it is pushed furthest.
     pub fn right_stick(&self) -> Vec2 {
-        self.furthest(Pad::right_stick)
+        self.furthest(1, Pad::right_stick)
     }
 
-    fn furthest(&self, stick: fn(&Pad) -> Vec2) -> Vec2 {
+    fn furthest(&self, side: usize, stick: fn(&Pad) -> Vec2) -> Vec2 {
+        DIRECTIONS[side].into_iter().for_each(|way| self.reads.note(Control::Level(way.into())));
         let further =
             |a: Vec2, b: Vec2| if b.length_squared() > a.length_squared() { b } else { a };
         self.pads.iter().filter(|pad| pad.connected()).map(stick).fold(Vec2::ZERO, further)
@@ -189,22 +203,26 @@ impl Input {
 
     /// Where the pointer was last seen, in logical pixels from the window's top left corner.
     pub fn pointer(&self) -> Vec2 {
+        self.reads.note(Control::Pointer);
         self.pointer
     }
 
     /// How far the mouse moved since the last step, in the mouse's own counts; +y is down. It
     /// goes on while the cursor is locked.
     pub fn mouse_motion(&self) -> Vec2 {
+        self.reads.note(Control::Motion);
         self.mouse_motion
     }
 
     /// How far the wheel turned since the last step, in notches; +y is away from the player.
     pub fn wheel(&self) -> Vec2 {
+        self.reads.note(Control::Wheel);
         self.wheel
     }
 
     /// The characters typed since the last step, in the player's layout and with key repeat.
     pub fn text(&self) -> &str {
+        self.reads.note(Control::Text);
         &self.text
     }
 
@@ -221,6 +239,7 @@ impl Input {
 
     /// The window's size in logical pixels. It is never zero: a minimised window keeps its size.
     pub fn window_size(&self) -> Vec2 {
+        self.reads.note(Control::Size);
         self.window_size
     }
 
@@ -231,11 +250,13 @@ impl Input {
 
     /// Whether the window has the keyboard.
     pub fn focused(&self) -> bool {
+        self.reads.note(Control::Focus);
         self.focused
     }
 
     /// Whether the window was closed. This step is then the last; its Commands still run.
     pub fn closing(&self) -> bool {
+        self.reads.note(Control::Closing);
         self.closing
     }
 

@@ -75,7 +75,7 @@ pub const BUTTONS: [PadButton; 25] = {
 const TRIGGERS: [PadButton; 2] = [PadButton::LeftTrigger, PadButton::RightTrigger];
 
 /// Up, down, left and right, of the left and the right stick.
-const DIRECTIONS: [[PadButton; 4]; 2] = {
+pub(crate) const DIRECTIONS: [[PadButton; 4]; 2] = {
     use PadButton::*;
     [
         [LeftStickUp, LeftStickDown, LeftStickLeft, LeftStickRight],

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Input;
+use crate::input::reads::Control;
 
 /// One finger, from the step in which it lands to the step in which it lifts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -109,6 +110,7 @@ impl Input {
     /// The first finger that is not on a touch control also moves the pointer, and holds the left
     /// mouse button.
     pub fn touches(&self) -> &[Touch] {
+        self.reads.note(Control::Touches);
         &self.touches
     }
 

@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 
 use kineo_core::Config;
-use kineo_core::serial::encoding;
 use kineo_core::serial::encoding::encode;
 use rmpv::Value;
 use serde_path_to_error::{Path, Segment};
@@ -54,10 +53,7 @@ pub fn migrate(
 }
 
 fn read(build: &Build, bytes: &[u8]) -> Result<Box<dyn Program>, (Path, String)> {
-    let mut program = None;
-    let read = encoding::read(bytes, &mut |from| (build.read)(from).map(|it| program = Some(it)));
-    read.map_err(|fault| (fault.path().clone(), fault.inner().to_string()))?;
-    Ok(program.expect("a read that succeeds has taken a Model"))
+    build.decode(bytes).map_err(|fault| (fault.path().clone(), fault.inner().to_string()))
 }
 
 fn tree(mut bytes: &[u8]) -> Option<Value> {

@@ -1,10 +1,12 @@
 //! The loop: puts each step's Input together, has the Simulation take the step, and hands what comes
 //! of it to presentation and to the `effects`. It is made from a `start`, and `rewind` moves it through
-//! its past.
+//! its past. The play tester goes back to a `fork`.
 
 #[cfg(test)]
 mod download_tests;
 mod effects;
+#[cfg(not(target_family = "wasm"))]
+pub mod fork;
 mod rewind;
 mod start;
 
@@ -133,7 +135,8 @@ impl Host {
             simulation.library.finish_preloads();
         }
         let sources = Sources { simulation, saves: &mut effects.saves, widgets, timeline };
-        let input = assemble(input, sources, &mut diagnostics.warnings);
+        let mut input = assemble(input, sources, &mut diagnostics.warnings);
+        diagnostics.reads.attach(&mut input);
         // A step that waits for a download leaves both Scenes to be drawn meanwhile.
         if simulation.library.source().is_complete() {
             presenter.stage.recycle(&mut simulation.pool);

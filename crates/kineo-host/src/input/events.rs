@@ -46,6 +46,7 @@ pub enum Event {
 }
 
 /// The events that no step has had yet, and the state that earlier ones left.
+#[derive(Clone)]
 pub struct Events {
     queue: VecDeque<Event>,
     /// What is down after the whole queue.

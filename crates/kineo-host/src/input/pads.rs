@@ -18,6 +18,7 @@ pub enum PadEvent {
     Trigger(usize, f32),
 }
 
+#[derive(Clone)]
 enum Change {
     Connected(bool),
     Down(PadButton),
@@ -26,7 +27,7 @@ enum Change {
 }
 
 /// One slot: the changes that no step has had yet, and the state that earlier ones left.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PadQueue {
     queue: VecDeque<Change>,
     /// What is down, and whether a pad is there, after the whole queue.

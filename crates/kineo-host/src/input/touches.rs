@@ -19,7 +19,7 @@ pub enum TouchEvent {
 }
 
 /// The fingers of the step that is being put together, each with the number that its device gave it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fingers(Vec<(u64, Touch)>);
 
 impl Fingers {

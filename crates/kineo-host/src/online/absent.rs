@@ -18,7 +18,11 @@ pub struct Rooms {}
 
 impl Rooms {
     pub fn set_up(&mut self, flags: &Flags) -> Result<(), Error> {
-        match flags.server.is_some() || flags.sync_test {
+        self.stay_alone(flags.server.is_some() || flags.sync_test)
+    }
+
+    pub fn stay_alone(&mut self, needs_net: bool) -> Result<(), Error> {
+        match needs_net {
             true => Err(Error::new(ErrorKind::Launch, format!("--server or --sync-test {ABSENT}"))),
             false => Ok(()),
         }
@@ -30,6 +34,11 @@ impl Rooms {
 
     pub fn time_to_next_step(&mut self) -> Option<Duration> {
         None
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn has_asked(&self) -> bool {
+        false
     }
 
     pub fn close(&mut self) {}

@@ -51,6 +51,10 @@ pub struct Rooms {
     pub wires: Wires,
     /// It joins no room meanwhile.
     pub sync_test: bool,
+    /// Whether it joins no room, with or without that.
+    is_alone: bool,
+    /// Whether it has asked for one nevertheless.
+    has_asked: bool,
     /// The last step's Report, and its last Join or Leave.
     report: Option<Payload>,
     wish: Option<Command>,
@@ -71,6 +75,19 @@ impl Rooms {
         Ok(())
     }
 
+    /// Joins no room from here on.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn stay_alone(&mut self, sync_test: bool) -> Result<(), Error> {
+        (self.is_alone, self.sync_test) = (true, sync_test);
+        Ok(())
+    }
+
+    /// Whether the game has asked to join a room.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn has_asked(&self) -> bool {
+        self.has_asked
+    }
+
     pub fn run(&mut self, command: Command, warnings: &mut Warnings) {
         match command {
             Command::Report(_) if self.report.is_some() && self.session.is_some() => {
@@ -79,7 +96,10 @@ impl Rooms {
                 });
             }
             Command::Report(report) => self.report = Some(report),
-            wish => self.wish = Some(wish),
+            wish => {
+                self.has_asked |= matches!(wish, Command::Join { .. });
+                self.wish = Some(wish);
+            }
         }
     }
 
@@ -134,7 +154,7 @@ impl Rooms {
     }
 
     fn follow_wish(&mut self, game: &str, launch: &Launch) -> Option<Notice> {
-        let wish = self.wish.take().filter(|_| !self.sync_test)?;
+        let wish = self.wish.take().filter(|_| !self.sync_test && !self.is_alone)?;
         (self.session, self.failure, self.revision) = (None, None, 0);
         let Command::Join { room, name, .. } = wish else { return None };
         let transport = self.join(&room, game, launch);

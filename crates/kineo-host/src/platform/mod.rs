@@ -15,6 +15,8 @@ use self::native as system;
 pub(crate) use self::native::window::tools;
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::{launch::play, stack::with_main_stack};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::native::{output::make_folder, signals, workers};
 pub use self::system::launch::run;
 pub(crate) use self::system::process::{pause, program_name, random_seed};
 pub(crate) use self::system::saves::{SaveStore, players_folder};

@@ -24,6 +24,8 @@ pub enum Kind {
     Scene,
     /// A `.light` file.
     Light,
+    /// An input script that the play tester wrote.
+    Script,
 }
 
 pub(crate) fn fault(path: &Path, cause: impl std::fmt::Display) -> Error {

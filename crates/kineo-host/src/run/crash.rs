@@ -1,6 +1,7 @@
 //! Turns a game's panic into an error, and leaves a replay of it.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,17 @@ use crate::simulation::program::Entry;
 static LATEST: Mutex<VecDeque<(String, String)>> = Mutex::new(VecDeque::new());
 const REMEMBERED: usize = 16;
 
+thread_local! {
+    /// The place of this thread's latest panic, if its panics are not to be printed.
+    static QUIET: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Has this thread's panics print nothing, for one that provokes them.
+#[cfg(not(target_family = "wasm"))]
+pub fn keep_quiet() {
+    QUIET.set(Some(String::new()));
+}
+
 fn message(payload: &(dyn Any + Send)) -> &str {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
@@ -32,6 +44,10 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let print = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             let place = panic.location().map_or(String::new(), |place| format!(" at {place}"));
+            if QUIET.with_borrow_mut(|own| own.as_mut().map(|own| own.clone_from(&place))).is_some()
+            {
+                return;
+            }
             latest().truncate(REMEMBERED);
             latest().push_front((message(panic.payload()).into(), place));
             print(panic);
@@ -39,7 +55,9 @@ pub fn catch<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     });
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
         let (message, latest) = (message(&*payload), latest());
-        let place = latest.iter().find(|it| it.0 == message).map_or("", |it| &it.1);
+        let own = QUIET.with_borrow_mut(|own| own.as_mut().map(std::mem::take));
+        let others = || latest.iter().find(|it| it.0 == message).map(|it| it.1.clone());
+        let place = own.filter(|own| !own.is_empty()).or_else(others).unwrap_or_default();
         Err(Error::new(ErrorKind::Panic, format!("panicked{place}: {message}")))
     })
 }

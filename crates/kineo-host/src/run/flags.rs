@@ -8,7 +8,7 @@ use kineo_core::game::launch::{check_server, parse_size};
 
 /// A game made with kineo.
 #[derive(Clone, Debug, Default, Parser)]
-#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input", "replay"]).multiple(true)))]
+#[command(name = "game", group(ArgGroup::new("end").args(["steps", "input", "replay", "explore"]).multiple(true)))]
 pub struct Flags {
     /// Run without a window or devices, as fast as possible; needs --steps, --input or --replay
     #[arg(long, requires = "end")]
@@ -48,7 +48,7 @@ pub struct Flags {
     pub dump_model: Option<PathBuf>,
     /// Bake the light of the last Scene's Shareds, Draws without an id, and Lights
     #[cfg(not(target_family = "wasm"))]
-    #[arg(long, value_name = "FILE.light", value_parser = PathBufValueParser::new().try_map(light))]
+    #[arg(long, value_name = "FILE.light", conflicts_with = "explore", value_parser = PathBufValueParser::new().try_map(light))]
     pub bake: Option<PathBuf>,
     /// The distance between the light probes of --bake [default: about 1, by the size of the level]
     #[cfg(not(target_family = "wasm"))]
@@ -60,6 +60,14 @@ pub struct Flags {
     /// Play alone, and check at every step that the Match would survive a rollback
     #[arg(long)]
     pub sync_test: bool,
+    /// Play by itself for this many steps, and write a script for each bug that it finds
+    #[arg(long, value_name = "STEPS", allow_negative_numbers = true, hide = cfg!(target_family = "wasm"))]
+    #[arg(conflicts_with_all = ["steps", "record", "replay", "screenshot", "mix", "dump_model", "server", "stats"])]
+    pub explore: Option<u64>,
+    /// The folder for the scripts of --explore [default: the temporary folder]
+    #[cfg(not(target_family = "wasm"))]
+    #[arg(long, value_name = "DIR", requires = "explore")]
+    pub findings: Option<PathBuf>,
     /// Print timings and counts at exit
     #[arg(long)]
     pub stats: bool,

@@ -55,6 +55,13 @@ impl Store {
         Store { own: self.own.clone(), ..Store::at(place) }
     }
 
+    /// One with the same saves and outcomes, which is only in memory.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn fork(&self) -> Store {
+        let place = Place::Memory(self.all(&mut Warnings::default()));
+        Store { place, outcomes: self.outcomes.clone(), own: self.own.clone() }
+    }
+
     /// Reads every slot.
     pub fn all(&self, warnings: &mut Warnings) -> Saves {
         let saves = match &self.place {

@@ -3,7 +3,9 @@
 use std::any::{Any, type_name};
 
 use kineo_core::serial::digest::{Digest, Holding, Ledger, Version, digest_as};
-use kineo_core::{Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
+#[cfg(not(target_family = "wasm"))]
+use kineo_core::serial::encoding;
+use kineo_core::{Audit, Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
 
 /// A Model, and the calls that take one.
 pub trait Program: Any + Send {
@@ -11,6 +13,8 @@ pub trait Program: Any + Send {
     fn loaded(&mut self, pack: &str, manifest: &Manifest);
     fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command>;
     fn view(&self) -> Scene;
+    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no play tester"))]
+    fn audit(&self, audit: &mut Audit);
     fn copy(&self) -> Box<dyn Program>;
     /// The Model for any format, so that a game compiles its `Serialize` once for them all.
     fn as_serde(&self) -> &dyn erased_serde::Serialize;
@@ -35,6 +39,10 @@ impl<G: Game> Program for G {
 
     fn view(&self) -> Scene {
         Game::view(self)
+    }
+
+    fn audit(&self, audit: &mut Audit) {
+        Game::audit(self, audit);
     }
 
     fn copy(&self) -> Box<dyn Program> {
@@ -83,7 +91,7 @@ impl Entry {
 
 type Read = fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<dyn Program>>;
 
-/// What one build of a game's library gives the host that loads it.
+/// All of one build of a game, for the play tester and for the host that loads it as a library.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "dev"), allow(dead_code, reason = "only reloading reads it"))]
 pub struct Build {
@@ -94,6 +102,14 @@ pub struct Build {
 }
 
 impl Build {
+    /// Reads a Model from its encoding.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<Box<dyn Program>, encoding::Fault> {
+        let mut program = None;
+        encoding::read(bytes, &mut |from| (self.read)(from).map(|it| program = Some(it)))?;
+        Ok(program.expect("a read that succeeds has taken a Model"))
+    }
+
     /// That of `G`.
     pub fn of<G: Game>() -> Build {
         Build {

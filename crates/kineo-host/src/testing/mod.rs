@@ -1,5 +1,7 @@
 //! What games are tested with.
 
+#[cfg(not(target_family = "wasm"))]
+mod explorer;
 mod harness;
 #[cfg(feature = "net")]
 mod network;
@@ -15,10 +17,14 @@ use kineo_render::Offscreen;
 use kineo_stage::Stage;
 use kineo_ui::{Painter, Ruler, Shot, Widgets};
 
+#[cfg(not(target_family = "wasm"))]
+pub use self::explorer::Explorer;
 pub use self::harness::Harness;
 #[cfg(feature = "net")]
 pub use self::network::Network;
 use crate::error::Error;
+#[cfg(not(target_family = "wasm"))]
+pub use crate::explore::report::{Exploration, Finding, FindingKind};
 pub use crate::present::mix::Mix;
 pub use crate::present::picture::Picture;
 pub use crate::present::stats::Stats;

@@ -7,7 +7,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use kineo_core::serial::digest::{Digest, Large, is_mixer};
+use kineo_core::serial::digest::{Digest, Large, is_brief, is_mixer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::step::{Solve, World};
@@ -96,8 +96,8 @@ impl<S: Solve> Serialize for World<S> {
         if is_mixer::<T>() {
             return (&self.state, &self.solver).serialize(serializer);
         }
-        Stored { version: VERSION, state: &self.state, solver: self.snapshot() }
-            .serialize(serializer)
+        let solver = if is_brief() { None } else { self.snapshot() };
+        Stored { version: VERSION, state: &self.state, solver }.serialize(serializer)
     }
 }
 

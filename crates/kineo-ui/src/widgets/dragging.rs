@@ -10,6 +10,7 @@ use super::registry::{Member, Mode};
 const LIFT: f32 = 0.25;
 
 /// An element that the player has hold of. Places are in logical pixels.
+#[derive(Clone)]
 pub struct Carry {
     pub id: Id,
     /// Where its top left corner was, and the logical pixels to one of its own lengths.
@@ -18,6 +19,7 @@ pub struct Carry {
     hold: Hold,
 }
 
+#[derive(Clone)]
 enum Hold {
     /// This far from its top left corner.
     Pointer(Vec2),

@@ -17,7 +17,7 @@ pub enum Edit {
     Other,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History {
     undone: Vec<Version>,
     done: Vec<Version>,

@@ -9,7 +9,8 @@
 //! - `focus` moves the focus through the rows and columns that `blocks` finds.
 //! - `editing` with its `history`, `scrolling`, `slider` and `dropdown` have the logic of those widgets,
 //!   and `dragging` and `tooltip` what any element can have.
-//! - `report` tells `step` where things are, and `speech` tells a screen reader.
+//! - `report` tells `step` where things are, and `speech` tells a screen reader. `tester` serves
+//!   the play tester.
 //!
 //! A new widget is declared in `kineo_core::ui::widget`. It reacts in `pointer` and `keys`, with a
 //! file here for any logic of its own. If it has a new kind of control, that gets a `Visual` in
@@ -31,6 +32,7 @@ mod scrolling;
 pub(crate) mod slider;
 pub(crate) mod speech;
 pub(crate) mod state;
+pub(crate) mod tester;
 mod tooltip;
 mod touch;
 
@@ -161,15 +163,19 @@ impl Widgets {
         !self.registry.members().is_empty()
     }
 
-    /// Reads the UI of a new Scene.
-    pub fn follow(&mut self, scene: &Scene, library: &Library, warnings: &mut Warnings) {
+    /// Lists a Scene's widgets, and tells whether the list has changed.
+    fn read_scene(&mut self, scene: &Scene, library: &Library, warnings: &mut Warnings) -> bool {
         self.read = scene.ui.iter().any(|ui| element(ui).has_widgets).then(|| identity(&scene.ui));
         if self.read.is_some() {
             self.surface.tree.update(&scene.ui, library, warnings);
             self.surface.watch(scene, || Moment::at_step(scene));
         }
-        let is_new =
-            self.registry.update(self.read.map(|_| &self.surface.tree), self.mode, warnings);
+        self.registry.update(self.read.map(|_| &self.surface.tree), self.mode, warnings)
+    }
+
+    /// Reads the UI of a new Scene.
+    pub fn follow(&mut self, scene: &Scene, library: &Library, warnings: &mut Warnings) {
+        let is_new = self.read_scene(scene, library, warnings);
         let can_point = scene.cursor != Cursor::Locked;
         let is_new = mem::replace(&mut self.can_point, can_point) != can_point || is_new;
         if !is_new && !self.has_menus() {

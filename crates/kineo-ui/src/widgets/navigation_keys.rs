@@ -49,7 +49,7 @@ pub struct KeyPress {
 
 /// The button that was pressed last, and the time until it repeats. Only a press starts it, so a
 /// button that is still down from play does nothing to a menu that opens.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KeyRepeat(Option<(Button, f32)>);
 
 impl KeyRepeat {

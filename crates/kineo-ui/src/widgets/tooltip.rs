@@ -8,7 +8,7 @@ use super::registry::Mode;
 /// How long the pointer or the focus rests on an element before its tooltip shows, in seconds.
 const DELAY: f32 = 0.5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rest {
     /// Whether the player has used keys or a pad since the pointer last moved.
     follows_focus: bool,

@@ -34,7 +34,7 @@ struct Finger {
     is_on_ui: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fingers {
     down: Vec<Finger>,
     /// The buttons that the controls held at the last step.

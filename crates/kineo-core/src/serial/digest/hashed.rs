@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize, Serializer, ser};
 
 use super::mixer::mix_after_work;
-use super::{Digest, is_mixer, ledger, version};
+use super::{Digest, digest, is_brief, is_mixer, ledger, version};
 
 /// A large value that seldom changes, and keeps its hash until it does. To every other format it
 /// is just the value. Keep it in an `Arc`, which clones of the Model then share.
@@ -60,6 +60,10 @@ impl<T: fmt::Debug> fmt::Debug for Hashed<T> {
 impl<T: Large> Serialize for Hashed<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !is_mixer::<S>() {
+            if is_brief() {
+                let hash = digest(self).map_err(ser::Error::custom)?.hash;
+                return serializer.serialize_bytes(&hash.to_le_bytes());
+            }
             return self.value.serialize(serializer);
         }
         if ledger::hold(std::ptr::from_ref(self).addr(), &|| self.value.fresh_digest()) {

@@ -46,6 +46,26 @@ pub(crate) fn version() -> Version {
     VERSION.get()
 }
 
+thread_local!(static IS_BRIEF: Cell<bool> = const { Cell::new(false) });
+
+/// Runs `work`, in which each [`Hashed`] value is serialised as the bytes of its hash, and caches are
+/// left out. That is for a format which only looks at a Model, and never reads it back.
+pub fn briefly<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_BRIEF.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_BRIEF.replace(true));
+    work()
+}
+
+/// Whether the thread is inside [`briefly`].
+pub fn is_brief() -> bool {
+    IS_BRIEF.get()
+}
+
 /// As [`digest`], in the way of any version.
 pub fn digest_as<T: Serialize + ?Sized>(version: Version, value: &T) -> Result<Digest, String> {
     struct Restore(Version);

@@ -14,12 +14,21 @@ use crate::serial::digest::digest;
 
 /// Fails if they differ, and names the field.
 pub fn check_alike(first: &[u8], second: &[u8]) -> Result<(), String> {
+    let Some(place) = difference(first, second)? else { return Ok(()) };
+    Err(format!(
+        "{place} would come back changed. Look for a skipped field whose default is another value, \
+         or an earlier variant of an untagged enum that also fits"
+    ))
+}
+
+/// The field in which they differ, as in `hero.pos`; or "it", if that has no name.
+pub fn difference(first: &[u8], second: &[u8]) -> Result<Option<String>, String> {
     if first == second {
-        return Ok(());
+        return Ok(None);
     }
     let (first, second): (Outline, Outline) = (decode(first)?, decode(second)?);
     if first.hash == second.hash {
-        return Ok(());
+        return Ok(None);
     }
     let (mut path, mut pair) = (Vec::new(), (Some(&first), Some(&second)));
     while let (Some(a), Some(b)) = pair {
@@ -32,11 +41,7 @@ pub fn check_alike(first: &[u8], second: &[u8]) -> Result<(), String> {
         path.push(name.as_str());
         pair = both(name);
     }
-    let place = if path.is_empty() { "it".into() } else { path.join(".") };
-    Err(format!(
-        "{place} would come back changed. Look for a skipped field whose default is another value, \
-         or an earlier variant of an untagged enum that also fits"
-    ))
+    Ok(Some(if path.is_empty() { "it".into() } else { path.join(".") }))
 }
 
 /// A value's hash, and the outlines of its named fields.

@@ -27,6 +27,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::Error;
 use serde_path_to_error::Track;
 
+pub use self::compare::{check_alike, difference};
 use self::decoder::Decoder;
 use self::encoder::Encoder;
 
@@ -57,7 +58,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
 /// `Serialize` skips, and serde cannot read a `u128` under `flatten`, `tag` or `untagged`.
 pub fn check_round_trip<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<(), String> {
     let value: T = decode(bytes).map_err(|cause| format!("it could not be read back: {cause}"))?;
-    compare::check_alike(bytes, &encode(&value)?)
+    check_alike(bytes, &encode(&value)?)
 }
 
 /// Calls `take` on the bytes, and once more to place a fault, since keeping track of the path is

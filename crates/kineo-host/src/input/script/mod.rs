@@ -1,6 +1,6 @@
 //! An input script, which hands its events over step by step.
 
-mod reader;
+pub mod reader;
 
 use std::collections::VecDeque;
 
@@ -24,6 +24,12 @@ impl Script {
     pub fn feed(&mut self, events: &mut Events) {
         self.feed_due(events);
         self.fed += 1;
+    }
+
+    /// Hands over a copy of all that is still to come, which ends a `hold` early.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn feed_rest(&self, events: &mut Events) {
+        self.events.iter().for_each(|(_, event)| events.push(event.clone()));
     }
 
     /// Hands over the events that are due, such as the release that ends a last `hold`.

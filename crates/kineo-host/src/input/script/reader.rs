@@ -23,40 +23,62 @@ const MOST_STEPS: f64 = 1e9;
 
 impl Script {
     pub fn read(path: &Path, step_hz: u32) -> Result<Script, Error> {
+        Script::parse(&Script::text(path)?, &path.display().to_string(), step_hz)
+    }
+
+    pub fn text(path: &Path) -> Result<String, Error> {
         let fault =
             |cause: String| Error::new(ErrorKind::Script, format!("{}: {cause}", path.display()));
         let bytes = kineo_assets::read_file(path).map_err(fault)?;
-        Script::parse(
-            &kineo_assets::formats::text::decode(&bytes).map_err(fault)?,
-            &path.display().to_string(),
-            step_hz,
-        )
+        kineo_assets::formats::text::decode(&bytes).map_err(fault)
     }
 
     /// `name` is what errors call the text.
     pub fn parse(text: &str, name: &str, step_hz: u32) -> Result<Script, Error> {
-        let mut reader = Reader { script: Script::default(), now: 0, step_hz, pad: 0, finger: 0 };
-        let text = text.replace("\r\n", "\n");
-        for (index, line) in text.split(['\n', '\r']).enumerate() {
+        let mut reader = Reader::new(step_hz, Devices::default());
+        for (index, line) in lines(text).enumerate() {
             let fault =
                 |cause| Error::new(ErrorKind::Script, format!("{name}:{}: {cause}", index + 1));
-            reader.line(line.trim_start_matches('\u{feff}').trim()).map_err(fault)?;
+            reader.line(line).map_err(fault)?;
         }
         Ok(Script { length: reader.script.length.max(reader.now), ..reader.script })
     }
+
+    /// One line of a longer script. It may take no step, and then has only events that are due.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn of_line(line: &str, step_hz: u32, devices: &mut Devices) -> Result<Script, String> {
+        let mut reader = Reader::new(step_hz, *devices);
+        reader.line(line)?;
+        *devices = reader.devices;
+        Ok(Script { length: reader.now, ..reader.script })
+    }
+}
+
+/// A script's lines, trimmed.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split("\r\n").flat_map(|part| part.split(['\n', '\r']));
+    lines.map(|line| line.trim_start_matches('\u{feff}').trim())
+}
+
+/// The devices that lines speak of, until a line names another.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Devices {
+    pad: usize,
+    finger: u64,
 }
 
 struct Reader {
     script: Script,
     now: u64,
     step_hz: u32,
-    /// The slot of the pad that lines speak of.
-    pad: usize,
-    /// The finger that lines speak of.
-    finger: u64,
+    devices: Devices,
 }
 
 impl Reader {
+    fn new(step_hz: u32, devices: Devices) -> Reader {
+        Reader { script: Script::default(), now: 0, step_hz, devices }
+    }
+
     fn line(&mut self, line: &str) -> Result<(), String> {
         let (verb, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         if verb.eq_ignore_ascii_case("text") {
@@ -93,27 +115,27 @@ impl Reader {
                 self.now += 1;
             }
             ("pad", [slot]) => {
-                self.pad = (slot.parse().ok().filter(|slot| *slot < Pad::SLOTS))
+                self.devices.pad = (slot.parse().ok().filter(|slot| *slot < Pad::SLOTS))
                     .ok_or_else(|| format!("expected a slot from 0 to 3, found {slot:?}"))?;
             }
             ("finger", [finger]) => {
-                self.finger = (finger.parse().ok().filter(|it| *it < MOST_FINGERS as u64))
+                self.devices.finger = (finger.parse().ok().filter(|it| *it < MOST_FINGERS as u64))
                     .ok_or_else(|| format!("expected a finger from 0 to 31, found {finger:?}"))?;
             }
             ("touch", [x, y]) => {
                 let event = TouchEvent::Down(vec2(number(x)?, number(y)?));
-                self.add(Event::Touch(self.finger, event));
+                self.add(Event::Touch(self.devices.finger, event));
             }
-            ("lift", []) => self.add(Event::Touch(self.finger, TouchEvent::Up)),
-            ("plug", []) => self.add(Event::Pad(self.pad, PadEvent::Plug)),
-            ("unplug", []) => self.add(Event::Pad(self.pad, PadEvent::Unplug)),
+            ("lift", []) => self.add(Event::Touch(self.devices.finger, TouchEvent::Up)),
+            ("plug", []) => self.add(Event::Pad(self.devices.pad, PadEvent::Plug)),
+            ("unplug", []) => self.add(Event::Pad(self.devices.pad, PadEvent::Unplug)),
             ("stick", [which, x, y]) => {
                 let place = vec2(fraction(x, -1.0)?, fraction(y, -1.0)?);
-                self.add(Event::Pad(self.pad, PadEvent::Stick(side(which)?, place)));
+                self.add(Event::Pad(self.devices.pad, PadEvent::Stick(side(which)?, place)));
             }
             ("trigger", [which, pull]) => {
                 let event = PadEvent::Trigger(side(which)?, fraction(pull, 0.0)?);
-                self.add(Event::Pad(self.pad, event));
+                self.add(Event::Pad(self.devices.pad, event));
             }
             ("motion", [x, y]) => self.add(Event::StepMotion(vec2(number(x)?, number(y)?))),
             ("wheel", [x, y]) => self.add(Event::Wheel(vec2(number(x)?, number(y)?))),
@@ -136,8 +158,8 @@ impl Reader {
 
     fn edge(&self, button: Button, down: bool) -> Event {
         match (button, down) {
-            (Button::Pad(button), true) => Event::Pad(self.pad, PadEvent::Down(button)),
-            (Button::Pad(button), false) => Event::Pad(self.pad, PadEvent::Up(button)),
+            (Button::Pad(button), true) => Event::Pad(self.devices.pad, PadEvent::Down(button)),
+            (Button::Pad(button), false) => Event::Pad(self.devices.pad, PadEvent::Up(button)),
             (_, true) => Event::Down(button),
             (_, false) => Event::Up(button),
         }
@@ -229,6 +251,17 @@ fn buttons(names: &[&str]) -> Result<Vec<Button>, String> {
         )
     };
     names.iter().map(|name| button(name).ok_or_else(|| unknown(name))).collect()
+}
+
+/// What a script calls a button.
+#[cfg(not(target_family = "wasm"))]
+pub fn name(button: Button) -> String {
+    match button {
+        Button::Key(key) => format!("{key:?}"),
+        Button::Mouse(button) => format!("Mouse{button:?}"),
+        Button::Pad(button) => format!("Pad{button:?}"),
+        other => format!("{other:?}"),
+    }
 }
 
 /// The names are those of the enums, or what is printed on some keys, in any letter case.

@@ -7,19 +7,27 @@ use clap::Parser;
 use super::stack::with_main_stack;
 use super::{console, signals, window};
 use crate::error::{Error, ErrorKind};
+use crate::explore;
 use crate::host::Host;
 use crate::run::flags::Flags;
 use crate::run::{self, crash, headless, results};
-use crate::simulation::program::Entry;
+use crate::simulation::program::{Build, Entry};
 
 /// Reads the command line and runs a game as it says.
-pub fn run(entry: Entry) -> ExitCode {
+pub fn run(build: Build) -> ExitCode {
     console::attach();
     match Flags::try_parse() {
         Ok(flags) => {
-            let result = with_main_stack(|| run_with(entry, &flags));
+            let result = with_main_stack(|| match flags.explore {
+                Some(steps) => explore::command::run(build, &flags, steps),
+                None => run_with(build.entry, &flags),
+            });
             let code = run::exit_code(result.as_ref().copied());
-            result.err().filter(|_| !flags.headless).iter().for_each(console::show_if_unheard);
+            result
+                .err()
+                .filter(|_| !flags.headless && flags.explore.is_none())
+                .iter()
+                .for_each(console::show_if_unheard);
             code
         }
         Err(usage) => {

@@ -21,6 +21,7 @@ impl Kind {
             Kind::Dump => "a dumped Model",
             Kind::Scene => "a scene file",
             Kind::Light => "baked light",
+            Kind::Script => "a script of the play tester's",
         }
     }
 
@@ -35,6 +36,7 @@ impl Kind {
             Kind::Mix => start.starts_with(b"RIFF") && start.ends_with(b"WAVE"),
             Kind::Replay => start.starts_with(MAGIC),
             Kind::Light => start.starts_with(kineo_assets::formats::baked_light::MAGIC),
+            Kind::Script => start.starts_with(crate::explore::MARK.as_bytes()),
             Kind::Dump => format == Format::Data && is_plain_json(path)?,
             Kind::Scene => format == Format::Scene || is_scene_in_json(path),
         })
@@ -117,6 +119,11 @@ pub(crate) fn check(path: &Path, kind: Kind) -> Result<(), Error> {
 /// Writes to a temporary name beside `path`, and renames.
 pub fn write(path: &Path, kind: Kind, bytes: &[u8]) -> Result<(), Error> {
     replace(path, kind, bytes).map_err(|error| fault(path, error))
+}
+
+/// Makes a folder for outputs, and those above it.
+pub(crate) fn make_folder(path: &Path) -> Result<(), Error> {
+    fs::create_dir_all(path).map_err(|error| fault(path, error))
 }
 
 /// Makes an empty file with a new name in the temporary folder, which only this user may read.

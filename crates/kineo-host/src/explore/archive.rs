@@ -1,0 +1,308 @@
+//! The states that are worth playing on from, and the choice among them.
+//!
+//! A milestone is a value that some part of the Model has never had before, such as a key in a bag.
+//! Each has its own map of the world, which holds the best states that have the milestone in each
+//! cell. So once the key is found, every place is new again, and the door is soon among them. The
+//! method joins Go-Explore (Ecoffet et al., 2019) to search by novelty of width two (Lipovetzky and
+//! Geffner, 2012).
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use kineo_core::Rng;
+
+use super::moves::weighted;
+use super::outing::Sample;
+use super::outline::{Leaf, mix};
+use super::player::State;
+
+/// How many values of one field become milestones, and how many of those that appear together.
+const MOST_A_FIELD: u32 = 64;
+const MOST_AT_ONCE: usize = 4;
+
+/// About how much memory the states may take.
+const MOST_BYTES: usize = 1 << 30;
+
+/// A state, with the milestones that it has.
+pub struct Entry {
+    pub state: Arc<State>,
+    milestones: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Field {
+    values: u32,
+    /// In how many samples it has changed, and the last of those.
+    changes: u32,
+    changed_at: u64,
+}
+
+#[derive(Default)]
+struct Milestone {
+    field: u64,
+    /// Its part of the worth of all that appeared with it.
+    share: f32,
+    /// In how many samples a state has kept it, and has not.
+    kept: u32,
+    lost: u32,
+    picks: f32,
+    /// What playing on from it has brought.
+    gains: f32,
+    /// The state with the shortest way to it.
+    first: Option<Arc<Entry>>,
+    map: Map,
+}
+
+#[derive(Default)]
+struct Map {
+    spots: Vec<Spot>,
+    by_cell: HashMap<u64, usize>,
+}
+
+struct Spot {
+    cell: u64,
+    /// The state that has come furthest, and the one with the shortest way.
+    richest: Arc<Entry>,
+    shortest: Arc<Entry>,
+    /// The former's, when it was last worked out.
+    score: f32,
+    picks: f32,
+}
+
+/// A state that has been chosen, and the milestone that it was chosen for.
+#[derive(Clone)]
+pub struct Choice {
+    pub entry: Arc<Entry>,
+    milestone: usize,
+    spot: Option<usize>,
+    /// Whether it is the first time for that milestone.
+    pub is_first: bool,
+}
+
+pub struct Archive {
+    /// The first is had by every state.
+    milestones: Vec<Milestone>,
+    /// Each value that has been seen, with its milestone if it is one.
+    values: HashMap<u64, Option<u32>>,
+    fields: HashMap<u64, Field>,
+    visits: HashMap<u64, u32>,
+    samples: u64,
+    outings: u32,
+    /// How many states the maps and milestones hold, at most.
+    pub states: usize,
+    most_states: usize,
+}
+
+fn key(leaf: &Leaf) -> u64 {
+    mix(leaf.place, leaf.class)
+}
+
+impl Archive {
+    pub fn new(state: Arc<State>, leaves: &[Leaf]) -> Archive {
+        let first = Some(Arc::new(Entry { state, milestones: Vec::new() }));
+        Archive {
+            milestones: vec![Milestone { first, share: 1.0, ..Milestone::default() }],
+            values: leaves.iter().map(|leaf| (key(leaf), None)).collect(),
+            fields: HashMap::default(),
+            visits: HashMap::default(),
+            samples: 0,
+            outings: 0,
+            states: 1,
+            most_states: usize::MAX,
+        }
+    }
+
+    /// Near 1 for a field that seldom changes, and near 0 for a timer.
+    fn rarity(&self, field: u64) -> f32 {
+        let changes = self.fields.get(&field).map_or(0, |field| field.changes);
+        1.0 / (1.0 + 40.0 * changes as f32 / (self.samples as f32 + 20.0))
+    }
+
+    fn worth(&self, milestone: &Milestone) -> f32 {
+        milestone.share * self.rarity(milestone.field)
+    }
+
+    /// Whether states keep it for long enough to take it elsewhere.
+    fn is_lasting(&self, milestone: &Milestone) -> bool {
+        milestone.kept >= 2 + 4 * milestone.lost && self.rarity(milestone.field) > 0.1
+    }
+
+    /// How far a state has come.
+    fn score(&self, entry: &Entry) -> f32 {
+        let milestones = entry.milestones.iter().map(|at| &self.milestones[*at as usize]);
+        milestones.filter(|it| self.is_lasting(it)).map(|it| self.worth(it)).sum()
+    }
+
+    pub fn choose(&mut self, rng: &mut Rng) -> Choice {
+        let promise = |it: &Milestone| {
+            let lasts = if self.is_lasting(it) { 1.0 } else { 1.0 / (1.0 + it.picks) };
+            self.worth(it) * self.rarity(it.field) * lasts * (1.0 + it.gains) / (1.0 + it.picks)
+        };
+        let others = self.milestones.iter().map(promise).enumerate().skip(1);
+        let at = if rng.chance(0.4) { 0 } else { weighted(rng, others).unwrap_or(0) };
+        let milestone = &self.milestones[at];
+        let spots = &milestone.map.spots;
+        let spot = if spots.is_empty() || rng.chance(1.0 / (2.0 + milestone.picks)) {
+            None
+        } else {
+            let greed = [0.0, 1.0, 4.0][rng.below(3)];
+            let appeal = |at: &usize| {
+                let Spot { cell, score, picks, .. } = spots[*at];
+                let visits = self.visits.get(&cell).map_or(1.0, |visits| *visits as f32);
+                greed * score - libm::log2f((1.0 + picks) * (1.0 + picks) * visits.sqrt())
+            };
+            let some = Vec::from_iter((0..4 + spots.len().isqrt()).map(|_| rng.below(spots.len())));
+            some.into_iter().max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
+        };
+        let milestone = &mut self.milestones[at];
+        let is_first = milestone.picks == 0.0;
+        milestone.picks += 1.0;
+        let entry = match spot.map(|spot| &mut milestone.map.spots[spot]) {
+            Some(spot) => {
+                spot.picks += 1.0;
+                if rng.chance(0.5) { spot.richest.clone() } else { spot.shortest.clone() }
+            }
+            None => milestone.first.clone().expect("a milestone is made with a state"),
+        };
+        Choice { entry, milestone: at, spot, is_first }
+    }
+
+    /// Makes a choice unlikely from here on.
+    pub fn shun(&mut self, choice: &Choice) {
+        let milestone = &mut self.milestones[choice.milestone];
+        milestone.picks += 4.0;
+        choice.spot.into_iter().for_each(|spot| milestone.map.spots[spot].picks += 16.0);
+    }
+
+    /// Takes in the samples of one Outing.
+    pub fn add(&mut self, choice: &Choice, samples: Vec<Sample>) {
+        self.outings += 1;
+        let (mut held, mut gains) = (choice.entry.milestones.clone(), 0.0);
+        for Sample { state, changes, cell, size } in samples {
+            self.samples += 1;
+            self.most_states = (MOST_BYTES / (size * 8 + 4096)).max(256);
+            for leaf in changes.old.iter().chain(&changes.new) {
+                let field = self.fields.entry(leaf.field).or_default();
+                field.changes += u32::from(
+                    std::mem::replace(&mut field.changed_at, self.samples) != self.samples,
+                );
+            }
+            let of = |leaf: &Leaf| self.values.get(&key(leaf)).copied().flatten();
+            let lost = HashSet::from_iter(changes.old.iter().filter_map(of));
+            held.retain(|at| {
+                let (milestone, is_lost) = (&mut self.milestones[*at as usize], lost.contains(at));
+                *if is_lost { &mut milestone.lost } else { &mut milestone.kept } += 1;
+                !is_lost
+            });
+            let old = self.milestones.len();
+            self.add_milestones(&changes.new);
+            let known = held.len();
+            held.extend(
+                changes
+                    .new
+                    .iter()
+                    .filter_map(|leaf| self.values.get(&key(leaf)).copied().flatten()),
+            );
+            gains += self.milestones[old..]
+                .iter()
+                .map(|it| self.worth(it) * self.rarity(it.field))
+                .sum::<f32>();
+
+            let visits = self.visits.entry(cell).or_default();
+            *visits += 1;
+            gains += if *visits == 1 { 0.5 } else { 0.0 };
+            let entry = Arc::new(Entry { state, milestones: held.clone() });
+            let mut is_kept = false;
+            for at in &held[known..] {
+                let first = &mut self.milestones[*at as usize].first;
+                is_kept |= first.is_none();
+                if first.as_ref().is_none_or(|it| entry.state.trail.len() < it.state.trail.len()) {
+                    *first = Some(entry.clone());
+                }
+            }
+            let score = self.score(&entry);
+            for at in held.iter().map(|at| *at as usize).chain([0]) {
+                if at == 0 || self.is_lasting(&self.milestones[at]) {
+                    let has_room = self.states < self.most_states
+                        || at == 0 && self.states < 2 * self.most_states;
+                    let is_new = self.milestones[at].map.offer(cell, &entry, score, has_room);
+                    gains += if is_new && at == choice.milestone { 0.1 } else { 0.0 };
+                    is_kept |= is_new;
+                }
+            }
+            self.states += usize::from(is_kept);
+        }
+        self.milestones[choice.milestone].gains += gains.min(2.0);
+        if self.outings.is_multiple_of(64) {
+            self.score_again();
+        }
+    }
+
+    fn add_milestones(&mut self, leaves: &[Leaf]) {
+        // By their paths too, since a hash map's come in any order.
+        let mut new =
+            Vec::from_iter(leaves.iter().filter(|it| !self.values.contains_key(&key(it))));
+        new.retain(|leaf| self.fields[&leaf.field].values < MOST_A_FIELD);
+        let rank = |leaf: &Leaf| {
+            (self.fields[&leaf.field].changes.max(1).ilog2() / 2, leaf.depth, leaf.place)
+        };
+        new.sort_by_cached_key(|leaf| rank(leaf));
+        let chosen = new.len().min(MOST_AT_ONCE);
+        // What takes long to find is likelier to be progress.
+        let share = libm::log2f(4.0 + self.outings as f32 / 16.0) / 2.0 / (chosen as f32).sqrt();
+        for (at, leaf) in new.into_iter().enumerate() {
+            let milestone = (at < chosen).then_some(self.milestones.len() as u32);
+            if self.values.insert(key(leaf), milestone).is_none() && at < chosen {
+                self.fields.entry(leaf.field).or_default().values += 1;
+                self.milestones.push(Milestone {
+                    field: leaf.field,
+                    share,
+                    ..Milestone::default()
+                });
+            }
+        }
+    }
+
+    /// What is known of the milestones changes, and the scores with it. It also counts the states.
+    fn score_again(&mut self) {
+        let (mut scores, mut others) = (BTreeMap::new(), HashSet::default());
+        for milestone in &self.milestones {
+            others.extend(milestone.first.iter().map(Arc::as_ptr));
+            for spot in &milestone.map.spots {
+                scores
+                    .entry(Arc::as_ptr(&spot.richest))
+                    .or_insert_with(|| self.score(&spot.richest));
+                others.insert(Arc::as_ptr(&spot.shortest));
+            }
+        }
+        let spots = self.milestones.iter_mut().flat_map(|it| &mut it.map.spots);
+        spots.for_each(|spot| spot.score = scores[&Arc::as_ptr(&spot.richest)]);
+        others.extend(scores.into_keys());
+        self.states = others.len();
+    }
+}
+
+impl Map {
+    /// Tells whether the cell is new. With no room, only known cells take states.
+    fn offer(&mut self, cell: u64, entry: &Arc<Entry>, score: f32, has_room: bool) -> bool {
+        let Some(spot) = self.by_cell.get(&cell).map(|at| &mut self.spots[*at]) else {
+            if has_room {
+                self.by_cell.insert(cell, self.spots.len());
+                let (richest, shortest) = (entry.clone(), entry.clone());
+                self.spots.push(Spot { cell, richest, shortest, score, picks: 0.0 });
+            }
+            return has_room;
+        };
+        let length = entry.state.trail.len();
+        let is_richer = score > spot.score + 0.25;
+        if is_richer || score > spot.score - 0.05 && length < spot.richest.state.trail.len() {
+            (spot.richest, spot.score) = (entry.clone(), score);
+            spot.picks *= if is_richer { 0.25 } else { 1.0 };
+        }
+        if length < spot.shortest.state.trail.len() {
+            (spot.shortest, spot.picks) = (entry.clone(), spot.picks * 0.75);
+        }
+        false
+    }
+}
