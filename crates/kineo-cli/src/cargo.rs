@@ -5,7 +5,7 @@ use std::env;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 
 use serde::Deserialize;
 
@@ -79,6 +79,12 @@ fn output_of(command: &mut Command) -> Result<String, String> {
         true => Ok(text(&output.stdout)),
         false => Err(text(&output.stderr).trim_start_matches("error: ").into()),
     }
+}
+
+/// That of a game that has ended.
+pub fn exit_code(status: ExitStatus) -> Result<ExitCode, String> {
+    let code = status.code().ok_or_else(|| format!("the game ended with {status}"))?;
+    Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
 }
 
 /// One of the things that `rustc --print` knows.

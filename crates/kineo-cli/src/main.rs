@@ -4,13 +4,15 @@
 //! Results go to stdout; messages and progress bars go to stderr.
 //!
 //! Each subcommand has the module of its name. `subject` finds the assets of a file that one is
-//! given, `report` prints what `check` found, and `cargo` builds a game for `dev` and `ship`.
+//! given, `report` prints what `check` found, and `cargo` builds a game.
 
 mod bake;
 mod cargo;
 mod check;
 mod convert;
 mod dev;
+mod edit;
+mod explore;
 mod new;
 mod report;
 mod server;
@@ -37,6 +39,10 @@ enum Command {
     New(new::Arguments),
     /// Build and run the game in this folder, with hot reload and the inspector
     Dev(dev::Arguments),
+    /// Edit a scene file, with the behaviours of the game that it belongs to
+    Edit(edit::Arguments),
+    /// Have the play tester look for bugs in the game in this folder
+    Explore(explore::Arguments),
     /// Put a release build of the game in this folder, with its assets, in a folder and a zip
     Ship(ship::Arguments),
     /// Introduce the players of online games to each other
@@ -58,6 +64,8 @@ fn main() -> ExitCode {
     let outcome = kineo_host::with_main_stack(|| match Arguments::parse().command {
         Command::New(arguments) => new::run(&arguments),
         Command::Dev(arguments) => dev::run(&arguments),
+        Command::Edit(arguments) => edit::run(&arguments),
+        Command::Explore(arguments) => explore::run(&arguments),
         Command::Ship(arguments) => ship::run(&arguments),
         Command::Server(arguments) => server::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),

@@ -67,6 +67,11 @@ impl GraphError {
         GraphError { file: self.file.or_else(|| Some(file.into())), ..self }
     }
 
+    /// Without its place.
+    pub(crate) fn message(&self) -> &str {
+        &self.message
+    }
+
     /// What kind of fault it is.
     pub fn kind(&self) -> GraphErrorKind {
         self.kind

@@ -9,9 +9,12 @@
 //! - `view`: turns entities into a Scene's Nodes, and caches those of static entities.
 //! - `storage`: the copy-on-write collections that a Graph is made of, and its snapshots.
 //! - `scene_file`: reads and writes scene files, and imports glTF's nodes and Tristeon's scenes.
+//! - `editing`: what the editor needs besides.
 
 mod behaviour;
 pub mod builtin;
+#[doc(hidden)]
+pub mod editing;
 mod error;
 #[doc(hidden)]
 pub mod factory;

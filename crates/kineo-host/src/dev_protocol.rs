@@ -10,6 +10,15 @@ use serde::{Deserialize, Serialize};
 /// The variable that tells a game that `kineo dev` has started it.
 pub const DEV_VARIABLE: &str = "KINEO_DEV";
 
+/// The variable that has a game's program open the editor instead. It is a file's path, or `.`.
+pub const EDIT_VARIABLE: &str = "KINEO_EDIT";
+
+/// The variable that tells the editor where the `kineo` command is.
+pub const COMMAND_VARIABLE: &str = "KINEO_COMMAND";
+
+/// The variable that names a folder whose files take the place of the assets of the same names.
+pub const STAND_IN_VARIABLE: &str = "KINEO_STAND_INS";
+
 /// One thing that has become of the game's source.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum DevMessage {

@@ -35,7 +35,11 @@ mod simulation;
 pub mod testing;
 mod timings;
 
-pub use dev_protocol::{DEV_VARIABLE, DevMessage};
+#[cfg(feature = "dev")]
+pub use dev::tooling;
+pub use dev_protocol::{
+    COMMAND_VARIABLE, DEV_VARIABLE, DevMessage, EDIT_VARIABLE, STAND_IN_VARIABLE,
+};
 pub use error::{Error, ErrorKind};
 pub use host::{Host, Pace};
 pub use platform::run;

@@ -171,6 +171,10 @@ pub mod testing {
 /// run, and 2 for wrong usage.
 #[cfg(feature = "host")]
 pub fn run<G: Game>() -> std::process::ExitCode {
+    #[cfg(feature = "dev")]
+    if let Some(code) = kineo_editor::run_if_asked(kineo_host::Build::of::<G>()) {
+        return code;
+    }
     // A page has no play tester, and so no need of the code that reads a whole Model.
     #[cfg(target_family = "wasm")]
     return kineo_host::run(kineo_host::Entry::of::<G>());
@@ -191,6 +195,11 @@ macro_rules! reloadable {
             fn kineo_build() -> $crate::__Build {
                 $crate::__Build::of::<$game>()
             }
+            #[cfg(kineo_reload)]
+            #[unsafe(no_mangle)]
+            fn kineo_types() -> $crate::__Types {
+                $crate::__Types::linked()
+            }
             <$game as $crate::Game>::launch
         };
     };
@@ -199,4 +208,4 @@ macro_rules! reloadable {
 /// For [`reloadable!`] alone.
 #[cfg(feature = "dev")]
 #[doc(hidden)]
-pub use kineo_host::Build as __Build;
+pub use {kineo_graph::editing::Types as __Types, kineo_host::Build as __Build};

@@ -26,6 +26,8 @@ use crate::library::decode::lock;
 #[derive(Clone, Debug)]
 pub struct Source {
     store: Arc<Store>,
+    /// Its files are read in place of those of the same names.
+    stand_ins: Option<Arc<Source>>,
     /// What has been read through it, if that is being noted.
     noted: Option<Arc<Mutex<Noted>>>,
     /// All that it and its clones have ever been asked to read.
@@ -44,7 +46,7 @@ pub(crate) struct Noted {
 
 impl From<Store> for Source {
     fn from(store: Store) -> Source {
-        Source { store: Arc::new(store), noted: None, asked: Arc::default() }
+        Source { store: Arc::new(store), stand_ins: None, noted: None, asked: Arc::default() }
     }
 }
 
@@ -97,6 +99,16 @@ impl Source {
         Store::Folder(Folder::loose(folder)).into()
     }
 
+    /// Reads the files of a folder in place of its own of the same names, as the editor's Play needs.
+    pub fn with_stand_ins(self, folder: &Path) -> std::result::Result<Source, String> {
+        Ok(Source { stand_ins: Some(Source::open(folder)?.into()), ..self })
+    }
+
+    /// That folder.
+    pub fn stand_ins(&self) -> Option<&Path> {
+        self.stand_ins.as_ref()?.folder()
+    }
+
     /// Files that arrive while the game runs. Ask [`Library::is_ready_for`](crate::Library) before
     /// each Load from it.
     pub fn remote(downloads: Box<dyn Downloads>) -> Source {
@@ -125,7 +137,9 @@ impl Source {
                 names
             }
         };
+        names.extend(self.stand_ins.iter().flat_map(|it| it.names()));
         names.sort_unstable();
+        names.dedup();
         names
     }
 
@@ -189,6 +203,9 @@ impl Source {
 
     fn contents(&self, path: &str) -> Result<Vec<u8>> {
         lock(&self.asked).insert(path.into());
+        if let Some(Ok(bytes)) = self.stand_ins.as_ref().map(|it| it.contents(path)) {
+            return Ok(bytes);
+        }
         let bytes = match &*self.store {
             Store::Folder(folder) => folder.read(path),
             _ if path::leaves(path) => Err(path::outside()),

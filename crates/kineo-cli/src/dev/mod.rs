@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, ExitCode, Stdio};
 use std::time::{Duration, SystemTime};
 
-use kineo_host::{DEV_VARIABLE, DevMessage};
+use kineo_host::{COMMAND_VARIABLE, DEV_VARIABLE, DevMessage, EDIT_VARIABLE, STAND_IN_VARIABLE};
 
 pub use self::rustc::wrap as wrap_rustc;
 use self::rustc::{Call, MARK};
 use self::sources::{Change, Sources};
-use crate::cargo::{Built, Game, rustc_print};
+use crate::cargo::{Built, Game, exit_code, rustc_print};
 
 /// The program and its libraries share one standard library, and with it one allocator and one
 /// kind of panic, which could not otherwise be caught across them.
@@ -54,38 +54,67 @@ fn stamp(file: &Path) -> (PathBuf, Option<SystemTime>) {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let game = Game::here(None)?;
-    let mut sources = Sources::watch(game.package.folder())?;
     if arguments.web {
-        return web::run(&game, sources, arguments.port);
+        return web::run(&game, Sources::watch(game.package.folder())?, arguments.port);
     }
+    // The editor's Play ends with the editor, which holds the other end of stdin.
+    if env::var_os(STAND_IN_VARIABLE).is_some() {
+        std::thread::spawn(|| {
+            _ = io::copy(&mut io::stdin(), &mut io::sink());
+            process::exit(0)
+        });
+    }
+    // Taken as they were typed: clap would drop a first `--`.
+    watch(&game, Role::Game, &Vec::from_iter(env::args_os().skip(2)))
+}
+
+/// What the game's program is started as.
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Game,
+    /// Of this file, or else of the game's first.
+    Editor(Option<&'a Path>),
+}
+
+/// Builds and starts the program, and sends it each change to its code until it ends.
+pub fn watch(game: &Game, role: Role, its_flags: &[OsString]) -> Result<ExitCode, String> {
+    let mut sources = Sources::watch(game.package.folder())?;
     let standard_library = rustc_print("target-libdir")?;
     // Windows has no such search path in a program, and is given it as the program starts.
     let search = format!("-Clink-arg=-Wl,-rpath,{standard_library}");
     let mut flags = [&["--bin", &game.program][..], &SHARED].concat();
     flags.extend(cfg!(unix).then_some(&*search));
     let program = loop {
-        match game.build(&flags, &[], false) {
+        let turn = take_turn(game);
+        let built = game.build(&flags, &[], false);
+        drop(turn);
+        match built {
             Ok(built) => break built,
             Err(_) => say("the game does not build; it starts once a change has mended that"),
         }
         while sources.next_change(Duration::MAX).is_none() {}
     };
-    let mut child = start(&game, &program.file, &standard_library)?;
-    let mut reloader = Reloader::new(&game, &program, &mut child);
+    // Windows would not let Play build a program that is running.
+    let copy = matches!(role, Role::Editor(_) if cfg!(windows))
+        .then(|| copy_of(&program.file))
+        .transpose()?;
+    let mut child =
+        start(game, copy.as_deref().unwrap_or(&program.file), role, its_flags, &standard_library)?;
+    let mut reloader = Reloader::new(game, &program, &mut child);
     if game.has_library {
         let source = fs::read_to_string(game.package.folder().join("src/lib.rs"));
         if source.is_ok_and(|source| !source.contains("reloadable!")) {
             say("for its code to reload, add `kineo::reloadable!(YourModel);` to src/lib.rs");
         }
         // The first build of the library is the slow one, so it does not wait for an edit.
+        let _turn = take_turn(game);
         let _ = reloader.build_with_cargo(&mut sources);
     } else {
         say("this game has no src/lib.rs, so its assets reload but its code does not");
     }
     loop {
         if let Some(status) = child.try_wait().map_err(|error| error.to_string())? {
-            let code = status.code().ok_or_else(|| format!("the game ended with {status}"))?;
-            return Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)));
+            return exit_code(status);
         }
         if let Some(change) = sources.next_change(GLANCE).filter(|_| game.has_library) {
             reloader.reload(change, &mut sources);
@@ -93,10 +122,38 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     }
 }
 
-fn start(game: &Game, program: &Path, standard_library: &str) -> Result<Child, String> {
+/// An editor and a game see the same change, and would write the same files at once. Cargo's own
+/// lock does not cover a call of rustc that is repeated.
+fn take_turn(game: &Game) -> Option<fs::File> {
+    fs::create_dir_all(&game.target_folder).ok()?;
+    fs::File::create(game.target_folder.join("kineo-dev.lock"))
+        .ok()
+        .filter(|file| file.lock().is_ok())
+}
+
+fn copy_of(program: &Path) -> Result<tempfile::TempPath, String> {
+    let copy = tempfile::Builder::new()
+        .suffix(consts::EXE_SUFFIX)
+        .tempfile_in(program.with_file_name("."));
+    let copy =
+        copy.map(|it| it.into_temp_path()).and_then(|copy| fs::copy(program, &copy).map(|_| copy));
+    copy.map_err(|error| format!("{} cannot be copied: {error}", program.display()))
+}
+
+fn start(
+    game: &Game,
+    program: &Path,
+    role: Role,
+    flags: &[OsString],
+    standard_library: &str,
+) -> Result<Child, String> {
     let mut command = Command::new(program);
-    // Taken as they were typed: clap would drop a first `--`.
-    command.args(env::args_os().skip(2)).stdin(Stdio::piped());
+    command.args(flags).stdin(Stdio::piped());
+    if let Role::Editor(file) = role {
+        let this = env::current_exe()
+            .map_err(|error| format!("this command cannot find itself: {error}"))?;
+        command.env(EDIT_VARIABLE, file.unwrap_or(".".as_ref())).env(COMMAND_VARIABLE, this);
+    }
     command.env(DEV_VARIABLE, "1").env("CARGO_MANIFEST_DIR", game.package.folder());
     if cfg!(windows) {
         let path = env::var_os("PATH").unwrap_or_default();
@@ -122,8 +179,13 @@ struct Reloader<'a> {
 impl<'a> Reloader<'a> {
     fn new(game: &'a Game, program: &Built, child: &mut Child) -> Reloader<'a> {
         let (engine, copies) = (stamp(&program.engine.0), game.target_folder.join("kineo-dev"));
-        // Windows keeps a library's file while it is loaded, so earlier runs leave theirs.
-        let _ = fs::remove_dir_all(&copies);
+        // Windows keeps a library's file while it is loaded, so earlier runs leave theirs. A new one
+        // may be on its way to an editor.
+        let is_old = |file: &PathBuf| {
+            stamp(file).1.and_then(|it| it.elapsed().ok()).is_some_and(|age| age.as_secs() > 60)
+        };
+        let files = fs::read_dir(&copies).into_iter().flatten().flatten().map(|entry| entry.path());
+        files.filter(is_old).for_each(|file| _ = fs::remove_file(file));
         Reloader {
             game,
             stdin: child.stdin.take(),
@@ -171,6 +233,7 @@ impl<'a> Reloader<'a> {
 
     fn reload(&mut self, change: Change, sources: &mut Sources) {
         self.tell(DevMessage::Building);
+        let _turn = take_turn(self.game);
         let news =
             self.build(&change, sources).and_then(|library| self.offer(&library, change.began));
         let news = news.unwrap_or_else(|cause| {

@@ -41,6 +41,12 @@ impl Kept {
         pieces.fold(false, |doubt, piece| doubt | untyped::follow(&mut piece.json, id_remap))
     }
 
+    /// The text of a field that is kept whole.
+    pub fn field(&self, field: &str) -> Option<&str> {
+        let is_it = |piece: &&Piece| matches!(&piece.path[..], [Key::Field(key)] if key == field);
+        self.0.as_ref()?.iter().find(is_it).map(|piece| piece.json.as_str())
+    }
+
     /// Whether anything is kept in or under this field.
     pub fn has(&self, field: &str) -> bool {
         let under =

@@ -1,6 +1,6 @@
 //! Graphs from the assets of a Pack, each with the prefabs that it names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kineo_core::asset::limit::{BYTES_LIMIT, MAX_BYTES};
@@ -11,6 +11,8 @@ use kineo_core::{Manifest, Warnings};
 use crate::builtin::PrefabBehaviour;
 use crate::error::Result;
 use crate::scene_file::gltf::from_model;
+use crate::scene_file::overrides::{self, Member, Override};
+use crate::tree::graph::ROOT;
 use crate::{Graph, GraphError, GraphErrorKind, Handle, scene_file};
 
 impl Graph {
@@ -19,11 +21,29 @@ impl Graph {
     /// Each [`PrefabBehaviour`] in it is replaced by a copy of what it names. If that did not
     /// load, it stays, with a warning.
     pub fn from_manifest(manifest: &Manifest, name: &str) -> Result<Graph> {
-        let mut loading =
-            PrefabLoader { manifest, files: BTreeMap::new(), open: Vec::new(), bytes: 0 };
-        loading.read(name)?;
-        loading.expand(name)
+        load(manifest, name, &[], false).map(|copy| copy.graph)
     }
+}
+
+/// A file with its prefabs copied in.
+#[derive(Clone)]
+pub struct Expanded {
+    /// Its entities.
+    pub graph: Graph,
+    /// How an override names each of them, if that was asked for.
+    pub origins: BTreeMap<Handle, Vec<Member>>,
+}
+
+pub fn load(
+    manifest: &Manifest,
+    name: &str,
+    overrides: &[Override],
+    traces: bool,
+) -> Result<Expanded> {
+    let (files, open) = Default::default();
+    let mut loader = PrefabLoader { manifest, files, open, bytes: 0, traces };
+    loader.read(name)?;
+    loader.expand(name, overrides)
 }
 
 struct PrefabLoader<'a> {
@@ -33,12 +53,16 @@ struct PrefabLoader<'a> {
     open: Vec<String>,
     /// The `bytes` of all files, as each is kept with its copies.
     bytes: u64,
+    traces: bool,
 }
 
 struct File {
+    /// Without its prefabs.
     graph: Graph,
-    /// The prefabs that are yet to be copied in, each with why it cannot be.
-    prefabs: Vec<(Handle, String, Option<GraphError>)>,
+    /// Why each that is missing is.
+    missing: BTreeMap<String, GraphError>,
+    /// With them and no overrides, once that has been needed.
+    plain: Option<Expanded>,
     size: Size,
 }
 
@@ -67,18 +91,18 @@ impl PrefabLoader<'_> {
         let graph = self.alone(name)?;
         let bytes = self.manifest.text(name).map_or(0, str::len) as u64;
         let mut size = Size { nodes: graph.records.len() as u64, bytes };
-        let mut prefabs = Vec::new();
+        let mut missing = BTreeMap::new();
         self.open.push(name.into());
-        for (node, PrefabBehaviour { scene }) in graph.all::<PrefabBehaviour>() {
-            let missing = match self.read(scene) {
+        for (_, PrefabBehaviour { scene }) in graph.all::<PrefabBehaviour>() {
+            match self.read(scene) {
                 Ok(Size { nodes, bytes }) => {
-                    size = Size { nodes: size.nodes + nodes, bytes: size.bytes + bytes };
-                    None
+                    size = Size { nodes: size.nodes + nodes, bytes: size.bytes + bytes }
                 }
-                Err(error) if error.kind() == GraphErrorKind::NotFound => Some(error),
+                Err(error) if error.kind() == GraphErrorKind::NotFound => {
+                    _ = missing.insert(scene.clone(), error)
+                }
                 Err(error) => return Err(error),
-            };
-            prefabs.push((node, scene.clone(), missing));
+            }
         }
         self.open.pop();
         self.bytes += size.bytes;
@@ -89,7 +113,7 @@ impl PrefabLoader<'_> {
             let message = format!("with its prefabs it unpacks to more than {BYTES_LIMIT}");
             return fault(GraphErrorKind::TooLarge, message);
         }
-        self.files.insert(name.into(), File { graph, prefabs, size });
+        self.files.insert(name.into(), File { graph, missing, plain: None, size });
         Ok(size)
     }
 
@@ -108,26 +132,106 @@ impl PrefabLoader<'_> {
 
     /// A file that has been read, with its prefabs copied in. Only the first copy of it has its
     /// warnings.
-    fn expand(&mut self, name: &str) -> Result<Graph> {
-        let File { mut graph, prefabs, size } = self.files.remove(name).expect("it has been read");
-        let (mut warnings, mut missing) = (graph.warnings.to_vec(), Warnings::default());
-        let own = warnings.len();
-        for (node, scene, fault) in prefabs {
-            graph.remove_behaviour::<PrefabBehaviour>(node);
-            if let Some(fault) = fault {
-                let what = || format!("{name}: a prefab is left out: {fault}");
-                missing.warn("missing-prefab", hash_name(&scene), what);
-                graph.add_behaviour(node, PrefabBehaviour::new(&scene))?;
-            } else {
-                let prefab = self.expand(&scene)?;
-                warnings.extend(prefab.warnings.iter().cloned());
-                graph.instantiate(&prefab, node).map_err(|error| error.with_file(name))?;
+    fn expand(&mut self, name: &str, overrides: &[Override]) -> Result<Expanded> {
+        let file = self.files.get_mut(name).expect("it has been read");
+        if let Some(plain) = file.plain.as_ref().filter(|_| overrides.is_empty()) {
+            return Ok(plain.clone());
+        }
+        let (mut graph, missing) = (file.graph.clone(), file.missing.clone());
+        let mut warnings = Warnings::default();
+        let own = std::mem::take(&mut file.graph.warnings);
+        graph.warnings = Arc::default();
+        let mut origins = if self.traces { self.origins(name, &graph) } else { BTreeMap::new() };
+        let mut inner = apply(overrides, &mut graph, name, &mut warnings);
+
+        let mut holders = Vec::from_iter(graph.all::<PrefabBehaviour>().map(|(node, _)| node));
+        holders.dedup();
+        for node in holders {
+            let (holder, outer) = (graph.record(node.slot).entity.clone(), inner.remove(&node));
+            graph
+                .remove_behaviours(node, |it: &PrefabBehaviour| self.files.contains_key(&it.scene));
+            for (scene, mut overrides) in overrides::prefabs(&holder) {
+                if !self.files.contains_key(scene) {
+                    let cause = missing
+                        .get(scene)
+                        .map_or(format!("{scene} is not loaded"), ToString::to_string);
+                    let what = || format!("{name}: a prefab is left out: {cause}");
+                    warnings.warn("missing-prefab", hash_name(scene), what);
+                    continue;
+                }
+                overrides.extend(outer.iter().flatten().cloned());
+                let prefab = self.expand(scene, &overrides)?;
+                prefab.graph.warnings.iter().for_each(|warning| warnings.relay(warning));
+                let copy = graph
+                    .instantiate(&prefab.graph, node)
+                    .map_err(|error| error.with_file(name))?;
+                let above = origins.get(&node).cloned().unwrap_or_default();
+                for ((old, _), (new, _)) in
+                    prefab.graph.walk(ROOT).zip(graph.walk(copy.slot)).take_while(|_| self.traces)
+                {
+                    let within = prefab.origins.get(&prefab.graph.handle(old));
+                    origins.extend(
+                        within.map(|within| (graph.handle(new), [&above[..], within].concat())),
+                    );
+                }
             }
         }
-        warnings.extend_from_slice(&graph.warnings[own..]);
+        let all = [&own[..], warnings.all(), &graph.warnings].concat();
         (graph.events, graph.motion.changing, graph.warnings) = Default::default();
-        self.files.insert(name.into(), File { graph: graph.clone(), prefabs: Vec::new(), size });
-        graph.warnings = Arc::new([&warnings, missing.all()].concat());
-        Ok(graph)
+        let mut expanded = Expanded { graph, origins };
+        if let Some(file) = self.files.get_mut(name).filter(|_| overrides.is_empty()) {
+            file.plain = Some(expanded.clone());
+        }
+        expanded.graph.warnings = Arc::new(all);
+        Ok(expanded)
     }
+
+    /// An id that the file does not spell out was drawn at random, and changes as the file does.
+    fn origins(&self, name: &str, graph: &Graph) -> BTreeMap<Handle, Vec<Member>> {
+        let text = self.manifest.text(name).filter(|_| self.manifest.mesh(name).is_none());
+        let numbers = text.unwrap_or_default().split(|it: char| !it.is_ascii_digit());
+        let written = BTreeSet::from_iter(numbers.filter_map(|it| it.parse::<u64>().ok()));
+        let origin = |(slot, _)| {
+            let entity = &graph.record(slot).entity;
+            let name = entity.name().filter(|_| !written.contains(&entity.id.0));
+            (
+                graph.handle(slot),
+                vec![name.map_or(Member::Id(entity.id), |name| Member::Name(name.into()))],
+            )
+        };
+        graph.walk(ROOT).map(origin).collect()
+    }
+}
+
+/// Applies the overrides of a file's own entities, and gives those for the prefabs that it holds.
+fn apply(
+    overrides: &[Override],
+    graph: &mut Graph,
+    name: &str,
+    warnings: &mut Warnings,
+) -> BTreeMap<Handle, Vec<Override>> {
+    let mut inner: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for it in overrides {
+        let applied = match (it.of[0].find(graph), &it.of[1..]) {
+            (Some(node), []) => it.apply(graph, node),
+            (Some(node), rest) if graph.behaviour::<PrefabBehaviour>(node).is_some() => {
+                inner.entry(node).or_default().push(Override { of: rest.into(), ..it.clone() });
+                continue;
+            }
+            (Some(node), _) => {
+                Err(format!("{} holds no prefab", graph.record(node.slot).entity.title()))
+            }
+            (None, _) => Err(match &it.of[0] {
+                Member::Id(id) => format!("it has no entity {id}"),
+                Member::Name(name) => format!("it has no entity named {name:?}"),
+            }),
+        };
+        match applied {
+            Ok(told) => told.iter().for_each(|warning| warnings.relay(warning)),
+            Err(cause) => warnings.warn("lost-override", hash_name(&cause), || {
+                format!("{name}: a copy's override is left out: {cause}")
+            }),
+        }
+    }
+    inner
 }

@@ -4,19 +4,21 @@
 //!   field of an entity goes in both.
 //! - `kept` holds unknown fields so that they are written back, `unread` finds those that serde
 //!   hides, and `names` suggests what an unknown type was meant to be.
-//! - `load` makes a Graph from a Pack's assets, with the prefabs that it names.
+//! - `load` makes a Graph from a Pack's assets, with the prefabs that it names and their
+//!   `overrides`.
 //! - `gltf` and `tristeon` import other formats. A new importer goes beside them.
 
 mod gltf;
-pub(crate) mod json;
+pub mod json;
 mod kept;
-mod load;
+pub(crate) mod load;
 mod names;
-mod parts;
-mod read;
+pub(crate) mod overrides;
+pub(crate) mod parts;
+pub(crate) mod read;
 pub mod tristeon;
 mod unread;
-mod write;
+pub(crate) mod write;
 
 use kineo_core::asset::limit::MAX_NESTING;
 

@@ -11,16 +11,16 @@ use kineo_core::serial::register;
 use kineo_core::{Rng, Warnings};
 use serde::Deserialize;
 
-use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, parts, unread};
+use super::{Kept, UNKNOWN_BUILT_IN, VERSION, names, overrides, parts, unread};
 use crate::behaviour::{Held, Unknown, Value};
-use crate::builtin;
+use crate::builtin::{self, PrefabBehaviour};
 use crate::factory::{Factory, Registered};
 use crate::scene_file::json;
 use crate::scene_file::json::{Fault, Form, Json, Key, NOWHERE, Reader, Unread, from_json};
 use crate::tree::entity::Rare;
 use crate::tree::handle::ID_LIMIT;
 use crate::tree::prefab::FlatTree;
-use crate::{Behaviour, ContainerKind, Entity, Graph, InstanceId, Part};
+use crate::{Behaviour, ContainerKind, Entity, Graph, GraphError, InstanceId, Part};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -254,7 +254,12 @@ impl<'t> Loader<'t> {
             return self.unknown_behaviour(object);
         };
         let mut kept = Kept::default();
-        let reserved = &["instanceID", "typeID"];
+        let mut reserved = &["instanceID", "typeID", overrides::KEY][..2];
+        if let Some(list) = object.get(overrides::KEY).filter(|_| name == PrefabBehaviour::NAME) {
+            overrides::check(list)?;
+            kept.add_field(overrides::KEY, list);
+            reserved = &["instanceID", "typeID", overrides::KEY];
+        }
         let write = |value: &Value| value.inner.to_json(Form::Memory).ok();
         let value =
             self.typed(name, object, reserved, (&mut kept, &Vec::new), factory.read, write)?;
@@ -322,6 +327,14 @@ impl<'t> Loader<'t> {
             ContainerKind::Array
         }))
     }
+}
+
+/// Reads an entity without its children, and gives the warnings of it.
+pub fn entity(text: &str, is_root: bool) -> std::result::Result<(Entity, Warnings), GraphError> {
+    let root = json::parse(text).map_err(|fault| fault.in_text(text, None))?;
+    let mut loader = Loader::new(text, &root, None);
+    let entity = loader.own_fields(&root, is_root);
+    Ok((entity.map_err(|fault| fault.in_text(text, Some(&root)))?, loader.warnings))
 }
 
 /// Reads an object, and takes the fields that it lacks from `defaults`.

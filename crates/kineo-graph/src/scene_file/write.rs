@@ -77,7 +77,7 @@ impl<'g> Writer<'g> {
     }
 
     #[inline(never)]
-    fn own_fields(&mut self, entity: &'g Entity) -> Result<Vec<Field<'g>>, Fault> {
+    pub fn own_fields(&mut self, entity: &'g Entity) -> Result<Vec<Field<'g>>, Fault> {
         let rare = entity.rare.as_deref();
         let plain = [
             (

@@ -116,7 +116,22 @@ impl Graph {
 
     /// Takes away a node's first behaviour of the type `T`.
     pub fn remove_behaviour<T: Behaviour>(&mut self, node: Handle) -> Option<T> {
-        let at = self.index_of::<T>(node)?;
+        self.remove_at(node, self.index_of::<T>(node)?)
+    }
+
+    /// Takes away those of the type `T` that pass a test.
+    pub(crate) fn remove_behaviours<T: Behaviour>(
+        &mut self,
+        node: Handle,
+        test: impl Fn(&T) -> bool,
+    ) {
+        let passes = |held: &Held| held.value.cast().is_some_and(&test);
+        while let Some(at) = self.record(node.slot).entity.behaviours.iter().position(passes) {
+            self.remove_at::<T>(node, at);
+        }
+    }
+
+    fn remove_at<T: Behaviour>(&mut self, node: Handle, at: usize) -> Option<T> {
         let held = self.record_mut(node.slot).entity.behaviours.edit(|all| all.remove(at));
         self.ids.remove(held.id.0, node.slot);
         if self.index_of::<T>(node).is_none() {

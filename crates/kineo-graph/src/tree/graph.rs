@@ -233,7 +233,7 @@ impl Graph {
     /// The names of the assets that its behaviours need, sorted.
     pub fn assets(&self) -> Vec<String> {
         let behaviours = self.records.iter().flat_map(|record| record.entity.behaviours.iter());
-        let names = behaviours.flat_map(|held| held.value.inner.asset_names());
+        let names = behaviours.flat_map(crate::scene_file::overrides::assets);
         let wanted = names.filter(|name| !name.is_empty() && !BUILT_IN.contains(&name.as_str()));
         wanted.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }

@@ -10,7 +10,7 @@
 //! A new operation that adds, moves or removes nodes must go through `change` too.
 
 pub(crate) mod change;
-mod children;
+pub(crate) mod children;
 pub(crate) mod container;
 mod edit;
 pub(crate) mod entity;

@@ -68,6 +68,36 @@ impl Graph {
         Handle { slot, generation }
     }
 
+    /// Gives a node of the scene another entity, with no hook called. It keeps its place and its
+    /// children, and its name need not be free.
+    pub(crate) fn replace_entity(&mut self, node: Handle, mut entity: Entity) {
+        let (slot, old) = (node.slot, &self.record(node.slot).entity);
+        let has_moved = old.parts != entity.parts || old.moving != entity.moving;
+        let children = (old.container_kind() != entity.container_kind())
+            .then(|| Vec::from_iter(self.children(node)));
+        let layer = std::mem::replace(&mut entity.layer, old.layer);
+        self.quit_scene(slot);
+        let old = std::mem::take(&mut self.record_mut(slot).entity);
+        old.ids().for_each(|id| self.ids.remove(id.0, slot));
+        let ids = entity.behaviours.iter_mut().map(|held| &mut held.id);
+        let olds = old.ids().chain(std::iter::repeat(InstanceId::NONE));
+        for (id, old) in [&mut entity.id].into_iter().chain(ids).zip(olds) {
+            *id = if *id == InstanceId::NONE { old } else { *id };
+        }
+        _ = self.claim_ids(&mut entity);
+        entity.ids().for_each(|id| self.ids.insert(id.0, slot));
+        self.record_mut(slot).entity = entity;
+        self.join_scene(slot);
+        _ = self.set_layer(node, layer);
+        if let Some(children) = children {
+            self.arrange(slot, children);
+            self.note_new_rank(slot);
+        }
+        if has_moved {
+            self.touch_subtree(slot);
+        }
+    }
+
     /// Frees a node that is out of the scene.
     pub(crate) fn free_slot(&mut self, slot: u32) {
         let generation = self.empty(slot);

@@ -5,7 +5,7 @@
 //! there.
 
 pub(crate) mod motion;
-mod place;
+pub(crate) mod place;
 pub(crate) mod static_cache;
 
 use kineo_core::{Group, Id, Node};

@@ -2,17 +2,18 @@
 //!
 //! A `session` holds the game still, moves it through its history and swaps its code, with the
 //! Model carried over by `migrate`. `watch` hears of new builds and changed assets, and the
-//! `inspector` is the session's face.
+//! `inspector` is the session's face. Each new build is a `library`. The editor uses `tooling`.
 
 mod inspector;
+mod library;
 mod migrate;
 mod session;
 #[cfg(test)]
 mod tests;
+pub mod tooling;
 mod watch;
 
 use std::io::Write;
-use std::path::Path;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -21,13 +22,13 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use self::inspector::Inspector;
+use self::library::GameLibrary;
 use self::session::{Mode, Session};
 use self::watch::AssetWatch;
 use crate::dev_protocol::{DEV_VARIABLE, DevMessage};
 use crate::error::Error;
 use crate::host::Host;
 use crate::platform::tools::{Due, Tools};
-use crate::simulation::program::Build;
 
 /// A CPU that draws would take half of its time from the compiler, so it waits this long before
 /// each frame of a build.
@@ -50,8 +51,8 @@ pub fn start(host: &mut Host) -> Option<Box<dyn Tools>> {
     std::env::var_os(DEV_VARIABLE).filter(|_| host.timeline.tape.is_some())?;
     Some(Box::new(Dev {
         session: Session::new(host),
-        news: watch::news(),
-        assets: AssetWatch::new(&host.simulation.library, &mut host.diagnostics.warnings),
+        news: watch::news(|| {}),
+        assets: AssetWatch::new(&host.simulation.library, &mut host.diagnostics.warnings, || {}),
         inspector: None,
         is_drawing: false,
         has_drawn: false,
@@ -61,24 +62,6 @@ pub fn start(host: &mut Host) -> Option<Box<dyn Tools>> {
 
 fn log(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
-}
-
-/// Loads a build of the game for good: snapshots, Scenes and the names of types still point into
-/// earlier ones.
-#[allow(unsafe_code, reason = "a library's code cannot be checked by the compiler")]
-fn load(path: &Path) -> Result<Build, String> {
-    // SAFETY: `kineo dev` built it from the game that is running, whose code is trusted.
-    let library = unsafe { libloading::Library::new(path) };
-    // Windows refuses, and leaves it for `kineo dev` to delete.
-    let _ = std::fs::remove_file(path);
-    let library = Box::leak(Box::new(library.map_err(|error| error.to_string())?));
-    // SAFETY: `reloadable!` gives the symbol this type, and `kineo dev` sends only libraries that
-    // were linked with the very kineo that this program was, so that all layouts agree.
-    let build = unsafe { library.get::<fn() -> Build>(b"kineo_build") };
-    build.map(|build| build()).map_err(|_| {
-        "the game's lib.rs does not name its Model; add `kineo::reloadable!(YourModel);` to it"
-            .into()
-    })
 }
 
 impl Dev {
@@ -95,7 +78,8 @@ impl Dev {
                 DevMessage::Building | DevMessage::Unchanged => {}
                 DevMessage::Failed(cause) => self.session.refuse(cause),
                 DevMessage::Built { library, saved } => {
-                    match load(&library).and_then(|build| self.session.reload(host, build)) {
+                    let build = GameLibrary::open(&library).and_then(|it| it.build());
+                    match build.and_then(|build| self.session.reload(host, build)) {
                         Ok(()) => {
                             let millis = saved.elapsed().unwrap_or_default().as_millis();
                             self.tell(format!("reloaded in {millis} ms"));

@@ -14,19 +14,23 @@ use crate::dev_protocol::DevMessage;
 /// How long files must have been left alone to count as written.
 const QUIET: Duration = Duration::from_millis(100);
 
-/// It is disconnected once `kineo dev` has ended.
-pub fn news() -> Receiver<DevMessage> {
+/// It is disconnected once `kineo dev` has ended. `wake` is called for each message, and then.
+pub fn news(wake: impl Fn() + Send + 'static) -> Receiver<DevMessage> {
     let (sender, news) = channel();
     std::thread::spawn(move || {
         let lines = std::io::stdin().lines().map_while(Result::ok);
-        lines.filter_map(|line| serde_json::from_str(&line).ok()).try_for_each(|it| sender.send(it))
+        let messages = lines.filter_map(|line| serde_json::from_str(&line).ok());
+        messages.map_while(|it| sender.send(it).ok()).for_each(|()| wake());
+        drop(sender);
+        wake();
     });
     news
 }
 
+/// Hears of changes to the files of a Library.
 pub struct AssetWatch {
     _watcher: RecommendedWatcher,
-    folder: PathBuf,
+    folders: Vec<PathBuf>,
     events: Receiver<(Instant, Vec<PathBuf>)>,
     /// Files, and folders of which any file may have changed.
     touched: BTreeSet<PathBuf>,
@@ -34,8 +38,12 @@ pub struct AssetWatch {
 }
 
 impl AssetWatch {
-    /// `None` unless the assets are in a folder.
-    pub fn new(library: &Library, warnings: &mut Warnings) -> Option<AssetWatch> {
+    /// `None` unless the assets are in a folder. `wake` is called at each change.
+    pub fn new(
+        library: &Library,
+        warnings: &mut Warnings,
+        wake: impl Fn() + Send + 'static,
+    ) -> Option<AssetWatch> {
         let folder = library.source().folder()?;
         let warn = |error| {
             warnings.warn("assets-unwatched", 0, || {
@@ -45,12 +53,17 @@ impl AssetWatch {
                 )
             })
         };
-        AssetWatch::of(folder).map_err(warn).ok()
+        AssetWatch::of([folder].into_iter().chain(library.source().stand_ins()), wake)
+            .map_err(warn)
+            .ok()
     }
 
-    fn of(folder: &Path) -> notify::Result<AssetWatch> {
-        let (folder, (sender, events)) = (folder.canonicalize()?, channel());
-        let all = vec![folder.clone()];
+    fn of<'a>(
+        folders: impl Iterator<Item = &'a Path>,
+        wake: impl Fn() + Send + 'static,
+    ) -> notify::Result<AssetWatch> {
+        let folders = folders.map(Path::canonicalize).collect::<Result<Vec<_>, _>>()?;
+        let (all, (sender, events)) = (folders.clone(), channel());
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let paths = match event {
                 Ok(event) if event.kind.is_access() => return,
@@ -58,10 +71,16 @@ impl AssetWatch {
                 _ => all.clone(),
             };
             let _ = sender.send((Instant::now(), paths));
+            wake();
         })?;
-        watcher.watch(&folder, RecursiveMode::Recursive)?;
+        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
         let (touched, touched_at) = (BTreeSet::new(), Instant::now());
-        Ok(AssetWatch { _watcher: watcher, folder, events, touched, touched_at })
+        Ok(AssetWatch { _watcher: watcher, folders, events, touched, touched_at })
+    }
+
+    /// Whether some writing has been seen that [`AssetWatch::changes`] has yet to tell of.
+    pub fn is_waiting(&self) -> bool {
+        !self.touched.is_empty()
     }
 
     /// Once some writing has ended: a test of whether it may have reached the file of a name.
@@ -73,7 +92,9 @@ impl AssetWatch {
         if self.touched.is_empty() || self.touched_at.elapsed() < QUIET {
             return None;
         }
-        let (folder, touched) = (self.folder.clone(), std::mem::take(&mut self.touched));
-        Some(move |name: &str| folder.join(name).ancestors().any(|path| touched.contains(path)))
+        let (folders, touched) = (self.folders.clone(), std::mem::take(&mut self.touched));
+        Some(move |name: &str| {
+            folders.iter().any(|it| it.join(name).ancestors().any(|path| touched.contains(path)))
+        })
     }
 }

@@ -6,6 +6,7 @@ use super::events::Events;
 
 /// The system's clipboard.
 pub trait SystemClipboard: Send {
+    /// Replaces what it holds.
     fn copy(&mut self, text: &str);
     /// `None` if it cannot be reached. One that delivers what is pasted by itself gives an empty text.
     fn paste(&mut self) -> Option<String>;

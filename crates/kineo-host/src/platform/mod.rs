@@ -12,7 +12,7 @@ mod web;
 #[cfg(not(target_family = "wasm"))]
 use self::native as system;
 #[cfg(feature = "dev")]
-pub(crate) use self::native::window::tools;
+pub(crate) use self::native::window::{desktop, tools};
 #[cfg(not(target_family = "wasm"))]
 pub use self::native::{launch::play, stack::with_main_stack};
 #[cfg(not(target_family = "wasm"))]

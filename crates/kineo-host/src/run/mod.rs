@@ -35,9 +35,13 @@ pub fn exit_code(result: Result<(), impl Display>) -> ExitCode {
 
 /// The assets in `folder`, or else wherever the game keeps them.
 pub(crate) fn assets(folder: Option<&Path>) -> Result<Source, Error> {
-    folder
-        .map_or_else(Source::find, Source::open)
-        .map_err(|fault| Error::new(ErrorKind::Assets, fault))
+    let source = folder.map_or_else(Source::find, Source::open);
+    #[cfg(feature = "dev")]
+    let source = match std::env::var_os(crate::STAND_IN_VARIABLE) {
+        Some(stand_ins) => source.and_then(|source| source.with_stand_ins(stand_ins.as_ref())),
+        None => source,
+    };
+    source.map_err(|fault| Error::new(ErrorKind::Assets, fault))
 }
 
 fn seed(flags: &Flags) -> u64 {

@@ -63,6 +63,13 @@ pub fn check() -> Result<(), String> {
     REGISTER.iter().try_for_each(|(name, entries)| clash(name, entries))
 }
 
+/// The names, without aliases, of the types whose factory is an `F`.
+pub fn names<F: 'static>() -> impl Iterator<Item = &'static str> {
+    let has =
+        |name: &str, entry: &Entry| entry.name == name && (entry.factory as &dyn Any).is::<F>();
+    REGISTER.iter().filter(move |(name, all)| all.iter().any(|it| has(name, it))).map(|it| *it.0)
+}
+
 /// The factory of the type with this name or alias, if it has one that is an `F`.
 pub fn factory<F: 'static>(name: &str) -> Result<Option<&'static F>, String> {
     let Some(entries) = REGISTER.get(name) else { return Ok(None) };

@@ -81,7 +81,7 @@ impl<'de> de::VariantAccess<'de> for Reader<'_> {
 }
 
 /// A key, which may stand for a number or for an enum's variant.
-struct MapKey<'t>(&'t str);
+pub struct MapKey<'t>(pub &'t str);
 
 macro_rules! numeric_keys {
     ($($method:ident)*) => {$(

@@ -11,8 +11,11 @@ use super::{Fault, Field, Json, Value};
 
 pub const CHANNELS: &[&str] = &["r", "g", "b", "a"];
 
-static ONE: Json =
-    Json { at: super::NOWHERE, value: Value::Number(std::borrow::Cow::Borrowed("1")) };
+static ONE: Json = Json {
+    at: super::NOWHERE,
+    end: super::NOWHERE,
+    value: Value::Number(std::borrow::Cow::Borrowed("1")),
+};
 
 /// Reads a plain value. Fields that it does not have are ignored.
 pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, Fault> {

@@ -3,6 +3,8 @@
 //! Numbers stay as text until their type is known, so none is ever rounded twice, and those that
 //! nothing reads are written back as they were.
 
+#![allow(missing_docs, reason = "only the editor sees these from outside")]
+
 mod access;
 mod de;
 mod parse;
@@ -14,6 +16,7 @@ use std::fmt;
 
 use kineo_core::asset::limit::MAX_NESTING;
 
+pub(crate) use self::access::MapKey;
 pub use self::de::{Reader, Unread, from_json};
 pub use self::parse::parse;
 pub use self::print::print;
@@ -27,6 +30,8 @@ pub const NOWHERE: u32 = u32::MAX;
 pub struct Json<'a> {
     /// The offset of its first byte.
     pub at: u32,
+    /// The offset after its last.
+    pub end: u32,
     pub value: Value<'a>,
 }
 
@@ -50,12 +55,12 @@ impl PartialEq for Json<'_> {
 
 impl<'a> From<Value<'a>> for Json<'a> {
     fn from(value: Value<'a>) -> Self {
-        Json { at: NOWHERE, value }
+        Json { at: NOWHERE, end: NOWHERE, value }
     }
 }
 
 /// One step into a value.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Key {
     Field(String),
     Index(u32),
@@ -88,6 +93,31 @@ impl<'a> Json<'a> {
 
     pub fn str(&self) -> Result<&str, Fault> {
         if let Value::Text(text) = &self.value { Ok(text) } else { Err(self.not("a string")) }
+    }
+
+    /// A copy that borrows from no text.
+    pub fn to_static(&self) -> Json<'static> {
+        let own = |text: &Cow<str>| Cow::Owned(text.to_string());
+        Json::from(match &self.value {
+            Value::Null => Value::Null,
+            Value::Bool(truth) => Value::Bool(*truth),
+            Value::Number(number) => Value::Number(own(number)),
+            Value::Text(text) => Value::Text(own(text)),
+            Value::List(items) => Value::List(items.iter().map(Json::to_static).collect()),
+            Value::Object(fields) => Value::Object(
+                fields.iter().map(|(key, json)| (own(key), json.to_static())).collect(),
+            ),
+        })
+    }
+
+    /// Gives an object's field a value.
+    pub fn set(&mut self, key: &str, json: Json<'a>) {
+        if let Value::Object(fields) = &mut self.value {
+            match fields.iter_mut().find(|(name, _)| name == key) {
+                Some((_, old)) => *old = json,
+                None => fields.push((key.to_owned().into(), json)),
+            }
+        }
     }
 
     /// How many levels of lists and objects it has.

@@ -81,7 +81,7 @@ impl<'a> Parser<'a> {
             Ok(Some(Token::OpenBrace)) => self.object(depth + 1),
             _ => self.scalar(),
         };
-        Ok(Json { at, value: value? })
+        Ok(Json { at, value: value?, end: self.scanner.token_end() as u32 })
     }
 
     fn scalar(&mut self) -> Result<Value<'a>, Fault> {

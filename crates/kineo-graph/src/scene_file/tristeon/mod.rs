@@ -49,7 +49,7 @@ pub fn guid(meta: &str) -> Option<u32> {
 }
 
 /// Ours have a `version`, and may have kept a `typeID` of theirs.
-pub(super) fn is_tristeon(root: &Json) -> bool {
+pub(crate) fn is_tristeon(root: &Json) -> bool {
     root.get("version").is_none() && type_id(root).is_ok_and(|name| name.starts_with("Tristeon::"))
 }
 

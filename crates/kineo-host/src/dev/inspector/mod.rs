@@ -6,7 +6,7 @@
 mod controls;
 mod flight;
 pub(super) mod outline;
-mod painter;
+pub(super) mod painter;
 mod tabs;
 
 use std::sync::Arc;
@@ -76,7 +76,8 @@ pub struct Inspector {
     wish: Option<Wish>,
 }
 
-fn context() -> egui::Context {
+/// A dark one, with our fonts.
+pub fn context() -> egui::Context {
     let (context, mut fonts) = (egui::Context::default(), FontDefinitions::empty());
     let faces = [
         (FontFamily::Proportional, dejavu::sans::regular()),

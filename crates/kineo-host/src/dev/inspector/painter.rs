@@ -4,6 +4,7 @@ use egui::{ClippedPrimitive, Context, FullOutput, TexturesDelta};
 use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use kineo_render::Finished;
 
+/// What egui has made for a frame, and its renderer.
 #[derive(Default)]
 pub struct Painter {
     /// With the device and the format that it was made for.
@@ -16,6 +17,7 @@ pub struct Painter {
 }
 
 impl Painter {
+    /// Takes a pass's output, for the next frame.
     pub fn take(&mut self, context: &Context, output: FullOutput) {
         self.scale = output.pixels_per_point;
         self.shapes = context.tessellate(output.shapes, self.scale);
@@ -27,10 +29,12 @@ impl Painter {
         std::mem::take(&mut self.is_lost)
     }
 
+    /// Lets go of a GPU that has been lost.
     pub fn drop_gpu(&mut self) {
         self.is_lost |= self.renderer.take().is_some();
     }
 
+    /// Draws the last output.
     pub fn draw(&mut self, &Finished { device, queue, view, format }: &Finished) {
         let (renderer, its_device, its_format) = self.renderer.get_or_insert_with(|| {
             (Renderer::new(device, format, RendererOptions::default()), device.clone(), format)

@@ -4,6 +4,7 @@ use winit::event_loop::EventLoop;
 
 use crate::error::{Error, ErrorKind};
 
+/// Opens the connection, once in a process.
 pub fn connect() -> Result<EventLoop<()>, Error> {
     check_display()?;
     let mut builder = EventLoop::builder();
@@ -22,6 +23,7 @@ pub fn connect() -> Result<EventLoop<()>, Error> {
     })
 }
 
+/// The error for a window that could not be made.
 pub fn no_window(error: impl ToString) -> Error {
     no_display(&cause_of(error))
 }

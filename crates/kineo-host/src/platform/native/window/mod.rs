@@ -12,6 +12,16 @@ mod screen_reader;
 pub mod tools;
 mod x11;
 
+/// The parts of a window that the editor has too.
+#[cfg(feature = "dev")]
+pub mod desktop {
+    pub use super::clipboard::Desktop as Clipboard;
+    pub use super::display::{connect, no_window};
+    pub use super::x11::{X11, is_server_lost};
+    pub use crate::platform::native::process::random_seed;
+    pub use crate::platform::native::signals::{is_asked_to_end, listen as listen_for_signals};
+}
+
 use std::time::Instant;
 
 use glam::{Vec2, vec2};

@@ -58,6 +58,8 @@ pub type Hire<J, R> = Arc<dyn Fn(Pulse) -> Box<dyn FnMut(J) -> R> + Send + Sync>
 
 struct Ticketed<T>(u64, T);
 
+type Queue<J> = Arc<Mutex<Receiver<Ticketed<J>>>>;
+
 struct Worker {
     thread: JoinHandle<()>,
     pulse: Pulse,
@@ -73,7 +75,7 @@ pub struct Workers<J, R> {
     pub losses: Losses,
     hire: Hire<J, R>,
     workers: Vec<Worker>,
-    jobs: (Sender<Ticketed<J>>, Arc<Mutex<Receiver<Ticketed<J>>>>),
+    jobs: (Sender<Ticketed<J>>, Queue<J>),
     results: (Sender<Ticketed<R>>, Receiver<Ticketed<R>>),
     done: BTreeMap<u64, Result<R, Hang>>,
     next_ticket: u64,
