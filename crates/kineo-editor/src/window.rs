@@ -75,7 +75,14 @@ impl App {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), String> {
-        let (title, size) = (self.editor.title(), LogicalSize::new(1280, 720));
+        let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
+        let room = monitor
+            .map(|it| it.size().to_logical::<u32>(it.scale_factor()))
+            .filter(|it| it.width.min(it.height) >= 400);
+        let size = room.map_or((1280, 720), |it| {
+            (it.width.min(1280.max(it.width * 4 / 5)), it.height.min(720.max(it.height * 4 / 5)))
+        });
+        let (title, size) = (self.editor.title(), LogicalSize::<u32>::from(size));
         let attributes = Window::default_attributes().with_title(&title).with_inner_size(size);
         let window =
             event_loop.create_window(attributes.with_min_inner_size(LogicalSize::new(640, 400)));

@@ -74,9 +74,9 @@ pub use kineo_core::{Audit, register_custom};
 pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
-    ColliderShape2d, Emitter2dBehaviour, EmitterBehaviour, FlipbookBehaviour, Light2dBehaviour,
-    LightBehaviour, MaterialSettings, MeshBehaviour, PrefabBehaviour, SpeakerBehaviour,
-    SpriteBehaviour, TileMapBehaviour, TileSheet,
+    ColliderShape2d, DrawSettings, Emitter2dBehaviour, EmitterBehaviour, EmitterSheet,
+    FlipbookBehaviour, Light2dBehaviour, LightBehaviour, MaterialSettings, MeshBehaviour,
+    PrefabBehaviour, SpeakerBehaviour, SpriteBehaviour, TileMapBehaviour, TileSheet,
 };
 pub use kineo_graph::{
     Behaviour, Container, ContainerKind, CustomContainer, Entity, Event, EventKind, Graph,

@@ -155,6 +155,10 @@ impl Game for Caverns {
         }
     }
 
+    fn audit(&self, audit: &mut Audit) {
+        audit.goal("won", self.won);
+    }
+
     fn view(&self) -> Scene {
         let playing = self.screen == Screen::Playing;
         let music = Speaker::new(Id::new("music", 0), art::MUSIC).with_gain(self.record.music);

@@ -144,6 +144,10 @@ impl Game for Islands {
         commands
     }
 
+    fn audit(&self, audit: &mut Audit) {
+        audit.goal("won", self.won);
+    }
+
     fn view(&self) -> Scene {
         view::scene(self)
     }

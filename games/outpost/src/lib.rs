@@ -105,6 +105,10 @@ impl Game for Outpost {
         sounds.into_iter().map(Command::from).collect()
     }
 
+    fn audit(&self, audit: &mut Audit) {
+        audit.goal("won", self.won);
+    }
+
     fn view(&self) -> Scene {
         match self.screen {
             Screen::Playing => self

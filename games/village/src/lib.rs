@@ -88,6 +88,12 @@ impl Game for Village {
         commands
     }
 
+    fn audit(&self, audit: &mut Audit) {
+        let fits = self.world.all().all(|(_, it): (_, &Store)| it.used <= it.room);
+        audit.invariant("no store holds more than fits", fits);
+        audit.goal("the chest is full", self.chest().is_some_and(Store::is_full));
+    }
+
     fn view(&self) -> Scene {
         let sky = Sky::gradient(Color::rgb(0.35, 0.55, 1.0), HAZE, Color::rgb(0.4, 0.45, 0.3));
         let mut scene = Scene::new(self.world.cameras().pop().unwrap_or_default())

@@ -112,6 +112,10 @@ impl Game for Warren {
         commands
     }
 
+    fn audit(&self, audit: &mut Audit) {
+        audit.goal("won", self.won);
+    }
+
     fn view(&self) -> Scene {
         let is_playing = self.screen == Screen::Playing;
         let track =

@@ -124,6 +124,8 @@ fn a_new_game_is_edited_while_it_runs_and_is_then_shipped() {
     project.test();
     a_custom_node_reloads(&project);
     village_reloads(&project);
+    a_level_is_built_and_played(&project);
+    a_bug_is_found_and_the_saves_are_left_alone(&project);
 }
 
 const FLOOR: (i16, i16) = (60, 62);
@@ -253,6 +255,104 @@ fn village_reloads(project: &Project) {
     desktop.hear("reloaded in ");
     assert_eq!(ask(&desktop), moved.strip_suffix(" })").unwrap().to_owned() + ", naps: 0 })");
     close(desktop);
+}
+
+/// The editor's window is 1024 by 720, and the game's covers only its menus.
+fn a_level_is_built_and_played(project: &Project) {
+    let report = "for (_, door) in self.world.all::<Door>() { println!(\"{}\", door.angle); }
+        println!(\"{} entities\", self.world.descendants(self.world.root()).count()); }
+    fn step(";
+    project.edit(LIB, "    }\n\n    fn step(", report);
+    let desktop = Desktop::run(&mut project.command(KINEO, "edit farm.scene -- --size 160x40"));
+    desktop.hear("editing");
+    desktop.wait_for_focus();
+    let click = |(x, y): (u16, u16)| desktop.xdotool(&format!("mousemove {x} {y} click 1"));
+    let enter = |words: &str| desktop.xdotool(&format!("type {words}\n"));
+    let set = |field, words| {
+        click(field);
+        enter(words);
+    };
+    let place = |name: &str, (x, y): (u16, u16)| {
+        click((370, 575));
+        desktop.xdotool("key ctrl+a");
+        enter(name);
+        desktop.xdotool(&format!(
+            "mousemove 278 625 mousedown 1 mousemove 300 500 mousemove {x} {y} mouseup 1"
+        ));
+    };
+    place("cube", (400, 300));
+    // The gizmo's x axis.
+    wait_for("the gizmo", || {
+        (300..330)
+            .any(|y| desktop.pixel(450, y)[0] > 200 && desktop.pixel(450, y)[2] < 120)
+            .then_some(())
+    });
+    set((850, 430), "door");
+    set((830, 498), "0.25");
+    desktop.xdotool("key ctrl+p");
+    enter("gate");
+    place("gate.scene", (550, 400));
+    // The second copy overrides the angle.
+    click((755, 88));
+    set((830, 565), "0.5");
+    desktop.xdotool("key ctrl+s");
+    desktop.hear("saved farm.scene");
+    let read = |name: &str| fs::read_to_string(project.path("assets").join(name)).unwrap();
+    assert!(
+        read("prefabs/gate.scene").contains("\"angle\": 0.25"),
+        "{}",
+        read("prefabs/gate.scene")
+    );
+    assert_eq!(
+        read("farm.scene").matches("prefabs/gate.scene").count(),
+        2,
+        "{}",
+        read("farm.scene")
+    );
+
+    // The game has what is not saved, too.
+    set((830, 565), "0.75");
+    desktop.xdotool("key F5 Return");
+    let played = || [(); 3].map(|()| desktop.line());
+    assert_eq!(played(), ["0.25", "0.75", "4 entities"]);
+    desktop.hear("running");
+    desktop.xdotool("windowfocus --sync WINDOW");
+    set((830, 565), "1.5");
+    desktop.xdotool("key ctrl+s");
+    assert_eq!(played(), ["0.25", "1.5", "4 entities"]);
+
+    desktop.xdotool("key shift+F5");
+    project.edit(
+        "src/door.rs",
+        "pub angle: f32,",
+        "pub angle: f32, #[serde(default)] pub creaks: u8,",
+    );
+    desktop.hear("the game's code is reloaded");
+    set((830, 586), "7");
+    desktop.xdotool("key ctrl+s");
+    desktop.hear("saved farm.scene");
+    assert!(read("farm.scene").contains("\"creaks\": 7"), "{}", read("farm.scene"));
+    close(desktop);
+}
+
+fn a_bug_is_found_and_the_saves_are_left_alone(project: &Project) {
+    project.edit(LIB, "Ok(world))) => {", "Ok(world))) => { let world: Graph = world; assert!(world.node(\"none\").is_some(), \"lost\");");
+    let (data, mut command) = (
+        tempfile::tempdir().unwrap(),
+        project.command(KINEO, "explore --steps 30000 --findings found --seed 1"),
+    );
+    let output = command.env("XDG_DATA_HOME", data.path()).output().unwrap();
+    let [script, told] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(output.status.code() == Some(1) && script.lines().count() == 1, "{script}{told}");
+    assert_eq!(fs::read_dir(data.path()).unwrap().count(), 0);
+    let text = fs::read_to_string(project.path(script.trim())).unwrap();
+    assert!(
+        text.contains("lost")
+            && text.contains("F5")
+            && text.contains("F9")
+            && text.lines().count() < 7,
+        "{text}"
+    );
 }
 
 fn ships(project: &Project) {

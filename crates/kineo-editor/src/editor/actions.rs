@@ -150,7 +150,8 @@ impl Editor {
                 match (action, Format::of(&name)) {
                     (Action::Unpack, _) => level.unpack(node, project)?,
                     (_, Format::Scene) => {
-                        self.actions.push(Action::Open(project.folder.join(name)))
+                        let path = project.folder.join(name);
+                        self.open(&path)?;
                     }
                     _ => return Err(format!("{name} is a model, and no scene file.")),
                 }

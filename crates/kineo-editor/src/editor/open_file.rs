@@ -150,7 +150,10 @@ impl OpenFile {
     pub fn save(&mut self) -> Result<(), String> {
         let level = self.level.as_mut().map_err(|broken| broken.message.clone())?;
         level.commit();
-        self.file.write(level.tree.text())?;
+        let text = level.tree.text();
+        // An older draft would pass for unsaved work, if the editor were stopped before it is gone.
+        _ = self.keep_draft();
+        self.file.write(text)?;
         (self.saved, self.notice) = (Some(self.state()), None);
         self.discard_draft();
         Ok(())

@@ -79,7 +79,9 @@ impl Editor {
                     } else {
                         ""
                     });
-                    crate::log(self.build_fault.as_deref().unwrap_or("reloaded"));
+                    crate::log(
+                        self.build_fault.as_deref().unwrap_or("the game's code is reloaded"),
+                    );
                 }
                 Err(end) => return self.is_done |= end == TryRecvError::Disconnected,
             }

@@ -63,7 +63,8 @@ impl Broken {
     fn new(error: &GraphError, text: &str) -> Broken {
         let excerpt = error.position().map(|(line, column)| {
             // A whole file may be one line.
-            let (line, skipped) = (line as usize, (column as usize).saturating_sub(60));
+            let (line, skipped) =
+                (line as usize, if column > 90 { column as usize - 60 } else { 0 });
             let lines = (1..)
                 .zip(text.split("\r\n").flat_map(|it| it.split(['\n', '\r'])))
                 .take(line)

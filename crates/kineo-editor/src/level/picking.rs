@@ -78,6 +78,16 @@ fn leaves(
     })
 }
 
+fn tree_of(leaves: Vec<(usize, Aabb)>) -> Bvh {
+    // `from_iter` takes one or two leaves to be numbered from 0.
+    if leaves.len() > 2 {
+        return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+    }
+    let mut tree = Bvh::new();
+    leaves.into_iter().for_each(|(slot, leaf)| tree.insert(leaf, slot as u32));
+    tree
+}
+
 /// Whether a box is at least partly on the inner side of all the planes.
 fn is_within(planes: &[Vec4], node: &BvhNode) -> bool {
     planes.iter().all(|plane| {
@@ -98,10 +108,7 @@ impl Index {
                 list.extend(leaf.map(|leaf| (mirror::slot(node), leaf)));
             }
         }
-        Index {
-            trees: lists.map(|list| Bvh::from_iter(BvhBuildStrategy::Binned, list)),
-            stale: Default::default(),
-        }
+        Index { trees: lists.map(tree_of), stale: Default::default() }
     }
 
     pub fn touch(&mut self, node: Handle) {

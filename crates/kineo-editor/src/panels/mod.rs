@@ -72,6 +72,7 @@ pub fn context() -> Context {
     context.all_styles_mut(|style| {
         style.interaction.selectable_labels = false;
         style.animation_time = 0.0;
+        style.visuals.weak_text_alpha = 0.8;
         style.scroll_animation = egui::style::ScrollAnimation::none();
         style.visuals.text_cursor.blink = false;
         style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(175);

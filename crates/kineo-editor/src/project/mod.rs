@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use kineo_assets::{Format, Library, Source};
-use kineo_core::asset::BUILT_IN;
+use kineo_core::asset::{BUILT_IN, split_node};
 use kineo_core::{Asset, Manifest, Mesh, Warnings};
 use kineo_graph::editing::{Expanded, Override, Types};
 
@@ -28,7 +28,7 @@ pub fn kind_of(name: &str) -> Format {
         ("scene", Format::Scene),
         ("shader", Format::Shader),
     ];
-    match Format::of(kineo_core::asset::split_node(name).0) {
+    match Format::of(split_node(name).0) {
         _ if name.starts_with("kineo:") && name != "kineo:white" => Format::Model,
         Format::Data if !name.contains('.') => {
             words.into_iter().find(|it| name.contains(it.0)).map_or(Format::Image, |it| it.1)
@@ -87,6 +87,14 @@ impl Project {
 
     /// Loads those that have not been, with all that they need. They stay loaded.
     pub fn require(&mut self, mut names: Vec<String>) {
+        // The whole of a 3D model tells what other parts it has.
+        names.extend(Vec::from_iter(
+            names
+                .iter()
+                .filter_map(|it| Some(split_node(it)).filter(|it| it.1.is_some()))
+                .map(|it| it.0.to_owned()),
+        ));
+        names.dedup();
         names.retain(|it| {
             !it.is_empty() && !BUILT_IN.contains(&it.as_str()) && !self.packs.contains_key(it)
         });

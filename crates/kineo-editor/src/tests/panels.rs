@@ -12,7 +12,8 @@ fn each_kind_of_field_of_a_games_own_behaviour_is_edited() {
     let mut it = folder.open();
     it.press(&["guard"]);
     it.set("health", "300");
-    it.set("coat", "2");
+    it.click(it.beside("coat") + vec2(30.0, 0.0));
+    it.enter("2");
     it.set("motto", "Who goes \"there\"?");
     it.set("shout", "halt");
     it.click(it.beside("nap"));

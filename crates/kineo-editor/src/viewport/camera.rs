@@ -134,7 +134,10 @@ impl Lens {
     }
 
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let at = self.camera.to_screen(point, self.size()).filter(|at| at.is_finite())?;
+        let at = self
+            .camera
+            .to_screen(point, self.size())
+            .filter(|at| at.is_finite() && self.depth(point) > self.camera.near() / 2.0)?;
         Some(pos2(at.x, at.y) + self.rect.min.to_vec2())
     }
 

@@ -11,7 +11,7 @@ use crate::level::Level;
 
 /// In points: the length of an arm, and how near the pointer must be.
 pub const ARM: f32 = 84.0;
-const REACH: f32 = 8.0;
+const REACH: f32 = 9.0;
 
 pub const AXIS_COLORS: [Color32; 3] = [
     Color32::from_rgb(240, 80, 85),
@@ -101,7 +101,13 @@ impl Gizmo {
                     .fold(f32::MAX, f32::min),
             ),
         });
-        distances.filter(|it| it.1 < REACH).min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
+        // Anywhere among the rings means the nearest.
+        let is_among_rings = self.tool == Tool::Turn
+            && lens.project(self.pivot).is_some_and(|it| it.distance(pointer) < ARM);
+        distances
+            .filter(|it| it.1 < REACH || is_among_rings && !lens.view.is_flat)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|it| it.0)
     }
 
     pub fn paint(&self, painter: &Painter, lens: &Lens, lit: Option<Grip>) {
@@ -112,6 +118,8 @@ impl Gizmo {
                 Grip::Middle => Color32::WHITE,
             };
             let stroke = Stroke::new(2.5, color);
+            // So that it shows on its own colour.
+            painter.line(points.clone(), Stroke::new(4.5, Color32::from_black_alpha(110)));
             match (grip, self.tool, &points[..]) {
                 (Grip::Middle, _, &[middle]) => {
                     _ = painter.circle_stroke(middle, 6.0, Stroke::new(2.0, color))

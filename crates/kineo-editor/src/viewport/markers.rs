@@ -78,9 +78,10 @@ fn paint_segments(
     color: Color32,
 ) {
     for ends in segments.iter().map(|ends| ends.map(|it| pose.pos + pose.rot * it)) {
-        lens.project_line(ends[0], ends[1])
-            .into_iter()
-            .for_each(|ends| _ = painter.line_segment(ends, Stroke::new(1.25, color)));
+        lens.project_line(ends[0], ends[1]).into_iter().for_each(|ends| {
+            _ = painter
+                .line_segment(ends, Stroke::new(if color == SELECTED { 2.0 } else { 1.25 }, color))
+        });
     }
 }
 
@@ -217,18 +218,18 @@ pub fn paint_selection(painter: &Painter, level: &Level, lens: &Lens, library: &
 pub fn ground(lens: &Lens) -> impl Iterator<Item = Line> + use<> {
     let step =
         libm::exp10f((libm::log10f(lens.view.distance + lens.view.target.y.abs()) - 0.7).floor());
-    let (middle, y) = ((lens.view.target / step).round(), -0.002 * lens.view.distance);
+    let (middle, eye) = ((lens.view.target / step).round(), lens.view.eye());
     let lines = [0, 2]
         .into_iter()
         .flat_map(move |axis| (-40..=40).map(move |count| (axis, middle[2 - axis] + count as f32)));
     lines.map(move |(axis, across)| {
         let [from, to] = [-40.0, 40.0].map(|end| middle[axis] + end);
+        // Each point is drawn a little further along its ray, so that a floor at its height hides it.
         let point = |along: f32| {
-            if axis == 0 {
-                vec3(along * step, y, across * step)
-            } else {
-                vec3(across * step, y, along * step)
-            }
+            eye.lerp(
+                if axis == 0 { vec3(along, 0.0, across) } else { vec3(across, 0.0, along) } * step,
+                1.03,
+            )
         };
         let color = match (across == 0.0, axis) {
             (true, 0) => Color::rgb(0.5, 0.06, 0.06),

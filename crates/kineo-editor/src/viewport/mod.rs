@@ -127,8 +127,6 @@ impl Viewport {
             self.view.distance = hit.filter(|it| *it > 0.1).unwrap_or(10.0);
             self.view.target = ray.at(self.view.distance);
             self.view.look_from(-ray.dir);
-            // From a little behind it, so that it shows too.
-            self.view.distance *= 1.25;
         }
     }
 
@@ -338,11 +336,21 @@ impl Viewport {
             origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !modifiers.alt)
         {
             let gizmo = Gizmo::of(work.level, settings);
+            // The ground is not taken along by one who means to draw a box on it.
+            let is_small = |it: &Target| {
+                let own = work.level.mirror.handle(*it).and_then(|it| {
+                    markers::own_box(work.level, it, &work.project.library, &mut 2000)
+                });
+                own.is_none_or(|(own, _)| {
+                    own.size().max_element()
+                        < lens.rect.width() * lens.units_a_point(lens.view.target)
+                })
+            };
             let is_on_selection = || {
                 self.under(start, icons, work)
                     .iter()
                     .take(2)
-                    .any(|it| work.level.selection.contains(it))
+                    .any(|it| work.level.selection.contains(it) && is_small(it))
             };
             self.gesture = Some(match gizmo.map(|gizmo| (gizmo, gizmo.under(start, &lens))) {
                 Some((gizmo, Some(grip))) => {

@@ -20,7 +20,7 @@ const MOST_BODIES: usize = 500;
 
 fn with_sky(scene: Scene) -> Scene {
     let sky = Sky::gradient(Color::rgb(0.9, 0.95, 1.1), Color::gray(0.8), Color::gray(0.45));
-    scene.with_sky(sky.with_brightness(0.07).with_light(7.0))
+    scene.with_sky(sky.with_brightness(0.15).with_light(0.55))
 }
 
 fn sun() -> Light {
@@ -77,8 +77,9 @@ impl Viewport {
             Vec::new()
         });
         if !lens.view.is_flat {
-            scene =
-                with_sky(scene).with_all(graph.all::<LightBehaviour>().next().is_none().then(sun));
+            scene = with_sky(scene).with_all(
+                graph.all::<LightBehaviour>().next().is_none().then(|| sun().with_shadow(true)),
+            );
         }
         let mut lines = Vec::from_iter(
             markers::ground(&lens).take_while(|_| settings.shows_grid && !lens.view.is_flat),

@@ -3,7 +3,8 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
-use kineo_core::{Color, Emitter, Emitter2d, Image};
+use kineo_core::serial::is_default;
+use kineo_core::{Color, Emitter, Emitter2d, Id, Image, Mesh, SpriteSheet};
 
 use super::{named, with};
 use crate::{Behaviour, View};
@@ -41,6 +42,24 @@ settings! {
         additive: bool = false, with_additive(bool);
         /// The layers of the cameras that see them. Default: 1.
         camera_layers: u32 = 1, with_camera_layers(u32);
+        /// The cells of its image that each plays. Default: all of the image.
+        #[serde(skip_serializing_if = "is_default")]
+        sheet: Option<EmitterSheet> = None, with_sheet(EmitterSheet);
+        /// The seconds of its way that each is lengthened by. Default: 0.
+        #[serde(skip_serializing_if = "is_default")]
+        stretch: f32 = 0.0, with_stretch(f32);
+        /// The distance over which they fade in front of a surface. Default: 0.
+        #[serde(skip_serializing_if = "is_default")]
+        softness: f32 = 0.0, with_softness(f32);
+        /// Whether lights fall on them. Default: only on meshes.
+        #[serde(skip_serializing_if = "is_default")]
+        lit: Option<bool> = None, with_lit(bool);
+        /// The mesh that each is, or `""`.
+        #[serde(skip_serializing_if = "is_default")]
+        mesh: String = String::new(), with_mesh(&str);
+        /// Whether they are joined into a band. Default: false.
+        #[serde(skip_serializing_if = "is_default")]
+        trail: bool = false, with_trail(bool);
     }
 }
 
@@ -79,6 +98,24 @@ settings! {
         layer: i32 = 0, with_layer(i32);
         /// The layers of the cameras that see them. Default: 1.
         camera_layers: u32 = 1, with_camera_layers(u32);
+        /// The cells of its image that each plays. Default: all of the image.
+        #[serde(skip_serializing_if = "is_default")]
+        sheet: Option<EmitterSheet> = None, with_sheet(EmitterSheet);
+        /// The seconds of its way that each is lengthened by. Default: 0.
+        #[serde(skip_serializing_if = "is_default")]
+        stretch: f32 = 0.0, with_stretch(f32);
+    }
+}
+
+settings! {
+    /// How the image of an emitter's behaviour is cut into cells.
+    EmitterSheet {
+        /// The width and height of a cell, in texels. Default: 16.
+        cell_size: (u32, u32) = (16, 16), with_cell_size((u32, u32));
+        /// The cells in a row. Default: 1.
+        columns: u32 = 1, with_columns(u32);
+        /// The first cell, and the one after the last. Default: 0 and 1.
+        cells: (u32, u32) = (0, 1), with_cells((u32, u32));
     }
 }
 
@@ -97,7 +134,7 @@ macro_rules! with_keys {
 
 /// Makes a behaviour of the settings that both kinds have, and of `$start`, which has the rest.
 macro_rules! behaviour {
-    ($kind:ident $name:literal $start:expr) => {
+    ($kind:ident $name:literal $start:expr, $assets:expr) => {
         impl Behaviour for $kind {
             const NAME: &'static str = $name;
 
@@ -113,20 +150,34 @@ macro_rules! behaviour {
                     .with_gravity(self.gravity)
                     .with_drag(self.drag)
                     .with_spin(self.spin)
+                    .with_stretch(self.stretch)
                     .with_additive(self.additive)
                     .with_camera_layers(self.camera_layers);
                 let it = with_keys!(it.with_size(self.size));
                 let it = with_keys!(it.with_color(self.color));
                 let image = named(&self.image, Image::named);
-                view.add(with(it, image, |it, image| it.with_image(image)));
+                view.add(with(it, image, |it, image| match self.sheet {
+                    Some(EmitterSheet { cell_size: (width, height), columns, cells }) => it
+                        .with_sheet(
+                            SpriteSheet::new(image, width, height, columns),
+                            cells.0..cells.1,
+                        ),
+                    None => it.with_image(image),
+                }));
             }
 
             fn assets(&self) -> Vec<String> {
-                vec![self.image.clone()]
+                $assets(self)
             }
         }
     };
 }
 
-behaviour!(EmitterBehaviour "kineo.Emitter" |_, id| Emitter::new(id));
-behaviour!(Emitter2dBehaviour "kineo.Emitter2d" |it: &Self, id| Emitter2d::new(id).with_layer(it.layer));
+fn start(settings: &EmitterBehaviour, id: Id) -> Emitter {
+    let it = if settings.trail { Emitter::trail(id) } else { Emitter::new(id) };
+    let it = with(it, named(&settings.mesh, Mesh::named), Emitter::with_mesh);
+    with(it.with_softness(settings.softness), settings.lit, Emitter::with_lit)
+}
+
+behaviour!(EmitterBehaviour "kineo.Emitter" start, |it: &Self| vec![it.image.clone(), it.mesh.clone()]);
+behaviour!(Emitter2dBehaviour "kineo.Emitter2d" |it: &Self, id| Emitter2d::new(id).with_layer(it.layer), |it: &Self| vec![it.image.clone()]);

@@ -55,9 +55,9 @@ pub(crate) use self::collider::warn;
 pub use self::collider::{
     Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d, shape_of, shape_of_2d,
 };
-pub use self::emitter::{Emitter2dBehaviour, EmitterBehaviour};
+pub use self::emitter::{Emitter2dBehaviour, EmitterBehaviour, EmitterSheet};
 pub use self::light::{Light2dBehaviour, LightBehaviour};
-pub use self::mesh::{MaterialSettings, MeshBehaviour};
+pub use self::mesh::{DrawSettings, MaterialSettings, MeshBehaviour};
 pub use self::prefab::PrefabBehaviour;
 pub use self::rigid_body::{RigidBody2dBehaviour, RigidBodyBehaviour};
 pub use self::speaker::SpeakerBehaviour;

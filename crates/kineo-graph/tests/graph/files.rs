@@ -375,30 +375,78 @@ fn two_branches_that_change_different_entities_merge_and_load() {
 
 #[test]
 fn the_schema_and_the_manual_list_each_field_of_each_built_in_type() {
-    use serde_json::{Value, to_value};
+    use kineo_graph::editing::{Types, probe};
+    use serde_json::Value;
     let schema: Value =
         serde_json::from_str(include_str!("../../../../docs/scene.schema.json")).unwrap();
-    let check = |name: &str, object: &Value| {
-        let fields = |object: &Value| -> Vec<String> {
-            let keys = object.as_object().unwrap_or_else(|| panic!("{name}")).keys();
-            keys.filter(|key| *key != "typeID" && *key != "instanceID").cloned().collect()
-        };
-        assert_eq!(fields(&schema["definitions"][name]["properties"]), fields(object), "{name}");
+    let check = |name: &str, mut fields: Vec<&str>| {
+        let is_own = |key: &&str| !["typeID", "instanceID", "overrides"].contains(key);
+        let described = schema["definitions"][name]["properties"].as_object().expect(name).keys();
+        fields.retain(is_own);
+        fields.sort_unstable();
+        assert_eq!(Vec::from_iter(described.map(String::as_str).filter(is_own)), fields, "{name}");
         let mut rows = include_str!("../../../../docs/scene-files.md").lines();
         let row = rows.find(|row| row.starts_with(&format!("| `{name}` |"))).expect(name);
-        assert!(fields(object).iter().all(|field| row.contains(&format!("`{field}`"))), "{row}");
+        assert!(fields.iter().all(|field| row.contains(&format!("`{field}`"))), "{row}");
     };
-    // Serde gives all of a behaviour's fields, and a scene file all of a part's.
-    for held in to_value(everything(2.0)).unwrap()["behaviours"].as_array().unwrap() {
-        held["value"].as_object().unwrap().iter().for_each(|(name, object)| check(name, object));
+    // A type knows the fields that it does not write, too.
+    let types = Types::linked();
+    let fields = |name: &str, path: &[probe::Step]| match (types.kind)(name, path) {
+        probe::Kind::Struct(fields) => fields.to_vec(),
+        other => panic!("{name}: {other:?}"),
+    };
+    let built_in = (types.behaviours)().into_iter().filter(|name| name.starts_with("kineo."));
+    built_in.for_each(|name| check(name, fields(name, &[])));
+    for (name, behaviour, field) in [
+        ("MaterialSettings", "kineo.Mesh", "material"),
+        ("DrawSettings", "kineo.Mesh", "draw"),
+        ("EmitterSheet", "kineo.Emitter", "sheet"),
+        ("TileSheet", "kineo.TileMap", "sheets"),
+    ] {
+        check(
+            name,
+            fields(behaviour, &[probe::Step::Named(field.into()), probe::Step::After(Vec::new())]),
+        );
     }
     let file: Value =
         serde_json::from_str(&Graph::from_root(1, everything(2.0)).to_json().unwrap()).unwrap();
-    file["parts"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .for_each(|it| check(it["typeID"].as_str().unwrap(), it));
-    check("MaterialSettings", &to_value(MaterialSettings::default()).unwrap());
-    check("TileSheet", &to_value(TileSheet::default()).unwrap());
+    for part in file["parts"].as_array().unwrap() {
+        check(
+            part["typeID"].as_str().unwrap(),
+            part.as_object().unwrap().keys().map(String::as_str).collect(),
+        );
+    }
+}
+
+#[test]
+fn the_rarer_settings_reach_the_nodes_and_their_assets_are_asked_for() {
+    use kineo_core::{
+        Billboard, DepthTest, Draw, Emitter, Id, Image, Material, Mesh, Node, SpriteSheet,
+    };
+    let graph = Graph::from_json(
+        r#"{"moving": true, "behaviours": [
+            {"typeID": "kineo.Mesh", "draw": {"billboard": "Flat", "variant": "red", "levels": [[9, "far.glb"]]},
+             "material": {"tiling": [4, 2], "depth_test": "Always", "lightmap": "sun.png"}},
+            {"typeID": "kineo.Emitter", "image": "fire.png", "sheet": {"columns": 4, "cells": [1, 3]}, "softness": 2}]}"#,
+    );
+    let graph = graph.unwrap();
+    let mut nodes = Vec::new();
+    kineo_graph::editing::mirror::Viewer::new(&graph).view(graph.root(), &mut nodes);
+    let [Node::Draw(draw), Node::Emitter(emitter)] = &nodes[..] else { panic!("{nodes:?}") };
+    let material = Material::default()
+        .with_tiling(glam::vec2(4.0, 2.0), glam::Vec2::ZERO)
+        .with_depth_test(DepthTest::Always);
+    let expected = Draw::new(draw.id, Mesh::CUBE)
+        .with_billboard(Billboard::Flat)
+        .with_variant("red")
+        .with_level(9.0, Mesh::named("far.glb"));
+    assert_eq!(*draw, expected.with_material(material.with_lightmap(Image::named("sun.png"), 1.0)));
+    let id: Id = emitter.id;
+    assert_eq!(
+        *emitter,
+        Emitter::new(id)
+            .with_sheet(SpriteSheet::new(Image::named("fire.png"), 16, 16, 4), 1..3)
+            .with_softness(2.0)
+    );
+    assert_eq!(graph.assets(), ["far.glb", "fire.png", "sun.png"]);
 }

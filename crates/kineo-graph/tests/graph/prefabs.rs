@@ -110,3 +110,67 @@ fn what_would_nest_too_deeply_to_be_read_back_is_not_written() {
     assert!(written("deep").unwrap().lines().all(|line| line.len() < 140));
     assert_eq!(written("outer").unwrap_err().kind(), GraphErrorKind::TooLarge);
 }
+
+fn overriding(scene: &str, overrides: &str) -> String {
+    format!(
+        r#"{{"instanceID": 7, "behaviours": [{{"typeID": "kineo.Prefab", "scene": "{scene}", "overrides": [{overrides}]}}]}}"#
+    )
+}
+
+#[test]
+fn an_override_changes_one_copy_and_an_outer_one_wins() {
+    let spares = |of: &str, spares: &str| {
+        format!(r#"{{"of": [{of}], "behaviour": "test.Door", "fields": {{"spares": {spares}}}}}"#)
+    };
+    let moved = r#"{"of": ["door"], "fields": {"parts": [{"typeID": "kineo.Located", "location": [1, 2, 3]}]}}"#;
+    let plot = overriding("house", &format!("{}, {moved}", spares("3", "[2]")));
+    let town = format!(
+        r#"{{"children": [{}, {}, {}]}}"#,
+        holding(&["house"]),
+        holding(&["plot"]),
+        overriding("plot", &spares("7, 3", "[]"))
+    );
+    let graph =
+        Graph::from_manifest(&pack(&[("town", &town), ("plot", &plot), ("house", HOUSE)]), "town")
+            .unwrap();
+    let doors = ["door", "door#2", "door#3"].map(|name| {
+        let (door, lock) = (
+            graph.node(name).unwrap(),
+            graph.behaviour::<Door>(graph.node(name).unwrap()).unwrap(),
+        );
+        assert_eq!(graph.container(graph.resolve(lock.key).unwrap()), graph.container(door));
+        (
+            lock.spares.len(),
+            lock.spares.contains(&lock.key),
+            graph.world_pose(door).unwrap().pos.y as u8,
+        )
+    });
+    assert_eq!(
+        std::collections::BTreeSet::from(doors),
+        [(2, false, 0), (1, true, 2), (0, false, 2)].into()
+    );
+    assert_eq!(graph.warnings(), []);
+}
+
+#[test]
+fn an_override_that_has_lost_its_entity_warns_and_a_wrong_one_is_an_error_with_its_place() {
+    let load = |overrides| {
+        Graph::from_manifest(
+            &pack(&[("plot", &overriding("house", overrides)), ("house", HOUSE)]),
+            "plot",
+        )
+    };
+    let warnings = load(r#"{"of": [55], "fields": {"layer": 1}}"#).unwrap().warnings();
+    assert!(matches!(&warnings[..], [only] if only.code() == "lost-override"), "{warnings:?}");
+    for (wrong, cause) in [
+        (r#"{"of": [], "fields": {}}"#, "overrides[0].of"),
+        (r#"{"of": [3], "fields": {"children": []}}"#, "cannot override \"children\""),
+        (
+            r#"{"of": [3], "behaviour": "test.Door", "fields": {"spares": 1}}"#,
+            "overrides[0].fields.spares",
+        ),
+    ] {
+        let error = load(wrong).unwrap_err().to_string();
+        assert!(error.starts_with("plot:1:") && error.contains(cause), "{error}");
+    }
+}

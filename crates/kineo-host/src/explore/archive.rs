@@ -2,8 +2,8 @@
 //!
 //! A milestone is a value that some part of the Model has never had before, such as a key in a bag.
 //! Each has its own map of the world, which holds the best states that have the milestone in each
-//! cell. So once the key is found, every place is new again, and the door is soon among them. The
-//! method joins Go-Explore (Ecoffet et al., 2019) to search by novelty of width two (Lipovetzky and
+//! cell. So once the key is found, every place is new again, and the door is soon among them. One
+//! more map holds the states in which two milestones were first had together. The method joins Go-Explore (Ecoffet et al., 2019) to search by novelty of width two (Lipovetzky and
 //! Geffner, 2012).
 
 use std::collections::BTreeMap;
@@ -23,6 +23,11 @@ const MOST_AT_ONCE: usize = 4;
 
 /// About how much memory the states may take.
 const MOST_BYTES: usize = 1 << 30;
+
+/// The places among the milestones of those that every state has: the one whose map is the world's, and
+/// the one whose cells are pairs.
+const WORLD: usize = 0;
+const PAIRS: usize = 1;
 
 /// A state, with the milestones that it has.
 pub struct Entry {
@@ -81,12 +86,12 @@ pub struct Choice {
 }
 
 pub struct Archive {
-    /// The first is had by every state.
     milestones: Vec<Milestone>,
     /// Each value that has been seen, with its milestone if it is one.
     values: HashMap<u64, Option<u32>>,
     fields: HashMap<u64, Field>,
     visits: HashMap<u64, u32>,
+    pairs: HashSet<(u32, u32)>,
     samples: u64,
     outings: u32,
     /// How many states the maps and milestones hold, at most.
@@ -102,7 +107,10 @@ impl Archive {
     pub fn new(state: Arc<State>, leaves: &[Leaf]) -> Archive {
         let first = Some(Arc::new(Entry { state, milestones: Vec::new() }));
         Archive {
-            milestones: vec![Milestone { first, share: 1.0, ..Milestone::default() }],
+            milestones: [first.clone(), first]
+                .map(|first| Milestone { first, ..Milestone::default() })
+                .into(),
+            pairs: HashSet::default(),
             values: leaves.iter().map(|leaf| (key(leaf), None)).collect(),
             fields: HashMap::default(),
             visits: HashMap::default(),
@@ -139,8 +147,12 @@ impl Archive {
             let lasts = if self.is_lasting(it) { 1.0 } else { 1.0 / (1.0 + it.picks) };
             self.worth(it) * self.rarity(it.field) * lasts * (1.0 + it.gains) / (1.0 + it.picks)
         };
-        let others = self.milestones.iter().map(promise).enumerate().skip(1);
-        let at = if rng.chance(0.4) { 0 } else { weighted(rng, others).unwrap_or(0) };
+        let others = self.milestones.iter().map(promise).enumerate().skip(2);
+        let at = match rng.below(20) {
+            0..7 => WORLD,
+            7..11 if !self.milestones[PAIRS].map.spots.is_empty() => PAIRS,
+            _ => weighted(rng, others).unwrap_or(WORLD),
+        };
         let milestone = &self.milestones[at];
         let spots = &milestone.map.spots;
         let spot = if spots.is_empty() || rng.chance(1.0 / (2.0 + milestone.picks)) {
@@ -222,10 +234,15 @@ impl Archive {
                 }
             }
             let score = self.score(&entry);
-            for at in held.iter().map(|at| *at as usize).chain([0]) {
-                if at == 0 || self.is_lasting(&self.milestones[at]) {
+            if let Some(pair) =
+                self.new_pair(&held, known).filter(|_| self.states < self.most_states)
+            {
+                is_kept |= self.milestones[PAIRS].map.offer(pair, &entry, score, true);
+            }
+            for at in held.iter().map(|at| *at as usize).chain([WORLD]) {
+                if at == WORLD || self.is_lasting(&self.milestones[at]) {
                     let has_room = self.states < self.most_states
-                        || at == 0 && self.states < 2 * self.most_states;
+                        || at == WORLD && self.states < 2 * self.most_states;
                     let is_new = self.milestones[at].map.offer(cell, &entry, score, has_room);
                     gains += if is_new && at == choice.milestone { 0.1 } else { 0.0 };
                     is_kept |= is_new;
@@ -237,6 +254,19 @@ impl Archive {
         if self.outings.is_multiple_of(64) {
             self.score_again();
         }
+    }
+
+    /// A hash of two lasting milestones that no state has had together. Those from `gained` on are new to it.
+    fn new_pair(&mut self, held: &[u32], gained: usize) -> Option<u64> {
+        let lasts = |at: &&u32| self.is_lasting(&self.milestones[**at as usize]);
+        let pairs = held[gained..]
+            .iter()
+            .filter(lasts)
+            .flat_map(|a| held.iter().filter(lasts).map(move |b| (*a.min(b), *a.max(b))));
+        let new =
+            Vec::from_iter(pairs.filter(|pair| pair.0 != pair.1 && !self.pairs.contains(pair)));
+        self.pairs.extend(&new);
+        new.first().map(|(a, b)| mix((*a).into(), (*b).into()))
     }
 
     fn add_milestones(&mut self, leaves: &[Leaf]) {

@@ -338,3 +338,14 @@ fn an_unknown_way_to_run_jobs_is_told_the_known_ones() {
     let mut command = folder.command("--headless --steps 1");
     Ended::of(command.env("KINEO_JOBS", "one")).fails(1, &["KINEO_JOBS", "inline or threads"]);
 }
+
+#[test]
+fn exploring_a_sound_game_prints_no_script_and_writes_nothing() {
+    let folder = Folder::new();
+    let mut command = folder.command("--explore 20000 --seed 1");
+    let ended =
+        Ended::of(command.env("XDG_DATA_HOME", folder.0.path()).env("TMPDIR", folder.0.path()));
+    assert!(ended.stderr.contains("0 found"), "{}", ended.stderr);
+    assert!(ended.succeeds().is_empty() && folder.is_empty());
+    folder.run("--explore 10 --record a.replay").fails(2, &["--record"]);
+}

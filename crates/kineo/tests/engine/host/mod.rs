@@ -2,6 +2,7 @@
 
 pub(crate) mod after_load;
 pub(crate) mod calls;
+pub(crate) mod exploring;
 pub(crate) mod first_program;
 pub(crate) mod formats;
 pub(crate) mod limits;
