@@ -20,6 +20,8 @@ pages! {
     billboards "docs/billboards.md"
     characters "docs/characters.md"
     collisions "docs/collisions.md"
+    editor "docs/editor.md"
+    play_tester "docs/play-tester.md"
     effects "docs/effects.md"
     shaders "docs/shaders.md"
     extending "docs/extending.md"

@@ -22,7 +22,7 @@ struct Hall {
 
 #[allow(unconditional_recursion, reason = "it is the bug")]
 fn descend(depth: u64) -> u64 {
-    std::hint::black_box(descend(depth + 1)) + 1
+    std::hint::black_box(descend(depth + 1)) ^ depth
 }
 
 impl Game for Hall {
