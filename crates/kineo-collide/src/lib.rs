@@ -51,6 +51,11 @@ impl Collisions {
         answer(colliders(Arc::new(World::new(scene.clone(), cache))), &scene.queries)
     }
 
+    /// Takes the indexes that another has made of the same meshes.
+    pub fn adopt(&self, other: &Collisions) {
+        self.cache.iter().zip(&other.cache).for_each(|(own, other)| own.adopt(other));
+    }
+
     /// The lines of `DebugView::Colliders`, if the Scene that was last answered asks for them.
     pub fn outlines(&self, scene: Arc<Scene>) -> Vec<Line> {
         let cache = self.cache.clone().filter(|_| scene.debug.contains(&DebugView::Colliders));

@@ -106,20 +106,23 @@ pub struct Cache {
 impl Cache {
     /// It takes over from `older` the triangles of the meshes that are still loaded.
     pub fn new(library: &Library, older: Option<&Cache>) -> Cache {
-        let meshes = library.mesh_table();
-        let triangles = older.map_or_else(HashMap::default, |older| {
-            let mut kept = locked(&older.triangles).clone();
-            kept.retain(|(mesh, _), _| meshes.agrees_with(&older.meshes, *mesh));
-            kept
-        });
-        Cache {
+        let cache = Cache {
             revision: library.revision(),
-            meshes,
+            meshes: library.mesh_table(),
             faults: Faults::default(),
             searched: 0.into(),
-            triangles: Mutex::new(triangles),
+            triangles: Mutex::default(),
             shareds: Mutex::default(),
-        }
+        };
+        older.into_iter().for_each(|older| cache.adopt(older));
+        cache
+    }
+
+    /// Takes another's triangles of the meshes that both have.
+    pub fn adopt(&self, other: &Cache) {
+        let mut kept = locked(&other.triangles).clone();
+        kept.retain(|(mesh, _), _| self.meshes.agrees_with(&other.meshes, *mesh));
+        locked(&self.triangles).extend(kept);
     }
 
     /// Those of a loaded mesh, without the nodes whose names have these hashes.

@@ -14,11 +14,11 @@ use kineo_core::Rng;
 
 use super::moves::weighted;
 use super::outing::Sample;
-use super::outline::{Leaf, mix};
+use super::outline::{Leaf, Sort, mix};
 use super::player::State;
 
 /// How many values of one field become milestones, and how many of those that appear together.
-const MOST_A_FIELD: u32 = 64;
+const MOST_A_FIELD: usize = 64;
 const MOST_AT_ONCE: usize = 4;
 
 /// About how much memory the states may take.
@@ -33,11 +33,17 @@ const PAIRS: usize = 1;
 pub struct Entry {
     pub state: Arc<State>,
     milestones: Vec<u32>,
+    is_steady: bool,
 }
 
 #[derive(Default)]
 struct Field {
-    values: u32,
+    /// Those of its values that are milestones.
+    milestones: Vec<u32>,
+    sort: Sort,
+    picks: f32,
+    /// What playing on from its milestones has brought.
+    gains: f32,
     /// In how many samples it has changed, and the last of those.
     changes: u32,
     changed_at: u64,
@@ -52,8 +58,6 @@ struct Milestone {
     kept: u32,
     lost: u32,
     picks: f32,
-    /// What playing on from it has brought.
-    gains: f32,
     /// The state with the shortest way to it.
     first: Option<Arc<Entry>>,
     map: Map,
@@ -90,6 +94,8 @@ pub struct Archive {
     /// Each value that has been seen, with its milestone if it is one.
     values: HashMap<u64, Option<u32>>,
     fields: HashMap<u64, Field>,
+    /// Those that have milestones, in the order that they got them.
+    notable: Vec<u64>,
     visits: HashMap<u64, u32>,
     pairs: HashSet<(u32, u32)>,
     samples: u64,
@@ -105,7 +111,7 @@ fn key(leaf: &Leaf) -> u64 {
 
 impl Archive {
     pub fn new(state: Arc<State>, leaves: &[Leaf]) -> Archive {
-        let first = Some(Arc::new(Entry { state, milestones: Vec::new() }));
+        let first = Some(Arc::new(Entry { state, milestones: Vec::new(), is_steady: true }));
         Archive {
             milestones: [first.clone(), first]
                 .map(|first| Milestone { first, ..Milestone::default() })
@@ -113,6 +119,7 @@ impl Archive {
             pairs: HashSet::default(),
             values: leaves.iter().map(|leaf| (key(leaf), None)).collect(),
             fields: HashMap::default(),
+            notable: Vec::new(),
             visits: HashMap::default(),
             samples: 0,
             outings: 0,
@@ -128,7 +135,42 @@ impl Archive {
     }
 
     fn worth(&self, milestone: &Milestone) -> f32 {
-        milestone.share * self.rarity(milestone.field)
+        milestone.share * self.rarity(milestone.field) * self.meaning(milestone.field)
+    }
+
+    /// How much one more value of a field says. The tenth point of a score says much, and the
+    /// tenth name that is typed next to nothing.
+    fn meaning(&self, field: u64) -> f32 {
+        self.fields.get(&field).map_or(0.0, |field| {
+            let plenty = match field.sort {
+                Sort::Count => 24.0,
+                Sort::Variant => 8.0,
+                Sort::Name => 3.0,
+                Sort::Measure => 2.0,
+            };
+            1.0 / (1.0 + (field.milestones.len() as f32 / plenty).powi(2))
+        })
+    }
+
+    /// First a field, so that one with many values does not crowd out the rest.
+    fn choose_milestone(&self, rng: &mut Rng) -> Option<usize> {
+        let appeal = |at: &u32| {
+            let it = &self.milestones[*at as usize];
+            let lasts = if self.is_lasting(it) { 1.0 } else { 1.0 / (1.0 + it.picks) };
+            (*at as usize, it.share * lasts / (1.0 + it.picks).powi(2))
+        };
+        let promise = |id: &u64| {
+            let (field, rarity) = (&self.fields[id], self.rarity(*id));
+            let best = field.milestones.iter().map(|it| appeal(it).1).fold(0.0, f32::max);
+            (
+                *id,
+                rarity * rarity * self.meaning(*id) * best.sqrt() * (1.0 + field.gains)
+                    / (1.0 + field.picks).sqrt(),
+            )
+        };
+        let fields = Vec::from_iter(self.notable.iter().map(promise));
+        let field = weighted(rng, fields.into_iter())?;
+        weighted(rng, self.fields[&field].milestones.iter().map(appeal))
     }
 
     /// Whether states keep it for long enough to take it elsewhere.
@@ -143,33 +185,45 @@ impl Archive {
     }
 
     pub fn choose(&mut self, rng: &mut Rng) -> Choice {
-        let promise = |it: &Milestone| {
-            let lasts = if self.is_lasting(it) { 1.0 } else { 1.0 / (1.0 + it.picks) };
-            self.worth(it) * self.rarity(it.field) * lasts * (1.0 + it.gains) / (1.0 + it.picks)
-        };
-        let others = self.milestones.iter().map(promise).enumerate().skip(2);
         let at = match rng.below(20) {
             0..7 => WORLD,
             7..11 if !self.milestones[PAIRS].map.spots.is_empty() => PAIRS,
-            _ => weighted(rng, others).unwrap_or(WORLD),
+            _ => self.choose_milestone(rng).unwrap_or(WORLD),
         };
         let milestone = &self.milestones[at];
         let spots = &milestone.map.spots;
         let spot = if spots.is_empty() || rng.chance(1.0 / (2.0 + milestone.picks)) {
             None
         } else {
-            let greed = [0.0, 1.0, 4.0][rng.below(3)];
+            // The edge of the known world is where few Outings have come, however often it was tried.
+            let seeks_edge = at == WORLD && rng.chance(0.6);
+            let greed = if seeks_edge { 0.0 } else { [0.0, 1.0, 4.0][rng.below(3)] };
             let appeal = |at: &usize| {
                 let Spot { cell, score, picks, .. } = spots[*at];
                 let visits = self.visits.get(&cell).map_or(1.0, |visits| *visits as f32);
-                greed * score - libm::log2f((1.0 + picks) * (1.0 + picks) * visits.sqrt())
+                // Most places are in the air, and most of those lead only to a fall.
+                let footing = if spots[*at].shortest.is_steady {
+                    if seeks_edge { 14.0 } else { 5.0 }
+                } else {
+                    0.0
+                };
+                greed * score + footing
+                    - libm::log2f(if seeks_edge {
+                        (1.0 + picks) * visits * visits
+                    } else {
+                        (1.0 + picks) * (1.0 + picks) * visits.sqrt()
+                    })
             };
-            let some = Vec::from_iter((0..4 + spots.len().isqrt()).map(|_| rng.below(spots.len())));
+            let some = Vec::from_iter(
+                (0..4 + spots.len().isqrt() * if seeks_edge { 4 } else { 1 })
+                    .map(|_| rng.below(spots.len())),
+            );
             some.into_iter().max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
         };
         let milestone = &mut self.milestones[at];
         let is_first = milestone.picks == 0.0;
         milestone.picks += 1.0;
+        self.fields.entry(milestone.field).or_default().picks += 1.0;
         let entry = match spot.map(|spot| &mut milestone.map.spots[spot]) {
             Some(spot) => {
                 spot.picks += 1.0;
@@ -191,7 +245,7 @@ impl Archive {
     pub fn add(&mut self, choice: &Choice, samples: Vec<Sample>) {
         self.outings += 1;
         let (mut held, mut gains) = (choice.entry.milestones.clone(), 0.0);
-        for Sample { state, changes, cell, size } in samples {
+        for Sample { state, changes, cell, is_steady, size } in samples {
             self.samples += 1;
             self.most_states = (MOST_BYTES / (size * 8 + 4096)).max(256);
             for leaf in changes.old.iter().chain(&changes.new) {
@@ -224,7 +278,7 @@ impl Archive {
             let visits = self.visits.entry(cell).or_default();
             *visits += 1;
             gains += if *visits == 1 { 0.5 } else { 0.0 };
-            let entry = Arc::new(Entry { state, milestones: held.clone() });
+            let entry = Arc::new(Entry { state, milestones: held.clone(), is_steady });
             let mut is_kept = false;
             for at in &held[known..] {
                 let first = &mut self.milestones[*at as usize].first;
@@ -250,7 +304,8 @@ impl Archive {
             }
             self.states += usize::from(is_kept);
         }
-        self.milestones[choice.milestone].gains += gains.min(2.0);
+        self.fields.entry(self.milestones[choice.milestone].field).or_default().gains +=
+            gains.min(2.0);
         if self.outings.is_multiple_of(64) {
             self.score_again();
         }
@@ -258,7 +313,12 @@ impl Archive {
 
     /// A hash of two lasting milestones that no state has had together. Those from `gained` on are new to it.
     fn new_pair(&mut self, held: &[u32], gained: usize) -> Option<u64> {
-        let lasts = |at: &&u32| self.is_lasting(&self.milestones[**at as usize]);
+        let lasts = |at: &&u32| {
+            let it = &self.milestones[**at as usize];
+            self.is_lasting(it)
+                && self.meaning(it.field) > 0.5
+                && self.fields[&it.field].sort != Sort::Measure
+        };
         let pairs = held[gained..]
             .iter()
             .filter(lasts)
@@ -273,9 +333,14 @@ impl Archive {
         // By their paths too, since a hash map's come in any order.
         let mut new =
             Vec::from_iter(leaves.iter().filter(|it| !self.values.contains_key(&key(it))));
-        new.retain(|leaf| self.fields[&leaf.field].values < MOST_A_FIELD);
+        new.retain(|leaf| self.fields[&leaf.field].milestones.len() < MOST_A_FIELD);
         let rank = |leaf: &Leaf| {
-            (self.fields[&leaf.field].changes.max(1).ilog2() / 2, leaf.depth, leaf.place)
+            (
+                self.fields[&leaf.field].changes.max(1).ilog2() / 2
+                    + 2 * u32::from(matches!(leaf.sort, Sort::Measure | Sort::Name)),
+                leaf.depth,
+                leaf.place,
+            )
         };
         new.sort_by_cached_key(|leaf| rank(leaf));
         let chosen = new.len().min(MOST_AT_ONCE);
@@ -284,7 +349,10 @@ impl Archive {
         for (at, leaf) in new.into_iter().enumerate() {
             let milestone = (at < chosen).then_some(self.milestones.len() as u32);
             if self.values.insert(key(leaf), milestone).is_none() && at < chosen {
-                self.fields.entry(leaf.field).or_default().values += 1;
+                let field = self.fields.entry(leaf.field).or_default();
+                self.notable.extend(field.milestones.is_empty().then_some(leaf.field));
+                field.milestones.extend(milestone);
+                field.sort = leaf.sort;
                 self.milestones.push(Milestone {
                     field: leaf.field,
                     share,
@@ -324,6 +392,18 @@ impl Map {
             }
             return has_room;
         };
+        if entry.is_steady != spot.shortest.is_steady {
+            if entry.is_steady {
+                *spot = Spot {
+                    cell,
+                    richest: entry.clone(),
+                    shortest: entry.clone(),
+                    score,
+                    picks: 0.0,
+                };
+            }
+            return false;
+        }
         let length = entry.state.trail.len();
         let is_richer = score > spot.score + 0.25;
         if is_richer || score > spot.score - 0.05 && length < spot.richest.state.trail.len() {

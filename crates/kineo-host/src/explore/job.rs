@@ -26,6 +26,8 @@ pub enum Job {
 #[derive(Default)]
 pub struct Log {
     pub steps: u64,
+    /// The bytes of the saves that were made.
+    pub saved: u64,
     /// Each with the lines that end in its step.
     pub sightings: Vec<(Sighting, Trail)>,
     /// The goals that the game has named, and whether each was reached.
@@ -50,18 +52,18 @@ pub fn worker(subject: Arc<Subject>, pulse: Pulse) -> impl FnMut((Job, Arc<Journ
         let mut log = Log::default();
         let start = || Player::start(&subject, &pulse, &journal);
         let is_fresh = matches!(job, Job::Trial(Trial { from: None, .. }));
-        player.take_if(|_| is_fresh);
         let done = crash::catch(|| {
+            let restart = |player: &mut Player| {
+                let old = std::mem::replace(player, start().expect("the game has started before"));
+                player.host.simulation.collisions.adopt(&old.host.simulation.collisions);
+                player.steps = old.steps;
+            };
+            player.iter_mut().filter(|_| is_fresh).for_each(restart);
             let player = match &mut player {
                 Some(player) => player,
                 none => none.insert(start()?),
             };
-            (player.journal, player.steps) = (journal.clone(), 0);
-            let restart = |player: &mut Player| {
-                let steps = player.steps;
-                *player = start().expect("the game has started before");
-                player.steps = steps;
-            };
+            (player.journal, player.steps, player.saved) = (journal.clone(), 0, 0);
             match &job {
                 Job::Outing(outing) => outing.play(player, &mut log),
                 Job::Trial(trial) => trial.play(player, &mut log, &restart),
@@ -74,6 +76,7 @@ pub fn worker(subject: Arc<Subject>, pulse: Pulse) -> impl FnMut((Job, Arc<Journ
         });
         if let Some(player) = &player {
             (log.steps, log.step_hz) = (player.steps, player.host.launch.step_hz());
+            log.saved = player.saved;
             log.has_asked_to_join = player.host.effects.rooms.has_asked();
         }
         match done {

@@ -14,7 +14,7 @@ use super::outline::{Changes, Leaf, Outline, mix};
 use super::player::{Player, State};
 use super::report::Sighting;
 use super::trial::compare;
-use super::whereabouts::{cell, movers, position, responders};
+use super::whereabouts::{cell, cell_size, movers, position, responders};
 
 /// The steps after which an avatar has responded to a button.
 const REACTION: u32 = 6;
@@ -40,6 +40,8 @@ pub struct Sample {
     /// Since the sample before it.
     pub changes: Changes,
     pub cell: u64,
+    /// Whether the player is as high as at the sample before, and so is not falling.
+    pub is_steady: bool,
     /// How many leaves its Outline has.
     pub size: usize,
 }
@@ -65,6 +67,7 @@ struct Play<'a> {
     /// The latest sample's.
     leaves: Vec<Leaf>,
     sampled_at: u64,
+    height: f32,
     /// What the game has read since then.
     controls: Controls,
     /// The NaNs and the broken invariants that it started with.
@@ -77,7 +80,9 @@ impl Outing {
         let Outline { leaves, nans: mut tolerated } = outline(player, self.from.controls);
         tolerated.extend(broken(player.audit()).map(String::from));
         let (sampled_at, controls) = (player.steps, Controls::default());
-        let mut play = Play { outing: self, player, log, leaves, sampled_at, controls, tolerated };
+        let height = position(player.host.simulation.scene(), &self.avatars).y;
+        let mut play =
+            Play { outing: self, player, log, leaves, sampled_at, height, controls, tolerated };
         let mut lines = Vec::new();
         if play.run(&mut Rng::new(self.seed), &mut lines).is_some() && self.checks_saves {
             let first = Vec::from_iter(lines.into_iter().take(6));
@@ -188,10 +193,13 @@ impl Play<'_> {
         let outline = outline(self.player, controls);
         self.look_for_nans(&outline)?;
         let scene = self.player.host.simulation.scene();
+        let position = position(scene, &self.outing.avatars);
+        let drop = std::mem::replace(&mut self.height, position.y) - position.y;
         self.log.samples.push(Sample {
+            is_steady: drop.abs() < cell_size(scene, position) / 8.0,
             state: self.player.state(controls),
             changes: Changes::between(&self.leaves, &outline.leaves),
-            cell: cell(scene, position(scene, &self.outing.avatars)),
+            cell: cell(scene, position),
             size: outline.leaves.len(),
         });
         (self.leaves, self.sampled_at) = (outline.leaves, self.player.steps);

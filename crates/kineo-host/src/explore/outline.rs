@@ -18,6 +18,19 @@ pub struct Leaf {
     /// Alike for numbers of about the same size.
     pub class: u64,
     pub depth: u32,
+    pub sort: Sort,
+}
+
+/// What a Leaf's value is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Sort {
+    /// A switch, a small number, or a length.
+    #[default]
+    Count,
+    Variant,
+    Measure,
+    /// A text, an id, or the state of a generator.
+    Name,
 }
 
 #[derive(Default)]
@@ -42,7 +55,14 @@ impl Outline {
 
     /// Adds a fact from outside the Model.
     pub fn add_flag(&mut self, name: u64) {
-        self.leaves.push(Leaf { place: name, field: name, value: 1, class: 1, depth: 0 });
+        self.leaves.push(Leaf {
+            place: name,
+            field: name,
+            value: 1,
+            class: 1,
+            depth: 0,
+            sort: Sort::Count,
+        });
     }
 }
 
@@ -58,21 +78,22 @@ struct Walk {
 type Walked = Result<(), Error>;
 
 impl Walk {
-    fn leaf(&mut self, value: u64, class: u64) -> Walked {
+    fn leaf(&mut self, value: u64, class: u64, sort: Sort) -> Walked {
         let (place, field, depth) = (self.place, self.field, self.names.len() as u32);
-        self.outline.leaves.push(Leaf { place, field, value, class, depth });
+        self.outline.leaves.push(Leaf { place, field, value, class, depth, sort });
         Ok(())
     }
 
     fn exact(&mut self, value: u64) -> Walked {
-        self.leaf(value, value)
+        self.leaf(value, value, Sort::Variant)
     }
 
     /// Small numbers count things, and huge ones are ids. Those between are classed as floats are.
     fn integer(&mut self, value: i128) -> Walked {
         match value.unsigned_abs() {
-            0..=32 | 0x1_0000_0000.. => self.exact(value as u64),
-            _ => self.leaf(value as u64, class_of(value as f32)),
+            0..=32 => self.leaf(value as u64, value as u64, Sort::Count),
+            0x1_0000_0000.. => self.leaf(value as u64, value as u64, Sort::Name),
+            _ => self.leaf(value as u64, class_of(value as f32), Sort::Measure),
         }
     }
 
@@ -88,7 +109,7 @@ impl Walk {
             }
             return self.exact(u64::MAX);
         }
-        self.leaf(value.to_bits(), class_of(value as f32))
+        self.leaf(value.to_bits(), class_of(value as f32), Sort::Measure)
     }
 
     /// Walks a field by its name, or an item by its `key`.
@@ -193,7 +214,8 @@ impl<'a> Serializer for &'a mut Walk {
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Walked {
-        self.exact(bytes.iter().fold(0, |hash, byte| mix(hash, (*byte).into())))
+        let hash = bytes.iter().fold(0, |hash, byte| mix(hash, (*byte).into()));
+        self.leaf(hash, hash, Sort::Name)
     }
 
     fn serialize_none(self) -> Walked {

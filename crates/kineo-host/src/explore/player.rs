@@ -85,6 +85,8 @@ pub struct Player {
     warnings_seen: usize,
     /// How many it has taken in all.
     pub steps: u64,
+    /// The bytes of all the saves that it has made.
+    pub saved: u64,
 }
 
 impl Player {
@@ -112,6 +114,7 @@ impl Player {
             audit: Audit::default(),
             warnings_seen: 0,
             steps: 0,
+            saved: 0,
         })
     }
 
@@ -195,10 +198,10 @@ impl Player {
             let bytes = self.encoded()?;
             let program = self.subject.build.decode(&bytes);
             let program = program.map_err(|cause| format!("it could not be read back: {cause}"))?;
-            check_alike(&bytes, &encode(program.as_serde())?).map(|()| program)
+            check_alike(&bytes, &encode(program.as_serde())?).map(|()| (program, bytes.len()))
         };
-        self.host.simulation.program =
-            read_back().map_err(|cause: String| Sighting::unsavable(&cause))?;
+        let (program, size) = read_back().map_err(|cause: String| Sighting::unsavable(&cause))?;
+        (self.host.simulation.program, self.saved) = (program, self.saved + size as u64);
         Ok(())
     }
 }

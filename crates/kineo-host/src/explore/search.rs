@@ -27,6 +27,9 @@ pub const PATIENCE: Duration = Duration::from_secs(5);
 /// One step in so many goes to the check of saves, and as many to that of repeating.
 const CHECK_SHARE: u64 = 12;
 
+/// Saving this much and reading it back costs about as much as a step.
+const BYTES_A_STEP: u64 = 1500;
+
 pub struct Settings {
     pub steps: u64,
     /// A script to play first, with its name.
@@ -155,11 +158,14 @@ impl Leader<'_> {
         let (text, name) = &self.search.settings.opening;
         Script::parse(text, name, started.step_hz)?;
         let lines = line::parse(text);
-        let mut log = self.run(self.afresh(lines.clone(), None))?;
+        let mut log =
+            if lines.is_empty() { started } else { self.run(self.afresh(lines.clone(), None))? };
         let last = log.marks.pop().filter(|_| log.marks.len() == lines.len());
         self.take_in(log)?;
         let Some((state, _)) = last else { return Ok(None) };
-        for kind in [FindingKind::Repeat, FindingKind::Save] {
+        // Outings check the rest.
+        let is_checked = !lines.is_empty() || self.search.settings.steps == 0;
+        for kind in [FindingKind::Repeat, FindingKind::Save].into_iter().filter(|_| is_checked) {
             let log =
                 self.run(self.afresh(lines.clone(), Some(Cause::Bug(kind, String::new()))))?;
             self.take_in(log)?;
@@ -171,6 +177,7 @@ impl Leader<'_> {
     fn roam(&mut self, mut archive: Archive, rng: &mut Rng) -> Result<(), Error> {
         let mut under_way: VecDeque<(Ticket, Option<Choice>)> = VecDeque::new();
         let (mut controls, mut count, mut repeated) = (Controls::default(), 0_u64, 0);
+        let (mut next_repeat, mut saved) = (16, 0);
         loop {
             let steps = self.search.outcome.steps;
             let goes_on = steps < self.search.settings.steps
@@ -182,7 +189,9 @@ impl Leader<'_> {
                 count += 1;
                 let choice = archive.choose(rng);
                 let from = choice.entry.state.clone();
-                if count.is_multiple_of(16) && repeated * CHECK_SHARE < steps {
+                // Starting afresh may cost as much as thousands of steps, so it gets ever rarer.
+                if count >= next_repeat && repeated * CHECK_SHARE < steps {
+                    next_repeat = count + 32 + count / 8;
                     let lines = from.trail.lines();
                     repeated +=
                         2 * super::shrink::cost(&lines).2 + 2 * u64::from(self.search.step_hz);
@@ -196,16 +205,14 @@ impl Leader<'_> {
                     known_controls: controls,
                     avatars: self.search.avatars(),
                     seeks_avatar: count < 64 || count.is_multiple_of(4),
-                    checks_saves: count.is_multiple_of(if choice.is_first {
-                        3
-                    } else {
-                        2 * CHECK_SHARE
-                    }),
+                    checks_saves: saved / BYTES_A_STEP * CHECK_SHARE <= steps
+                        && count.is_multiple_of(if choice.is_first { 3 } else { 2 * CHECK_SHARE }),
                 };
                 under_way.push_back((self.queue(Job::Outing(outing)), Some(choice)));
             }
             let Some((ticket, choice)) = under_way.pop_front() else { return Ok(()) };
             let mut log = self.wait(ticket, None)?;
+            saved += log.saved;
             log.responders.iter().for_each(|id| *self.search.votes.entry(*id).or_default() += 1);
             controls = log.samples.iter().fold(controls, |all, sample| all | sample.state.controls);
             if let Some(choice) = choice {

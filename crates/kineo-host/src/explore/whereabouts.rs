@@ -54,13 +54,17 @@ pub fn position(scene: &Scene, avatars: &[Id]) -> Vec3 {
     avatars.iter().find_map(find).unwrap_or(scene.camera.target())
 }
 
-/// A hash of the cell of a grid that `position` is in. The cells are sized by the view.
-pub fn cell(scene: &Scene, position: Vec3) -> u64 {
-    let camera = &scene.camera;
-    let reach = camera.eye().distance(position).max(12.0);
-    let size = camera.orthographic().unwrap_or(reach) / CELLS_IN_VIEW;
+/// The cells are sized by the view.
+pub fn cell_size(scene: &Scene, position: Vec3) -> f32 {
+    let reach = scene.camera.eye().distance(position).max(12.0);
+    let size = scene.camera.orthographic().unwrap_or(reach) / CELLS_IN_VIEW;
     // A power of two, so that a camera which moves a little keeps the grid.
-    let size = f32::from_bits((size * 1.2).to_bits() & 0x7f80_0000);
+    f32::from_bits((size * 1.2).to_bits() & 0x7f80_0000)
+}
+
+/// A hash of the cell of a grid that `position` is in.
+pub fn cell(scene: &Scene, position: Vec3) -> u64 {
+    let (camera, size) = (&scene.camera, cell_size(scene, position));
     let cells = [position / size, camera.target() / (size * 4.0)].map(|it| it.floor().as_ivec3());
     cells
         .iter()

@@ -38,7 +38,7 @@ pub struct Simulation {
     pub pool: VecPool,
     pub filter: Option<SceneFilter>,
     scene: Arc<Scene>,
-    collisions: Collisions,
+    pub collisions: Collisions,
     /// What `step` measures texts with, and the Library's revision that it is for.
     ruler: Option<(u64, Arc<Ruler>)>,
     /// The answers to `scene`, for the next step.
