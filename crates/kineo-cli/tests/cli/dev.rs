@@ -267,7 +267,8 @@ fn a_level_is_built_and_played(project: &Project) {
     desktop.hear("editing");
     desktop.wait_for_focus();
     let click = |(x, y): (u16, u16)| desktop.xdotool(&format!("mousemove {x} {y} click 1"));
-    let enter = |words: &str| desktop.xdotool(&format!("type {words}\n"));
+    let enter =
+        |words: &str| [&format!("type {words}"), "key Return"].map(|it| desktop.xdotool(it));
     let set = |field, words| {
         click(field);
         enter(words);
@@ -283,18 +284,18 @@ fn a_level_is_built_and_played(project: &Project) {
     place("cube", (400, 300));
     // The gizmo's x axis.
     wait_for("the gizmo", || {
-        (300..330)
+        (260..330)
             .any(|y| desktop.pixel(450, y)[0] > 200 && desktop.pixel(450, y)[2] < 120)
             .then_some(())
     });
-    set((850, 430), "door");
-    set((830, 498), "0.25");
+    set((850, 454), "door");
+    set((830, 526), "0.25");
     desktop.xdotool("key ctrl+p");
     enter("gate");
     place("gate.scene", (550, 400));
     // The second copy overrides the angle.
     click((755, 88));
-    set((830, 565), "0.5");
+    set((830, 594), "0.5");
     desktop.xdotool("key ctrl+s");
     desktop.hear("saved farm.scene");
     let read = |name: &str| fs::read_to_string(project.path("assets").join(name)).unwrap();
@@ -311,13 +312,13 @@ fn a_level_is_built_and_played(project: &Project) {
     );
 
     // The game has what is not saved, too.
-    set((830, 565), "0.75");
+    set((830, 594), "0.75");
     desktop.xdotool("key F5 Return");
     let played = || [(); 3].map(|()| desktop.line());
     assert_eq!(played(), ["0.25", "0.75", "4 entities"]);
     desktop.hear("running");
     desktop.xdotool("windowfocus --sync WINDOW");
-    set((830, 565), "1.5");
+    set((830, 594), "1.5");
     desktop.xdotool("key ctrl+s");
     assert_eq!(played(), ["0.25", "1.5", "4 entities"]);
 
@@ -328,7 +329,7 @@ fn a_level_is_built_and_played(project: &Project) {
         "pub angle: f32, #[serde(default)] pub creaks: u8,",
     );
     desktop.hear("the game's code is reloaded");
-    set((830, 586), "7");
+    set((830, 618), "7");
     desktop.xdotool("key ctrl+s");
     desktop.hear("saved farm.scene");
     assert!(read("farm.scene").contains("\"creaks\": 7"), "{}", read("farm.scene"));
@@ -342,10 +343,11 @@ fn a_bug_is_found_and_the_saves_are_left_alone(project: &Project) {
         project.command(KINEO, "explore --steps 30000 --findings found --seed 1"),
     );
     let output = command.env("XDG_DATA_HOME", data.path()).output().unwrap();
-    let [script, told] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    assert!(output.status.code() == Some(1) && script.lines().count() == 1, "{script}{told}");
+    let [printed, told] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let scripts = Vec::from_iter(printed.lines().filter(|line| line.ends_with(".txt")));
+    assert!(output.status.code() == Some(1) && scripts.len() == 1, "{scripts:?} {told}");
     assert_eq!(fs::read_dir(data.path()).unwrap().count(), 0);
-    let text = fs::read_to_string(project.path(script.trim())).unwrap();
+    let text = fs::read_to_string(project.path(scripts[0])).unwrap();
     assert!(
         text.contains("lost")
             && text.contains("F5")

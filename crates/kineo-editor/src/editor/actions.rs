@@ -168,8 +168,11 @@ impl Editor {
                     ));
                 }
                 let (parent, point) = match spot {
-                    Spot::InView => (ROOT, viewport.middle(level, project, &self.settings)),
-                    Spot::At(point) => (ROOT, point),
+                    Spot::InView => (
+                        ROOT,
+                        viewport.middle(level, project, &self.settings) + Vec3::Y * recipe.height(),
+                    ),
+                    Spot::At(point) => (ROOT, point + Vec3::Y * recipe.height()),
                     Spot::Inside(node) => (node, level.world_matrix(node.into()).w_axis.truncate()),
                 };
                 let recipe = Recipe { is_flat: recipe.is_flat || viewport.view.is_flat, ..recipe };

@@ -13,7 +13,7 @@ use super::{Level, Target};
 use crate::document::tree::{Change, NodeId, Place, ROOT};
 use crate::project::Project;
 use crate::text::layout::{self, has_break, indent_at};
-use crate::text::values::{Owned, field, items, list, object, text};
+use crate::text::values::{Owned, field, items, list, object, text, type_id};
 
 /// What a new entity is to be.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,19 @@ impl Recipe {
         // The copy has the prefab's own name.
         let name = if key == "scene" { String::new() } else { short_name(name).into() };
         Some(Recipe { name, behaviours, is_flat: key == "image" })
+    }
+
+    /// How far above the ground it starts, so that it is not half buried.
+    pub fn height(&self) -> f32 {
+        let heights = self.behaviours.iter().map(|it| {
+            match (type_id(it), it.get("mesh").and_then(|it| it.str().ok())) {
+                ("kineo.Light" | "kineo.Camera", _) => 2.0,
+                ("kineo.Collider", _) => 0.5,
+                (_, Some(mesh)) if mesh.starts_with("kineo:") && mesh != "kineo:plane" => 0.5,
+                _ => 0.0,
+            }
+        });
+        heights.fold(0.0, f32::max)
     }
 
     /// The file that it would hold a copy of.

@@ -13,7 +13,7 @@ use super::moves::Situation;
 use super::outline::{Changes, Leaf, Outline, mix};
 use super::player::{Player, State};
 use super::report::Sighting;
-use super::trial::compare;
+use super::trial::{SAVED_LINES, compare};
 use super::whereabouts::{cell, cell_size, movers, position, responders};
 
 /// The steps after which an avatar has responded to a button.
@@ -85,7 +85,7 @@ impl Outing {
             Play { outing: self, player, log, leaves, sampled_at, height, controls, tolerated };
         let mut lines = Vec::new();
         if play.run(&mut Rng::new(self.seed), &mut lines).is_some() && self.checks_saves {
-            let first = Vec::from_iter(lines.into_iter().take(6));
+            let first = Vec::from_iter(lines.into_iter().take(SAVED_LINES));
             player.go_to(&self.from);
             compare(player, &first, log, &|player| player.go_to(&self.from), true);
         }

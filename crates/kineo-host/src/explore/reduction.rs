@@ -123,7 +123,9 @@ impl Leader<'_> {
     fn shrink_in_passes(&mut self, mut proof: Proof) -> Result<Proof, Error> {
         let step_hz = u64::from(self.search.step_hz);
         let mut budget = Budget {
-            steps: (SECONDS * step_hz).max(LENGTHS * cost(&proof.lines).2),
+            // Those that repeat are played twice, and always from the start.
+            steps: (SECONDS * step_hz).max(LENGTHS * cost(&proof.lines).2)
+                * if proof.sighting.cause.is(FindingKind::Repeat) { 5 } else { 1 },
             threads: self.workers.losses.threads + HANGS,
             tried: HashSet::default(),
         };
@@ -178,6 +180,7 @@ impl Leader<'_> {
                     lines,
                     sought: Some(cause.clone()),
                     avatars: self.search.avatars(),
+                    is_thorough: false,
                 };
                 (known.unwrap_or(0), self.queue(Job::Trial(trial)))
             }));

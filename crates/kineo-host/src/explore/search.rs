@@ -139,7 +139,9 @@ impl Leader<'_> {
 
     /// A Trial of these lines from the game's start.
     pub fn afresh(&self, lines: Vec<Line>, sought: Option<Cause>) -> Job {
-        Job::Trial(Trial { from: None, lines, sought, avatars: self.search.avatars() })
+        // An opening script is checked throughout.
+        let is_thorough = lines.len() <= line::parse(&self.search.settings.opening.0).len();
+        Job::Trial(Trial { from: None, lines, sought, avatars: self.search.avatars(), is_thorough })
     }
 
     pub fn run(&mut self, job: Job) -> Result<Log, Error> {

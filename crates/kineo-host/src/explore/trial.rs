@@ -1,5 +1,6 @@
 //! Plays given lines, to see whether they lead to a given Cause, and at which step.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -14,8 +15,11 @@ use super::player::{Player, State};
 use super::report::{Cause, FindingKind, Sighting};
 use super::whereabouts::position;
 
-/// The Model goes through a save after a line's first and last steps, and this often between them.
-const STEPS_A_SAVE: u32 = 64;
+/// Two runs are compared after a line's first and last steps, and this often between them.
+const STEPS_A_CHECK: u32 = 64;
+
+/// How many lines an Outing checks saves in, and so how far before a difference its cause may be.
+pub const SAVED_LINES: usize = 6;
 
 pub struct Trial {
     /// With `None`, the game is started afresh.
@@ -24,6 +28,8 @@ pub struct Trial {
     /// With `None`, all that a plain run can show is noted.
     pub sought: Option<Cause>,
     pub avatars: Vec<Id>,
+    /// Whether a check of saves covers all its lines, and not only the last.
+    pub is_thorough: bool,
 }
 
 /// The state after a line, and where the player then was.
@@ -38,8 +44,16 @@ impl Trial {
     pub fn play(&self, player: &mut Player, log: &mut Log, restart: &dyn Fn(&mut Player)) {
         self.from.iter().for_each(|from| player.go_to(from));
         if self.seeks(FindingKind::Save) {
+            let plain =
+                if self.is_thorough { 0 } else { self.lines.len().saturating_sub(SAVED_LINES) };
+            self.mark(player, log);
+            for line in &self.lines[..plain] {
+                player.begin(line);
+                while player.step() {}
+                self.mark(player, log);
+            }
             let from = player.state(Controls::default());
-            compare(player, &self.lines, log, &|player| player.go_to(&from), true);
+            compare(player, &self.lines[plain..], log, &|player| player.go_to(&from), true);
         } else if self.seeks(FindingKind::Repeat) {
             compare(player, &self.lines, log, restart, false);
         } else {
@@ -120,7 +134,7 @@ impl Trial {
     }
 }
 
-/// Plays the lines twice, going `back` in between, and notes the first after which the Models differ.
+/// Plays the lines twice, going `back` in between, and notes where the Models are first seen to differ.
 /// If it `saves`, the second Model is saved and read back again and again.
 pub fn compare(
     player: &mut Player,
@@ -129,36 +143,40 @@ pub fn compare(
     back: &dyn Fn(&mut Player),
     saves: bool,
 ) {
-    let models = Vec::from_iter(lines.iter().map(|line| {
-        player.begin(line);
-        while player.step() {}
-        (player.hash(), player.host.simulation.program.copy())
-    }));
+    let mut models = VecDeque::new();
+    play_with_checks(player, lines, &mut |player| {
+        models.push_back((player.hash(), player.host.simulation.program.copy()));
+        Ok(())
+    })
+    .ok();
     back(player);
-    let mut save = |player: &mut Player| {
-        let saved = if saves { player.pass_through_save() } else { Ok(()) };
-        saved.map_err(|sighting| log.sightings.push((sighting, player.journal.trail()))).is_ok()
+    let save = |player: &mut Player| if saves { player.pass_through_save() } else { Ok(()) };
+    let mut check = |player: &mut Player| {
+        let Some((_, model)) = models.pop_front().filter(|(hash, _)| *hash != player.hash()) else {
+            return save(player);
+        };
+        let first = kineo_core::serial::encoding::encode(model.as_serde());
+        let field = first.and_then(|first| difference(&first, &player.encoded()?));
+        let field = field.ok().flatten().unwrap_or("the order of a list".into());
+        Err(if saves { Sighting::changed_by_save(&field) } else { Sighting::unrepeatable(&field) })
     };
-    if !save(player) {
-        return;
+    if let Err(sighting) = save(player).and_then(|()| play_with_checks(player, lines, &mut check)) {
+        log.sightings.push((sighting, player.journal.trail()));
     }
-    for (line, (hash, model)) in lines.iter().zip(models) {
+}
+
+type Check<'a> = &'a mut dyn FnMut(&mut Player) -> Result<(), Sighting>;
+
+fn play_with_checks(player: &mut Player, lines: &[Line], check: Check) -> Result<(), Sighting> {
+    for line in lines {
         player.begin(line);
-        for step in 1_u32.. {
-            if !player.step() {
-                break;
+        let mut step = 0;
+        while player.step() {
+            step += 1;
+            if step % STEPS_A_CHECK == 1 || !player.is_inside_line() || player.host.is_over() {
+                check(player)?;
             }
-            let is_due = step % STEPS_A_SAVE == 1 || !player.is_inside_line();
-            if is_due && !save(player) {
-                return;
-            }
-        }
-        if player.hash() != hash {
-            let first = kineo_core::serial::encoding::encode(model.as_serde());
-            let field = first.and_then(|first| difference(&first, &player.encoded()?));
-            let field = field.ok().flatten().unwrap_or("the order of a list".into());
-            let sighting = if saves { Sighting::changed_by_save } else { Sighting::unrepeatable };
-            return log.sightings.push((sighting(&field), player.journal.trail()));
         }
     }
+    Ok(())
 }

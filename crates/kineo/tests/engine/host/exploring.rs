@@ -101,7 +101,7 @@ fn each_kind_of_bug_is_found_behind_a_menu_a_key_and_a_door_with_a_short_script(
     }
 }
 
-const TO_THE_DOOR: &str = "wait 1\nclick start\nhold H for 3s\ntap T\nhold L for 6s\n";
+const TO_THE_DOOR: &str = "wait 1\nclick 38 20\nhold H for 3s\ntap T\nhold L for 6s\n";
 
 #[test]
 fn a_step_that_never_ends_is_found_from_an_opening_script() {
