@@ -372,7 +372,11 @@ fn ships(project: &Project) {
             .iter()
             .all(|it| notices.contains(it))
     );
-    assert!(!notices.contains("egui") && folder.join("LICENSE").is_file());
+    assert!(
+        !notices.contains("egui")
+            && !notices.contains("kineo-editor")
+            && folder.join("LICENSE").is_file()
+    );
     assert!(!folder.join("license_key.txt").exists() && !folder.join("assets/hero.blend").exists());
     let program = fs::read(folder.join("trial-game")).unwrap();
     assert!(!String::from_utf8_lossy(&program).contains("opens the inspector"));

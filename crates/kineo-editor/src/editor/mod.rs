@@ -135,6 +135,13 @@ impl Editor {
         let Setup { assets, file, drafts, game, seed, has_thumbnails } = setup;
         let types = Types::linked();
         (types.check)()?;
+        // A folder beside it would take its place.
+        if !assets.exists() && assets.with_extension("zip").is_file() {
+            return Err(format!(
+                "{}.zip: the editor needs the assets as a folder; unpack it",
+                assets.display()
+            ));
+        }
         std::fs::create_dir_all(&assets).map_err(|error| {
             format!("{}: it cannot be a folder of assets: {error}", assets.display())
         })?;

@@ -16,6 +16,10 @@ use crate::error::Error;
 const SECONDS: u64 = 1500;
 const LENGTHS: u64 = 40;
 
+/// A script of more lines than this gets as much again, up to so many times.
+const LONG: usize = 16;
+const ROUNDS: u32 = 4;
+
 /// How many scripts that hang may be tried, each of which costs a thread.
 const HANGS: u32 = 24;
 
@@ -111,7 +115,14 @@ impl Leader<'_> {
             .clamp(Duration::from_millis(250).min(usual.time), usual.time);
         hasty.growth = 32 << 20;
         self.workers.limits = if is_hang { hasty } else { usual };
-        let short = self.shrink_in_passes(whole.clone())?;
+        let mut short = self.shrink_in_passes(whole.clone())?;
+        for _ in (0..ROUNDS).take_while(|_| !is_hang) {
+            let length = short.lines.len();
+            short = if length > LONG { self.shrink_in_passes(short)? } else { short };
+            if short.lines.len() == length {
+                break;
+            }
+        }
         self.workers.limits = limits(self.search.settings.patience);
         // What was shrunk from kept states is played once more, as a user will play it.
         let log = self.run(self.afresh(short.lines, Some(cause.clone())))?;
