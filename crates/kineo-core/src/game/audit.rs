@@ -18,10 +18,11 @@ impl Audit {
     }
 
     /// Names a state that a player must be able to reach, and tells whether this is one. The play
-    /// tester gives a script that reaches it, or says that it found none.
+    /// tester gives a script that reaches it, or says that it found none. Of several calls with one
+    /// name, any may reach it.
     pub fn goal(&mut self, name: &str, is_reached: bool) {
         match self.goals.get_mut(name) {
-            Some(known) => *known = is_reached,
+            Some(known) => *known |= is_reached,
             None => _ = self.goals.insert(name.into(), is_reached),
         }
     }

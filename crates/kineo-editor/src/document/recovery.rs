@@ -4,7 +4,7 @@
 //! lock there, so that no two editors share a draft.
 
 use std::fs::{self, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Header {
     version: u32,
-    /// For whoever looks into the folder.
+    /// Its whole path.
     file: String,
     base: Sum,
 }
@@ -49,6 +49,17 @@ pub fn users_folder() -> PathBuf {
     let data = directories::BaseDirs::new().map(|it| it.data_local_dir().to_owned());
     // No game's saves can have this name.
     data.unwrap_or_else(std::env::temp_dir).join("kineo").join("editor.drafts")
+}
+
+/// The files that a folder has drafts of.
+pub fn drafted(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let files =
+        paths.filter(|path| path.extension().is_some_and(|it| it == "draft")).filter_map(|path| {
+            let line = io::BufReader::new(fs::File::open(path).ok()?).lines().next()?.ok()?;
+            serde_json::from_str(&line).ok().map(|header: Header| header.file.into())
+        });
+    files.collect()
 }
 
 pub struct Recovery {

@@ -11,6 +11,7 @@ use crate::level::Target;
 use crate::level::mirror::short_name;
 use crate::level::structure::Recipe;
 use crate::panels::dialogs::{Dialog, Purpose};
+use crate::text::values::type_id;
 use crate::viewport::gizmo::Tool;
 
 pub const IS_PART: &str =
@@ -177,7 +178,12 @@ impl Editor {
                 };
                 let recipe = Recipe { is_flat: recipe.is_flat || viewport.view.is_flat, ..recipe };
                 let is_first = level.tree.children(ROOT).next().is_none();
-                level.create(&recipe, level.tree.end_of(parent), point, project)?;
+                let node = level.create(&recipe, level.tree.end_of(parent), point, project)?;
+                if spot == Spot::InView
+                    && recipe.behaviours.iter().any(|it| type_id(it) == "kineo.Camera")
+                {
+                    viewport.align(node.into(), level, project)?;
+                }
                 if is_first && recipe.is_flat && !viewport.view.is_flat {
                     viewport.flatten(level, project);
                 }

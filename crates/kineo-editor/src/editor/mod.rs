@@ -179,6 +179,16 @@ impl Editor {
                 editor.report(opened);
             }
         }
+        // A file that was never saved is in no list, and its draft would not be found.
+        let current = editor.current;
+        for file in recovery::drafted(&editor.drafts)
+            .iter()
+            .filter(|it| editor.project.name_of(it).is_some())
+            .collect::<Vec<_>>()
+        {
+            _ = editor.open(file);
+        }
+        editor.current = current;
         Ok(editor)
     }
 
@@ -198,7 +208,8 @@ impl Editor {
             let opened =
                 OpenFile::open(path.clone(), &self.drafts, &mut self.project, self.rng.next_u64());
             let file = opened.map_err(|cause| format!("{}: {cause}", path.display()))?;
-            let (viewport, tree, properties) = Default::default();
+            let (mut viewport, tree, properties): (Viewport, _, _) = Default::default();
+            viewport.view.is_flat = self.tab().is_some_and(|tab| tab.viewport.view.is_flat);
             self.tabs.push(Tab { file, viewport, tree, properties });
         }
         self.current = self.tabs.iter().position(|tab| tab.file.path() == path).unwrap_or(0);

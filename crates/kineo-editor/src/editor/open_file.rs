@@ -91,7 +91,8 @@ impl OpenFile {
         };
         let (file, text) =
             self.file.read().map_err(|message| place(Broken { message, ..Broken::default() }))?;
-        let text = text.as_deref().unwrap_or(EMPTY);
+        let text =
+            text.as_deref().filter(|it| !it.is_empty() || self.level.is_ok()).unwrap_or(EMPTY);
         match &mut self.level {
             Ok(level) if level.tree.text() == text => {}
             Ok(level) => level.replace(text, project).map_err(place)?,

@@ -62,6 +62,10 @@ impl Level {
         });
         let mut own = all[place].get("fields").cloned().unwrap_or(object([]));
         for (key, value) in fields {
+            behaviour
+                .iter()
+                .flat_map(|it| project.schema.of(&it.name).aliases(key))
+                .for_each(|alias| remove(&mut own, alias));
             match value {
                 Some(value) => own.set(key, value.clone()),
                 None => remove(&mut own, key),

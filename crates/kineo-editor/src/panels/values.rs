@@ -148,7 +148,14 @@ impl<'a, 'w> Form<'a, 'w> {
     }
 
     fn is_overridden(&self) -> bool {
-        matches!(&self.path[..], [Key::Field(key)] if self.work.level.is_overridden(self.target, Some(self.behaviour), key))
+        let ([Key::Field(key)], Some(_)) = (&self.path[..], self.target.member) else {
+            return false;
+        };
+        let names = self.work.project.schema.of(&self.behaviour.name).aliases(key);
+        names
+            .into_iter()
+            .chain([&**key])
+            .any(|it| self.work.level.is_overridden(self.target, Some(self.behaviour), it))
     }
 
     fn color_of_name(&self, ui: &Ui) -> egui::Color32 {
@@ -395,13 +402,19 @@ impl<'a, 'w> Form<'a, 'w> {
                         .filter(|it| matches(it, search))
                         .cloned(),
                 );
-                // Those of the kind that it has, or that its name suggests, come first.
+                // Those of the kind that it has, or that its name suggests, come first. Only a search finds others.
                 let kind = crate::project::kind_of(if name.is_empty() {
                     key.as_deref().unwrap_or_default()
                 } else {
                     name
                 });
                 all.sort_by_key(|it| crate::project::kind_of(it) != kind);
+                let fitting = all.partition_point(|it| crate::project::kind_of(it) == kind);
+                all.truncate(if fitting > 0 && search.is_empty() && !name.is_empty() {
+                    fitting
+                } else {
+                    usize::MAX
+                });
                 let typed = search.trim().to_owned();
                 let last = (!all.contains(&typed)).then(|| {
                     (if typed.is_empty() { "none".into() } else { format!("\"{typed}\"") }, typed)

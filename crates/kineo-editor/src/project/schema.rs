@@ -158,6 +158,11 @@ impl Shape {
         })
     }
 
+    /// The former names of a struct's field.
+    pub fn aliases(&self, name: &str) -> Vec<&'static str> {
+        self.fields().iter().find(|it| it.name == name).map_or(Vec::new(), |it| it.aliases.clone())
+    }
+
     /// A plain value of the type.
     pub fn sample(&self) -> Owned {
         self.sample_of(0.0)

@@ -229,3 +229,18 @@ fn a_kill_at_any_moment_loses_nothing_that_was_saved_or_kept() {
         assert_eq!(it.editor.project.files, ["lamp.scene", LEVEL]);
     }
 }
+
+#[test]
+fn a_file_that_was_never_saved_comes_back_by_itself() {
+    let folder = Folder::with("");
+    let mut it = folder.open();
+    it.key("ctrl+N");
+    it.key("Enter");
+    it.press(&["Add", "Cone"]);
+    it.editor.keep_drafts();
+    drop(it);
+    let mut it = folder.open();
+    it.send([]);
+    it.press(&["level-2.scene *"]);
+    assert!(it.text().unwrap().contains("kineo:cone") && !folder.path("level-2.scene").exists());
+}

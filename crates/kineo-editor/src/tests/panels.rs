@@ -126,3 +126,21 @@ fn a_prefab_is_made_placed_overridden_and_opened() {
     it.key("ctrl+S");
     assert!(ranges(&folder) == [20.0; 2] && !folder.read(LEVEL).contains("overrides"));
 }
+
+#[test]
+fn an_override_of_a_field_that_has_been_renamed_holds_and_can_be_edited() {
+    let overrides = r#"[{"of": [12], "behaviour": "test.Guard", "fields": {"hp": 9}}]"#;
+    let folder = Folder::with(format!(
+        r#"{{"behaviours": [{{"typeID": "kineo.Prefab", "scene": "yard.scene", "overrides": {overrides}}}]}}"#
+    ));
+    std::fs::write(folder.path("yard.scene"), YARD).unwrap();
+    let health = || folder.graph().all::<Guard>().next().unwrap().1.health;
+    assert_eq!(health(), 9);
+    let mut it = folder.open();
+    it.press(&["Search the entities"]);
+    it.enter("test.guard");
+    it.press(&["guard"]);
+    it.set("● health", "20");
+    it.key("ctrl+S");
+    assert_eq!(health(), 20);
+}

@@ -147,5 +147,8 @@ fn colliders_and_bodies_are_outlined_and_lights_and_cameras_have_icons() {
     it.enter("kineo.rigidbody");
     assert!(collider >= 12 && lines(&mut it) == grid + 2 * collider);
     it.press(&["Add", "Point light", "Add", "Camera"]);
+    assert!(it.pos("camera").distance(it.editor.tabs[0].viewport.view.eye()) < 1e-3);
+    it.editor.tabs[0].viewport.view.distance *= 2.0;
+    it.send([]);
     assert!(it.shows("☀") && it.shows("▣"));
 }

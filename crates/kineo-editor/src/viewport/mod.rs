@@ -14,7 +14,6 @@ use egui::{
     StrokeKind, Ui,
 };
 use glam::{Affine3A, Vec3};
-use kineo_assets::Format;
 use kineo_collide::Collisions;
 use kineo_core::math::bounds::{corners, placed_box};
 use kineo_core::{Bounds, Line};
@@ -99,13 +98,10 @@ impl Viewport {
         let graph = &level.mirror.graph;
         let has_flat = graph.all::<SpriteBehaviour>().next().is_some()
             || graph.all::<TileMapBehaviour>().next().is_some();
-        let has = |wanted: &[Format]| {
-            project.files.iter().any(|it| wanted.contains(&Format::of(it)) && it != "icon.png")
-        };
         self.view.is_flat = match graph.all::<MeshBehaviour>().next() {
             _ if graph.all::<Camera2dBehaviour>().next().is_some() => true,
             Some(_) => false,
-            None => has_flat || has(&[Format::Image, Format::Aseprite]) && !has(&[Format::Model]),
+            None => has_flat || self.view.is_flat,
         };
         let camera = graph
             .cameras()

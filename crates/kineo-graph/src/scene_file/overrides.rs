@@ -97,6 +97,14 @@ impl Override {
         };
         let fields = self.fields.fields().unwrap_or_default();
         fields.iter().for_each(|(key, json)| target.set(key, json.clone()));
+        // A field that the override has under a former name takes the place of the prefab's too.
+        while let Some(field) =
+            repeated(target).filter(|it| self.fields.get(it).is_none() && target.get(it).is_some())
+        {
+            if let Value::Object(all) = &mut target.value {
+                all.retain(|(key, _)| key != field);
+            }
+        }
         let mut text = String::new();
         json::print(&object, 0, &mut text);
         let (entity, warnings) =
@@ -104,6 +112,12 @@ impl Override {
         graph.replace_entity(node, entity);
         Ok(warnings.all().to_vec())
     }
+}
+
+/// A field that a behaviour is given under two names.
+fn repeated(object: &Json) -> Option<&'static str> {
+    let factory = factory::<behaviour::Value>(read::type_id(object).ok()?).ok()??;
+    with_defaults(object, None, &["instanceID", "typeID"], &factory.read).err()?.repeated()
 }
 
 fn behaviour_in<'a>(

@@ -50,7 +50,12 @@ pub fn run(build: Build, flags: &Flags, steps: u64) -> Result<(), Error> {
     let outcome = explore(subject, settings, &mut |news, search| teller.hear(news, search))?;
     teller.clear();
     teller.fault.take().map_or(Ok(()), Err)?;
-    for name in outcome.goals.iter().filter(|(_, script)| script.is_none()).map(|(name, _)| name) {
+    for name in outcome
+        .goals
+        .iter()
+        .filter(|(_, script)| script.is_none() && steps > 0)
+        .map(|(name, _)| name)
+    {
         console::message(&format!("the goal {name:?} was not reached"));
     }
     console::message(&teller.progress(&outcome));
@@ -173,9 +178,9 @@ impl Teller<'_> {
         output::write(&path, Kind::Script, text.as_bytes())?;
         self.clear();
         let (seconds, lines) = ((clock::now() - self.began).as_secs(), script.lines().count());
-        console::message(&format!("After {seconds} s: {message}"));
+        console::message(&format!("Found after {seconds} s of searching: {message}"));
         console::message(&format!(
-            "  Lines: {lines}. Run the game with {flags} --input {}{own}",
+            "  To see it, in {lines} lines of input, run the game with {flags} --input {}{own}",
             path.display()
         ));
         Ok(path)

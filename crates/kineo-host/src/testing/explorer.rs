@@ -91,10 +91,11 @@ impl<G: Game> Explorer<G> {
         Explorer { stops_early, ..self }
     }
 
-    /// Sets the seconds that `step` or `view` may take before it counts as hanging. Default: 5.
+    /// Sets the seconds that `step` or `view` may take before it counts as hanging, from 0.1.
+    /// Default: 5.
     pub fn with_patience(mut self, seconds: f32) -> Self {
         self.settings.patience =
-            Duration::from_secs_f32(if seconds > 0.0 { seconds.min(1e6) } else { 0.0 });
+            Duration::from_secs_f32(if seconds > 0.1 { seconds.min(1e6) } else { 0.1 });
         self
     }
 
