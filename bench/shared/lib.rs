@@ -6,4 +6,5 @@
 pub mod placement;
 pub mod routes;
 pub mod timing;
+pub mod varied;
 pub mod worlds;

@@ -30,7 +30,8 @@ pub const CHARACTER: &str = "fox.glb";
 pub const CLIP: &str = "Walk";
 
 #[derive(Clone, Copy)]
-enum Purpose {
+#[allow(dead_code, reason = "not every peer has every scene")]
+pub enum Purpose {
     Place,
     Velocity,
     Spin,
@@ -39,10 +40,15 @@ enum Purpose {
     Mover,
     Removal,
     Addition,
+    Look,
+    Finish,
+    Texture,
+    Bump,
+    Lamp,
 }
 
 /// From 0 up to 1: SplitMix64's output, at a position in its sequence that the arguments choose.
-fn random(purpose: Purpose, index: usize, lane: usize) -> f64 {
+pub fn random(purpose: Purpose, index: usize, lane: usize) -> f64 {
     let position = ((purpose as u64) << 60) + ((index as u64) << 24) + lane as u64 + 1;
     let mixed = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb)]
         .into_iter()
@@ -52,7 +58,7 @@ fn random(purpose: Purpose, index: usize, lane: usize) -> f64 {
     (mixed >> 32) as f64 / (1_u64 << 32) as f64
 }
 
-fn vector(purpose: Purpose, index: usize, reach: f32) -> [f32; 3] {
+pub fn vector(purpose: Purpose, index: usize, reach: f32) -> [f32; 3] {
     from_fn(|axis| (random(purpose, index, axis) as f32 * 2.0 - 1.0) * reach)
 }
 

@@ -28,10 +28,11 @@ fn load(engine: &mut Engine) -> Result<(Handle<WorldAsset>, Handle<AnimationClip
     Ok(parts.ok_or_else(|| format!("{CHARACTER} has no scene, or no clip named {CLIP}"))?)
 }
 
-pub fn crowd(engine: &mut Engine, count: usize, mode: Mode) -> Result<()> {
-    let (scene, clip) = load(engine)?;
-    engine.app.world_mut().spawn_batch((0..count).map(|index| {
-        let place = Transform::from_translation(field_place(index, count).into());
+/// Spawns a character at each place.
+pub fn walkers(engine: &mut Engine, places: Vec<[f32; 3]>, mode: Mode) -> Result<()> {
+    let ((scene, clip), count) = (load(engine)?, places.len());
+    engine.app.world_mut().spawn_batch(places.into_iter().enumerate().map(|(index, place)| {
+        let place = Transform::from_translation(place.into());
         (WorldAssetRoot(scene.clone()), place, Phase(phase(index)))
     }));
     let players = engine.wait_for("the characters", |world| {
@@ -58,6 +59,11 @@ pub fn crowd(engine: &mut Engine, count: usize, mode: Mode) -> Result<()> {
         let meshes: Vec<_> = meshes.iter(world).map(|mesh| (mesh, NoCpuCulling)).collect();
         world.insert_batch(meshes);
     }
+    Ok(())
+}
+
+pub fn crowd(engine: &mut Engine, count: usize, mode: Mode) -> Result<()> {
+    walkers(engine, (0..count).map(|index| field_place(index, count)).collect(), mode)?;
     let eye = Transform::from_translation(field_eye(count).into()).looking_at(Vec3::ZERO, Vec3::Y);
     view::lit(engine, mode, eye, false);
     Ok(())

@@ -10,7 +10,7 @@ use bevy::audio::AudioPlugin;
 use bevy::camera::primitives::{Aabb, Frustum};
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::gltf::{GltfPlugin, GltfSkinnedMeshBoundsPolicy};
-use bevy::light::cluster::GlobalClusterSettings;
+use bevy::light::cluster::{GlobalClusterGpuSettings, GlobalClusterSettings};
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::RenderAppChannels;
@@ -38,6 +38,8 @@ pub struct Engine {
     pub app: App,
     /// What the camera draws to.
     pub target: Handle<Image>,
+    /// Bevy's own setting, for a scene that has lights to sort.
+    pub gpu_clustering: Option<GlobalClusterGpuSettings>,
     /// The frames that have been drawn since a pipeline was last missing.
     whole_frames: Arc<AtomicU32>,
 }
@@ -118,11 +120,11 @@ impl Engine {
         app.finish();
         app.cleanup();
         // Sorting lights into clusters on the GPU takes passes even when there are none to sort.
-        app.world_mut().resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
+        let gpu_clustering = app.world_mut().resource_mut::<GlobalClusterSettings>().gpu_clustering.take();
         let picture =
             Image::new_target_texture(SIZE.0, SIZE.1, TextureFormat::Rgba8UnormSrgb, None);
         let target = app.world_mut().add_asset(picture);
-        let mut engine = Engine { app, target, whole_frames };
+        let mut engine = Engine { app, target, gpu_clustering, whole_frames };
         engine.clock().pause();
         Ok(engine)
     }
@@ -179,7 +181,7 @@ impl Subject for Engine {
     fn visible(&mut self) -> usize {
         let world = self.app.world_mut();
         let mut cameras = world.query_filtered::<&Frustum, With<Camera>>();
-        let mut things = world.query::<(&Aabb, &GlobalTransform, &ViewVisibility)>();
+        let mut things = world.query_filtered::<(&Aabb, &GlobalTransform, &ViewVisibility), (Without<PointLight>, Without<SpotLight>)>();
         let mut buttons = world.query_filtered::<&UiGlobalTransform, With<Button>>();
         let buttons = buttons.iter(world).filter(|it| it.translation.y < SIZE.1 as f32).count();
         let Ok(frustum) = cameras.single(world) else { return 0 };

@@ -9,9 +9,12 @@ mod engine;
 mod mode;
 #[path = "../../shared/placement.rs"]
 mod placement;
+mod props;
 mod sprites;
 #[path = "../../shared/timing.rs"]
 mod timing;
+#[path = "../../shared/varied.rs"]
+mod varied;
 mod view;
 
 use std::path::Path;
@@ -39,6 +42,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         "shadows" => cubes::shadows,
         "sprites" => sprites::flock,
         "crowd" => crowd::crowd,
+        "varied" => props::varied,
         "ui" => buttons::grid,
         _ => return Err(format!("there is no scene named {scene}").into()),
     };

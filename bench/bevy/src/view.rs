@@ -3,7 +3,7 @@
 use bevy::camera::visibility::NoCpuCulling;
 use bevy::camera::{Exposure, RenderTarget};
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::CascadeShadowConfigBuilder;
+use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::light::cluster::ClusterConfig;
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
@@ -38,15 +38,19 @@ pub fn lit(engine: &mut Engine, mode: Mode, eye: Transform, shadows: bool) {
         shadow_maps_enabled: shadows,
         ..default()
     };
-    // These are the splits that kineo chooses, and both engines' maps are 2,048 texels wide.
+    let facing = Transform::default().looking_to(Vec3::from(LIGHT_DIR), Vec3::Y);
+    engine.app.insert_resource(GlobalAmbientLight::NONE);
+    engine.app.world_mut().spawn((light, cascades(SHADOW_DISTANCE), facing));
+}
+
+/// These are the splits that kineo chooses, and both engines' maps are 2,048 texels wide.
+pub fn cascades(maximum_distance: f32) -> CascadeShadowConfig {
     let cascades = CascadeShadowConfigBuilder {
         num_cascades: 4,
         minimum_distance: 0.1,
         first_cascade_far_bound: 6.0,
-        maximum_distance: SHADOW_DISTANCE,
+        maximum_distance,
         overlap_proportion: 0.1,
     };
-    let facing = Transform::default().looking_to(Vec3::from(LIGHT_DIR), Vec3::Y);
-    engine.app.insert_resource(GlobalAmbientLight::NONE);
-    engine.app.world_mut().spawn((light, cascades.build(), facing));
+    cascades.build()
 }

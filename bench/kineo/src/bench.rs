@@ -158,7 +158,7 @@ impl<'a> Bench<'a> {
                     continue;
                 }
                 let mut bevy = Command::new(program);
-                bevy.args([&name, &scene.objects(scale).to_string(), *mode])
+                bevy.args([&scene.for_bevy().name(), &scene.objects(scale).to_string(), *mode])
                     .arg(if on_device { "gpu" } else { "noop" })
                     .args([limit.frames.to_string(), limit.seconds.to_string()])
                     .args(picture(&format!("bevy-{mode}")));

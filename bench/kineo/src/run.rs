@@ -7,7 +7,9 @@ use kineo::testing::{Harness, Stats};
 use kineo::{Config, Game, Input};
 
 use crate::flags::Flags;
-use crate::games::{Buttons, Crowd, Drift, Flock, Hierarchy, List, Mixed, Retained};
+use crate::games::{
+    Buttons, Crowd, Drift, Flock, Hierarchy, List, Mixed, Retained, Varied, steps_to_a_frame,
+};
 use crate::jobs::{Job, list, mixed};
 use crate::placement::{ASSETS, SIZE, pointer};
 use crate::scene::Scene;
@@ -69,12 +71,13 @@ pub fn once(flags: &Flags) -> Result<()> {
             let start = match scene {
                 Scene::Hierarchy => start::<Hierarchy>,
                 Scene::Graph => start::<Retained>,
-                Scene::Sprites => start::<Flock>,
+                Scene::Sprites | Scene::PackedSprites => start::<Flock>,
+                Scene::Varied => start::<Varied>,
                 Scene::Crowd => start::<Crowd>,
                 Scene::Ui => start::<Buttons>,
                 _ => start::<Drift>,
             };
-            start(scene.objects(flags.scale), &scene.name(), 1)?
+            start(scene.objects(flags.scale), &scene.name(), steps_to_a_frame(&scene.name()))?
         }
         ([], [Job::Mixed]) => {
             start::<Mixed>(mixed::entities(flags.scale), "mixed", Mixed::STEPS_TO_A_FRAME)?

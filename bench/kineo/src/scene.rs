@@ -24,13 +24,31 @@ pub enum Scene {
     Sprites,
     /// 1,000 skinned characters
     Crowd,
+    /// moving, as Instances
+    Packed,
+    /// sprites, as Instances2d
+    PackedSprites,
+    /// moving, with two steps to a frame, as kineo has by default
+    #[value(name = "moving-120")]
+    Moving120,
+    /// 20,000 objects of 200 meshes and 500 materials, under 205 lights, with shadows, MSAA and bloom
+    Varied,
     /// 10,000 buttons, of which one changes its label at each step, under a moving pointer
     Ui,
 }
 
 impl Scene {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        self.to_possible_value().map_or_else(String::new, |value| value.get_name().into())
+    }
+
+    /// The scene that Bevy plays against it.
+    pub fn for_bevy(self) -> Scene {
+        match self {
+            Scene::Packed | Scene::Moving120 => Scene::Moving,
+            Scene::PackedSprites => Scene::Sprites,
+            _ => self,
+        }
     }
 
     /// Its cubes, Sprites, characters or buttons, at a multiple of its full size.
@@ -40,16 +58,19 @@ impl Scene {
             Scene::Hierarchy => scaled(1e4) * CUBES_TO_A_HUB,
             Scene::Big | Scene::Graph => scaled(1e6),
             Scene::Crowd => scaled(1e3),
+            Scene::Varied => scaled(2e4),
             Scene::Ui => scaled(1e4),
             _ => scaled(1e5),
         }
     }
 
-    /// The Nodes that are written anew at each step.
+    /// The Nodes that are written anew for each frame.
     pub fn moving_nodes(self, scale: f64) -> usize {
         let objects = self.objects(scale);
         match self {
-            Scene::Static => 0,
+            Scene::Static | Scene::Packed | Scene::PackedSprites => 0,
+            Scene::Moving120 => objects * 2,
+            Scene::Varied => objects / 5,
             Scene::Big | Scene::Graph => objects / 100,
             Scene::Hierarchy => objects + objects / CUBES_TO_A_HUB,
             _ => objects,
@@ -59,16 +80,25 @@ impl Scene {
     /// How many times as fast as Bevy kineo should be.
     pub fn aim(self) -> f64 {
         match self {
-            Scene::Moving => 4.0,
-            Scene::Ui => 5.0,
-            Scene::Static | Scene::Big => 10.0,
-            _ => 3.0,
+            Scene::Moving120 => 4.0,
+            Scene::Hierarchy | Scene::Varied | Scene::Ui => 5.0,
+            Scene::Moving | Scene::Churn | Scene::Sprites => 6.0,
+            Scene::Shadows | Scene::Crowd | Scene::PackedSprites => 10.0,
+            Scene::Packed => 12.0,
+            Scene::Graph => 25.0,
+            Scene::Big => 40.0,
+            Scene::Static => 50.0,
         }
+    }
+
+    /// The most memory that kineo should take, as a share of Bevy's.
+    pub fn memory_aim(self) -> f64 {
+        if self == Scene::Graph { 1.0 / 3.0 } else { 0.25 }
     }
 
     /// The ways in which Bevy can draw it, of which the fastest counts; see bench/bevy/src/mode.rs.
     pub fn bevy_modes(self, on_device: bool) -> &'static [&'static str] {
-        match self {
+        match self.for_bevy() {
             Scene::Sprites => &["cpu-culling", "no-cpu-culling", "sprite-mesh"],
             Scene::Ui => &["cpu-culling"],
             _ if on_device => &["cpu-culling", "no-cpu-culling", "direct"],

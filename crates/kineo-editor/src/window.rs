@@ -117,8 +117,13 @@ impl App {
         }
         let (size, msaa) = (window.inner_size().into(), if screen.is_software() { 1 } else { 4 });
         let (frame, project) = self.editor.frame(size);
-        let picture =
-            Picture { frame, canvas: &Default::default(), library: &project.library, msaa };
+        let picture = Picture {
+            frame,
+            canvas: &Default::default(),
+            library: &project.library,
+            msaa,
+            pass_times: None,
+        };
         let drawn = screen.draw(picture, size, true, &mut project.warnings, |picture| {
             painter.draw(&picture);
             window.pre_present_notify();

@@ -49,4 +49,5 @@ pub use gpu::GpuError;
 pub use gpu::offscreen::Offscreen;
 pub use gpu::screen::{Finished, Screen};
 pub use gpu::surface::Window;
+pub use passes::timer::PassTimes;
 pub use renderer::{Counts, Picture};

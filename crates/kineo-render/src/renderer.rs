@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use kineo_assets::Library;
 use kineo_core::Warnings;
@@ -22,6 +23,7 @@ use crate::passes::prepass;
 use crate::passes::shadows::ShadowPass;
 use crate::passes::sky::Sky;
 use crate::passes::sprites::{SpriteCamera, SpritePass};
+use crate::passes::timer::{PassTimer, PassTimes};
 use crate::passes::ui::UiPass;
 use crate::pipelines::Pipelines;
 use crate::post::{Effects, Output};
@@ -41,6 +43,8 @@ pub struct Picture<'a> {
     pub library: &'a Library,
     /// The samples a pixel that are asked for.
     pub msaa: u32,
+    /// Who is told how long each pass took, a little later, if the GPU can tell.
+    pub pass_times: Option<&'a Sender<PassTimes>>,
 }
 
 /// What one frame asked of the GPU.
@@ -61,6 +65,8 @@ pub struct Renderer {
     pub(crate) gpu: Gpu,
     scratch: Scratch,
     cache: AssetCache,
+    /// Made when it is first needed.
+    timer: Option<PassTimer>,
     pub(crate) passes: Passes,
 }
 
@@ -108,7 +114,13 @@ impl Renderer {
             worlds: Vec::new(),
             cullers: Vec::new(),
         };
-        Renderer { scratch: Scratch::default(), cache: AssetCache::new(&gpu), passes, gpu }
+        Renderer {
+            scratch: Scratch::default(),
+            cache: AssetCache::new(&gpu),
+            timer: None,
+            passes,
+            gpu,
+        }
     }
 
     /// Draws to `window`, an sRGB view, and submits the work.
@@ -125,6 +137,8 @@ impl Renderer {
                 format!("this GPU has no {msaa}× MSAA, so {samples}× is used")
             });
         }
+        self.timer =
+            picture.pass_times.and_then(|_| self.timer.take().or_else(|| PassTimer::new(gpu)));
         let mut context = FrameContext {
             gpu,
             encoder: gpu.device.create_command_encoder(&Default::default()),
@@ -132,10 +146,14 @@ impl Renderer {
             cache: &mut self.cache,
             warnings,
             counts: Counts::default(),
+            timer: self.timer.as_mut(),
         };
         self.passes.draw(&mut context, picture, samples, window);
 
-        let FrameContext { encoder, mut counts, .. } = context;
+        let FrameContext { mut encoder, mut counts, timer, .. } = context;
+        if let Some((timer, listener)) = timer.zip(picture.pass_times) {
+            timer.finish(gpu, &mut encoder, listener);
+        }
         counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.cache.uploaded);
         gpu.queue.submit([encoder.finish()]);
         gpu.check().map(|()| Counts { occluded: self.occluded(), ..counts })

@@ -6,12 +6,12 @@ use glam::{Affine3A, Quat, Vec3};
 use kineo_core::math::bounds::corners;
 use kineo_core::scene::custom::abilities;
 use kineo_core::scene::light;
-use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Pose, Scene};
+use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Line, Pass, Scene};
 
 use crate::cull::chunk::FrameContext;
 use crate::cull::custom_nodes::CustomNodes;
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{CullOutput, Owners};
+use crate::cull::visible_set::CullOutput;
 use crate::cull::volume::pose_matrix;
 use crate::frame::Frame;
 use crate::views::lens::Lens;
@@ -150,20 +150,12 @@ pub fn draw<'a>(
                     .bounds
                     .inspect(|bounds| out.cuboid(pose_matrix(placed.pose), *bounds, GREEN));
             }
-            for (output, seen) in jobs
-                .clone()
-                .flat_map(|output| output.sets[index].all().map(move |seen| (output, seen)))
+            for (matrix, center, half) in
+                jobs.clone().flat_map(|output| output.boxes(index, context))
             {
-                let used = (output.owners == Owners::Uses).then(|| &flat.uses[seen.owner as usize]);
-                let (writer, pose) = used.map_or((&output.writer, Pose::IDENTITY), |used| {
-                    (&used.static_batch.writer, context.poses[used.list as usize])
-                });
-                for part in &writer.parts[seen.parts.start as usize..seen.parts.end as usize] {
-                    // A little larger, or a cube's lines would be lost in its own faces.
-                    let half = part.half * 1.01;
-                    let bounds = Bounds { min: part.center - half, max: part.center + half };
-                    out.cuboid(pose_matrix(pose) * writer.matrix(part.record), bounds, GREEN);
-                }
+                // A little larger, or a cube's lines would be lost in its own faces.
+                let bounds = Bounds { min: center - half * 1.01, max: center + half * 1.01 };
+                out.cuboid(matrix, bounds, GREEN);
             }
         }
         frame.cameras[index].lines = out.0;

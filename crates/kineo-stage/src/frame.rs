@@ -33,11 +33,15 @@ pub struct Frame {
     /// For each instance of each Batch, the row of its record, and the row of the matrix that
     /// places its Shared, or 0. The renderer may hold on to them until the next frame.
     pub entries: Arc<Vec<[u32; 2]>>,
-    /// What the Batches draw.
+    /// What the Batches of this frame draw, and what earlier ones did.
     pub batch_keys: Vec<BatchKey>,
+    /// While this stays the same, so do the assets, and `batch_keys` only grows.
+    pub key_generation: u32,
+    /// The places in `batch_keys` of those that this frame draws or rehearses.
+    pub used_keys: Vec<u32>,
     /// If the renderer is to get ready for what later frames may show: those of `batch_keys` that
     /// it should expect.
-    pub rehearsal: Option<Range<usize>>,
+    pub rehearsal: Option<Vec<u32>>,
     /// What each camera sees.
     pub cameras: Vec<CameraView>,
     /// Each camera's cascades, and then the shadows of Points and Spots. Those have the layers of
@@ -179,7 +183,7 @@ pub struct Batch {
 /// The sizes of one frame's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    /// The Draws in the Scene, with those in each Shared.
+    /// The Draws in the Scene, with those in each Shared and those that Instances stand for.
     pub draws: usize,
     /// The Nodes that were looked at to take the current Scene in.
     pub extracted: usize,

@@ -10,6 +10,7 @@ use kineo_core::scene::shared::hidden_count;
 use kineo_core::{Launch, Pose, Scene, Warnings};
 
 use crate::batch::Batcher;
+use crate::batch::batch_key::BatchKey;
 use crate::batch::pipeline_warmup;
 use crate::batch::pipeline_warmup::PipelineWarmup;
 use crate::cull::chunk::FrameContext;
@@ -165,6 +166,7 @@ impl Stage {
         let Stage { scenes, jobs, frame, views, batcher, .. } = self;
         let (pair, checker) = (scenes.pair(), &mut Checker { library, warnings });
         let flat = pair.current.flat;
+        batcher.exchange_rows(jobs.outputs_mut(), frame);
         if !mem::replace(&mut self.partitioned, true) {
             jobs.partition(flat);
         }
@@ -208,23 +210,23 @@ impl Stage {
             (self.static_batches.list(), self.static_batches.end());
         batcher.begin(jobs.outputs(), context, frame);
         for (index, view) in frame.cameras.iter_mut().enumerate() {
-            batcher.merge(index, jobs.outputs(), Some(&view.particles), &mut view.batches);
+            batcher.merge(index, jobs.outputs(), flat, Some(&view.particles), &mut view.batches);
         }
         let visible = batcher.written;
         for (index, shadow) in (frame.cameras.len()..).zip(&mut frame.shadows) {
-            batcher.merge(index, jobs.outputs(), None, &mut shadow.batches);
+            batcher.merge(index, jobs.outputs(), flat, None, &mut shadow.batches);
         }
-        batcher.finish(jobs.outputs_mut(), frame);
         frame.rehearsal = self.warmup.is_due(library).then(|| {
-            let start = frame.batch_keys.len();
-            frame.batch_keys.extend(pipeline_warmup::batch_keys(pair.current, library));
-            start..frame.batch_keys.len()
+            let expected = pipeline_warmup::batch_keys(pair.current, library);
+            let casters = Vec::from_iter(expected.iter().filter_map(BatchKey::as_caster));
+            expected.iter().chain(&casters).map(|key| batcher.keys.add(key)).collect()
         });
+        batcher.finish(jobs.outputs_mut(), frame);
         let shown = flat
             .uses
             .iter()
             .map(|it| it.static_batch.draws.saturating_sub(hidden_count(&it.shared)));
-        let draws = flat.draws.len() + shown.sum::<usize>();
+        let draws = flat.draw_count() + shown.sum::<usize>();
         frame.counts = Counts {
             draws,
             extracted: flat.visited,

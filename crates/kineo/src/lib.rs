@@ -72,6 +72,7 @@ pub use kineo_core::{
 };
 pub use kineo_core::{Audit, register_custom};
 pub use kineo_core::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween, Tweenable};
+pub use kineo_core::{Instance, Instance2d, Instances, Instances2d};
 pub use kineo_graph::builtin::{
     Camera2dBehaviour, CameraBehaviour, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
     ColliderShape2d, DrawSettings, Emitter2dBehaviour, EmitterBehaviour, EmitterSheet,
@@ -114,15 +115,15 @@ pub mod prelude {
         Command, Config, Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView,
         Draw, Emitter, Emitter2d, Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour,
         Fog, Font, Game, Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image,
-        ImageData, Input, Insets, InstanceId, Key, Launch, Light, Light2d, Light2dBehaviour,
-        LightBehaviour, LightKind, LightKind2d, Line, LineCap, LineJoin, Manifest, MapLayer,
-        MapObject, Material, Mesh, MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo,
-        ObjectShape, Pad, PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality,
-        Query, Query2d, QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene,
-        Shader, Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour, Sprite,
-        SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Terrain, Tile, TileMap,
-        TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap, Touch, Transform, Transform2d, Ui,
-        UiEvent, Update, View, WindowSettings, register_behaviour,
+        ImageData, Input, Insets, Instance, Instance2d, InstanceId, Instances, Instances2d, Key,
+        Launch, Light, Light2d, Light2dBehaviour, LightBehaviour, LightKind, LightKind2d, Line,
+        LineCap, LineJoin, Manifest, MapLayer, MapObject, Material, Mesh, MeshBehaviour, MeshData,
+        MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Part, Pass, Play, Pose,
+        PrefabBehaviour, Properties, Quality, Query, Query2d, QueryResults, Ray, Region, Rendering,
+        Rng, Role, Rumble, Saves, Scene, Shader, Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker,
+        SpeakerBehaviour, Sprite, SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Terrain,
+        Tile, TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap, Touch, Transform,
+        Transform2d, Ui, UiEvent, Update, View, WindowSettings, register_behaviour,
     };
     #[cfg(feature = "nav")]
     #[doc(no_inline)]

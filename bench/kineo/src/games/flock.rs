@@ -1,9 +1,9 @@
-//! Sprites from one sheet that bounce about inside the view.
+//! Sprites from one sheet that bounce about inside the view: `sprites` and `packed-sprites`.
 
 use kineo::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{count, plain_launch};
+use super::{count, plain_launch, scene_name};
 use crate::placement::{CELL_SIDE, SHEET_COLUMNS, SPRITE_REACH, cell, sheet, sprite};
 
 const SHEET: SpriteSheet =
@@ -13,6 +13,7 @@ const SHEET: SpriteSheet =
 pub struct Flock {
     /// Each one's position and velocity.
     birds: Vec<(Vec2, Vec2)>,
+    is_packed: bool,
 }
 
 impl Game for Flock {
@@ -24,7 +25,8 @@ impl Game for Flock {
         let birds = (0..count(config)).map(sprite).map(|(pos, speed)| (pos.into(), speed.into()));
         let (side, texels) = sheet();
         let sheet = Asset::image("sheet", ImageData::new(side, side, texels));
-        (Flock { birds: birds.collect() }, vec![Command::load("art", [sheet])])
+        let is_packed = scene_name(config) == "packed-sprites";
+        (Flock { birds: birds.collect(), is_packed }, vec![Command::load("art", [sheet])])
     }
 
     fn step(&mut self, _: &Input, _: &QueryResults, dt: f32) -> Vec<Command> {
@@ -37,9 +39,11 @@ impl Game for Flock {
     }
 
     fn view(&self) -> Scene {
-        let sprite = |(index, (pos, _)): (usize, &(Vec2, Vec2))| {
-            SHEET.sprite(index as u64, cell(index)).with_pos(*pos)
-        };
-        Scene::new(Camera2d::default()).with_all(self.birds.iter().enumerate().map(sprite))
+        let (scene, birds) = (Scene::new(Camera2d::default()), self.birds.iter().enumerate());
+        if self.is_packed {
+            let birds = birds.map(|(at, (pos, _))| SHEET.instance(at, cell(at)).with_pos(*pos));
+            return scene.with(Instances2d::new(SHEET.sprite("birds", 0)).with_all(birds));
+        }
+        scene.with_all(birds.map(|(at, (pos, _))| SHEET.sprite(at, cell(at)).with_pos(*pos)))
     }
 }

@@ -9,20 +9,26 @@ mod graph;
 mod hierarchy;
 mod menus;
 mod mixed;
+mod varied;
 
 use kineo::prelude::*;
 
 pub use self::crowd::Crowd;
-pub use self::drift::Drift;
+pub use self::drift::{Drift, steps_to_a_frame};
 pub use self::flock::Flock;
 pub use self::graph::Retained;
 pub use self::hierarchy::Hierarchy;
 pub use self::menus::{Buttons, List};
 pub use self::mixed::Mixed;
+pub use self::varied::Varied;
 use crate::placement::{LIGHT_DIR, LIGHT_INTENSITY, SHADOW_DISTANCE, SIZE, STEP_HZ, YAW_RATE};
 
 fn count(config: &Config) -> usize {
     config.args().first().and_then(|count| count.parse().ok()).unwrap_or(0)
+}
+
+fn scene_name(config: &Config) -> &str {
+    config.args().get(1).map_or("", String::as_str)
 }
 
 fn plain_launch() -> Launch {

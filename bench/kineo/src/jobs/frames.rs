@@ -1,13 +1,15 @@
 //! The CPU's side of a frame, and peak memory, in both engines.
 
-use crate::bench::Bench;
+use crate::bench::{Bench, Run};
 use crate::chart::chart;
 use crate::programs::output_folder;
 use crate::report::{Report, figure, percent, times, verdict, whole};
 use crate::timing::Result;
 
-/// The most memory that kineo should take, as a share of Bevy's.
-const MEMORY_AIM: f64 = 0.5;
+/// Whether the 99th percentile is within three times the median, or under a millisecond.
+fn is_steady(run: &Run) -> bool {
+    run.p99_ms <= 3.0 * run.ms || run.p99_ms < 1.0
+}
 
 pub fn run(bench: &mut Bench) -> Result<Report> {
     let mut report = Report::new(
@@ -18,10 +20,10 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
             "Bevy ms",
             "Speed",
             "Aim",
+            "p99 ms",
             "kineo MiB",
             "Bevy MiB",
             "Memory",
-            "Aim",
             "In view",
             "Bevy's mode",
         ],
@@ -38,10 +40,10 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
             figure(it.bevy().map(|run| run.ms)),
             times(it.speed()),
             verdict(&format!("{}×", scene.aim()), it.speed().map(|speed| speed >= scene.aim())),
+            verdict(&figure(it.kineo.p99_ms), is_steady(&it.kineo)),
             figure(it.kineo.rss_mib),
             figure(bevy_mib),
-            percent(memory),
-            verdict(&percent(Some(MEMORY_AIM)), memory.map(|share| share <= MEMORY_AIM)),
+            verdict(&percent(memory), memory.map(|share| share <= scene.memory_aim())),
             visible.map(whole).collect::<Vec<_>>().join(" / "),
             it.bevy_mode().map_or(figure(None), String::from),
         ];

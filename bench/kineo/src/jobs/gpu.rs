@@ -6,7 +6,7 @@ use crate::report::{Report, figure, percent, times, verdict};
 use crate::scene::Scene;
 use crate::timing::Result;
 
-const AIM: f64 = 1.5;
+const AIM: f64 = 2.0;
 
 /// The engines shade a little differently; a wrong camera or missing objects cost far more.
 const MOST_DIFFERENCE: f64 = 0.15;
@@ -25,8 +25,8 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
         "Frames on the device",
         &["Scene", "kineo ms", "Bevy ms", "Speed", "Aim", "Pictures differ by", "Bevy's mode"],
     );
-    let first_four = [Scene::Moving, Scene::Hierarchy, Scene::Static, Scene::Big];
-    for scene in bench.flags.scenes_or(&first_four) {
+    let usual = [Scene::Moving, Scene::Static, Scene::Sprites, Scene::Varied];
+    for scene in bench.flags.scenes_or(&usual) {
         let it = bench.compare(scene, true)?;
         let (name, difference) = (scene.name(), difference(&it));
         let aim = verdict(&format!("{AIM}×"), it.speed().map(|speed| speed >= AIM));
@@ -35,7 +35,7 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
             figure(it.kineo.ms),
             figure(it.bevy().map(|run| run.ms)),
             times(it.speed()),
-            if first_four.contains(&scene) { aim } else { figure(None) },
+            if usual.contains(&scene) { aim } else { figure(None) },
             percent(difference),
             it.bevy_mode().map_or(figure(None), String::from),
         ];

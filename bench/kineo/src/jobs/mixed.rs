@@ -7,7 +7,7 @@ use crate::flags::Flags;
 use crate::report::{Report, figure, verdict, whole};
 use crate::timing::{Limit, Result};
 
-const AIM: usize = 32_768;
+const AIM: usize = 65_536;
 const MOST_P99_MS: f64 = 16.7;
 
 pub fn entities(scale: f64) -> usize {

@@ -30,7 +30,7 @@ pub enum Job {
     Floor,
     /// Job: the cost of an object at a tenth of the size
     Tenth,
-    /// Job: whole frames on the real device, with pictures; by default of the first four scenes
+    /// Job: whole frames on the real device, with pictures; by default of moving, static, sprites and varied
     Gpu,
     /// Job: the most entities that a game with a little of everything keeps at 60 frames a second
     Mixed,

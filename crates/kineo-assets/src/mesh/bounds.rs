@@ -5,7 +5,7 @@ use kineo_core::Bounds;
 use kineo_core::math::bounds::placed_box;
 
 use crate::animation::pose::Posed;
-use crate::mesh::{MeshAsset, Part};
+use crate::mesh::{MeshAsset, Part, Skin};
 
 /// How many vertices are looked at for one tight box. A small file can pile up copies of a large
 /// mesh, each of which might be the outermost.
@@ -13,6 +13,27 @@ const MOST_POINTS: usize = 1 << 24;
 
 fn widened(bounds: Bounds, by: Bounds) -> Bounds {
     Bounds { min: bounds.min + by.min, max: bounds.max + by.max }
+}
+
+fn with_rounding(bounds: Bounds) -> Bounds {
+    let rounding = bounds.min.abs().max(bounds.max.abs()).max_element() * 2e-6;
+    Bounds { min: bounds.min - rounding, max: bounds.max + rounding }
+}
+
+#[inline(always)]
+fn product(outer: &Affine3A, inner: &Affine3A) -> Affine3A {
+    *outer * *inner
+}
+
+impl Skin {
+    /// The matrix of each joint in this pose, which takes a vertex from its bind pose to the model's space.
+    #[inline]
+    pub fn matrices<'a>(
+        &'a self,
+        posed: &'a Posed,
+    ) -> impl ExactSizeIterator<Item = Affine3A> + use<'a> {
+        self.joints.iter().map(|(node, bind)| product(&posed.nodes[*node as usize], bind))
+    }
 }
 
 impl Part {
@@ -33,22 +54,33 @@ impl Part {
     /// A box in the model's space that holds it in this pose. It may be loose, and costs a box
     /// for each joint and morph target, however many vertices there are.
     pub fn bounds_in(&self, mesh: &MeshAsset, posed: &Posed) -> Bounds {
-        let morph = self.morph(posed);
-        let place = |matrix: Affine3A, bounds: Bounds| placed_box(&matrix, widened(bounds, morph));
-        let bounds = match self.skin {
-            None => place(self.matrix_in(posed), self.primitive.bounds),
-            // A skinned vertex is an average of the places where its joints would each put it.
-            Some(skin) => {
-                let joints = &mesh.skins[skin as usize].joints;
-                let boxes = self.primitive.joint_bounds.iter().map(|&(joint, bounds)| {
-                    let (node, inverse_bind) = joints[joint as usize];
-                    place(posed.nodes[node as usize] * inverse_bind, bounds)
-                });
-                boxes.reduce(Bounds::union).unwrap_or_default()
-            }
-        };
-        let rounding = bounds.min.abs().max(bounds.max.abs()).max_element() * 2e-6;
-        Bounds { min: bounds.min - rounding, max: bounds.max + rounding }
+        match self.skin {
+            None => with_rounding(placed_box(&self.matrix_in(posed), self.morphed_bounds(posed))),
+            Some(skin) => self.around_joints(posed, |joint| {
+                let (node, inverse_bind) = &mesh.skins[skin as usize].joints[joint];
+                product(&posed.nodes[*node as usize], inverse_bind)
+            }),
+        }
+    }
+
+    /// The same for a skinned part, given its skin's [matrices](Skin::matrices).
+    pub fn skinned_bounds(&self, joints: &[Affine3A], posed: &Posed) -> Bounds {
+        self.around_joints(posed, |joint| joints[joint])
+    }
+
+    /// A skinned vertex is an average of the places where its joints would each put it.
+    #[inline(always)]
+    fn around_joints(&self, posed: &Posed, matrix_of: impl Fn(usize) -> Affine3A) -> Bounds {
+        if self.primitive.joint_bounds.is_empty() {
+            return Bounds::default();
+        }
+        let (morph, mut min, mut max) = (self.morph(posed), Vec3::MAX, Vec3::MIN);
+        for &(joint, bounds) in &self.primitive.joint_bounds {
+            let placed = placed_box(&matrix_of(joint as usize), widened(bounds, morph));
+            min = Vec3::select(placed.min.cmplt(min), placed.min, min);
+            max = Vec3::select(placed.max.cmpgt(max), placed.max, max);
+        }
+        with_rounding(Bounds { min, max })
     }
 
     /// Each of its vertices, morphed and skinned, in the model's space.
@@ -59,9 +91,8 @@ impl Part {
     ) -> impl Iterator<Item = Vec3> + use<'a> {
         let primitive = &*self.primitive;
         let (matrix, weights) = (self.matrix_in(posed), self.weights_in(posed));
-        let joints = self.skin.iter().flat_map(|&skin| &mesh.skins[skin as usize].joints);
-        let joints: Vec<_> =
-            joints.map(|&(node, bind)| posed.nodes[node as usize] * bind).collect();
+        let skin = self.skin.map(|skin| &mesh.skins[skin as usize]);
+        let joints = Vec::from_iter(skin.into_iter().flat_map(|skin| skin.matrices(posed)));
         let sets = primitive.influences.len() / primitive.vertices.len();
         primitive.vertices.iter().enumerate().map(move |(at, vertex)| {
             let mut pos = vertex.pos;

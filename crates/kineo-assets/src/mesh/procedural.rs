@@ -1,6 +1,6 @@
 //! Checks the meshes and images that a game makes from its own data.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use glam::Vec3;
 use kineo_core::{Color, ImageData, MeshData};
@@ -48,11 +48,21 @@ pub(crate) fn mesh(data: &MeshData) -> Result<MeshAsset> {
     } else {
         geometry.mend_normals(Topology::Triangles);
     }
-    let primitive = geometry.finish(Topology::Triangles, Arc::new(Surface::default()));
+    let primitive = geometry.finish(Topology::Triangles, shared_surface());
     if !primitive.radius.is_finite() {
         return Err(Fault::malformed("positions: they are too far from the origin to measure"));
     }
     Ok(lone(primitive))
+}
+
+/// One surface for all such meshes, so that the GPU binds it once for each texture, and not for each
+/// mesh too. It is freed with the last of them.
+fn shared_surface() -> Arc<Surface> {
+    static LAST: Mutex<Weak<Surface>> = Mutex::new(Weak::new());
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let surface = last.upgrade().unwrap_or_default();
+    *last = Arc::downgrade(&surface);
+    surface
 }
 
 fn check_list<T>(name: &str, list: &[T], count: usize, finite: fn(&T) -> bool) -> Result<()> {

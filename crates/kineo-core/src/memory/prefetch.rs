@@ -20,7 +20,25 @@ pub fn fetch<T: ?Sized>(value: &T) {
 /// its list, where the allocator has mostly put the next one.
 #[inline(always)]
 pub fn fetch_ahead<T>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<u8>().wrapping_add(LEAD);
+    fetch_ahead_of(std::ptr::from_ref(value));
+}
+
+/// Appends to a list, and asks ahead for the memory that it is about to fill.
+#[inline(always)]
+pub fn extend<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    list.reserve(items.size_hint().0);
+    let mut place = list.as_ptr_range().end;
+    #[allow(clippy::manual_inspect, reason = "`inspect` hides the length from `extend`")]
+    list.extend(items.map(move |item| {
+        fetch_ahead_of(place);
+        place = place.wrapping_add(1);
+        item
+    }));
+}
+
+#[inline(always)]
+fn fetch_ahead_of<T>(place: *const T) {
+    let start = place.cast::<u8>().wrapping_add(LEAD);
     (0..size_of::<T>().div_ceil(LINE)).for_each(|at| fetch_line(start.wrapping_add(at * LINE)));
 }
 

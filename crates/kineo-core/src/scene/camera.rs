@@ -220,10 +220,12 @@ impl Camera {
 
     /// The pixel at which a point shows, which may be outside the window; `None` for a point
     /// behind the camera.
+    #[inline]
     pub fn to_screen(&self, point: Vec3, window_size: Vec2) -> Option<Vec2> {
         fitted(self, window_size, 1.0).0.fitted_pixel(point, window_size)
     }
 
+    #[inline]
     fn fitted_pixel(&self, point: Vec3, window_size: Vec2) -> Option<Vec2> {
         let local = orientation(self).0.rot.conjugate() * (point - self.eye);
         let (corner, size) = (self.viewport.0 * window_size, self.viewport.1 * window_size);
@@ -235,6 +237,7 @@ impl Camera {
 
 /// Half the width and height of the picture in world units: at a distance of 1, or at every
 /// distance if the camera is orthographic.
+#[inline]
 pub fn half_extent(camera: &Camera, aspect: f32) -> Vec2 {
     let half =
         camera.orthographic.map_or_else(|| libm::tanf(camera.fov_y * 0.5), |tall| tall * 0.5);
@@ -243,6 +246,7 @@ pub fn half_extent(camera: &Camera, aspect: f32) -> Vec2 {
 
 /// The camera's Pose, in which it looks along −z; and whether its `up` could be used. One that is
 /// zero or along the view gives way to +y, or to −z where the view is along y.
+#[inline]
 pub fn orientation(camera: &Camera) -> (Pose, bool) {
     let back = (camera.eye - camera.target).normalize_or(Vec3::Z);
     let right_of = |up: Vec3| {
@@ -289,6 +293,7 @@ pub fn viewport_pixels(camera: &Camera, whole: Vec2) -> Option<(Vec2, Vec2)> {
 
 /// A 2D camera as the orthographic one that it is in a picture of `whole` pixels, with its bars
 /// outside the viewport. Any other comes back as it is.
+#[inline]
 pub fn fitted(camera: &Camera, whole: Vec2, display_scale: f32) -> (Camera, Option<Fit>) {
     let Some((framing, room)) = camera.framing.zip(viewport_pixels(camera, whole)) else {
         return (*camera, None);

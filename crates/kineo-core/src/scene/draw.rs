@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::animation::modifier::{has_modifiers, placed};
 use crate::math::pose::unit;
+use crate::memory::{rare_fields, vec_pool};
 use crate::scene::forms::{Billboard, Form, Outline};
 use crate::scene::id::hash_name;
 use crate::{Animation, Color, Id, Material, Mesh, Pose};
@@ -41,6 +42,12 @@ pub struct Draw {
 #[inline]
 pub fn levels(draw: &Draw) -> &[(f32, Option<Mesh>)] {
     rare(draw).map_or(&[], |rare| &rare.levels)
+}
+
+/// Each mesh that a Draw may show.
+#[inline]
+pub fn meshes(draw: &Draw) -> impl Iterator<Item = Mesh> {
+    levels(draw).iter().filter_map(|(_, mesh)| *mesh).chain([draw.mesh])
 }
 
 /// The fields that most Draws leave at their defaults.
@@ -106,6 +113,16 @@ impl Default for Rare {
 #[inline]
 pub fn rare(draw: &Draw) -> Option<&Rare> {
     draw.rare.as_deref()
+}
+
+pub(crate) fn take_rare(draw: &mut Draw) -> Option<Box<Rare>> {
+    draw.rare.take()
+}
+
+/// [`Draw::with_cut`], in place.
+#[inline]
+pub(super) fn set_cut(draw: &mut Draw, cut: bool) {
+    draw.cut = cut;
 }
 
 /// A Draw's whole transform, T·R·F·S·F⁻¹, from rotations of length 1.
@@ -264,7 +281,8 @@ impl Draw {
     }
 
     pub(super) fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
-        crate::memory::rare_fields::edit(&mut self.rare, change);
+        let spare = || vec_pool::spare(|pool| pool.draw_boxes.pop());
+        rare_fields::edit_in_spare(&mut self.rare, spare, change);
         self
     }
 

@@ -150,7 +150,7 @@ impl Group {
     /// Adds children, reserving room for them at once. An `Option` adds one or none.
     #[inline]
     pub fn with_all(mut self, nodes: impl IntoIterator<Item = impl Into<Node>>) -> Self {
-        self.room().extend(nodes.into_iter().map(Into::into));
+        crate::memory::prefetch::extend(self.room(), nodes.into_iter().map(Into::into));
         self
     }
 

@@ -1,7 +1,8 @@
 //! The [`Scene`] that `view` returns, with its 3D Nodes and its settings.
 //!
-//! - Nodes: `draw`, `light`, `emitter`, `group`, `shared` and `custom`. An `id` pairs a Node across
-//!   two Scenes, and a `material` changes a Draw's surfaces. `forms` has the Draws that are not meshes.
+//! - Nodes: `draw`, `instances`, `light`, `emitter`, `group`, `shared` and `custom`. An `id` pairs a
+//!   Node across two Scenes, and a `material` changes a Draw's surfaces. `forms` has the Draws that are
+//!   not meshes.
 //! - Settings: `camera`, `sky`, `post_settings`, `effects`, `quality`, `window` and `debug`.
 //!
 //! A new kind of Node gets a file here, or in the folder of its subject, and a variant of [`Node`].
@@ -17,6 +18,7 @@ pub mod emitter;
 pub mod forms;
 pub mod group;
 pub mod id;
+pub mod instances;
 pub mod light;
 pub mod material;
 pub mod post_settings;
@@ -70,6 +72,10 @@ pub enum Node {
     Speaker(Speaker),
     /// A grid of tiles.
     TileMap(crate::TileMap),
+    /// Many copies of a Draw.
+    Instances(crate::Instances),
+    /// Many copies of a Sprite.
+    Instances2d(crate::Instances2d),
 }
 
 // `view` writes every moving Node at each step, so this size is most of a step's cost.
@@ -262,7 +268,7 @@ impl Scene {
         let nodes = nodes.into_iter();
         // The spare places keep a few more `with` calls from moving a long list.
         self.nodes.reserve(nodes.size_hint().0.saturating_add(16));
-        self.nodes.extend(nodes.map(Into::into));
+        crate::memory::prefetch::extend(&mut self.nodes, nodes.map(Into::into));
         self
     }
 

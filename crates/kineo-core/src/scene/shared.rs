@@ -27,9 +27,28 @@ pub struct Shared {
     #[serde(with = "nesting")]
     nodes: Arc<SharedNodes>,
     scope: Id,
-    /// A bit for each place in `nodes`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    hidden: Option<Arc<Vec<u64>>>,
+    hidden: Option<Arc<Hidden>>,
+}
+
+/// A bit for each place in a Shared's list, and how many are set.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<u64>", into = "Vec<u64>")]
+struct Hidden {
+    words: Vec<u64>,
+    count: usize,
+}
+
+impl From<Vec<u64>> for Hidden {
+    fn from(words: Vec<u64>) -> Hidden {
+        Hidden { count: words.iter().map(|it| it.count_ones() as usize).sum(), words }
+    }
+}
+
+impl From<Hidden> for Vec<u64> {
+    fn from(hidden: Hidden) -> Vec<u64> {
+        hidden.words
+    }
 }
 
 impl Shared {
@@ -58,8 +77,7 @@ impl Shared {
     /// Whether the Node at this place in its list is left out.
     #[inline]
     pub fn is_hidden(&self, place: usize) -> bool {
-        let word = self.hidden.as_ref().and_then(|hidden| hidden.get(place / 64));
-        word.is_some_and(|word| word >> (place % 64) & 1 == 1)
+        hidden_words(self).get(place / 64).is_some_and(|word| word >> (place % 64) & 1 == 1)
     }
 
     /// Its Nodes, with those that are hidden.
@@ -84,16 +102,24 @@ pub fn hide(shared: &mut Shared, places: impl IntoIterator<Item = usize>) {
     for place in places {
         if let Some(Node::Draw(_)) = shared.nodes.get(place) {
             let hidden = Arc::make_mut(shared.hidden.get_or_insert_default());
-            hidden.resize(words, 0);
-            hidden[place / 64] |= 1 << (place % 64);
+            hidden.words.resize(words, 0);
+            let (word, bit) = (&mut hidden.words[place / 64], 1 << (place % 64));
+            hidden.count += usize::from(*word & bit == 0);
+            *word |= bit;
         }
     }
 }
 
+/// A bit for each place in its list, which is set if that is left out; empty if none is.
+#[inline]
+pub fn hidden_words(shared: &Shared) -> &[u64] {
+    shared.hidden.as_deref().map_or(&[], |hidden| &hidden.words)
+}
+
 /// How many of its Draws are left out.
+#[inline]
 pub fn hidden_count(shared: &Shared) -> usize {
-    let words = shared.hidden.as_deref().map_or(&[][..], Vec::as_slice);
-    words.iter().map(|it| it.count_ones() as usize).sum()
+    shared.hidden.as_deref().map_or(0, |hidden| hidden.count)
 }
 
 /// Whether any of its Draws is left out.

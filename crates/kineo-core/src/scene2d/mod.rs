@@ -1,6 +1,6 @@
 //! The Nodes and the camera of 2D Scenes.
 //!
-//! `sprite`, `tilemap`, `light` and `emitter` are what a Scene shows, and `camera` views it.
+//! `sprite`, `instances`, `tilemap`, `light` and `emitter` are what a Scene shows, and `camera` views it.
 //! `sheet` cuts an image into regions, `aseprite` is the art of that editor, and `sprite_animator`
 //! plays both. `tiled` is a map or a world from Tiled or LDtk, with its `properties`.
 //!
@@ -10,6 +10,7 @@
 pub mod aseprite;
 pub mod camera;
 pub(crate) mod emitter;
+pub mod instances;
 pub mod light;
 pub mod properties;
 pub mod sheet;

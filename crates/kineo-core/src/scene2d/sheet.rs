@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Image, Sprite};
+use crate::{Id, Image, Instance2d, Sprite};
 
 /// A rectangle of an image's texels, counted from the top left as paint programs do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -81,6 +81,13 @@ impl SpriteSheet {
     #[inline]
     pub fn sprite(&self, id: impl Into<Id>, cell: u32) -> Sprite {
         Sprite::new(id, self.image).with_region(self.region(cell))
+    }
+
+    /// An instance that shows one cell, for [`Instances2d`](crate::Instances2d) whose template has this
+    /// sheet's image.
+    #[inline]
+    pub fn instance(&self, id: impl Into<Id>, cell: u32) -> Instance2d {
+        Instance2d::new(id).with_region(self.region(cell))
     }
 }
 

@@ -5,7 +5,7 @@ use kineo_assets::{Encoding, Library, MeshAsset, Posed, Texture, Topology};
 use kineo_core::math::bounds::placed_box;
 use kineo_core::math::transform2d::rot_of;
 use kineo_core::scene::{MAX_DEPTH, draw};
-use kineo_core::{Bounds, Node, Ray, Sprite, TileMap};
+use kineo_core::{Bounds, Draw, Node, Ray, Sprite, TileMap};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::RayCast;
 use parry3d::shape::Triangle;
@@ -14,7 +14,7 @@ use parry3d::shape::Triangle;
 pub enum Shape<'a> {
     Mesh(&'a MeshAsset, Affine3A),
     /// The square from 0 to 1.
-    Sprite(&'a Sprite, &'a Texture, Affine3A),
+    Sprite(Sprite, &'a Texture, Affine3A),
     Tiles(&'a TileMap, Affine3A),
 }
 
@@ -32,26 +32,15 @@ fn visit_under<'a>(
 ) {
     for node in nodes.iter().take_while(|_| depth <= MAX_DEPTH) {
         match node {
-            Node::Draw(it) if it.camera_layers() != 0 => {
-                let mesh = library.mesh(it.mesh).unwrap_or(library.fallback_mesh());
-                each(Shape::Mesh(mesh, *outer * draw::local_matrix(it)));
+            Node::Draw(it) => draw_shape(it, outer, library).into_iter().for_each(&mut *each),
+            Node::Instances(it) => {
+                it.draws().filter_map(|it| draw_shape(&it, outer, library)).for_each(&mut *each)
             }
-            Node::Sprite(it) if it.camera_layers() != 0 => {
-                let texture = library.image(it.image).unwrap_or(library.fallback_image());
-                let texels = it
-                    .region()
-                    .map_or(vec2(texture.size.0 as f32, texture.size.1 as f32), |it| it.size());
-                let (size, at) = (it.size().unwrap_or(texels) * it.transform.scale(), it.transform);
-                let own = Affine3A::from_scale_rotation_translation(
-                    size.extend(1.0),
-                    rot_of(at.rotation),
-                    at.pos.extend(0.0),
-                );
-                each(Shape::Sprite(
-                    it,
-                    texture,
-                    *outer * own * Affine3A::from_translation(-it.origin().extend(0.0)),
-                ));
+            Node::Sprite(it) => {
+                sprite_shape(it.clone(), outer, library).into_iter().for_each(&mut *each)
+            }
+            Node::Instances2d(it) => {
+                it.sprites().filter_map(|it| sprite_shape(it, outer, library)).for_each(&mut *each)
             }
             Node::TileMap(map) if map.bounds().is_some() => each(Shape::Tiles(map, *outer)),
             Node::Group(it) => {
@@ -63,6 +52,25 @@ fn visit_under<'a>(
             _ => {}
         }
     }
+}
+
+fn draw_shape<'a>(it: &Draw, outer: &Affine3A, library: &'a Library) -> Option<Shape<'a>> {
+    let mesh = library.mesh(it.mesh).unwrap_or(library.fallback_mesh());
+    (it.camera_layers() != 0).then(|| Shape::Mesh(mesh, *outer * draw::local_matrix(it)))
+}
+
+fn sprite_shape<'a>(it: Sprite, outer: &Affine3A, library: &'a Library) -> Option<Shape<'a>> {
+    let texture = library.image(it.image).unwrap_or(library.fallback_image());
+    let texels =
+        it.region().map_or(vec2(texture.size.0 as f32, texture.size.1 as f32), |it| it.size());
+    let (size, at) = (it.size().unwrap_or(texels) * it.transform.scale(), it.transform);
+    let own = Affine3A::from_scale_rotation_translation(
+        size.extend(1.0),
+        rot_of(at.rotation),
+        at.pos.extend(0.0),
+    );
+    let matrix = *outer * own * Affine3A::from_translation(-it.origin().extend(0.0));
+    (it.camera_layers() != 0).then(|| Shape::Sprite(it, texture, matrix))
 }
 
 impl Shape<'_> {

@@ -138,7 +138,7 @@ impl Studio {
         let mut stage = Stage::new(&Launch::default().with_shadow_map_size(256), scene);
         let frame = stage.frame(1.0, (SIDE, SIDE), library, warnings);
         gpu.draw(
-            Picture { frame, canvas: &Default::default(), library, msaa: 4 },
+            Picture { frame, canvas: &Default::default(), library, msaa: 4, pass_times: None },
             (SIDE, SIDE),
             warnings,
         )

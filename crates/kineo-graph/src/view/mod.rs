@@ -35,7 +35,7 @@ impl View<'_> {
         self.entity_id
     }
 
-    /// Adds a Node, local to the entity. Draws and Sprites take its whole transform, Colliders its
+    /// Adds a Node, local to the entity. Draws, Sprites and instances take its whole transform, Colliders its
     /// scale along their own axes, TileMaps its scale along x, and the rest its Pose alone.
     pub fn add(&mut self, node: impl Into<Node>) {
         self.nodes.push(node.into());

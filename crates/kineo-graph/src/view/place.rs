@@ -95,6 +95,13 @@ fn place_under_group(node: &mut Node, by: &Placement, depth: usize) {
             nodes.iter_mut().for_each(|node| place_within(node, &by.rest(), depth + 1));
             *shared = Shared::new(nodes).with_scope(shared.scope());
         }
+        // A stretch that is not along each copy's own axes is more than a copy can hold.
+        Node::Instances(it) if !by.is_rigid() => {
+            *node = stretched(it.draws().map(Node::from), by, depth)
+        }
+        Node::Instances2d(it) if !by.is_rigid() => {
+            *node = stretched(it.sprites().map(Node::from), by, depth)
+        }
         Node::TileMap(map) if !by.is_rigid() => *map = tilemap::scaled(map, by.by_axis().0.x.abs()),
         _ => {}
     }
@@ -102,6 +109,12 @@ fn place_under_group(node: &mut Node, by: &Placement, depth: usize) {
         let inner = mem::replace(node, Draw::default().into());
         *node = Group::new(Id::NONE).with_pose(by.pose()).with(inner).into();
     }
+}
+
+fn stretched(copies: impl Iterator<Item = Node>, by: &Placement, depth: usize) -> Node {
+    let mut group = Group::new(Id::NONE).with_all(copies);
+    group.children.iter_mut().for_each(|node| place_within(node, &by.rest(), depth + 1));
+    group.into()
 }
 
 fn turn(degrees: f32) -> Mat2 {

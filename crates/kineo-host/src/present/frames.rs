@@ -82,8 +82,11 @@ impl Presentation<'_> {
         };
         let canvas =
             timings.time(Phase::Ui, || painter.paint(self.widgets, shot, library, warnings));
-        let picture = kineo_render::Picture { frame, canvas, library, msaa };
+        let listener = timings.pass_listener();
+        let pass_times = listener.as_ref();
+        let picture = kineo_render::Picture { frame, canvas, library, msaa, pass_times };
         let drawn = timings.time(Phase::Render, || draw(picture, warnings)).map_err(Error::gpu)?;
+        timings.take_pass_times();
         let stats = drawn.map(|render| Stats { stage: frame.counts, render });
         *last_frame = stats.or(*last_frame);
         Ok(stats)

@@ -66,7 +66,11 @@ pub fn render(scene: &Scene, width: u32, height: u32) -> Result<Picture, Error> 
     let canvas = painter.paint(widgets, Shot::of(scene, size, 1.0), library, warnings);
     let frame = stage.frame(1.0, size, library, warnings);
     offscreen
-        .draw(kineo_render::Picture { frame, canvas, library, msaa }, size, warnings)
+        .draw(
+            kineo_render::Picture { frame, canvas, library, msaa, pass_times: None },
+            size,
+            warnings,
+        )
         .map_err(Error::gpu)?;
     Ok(Picture { size, pixels: offscreen.read().map_err(Error::gpu)? })
 }

@@ -173,7 +173,8 @@ impl Gpu {
                 & (wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
                     | wgpu::Features::TEXTURE_COMPRESSION_BC
                     | wgpu::Features::TEXTURE_COMPRESSION_ETC2
-                    | wgpu::Features::TEXTURE_COMPRESSION_ASTC),
+                    | wgpu::Features::TEXTURE_COMPRESSION_ASTC
+                    | wgpu::Features::TIMESTAMP_QUERY),
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -125,7 +125,13 @@ mod tests {
             .with_tone_map(ToneMap::None);
         let mut stage = Stage::new(&Launch::default(), scene);
         let frame = stage.frame(1.0, (2, 1), &library, warnings);
-        let picture = Picture { frame, canvas: &Default::default(), library: &library, msaa: 1 };
+        let picture = Picture {
+            frame,
+            canvas: &Default::default(),
+            library: &library,
+            msaa: 1,
+            pass_times: None,
+        };
         let mut offscreen = Offscreen::new().unwrap();
         offscreen.draw(picture, (2, 1), warnings).unwrap();
 
@@ -150,7 +156,11 @@ mod tests {
         let mut offscreen = Offscreen::new().unwrap();
         offscreen.renderer.gpu.limits.max_texture_dimension_2d = 8;
         offscreen
-            .draw(Picture { frame, canvas, library: &library, msaa: 1 }, (8, 8), warnings)
+            .draw(
+                Picture { frame, canvas, library: &library, msaa: 1, pass_times: None },
+                (8, 8),
+                warnings,
+            )
             .unwrap();
 
         assert_eq!(offscreen.read().unwrap()[4 * 8..][..8], [[RED; 4], [GREEN; 4]].concat());
@@ -164,7 +174,13 @@ mod tests {
         let scene = Scene::new(kineo_core::Camera2d::default()).with(kineo_core::Sprite::default());
         let mut stage = Stage::new(&Launch::default(), scene);
         let frame = stage.frame(1.0, (1024, 1024), &library, warnings);
-        let picture = Picture { frame, canvas: &Default::default(), library: &library, msaa: 4 };
+        let picture = Picture {
+            frame,
+            canvas: &Default::default(),
+            library: &library,
+            msaa: 4,
+            pass_times: None,
+        };
         let mut offscreen = Offscreen::new().unwrap();
         assert_eq!(offscreen.draw(picture, (1024, 1024), warnings).unwrap().draw_calls, 1);
         let Some(report) = offscreen.renderer.gpu.device.generate_allocator_report() else {
@@ -194,7 +210,13 @@ mod tests {
             // What the first frame uploads is still in staging buffers until the second.
             for _ in 0..2 {
                 let frame = stage.frame(1.0, (4, 4), library, warnings);
-                let picture = Picture { frame, canvas: &Default::default(), library, msaa: 1 };
+                let picture = Picture {
+                    frame,
+                    canvas: &Default::default(),
+                    library,
+                    msaa: 1,
+                    pass_times: None,
+                };
                 offscreen.draw(picture, (4, 4), warnings).unwrap();
             }
             offscreen

@@ -29,6 +29,15 @@ pub enum Layer {
 
 impl Layer {
     pub const COUNT: usize = Layer::EarlierDepth as usize + 1;
+
+    pub const ALL: [Layer; Layer::COUNT] = [
+        Layer::Whole,
+        Layer::SolidDepth,
+        Layer::Solid,
+        Layer::Backs,
+        Layer::Fronts,
+        Layer::EarlierDepth,
+    ];
 }
 
 /// The shape of a primitive at rest, as far as it tells whether one triangle can cover another.

@@ -210,7 +210,7 @@ impl ColorPass {
             drawing.draw_sorted(&mut pass, &plan.sorted, particles.as_ref());
         lines.inspect(|lines| lines.draw(&mut pass));
         outlines.iter().for_each(|outlines| outlines.draw(&mut pass));
-        if let Some(batch_keys) = frame.rehearsal.clone() {
+        if let Some(batch_keys) = &frame.rehearsal {
             start_warm_up(&mut pass);
             pass.set_bind_group(0, &drawing.bindings, &[]);
             meshes.warm_up(&mut pass, MeshPass::Color, batch_keys, &drawing.screen);
@@ -338,9 +338,9 @@ fn begin(
 ) -> wgpu::RenderPass<'static> {
     let (last, resolves) = (end == End::Last, end != End::Pause && targets.multisampled.is_some());
     let store = |discard| if discard { StoreOp::Discard } else { StoreOp::Store };
-    let mut pass = context.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("color"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+    let mut pass = context.begin_render_pass(
+        "color",
+        &[Some(wgpu::RenderPassColorAttachment {
             view: targets.multisampled.as_ref().unwrap_or(&targets.resolved),
             depth_slice: None,
             resolve_target: resolves.then_some(&targets.resolved),
@@ -349,7 +349,7 @@ fn begin(
                 store: store(resolves && last),
             },
         })],
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+        Some(wgpu::RenderPassDepthStencilAttachment {
             view: &targets.depth,
             depth_ops: Some(wgpu::Operations {
                 load: clear.map_or(LoadOp::Load, |_| LoadOp::Clear(0.0)),
@@ -357,8 +357,7 @@ fn begin(
             }),
             stencil_ops: None,
         }),
-        ..Default::default()
-    });
+    );
     pass.set_bind_group(0, bindings, &[]);
-    pass.forget_lifetime()
+    pass
 }

@@ -4,6 +4,7 @@ use kineo_core::Warnings;
 use wgpu::TextureView;
 
 use crate::gpu::Gpu;
+use crate::passes::timer::PassTimer;
 use crate::renderer::Counts;
 use crate::resources::buffers::{Scratch, ScratchSlice};
 use crate::resources::cache::AssetCache;
@@ -16,6 +17,8 @@ pub struct FrameContext<'a> {
     pub cache: &'a mut AssetCache,
     pub warnings: &'a mut Warnings,
     pub counts: Counts,
+    /// If the passes are timed.
+    pub timer: Option<&'a mut PassTimer>,
 }
 
 impl FrameContext<'_> {
@@ -37,7 +40,7 @@ impl FrameContext<'_> {
     /// Starts a pass that draws to one texture, without depth.
     pub fn begin_color_pass(
         &mut self,
-        label: &str,
+        label: &'static str,
         target: &TextureView,
         load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'_> {
@@ -48,10 +51,46 @@ impl FrameContext<'_> {
             resolve_target: None,
             ops,
         };
-        self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        self.begin_render_pass(label, &[Some(color)], None)
+    }
+
+    /// Starts a pass. Its `label` is also its name among the GPU's times.
+    pub fn begin_render_pass(
+        &mut self,
+        label: &'static str,
+        color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
+        depth_stencil_attachment: Option<wgpu::RenderPassDepthStencilAttachment>,
+    ) -> wgpu::RenderPass<'static> {
+        let timestamps = self.timer.as_mut().and_then(|timer| timer.next(label));
+        let pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
-            color_attachments: &[Some(color)],
+            color_attachments,
+            depth_stencil_attachment,
+            timestamp_writes: timestamps.map(|(query_set, first)| {
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(first),
+                    end_of_pass_write_index: Some(first + 1),
+                }
+            }),
             ..Default::default()
-        })
+        });
+        pass.forget_lifetime()
+    }
+
+    /// The same for one that computes.
+    pub fn begin_compute_pass(&mut self, label: &'static str) -> wgpu::ComputePass<'static> {
+        let timestamps = self.timer.as_mut().and_then(|timer| timer.next(label));
+        let pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(label),
+            timestamp_writes: timestamps.map(|(query_set, first)| {
+                wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(first),
+                    end_of_pass_write_index: Some(first + 1),
+                }
+            }),
+        });
+        pass.forget_lifetime()
     }
 }

@@ -225,7 +225,7 @@ impl OcclusionCuller {
         depth: &TextureView,
         meshes: &Meshes,
     ) {
-        let mut pass = context.encoder.begin_compute_pass(&Default::default());
+        let mut pass = context.begin_compute_pass("occlusion");
         let inputs = [depth].into_iter().chain(&self.levels);
         for (at, (input, output)) in inputs.zip(&self.levels).enumerate() {
             let pipeline = &pipelines.downsample
@@ -280,7 +280,7 @@ impl OcclusionCuller {
         let bindings = context
             .gpu
             .bind(&pipelines.cull.get_bind_group_layout(0), resources.into_iter().chain(buffers));
-        let mut pass = context.encoder.begin_compute_pass(&Default::default());
+        let mut pass = context.begin_compute_pass("occlusion");
         pass.set_pipeline(&pipelines.cull);
         pass.set_bind_group(0, &bindings, &[]);
         pass.dispatch_workgroups(self.params.count.div_ceil(256), 1, 1);

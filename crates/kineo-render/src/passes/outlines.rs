@@ -63,21 +63,20 @@ impl Outlines {
         let bindings =
             meshes.bind_unlit_view(context, GpuView::through(frame, &view.lens, Pass::Color));
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-        let mut pass = context.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("outline marks"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+        let mut pass = context.begin_render_pass(
+            "outline marks",
+            &[Some(wgpu::RenderPassColorAttachment {
                 view: &textures[0],
                 depth_slice: None,
                 resolve_target: None,
                 ops: Operations { load: clear, store: StoreOp::Store },
             })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &textures[2],
                 depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store: StoreOp::Discard }),
                 stencil_ops: None,
             }),
-            ..Default::default()
-        });
+        );
         pass.set_bind_group(0, &bindings, &[]);
         context.counts.draw_calls +=
             meshes.draw(&mut pass, MeshPass::Outline, &outlined, None, &Default::default());

@@ -21,25 +21,24 @@ pub fn draw(
     let bindings =
         meshes.bind_unlit_view(context, GpuView::through(frame, &view.lens, Pass::Color));
     let (targets, store) = (targets.prepass(context.gpu), StoreOp::Store);
-    let mut pass = context.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("prepass"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+    let mut pass = context.begin_render_pass(
+        "prepass",
+        &[Some(wgpu::RenderPassColorAttachment {
             view: &targets.normals,
             depth_slice: None,
             resolve_target: None,
             ops: Operations { load: LoadOp::Clear(wgpu::Color::TRANSPARENT), store },
         })],
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+        Some(wgpu::RenderPassDepthStencilAttachment {
             view: &targets.depth,
             depth_ops: Some(Operations { load: LoadOp::Clear(0.0), store }),
             stencil_ops: None,
         }),
-        ..Default::default()
-    });
+    );
     pass.set_bind_group(0, &bindings, &[]);
     context.counts.draw_calls +=
         meshes.draw(&mut pass, MeshPass::Prepass, &view.batches.opaque, None, &Default::default());
-    if let Some(batch_keys) = frame.rehearsal.clone() {
+    if let Some(batch_keys) = &frame.rehearsal {
         start_warm_up(&mut pass);
         meshes.warm_up(&mut pass, MeshPass::Prepass, batch_keys, &Default::default());
     }

@@ -112,15 +112,11 @@ impl ShadowPass {
                 load: wgpu::LoadOp::Clear(0.0),
                 store: wgpu::StoreOp::Store,
             });
-            let mut pass = context.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                label: Some("shadow"),
-                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                    view,
-                    depth_ops,
-                    stencil_ops: None,
-                }),
-                ..Default::default()
-            });
+            let mut pass = context.begin_render_pass(
+                "shadow",
+                &[],
+                Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }),
+            );
             pass.set_bind_group(0, &bindings, &[]);
             context.counts.draw_calls += meshes.draw(
                 &mut pass,
@@ -129,7 +125,7 @@ impl ShadowPass {
                 None,
                 &Default::default(),
             );
-            if let Some(batch_keys) = frame.rehearsal.clone() {
+            if let Some(batch_keys) = &frame.rehearsal {
                 start_warm_up(&mut pass);
                 meshes.warm_up(&mut pass, mesh_pass, batch_keys, &Default::default());
             }

@@ -287,7 +287,7 @@ impl Sky {
             ));
         }
 
-        let mut pass = context.encoder.begin_compute_pass(&Default::default());
+        let mut pass = context.begin_compute_pass("sky light");
         for (pipeline, inputs, target, at) in steps {
             let output = level(target, at, TextureViewDimension::D2Array);
             let groups = (target.width() >> at).div_ceil(8);

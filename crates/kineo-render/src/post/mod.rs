@@ -117,7 +117,11 @@ impl Output {
     }
 
     /// Starts a pass that draws to it.
-    pub fn begin<'a>(&self, context: &'a mut FrameContext, label: &str) -> wgpu::RenderPass<'a> {
+    pub fn begin<'a>(
+        &self,
+        context: &'a mut FrameContext,
+        label: &'static str,
+    ) -> wgpu::RenderPass<'a> {
         let mut pass = context.begin_color_pass(label, &self.view, self.load);
         let [left, top, width, height] = self.viewport.map(|pixels| pixels as f32);
         pass.set_viewport(left, top, width, height, 0.0, 1.0);
@@ -125,7 +129,12 @@ impl Output {
     }
 
     /// Records a full-screen pass, and returns the texture that it writes.
-    pub fn draw(self, context: &mut FrameContext, label: &str, draw: &SimpleDraw) -> TextureView {
+    pub fn draw(
+        self,
+        context: &mut FrameContext,
+        label: &'static str,
+        draw: &SimpleDraw,
+    ) -> TextureView {
         draw.draw(&mut self.begin(context, label));
         self.view
     }

@@ -94,7 +94,8 @@ impl Rig {
         let (library, warnings) = (&self.library, &mut Warnings::default());
         let mut stage = Stage::new(&Launch::default(), scene.clone().with_tone_map(ToneMap::None));
         let frame = stage.frame(1.0, (SIDE, SIDE), library, warnings);
-        let picture = Picture { frame, canvas: &Default::default(), library, msaa };
+        let picture =
+            Picture { frame, canvas: &Default::default(), library, msaa, pass_times: None };
         let counts = self.offscreen.draw(picture, (SIDE, SIDE), warnings).unwrap();
         assert!(warnings.all().is_empty(), "{:?}", warnings.all());
         self.pixels = self.offscreen.read().unwrap();

@@ -8,7 +8,6 @@ use kineo_assets::{Library, Primitive, card};
 use kineo_core::math::color::{linear_to_srgb, srgb_to_linear};
 use kineo_core::scene2d::sprite::Text;
 use kineo_core::{Color, Warnings};
-use kineo_stage::Frame;
 use kineo_ui::{Letter, Lettering, Passage};
 
 /// The font size that texts are painted at, in texels, unless they are too long for it.
@@ -31,13 +30,18 @@ pub struct TextCards {
 
 impl TextCards {
     /// Paints those of the frame's texts that are new. Returns whether it has dropped any card.
-    pub fn prepare(&mut self, frame: &Frame, library: &Library, warnings: &mut Warnings) -> bool {
+    pub fn prepare<'a>(
+        &mut self,
+        texts: impl Iterator<Item = &'a (u64, Arc<Text>)>,
+        library: &Library,
+        warnings: &mut Warnings,
+    ) -> bool {
         let (before, now) = (self.cards.len(), self.frame + 1);
         let has_same_fonts =
             std::mem::replace(&mut self.revision, library.revision()) == library.revision();
         self.cards.retain(|_, (_, shown)| has_same_fonts && now - *shown <= KEPT_FRAMES);
         let has_dropped = self.cards.len() < before;
-        for (hash, text) in frame.batch_keys.iter().filter_map(|it| it.text.as_ref()) {
+        for (hash, text) in texts {
             let paint = || (Arc::new(paint(&mut self.lettering, text, library, warnings)), now);
             self.cards.entry(*hash).or_insert_with(paint).1 = now;
         }

@@ -1,6 +1,7 @@
 //! What must be equal for two parts to share an instanced draw.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use foldhash::HashMap;
 use kineo_assets::{Library, Part, Primitive, Surface, Topology};
@@ -235,6 +236,14 @@ impl BatchKey {
         self.primitive.surface_in(self.state.variant)
     }
 
+    /// The same without its images, if it has some that make no difference to its shadow.
+    pub(crate) fn as_caster(&self) -> Option<BatchKey> {
+        let State { alpha, shader, transmits, .. } = self.state;
+        let is_solid = alpha == Alpha::Ignored && shader.is_none() && !transmits;
+        (is_solid && self.images != Images::default())
+            .then(|| BatchKey { images: Images::default(), ..self.clone() })
+    }
+
     pub(crate) fn triangles(&self, level: u32) -> usize {
         let Primitive { topology, indices, levels, .. } = &*self.primitive;
         let indices =
@@ -250,6 +259,9 @@ type Key = (u64, Images, State);
 #[derive(Default)]
 pub struct BatchKeys {
     pub list: Vec<BatchKey>,
+    /// For each, what the [`KeyTable`](super::key_table::KeyTable) has noted of it as it is seen, and as
+    /// it casts.
+    pub(super) notes: Vec<[AtomicU64; 2]>,
     numbers: HashMap<Key, u32>,
     /// What each primitive was last drawn with. Its address is much quicker to hash than a whole key.
     last: HashMap<u64, (Key, u32)>,
@@ -258,6 +270,7 @@ pub struct BatchKeys {
 impl BatchKeys {
     pub fn clear(&mut self) {
         self.list.clear();
+        self.notes.clear();
         self.numbers.clear();
         self.last.clear();
     }
@@ -275,6 +288,7 @@ impl BatchKeys {
                         state,
                         text: None,
                     });
+                    self.notes.push(Default::default());
                     self.list.len() as u32 - 1
                 });
                 self.last.insert(key.0, (key, number));
@@ -289,6 +303,7 @@ impl BatchKeys {
         let Some((hash, _)) = text else { return self.number(primitive, *images, *state) };
         *self.numbers.entry((*hash, *images, *state)).or_insert_with(|| {
             self.list.push(batch_key.clone());
+            self.notes.push(Default::default());
             self.list.len() as u32 - 1
         })
     }

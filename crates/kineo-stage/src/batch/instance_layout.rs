@@ -30,8 +30,8 @@ pub fn push_record(
     let record = all.len() as u32;
     let back = |to: Option<u32>| to.map_or(0, |to| record - to);
     let [x, y, z] = matrix_rows(matrix);
-    let header =
-        [halves(tint.r, tint.g), halves(tint.b, tint.a.min(1.0)), back(extras), back(joints)];
+    let [red_green, blue_alpha] = halves(tint);
+    let header = [red_green, blue_alpha, back(extras), back(joints)];
     all.extend_from_slice(&[x, y, z, header]);
     record
 }
@@ -127,24 +127,27 @@ pub fn matrix_rows(matrix: &Affine3A) -> [Row; 3] {
     ]
 }
 
-/// Two finite numbers as half floats, clamped to the range from 0 to the largest half.
-#[inline]
-fn halves(low: f32, high: f32) -> u32 {
+/// A finite colour as half floats, from 0 to the largest half, or for alpha to 1.
+#[inline(always)]
+fn halves(color: Color) -> [u32; 2] {
     // A half's exponent is biased by 112 less, and it has 13 bits fewer. Below 2⁻¹⁴, where halves
     // are subnormal, there is no colour to be seen.
-    let half = |value: f32| match value < 1.0 / 16384.0 {
-        true => 0,
-        false => (value.min(65504.0).to_bits() - (112 << 23) + 0x1000) >> 13,
+    let half = |value: f32, most: f32| {
+        let bits = if value < most { value } else { most }.to_bits();
+        if value < 1.0 / 16384.0 { 0 } else { bits.wrapping_sub((112 << 23) - 0x1000) >> 13 }
     };
-    half(low) | half(high) << 16
+    let (values, most) = (color.to_array(), [65504.0, 65504.0, 65504.0, 1.0]);
+    let [r, g, b, a] = std::array::from_fn(|at| half(values[at], most[at]));
+    [r | g << 16, b | a << 16]
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn tints_become_ieee_half_floats() {
-        assert_eq!(super::halves(1.0, 0.5), 0x3800_3c00);
-        assert_eq!(super::halves(1.0 / 3.0, 1e9), 0x7bff_3555);
-        assert_eq!(super::halves(-1.0, 0.0), 0);
+        assert_eq!(halves(Color::rgba(1.0, 0.5, -1.0, 0.0)), [0x3800_3c00, 0]);
+        assert_eq!(halves(Color::rgba(1.0 / 3.0, 1e9, 0.0, 7.0)), [0x7bff_3555, 0x3c00_0000]);
     }
 }

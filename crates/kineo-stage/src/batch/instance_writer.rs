@@ -11,27 +11,36 @@ use kineo_core::scene::forms::{Form, text_of, text_reach};
 use kineo_core::{Bounds, Color, Mesh, Pose};
 
 use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
-use crate::batch::instance_layout::{
-    Row, matrix_rows, push_extras, push_record, push_tiled_extras,
-};
+use crate::batch::instance_layout::{Row, push_extras, push_record, push_tiled_extras};
+use crate::batch::key_table::FREELY_KEPT;
+use crate::batch::patterns::{PatternPart, Patterns};
 use crate::batch::ribbons::Knot;
+use crate::batch::skinning::Skinning;
 use crate::cull::view_test::Viewer;
+use crate::cull::volume::Volume;
 use crate::interpolate::InterpolatedDraw;
 
 /// One part of one Draw, packed.
 #[derive(Clone, Copy, PartialEq)]
 pub struct PackedPart {
+    /// Its place among the InstanceWriter's kinds.
+    pub kind: u32,
     /// Where its record starts.
     pub record: u32,
+    /// Its Draw's number, as the caller counts them.
+    pub draw: u32,
+    /// Its place among the InstanceWriter's details, if what is drawn depends on the distance.
+    pub(super) detail: u32,
+}
+
+/// What many parts may have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PartKind {
     pub batch_key: u32,
     /// The centre and half the size of its box, in the space that its matrix maps from.
     pub center: Vec3,
     pub half: Vec3,
-    /// Its Draw's number, as the caller counts them.
-    pub draw: u32,
     pub layers: u32,
-    /// Its place among the InstanceWriter's details, if what is drawn depends on the distance.
-    pub(super) detail: u32,
     pub blended: bool,
     pub casts: bool,
     /// Whether it is one of several parts of a faded Draw, which are sorted and drawn as a whole.
@@ -40,26 +49,9 @@ pub struct PackedPart {
 
 pub(super) const NO_DETAIL: u32 = u32::MAX;
 
-impl PackedPart {
-    /// Whether it is solid, casts, is on the first layer and has one level of detail.
-    pub fn is_plain(&self) -> bool {
-        !self.blended && self.casts && self.layers & 1 != 0 && self.detail == NO_DETAIL
-    }
-}
-
-/// The last Draw that had no rare field and a mesh of one rigid part. Its neighbours mostly differ
-/// from it only in their records.
-#[derive(Clone, Copy)]
-struct PartTemplate {
-    /// Its mesh, whether it is faded, and whether it is mirrored.
-    key: (Mesh, bool, bool),
-    part: PackedPart,
-    bounds: Bounds,
-}
-
 /// What a part's level of detail is chosen by.
 #[derive(Clone, Copy, PartialEq)]
-struct LodParams {
+pub(super) struct LodParams {
     /// The sphere that the distance is measured to, and the scale that it is divided by.
     center: Vec3,
     radius: f32,
@@ -70,7 +62,7 @@ struct LodParams {
 }
 
 impl LodParams {
-    fn around(matrix: &Affine3A, bounds: Bounds) -> LodParams {
+    pub(super) fn around(matrix: &Affine3A, bounds: Bounds) -> LodParams {
         let max_scale = axis_lengths(matrix).max_element();
         LodParams {
             center: matrix.transform_point3(bounds.center()),
@@ -91,6 +83,15 @@ fn swept_box(matrix: &Affine3A, bounds: Bounds, pivot: Vec3) -> (Vec3, Vec3) {
     (center, radius / axis_lengths(matrix).max(Vec3::splat(1e-6)))
 }
 
+/// How far a shader that moves a vertex by `displacement` in the world moves it along a part's own axes.
+#[inline]
+pub(super) fn margin(displacement: f32, matrix: &Affine3A) -> Vec3 {
+    match displacement > 0.0 {
+        true => displacement / axis_lengths(matrix).max(Vec3::splat(1e-6)),
+        false => Vec3::ZERO,
+    }
+}
+
 pub(super) fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
     Vec3::new(matrix3.x_axis.length(), matrix3.y_axis.length(), matrix3.z_axis.length())
 }
@@ -100,16 +101,19 @@ pub(super) fn axis_lengths(Affine3A { matrix3, .. }: &Affine3A) -> Vec3 {
 pub struct InstanceWriter {
     pub rows: Vec<Row>,
     pub parts: Vec<PackedPart>,
+    pub(super) kinds: Vec<PartKind>,
+    /// They outlast a frame.
     pub batch_keys: BatchKeys,
+    /// The Library's revision that they are from.
+    revision: u64,
     /// The centre of each Draw whose parts are joined, by its number.
     pub centers: HashMap<u32, Vec3>,
-    details: Vec<LodParams>,
-    template: Option<PartTemplate>,
+    pub(super) details: Vec<LodParams>,
+    pub(super) patterns: Patterns,
     posed: Posed,
     /// Whether each node shows, for the Draw in hand, if its mesh hides any.
     shown: Vec<bool>,
-    /// Where each skin's joints start, for the Draw in hand.
-    skins: Vec<Option<u32>>,
+    skinning: Skinning,
 }
 
 /// Finds meshes, and remembers the last: neighbours mostly share one.
@@ -133,13 +137,37 @@ impl<'a> MeshLookup<'a> {
 }
 
 impl InstanceWriter {
-    pub fn clear(&mut self) {
+    /// Empties it for a new frame.
+    pub fn clear(&mut self, library: &Library) {
+        if std::mem::replace(&mut self.revision, library.revision()) != library.revision()
+            || self.batch_keys.list.len() > self.parts.len() * 4 + FREELY_KEPT
+        {
+            self.batch_keys.clear();
+        }
         self.rows.clear();
         self.parts.clear();
-        self.batch_keys.clear();
+        self.kinds.clear();
         self.centers.clear();
         self.details.clear();
-        self.template = None;
+        self.patterns.clear();
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, part: &PackedPart) -> &PartKind {
+        &self.kinds[part.kind as usize]
+    }
+
+    /// A part's BatchKey, if it is solid, casts, is on the first layer and has one level of detail.
+    pub fn plain_key(&self, part: &PackedPart) -> Option<u32> {
+        let PartKind { batch_key, layers, blended, casts, .. } = *self.kind(part);
+        (!blended && casts && layers & 1 != 0 && part.detail == NO_DETAIL).then_some(batch_key)
+    }
+
+    /// Whether a part's box meets a volume in this one's space.
+    #[inline]
+    pub fn meets(&self, part: &PackedPart, volume: &Volume) -> bool {
+        let PartKind { center, half, .. } = *self.kind(part);
+        volume.meets_box(&self.matrix(part.record), center, half)
     }
 
     /// The matrix of a record.
@@ -160,10 +188,8 @@ impl InstanceWriter {
 
     /// The box along the axes around a part.
     pub fn bounds(&self, part: &PackedPart) -> Bounds {
-        placed_box(
-            &self.matrix(part.record),
-            Bounds { min: part.center - part.half, max: part.center + part.half },
-        )
+        let PartKind { center, half, .. } = *self.kind(part);
+        placed_box(&self.matrix(part.record), Bounds { min: center - half, max: center + half })
     }
 
     /// The level of detail at which a part is drawn, if it is at all.
@@ -174,32 +200,20 @@ impl InstanceWriter {
         if let Some((from, to)) = detail.shown {
             return (from <= distance && distance < to).then_some(0);
         }
-        let levels = &self.batch_keys.list[part.batch_key as usize].primitive.levels;
+        let levels = &self.batch_keys.list[self.kind(part).batch_key as usize].primitive.levels;
         Some(levels.iter().take_while(|level| level.error < distance * viewer.tolerance).count()
             as u32)
     }
 
-    /// Appends the parts of a Draw, and of each level that the game gave it.
-    #[inline(always)]
-    pub fn pack(&mut self, shown: &InterpolatedDraw, number: u32, meshes: &mut MeshLookup) {
-        let (draw, matrix) = (shown.draw, shown.matrix());
-        let key = (draw.mesh, draw.tint.a < 1.0, matrix.matrix3.determinant() < 0.0);
-        let is_plain = draw::rare(draw).is_none() && draw.tint.a > 0.0;
-        let Some(PartTemplate { part, bounds, .. }) =
-            self.template.filter(|it| is_plain && it.key == key)
-        else {
-            return self.pack_anew(shown, number, meshes);
-        };
-        let record = push_record(&mut self.rows, &matrix, draw.tint, None, None);
-        let levelled = part.detail != NO_DETAIL;
-        let detail = self.pack_detail(levelled.then(|| LodParams::around(&matrix, bounds)));
-        let (layers, casts) = (draw.camera_layers(), draw.shadow());
-        self.parts.push(PackedPart { record, draw: number, layers, detail, casts, ..part });
-    }
-
+    /// Appends the parts of a Draw, and of each level that the game gave it, without a pattern.
     #[inline(never)]
-    fn pack_anew(&mut self, shown: &InterpolatedDraw, number: u32, meshes: &mut MeshLookup) {
-        let levels = kineo_core::scene::draw::levels(shown.draw);
+    pub(super) fn pack_anew(
+        &mut self,
+        shown: &InterpolatedDraw,
+        number: u32,
+        meshes: &mut MeshLookup,
+    ) {
+        let levels = draw::levels(shown.draw);
         if levels.is_empty() {
             return self.pack_mesh(shown, shown.draw.mesh, None, number, meshes);
         }
@@ -291,9 +305,8 @@ impl InstanceWriter {
                 .map_or(bounds, |half| Bounds { min: -half.extend(0.0), max: half.extend(0.0) });
             let in_place = *local == Affine3A::IDENTITY;
             let matrix = if in_place { matrix } else { matrix * *local };
-            let joints = part.skin.map(|skin| self.pack_joints(asset, skin));
-            let mirrored =
-                (matrix.matrix3.determinant() < 0.0) != self.skin_is_mirrored(asset, part);
+            let joints = part.skin.map(|skin| self.skinning.pack(skin, &mut self.rows));
+            let mirrored = (matrix.matrix3.determinant() < 0.0) != self.skinning.is_mirrored(part);
             let variant =
                 rare.and_then(|it| it.variant).map_or(0, |it| part.primitive.variant_named(it));
             let state = state(part, variant, rare, tint, mirrored, meshes.library);
@@ -315,19 +328,13 @@ impl InstanceWriter {
             let generated = !part.primitive.levels.is_empty() && displacement == 0.0;
             let detail = given.or_else(|| generated.then(|| LodParams::around(&matrix, bounds)));
             let detail = self.pack_detail(detail);
-            let margin = if displacement > 0.0 {
-                displacement / axis_lengths(&matrix).max(Vec3::splat(1e-6))
-            } else {
-                Vec3::ZERO
-            };
             let (center, half) = match state.billboard {
                 Some(_) => swept_box(&matrix, bounds, pivot),
                 None => (bounds.center(), bounds.size() * 0.5),
             };
             let (primitive, images) =
                 (&part.primitive, material.map(Images::of).unwrap_or_default());
-            let packed = PackedPart {
-                record,
+            let kind = PartKind {
                 batch_key: match text {
                     Some(text) => {
                         self.batch_keys.adopt(&BatchKey::of_text(primitive, text, images, state))
@@ -335,20 +342,32 @@ impl InstanceWriter {
                     None => self.batch_keys.number(primitive, images, state),
                 },
                 center,
-                half: half + margin,
-                draw: number,
+                half: half + margin(displacement, &matrix),
                 layers: shown.draw.camera_layers(),
-                detail,
                 blended: state.blended,
                 casts: shown.draw.shadow() && state.casts(),
                 joined,
             };
-            self.parts.push(packed);
-            if loaded.is_some() && rare.is_none() && !posed && in_place && asset.parts.len() == 1 {
-                let key = (mesh, tint.a < 1.0, mirrored);
-                self.template = Some(PartTemplate { key, part: packed, bounds });
+            let kind = self.add_kind(kind);
+            self.parts.push(PackedPart { kind, record, draw: number, detail });
+            if loaded.is_some() && !posed && !joined {
+                let local = (!in_place).then_some(*local);
+                self.patterns.note(PatternPart {
+                    kind,
+                    local,
+                    extras,
+                    bounds,
+                    generated,
+                    displacement,
+                });
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn add_kind(&mut self, kind: PartKind) -> u32 {
+        self.kinds.push(kind);
+        self.kinds.len() as u32 - 1
     }
 
     #[inline(never)]
@@ -373,7 +392,7 @@ impl InstanceWriter {
     }
 
     #[inline(always)]
-    fn pack_detail(&mut self, detail: Option<LodParams>) -> u32 {
+    pub(super) fn pack_detail(&mut self, detail: Option<LodParams>) -> u32 {
         detail.map_or(NO_DETAIL, |detail| {
             self.details.push(detail);
             self.details.len() as u32 - 1
@@ -384,21 +403,7 @@ impl InstanceWriter {
     #[inline(never)]
     fn pose(&mut self, shown: &InterpolatedDraw, asset: &MeshAsset) -> Option<Bounds> {
         self.posed.evaluate(asset, &shown.animation());
-        self.skins.clear();
-        self.skins.resize(asset.skins.len(), None);
-        let skinned = asset.parts.iter().filter(|part| part.skin.is_some());
-        skinned.map(|part| part.bounds_in(asset, &self.posed)).reduce(Bounds::union)
-    }
-
-    /// A skinned part is mirrored with its joints, of which one speaks for all.
-    #[inline]
-    fn skin_is_mirrored(&self, asset: &MeshAsset, part: &Part) -> bool {
-        part.skin.zip(part.primitive.joint_bounds.first()).is_some_and(|(skin, (joint, _))| {
-            let (node, inverse_bind) = asset.skins[skin as usize].joints[*joint as usize];
-            self.posed.nodes[node as usize].matrix3.determinant()
-                * inverse_bind.matrix3.determinant()
-                < 0.0
-        })
+        self.skinning.pose(asset, &self.posed)
     }
 
     #[inline(never)]
@@ -407,50 +412,5 @@ impl InstanceWriter {
         let row =
             |four: &[f32]| [0, 1, 2, 3].map(|at| four.get(at).map_or(0, |weight| weight.to_bits()));
         self.rows.extend(weights.chunks(4).map(row));
-    }
-
-    #[inline(never)]
-    fn pack_joints(&mut self, asset: &MeshAsset, skin: u32) -> u32 {
-        *self.skins[skin as usize].get_or_insert_with(|| {
-            let first = self.rows.len() as u32;
-            for (node, inverse_bind) in &asset.skins[skin as usize].joints {
-                self.rows.extend_from_slice(&matrix_rows(
-                    &(self.posed.nodes[*node as usize] * *inverse_bind),
-                ));
-            }
-            first
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::vec3;
-    use kineo_core::{Draw, Rng};
-
-    use super::*;
-
-    #[test]
-    fn a_draw_is_packed_from_the_pattern_as_it_is_anew() {
-        let (library, mut rng) = (Library::default(), Rng::new(4));
-        let (mut quick, mut slow) = (InstanceWriter::default(), InstanceWriter::default());
-        let (meshes, mut mesh) = (&mut MeshLookup::new(&library), Mesh::CUBE);
-        for number in 0..2000 {
-            if rng.chance(0.1) {
-                mesh = *rng.pick(&[Mesh::CUBE, Mesh::SPHERE, Mesh::named("missing")]).unwrap();
-            }
-            let alpha = *rng.pick(&[1.0, 1.0, 1.0, 0.5, 0.0]).unwrap();
-            let draw = Draw::new(1, mesh)
-                .with_scale(vec3(rng.range(-0.5..3.0), 1.0, 2.0))
-                .with_tint(Color::gray(rng.next_f32()).with_alpha(alpha))
-                .with_camera_layers(rng.below(4) as u32)
-                .with_shadow(rng.chance(0.5));
-            let draw = if rng.chance(0.1) { draw.with_level(9.0, Mesh::CONE) } else { draw };
-            let shown = InterpolatedDraw::unpaired(&draw, Pose::IDENTITY);
-            quick.pack(&shown, number, meshes);
-            slow.pack_anew(&shown, number, meshes);
-        }
-        assert!(quick.rows == slow.rows && quick.parts == slow.parts);
-        assert!(quick.details == slow.details && quick.details.len() > 300);
     }
 }

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use kineo_assets::{Library, MeshAsset};
 use kineo_core::scene::draw::{self, Rare};
-use kineo_core::{Color, Material, Mesh};
+use kineo_core::{Color, Material, Mesh, Node};
 
 use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
 use crate::interpolate::SceneRef;
@@ -40,7 +40,7 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
     for batch_key in flat.uses.iter().flat_map(|used| &used.static_batch.writer.batch_keys.list) {
         batch_keys.adopt(batch_key);
     }
-    if flat.draws.is_empty() && batch_keys.list.is_empty() {
+    if flat.draw_count() == 0 && batch_keys.list.is_empty() {
         return Vec::new();
     }
     let mut add = |asset: &MeshAsset, rare: &Rare, alphas: &[f32]| {
@@ -56,7 +56,13 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
     library.meshes().for_each(|asset| add(asset, &plain, &[1.0]));
 
     let draws = flat.draws.iter().map(|it| flat.draw(tree, it.slot));
-    let looks = draws.map(|it| (it.mesh, draw::rare(it).unwrap_or(&plain)));
+    let templates = flat.instances.iter().filter_map(|it| {
+        match flat.node(tree, flat.lists[it.list as usize].slot) {
+            Node::Instances(instances) => Some(instances.template()),
+            _ => None,
+        }
+    });
+    let looks = draws.chain(templates).map(|it| (it.mesh, draw::rare(it).unwrap_or(&plain)));
     let mut last = None;
     for (mesh, rare) in looks.chain([(Mesh::CUBE, &plain), (Mesh::CUBE, &glowing)]) {
         let look = (mesh, rare.material, rare.billboard, rare.form.as_ref().map(discriminant));
@@ -90,11 +96,9 @@ mod tests {
             }
             let frame = stage.frame(1.0, (8, 8), &library, warnings);
             assert_eq!(frame.counts.visible, 0);
-            let batch_keys =
-                frame.rehearsal.clone().map_or(&[][..], |batch_keys| &frame.batch_keys[batch_keys]);
-            rehearsed.extend(
-                batch_keys.iter().any(|batch_key| batch_key.state.double_sided).then_some(number),
-            );
+            let is_double_sided = |key: &u32| frame.batch_keys[*key as usize].state.double_sided;
+            rehearsed
+                .extend(frame.rehearsal.iter().flatten().any(is_double_sided).then_some(number));
         }
         assert_eq!(rehearsed, [2, 5]);
     }

@@ -7,7 +7,7 @@ use kineo_core::{Color, Draw, Material, Mesh};
 use crate::batch::batch_key::{Drawn, Images, State, state};
 use crate::batch::instance_layout::{push_extras, push_record};
 use crate::batch::instance_writer::{
-    InstanceWriter, MeshLookup, NO_DETAIL, PackedPart, axis_lengths,
+    InstanceWriter, MeshLookup, NO_DETAIL, PackedPart, PartKind, axis_lengths,
 };
 
 /// One point of a band.
@@ -84,18 +84,16 @@ impl InstanceWriter {
                 to.color.to_array(),
             ];
             self.rows.extend(rows.map(|row: [f32; 4]| row.map(f32::to_bits)));
-            self.parts.push(PackedPart {
-                record,
+            let kind = self.add_kind(PartKind {
                 batch_key,
                 center: from.pos.midpoint(to.pos),
                 half: (to.pos - from.pos).abs() * 0.5 + widths[0].max(widths[1]) / scales,
-                draw: number,
                 layers: draw.camera_layers(),
-                detail: NO_DETAIL,
                 blended: state.blended,
                 casts: false,
                 joined: false,
             });
+            self.parts.push(PackedPart { kind, record, draw: number, detail: NO_DETAIL });
         }
     }
 }

@@ -93,7 +93,7 @@ impl CustomNodes {
 
     /// Tests the Nodes, tells those that are seen, and packs their Draws.
     pub fn find(&mut self, context: &FrameContext, tests: &[ViewTest], checker: &mut Checker) {
-        self.output.reset(Owners::CustomNodes, 0..tests.len());
+        self.output.reset(Owners::CustomNodes, 0..tests.len(), context.library);
         self.views.clear();
         let flat = context.pair.current.flat;
         for (custom, placed) in flat.customs.iter().zip(&mut self.placed) {
@@ -144,11 +144,12 @@ impl CustomNodes {
                         );
                     }
                 }
-                let (source, inherit) =
-                    (PartSource { writer, test, owner, order: custom.order }, node.parts_inherit());
-                (start..writer.parts.len() as u32).for_each(|part| {
-                    sets[view].add_if_visible(&source, part, inherit, |batch_key| batch_key)
-                });
+                let (source, inherit) = (
+                    PartSource { writer, test, owner, order: Some(custom.order) },
+                    node.parts_inherit(),
+                );
+                (start..writer.parts.len() as u32)
+                    .for_each(|part| sets[view].add_if_visible(&source, part, inherit));
             }
         }
     }

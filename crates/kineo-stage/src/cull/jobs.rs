@@ -1,16 +1,16 @@
 //! Cuts the work of finding what the views see into jobs, and has threads do them.
 
+use kineo_core::Bounds;
 use kineo_core::math::bounds::placed_box;
-use kineo_core::{Bounds, Pose};
 use kineo_platform::jobs::parallel::{self, Queue};
 
 use crate::cull::chunk::{Chunk, FrameContext};
 use crate::cull::custom_nodes::CustomNodes;
 use crate::cull::octree_search::{OctreeSearch, partition};
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{CullOutput, Owners};
+use crate::cull::visible_set::CullOutput;
 use crate::cull::volume::pose_matrix;
-use crate::extract::flat_scene::FlatScene;
+use crate::extract::flat_scene::{FlatScene, Shown};
 use crate::lights::depth_range::DepthRange;
 use crate::views::lens::Lens;
 
@@ -30,11 +30,20 @@ pub struct Jobs {
 impl Jobs {
     /// Gives each its share of a new Scene.
     pub fn partition(&mut self, flat: &FlatScene) {
-        let length = chunk_length(flat);
-        self.chunks.resize_with(flat.draws.len().div_ceil(length), Chunk::default);
-        for (index, chunk) in self.chunks.iter_mut().enumerate() {
-            chunk.take(index * length, length);
+        let own = (None, flat.draws.len(), chunk_length(flat.draws.len(), flat.animated));
+        let copies = flat.instances.iter().enumerate().filter_map(|(index, it)| {
+            let Shown::Draw { animated, .. } = it.shown else { return None };
+            Some((Some(index), it.count, chunk_length(it.count, it.count * usize::from(animated))))
+        });
+        let mut taken = 0;
+        for (instances, count, length) in [own].into_iter().chain(copies) {
+            for first in (0..count).step_by(length) {
+                self.chunks.resize_with(self.chunks.len().max(taken + 1), Chunk::default);
+                self.chunks[taken].take(instances, first..count.min(first + length));
+                taken += 1;
+            }
         }
+        self.chunks.truncate(taken);
         partition(&flat.uses, &mut self.searches);
     }
 
@@ -74,19 +83,9 @@ impl Jobs {
         }
         let searches = self.searches.iter().map(|search| &search.output);
         for output in searches.chain(self.chunks.iter().map(|chunk| &chunk.output)) {
-            for seen in output.sets[view].all() {
-                let (writer, pose) = if output.owners == Owners::Uses {
-                    let used = &context.pair.current.flat.uses[seen.owner as usize];
-                    (&used.static_batch.writer, context.poses[used.list as usize])
-                } else {
-                    (&output.writer, Pose::IDENTITY)
-                };
-                let outer = (pose != Pose::IDENTITY).then(|| pose_matrix(pose));
-                for part in &writer.parts[seen.parts.start as usize..seen.parts.end as usize] {
-                    let own = writer.matrix(part.record);
-                    depths.add(&outer.map_or(own, |outer| outer * own), part.center, part.half);
-                }
-            }
+            output
+                .boxes(view, context)
+                .for_each(|(matrix, center, half)| depths.add(&matrix, center, half));
         }
         Some(depths.range())
     }
@@ -108,6 +107,6 @@ impl Jobs {
 }
 
 /// Posing a character costs as much as hundreds of plain Draws, so a crowd gets short chunks.
-fn chunk_length(flat: &FlatScene) -> usize {
-    (flat.draws.len() * 32 / flat.animated.max(1)).clamp(32, CHUNK)
+fn chunk_length(draws: usize, animated: usize) -> usize {
+    (draws * 32 / animated.max(1)).clamp(32, CHUNK)
 }

@@ -2,7 +2,7 @@
 //!
 //! `jobs` cuts the work into three kinds, each of which fills a `visible_set` for every view:
 //!
-//! - a `chunk` of the Scene's moving Draws;
+//! - a `chunk` of the Scene's moving Draws, or of one of its Instances;
 //! - an `octree_search` through the `octree` in the `static_batch` of each Shared;
 //! - the `custom_nodes`.
 //!

@@ -5,16 +5,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
+use fearless_simd::Simd;
 use glam::Vec3;
 use kineo_core::Bounds;
 use kineo_core::memory::prefetch::fetch;
 
-use crate::cull::spheres::Spheres;
-use crate::cull::volume::{Containment, Volume};
-
-/// A cell with more items than this is split.
-const LEAF: usize = 48;
+use crate::cull::spheres::{Block, Spheres, bits};
+use crate::cull::volume::Volume;
 
 /// Deeper than this, the items are as good as in one place.
 const MOST_DEPTH: u32 = 40;
@@ -27,14 +24,13 @@ pub struct Cell {
     pub children: Range<u32>,
 }
 
-/// Runs of items, with `true` for those that surely meet a volume.
-pub type ItemRanges = Vec<(Range<u32>, bool)>;
-
-/// The buffers that a search takes.
+/// What a search finds, and the buffer that it takes.
 #[derive(Default)]
-pub struct SearchBuffers {
-    cells: ItemRanges,
-    items: Vec<(u32, bool)>,
+pub struct Search {
+    /// The items of each cell that was found, and the planes that it lies across.
+    cells: Vec<(Range<u32>, u8)>,
+    /// In the order of their items.
+    pub blocks: Vec<Block>,
 }
 
 #[derive(Default)]
@@ -42,14 +38,16 @@ pub struct Octree {
     /// The root comes first, if there are any items.
     pub cells: Vec<Cell>,
     spheres: Spheres,
+    /// A cell with more items than this is split.
+    leaf: usize,
 }
 
 impl Octree {
     /// Also gives the order of the items: for each of its places, the index of a box.
-    pub fn new(boxes: &[Bounds]) -> (Octree, Vec<u32>) {
+    pub fn new(boxes: &[Bounds], leaf: usize) -> (Octree, Vec<u32>) {
         let mut order: Vec<(Vec3, u32)> =
             boxes.iter().map(|bounds| bounds.center()).zip(0..).collect();
-        let mut tree = Octree::default();
+        let mut tree = Octree { leaf, ..Octree::default() };
         if !boxes.is_empty() {
             tree.cells.push(Cell {
                 bounds: Bounds::default(),
@@ -75,7 +73,7 @@ impl Octree {
         let Range { start, end } = self.cells[cell].items;
         let items = &mut order[start as usize..end as usize];
         let first_child = self.cells.len();
-        if items.len() > LEAF && depth < MOST_DEPTH {
+        if items.len() > self.leaf && depth < MOST_DEPTH {
             let centers = Bounds::around(items.iter().map(|item| item.0)).unwrap_or_default();
             // Halving a short side would make needles of the cells of a flat world.
             let long =
@@ -115,55 +113,54 @@ impl Octree {
         self.cells[cell].children = children.start as u32..children.end as u32;
     }
 
-    /// Visits the cells under `cell` that decide what `volume` holds: those wholly inside it, with
-    /// `true`, and the leaves across its edge.
-    pub fn cells_in(&self, cell: u32, volume: &Volume, visit: &mut impl FnMut(&Cell, bool)) {
-        let cell = &self.cells[cell as usize];
-        match volume.classify(cell.bounds) {
-            Containment::Outside => {}
-            Containment::Inside => visit(cell, true),
-            Containment::Intersecting if cell.children.is_empty() => visit(cell, false),
-            Containment::Intersecting => {
-                let children =
-                    &self.cells[cell.children.start as usize..cell.children.end as usize];
-                fetch(children);
-                cell.children.clone().for_each(|child| self.cells_in(child, volume, visit))
-            }
-        }
+    /// Visits the cells under `cell` that decide what `volume` holds: those wholly inside it, and the
+    /// leaves across its edge, each with the planes that it lies across.
+    pub fn cells_in(&self, cell: u32, volume: &Volume, visit: &mut impl FnMut(&Cell, u8)) {
+        self.descend(&self.cells[cell as usize], volume, Volume::ALL_PLANES, visit);
     }
 
-    /// Lists the items under `cell` that may meet `volume`. `prefetch_cell` is told early of each
-    /// cell that they will come from.
-    #[inline]
-    pub fn items_in(
+    fn descend(&self, cell: &Cell, volume: &Volume, planes: u8, visit: &mut impl FnMut(&Cell, u8)) {
+        let Some(crossed) = volume.crossed_by(cell.bounds, planes) else { return };
+        if crossed == 0 || cell.children.is_empty() {
+            return visit(cell, crossed);
+        }
+        let children = &self.cells[cell.children.start as usize..cell.children.end as usize];
+        fetch(children);
+        children.iter().for_each(|child| self.descend(child, volume, crossed, visit));
+    }
+
+    /// Finds the items under `cell` that may meet `volume`.
+    #[inline(always)]
+    pub fn search<S: Simd>(
         &self,
+        simd: S,
         cell: u32,
         volume: &Volume,
-        simd: Level,
-        SearchBuffers { cells, items }: &mut SearchBuffers,
-        runs: &mut ItemRanges,
-        prefetch_cell: impl Fn(Range<usize>),
+        Search { cells, blocks }: &mut Search,
     ) {
-        let places = |run: &Range<u32>| run.start as usize..run.end as usize;
-        runs.clear();
-        // All cells are found first, and by then their spheres have arrived.
-        self.cells_in(cell, volume, &mut |cell, inside| {
-            if !inside {
-                self.spheres.fetch(places(&cell.items));
+        cells.clear();
+        blocks.clear();
+        self.cells_in(cell, volume, &mut |cell, crossed| cells.push((cell.items.clone(), crossed)));
+        let places = |items: &Range<u32>| items.start as usize..items.end as usize;
+        for (at, (items, crossed)) in cells.iter().enumerate() {
+            if let Some((soon, 1..)) = cells.get(at + 2) {
+                self.spheres.fetch(places(soon));
             }
-            prefetch_cell(places(&cell.items));
-            cells.push((cell.items.clone(), inside));
-        });
-        let mut add = |next: Range<u32>, inside: bool| match runs.last_mut() {
-            Some((run, true)) if inside && run.end == next.start => run.end = next.end,
-            _ => runs.push((next, inside)),
-        };
-        for (cell, inside) in cells.drain(..) {
-            if inside {
-                add(cell, true);
-            } else {
-                self.spheres.cull(simd, places(&cell), volume, items);
-                items.drain(..).for_each(|(item, inside)| add(item..item + 1, inside));
+            let (items, mut planes) = (places(items), [Volume::OPEN; 6]);
+            let count = crossed.count_ones() as usize;
+            for (place, bit) in planes.iter_mut().zip(bits((*crossed).into())) {
+                *place = volume.planes[bit as usize];
+            }
+            for first in items.clone().step_by(Block::LONGEST) {
+                let range = first..items.end.min(first + Block::LONGEST);
+                let block = match count {
+                    0 => Block::whole(range),
+                    1 => self.spheres.test(simd, range, &planes[..1]),
+                    _ => self.spheres.test(simd, range, &planes[..count]),
+                };
+                if block.meeting != 0 {
+                    blocks.push(block);
+                }
             }
         }
     }
@@ -171,6 +168,7 @@ impl Octree {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::{Level, dispatch};
     use glam::{Affine3A, vec3};
     use kineo_core::Rng;
 
@@ -193,7 +191,7 @@ mod tests {
                     Bounds { min: center - half, max: center + half }
                 })
                 .collect();
-            let (tree, order) = Octree::new(&boxes);
+            let (tree, order) = Octree::new(&boxes, [48, 256][round % 2]);
             for _ in 0..if boxes.is_empty() { 0 } else { 10 } {
                 let volume = Volume {
                     planes: [(); 6].map(|()| point(1.0).normalize().extend(point(20.0).x + 15.0)),
@@ -202,21 +200,13 @@ mod tests {
                     let bounds = boxes[index as usize];
                     volume.meets_box(&Affine3A::IDENTITY, bounds.center(), bounds.size() * 0.5)
                 };
-                let (mut kept, mut runs) = (Vec::new(), Vec::new());
-                tree.items_in(
-                    0,
-                    &volume,
-                    Level::new(),
-                    &mut SearchBuffers::default(),
-                    &mut runs,
-                    drop,
-                );
-                for (items, sure) in runs {
-                    kept.extend(
-                        items
-                            .map(|item| order[item as usize])
-                            .filter(|index| sure || meets(*index)),
-                    );
+                let (mut kept, mut search) = (Vec::new(), Search::default());
+                dispatch!(Level::new(), simd => tree.search(simd, 0, &volume, &mut search));
+                for Block { first, meeting, across } in search.blocks {
+                    let index = |bit: u32| order[(first + bit) as usize];
+                    let seen =
+                        bits(meeting).filter(|bit| across >> bit & 1 == 0 || meets(index(*bit)));
+                    kept.extend(seen.map(index));
                 }
                 kept.sort_unstable();
                 assert_eq!(

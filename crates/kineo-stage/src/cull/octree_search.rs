@@ -1,17 +1,17 @@
 //! One thread's share of the search through the octrees of a Scene's Shareds.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use fearless_simd::{Simd, dispatch};
 use kineo_core::Pose;
 use kineo_core::memory::prefetch::fetch;
-use kineo_core::scene::shared::hides;
+use kineo_core::scene::shared::hidden_words;
 
-use crate::batch::instance_writer::PackedPart;
+use crate::batch::instance_writer::{InstanceWriter, PackedPart};
 use crate::cull::chunk::FrameContext;
-use crate::cull::octree::{ItemRanges, SearchBuffers};
+use crate::cull::octree::Search;
+use crate::cull::spheres::{Block, bits};
+use crate::cull::static_batch::StaticBatch;
 use crate::cull::view_test::ViewTest;
-use crate::cull::visible_set::{CullOutput, Owners, PartSource, VisibleParts, slot};
+use crate::cull::visible_set::{CullOutput, Owners, PartSource, VisibleSet, slot};
 use crate::extract::flat_scene::SharedUse;
 
 /// A job takes cells until they hold about this many parts.
@@ -20,10 +20,8 @@ const SHARE: usize = 1 << 16;
 /// Looking at a use costs about as much as this many parts, most of which are never touched.
 const USE_COST: usize = 64;
 
-/// This many parts of a cell are prefetched. The processor prefetches the rest by itself.
-const PREFETCHED: usize = 48;
-
-const UNNUMBERED: u32 = u32::MAX;
+/// How many Blocks before its turn a Block's parts are prefetched.
+const LEAD: usize = 6;
 
 /// All that a view needs of a part that is solid, casts, is on the first layer and has one level
 /// of detail. Most are, and a search of a large Shared is as slow as the memory that it reads.
@@ -39,9 +37,9 @@ impl PlainPart {
     const NOT: u32 = u32::MAX;
 
     /// One for each part.
-    pub fn of(parts: &[PackedPart]) -> Vec<PlainPart> {
-        let batch_key =
-            |part: &PackedPart| if part.is_plain() { part.batch_key } else { PlainPart::NOT };
+    pub fn of(writer: &InstanceWriter) -> Vec<PlainPart> {
+        let parts = &writer.parts;
+        let batch_key = |part: &PackedPart| writer.plain_key(part).unwrap_or(PlainPart::NOT);
         let mut all = Vec::with_capacity(parts.len());
         for run in parts.chunk_by(|a, b| batch_key(a) == batch_key(b)) {
             let end = all.len() + run.len();
@@ -55,10 +53,7 @@ impl PlainPart {
 pub struct OctreeSearch {
     /// Each is a use and a cell of its octree.
     cells: Vec<(u32, u32)>,
-    /// The job's number for each BatchKey of the StaticBatch in hand.
-    numbers: Vec<u32>,
-    buffers: SearchBuffers,
-    runs: ItemRanges,
+    search: Search,
     pub output: CullOutput,
 }
 
@@ -88,83 +83,94 @@ pub fn partition(uses: &[SharedUse], jobs: &mut Vec<OctreeSearch>) {
 impl OctreeSearch {
     /// Finds what each view from `first` on sees.
     pub fn find(&mut self, context: &FrameContext, tests: &[ViewTest], first: usize) {
-        self.output.reset(Owners::Uses, first..tests.len());
-        let CullOutput { writer: own, sets, .. } = &mut self.output;
-        let mut numbered = None;
+        self.output.reset(Owners::Uses, first..tests.len(), context.library);
+        dispatch!(context.simd, simd => self.find_with(simd, context, tests, first));
+    }
+
+    #[inline(always)]
+    fn find_with<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &FrameContext,
+        tests: &[ViewTest],
+        first: usize,
+    ) {
         for &(owner, cell) in &self.cells {
             let SharedUse { list, order, static_batch, shared } =
                 &context.pair.current.flat.uses[owner as usize];
             let (pose, writer) = (context.poses[*list as usize], &static_batch.writer);
-            if numbered.replace(Arc::as_ptr(static_batch)) != Some(Arc::as_ptr(static_batch)) {
-                self.numbers.clear();
-                self.numbers.resize(writer.batch_keys.list.len(), UNNUMBERED);
-            }
-            let hides = hides(shared);
             let bounds = static_batch.octree.cells[cell as usize].bounds;
             let (center, radius) =
                 (pose.pos + pose.rot * bounds.center(), bounds.size().length() * 0.5);
-            for (test, set) in tests[first..]
-                .iter()
-                .zip(&mut sets[first..])
-                .filter(|(test, _)| test.volume.meets_sphere(center, radius))
-            {
+            for (test, set) in tests[first..].iter().zip(&mut self.output.sets[first..]) {
+                if test.layers == 0 || !test.volume.meets_sphere(center, radius) {
+                    continue;
+                }
                 let test = &if pose == Pose::IDENTITY { *test } else { test.local_to(pose) };
-                let source = PartSource { writer, test, owner, order: *order };
-                let mut number = |batch_key: u32| {
-                    let number = &mut self.numbers[batch_key as usize];
-                    if *number == UNNUMBERED {
-                        *number = own.batch_keys.adopt(&writer.batch_keys.list[batch_key as usize]);
-                    }
-                    *number
-                };
-                let sees_plain = test.casts() || test.layers & 1 != 0;
-                let prefetch_cell = |parts: Range<usize>| {
-                    let parts = parts.start..parts.end.min(parts.start + PREFETCHED);
-                    fetch(&static_batch.plain[parts.clone()]);
-                    fetch(&static_batch.records[parts.clone()]);
-                    if hides {
-                        fetch(&static_batch.places[parts]);
-                    }
-                };
-                let (buffers, runs) = (&mut self.buffers, &mut self.runs);
-                static_batch.octree.items_in(
-                    cell,
-                    &test.volume,
-                    context.simd,
-                    buffers,
-                    runs,
-                    prefetch_cell,
-                );
-                for (run, _) in runs.iter().filter(|(_, inside)| !inside) {
-                    writer.fetch(run.start, static_batch.records[run.start as usize]);
-                }
-                let is_shown = |part: u32| {
-                    !hides || !shared.is_hidden(static_batch.places[part as usize] as usize)
-                };
-                for (mut parts, inside) in self.runs.drain(..) {
-                    while !parts.is_empty() {
-                        let (first, mut end) = (parts.start, parts.start + 1);
-                        if !is_shown(first) {
-                            parts.start = end;
-                            continue;
-                        }
-                        let plain =
-                            (inside && sees_plain).then(|| static_batch.plain[first as usize]);
-                        if let Some(plain) = plain.filter(|plain| plain.batch_key != PlainPart::NOT)
-                        {
-                            let most = plain.end.min(parts.end);
-                            let hidden = hides.then(|| (end..most).find(|part| !is_shown(*part)));
-                            end = hidden.flatten().unwrap_or(most);
-                            let slot = slot(number(plain.batch_key), 0);
-                            let records = &static_batch.records[first as usize..end as usize];
-                            set.add(VisibleParts { slot, parts: first..end, owner }, records);
-                        } else {
-                            set.add_if_visible(&source, first, inside, &mut number);
-                        }
-                        parts.start = end;
-                    }
-                }
+                static_batch.octree.search(simd, cell, &test.volume, &mut self.search);
+                let source = PartSource { writer, test, owner, order: Some(*order) };
+                add_blocks(&self.search.blocks, static_batch, hidden_words(shared), &source, set);
             }
+        }
+    }
+}
+
+/// Adds the parts of these Blocks that the view sees, in order. `hidden` has a bit for each place in
+/// the Shared's list, or is empty.
+#[inline(always)]
+fn add_blocks(
+    blocks: &[Block],
+    batch: &StaticBatch,
+    hidden: &[u64],
+    source: &PartSource,
+    set: &mut VisibleSet,
+) {
+    let PartSource { writer, test, owner, .. } = *source;
+    let mut known = PlainPart { batch_key: 0, end: 0 };
+    let sees_plain = (test.casts() || test.layers & 1 != 0) && !test.traces;
+    for turn in 0..blocks.len() + LEAD {
+        if let Some(&Block { first, meeting, across }) = blocks.get(turn) {
+            let parts = (first + meeting.trailing_zeros()) as usize
+                ..(first + 64 - meeting.leading_zeros()) as usize;
+            fetch(&batch.records[parts.clone()]);
+            if !hidden.is_empty() {
+                fetch(&batch.places[parts]);
+            }
+            bits(across)
+                .for_each(|bit| writer.fetch(first + bit, batch.records[(first + bit) as usize]));
+        }
+        let Some(&Block { first, mut meeting, across }) = blocks.get(turn.wrapping_sub(LEAD))
+        else {
+            continue;
+        };
+        if !hidden.is_empty() {
+            for bit in bits(meeting) {
+                let place = batch.places[(first + bit) as usize] as usize;
+                meeting &= !((hidden.get(place / 64).unwrap_or(&0) >> (place % 64) & 1) << bit);
+            }
+        }
+        for bit in bits(across & meeting) {
+            meeting &=
+                !(u64::from(!writer.meets(&writer.parts[(first + bit) as usize], &test.volume))
+                    << bit);
+        }
+        while meeting != 0 {
+            let part = first + meeting.trailing_zeros();
+            if part >= known.end {
+                known = batch.plain[part as usize];
+            }
+            let alike = meeting & u64::MAX >> 64_u32.saturating_sub(known.end - first);
+            meeting &= !alike;
+            if !sees_plain || known.batch_key == PlainPart::NOT {
+                bits(alike).for_each(|bit| set.add_if_visible(source, first + bit, true));
+                continue;
+            }
+            let (records, count) = (&batch.records[first as usize..], alike.count_ones());
+            match alike & alike.wrapping_add(1) {
+                0 => set.records.extend_from_slice(&records[..count as usize]),
+                _ => set.records.extend(bits(alike).map(|bit| records[bit as usize])),
+            }
+            set.count(slot(known.batch_key, 0), owner, count);
         }
     }
 }

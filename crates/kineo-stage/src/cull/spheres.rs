@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use kineo_core::memory::prefetch::fetch;
 
 use crate::cull::volume::Volume;
@@ -20,6 +20,40 @@ pub struct Spheres {
     y: Vec<f32>,
     z: Vec<f32>,
     radius: Vec<f32>,
+}
+
+/// What a test found of some neighbouring items, with a bit for each.
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub first: u32,
+    /// Those that may meet the volume.
+    pub meeting: u64,
+    /// Those of them that are not surely inside it.
+    pub across: u64,
+}
+
+impl Block {
+    pub const LONGEST: usize = 64;
+
+    /// At least one item, and all inside.
+    #[inline(always)]
+    pub fn whole(items: Range<usize>) -> Block {
+        Block {
+            first: items.start as u32,
+            meeting: u64::MAX >> (Block::LONGEST - items.len()),
+            across: 0,
+        }
+    }
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn bits(mut all: u64) -> impl ExactSizeIterator<Item = u32> {
+    (0..all.count_ones()).map(move |_| {
+        let lowest = all.trailing_zeros();
+        all &= all.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// Spheres that are being written.
@@ -77,27 +111,34 @@ impl Spheres {
         volume: &Volume,
         kept: &mut Vec<(u32, bool)>,
     ) {
-        let lanes = S::f32s::LEN;
+        for first in range.clone().step_by(Block::LONGEST) {
+            let block =
+                self.test(simd, first..range.end.min(first + Block::LONGEST), &volume.planes);
+            let sure = |bit: u32| (block.first + bit, block.across >> bit & 1 == 0);
+            kept.extend(bits(block.meeting).map(sure));
+        }
+    }
+
+    /// Tests the spheres of one Block against some planes of a volume.
+    #[inline(always)]
+    pub fn test<S: Simd>(&self, simd: S, range: Range<usize>, planes: &[Vec4]) -> Block {
+        let (lanes, mut outside, mut across) = (S::f32s::LEN, 0, 0);
         let mut first = range.start;
         while first < range.end {
             let x = S::f32s::from_slice(simd, &self.x[first..first + lanes]);
             let y = S::f32s::from_slice(simd, &self.y[first..first + lanes]);
             let z = S::f32s::from_slice(simd, &self.z[first..first + lanes]);
             let radius = S::f32s::from_slice(simd, &self.radius[first..first + lanes]);
-            let (mut outside, mut across) = (0, 0);
-            for plane in &volume.planes {
-                let distance = x * plane.x + y * plane.y + z * plane.z + plane.w;
-                outside |= distance.simd_lt(-radius).to_bitmask();
-                across |= distance.simd_lt(radius).to_bitmask();
+            let mut least = S::f32s::splat(simd, f32::MAX);
+            for plane in planes {
+                least = least.min(x * plane.x + y * plane.y + z * plane.z + plane.w);
             }
-            let mut meeting = !outside & ((1 << lanes.min(range.end - first)) - 1);
-            while meeting != 0 {
-                let lane = meeting.trailing_zeros();
-                kept.push((first as u32 + lane, across >> lane & 1 == 0));
-                meeting &= meeting - 1;
-            }
+            outside |= least.simd_lt(-radius).to_bitmask() << (first - range.start);
+            across |= least.simd_lt(radius).to_bitmask() << (first - range.start);
             first += lanes;
         }
+        let meeting = Block::whole(range.clone()).meeting & !outside;
+        Block { first: range.start as u32, meeting, across: across & meeting }
     }
 }
 

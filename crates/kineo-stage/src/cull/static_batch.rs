@@ -16,7 +16,11 @@ use crate::cull::octree::Octree;
 use crate::cull::octree_search::PlainPart;
 use crate::extract::shared_contents::SharedContents;
 use crate::extract::validation::Checker;
+use crate::interpolate::instances::DrawPlace;
 use crate::sprites::StaticBatch2d;
+
+/// The most parts in a leaf of the octree. Testing a cell costs as much as testing dozens of spheres.
+const LEAF: usize = 256;
 
 /// The contents of one Shared, in its own space.
 pub struct StaticBatch {
@@ -49,23 +53,31 @@ impl StaticBatch {
         let (pair, flat, poses) = (contents.pair(), &contents.flat, &contents.poses);
         let (mut writer, mut lookup, mut meshes) =
             (InstanceWriter::default(), MeshLookup::new(library), HashMap::default());
-        writer.rows.reserve_exact(flat.draws.len() * 4);
-        writer.parts.reserve_exact(flat.draws.len());
-        for index in 0..flat.draws.len() {
-            let shown = pair.draw(index, poses, 1.0);
-            for mesh in kineo_core::scene::draw::levels(shown.draw)
-                .iter()
-                .filter_map(|(_, mesh)| *mesh)
-                .chain([shown.draw.mesh])
-            {
+        let (count, mut places) = (flat.draw_count(), Vec::with_capacity(flat.draw_count()));
+        writer.rows.reserve_exact(count * 4);
+        writer.parts.reserve_exact(count);
+        pair.each_draw(poses, 1.0, &mut |shown, place| {
+            for mesh in kineo_core::scene::draw::meshes(shown.draw) {
                 meshes.entry(mesh).or_insert_with(|| library.mesh(mesh).cloned());
             }
-            writer.pack(&shown, index as u32, &mut lookup);
-        }
+            let number = places.len() as u32;
+            places.push(match place {
+                DrawPlace::Own(index) => {
+                    writer.pack(shown, number, &mut lookup);
+                    let slot = flat.draws[index].slot;
+                    if slot.list == 0 { slot.child } else { u32::MAX }
+                }
+                DrawPlace::Copy { instances, .. } => {
+                    writer.pack_copy(shown, instances, number, &mut lookup);
+                    u32::MAX
+                }
+            });
+        });
         writer.rows.shrink_to_fit();
 
         let boxes: Vec<Bounds> = writer.parts.iter().map(|part| writer.bounds(part)).collect();
-        let (octree, order) = Octree::new(&boxes);
+        let (octree, order) = Octree::new(&boxes, LEAF);
+        drop(boxes);
         writer.parts = order.into_iter().map(|index| writer.parts[index as usize]).collect();
 
         let speakers =
@@ -77,10 +89,9 @@ impl StaticBatch {
             node.id = custom.id;
             node
         });
-        let slots = writer.parts.iter().map(|part| flat.draws[part.draw as usize].slot);
         StaticBatch {
-            places: slots.map(|slot| if slot.list == 0 { slot.child } else { u32::MAX }).collect(),
-            plain: PlainPart::of(&writer.parts),
+            places: writer.parts.iter().map(|part| places[part.draw as usize]).collect(),
+            plain: PlainPart::of(&writer),
             records: writer.parts.iter().map(|part| part.record).collect(),
             writer,
             octree,
@@ -93,8 +104,8 @@ impl StaticBatch {
                 .map(|(list, emitter)| (poses[*list as usize], emitter.clone()))
                 .collect(),
             plane: StaticBatch2d::new(&contents, library),
-            nodes: flat.visited,
-            draws: flat.draws.len(),
+            nodes: flat.visited + flat.instances.iter().map(|it| it.count).sum::<usize>(),
+            draws: count,
             meshes,
             start: 0,
         }

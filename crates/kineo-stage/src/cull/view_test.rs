@@ -17,6 +17,8 @@ pub struct ViewTest {
     pub layers: u32,
     pub pass: Pass,
     pub viewer: Viewer,
+    /// Whether to note which parts it sees, and not only their records.
+    pub traces: bool,
 }
 
 impl ViewTest {

@@ -3,6 +3,8 @@
 use glam::{Affine3A, Vec3, Vec4};
 use kineo_core::{Bounds, Pose};
 
+use crate::cull::spheres::bits;
+
 /// The space inside six planes. Each is an inward unit normal and an offset, so that a point's
 /// distance inside it is `normal · point + offset`.
 #[derive(Clone, Copy, Debug)]
@@ -10,17 +12,12 @@ pub struct Volume {
     pub planes: [Vec4; 6],
 }
 
-/// Where a box is, with respect to a [`Volume`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Containment {
-    Outside,
-    Intersecting,
-    Inside,
-}
-
 impl Volume {
     /// A plane that all of space is inside, for a side that is open.
     pub const OPEN: Vec4 = Vec4::new(0.0, 0.0, 0.0, f32::MAX);
+
+    /// A bit for each plane.
+    pub const ALL_PLANES: u8 = 0b11_1111;
 
     /// The same region, where this one is given in the local space of `pose`.
     pub fn placed(&self, pose: Pose) -> Volume {
@@ -46,17 +43,19 @@ impl Volume {
         !self.planes.iter().any(|plane| distance(*plane, center) < -radius)
     }
 
+    /// Which of some planes a box lies across, with a bit for each; `None` if it is wholly outside one.
     #[inline]
-    pub fn classify(&self, bounds: Bounds) -> Containment {
-        let (center, half, mut side) = (bounds.center(), bounds.size() * 0.5, Containment::Inside);
-        for plane in self.planes {
+    pub fn crossed_by(&self, bounds: Bounds, planes: u8) -> Option<u8> {
+        let (center, half, mut crossed) = (bounds.center(), bounds.size() * 0.5, 0);
+        for at in bits(planes.into()) {
+            let plane = self.planes[at as usize];
             let (inside, reach) = (distance(plane, center), plane.truncate().abs().dot(half));
             if inside < -reach {
-                return Containment::Outside;
+                return None;
             }
-            side = if inside >= reach { side } else { Containment::Intersecting };
+            crossed |= if inside >= reach { 0 } else { 1 << at };
         }
-        side
+        Some(crossed)
     }
 
     /// Whether a transformed box, given by its centre and half its size, is not wholly outside

@@ -65,7 +65,7 @@ fn is_finite(Draw { pos, rot, scale, tint, .. }: &Draw) -> bool {
 
 /// Without the care for NaN that makes `f32::max` several instructions.
 #[inline(always)]
-fn greatest(v: Vec3) -> f32 {
+pub fn greatest(v: Vec3) -> f32 {
     let of_two = if v.x > v.y { v.x } else { v.y };
     if of_two > v.z { of_two } else { v.z }
 }

@@ -3,6 +3,7 @@
 //! The arrays hold only what pairing and culling need. The rest of a Draw is read from the Scene
 //! itself, and only if the Draw may be seen.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -22,7 +23,7 @@ pub struct Slot {
 }
 
 /// A place that has a Pose and may hold Nodes: the Scene itself, which comes first, a Group, a
-/// Custom node, or a Shared that is extracted Node by Node.
+/// Custom node, Instances, or a Shared that is extracted Node by Node.
 #[derive(Clone, Copy)]
 pub struct NodeList {
     /// Where its Node stands.
@@ -55,8 +56,8 @@ pub struct FlatDraw {
     pub reach: f32,
 }
 
-/// Sorts Draws, Custom nodes and uses of a Shared into the Scene's order: the Draws before it,
-/// then the others before it.
+/// Sorts Draws, Custom nodes, Instances and uses of a Shared into the Scene's order: the Draws
+/// before it, then the others before it.
 pub type Order = [u32; 2];
 
 /// What makes two uses of a Shared the same: its allocation, its scope and its parent's id.
@@ -80,6 +81,45 @@ pub struct FlatCustom {
     pub node: CustomNode,
 }
 
+/// Instances or Instances2d.
+pub struct FlatInstances {
+    /// The list that stands for their Node.
+    pub list: u32,
+    pub order: Order,
+    /// The template's, with the scopes around it applied.
+    pub id: Id,
+    /// How many of them are within the limit.
+    pub count: usize,
+    /// Their part of [`FlatScene::instance_ids`], which may end before they do.
+    pub ids: Range<usize>,
+    /// Those that cannot be drawn, in order.
+    pub broken: Vec<u32>,
+    pub shown: Shown,
+}
+
+/// What instances are copies of.
+#[derive(Clone, Copy)]
+pub enum Shown {
+    /// A Draw, whose mesh has this reach unscaled, and whose shader moves a vertex up to `slack`.
+    Draw {
+        reach: f32,
+        slack: f32,
+        animated: bool,
+    },
+    Sprite,
+}
+
+impl FlatInstances {
+    #[inline(always)]
+    pub fn is_broken(&self, at: usize) -> bool {
+        !self.broken.is_empty() && self.broken.binary_search(&(at as u32)).is_ok()
+    }
+
+    pub fn are_draws(&self) -> bool {
+        matches!(self.shown, Shown::Draw { .. })
+    }
+}
+
 /// One Scene as arrays.
 #[derive(Default)]
 pub struct FlatScene {
@@ -100,6 +140,9 @@ pub struct FlatScene {
     /// Each with its list, and with the scopes around it applied.
     pub speakers: Vec<(u32, Speaker)>,
     pub customs: Vec<FlatCustom>,
+    pub instances: Vec<FlatInstances>,
+    /// The ids that their copies pair by.
+    pub instance_ids: Vec<Id>,
     /// Each with its list, and with the scopes around it applied.
     pub emitters: Vec<(u32, Emitter)>,
     /// The cameras that Custom nodes carry, each with its list.
@@ -126,6 +169,8 @@ impl FlatScene {
         self.lights.clear();
         self.speakers.clear();
         self.customs.clear();
+        self.instances.clear();
+        self.instance_ids.clear();
         self.emitters.clear();
         self.cameras.clear();
         self.uses.clear();
@@ -163,6 +208,17 @@ impl FlatScene {
             Node::Draw(draw) => draw,
             _ => unreachable!("each entry was made from a Draw"),
         }
+    }
+
+    /// The place among its Instances of those that a list stands for.
+    pub fn instances_of(&self, list: u32) -> Option<usize> {
+        self.instances.binary_search_by_key(&list, |it| it.list).ok()
+    }
+
+    /// How many Draws it has, with those that Instances stand for.
+    pub fn draw_count(&self) -> usize {
+        let copies = self.instances.iter().filter(|it| it.are_draws());
+        self.draws.len() + copies.map(|it| it.count - it.broken.len()).sum::<usize>()
     }
 
     /// A list's world Pose at the step itself.

@@ -1,7 +1,8 @@
 //! Walks a tree of Nodes into a [`FlatScene`], leaving out what is broken or past a limit.
 //!
 //! - The [`Extractor`] here handles each kind of Node, with the checks in `validation`. `fast_path`
-//!   takes runs of plain Draws, and `parallel_extract` shares a long list among threads.
+//!   takes runs of plain Draws, `instances` takes the packed Nodes, and `parallel_extract` shares a
+//!   long list among threads.
 //! - `scene_pair` keeps the last two Scenes with their arrays, and `release` frees the older one.
 //! - `shared_contents` extracts one Shared by itself, and `speakers` hands the Speakers on to
 //!   sound.
@@ -9,8 +10,9 @@
 //! A new kind of Node gets an array in `flat_scene` and an arm in [`Extractor::extract_range`].
 //! `parallel_extract` must then append that array, or reject the pieces that have any.
 
-mod fast_path;
+pub(crate) mod fast_path;
 pub(crate) mod flat_scene;
+mod instances;
 mod parallel_extract;
 mod release;
 pub(crate) mod scene_pair;
@@ -183,6 +185,8 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
                 Node::Light2d(light) => self.light_2d(light, slot),
                 Node::TileMap(map) => self.tile_map(map, slot),
                 Node::Custom(node) => self.custom(node, node.id.in_scope(self.scope), slot),
+                Node::Instances(instances) => self.instances(instances, slot),
+                Node::Instances2d(instances) => self.instances_2d(instances, slot),
                 _ => {}
             }
         }
@@ -201,20 +205,9 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
     /// Checks a Draw that is not plain, and extracts it unless it cannot be drawn.
     #[inline(never)]
     fn draw(&mut self, draw: &Draw, slot: Slot) {
-        let flat = &*self.flat;
-        let place = &|| flat.path(slot);
-        if !self.checker.draw(draw, place) {
-            return;
-        }
-        let meshes = kineo_core::scene::draw::levels(draw)
-            .iter()
-            .filter_map(|(_, mesh)| *mesh)
-            .chain([draw.mesh]);
-        let mut reach =
-            meshes.map(|mesh| self.checker.reach(mesh, draw, place)).fold(0.0, f32::max);
+        let Some(mut reach) = self.reach(draw, slot) else { return };
         let max_scale = draw.scale.abs().max_element().max(1e-6);
         if let Some(rare) = draw::rare(draw) {
-            reach = reach.max(kineo_core::scene::forms::reach(draw));
             reach += rare.material.displacement().abs() / max_scale;
             self.flat.animated += usize::from(rare.animation.clip().is_some());
             if rare.lights {
@@ -223,6 +216,15 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
         }
         self.flat.draws.push(FlatDraw { slot, pos: draw.pos, max_scale, reach });
         self.flat.draw_ids.push(draw.id.in_scope(self.scope));
+    }
+
+    /// Checks a Draw. If it can be drawn, gives how far it reaches from its origin, unscaled.
+    fn reach(&mut self, draw: &Draw, slot: Slot) -> Option<f32> {
+        let place = &|| self.flat.path(slot);
+        self.checker.draw(draw, place).then(|| {
+            let reaches = draw::meshes(draw).map(|mesh| self.checker.reach(mesh, draw, place));
+            reaches.fold(kineo_core::scene::forms::reach(draw), f32::max)
+        })
     }
 
     /// Takes the lights of a Draw's mesh, as they are at this step.
@@ -280,8 +282,8 @@ impl<'a, 'b, 'c> Extractor<'a, 'b, 'c> {
     }
 
     fn order(&self) -> Order {
-        [self.flat.draws.len(), self.flat.uses.len() + self.flat.customs.len()]
-            .map(|count| count as u32)
+        let FlatScene { draws, uses, customs, instances, .. } = &*self.flat;
+        [draws.len(), uses.len() + customs.len() + instances.len()].map(|count| count as u32)
     }
 
     #[inline(never)]

@@ -96,6 +96,7 @@ impl FlatScene {
             && self.lights.is_empty()
             && self.speakers.is_empty()
             && self.customs.is_empty()
+            && self.instances.is_empty()
             && self.emitters.is_empty()
             && self.shared_uses.is_empty()
             && self.plane.lights.is_empty()

@@ -14,9 +14,6 @@ use kineo_core::scene2d::sprite;
 
 use crate::extract::flat_scene::FlatScene;
 
-/// A Group's list that is longer than this costs little to allocate, for what it holds.
-const LONGEST_KEPT: usize = 256;
-
 /// Whether a Node is known to hold no memory of its own.
 #[inline(always)]
 pub fn needs_no_drop(node: &Node) -> bool {
@@ -38,11 +35,13 @@ pub fn needs_no_drop(node: &Node) -> bool {
 /// Frees the tree that `flat` was made from.
 pub fn release(mut tree: Vec<Node>, flat: &FlatScene, pool: &mut VecPool) {
     for (index, list) in flat.lists.iter().enumerate().skip(1).rev() {
-        let children = children(&mut tree, flat, index as u32).map(mem::take);
-        let emptied = children.and_then(|children| empty(children, list.no_drop, 4));
-        pool.children.extend(emptied.filter(|it| (1..=LONGEST_KEPT).contains(&it.capacity())));
+        if let Some(mut nodes) = children(&mut tree, flat, index as u32).map(mem::take) {
+            let length = forget(&mut nodes, list.no_drop);
+            pool.keep_children(nodes, length);
+        }
     }
-    pool.root = empty(tree, flat.lists[0].no_drop, 64).unwrap_or_default();
+    let length = forget(&mut tree, flat.lists[0].no_drop);
+    pool.keep_root(tree, length);
 }
 
 /// A list's Nodes, unless it is no Group's or is inside a Shared.
@@ -57,15 +56,19 @@ fn children<'a>(tree: &'a mut Vec<Node>, flat: &FlatScene, list: u32) -> Option<
     }
 }
 
-/// Gives the list back, unless it has room for more than twice its Nodes and `slack` more.
+/// Takes a run out of a list, and neither reads nor drops it. Returns how long the list was.
 #[allow(unsafe_code, reason = "each safe way to shorten a Vec reads what it removes")]
-fn empty(mut nodes: Vec<Node>, (start, end): (u32, u32), slack: usize) -> Option<Vec<Node>> {
-    let fitted = nodes.capacity() <= nodes.len() * 2 + slack;
-    nodes.truncate(end as usize);
+fn forget(nodes: &mut Vec<Node>, (start, end): (u32, u32)) -> usize {
+    let length = nodes.len();
+    let (end, start) = (length.min(end as usize), length.min(start as usize));
+    // What follows the run takes its place, unless the run is too short to be worth that.
+    if length - end > end - start {
+        return length;
+    }
+    (end..length).for_each(|at| nodes.swap(start + at - end, at));
     // SAFETY: It only gets shorter, which at worst leaks.
-    unsafe { nodes.set_len(nodes.len().min(start as usize)) };
-    nodes.clear();
-    fitted.then_some(nodes)
+    unsafe { nodes.set_len(length - (end - start)) };
+    length
 }
 
 #[cfg(test)]

@@ -45,8 +45,12 @@ impl ScenePair {
 
     pub fn recycle(&mut self, pool: &mut VecPool) {
         let oldest = &mut self.previous;
-        if let Some(scene) = Arc::get_mut(&mut oldest.scene).filter(|_| oldest.extracted) {
-            release(mem::take(&mut scene.nodes), &oldest.flat, pool);
+        if let Some(scene) = Arc::get_mut(&mut oldest.scene) {
+            let (length, nodes) = (scene.nodes.len(), mem::take(&mut scene.nodes));
+            match oldest.extracted {
+                true => release(nodes, &oldest.flat, pool),
+                false => pool.keep_root(nodes, length),
+            }
         }
         (oldest.scene, oldest.extracted) = (Arc::default(), false);
     }

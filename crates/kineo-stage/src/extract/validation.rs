@@ -6,7 +6,9 @@ use kineo_assets::{Library, ShaderFile};
 use kineo_core::animation::modifier::{Limb, Modifier};
 use kineo_core::scene::id::hash_name;
 use kineo_core::scene::{draw, emitter, forms, material};
-use kineo_core::{Draw, Emitter, Id, Image, Material, Mesh, Shader, Warnings, animation};
+use kineo_core::{
+    Animation, Draw, Emitter, Id, Image, Material, Mesh, Shader, Warnings, animation,
+};
 
 /// A reach past any view, whose square is still finite.
 const UNBOUNDED: f32 = 1e12;
@@ -85,19 +87,22 @@ impl<'a> Checker<'a> {
         if let Some(more) = animation::rare(&rare.animation) {
             self.joints(draw.mesh, more, &user);
         }
-        for clip in animation::clips(&rare.animation) {
-            let Some(asset) =
-                self.library.mesh(draw.mesh).filter(|asset| asset.clip(clip).is_none())
-            else {
+        self.clips(draw.mesh, &rare.animation, &user);
+        true
+    }
+
+    /// Warns of each clip that a mesh lacks.
+    pub fn clips(&mut self, mesh: Mesh, animation: &Animation, user: &dyn Fn() -> String) {
+        for clip in animation::clips(animation) {
+            let Some(asset) = self.library.mesh(mesh).filter(|it| it.clip(clip).is_none()) else {
                 continue;
             };
-            self.warnings.warn("unknown-clip", u64::from(clip) ^ u64::from(draw.mesh), || {
-                let mesh = self.library.name(draw.mesh.into()).unwrap_or("its mesh");
+            self.warnings.warn("unknown-clip", u64::from(clip) ^ u64::from(mesh), || {
+                let mesh = self.library.name(mesh.into()).unwrap_or("its mesh");
                 let names: Vec<_> = asset.clips.iter().map(|clip| &clip.name).collect();
                 format!("{} plays a clip that {mesh} lacks; use one of {names:?}", user())
             });
         }
-        true
     }
 
     /// Warns of what is wrong with a Material's shader and its images.

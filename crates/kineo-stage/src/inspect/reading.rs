@@ -7,40 +7,47 @@ use kineo_core::scene::draw::local_matrix;
 use kineo_core::{Id, Light, Pose, Shared, Warnings};
 
 use super::{CameraView, Frame, ShadowView, Visibility};
-use crate::cull::visible_set::{CullOutput, Owners, VisibleParts};
-use crate::cull::volume::Containment;
+use crate::cull::visible_set::{CullOutput, Owners, Sighting};
+use crate::cull::volume::Volume;
 use crate::extract::shared_contents::SharedContents;
 use crate::frame::{Batches, LightShadow};
 use crate::interpolate::ScenePairRef;
+use crate::interpolate::instances::DrawPlace;
 use crate::sprites::inspect as inspect_2d;
 use crate::stage::Stage;
 
 impl Frame {
     /// Adds the Draws and Groups of a Scene, or of a Shared under `parent`. Returns every Draw's
-    /// id.
+    /// place and id.
     fn add(
         &mut self,
         pair: ScenePairRef,
         poses: &[Pose],
         alpha: f32,
         within: Option<(&Shared, Pose)>,
-    ) -> Vec<Id> {
+    ) -> Vec<(DrawPlace, Id)> {
         let parent = within.map_or(Pose::IDENTITY, |(_, pose)| pose);
-        let flat = pair.current.flat;
+        let (flat, mut ids) = (pair.current.flat, Vec::new());
         for (list, pose) in flat.lists.iter().zip(poses) {
             if let Some(id) = list.owner.filter(|id| *id != Id::NONE) {
                 self.groups.entry(id).or_insert(parent.compose(*pose));
             }
         }
-        let ids = flat.draw_ids.iter().enumerate().map(|(index, &id)| {
-            let slot = flat.draws[index].slot;
-            let hides = |(shared, _): (&Shared, _)| shared.is_hidden(slot.child as usize);
-            if id == Id::NONE || (slot.list == 0 && within.is_some_and(hides)) {
-                // It may be a repeat, which pairs by none.
-                return flat.draw(pair.current.tree, slot).id;
-            }
+        pair.each_draw(poses, alpha, &mut |shown, place| {
+            let id = match place {
+                DrawPlace::Copy { id: Id::NONE, .. } => return ids.push((place, Id::NONE)),
+                DrawPlace::Copy { id, .. } => id,
+                DrawPlace::Own(index) => {
+                    let (id, slot) = (flat.draw_ids[index], flat.draws[index].slot);
+                    let hides = |(shared, _): (&Shared, _)| shared.is_hidden(slot.child as usize);
+                    if id == Id::NONE || (slot.list == 0 && within.is_some_and(hides)) {
+                        // It may be a repeat, which pairs by none.
+                        return ids.push((place, shown.draw.id));
+                    }
+                    id
+                }
+            };
             self.draws.entry(id).or_insert_with(|| {
-                let shown = pair.draw(index, poses, alpha);
                 let mut draw = shown
                     .draw
                     .clone()
@@ -51,9 +58,9 @@ impl Frame {
                 let animation = placed(shown.animation(), &local_matrix(&draw), false);
                 draw.with_animation(animation)
             });
-            id
+            ids.push((place, id));
         });
-        ids.collect()
+        ids
     }
 }
 
@@ -65,8 +72,9 @@ pub fn inspect(
     library: &Library,
     warnings: &mut Warnings,
 ) -> Frame {
-    stage.sprite_stage.traces = Some(Vec::new());
+    (stage.sprite_stage.traces, stage.views.traces) = (Some(Vec::new()), true);
     let alpha = stage.frame(alpha, size, library, warnings).alpha;
+    stage.views.traces = false;
     let traces = stage.sprite_stage.traces.take().unwrap_or_default();
     let Stage { scenes, poses, jobs, frame: made, views, .. } = &*stage;
     let flat = scenes.pair().current.flat;
@@ -93,7 +101,9 @@ pub fn inspect(
     for (id, _, group) in stage.particles.at(scenes.time(alpha)) {
         frame.particles.entry(id).or_default().extend(group.map(|particle| particle.pos));
     }
-    let draw_ids = frame.add(scenes.pair(), poses, alpha, None);
+    let all_draws = frame.add(scenes.pair(), poses, alpha, None);
+    let own_ids = all_draws.iter().filter(|it| matches!(it.0, DrawPlace::Own(_))).map(|it| it.1);
+    let draw_ids = Vec::from_iter(own_ids);
     let sprite_ids =
         inspect_2d::add_sprites(&mut frame.sprites, scenes.pair(), poses, alpha, Pose::IDENTITY);
     let use_ids = flat.uses.iter().map(|used| {
@@ -112,19 +122,18 @@ pub fn inspect(
     let (use_ids, members): (Vec<_>, Vec<_>) = use_ids.unzip();
 
     // A part's Node: its place in the Scene's order, and its id.
-    let node_of = |output: &CullOutput, seen: &VisibleParts, part: u32| {
-        let owner = seen.owner as usize;
+    let node_of = |output: &CullOutput, Sighting { owner, part }: Sighting| {
+        let (draw, owner) =
+            (output.writer_of(owner, flat).parts[part as usize].draw, owner as usize);
         match output.owners {
-            Owners::Draws => {
-                let draw = output.writer.parts[part as usize].draw;
-                (([draw, u32::MAX], 0), draw_ids[draw as usize])
+            Owners::Draws => (([draw, u32::MAX], 0), draw_ids[draw as usize]),
+            Owners::Instances => {
+                let id = scenes.pair().instances(owner).map_or(Id::NONE, |it| it.id(draw as usize));
+                ((flat.instances[owner].order, draw), id)
             }
             Owners::Particles => unreachable!("they are no Nodes, and are left out"),
             Owners::CustomNodes => ((flat.customs[owner].order, 0), flat.customs[owner].id),
-            Owners::Uses => {
-                let draw = flat.uses[owner].static_batch.writer.parts[part as usize].draw;
-                ((flat.uses[owner].order, draw), use_ids[owner][draw as usize])
-            }
+            Owners::Uses => ((flat.uses[owner].order, draw), use_ids[owner][draw as usize].1),
         }
     };
     let visibility = |view: usize, batches: &Batches| {
@@ -134,12 +143,9 @@ pub fn inspect(
         };
         let (mut opaque, mut blended) = (Vec::new(), Vec::new());
         for output in jobs.outputs().filter(|output| output.owners != Owners::Particles) {
-            for seen in &output.sets[view].opaque {
-                opaque.extend(seen.parts.clone().map(|part| node_of(output, seen, part)));
-            }
-            for part in &output.sets[view].blended {
-                blended.push((part, node_of(output, &part.seen, part.seen.parts.start)));
-            }
+            let set = &output.sets[view];
+            opaque.extend(set.traces.iter().map(|seen| node_of(output, *seen)));
+            blended.extend(set.blended.iter().map(|part| (part, node_of(output, part.seen))));
         }
         opaque.sort_unstable();
         blended.sort_unstable_by(|a, b| a.0.compare(b.0));
@@ -167,9 +173,9 @@ pub fn inspect(
         |lights: &[(Light, Option<LightShadow>)]| lights.iter().map(|(light, _)| *light).collect();
     for (index, view) in made.cameras.iter().enumerate() {
         let in_view = |other: &usize| {
+            let bounds = made.cameras[*other].camera.bounds();
             *other != index
-                && views.tests[index].volume.classify(made.cameras[*other].camera.bounds())
-                    != Containment::Outside
+                && views.tests[index].volume.crossed_by(bounds, Volume::ALL_PLANES).is_some()
         };
         let seen = visibility(index, &view.batches);
         frame.views.push(CameraView {

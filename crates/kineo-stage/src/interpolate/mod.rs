@@ -1,9 +1,10 @@
 //! Interpolation: where each Group and Draw stands at one moment between two steps.
 //!
 //! `pairing` matches two lists of ids, and `partners` applies it to each kind of Node. `joints`
-//! places the Groups that are attached to animated meshes. A Draw's field that should change
-//! smoothly between steps is blended in [`InterpolatedDraw`].
+//! places the Groups that are attached to animated meshes, and `instances` the copies of a template.
+//! A Draw's field that should change smoothly between steps is blended in [`InterpolatedDraw`].
 
+pub(crate) mod instances;
 pub(crate) mod joints;
 pub(crate) mod pairing;
 pub(crate) mod partners;
@@ -17,7 +18,7 @@ use kineo_core::{Animation, Draw, Node, Pose, animation};
 
 use crate::extract::flat_scene::FlatScene;
 use crate::interpolate::joints::{JointAttachment, joint_pose};
-use crate::interpolate::pairing::UNPAIRED;
+use crate::interpolate::pairing::{Pairing, UNPAIRED};
 use crate::interpolate::partners::Partners;
 
 /// A Scene's Nodes, with their arrays.
@@ -35,6 +36,7 @@ pub struct ScenePairRef<'a> {
     pub draw_partners: &'a [u32],
     pub sprite_partners: &'a [u32],
     pub list_partners: &'a [u32],
+    instance_partners: &'a [(Option<usize>, Pairing)],
 }
 
 /// A Draw as a frame shows it.
@@ -62,7 +64,27 @@ impl<'a> InterpolatedDraw<'a> {
         }
     }
 
-    #[inline]
+    /// A Draw at `pose` in the world, a fraction `alpha` of the way from its partner.
+    #[inline(always)]
+    fn between(before: &'a Draw, draw: &'a Draw, pose: Pose, alpha: f32) -> InterpolatedDraw<'a> {
+        // A mirror image is not reached by shrinking through nothing.
+        let flipped = || (before.scale * draw.scale).min_element() < 0.0;
+        InterpolatedDraw {
+            draw,
+            pose,
+            scale: match before.scale == draw.scale || flipped() {
+                true => draw.scale,
+                false => lerp(before.scale, draw.scale, alpha),
+            },
+            scale_rot: match draw::rare(before).or(draw::rare(draw)) {
+                Some(_) => shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
+                None => Quat::IDENTITY,
+            },
+            before: Some((before, alpha)),
+        }
+    }
+
+    #[inline(always)]
     pub fn matrix(&self) -> Affine3A {
         draw::matrix(self.pose, self.scale, self.scale_rot)
     }
@@ -88,7 +110,7 @@ pub fn lerp(from: Vec3, to: Vec3, alpha: f32) -> Vec3 {
     Vec3::select(from.cmpeq(to), to, from * (1.0 - alpha) + to * alpha)
 }
 
-#[inline]
+#[inline(always)]
 fn blend(from: Pose, to: Pose, alpha: f32) -> Pose {
     Pose::new(lerp(from.pos, to.pos, alpha), shorter_arc(from.rot, to.rot, alpha))
 }
@@ -101,6 +123,7 @@ impl<'a> ScenePairRef<'a> {
             draw_partners: &partners.draws.partners,
             sprite_partners: &partners.sprites.partners,
             list_partners: &partners.lists.partners,
+            instance_partners: &partners.instances,
         }
     }
 
@@ -154,23 +177,8 @@ impl<'a> ScenePairRef<'a> {
         }
         let old_slot = self.previous.flat.draws[partner as usize].slot;
         let before = self.previous.flat.draw(self.previous.tree, old_slot);
-        // A mirror image is not reached by shrinking through nothing.
-        let flipped = (before.scale * draw.scale).min_element() < 0.0;
-        InterpolatedDraw {
-            draw,
-            pose: self.place(
-                (old_slot.list, local_pose(before)),
-                (slot.list, local_pose(draw)),
-                poses,
-                alpha,
-            ),
-            scale: if flipped { draw.scale } else { lerp(before.scale, draw.scale, alpha) },
-            scale_rot: match draw::rare(before).or(draw::rare(draw)) {
-                Some(_) => shorter_arc(unit(before.scale_rot()), unit(draw.scale_rot()), alpha),
-                None => Quat::IDENTITY,
-            },
-            before: Some((before, alpha)),
-        }
+        let (from, to) = ((old_slot.list, local_pose(before)), (slot.list, local_pose(draw)));
+        InterpolatedDraw::between(before, draw, self.place(from, to, poses, alpha), alpha)
     }
 
     /// Fills `poses` with each list's world Pose.

@@ -5,12 +5,14 @@ use kineo_core::{Id, Warnings};
 use crate::extract::flat_scene::{FlatScene, Slot};
 use crate::interpolate::pairing::Pairing;
 
-/// Each Draw's, Sprite's and list's partner in the previous Scene.
+/// Each Draw's, Sprite's, list's and instance's partner in the previous Scene.
 #[derive(Default)]
 pub struct Partners {
     pub draws: Pairing,
     pub sprites: Pairing,
     pub lists: Pairing,
+    /// For each of the Scene's Instances: its partner's place among those, and its copies' partners.
+    pub instances: Vec<(Option<usize>, Pairing)>,
 }
 
 impl Partners {
@@ -18,7 +20,8 @@ impl Partners {
     pub fn find(&mut self, previous: &FlatScene, current: &mut FlatScene, warnings: &mut Warnings) {
         let (mut draw_ids, mut list_ids) =
             (std::mem::take(&mut current.draw_ids), std::mem::take(&mut current.list_ids));
-        let mut sprite_ids = std::mem::take(&mut current.plane.ids);
+        let (mut sprite_ids, mut instance_ids) =
+            (std::mem::take(&mut current.plane.ids), std::mem::take(&mut current.instance_ids));
         let mut warn = |code, kind: &str, id: Id, slot: Slot| {
             warnings.warn(code, id.into(), || {
                 format!(
@@ -36,14 +39,27 @@ impl Partners {
         });
         self.lists.pair(&previous.list_ids, &mut list_ids, |at, id| {
             let slot = current.lists[at].slot;
-            match current.customs.binary_search_by_key(&(at as u32), |custom| custom.list) {
-                Ok(custom) => {
+            let custom = current.customs.binary_search_by_key(&(at as u32), |custom| custom.list);
+            match (custom, current.instances_of(at as u32)) {
+                (Ok(custom), _) => {
                     warn("duplicate-custom-id", "Custom node", current.customs[custom].id, slot)
                 }
-                Err(_) => warn("duplicate-group-id", "Group", id, slot),
+                (_, Some(place)) => {
+                    warn("duplicate-template-id", "template", current.instances[place].id, slot)
+                }
+                _ => warn("duplicate-group-id", "Group", id, slot),
             }
         });
+        self.instances.resize_with(current.instances.len(), Default::default);
+        for (now, (partner, pairing)) in current.instances.iter().zip(&mut self.instances) {
+            *partner = previous.instances_of(self.lists.partners[now.list as usize]);
+            let earlier = partner.map_or(0..0, |at| previous.instances[at].ids.clone());
+            let (slot, ids) = (current.lists[now.list as usize].slot, now.ids.clone());
+            pairing.pair(&previous.instance_ids[earlier], &mut instance_ids[ids], |at, id| {
+                warn("duplicate-instance-id", &format!("instance {at} of those"), id, slot)
+            });
+        }
         (current.draw_ids, current.list_ids) = (draw_ids, list_ids);
-        current.plane.ids = sprite_ids;
+        (current.plane.ids, current.instance_ids) = (sprite_ids, instance_ids);
     }
 }

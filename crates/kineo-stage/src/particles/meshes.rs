@@ -14,7 +14,7 @@ use crate::particles::Particle;
 
 /// Finds what each view sees of them at `time`.
 pub fn find(output: &mut CullOutput, context: &FrameContext, time: f64, tests: &[ViewTest]) {
-    output.reset(Owners::Particles, 0..tests.len());
+    output.reset(Owners::Particles, 0..tests.len(), context.library);
     let (CullOutput { writer, sets, .. }, meshes) = (output, &mut MeshLookup::new(context.library));
     for (_, life, group) in context.particles.at(time) {
         let Body::Mesh(mesh) = life.body else { continue };
@@ -35,9 +35,8 @@ pub fn find(output: &mut CullOutput, context: &FrameContext, time: f64, tests: &
         }
     }
     for (set, test) in sets.iter_mut().zip(tests).filter(|(_, test)| test.layers != 0) {
-        let source = PartSource { writer, test, owner: 0, order: [u32::MAX; 2] };
-        (0..writer.parts.len() as u32)
-            .for_each(|part| set.add_if_visible(&source, part, false, |it| it));
+        let source = PartSource { writer, test, owner: 0, order: Some([u32::MAX; 2]) };
+        (0..writer.parts.len() as u32).for_each(|part| set.add_if_visible(&source, part, false));
     }
 }
 

@@ -19,6 +19,8 @@ pub struct FlatScene2d {
     pub ids: Vec<Id>,
     /// The items that are a whole Shared, each with its place among the uses.
     uses: Vec<(u32, u32)>,
+    /// The items that are Instances2d, each with its place among the Scene's Instances.
+    pub instances: Vec<(u32, u32)>,
     /// The lights that are used, each with its list.
     pub lights: Vec<(u32, Light2d)>,
     /// Neighbours mostly share an image, so its size is looked up once for a run of them.
@@ -30,6 +32,7 @@ impl FlatScene2d {
         self.items.clear();
         self.ids.clear();
         self.uses.clear();
+        self.instances.clear();
         self.lights.clear();
         self.last_image = None;
     }
@@ -53,9 +56,24 @@ impl FlatScene2d {
 
     /// Which of the Scene's uses an item is, if it is a whole Shared.
     pub fn use_of(&self, item: usize) -> Option<usize> {
-        let found = self.uses.binary_search_by_key(&(item as u32), |(item, _)| *item);
-        found.ok().map(|at| self.uses[at].1 as usize)
+        place_of(&self.uses, item)
     }
+
+    /// Adds Instances2d, which have this place among the Scene's Instances.
+    pub fn push_instances(&mut self, slot: Slot, place: usize) {
+        self.instances.push((self.items.len() as u32, place as u32));
+        self.push(slot, Id::NONE);
+    }
+
+    /// Which of the Scene's Instances an item is, if it is Instances2d.
+    pub fn instances_of(&self, item: usize) -> Option<usize> {
+        place_of(&self.instances, item)
+    }
+}
+
+fn place_of(places: &[(u32, u32)], item: usize) -> Option<usize> {
+    let found = places.binary_search_by_key(&(item as u32), |(item, _)| *item);
+    found.ok().map(|at| places[at].1 as usize)
 }
 
 #[inline]
@@ -85,7 +103,7 @@ impl Extractor<'_, '_, '_> {
 
     /// Looks closely, and tells whether it can be drawn.
     #[inline(never)]
-    fn check_sprite(&mut self, sprite: &Sprite, slot: Slot) -> bool {
+    pub(crate) fn check_sprite(&mut self, sprite: &Sprite, slot: Slot) -> bool {
         let (flat, checker) = (&*self.flat, &mut self.checker);
         if let Some(field) = broken_field(sprite) {
             checker.not_finite("Sprite", sprite.id, field, &|| flat.path(slot));

@@ -3,13 +3,15 @@
 use glam::{Vec2, vec2};
 use kineo_core::math::transform2d::{degrees_of, right_at, shorter_turn};
 use kineo_core::memory::prefetch::fetch_ahead;
+use kineo_core::scene2d::instances;
 use kineo_core::scene2d::sprite::{Path, Shape, rare, shape};
-use kineo_core::{Node, Sprite, Transform2d};
+use kineo_core::{Instances2d, Node, Sprite, Transform2d};
 
 use super::outline::InterpolatedPath;
 use super::view::{Pose2d, Rect};
 use crate::cull::chunk::FrameContext;
 use crate::interpolate::ScenePairRef;
+use crate::interpolate::instances::PairedInstances;
 use crate::interpolate::pairing::UNPAIRED;
 
 /// The space that a 2D Node is given in.
@@ -83,6 +85,12 @@ impl Movement {
             to = placed(to, Pose2d::of(pair.current.flat.exact_pose(list)));
             parent = Parent::at(Pose2d::ORIGIN);
         }
+        Movement::within(parent, from, to, alpha)
+    }
+
+    /// From one transform to another, under one parent.
+    #[inline(always)]
+    pub fn within(parent: Parent, from: Transform2d, to: Transform2d, alpha: f32) -> Movement {
         let mut transform = to.with_pos(lerp(from.pos, to.pos, alpha));
         if (from.rotation, from.scale()) != (to.rotation, to.scale()) {
             transform.rotation = shorter_turn(from.rotation, to.rotation, alpha);
@@ -128,7 +136,7 @@ impl<'a> InterpolatedSprite<'a> {
         parent: Parent,
         alpha: f32,
     ) -> Self {
-        let (partner, mut shown) =
+        let (partner, shown) =
             (pair.sprite_partners[item], InterpolatedSprite::unpaired(sprite, parent));
         if partner == UNPAIRED || sprite.cut() {
             return shown;
@@ -141,8 +149,18 @@ impl<'a> InterpolatedSprite<'a> {
         };
         fetch_ahead(node);
         let (from, to) = ((old_slot.list, before.transform), (list, sprite.transform));
-        Movement { parent: shown.parent, transform: shown.transform, step: shown.step } =
-            Movement::between(pair, from, to, parent, alpha);
+        InterpolatedSprite::paired(
+            before,
+            sprite,
+            Movement::between(pair, from, to, parent, alpha),
+            alpha,
+        )
+    }
+
+    #[inline(always)]
+    fn paired(before: &'a Sprite, sprite: &'a Sprite, movement: Movement, alpha: f32) -> Self {
+        let mut shown = InterpolatedSprite::unpaired(sprite, movement.parent);
+        (shown.transform, shown.step) = (movement.transform, movement.step);
         shown.before = Some((before, alpha));
         if before.scale_rotation() != shown.scale_rotation {
             shown.scale_rotation =
@@ -223,5 +241,41 @@ impl<'a> InterpolatedSprite<'a> {
     #[inline]
     pub fn slack(&self) -> f32 {
         rare(self.sprite).map_or(0.0, |rare| rare.material.displacement().abs())
+    }
+}
+
+/// Makes the Sprites that Instances2d stand for, one at a time.
+pub struct InstanceSprites<'a> {
+    pub pair: PairedInstances<'a, Instances2d>,
+    before: Sprite,
+    now: Sprite,
+}
+
+impl<'a> InstanceSprites<'a> {
+    pub fn new(pair: PairedInstances<'a, Instances2d>) -> Self {
+        let (before, now) = (pair.before.template().clone(), pair.now.template().clone());
+        InstanceSprites { pair, before, now }
+    }
+
+    /// `None` for one that cannot be drawn.
+    #[inline(always)]
+    pub fn get(&mut self, at: usize, parent: Parent, alpha: f32) -> Option<InterpolatedSprite<'_>> {
+        if self.pair.flat.is_broken(at) {
+            return None;
+        }
+        instances::place(self.pair.now, at, &mut self.now);
+        let Some(partner) = self.pair.partner(at).filter(|_| !self.now.cut()) else {
+            return Some(InterpolatedSprite::unpaired(&self.now, parent));
+        };
+        instances::place(self.pair.before, partner, &mut self.before);
+        let movement = Movement::within(parent, self.before.transform, self.now.transform, alpha);
+        Some(InterpolatedSprite::paired(&self.before, &self.now, movement, alpha))
+    }
+}
+
+impl<'a> ScenePairRef<'a> {
+    /// The copies that an item of the plane has, if it is Instances2d.
+    pub fn copies_of(&self, item: usize) -> Option<PairedInstances<'a, Instances2d>> {
+        self.instances_2d(self.current.flat.plane.instances_of(item)?)
     }
 }

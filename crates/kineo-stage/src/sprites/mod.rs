@@ -36,7 +36,7 @@ use self::interpolate::{InterpolatedSprite, Parent};
 pub use self::lights::{Glow, LIGHT_GRID, Lights2d, PlacedLight};
 pub use self::quad::{Extra, Quad2d};
 use self::shadows::Shadows;
-use self::sprite_batcher::{QuadRun, SHARE, SpriteBatcher, SpriteJob, UnknownTile};
+use self::sprite_batcher::{QuadRun, Share, SpriteBatcher, SpriteJob, UnknownTile, shares};
 pub(crate) use self::static_batch::StaticBatch2d;
 pub use self::view::Rect;
 use self::view::{Pose2d, View2d};
@@ -53,6 +53,7 @@ const THREADS_FROM: usize = 16 << 10;
 #[derive(Default)]
 pub(crate) struct SpriteStage {
     parents: Vec<Parent>,
+    shares: Vec<Share>,
     batchers: Vec<SpriteBatcher>,
     runs: Vec<QuadRun>,
     pub shadows: Shadows,
@@ -75,11 +76,12 @@ impl SpriteStage {
         if !flat.items.is_empty() || !flat.lights.is_empty() {
             interpolate::place_parents(context, &mut self.parents);
         }
+        shares(context.pair.current.flat, &mut self.shares);
         let mut painted = 0;
         for (view, test) in cameras.iter_mut().zip(tests) {
             let view_2d = View2d::of(view, test.layers);
             // One more batcher than the items need takes the particles and the debug lines.
-            let batchers = view_2d.as_ref().map_or(0, |_| flat.items.len().div_ceil(SHARE) + 1);
+            let batchers = view_2d.as_ref().map_or(0, |_| self.shares.len() + 1);
             self.batchers.resize_with(batchers, SpriteBatcher::default);
             self.exchange_blocks(&mut view.draw_list);
             if let Some(view_2d) = &view_2d {
@@ -121,7 +123,9 @@ impl SpriteStage {
         let shadowed = flat.has_shadows();
         let job = SpriteJob { context, view_2d, parents: &self.parents, lit, shadowed, traced };
         batchers.iter_mut().enumerate().for_each(|(number, batcher)| batcher.start(number));
-        parallel::each(batchers.iter_mut(), |batcher| batcher.paint(&job));
+        parallel::each(batchers.iter_mut().zip(&self.shares), |(batcher, share)| {
+            batcher.paint(&job, share)
+        });
         for image in batchers.iter().flat_map(|batcher| &batcher.missing) {
             checker.unknown("unknown-image", (*image).into(), || "a TileMap".into());
         }

@@ -16,9 +16,12 @@ use crate::cull::octree::Octree;
 use crate::cull::volume::Volume;
 use crate::extract::shared_contents::SharedContents;
 
+/// The most members in a leaf of the octree. Each in a leaf that is found is tested by itself.
+const LEAF: usize = 48;
+
 /// The 2D contents of one Shared, in its own space.
 pub struct StaticBatch2d {
-    /// The Nodes that paint, in order, each with its parent's place.
+    /// The Nodes that paint, in order, each with its parent's place. Instances2d are there as Sprites.
     pub(super) members: Vec<(Pose2d, Node)>,
     pub lights: Vec<Light2d>,
     pub(super) index: RectIndex,
@@ -36,9 +39,16 @@ impl StaticBatch2d {
     pub fn new(contents: &SharedContents, library: &Library) -> StaticBatch2d {
         let (tree, flat) = (contents.pair().current.tree, &contents.flat);
         let place = |list: u32| Pose2d::of(contents.poses[list as usize]);
-        let items = flat.plane.items.iter();
-        let members: Vec<_> =
-            items.map(|slot| (place(slot.list), flat.node(tree, *slot).clone())).collect();
+        let mut members = Vec::with_capacity(flat.plane.items.len());
+        for (item, slot) in flat.plane.items.iter().enumerate() {
+            let Some(copies) = contents.pair().copies_of(item) else {
+                members.push((place(slot.list), flat.node(tree, *slot).clone()));
+                continue;
+            };
+            let all = copies.now.sprites().take(copies.flat.count).enumerate();
+            let sound = all.filter(|(at, _)| !copies.flat.is_broken(*at));
+            members.extend(sound.map(|(_, sprite)| (place(slot.list), sprite.into())));
+        }
         let mut images = HashMap::default();
         let index = RectIndex::new(members.iter().map(|(place, node)| {
             let Node::Sprite(sprite) = node else { return None };
@@ -91,7 +101,7 @@ impl RectIndex {
             boxes.push(Bounds { min: min.extend(0.0), max: max.extend(0.0) });
             bounded.push(member);
         }
-        let (octree, order) = Octree::new(&boxes);
+        let (octree, order) = Octree::new(&boxes, LEAF);
         let bounded = order.into_iter().map(|at| bounded[at as usize]).collect();
         RectIndex { octree, bounded, unbounded }
     }

@@ -1,8 +1,10 @@
 //! The stage's behaviour, seen through the Frame that tests read.
 
 mod customs;
+mod instances;
 mod interpolation;
 mod lights;
+mod output;
 mod particles;
 mod reference;
 mod shared;

@@ -217,8 +217,8 @@ impl Stage {
     /// The places in the Scene of the solid Draws that a view saw in the last Frame.
     fn seen(&self, view: usize) -> impl Iterator<Item = usize> {
         self.jobs.outputs().flat_map(move |found| {
-            let parts = found.sets[view].opaque.iter().flat_map(|seen| seen.parts.clone());
-            parts.map(|part| found.writer.parts[part as usize].draw as usize)
+            let parts = found.sets[view].traces.iter();
+            parts.map(|seen| found.writer.parts[seen.part as usize].draw as usize)
         })
     }
 }

@@ -11,7 +11,7 @@ pub(crate) mod post_settings;
 use glam::Affine3A;
 use kineo_core::memory::sort::CompactSort;
 use kineo_core::scene::light;
-use kineo_core::{Bounds, Color, Light, LightKind, Pass};
+use kineo_core::{Bounds, Color, DebugView, Light, LightKind, Pass};
 
 use crate::cull::chunk::FrameContext;
 use crate::cull::jobs::Jobs;
@@ -40,6 +40,8 @@ struct Caster {
 pub struct Views {
     /// For each of the Frame's cameras, and then for each of its shadows.
     pub tests: Vec<ViewTest>,
+    /// Whether a test is to learn which parts each view sees.
+    pub traces: bool,
     casters: Vec<Caster>,
     places: Vec<(usize, usize)>,
 }
@@ -96,6 +98,9 @@ impl Views {
                 layers,
                 pass: Pass::Color,
                 viewer,
+                traces: self.traces
+                    || view.lens.orthographic
+                    || scenes.current.scene.debug.contains(&DebugView::Bounds),
             });
         }
         frame.cameras.truncate(self.tests.len());
@@ -212,6 +217,7 @@ impl Views {
                         layers: u32::MAX,
                         pass: Pass::Depth,
                         viewer: camera.viewer,
+                        traces: self.traces,
                     });
                 }
             }
@@ -239,7 +245,13 @@ impl Views {
                 });
             }
             let viewer = Viewer::new(&shadow.faces[0], side, quality.detail_tolerance());
-            self.tests.push(ViewTest { volume, layers: u32::MAX, pass, viewer });
+            self.tests.push(ViewTest {
+                volume,
+                layers: u32::MAX,
+                pass,
+                viewer,
+                traces: self.traces,
+            });
             for &(camera, place) in &self.places[seen_by.0..seen_by.1] {
                 let view = &mut frame.cameras[camera];
                 let (center, radius) = light::sphere(light);

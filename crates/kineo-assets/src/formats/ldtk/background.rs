@@ -28,8 +28,10 @@ impl Reader<'_> {
         let size = size.map(|(width, height)| vec2(width as f32, height as f32));
         let mut map = match (size, &level.background_place) {
             (Some(size), _) if level.bg_pos.as_deref() == Some("Repeat") => {
-                let chunks = (bounds.size() / size / 32.0).as_u64vec2() + 2;
-                self.files.spend(chunks.element_product().saturating_mul(CHUNK_BYTES))?;
+                let chunks = (bounds.size() / size / 32.0)
+                    .to_array()
+                    .map(|it| (it as u64).saturating_add(2));
+                self.files.spend(chunks.into_iter().fold(CHUNK_BYTES, u64::saturating_mul))?;
                 let pivot = vec2(level.bg_pivot_x.0, level.bg_pivot_y.0);
                 repeated(image, size, bounds.size(), pivot.clamp(Vec2::ZERO, Vec2::ONE))
             }

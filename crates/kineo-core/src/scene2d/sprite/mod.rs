@@ -13,6 +13,7 @@ pub use self::path::{LineCap, LineJoin, MOST_POINTS, Path, Stroke, with_points};
 pub use self::shape::{Shape, Text, shape};
 pub use self::surface::Blend;
 use crate::math::transform2d::not_negative;
+use crate::memory::{rare_fields, vec_pool};
 use crate::serial::is_default;
 use crate::{Color, Id, Image, Insets, Material, Region, Transform2d};
 
@@ -105,6 +106,34 @@ impl Default for Rare {
 #[inline]
 pub fn rare(sprite: &Sprite) -> Option<&Rare> {
     sprite.rare.as_deref()
+}
+
+pub(crate) fn take_rare(sprite: &mut Sprite) -> Option<Box<Rare>> {
+    sprite.rare.take()
+}
+
+/// Whether two Sprites have one image, shape and layer, are sorted, lit and blended alike, and have
+/// no rare field.
+#[inline]
+pub fn are_plain_and_alike(one: &Sprite, other: &Sprite) -> bool {
+    let switches =
+        (one.switches ^ other.switches) & !(FLIP_X | FLIP_Y | CUT | HAS_REGION | HAS_SIZE);
+    (one.image == other.image)
+        & (one.layer == other.layer)
+        & (switches == 0)
+        & one.rare.is_none()
+        & other.rare.is_none()
+}
+
+/// Sets what an instance may change among a Sprite's private fields.
+#[inline]
+pub(super) fn vary(sprite: &mut Sprite, region: Option<Region>, flip: (bool, bool), cut: bool) {
+    let bits = [(HAS_REGION, region.is_some()), (FLIP_X, flip.0), (FLIP_Y, flip.1), (CUT, cut)];
+    sprite.switches = bits.into_iter().fold(sprite.switches, |all, (bit, on)| match on {
+        true => all | bit,
+        false => all & !bit,
+    });
+    sprite.region = region.unwrap_or_default();
 }
 
 impl Sprite {
@@ -244,7 +273,8 @@ impl Sprite {
     }
 
     fn with_rare(mut self, change: impl FnOnce(&mut Rare)) -> Self {
-        crate::memory::rare_fields::edit(&mut self.rare, change);
+        let spare = || vec_pool::spare(|pool| pool.sprite_boxes.pop());
+        rare_fields::edit_in_spare(&mut self.rare, spare, change);
         self
     }
 

@@ -158,8 +158,18 @@ fn kept_nodes(members: &[Member], builder: &mut NodeBuilder) -> Vec<Node> {
         take_draws(&mut nodes, start).for_each(drop);
     }
     // A behaviour's own Shared would be indexed again with any that it was put in.
-    let shareable = nodes.len() >= WORTH_SHARING && !nodes.iter().any(|node| holds_shared(node, 0));
+    let shareable = nodes.iter().map(weight).sum::<usize>() >= WORTH_SHARING
+        && !nodes.iter().any(|node| holds_shared(node, 0));
     if shareable { vec![Shared::new(nodes).into()] } else { nodes }
+}
+
+/// How many Nodes one stands for.
+fn weight(node: &Node) -> usize {
+    match node {
+        Node::Instances(it) => it.iter().len(),
+        Node::Instances2d(it) => it.iter().len(),
+        _ => 1,
+    }
 }
 
 /// `depth` counts the Groups around it. The host looks no deeper than the limit either.

@@ -118,12 +118,17 @@ fn warnings(ui: &mut Ui, host: &Host) {
 
 fn timings(ui: &mut Ui, host: &Host) {
     Grid::new("timings").striped(true).show(ui, |ui| {
-        ["ms", "p50", "p99", "most"].into_iter().for_each(|heading| _ = ui.strong(heading));
-        ui.end_row();
-        for summary in host.diagnostics.timings.summaries(TIMES) {
-            ui.label(summary.phase);
-            summary.times.into_iter().for_each(|time| _ = ui.monospace(format!("{time:7.3}")));
+        let timings = &host.diagnostics.timings;
+        let passes = Vec::from_iter(timings.pass_summaries(TIMES));
+        let tables = [("CPU, ms", Vec::from_iter(timings.summaries(TIMES))), ("GPU, ms", passes)];
+        for (title, summaries) in tables.into_iter().filter(|it| !it.1.is_empty()) {
+            [title, "p50", "p99", "most"].into_iter().for_each(|heading| _ = ui.strong(heading));
             ui.end_row();
+            for summary in summaries {
+                ui.label(summary.phase);
+                summary.times.into_iter().for_each(|time| _ = ui.monospace(format!("{time:7.3}")));
+                ui.end_row();
+            }
         }
     });
     ui.separator();

@@ -107,7 +107,8 @@ impl Rig {
     fn draw(&mut self, size: (u32, u32)) -> Result<bool, GpuError> {
         let Rig { screen, stage, library, warnings, .. } = self;
         let frame = stage.frame(1.0, (4, 4), library, warnings);
-        let picture = Picture { frame, canvas: &Default::default(), library, msaa: 1 };
+        let picture =
+            Picture { frame, canvas: &Default::default(), library, msaa: 1, pass_times: None };
         screen.draw(picture, size, true, warnings, |_| {}).map(|counts| counts.is_some())
     }
 

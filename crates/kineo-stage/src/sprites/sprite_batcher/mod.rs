@@ -1,9 +1,15 @@
 //! One thread's share of a camera's 2D items: culls them, and makes the quads of the rest.
+//!
+//! `shares` cuts the items up. `plain` paints runs of like images, `paths` polygons and polylines, and
+//! `tiles` tile maps.
 
 mod paths;
+mod plain;
+mod shares;
 mod tiles;
 
 use std::mem;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use glam::{Affine2, IVec2, Vec2, vec2};
@@ -13,15 +19,13 @@ use kineo_core::scene2d::sprite::{Shape, rare, shape};
 use kineo_core::{Blend, Image, Node, Sprite};
 
 use self::paths::Paths;
+pub use self::shares::{Share, shares};
 use super::draw_list::{Label, MOST_QUADS, Style};
-use super::interpolate::{InterpolatedSprite, Parent};
+use super::interpolate::{InstanceSprites, InterpolatedSprite, Parent};
 use super::quad::{Extra, Quad2d};
 use super::static_batch::StaticBatch2d;
 use super::view::{Rect, View2d};
 use crate::cull::chunk::FrameContext;
-
-/// The most items that one batcher paints. Its quads then fit a core's own cache.
-pub const SHARE: usize = 4096;
 
 /// What all the SpriteBatchers of one camera are given.
 #[derive(Clone, Copy)]
@@ -54,7 +58,7 @@ pub struct QuadRun {
 pub struct Trace {
     pub depth: u64,
     pub item: u32,
-    /// Its place in the item, if that is a Shared.
+    /// Its place in the item, if that is a Shared or Instances2d.
     pub member: u32,
 }
 
@@ -102,6 +106,13 @@ struct StyleKey {
 }
 
 impl StyleKey {
+    #[inline(always)]
+    fn of(sprite: &Sprite, job: &SpriteJob) -> StyleKey {
+        let (lit, smooth) =
+            (job.lit && !sprite.unlit(), sprite.smooth().unwrap_or(job.view_2d.smooth));
+        StyleKey { image: sprite.image, lit, blend: sprite.blend(), smooth }
+    }
+
     fn style(self) -> Style {
         let StyleKey { image, lit, blend, smooth } = self;
         Style { lit: lit.then_some(1), blend, smooth, ..Style::plain(image) }
@@ -163,30 +174,51 @@ impl SpriteBatcher {
         all.append(&mut self.extras);
     }
 
-    /// Paints its share of the items.
-    pub fn paint(&mut self, job: &SpriteJob) {
+    /// Paints a share of the items.
+    pub fn paint(&mut self, job: &SpriteJob, share: &Share) {
         let (pair, alpha) = (&job.context.pair, job.context.alpha);
-        let flat = pair.current.flat;
-        let first = self.number as usize * SHARE;
-        for item in first..flat.plane.items.len().min(first + SHARE) {
-            let slot = flat.plane.items[item];
+        let (flat, mut next) = (pair.current.flat, share.items.start);
+        while next < share.items.end {
+            let (item, slot) = (next, flat.plane.items[next]);
             let parent = job.parents[slot.list as usize];
+            next += 1;
             match flat.node(pair.current.tree, slot) {
                 node @ Node::Sprite(sprite) => {
                     fetch_ahead(node);
-                    let seen = self.sprite(
-                        job,
-                        &InterpolatedSprite::between(pair, item, sprite, parent, alpha),
-                    );
-                    self.trace(job, seen, item, 0);
+                    match self.plain_sprites(job, sprite, item..share.items.end) {
+                        0 => {
+                            let shown =
+                                InterpolatedSprite::between(pair, item, sprite, parent, alpha);
+                            let seen = self.sprite(job, &shown);
+                            self.trace(job, seen, item, 0);
+                        }
+                        painted => next = item + painted,
+                    }
                 }
                 Node::TileMap(map) => self.tile_map(job, map, parent),
+                Node::Instances2d(_) => self.instances(job, item, share.copies.clone()),
                 _ => {
                     if let Some(used) = flat.plane.use_of(item) {
                         self.shared(job, &flat.uses[used].static_batch.plane, item, parent);
                     }
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn instances(&mut self, job: &SpriteJob, item: usize, share: Range<usize>) {
+        let Some(pair) = job.context.pair.copies_of(item) else { return };
+        let share = share.start..share.end.min(pair.flat.count);
+        if self.plain_copies(job, &pair, share.clone()) {
+            return;
+        }
+        let (parent, mut copies) =
+            (job.parents[pair.flat.list as usize], InstanceSprites::new(pair));
+        for at in share {
+            let Some(shown) = copies.get(at, parent, job.context.alpha) else { continue };
+            let seen = self.sprite(job, &shown);
+            self.trace(job, seen, item, at as u32);
         }
     }
 
@@ -226,7 +258,6 @@ impl SpriteBatcher {
     }
 
     /// Gives its depth, if it is seen.
-    #[inline(always)]
     pub fn sprite(&mut self, job: &SpriteJob, shown: &InterpolatedSprite) -> Option<u64> {
         let (sprite, view_2d) = (shown.sprite, job.view_2d);
         let sized_image = self.sized_image(job.context.library, sprite.image);
@@ -247,25 +278,13 @@ impl SpriteBatcher {
 
         let region = texels(sprite.region().map(|region| region.to_array()), sized_image);
         let mut quad = Quad2d::new(corners, region, sprite.tint);
-        let smooth = sprite.smooth().unwrap_or(view_2d.smooth);
-        let key = StyleKey {
-            image: sprite.image,
-            lit: job.lit && !sprite.unlit(),
-            blend: sprite.blend(),
-            smooth,
-        };
+        let key @ StyleKey { smooth, .. } = StyleKey::of(sprite, job);
         let depth = depth(sprite.layer(), sprite.y_sort().then(|| shown.pos().y));
         if shape(sprite) != Shape::Image {
             quad.edge = edge(sprite, corners);
         }
         let Some(rare) = rare(sprite) else {
-            let style = match self.last_key {
-                Some((last, number)) if last == key => number,
-                _ => {
-                    let number = self.number_of(key.style());
-                    self.last_key.insert((key, number)).1
-                }
-            };
+            let style = self.number_of_key(key);
             if job.shadowed && sprite.y_sort() && key.lit {
                 let pos = parent.point(shown.transform.pos);
                 quad.extra = self.add_extra(Extra::PLAIN.standing_on(pos));
@@ -375,6 +394,17 @@ impl SpriteBatcher {
         match &self.last_style {
             Some((last, number)) if last == style => *number,
             _ => self.number_of(*style),
+        }
+    }
+
+    #[inline(always)]
+    fn number_of_key(&mut self, key: StyleKey) -> u32 {
+        match self.last_key {
+            Some((last, number)) if last == key => number,
+            _ => {
+                let number = self.number_of(key.style());
+                self.last_key.insert((key, number)).1
+            }
         }
     }
 

@@ -45,6 +45,20 @@ impl Game for Many {
             "moving" => scene.with(light).with_all(all.map(|at| cube(at, time))),
             "shadows" => scene.with(light.with_shadow(true)).with_all(all.map(|at| cube(at, time))),
             "still" => scene.with(light).with(self.still.clone()),
+            "materials" => scene.with(light).with_all(all.map(|at| {
+                cube(at, time).with_material(Material::default().with_roughness(at as f32 / 3000.0))
+            })),
+            "packed" => {
+                let copies = all.map(|at| Instance::new(at).with_pos(place(at, time)));
+                let template =
+                    Draw::new(1, Mesh::CUBE).with_material(Material::default().with_metallic(1.0));
+                scene.with(light).with(Instances::new(template).with_all(copies))
+            }
+            "packed sprites" => {
+                let copies = all.map(|at| Instance2d::new(at).with_pos(place(at, time).truncate()));
+                let sprites = Instances2d::new(Sprite::new(1, Image::WHITE)).with_all(copies);
+                Scene::new(Camera2d::default()).with(sprites)
+            }
             _ => {
                 let sprite =
                     |at| Sprite::new(at, Image::WHITE).with_pos(place(at, time).truncate());
@@ -78,6 +92,9 @@ fn a_steady_frame_keeps_to_its_allocations_uploads_and_draw_calls() {
         ("shadows", 300, 64, 4),
         ("still", 160, 0, 1),
         ("sprites", 180, 64, 1),
+        ("materials", 170, 112, 1),
+        ("packed", 180, 64, 1),
+        ("packed sprites", 180, 64, 1),
     ];
     for (kind, most_allocations, most_bytes_each, most_calls) in ceilings {
         let [(few, small), (many, large)] = [300, 3000].map(|count| steady(kind, count));

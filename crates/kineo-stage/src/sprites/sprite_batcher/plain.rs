@@ -1,0 +1,246 @@
+//! Paints runs of plain images: Sprites that have no rare field, and share a parent, an image, a layer
+//! and a Style. Nearly all of a large 2D Scene is such runs. The quads are those of
+//! [`SpriteBatcher::sprite`], to the bit.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x4};
+use glam::Vec2;
+use kineo_core::memory::prefetch::fetch_ahead;
+use kineo_core::scene2d::instances::resolved;
+use kineo_core::scene2d::sprite::{Shape, are_plain_and_alike, rare, shape};
+use kineo_core::{Color, Instances2d, Node, Region, Sprite, Transform2d};
+
+use super::{QuadRun, SizedImage, SpriteBatcher, SpriteJob, StyleKey, depth, texels};
+use crate::interpolate::instances::PairedInstances;
+use crate::sprites::interpolate::{Movement, Parent};
+use crate::sprites::quad::Quad2d;
+use crate::sprites::view::{Pose2d, View2d};
+
+/// What a run has in common.
+struct Run<'a> {
+    view: &'a View2d,
+    alpha: f32,
+    parent: Parent,
+    /// The parent's place among the view's offsets, unless the view snaps.
+    offset: Pose2d,
+    image: SizedImage,
+    style: u32,
+    layer: i32,
+    y_sort: bool,
+    /// Where its quads start.
+    start: usize,
+}
+
+/// What is each Sprite's own.
+struct PlainSprite {
+    from: Transform2d,
+    to: Transform2d,
+    flip: (bool, bool),
+    origin: Vec2,
+    size: Option<Vec2>,
+    region: Option<Region>,
+    tint: Color,
+}
+
+fn is_plain(sprite: &Sprite, job: &SpriteJob) -> bool {
+    rare(sprite).is_none()
+        && shape(sprite) == Shape::Image
+        && job.view_2d.layers & 1 != 0
+        && !job.traced
+        && !(job.shadowed && sprite.y_sort())
+}
+
+/// Two points.
+#[inline(always)]
+fn points<S: Simd>(simd: S, one: Vec2, other: Vec2) -> f32x4<S> {
+    f32x4::simd_from(simd, [one.x, one.y, other.x, other.y])
+}
+
+impl SpriteBatcher {
+    /// Paints the run that these items start with, whose first is `first`. Returns its length, or 0 if
+    /// there is none worth the name.
+    #[inline(always)]
+    pub(super) fn plain_sprites(
+        &mut self,
+        job: &SpriteJob,
+        first: &Sprite,
+        items: Range<usize>,
+    ) -> usize {
+        let current = job.context.pair.current;
+        let second = current.flat.plane.items[items.clone()]
+            .get(1)
+            .map(|it| current.flat.node(current.tree, *it));
+        match second {
+            Some(Node::Sprite(second))
+                if are_plain_and_alike(first, second) && is_plain(first, job) =>
+            {
+                self.dispatch_sprites(job, first, items)
+            }
+            _ => 0,
+        }
+    }
+
+    #[inline(never)]
+    fn dispatch_sprites(&mut self, job: &SpriteJob, first: &Sprite, items: Range<usize>) -> usize {
+        dispatch!(job.context.simd, simd => self.sprites_with(simd, job, first, items))
+    }
+
+    #[inline(always)]
+    fn sprites_with<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &SpriteJob,
+        first: &Sprite,
+        items: Range<usize>,
+    ) -> usize {
+        let pair = &job.context.pair;
+        let (slots, partners) =
+            (&pair.current.flat.plane.items[items.clone()], &pair.sprite_partners[items]);
+        let (list, old_slots) = (slots[0].list, &pair.previous.flat.plane.items[..]);
+        let nodes = pair.current.flat.nodes(pair.current.tree, list);
+        // The last earlier list that was found to have the same parent, and its Nodes.
+        let (mut akin, mut old_nodes) = (u32::MAX, &[][..]);
+        let (run, mut count) = (self.begin_run(job, first, job.parents[list as usize]), 0);
+        for (slot, partner) in slots.iter().zip(partners) {
+            let node = nodes.get(slot.child as usize).filter(|_| slot.list == list);
+            let Some(node @ Node::Sprite(sprite)) = node else { break };
+            if !are_plain_and_alike(first, sprite) {
+                break;
+            }
+            fetch_ahead(node);
+            let mut from = sprite.transform;
+            if let Some(old) = old_slots.get(*partner as usize).filter(|_| !sprite.cut()) {
+                if old.list != akin {
+                    if !pair.same_parent(old.list, list) {
+                        break;
+                    }
+                    (akin, old_nodes) =
+                        (old.list, pair.previous.flat.nodes(pair.previous.tree, old.list));
+                }
+                let node @ Node::Sprite(before) = &old_nodes[old.child as usize] else { break };
+                if rare(before).is_some() {
+                    break;
+                }
+                fetch_ahead(node);
+                from = before.transform;
+            }
+            let (flip, origin, size, region) =
+                (sprite.flip(), sprite.origin(), sprite.size(), sprite.region());
+            let (to, tint) = (sprite.transform, sprite.tint);
+            self.add_plain(simd, &run, PlainSprite { from, to, flip, origin, size, region, tint });
+            count += 1;
+        }
+        self.end_run(&run);
+        count
+    }
+
+    /// Paints these copies, and returns true, if they are a run.
+    pub(super) fn plain_copies(
+        &mut self,
+        job: &SpriteJob,
+        pair: &PairedInstances<Instances2d>,
+        share: Range<usize>,
+    ) -> bool {
+        let is_run = is_plain(pair.now.template(), job)
+            && rare(pair.before.template()).is_none()
+            && pair.flat.broken.is_empty();
+        if is_run {
+            dispatch!(job.context.simd, simd => self.copies_with(simd, job, pair, share));
+        }
+        is_run
+    }
+
+    #[inline(always)]
+    fn copies_with<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &SpriteJob,
+        pair: &PairedInstances<Instances2d>,
+        share: Range<usize>,
+    ) {
+        let template = pair.now.template();
+        let run = self.begin_run(job, template, job.parents[pair.flat.list as usize]);
+        let (origin, size) = (template.origin(), template.size());
+        for at in share {
+            let copy = resolved(pair.now, at);
+            let (to, flip, region, tint) = (copy.transform, copy.flip(), copy.region(), copy.tint);
+            let from = match pair.partner(at).filter(|_| !copy.cut()) {
+                Some(partner) => resolved(pair.before, partner).transform,
+                None => to,
+            };
+            self.add_plain(simd, &run, PlainSprite { from, to, flip, origin, size, region, tint });
+        }
+        self.end_run(&run);
+    }
+
+    #[inline(always)]
+    fn begin_run<'a>(&mut self, job: &SpriteJob<'a>, first: &Sprite, parent: Parent) -> Run<'a> {
+        Run {
+            view: job.view_2d,
+            alpha: job.context.alpha,
+            parent,
+            offset: job.view_2d.offset(parent.place, Vec2::ZERO),
+            image: self.sized_image(job.context.library, first.image),
+            style: self.number_of_key(StyleKey::of(first, job)),
+            layer: first.layer(),
+            y_sort: first.y_sort(),
+            start: self.quads.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn add_plain<S: Simd>(&mut self, simd: S, run: &Run, sprite: PlainSprite) {
+        let Movement { transform, step, .. } =
+            Movement::within(run.parent, sprite.from, sprite.to, run.alpha);
+        let in_world = || run.parent.place.point(transform.pos);
+        let parent = match run.view.is_snapped() {
+            true => run.view.offset(run.parent.place, run.parent.anchor_of(in_world(), step)),
+            false => run.offset,
+        };
+        let size = sprite.size.unwrap_or_else(|| sprite.region.map_or(run.image.1, Region::size));
+        let (min, max) = (-sprite.origin * size, (Vec2::ONE - sprite.origin) * size);
+        let (right, scale) = (transform.right(), transform.scale());
+        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+        let (x, y) = (
+            right * (scale.x * sign(sprite.flip.0)),
+            right.perp() * (scale.y * sign(sprite.flip.1)),
+        );
+
+        let sides = points(simd, x, x) * f32x4::simd_from(simd, [min.x, min.x, max.x, max.x]);
+        let (pos, up) = (points(simd, transform.pos, transform.pos), points(simd, y, y));
+        let (mut bottom, mut top) = (pos + (sides + up * min.y), pos + (sides + up * max.y));
+        if parent.right != Vec2::X {
+            let (cosine, sine) = (parent.right.x, parent.right.y);
+            let sines = f32x4::simd_from(simd, [-sine, sine, -sine, sine]);
+            bottom = bottom * cosine
+                + f32x4::simd_from(simd, [bottom[1], bottom[0], bottom[3], bottom[2]]) * sines;
+            top = top * cosine + f32x4::simd_from(simd, [top[1], top[0], top[3], top[2]]) * sines;
+        }
+        let shift = points(simd, parent.pos, parent.pos);
+        let (bottom, top, rect) = (shift + bottom, shift + top, run.view.rect);
+
+        let reaches = bottom.max(top).simd_ge(points(simd, rect.min, rect.min)).to_bitmask();
+        let starts = bottom.min(top).simd_le(points(simd, rect.max, rect.max)).to_bitmask();
+        let touches = (reaches | reaches >> 2) & (starts | starts >> 2) & 3 == 3;
+        if touches && ((max - min) * scale).element_product() > 0.0 {
+            if run.y_sort {
+                self.extend_run(depth(run.layer, Some(in_world().y)), run.style, self.quads.len());
+            }
+            let corners = bytemuck::cast([bottom.to_array(), top.to_array()]);
+            let region = texels(sprite.region.map(Region::to_array), run.image);
+            self.quads.push(Quad2d::new(corners, region, sprite.tint));
+        }
+    }
+
+    #[inline(always)]
+    fn end_run(&mut self, run: &Run) {
+        if !run.y_sort && run.start < self.quads.len() {
+            self.extend_run(depth(run.layer, None), run.style, run.start);
+            if let Some(QuadRun { end, .. }) = self.runs.last_mut() {
+                *end = self.quads.len() as u32;
+            }
+        }
+    }
+}
