@@ -1,9 +1,10 @@
 //! A list of boxes, laid out so that a test of all of them runs in vector instructions.
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 use kineo_core::Bounds;
 
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// The least x, y and z of some boxes, and then the greatest.
 type Block = [[f32; LANES]; 6];
@@ -56,6 +57,12 @@ impl Boxes {
         near: &mut Vec<u32>,
         beyond: impl Fn(Bounds) -> Vec3,
     ) {
+        // Wider instructions round as narrow ones do, so the list is the same on every processor.
+        dispatch!(Level::new(), _ => self.sift(region, near, beyond));
+    }
+
+    #[inline(always)]
+    fn sift(&self, region: Bounds, near: &mut Vec<u32>, beyond: impl Fn(Bounds) -> Vec3) {
         let beside = |it: Bounds| (it.min - region.max).max(region.min - it.max);
         for (number, block) in self.blocks.iter().enumerate() {
             if gaps(block, beside).iter().fold(false, |any, gap| any | (*gap <= 0.0)) {

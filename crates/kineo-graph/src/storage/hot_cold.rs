@@ -54,6 +54,11 @@ impl<T: Clone + Default> HotColdList<T> {
         }
     }
 
+    #[inline]
+    pub fn is_hot(&self, at: usize) -> bool {
+        self.places.contains(at)
+    }
+
     /// Moves an item back.
     pub fn cool(&mut self, at: usize) {
         if let Some(place) = self.places.remove(at) {

@@ -2,9 +2,10 @@
 
 use std::array;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+// It has no weak count, so a write learns that a page is its own by a plain load.
+use triomphe::Arc;
 
 const BOOK: usize = 64;
 

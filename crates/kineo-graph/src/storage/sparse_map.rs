@@ -49,6 +49,12 @@ impl SparseMap {
         leaf.find(slot).ok().map(|at| leaf.numbers[at])
     }
 
+    #[inline]
+    pub fn contains(&self, slot: usize) -> bool {
+        let leaf = self.0.get(slot / SLOTS).and_then(Option::as_ref);
+        leaf.is_some_and(|leaf| leaf.words[slot % SLOTS / 64] >> (slot % 64) & 1 == 1)
+    }
+
     fn leaf_mut(&mut self, slot: usize) -> &mut Leaf {
         self.0.grow(slot / SLOTS + 1);
         Arc::make_mut(self.0[slot / SLOTS].get_or_insert_default())

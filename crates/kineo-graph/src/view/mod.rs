@@ -14,7 +14,7 @@ use crate::Graph;
 use crate::transform::part;
 use crate::transform::placement::Placement;
 use crate::tree::graph::{NO_SLOT, Record};
-use crate::view::place::{is_at_origin, place};
+use crate::view::place::{is_at_origin, place, takes_whole};
 
 /// Takes the Nodes of one behaviour.
 pub struct View<'a> {
@@ -87,7 +87,12 @@ impl<'g> NodeBuilder<'g> {
     pub fn add_subtree(&mut self, slot: u32, own: Option<&Node>, nodes: &mut Vec<Node>) {
         let record = self.graph.record(slot);
         let placement = self.placement(record);
-        self.add_placed(record, own, &placement, nodes);
+        match own {
+            Some(Node::Draw(draw)) if record.child_count() == 0 && takes_whole(draw, &placement) => {
+                nodes.push(draw.clone().with_pose(placement.pose()).with_scale(placement.scale).into())
+            }
+            _ => self.add_placed(record, own, &placement, nodes),
+        }
     }
 
     fn add_placed(

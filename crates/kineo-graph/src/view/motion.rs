@@ -74,6 +74,16 @@ impl Graph {
 
     #[inline]
     pub(crate) fn note_move(&mut self, slot: u32) {
+        // One that has moved in this span is in the scene, and has all the rest noted.
+        if self.motion.moving.0[0].contains(slot) && self.records.is_hot(slot as usize) {
+            self.motion.moved.insert(slot);
+        } else {
+            self.note_first_move(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn note_first_move(&mut self, slot: u32) {
         if self.record(slot).in_scene {
             self.records.warm(slot as usize);
             self.motion.moved.insert(slot);
@@ -97,6 +107,9 @@ impl Graph {
     }
 
     pub(crate) fn touch_subtree(&mut self, top: u32) {
+        if self.record(top).child_count() == 0 {
+            return self.cache.touch(top);
+        }
         let mut cache = mem::take(&mut self.cache);
         self.walk(top).for_each(|(slot, _)| cache.touch(slot));
         self.cache = cache;
@@ -108,8 +121,10 @@ impl Graph {
         if self.motion.steps == 0 {
             // Backwards, so that the next to move take over their places in order.
             for slot in self.motion.moving.next_span().into_iter().rev() {
-                if !self.record(slot).entity.moving {
-                    self.touch_subtree(slot);
+                match self.record(slot) {
+                    record if record.entity.moving => {}
+                    record if record.child_count() == 0 => self.cache.settle(slot),
+                    _ => self.touch_subtree(slot),
                 }
                 self.records.cool(slot as usize);
             }

@@ -25,6 +25,13 @@ pub fn is_at_origin(node: &Node) -> bool {
     }
 }
 
+/// Whether placing a Draw only gives it the Placement's own position, rotation and scale.
+#[inline]
+pub fn takes_whole(draw: &Draw, by: &Placement) -> bool {
+    (draw.pos, draw.rot, draw.scale, by.axes) == (Vec3::ZERO, Quat::IDENTITY, Vec3::ONE, Quat::IDENTITY)
+        && draw::rare(draw).is_none()
+}
+
 #[inline]
 pub fn place(node: &mut Node, by: &Placement) {
     place_within(node, by, 0);

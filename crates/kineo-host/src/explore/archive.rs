@@ -148,7 +148,8 @@ impl Archive {
                 Sort::Name => 3.0,
                 Sort::Measure => 2.0,
             };
-            1.0 / (1.0 + (field.milestones.len() as f32 / plenty).powi(2))
+            let glut = field.milestones.len() as f32 / plenty;
+            1.0 / (1.0 + glut * glut)
         })
     }
 
@@ -157,7 +158,7 @@ impl Archive {
         let appeal = |at: &u32| {
             let it = &self.milestones[*at as usize];
             let lasts = if self.is_lasting(it) { 1.0 } else { 1.0 / (1.0 + it.picks) };
-            (*at as usize, it.share * lasts / (1.0 + it.picks).powi(2))
+            (*at as usize, it.share * lasts / ((1.0 + it.picks) * (1.0 + it.picks)))
         };
         let promise = |id: &u64| {
             let (field, rarity) = (&self.fields[id], self.rarity(*id));

@@ -18,10 +18,18 @@ use crate::Graph;
 use crate::storage::BitSet;
 use crate::view::NodeBuilder;
 
+/// The most entities that one call files as static again, so that a crowd which stops costs no frame
+/// much. Until its turn each is shown as if it moved, which looks the same.
+const SETTLED_AT_ONCE: usize = 1024;
+
 #[derive(Clone, Default)]
 struct StaticNodes {
     /// The slots for which what is kept may be out of date.
     touched: BitSet,
+    /// The entities that are kept as moving, with one Draw.
+    lone_movers: BitSet,
+    /// Those of them that have stopped.
+    settling: BitSet,
     batches: Batches,
     runs: Runs,
 }
@@ -42,6 +50,13 @@ impl StaticCache {
     pub fn touch(&mut self, slot: u32) {
         if let Some(static_nodes) = self.static_nodes() {
             static_nodes.touched.insert(slot);
+        }
+    }
+
+    /// Notes that an entity without children has stopped.
+    pub fn settle(&mut self, slot: u32) {
+        if let Some(StaticNodes { touched, lone_movers, settling, .. }) = self.static_nodes() {
+            if lone_movers.contains(slot) { settling } else { touched }.insert(slot);
         }
     }
 
@@ -73,7 +88,8 @@ impl Graph {
             static_nodes
         });
         let builder = &mut NodeBuilder::new(self);
-        if !static_nodes.touched.is_empty() {
+        if !static_nodes.touched.is_empty() || !static_nodes.settling.is_empty() {
+            static_nodes.choose_settlers(self);
             static_nodes.update(self, builder);
         }
         let mut nodes =
@@ -86,10 +102,22 @@ impl Graph {
 }
 
 impl StaticNodes {
+    /// Touches those that have stopped and whose turn it is, and each that has since got a child.
+    fn choose_settlers(&mut self, graph: &Graph) {
+        if self.settling.is_empty() {
+            return;
+        }
+        let containers = self.touched.iter().filter_map(|slot| Some(graph.records.get(slot as usize)?.container));
+        let due = self.settling.iter().take(SETTLED_AT_ONCE);
+        let due = Vec::from_iter(due.chain(containers.filter(|slot| self.settling.contains(*slot))));
+        due.into_iter().for_each(|slot| self.touched.insert(slot));
+    }
+
     fn update(&mut self, graph: &Graph, builder: &mut NodeBuilder) {
         let (mut pending, mut roles, mut nodes) = (PendingDraws::default(), Vec::new(), Vec::new());
         for slot in std::mem::take(&mut self.touched).iter() {
             self.batches.hide(slot);
+            self.settling.remove(slot);
             let in_scene = graph.records.get(slot as usize).is_some_and(|record| record.in_scene);
             let role = if !in_scene || graph.is_carried(slot) {
                 None
@@ -107,6 +135,10 @@ impl StaticNodes {
                 take_draws(&mut nodes, 0).for_each(|draw| pending.add(slot, draw));
                 (!nodes.is_empty()).then_some(Role::Static)
             };
+            match role {
+                Some(Role::Moving(Some(Node::Draw(_)))) => self.lone_movers.insert(slot),
+                _ => self.lone_movers.remove(slot),
+            }
             if role.is_some() || self.runs.holds(slot) {
                 roles.push((slot, role));
             }
