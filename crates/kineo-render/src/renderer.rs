@@ -52,6 +52,8 @@ pub struct Picture<'a> {
 pub struct Counts {
     /// The instanced draws of meshes, 2D and UI.
     pub draw_calls: usize,
+    /// How many of those were made by the same command as an earlier one.
+    pub merged_draws: usize,
     /// The bytes sent, assets included.
     pub uploaded: u64,
     /// Those of them that were the records of a Shared.
@@ -155,6 +157,7 @@ impl Renderer {
             timer.finish(gpu, &mut encoder, listener);
         }
         counts.uploaded += self.scratch.flush(gpu) + mem::take(&mut self.cache.uploaded);
+        counts.uploaded += mem::take(&mut self.cache.geometries.uploaded);
         gpu.queue.submit([encoder.finish()]);
         gpu.check().map(|()| Counts { occluded: self.occluded(), ..counts })
     }
@@ -176,8 +179,6 @@ impl Passes {
         self.meshes.pipelines.sweep();
         let has_prepass = |view: &CameraView| has_prepass(&self.effects, frame, view);
         self.meshes.prepare(context, frame, library, samples, has_prepass);
-        // Only now are the last frame's Shareds let go, and with them the meshes that they held.
-        context.cache.sync(gpu, library, context.warnings);
         self.sky.prepare(context, &frame.look);
         self.sprites.prepare(context, frame, library);
         self.shadows.draw_local(context, frame, &self.meshes);

@@ -32,7 +32,7 @@ mod views;
 #[cfg(test)]
 mod tests;
 
-pub use batch::batch_key::{Alpha, BatchKey, Drawn, Images, State};
+pub use batch::batch_key::{Alpha, BatchKey, Binding, Drawn, Images, State};
 pub use batch::instance_layout::Row;
 pub use cull::static_batch::StaticBatch;
 pub use frame::{Batch, Batches, CameraView, Counts, Frame, LightShadow, ShadowView, Target};

@@ -7,6 +7,7 @@ use kineo_core::{Animation, Clip, Pose, animation};
 use crate::animation::clip::ClipData;
 use crate::animation::locals::{Locals, Mixer};
 use crate::animation::modifiers::Skeleton;
+use crate::mesh::lanes::product;
 use crate::mesh::{MeshAsset, Part};
 
 /// The pose of one model. Keep it from frame to frame: it allocates only to grow.
@@ -44,7 +45,7 @@ impl Posed {
         for (node, local) in mesh.nodes.iter().zip(&self.locals.nodes) {
             let matrix = match node.parent {
                 _ if !node.moves => node.matrix,
-                Some(parent) => self.nodes[parent as usize] * local.matrix(),
+                Some(parent) => product(&self.nodes[parent as usize], &local.matrix()),
                 None => mesh.origin * local.matrix(),
             };
             self.nodes.push(matrix);

@@ -5,6 +5,7 @@ use kineo_core::Bounds;
 use kineo_core::math::bounds::placed_box;
 
 use crate::animation::pose::Posed;
+use crate::mesh::lanes::{around, product};
 use crate::mesh::{MeshAsset, Part, Skin};
 
 /// How many vertices are looked at for one tight box. A small file can pile up copies of a large
@@ -18,11 +19,6 @@ fn widened(bounds: Bounds, by: Bounds) -> Bounds {
 fn with_rounding(bounds: Bounds) -> Bounds {
     let rounding = bounds.min.abs().max(bounds.max.abs()).max_element() * 2e-6;
     Bounds { min: bounds.min - rounding, max: bounds.max + rounding }
-}
-
-#[inline(always)]
-fn product(outer: &Affine3A, inner: &Affine3A) -> Affine3A {
-    *outer * *inner
 }
 
 impl Skin {
@@ -74,13 +70,8 @@ impl Part {
         if self.primitive.joint_bounds.is_empty() {
             return Bounds::default();
         }
-        let (morph, mut min, mut max) = (self.morph(posed), Vec3::MAX, Vec3::MIN);
-        for &(joint, bounds) in &self.primitive.joint_bounds {
-            let placed = placed_box(&matrix_of(joint as usize), widened(bounds, morph));
-            min = Vec3::select(placed.min.cmplt(min), placed.min, min);
-            max = Vec3::select(placed.max.cmpgt(max), placed.max, max);
-        }
-        with_rounding(Bounds { min, max })
+        let (morph, boxes) = (self.morph(posed), self.primitive.joint_bounds.iter());
+        with_rounding(around(boxes.map(|(joint, it)| (matrix_of(*joint as usize), widened(*it, morph)))))
     }
 
     /// Each of its vertices, morphed and skinned, in the model's space.

@@ -5,13 +5,14 @@
 //! A reader finishes its vertices with `geometry`, `tangent` and `lod`, and the whole model with
 //! `assemble`; processing that every format should get goes in those. `bounds` and `pose_bounds`
 //! measure a model, `subtree` cuts a node out of one, and `info` describes it for the Manifest.
-//! `builtin` and `procedural` make meshes without a file.
+//! `builtin` and `procedural` make meshes without a file. `lanes` multiplies the matrices of a pose.
 
 pub(crate) mod assemble;
 pub(crate) mod bounds;
 pub(crate) mod builtin;
 pub(crate) mod geometry;
 pub(crate) mod info;
+pub(crate) mod lanes;
 pub(crate) mod lod;
 pub(crate) mod pose_bounds;
 pub(crate) mod procedural;

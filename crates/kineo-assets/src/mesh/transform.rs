@@ -61,7 +61,7 @@ impl Transform {
 ///
 /// With x = cos θ, sin(tθ) / sin θ is the sum of aᵢ(x − 1)ⁱ, where a₀ = t and
 /// aᵢ = aᵢ₋₁(t² − i²) / (i(2i + 1)). For x > 0.9 the terms past the fourth add under 3·10⁻⁶.
-#[inline]
+#[inline(always)]
 pub(crate) fn slerp(from: Quat, to: Quat, t: f32) -> Quat {
     let cosine = from.dot(to);
     let gap = cosine.abs() - 1.0;

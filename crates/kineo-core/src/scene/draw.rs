@@ -126,11 +126,16 @@ pub(super) fn set_cut(draw: &mut Draw, cut: bool) {
 }
 
 /// A Draw's whole transform, T·R·F·S·F⁻¹, from rotations of length 1.
-#[inline]
+#[inline(always)]
 pub fn matrix(pose: Pose, scale: Vec3, scale_rot: Quat) -> Affine3A {
-    if scale_rot == Quat::IDENTITY {
-        return Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos);
+    match scale_rot == Quat::IDENTITY {
+        true => Affine3A::from_scale_rotation_translation(scale, pose.rot, pose.pos),
+        false => sheared(pose, scale, scale_rot),
     }
+}
+
+#[cold]
+fn sheared(pose: Pose, scale: Vec3, scale_rot: Quat) -> Affine3A {
     let axes = Mat3::from_quat(scale_rot);
     let stretch = axes * Mat3::from_diagonal(scale) * axes.transpose();
     Affine3A::from_mat3_translation(Mat3::from_quat(pose.rot) * stretch, pose.pos)

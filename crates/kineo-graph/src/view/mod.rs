@@ -88,8 +88,12 @@ impl<'g> NodeBuilder<'g> {
         let record = self.graph.record(slot);
         let placement = self.placement(record);
         match own {
-            Some(Node::Draw(draw)) if record.child_count() == 0 && takes_whole(draw, &placement) => {
-                nodes.push(draw.clone().with_pose(placement.pose()).with_scale(placement.scale).into())
+            Some(Node::Draw(draw))
+                if record.child_count() == 0 && takes_whole(draw, &placement) =>
+            {
+                nodes.push(
+                    draw.clone().with_pose(placement.pose()).with_scale(placement.scale).into(),
+                )
             }
             _ => self.add_placed(record, own, &placement, nodes),
         }

@@ -28,7 +28,8 @@ pub fn is_at_origin(node: &Node) -> bool {
 /// Whether placing a Draw only gives it the Placement's own position, rotation and scale.
 #[inline]
 pub fn takes_whole(draw: &Draw, by: &Placement) -> bool {
-    (draw.pos, draw.rot, draw.scale, by.axes) == (Vec3::ZERO, Quat::IDENTITY, Vec3::ONE, Quat::IDENTITY)
+    (draw.pos, draw.rot, draw.scale, by.axes)
+        == (Vec3::ZERO, Quat::IDENTITY, Vec3::ONE, Quat::IDENTITY)
         && draw::rare(draw).is_none()
 }
 

@@ -77,8 +77,9 @@ pub fn instance() -> Result<&'static wgpu::Instance, GpuError> {
             }
         };
         descriptor.backend_options.noop.enable = descriptor.backends == wgpu::Backends::NOOP;
-        // Left to itself it claims features and limits that the rest of wgpu cannot work with.
-        descriptor.backend_options.noop.features = Some(wgpu::Features::empty());
+        // Left to itself it claims features and limits that the rest of wgpu cannot work with. It keeps
+        // one that every desktop GPU has.
+        descriptor.backend_options.noop.features = Some(wgpu::Features::INDIRECT_FIRST_INSTANCE);
         descriptor.backend_options.noop.limits = Some(wgpu::Limits::default());
         Ok(wgpu::Instance::new(descriptor))
     });
@@ -174,7 +175,7 @@ impl Gpu {
                     | wgpu::Features::TEXTURE_COMPRESSION_BC
                     | wgpu::Features::TEXTURE_COMPRESSION_ETC2
                     | wgpu::Features::TEXTURE_COMPRESSION_ASTC
-                    | wgpu::Features::TIMESTAMP_QUERY),
+                    | wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::TIMESTAMP_QUERY),
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

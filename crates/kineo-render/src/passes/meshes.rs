@@ -4,31 +4,46 @@ use std::ops::Range;
 
 use kineo_assets::Library;
 use kineo_stage::{Batch, Batches, CameraView, Frame};
+use wgpu::util::DrawIndexedIndirectArgs;
 
 use crate::gpu::Gpu;
 use crate::passes::blending::{BlendDraw, BlendPlan, Layer};
 use crate::passes::context::FrameContext;
-use crate::passes::prepared::{PipelineMaker, PreparedMesh, PreparedMeshes};
+use crate::passes::prepared::{PipelineMaker, Look, PreparedMeshes};
 use crate::pipelines::Pipelines;
 use crate::pipelines::key::{Lighting, MeshPass};
 use crate::pipelines::screen_inputs::ScreenGroups;
+use crate::resources::buffers::GrowableBuffer;
 use crate::resources::instances::Instances;
 use crate::resources::view_uniforms::GpuView;
 
-/// Binds what a mesh does not have in common with the `last` one.
-fn bind(encoder: &mut wgpu::RenderPass, mesh: &PreparedMesh, last: Option<&PreparedMesh>) {
-    let geometry = &mesh.geometry;
-    if last.is_none_or(|last| last.surface != mesh.surface) {
-        encoder.set_bind_group(1, &mesh.surface, &[]);
+/// This many draws of one Look are worth one indirect command.
+const MERGED_FROM: usize = 4;
+
+const ARGUMENTS: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
+
+/// Binds what a Look does not have in common with the `last` one.
+fn bind(encoder: &mut wgpu::RenderPass, Look { surface, slab, .. }: &Look, last: Option<&Look>) {
+    if last.is_none_or(|last| last.surface != *surface) {
+        encoder.set_bind_group(1, surface, &[]);
     }
-    if last.is_none_or(|last| last.geometry.deform != geometry.deform) {
-        encoder.set_bind_group(2, &geometry.deform, &[]);
+    if last.is_none_or(|last| last.slab.deform != slab.deform) {
+        encoder.set_bind_group(2, &slab.deform, &[]);
     }
-    if last.is_none_or(|last| last.geometry.vertices != geometry.vertices) {
-        encoder.set_vertex_buffer(1, geometry.vertices.slice(..));
-        encoder.set_vertex_buffer(2, geometry.details.slice(..));
-        encoder.set_index_buffer(geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+    if last.is_none_or(|last| last.slab.vertices != slab.vertices) {
+        encoder.set_vertex_buffer(1, slab.vertices.slice(..));
+        encoder.set_vertex_buffer(2, slab.details.slice(..));
+        encoder.set_index_buffer(slab.indices.slice(..), wgpu::IndexFormat::Uint32);
     }
+}
+
+/// Opaque Batches of one Look that are drawn by one command.
+struct MergedDraws {
+    /// Where the entries of the first start, which tells it from all other Batches of the frame.
+    start: u32,
+    count: usize,
+    /// The place of its arguments.
+    first: usize,
 }
 
 /// Instances that the GPU has chosen from a view's opaque Batches.
@@ -46,6 +61,9 @@ pub struct Meshes {
     pub pipelines: Pipelines,
     pub lighting: Lighting,
     prepared: PreparedMeshes,
+    /// In order. There are none on a GPU whose indirect draws must start at the first instance.
+    merged: Vec<MergedDraws>,
+    arguments: (Vec<DrawIndexedIndirectArgs>, GrowableBuffer),
     /// For each of this frame's cameras.
     pub plans: Vec<BlendPlan>,
 }
@@ -57,6 +75,8 @@ impl Meshes {
             pipelines,
             lighting: Lighting::default(),
             prepared: PreparedMeshes::default(),
+            merged: Vec::new(),
+            arguments: (Vec::new(), GrowableBuffer::new(gpu, "draws", wgpu::BufferUsages::INDIRECT)),
             plans: Vec::new(),
         }
     }
@@ -71,6 +91,8 @@ impl Meshes {
         has_prepass: impl Fn(&CameraView) -> bool,
     ) {
         self.instances.send(context, frame);
+        // Only now are the last frame's Shareds let go, and with them the meshes that they held.
+        context.cache.sync(context.gpu, library, context.warnings);
         self.lighting.samples = samples;
         self.lighting.probes = frame.look.baked_light.is_some();
         self.lighting.occluded = frame.look.ambient_occlusion.is_some();
@@ -81,6 +103,8 @@ impl Meshes {
         self.lighting.local_shadows |= frame.local_shadows;
 
         self.prepared.follow(context, frame, library, self.lighting);
+
+        self.merge_draws(context, frame);
 
         let traits = |batch: &Batch| self.prepared.blend_traits(frame, batch);
         self.plans.resize_with(frame.cameras.len(), BlendPlan::default);
@@ -122,13 +146,45 @@ impl Meshes {
                 need(batch, MeshPass::of_shadow(shadow), Layer::Whole);
             }
         }
-        for Batches { opaque, blended } in frame.cameras.iter().map(|view| &view.batches) {
+        let outlined = if self.prepared.has_outlines() { &frame.cameras[..] } else { &[] };
+        for Batches { opaque, blended } in outlined.iter().map(|view| &view.batches) {
             for &Batch { batch_key, .. } in opaque.iter().chain(blended) {
-                if self.prepared.get(batch_key).is_some_and(|it| it.is_outlined) {
+                if self.prepared.get(batch_key).is_some_and(|it| self.prepared.look(it).is_outlined) {
                     self.prepared.need(batch_key, MeshPass::Outline, Layer::Whole, maker);
                 }
             }
         }
+    }
+
+    /// Finds the runs of opaque Batches that one command can draw, and sends their arguments.
+    fn merge_draws(&mut self, context: &mut FrameContext, frame: &Frame) {
+        let Meshes { prepared, merged, arguments: (arguments, buffer), instances, .. } = self;
+        merged.clear();
+        arguments.clear();
+        if !context.gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE) {
+            return;
+        }
+        let cameras = frame.cameras.iter().map(|view| &view.batches);
+        let views = cameras.chain(frame.shadows.iter().map(|view| &view.batches));
+        let mesh_of = |batch: &Batch| prepared.get(batch.batch_key).filter(|_| instances.holds(batch.entries.end));
+        let look_of = |batch: &Batch| mesh_of(batch).map(|mesh| mesh.look);
+        let runs = views.flat_map(|view| view.opaque.chunk_by(|a, b| look_of(a).is_some() && look_of(a) == look_of(b)));
+        for run in runs.filter(|run| run.len() >= MERGED_FROM) {
+            merged.push(MergedDraws { start: run[0].entries.start, count: run.len(), first: arguments.len() });
+            arguments.extend(run.iter().filter_map(|batch| {
+                let indices = mesh_of(batch)?.indices(batch.level);
+                Some(DrawIndexedIndirectArgs {
+                    index_count: indices.len() as u32,
+                    instance_count: batch.entries.len() as u32,
+                    first_index: indices.start,
+                    base_vertex: 0,
+                    first_instance: batch.entries.start,
+                })
+            }));
+        }
+        context.counts.merged_draws = arguments.len() - merged.len();
+        buffer.reserve(context.gpu, arguments.len() as u64 * ARGUMENTS);
+        buffer.stream(context, 0, [bytemuck::cast_slice(arguments)].into_iter());
     }
 
     /// The first bind group of a pass without lights.
@@ -142,12 +198,12 @@ impl Meshes {
     pub fn indices(&self, batch: &Batch) -> Range<u32> {
         self.prepared
             .get(batch.batch_key)
-            .map_or(0..0, |prepared| prepared.geometry.levels[batch.level as usize].clone())
+            .map_or(0..0, |mesh| mesh.indices(batch.level))
     }
 
     /// Whether a Batch's vertices may be outside its primitive's box.
     pub fn displaces(&self, batch: &Batch) -> bool {
-        self.prepared.get(batch.batch_key).is_some_and(|it| it.strays)
+        self.prepared.get(batch.batch_key).is_some_and(|it| self.prepared.look(it).strays)
     }
 
     /// Draws a triangle of each of these BatchKeys, for whichever instance comes first.
@@ -160,14 +216,15 @@ impl Meshes {
     ) {
         encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         for prepared in batch_keys.iter().filter_map(|key| self.prepared.get(*key)) {
-            let pipelines = Layer::ALL.map(|layer| self.prepared.pipeline(prepared, pass, layer));
+            let (look, whole) = (self.prepared.look(prepared), prepared.indices(0));
+            let pipelines = Layer::ALL.map(|layer| self.prepared.pipeline(look, pass, layer));
             for (pipeline, input) in pipelines.into_iter().flatten() {
                 if !screen.set(encoder, *input) {
                     continue;
                 }
                 encoder.set_pipeline(pipeline);
-                bind(encoder, prepared, None);
-                encoder.draw_indexed(0..prepared.geometry.levels[0].end.min(3), 0, 0..1);
+                bind(encoder, look, None);
+                encoder.draw_indexed(whole.start..whole.end.min(whole.start + 3), 0, 0..1);
             }
         }
     }
@@ -216,30 +273,31 @@ impl Meshes {
     ) -> usize {
         let mut draws = draws.peekable();
         let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
-        let (mut bound_pipeline, mut bound_mesh, mut calls) = (None, None, 0);
+        let (mut bound_pipeline, mut bound_look, mut calls) = (None, None, 0);
+        let mut merged = self.merged[self.merged.partition_point(|it| it.start < start)..].iter().peekable();
         encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
-        for (index, (batch, layer)) in
-            (0..).zip(draws).filter(|(_, (batch, _))| self.instances.holds(batch.entries.end))
-        {
-            let Some(prepared) = self.prepared.get(batch.batch_key) else { continue };
-            let Some((pipeline, input)) = self.prepared.pipeline(prepared, pass, layer) else {
-                continue;
-            };
+        let mut draws = (0..).zip(draws);
+        while let Some((index, (batch, layer))) = draws.next() {
+            let run = merged.next_if(|it| it.start == batch.entries.start && indirect.is_none());
+            let mesh = self.prepared.get(batch.batch_key).filter(|_| self.instances.holds(batch.entries.end));
+            let Some((mesh, look)) = mesh.map(|mesh| (mesh, self.prepared.look(mesh))) else { continue };
+            let Some((pipeline, input)) = self.prepared.pipeline(look, pass, layer) else { continue };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
                 encoder.set_pipeline(pipeline);
                 screen.set(encoder, *input);
             }
-            bind(encoder, prepared, bound_mesh.replace(prepared));
+            bind(encoder, look, bound_look.replace(look));
             if let Some(IndirectDraws { entries, arguments: (arguments, first) }) = indirect {
                 // Not every GPU can start an indirect draw at a later instance.
                 let offset = u64::from(batch.entries.start - start) * size_of::<[u32; 2]>() as u64;
                 encoder.set_vertex_buffer(0, entries.slice(offset..));
-                encoder.draw_indexed_indirect(
-                    arguments,
-                    first + index * size_of::<wgpu::util::DrawIndexedIndirectArgs>() as u64,
-                );
+                encoder.draw_indexed_indirect(arguments, first + index * ARGUMENTS);
+            } else if let Some(&MergedDraws { count, first, .. }) = run {
+                encoder.multi_draw_indexed_indirect(&self.arguments.1.buffer, first as u64 * ARGUMENTS, count as u32);
+                draws.nth(count - 2);
+                calls += count - 1;
             } else {
-                encoder.draw_indexed(self.indices(batch), 0, batch.entries.clone());
+                encoder.draw_indexed(mesh.indices(batch.level), 0, batch.entries.clone());
             }
             calls += 1;
         }

@@ -3,18 +3,19 @@
 
 use std::borrow::Cow;
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use kineo_assets::{Library, ShaderFile};
-use kineo_stage::{Batch, BatchKey, Drawn, Frame};
+use kineo_stage::{Batch, BatchKey, Binding, Drawn, Frame, State};
 
 use crate::passes::blending::{BlendTraits, Hull, Layer};
 use crate::passes::context::FrameContext;
 use crate::pipelines::Pipelines;
 use crate::pipelines::key::{Key, Lighting, MeshPass};
 use crate::pipelines::screen_inputs::ScreenInput;
-use crate::resources::cache::Geometry;
+use crate::resources::geometry::{Geometry, Slab};
 use crate::resources::material::{AlphaUsage, Overrides};
 use crate::resources::shader_textures;
 use crate::resources::text_cards::TextCards;
@@ -22,10 +23,11 @@ use crate::resources::text_cards::TextCards;
 /// A pipeline, and what it reads of the screen.
 pub type MeshPipeline = (wgpu::RenderPipeline, ScreenInput);
 
-pub struct PreparedMesh {
+/// All that is bound to draw some keys, which differ only in their indices.
+pub struct Look {
     /// For each pass and Layer that has drawn it, its pipeline's number, from 1.
     pipelines: [[Option<NonZeroU32>; Layer::COUNT]; MeshPass::COUNT],
-    pub geometry: Geometry,
+    pub slab: Slab,
     pub surface: wgpu::BindGroup,
     /// Whether a shader moves its vertices.
     displaces: bool,
@@ -34,13 +36,32 @@ pub struct PreparedMesh {
     pub is_outlined: bool,
 }
 
+pub struct PreparedMesh {
+    /// Its place among the Looks.
+    pub look: u32,
+    whole: Range<u32>,
+    levels: Arc<[Range<u32>]>,
+    hull: Arc<OnceLock<Hull>>,
+}
+
+impl PreparedMesh {
+    /// Its indices at a level of detail.
+    #[inline]
+    pub fn indices(&self, level: u32) -> Range<u32> {
+        if level == 0 { self.whole.clone() } else { self.levels[level as usize].clone() }
+    }
+}
+
 #[derive(Default)]
 pub struct PreparedMeshes {
     /// The generation of the keys.
     generation: u32,
     /// By the key's number.
     meshes: Vec<Option<PreparedMesh>>,
-    /// Those that are texts, which last for one frame, so that their cards can be freed.
+    /// Those of texts come last.
+    looks: Vec<Look>,
+    look_numbers: HashMap<(Binding, State, Slab), u32>,
+    /// The keys that are texts. They and their Looks last for one frame, so that their cards can be freed.
     texts: Vec<u32>,
     text_cards: TextCards,
     /// What the pipelines are for.
@@ -65,24 +86,38 @@ impl PreparedMeshes {
         if (self.generation, self.lighting) != (frame.key_generation, lighting) {
             (self.generation, self.lighting) = (frame.key_generation, lighting);
             self.meshes.clear();
+            self.look_numbers.clear();
             self.pipelines.clear();
             self.numbers.clear();
             self.texts.clear();
         }
         self.texts.drain(..).for_each(|key| self.meshes[key as usize] = None);
+        self.looks.truncate(self.look_numbers.len());
         self.meshes.resize_with(frame.batch_keys.len(), || None);
         let new =
             frame.used_keys.iter().copied().filter(|key| self.meshes[*key as usize].is_none());
-        let new = Vec::from_iter(new);
         let text_of = |key: &u32| frame.batch_keys[*key as usize].text.as_ref();
-        self.texts.extend(new.iter().filter(|key| text_of(key).is_some()));
-        if self.text_cards.prepare(self.texts.iter().filter_map(text_of), library, context.warnings)
-        {
+        let (texts, others): (Vec<u32>, Vec<u32>) = new.partition(|key| text_of(key).is_some());
+        if self.text_cards.prepare(texts.iter().filter_map(text_of), library, context.warnings) {
             context.cache.sweep();
         }
-        for key in new {
-            self.meshes[key as usize] = prepare(context, &self.key(frame, key), library);
+        for &key in others.iter().chain(&texts) {
+            self.meshes[key as usize] = self.prepare(context, &self.key(frame, key), library);
         }
+        self.texts = texts;
+    }
+
+    fn prepare(&mut self, context: &mut FrameContext, key: &BatchKey, library: &Library) -> Option<PreparedMesh> {
+        let Geometry { slab, levels, hull, .. } =
+            context.cache.geometries.get(context.gpu, &key.primitive, context.warnings)?;
+        let name = (key.binding(), key.state, slab);
+        let look = self.look_numbers.get(&name).copied().unwrap_or_else(|| {
+            let number = self.looks.len() as u32;
+            self.looks.push(look_of(context, key, name.2.clone(), library));
+            self.look_numbers.extend(key.text.is_none().then_some((name, number)));
+            number
+        });
+        Some(PreparedMesh { look, whole: levels[0].clone(), levels, hull })
     }
 
     /// A key of this frame, with its card if it is a text.
@@ -100,27 +135,37 @@ impl PreparedMeshes {
         self.meshes[key as usize].as_ref()
     }
 
-    pub fn blend_traits(&self, frame: &Frame, batch: &Batch) -> Option<BlendTraits> {
-        let (mesh, key) = (self.get(batch.batch_key)?, self.key(frame, batch.batch_key));
-        let hull = mesh.geometry.hull.get_or_init(|| Hull::of(&key.primitive));
-        Some(BlendTraits::of(&key, *hull, mesh.displaces))
+    #[inline]
+    pub fn look(&self, mesh: &PreparedMesh) -> &Look {
+        &self.looks[mesh.look as usize]
     }
 
-    /// The pipeline that draws a mesh in one way, if it has been needed.
+    /// Whether any key so far has had an outline.
+    pub fn has_outlines(&self) -> bool {
+        self.looks.iter().any(|look| look.is_outlined)
+    }
+
+    pub fn blend_traits(&self, frame: &Frame, batch: &Batch) -> Option<BlendTraits> {
+        let (mesh, key) = (self.get(batch.batch_key)?, self.key(frame, batch.batch_key));
+        let hull = mesh.hull.get_or_init(|| Hull::of(&key.primitive));
+        Some(BlendTraits::of(&key, *hull, self.look(mesh).displaces))
+    }
+
+    /// The pipeline that draws a Look in one way, if it has been needed.
     #[inline]
     pub fn pipeline(
         &self,
-        mesh: &PreparedMesh,
+        look: &Look,
         pass: MeshPass,
         layer: Layer,
     ) -> Option<&MeshPipeline> {
-        Some(&self.pipelines[mesh.pipelines[pass as usize][layer as usize]?.get() as usize - 1])
+        Some(&self.pipelines[look.pipelines[pass as usize][layer as usize]?.get() as usize - 1])
     }
 
     /// Makes sure that a key has its pipeline for one way of drawing it.
     #[inline]
     pub fn need(&mut self, key: u32, pass: MeshPass, layer: Layer, maker: &mut PipelineMaker) {
-        if self.get(key).is_some_and(|it| it.pipelines[pass as usize][layer as usize].is_none()) {
+        if self.get(key).is_some_and(|it| self.look(it).pipelines[pass as usize][layer as usize].is_none()) {
             self.find_pipeline(key, pass, layer, maker);
         }
     }
@@ -140,8 +185,8 @@ impl PreparedMeshes {
             self.pipelines.push((maker.pipelines.get(maker.context, key, shader), key.screen));
             NonZeroU32::MIN.saturating_add(self.pipelines.len() as u32 - 1)
         });
-        if let Some(mesh) = &mut self.meshes[number as usize] {
-            mesh.pipelines[pass as usize][layer as usize] = Some(pipeline);
+        if let Some(mesh) = &self.meshes[number as usize] {
+            self.looks[mesh.look as usize].pipelines[pass as usize][layer as usize] = Some(pipeline);
         }
     }
 }
@@ -154,7 +199,7 @@ pub struct PipelineMaker<'a, 'b> {
     pub library: &'a Library,
 }
 
-fn prepare(context: &mut FrameContext, key: &BatchKey, library: &Library) -> Option<PreparedMesh> {
+fn look_of(context: &mut FrameContext, key: &BatchKey, slab: Slab, library: &Library) -> Look {
     let FrameContext { gpu, cache, warnings, .. } = context;
     let (BatchKey { images, state, .. }, shader) = (key, shader_of(key, library));
     let image = |image| library.image(image).unwrap_or(library.fallback_image());
@@ -168,12 +213,12 @@ fn prepare(context: &mut FrameContext, key: &BatchKey, library: &Library) -> Opt
         }),
     };
     let displaces = shader.is_some_and(|shader| shader.displaces);
-    Some(PreparedMesh {
+    Look {
         pipelines: Default::default(),
-        geometry: cache.geometry(gpu, &key.primitive, warnings)?,
+        slab,
         surface: cache.surface(gpu, key.surface(), overrides, warnings),
         displaces,
         strays: displaces || state.billboard.is_some() || state.form != Drawn::Mesh,
         is_outlined: state.outline != 0,
-    })
+    }
 }

@@ -100,7 +100,7 @@ impl Pipelines {
                 _ => &self.unlit_view_layout,
             };
             let groups =
-                [view, cache.material_layouts.get(gpu, key.features), &cache.deform_layout];
+                [view, cache.material_layouts.get(gpu, key.features), &cache.geometries.deform_layout];
             let groups: Vec<_> = groups.into_iter().chain(screen).map(Some).collect();
             let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some("mesh"),

@@ -1,40 +1,24 @@
 //! The GPU's copies of geometry, textures and surfaces. Each lives as long as its original.
 
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Primitive, Sampler, ShaderInputs, Surface, Texture,
+    Derived, Encoding, Filter, Library, Map, Sampler, ShaderInputs, Surface, Texture,
     Wrap,
 };
 use kineo_core::Warnings;
 use kineo_core::scene::id::hash_name;
 use kineo_stage::Alpha;
-use wgpu::{BufferUsages, ShaderStages, TextureView};
+use wgpu::{BufferUsages, TextureView};
 
 use crate::gpu::Gpu;
-use crate::gpu::descriptors::binding;
-use crate::passes::blending::Hull;
+use crate::resources::geometry::Geometries;
 use crate::resources::material::{
     AlphaUsage, MaterialFeatures, MaterialLayouts, MaterialResources, Overrides, material_uniform,
 };
 use crate::resources::shader_textures::ShaderTextures;
 use crate::resources::textures::{TextureVariant, Textures, stays_compressed, upload_view};
-
-/// A primitive's buffers.
-#[derive(Clone)]
-pub struct Geometry {
-    pub vertices: wgpu::Buffer,
-    pub details: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    /// The range of `indices` for the whole, and for each level of detail.
-    pub levels: Arc<[Range<u32>]>,
-    /// Its joint weights and its morph targets, laid out as `mesh/vertex.wgsl` says.
-    pub deform: wgpu::BindGroup,
-    /// Worked out when it is first blended.
-    pub hull: Arc<OnceLock<Hull>>,
-}
 
 /// [`Overrides`], with the addresses of their textures.
 type OverridesKey = ([usize; 6], Option<bool>, Option<u32>, AlphaUsage, ShaderInputs);
@@ -42,13 +26,11 @@ type OverridesKey = ([usize; 6], Option<bool>, Option<u32>, AlphaUsage, ShaderIn
 /// All the GPU's copies of assets.
 pub struct AssetCache {
     pub material_layouts: MaterialLayouts,
-    pub deform_layout: wgpu::BindGroupLayout,
+    pub geometries: Geometries,
     /// One white texel, for maps that are absent.
     pub white: TextureView,
     /// The bytes sent since this was last taken.
     pub uploaded: u64,
-    rigid: wgpu::BindGroup,
-    geometries: Derived<Primitive, Option<Geometry>>,
     textures: Textures,
     surfaces: Derived<Surface, HashMap<OverridesKey, wgpu::BindGroup>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
@@ -73,8 +55,6 @@ pub fn buffer_with(gpu: &Gpu, label: &str, contents: &[u8], usage: BufferUsages)
 
 impl AssetCache {
     pub fn new(gpu: &Gpu) -> AssetCache {
-        let deform_layout = gpu.layout("deform", &[(ShaderStages::VERTEX, binding::STORAGE)]);
-        let rigid = buffer_with(gpu, "rigid", &[0; 32], BufferUsages::STORAGE);
         let white = Texture {
             name: "white".into(),
             size: (1, 1),
@@ -87,9 +67,7 @@ impl AssetCache {
             material_layouts: MaterialLayouts::default(),
             white: upload_view(gpu, &white, &mut 0, &mut Warnings::default()),
             uploaded: 0,
-            rigid: gpu.bind(&deform_layout, [rigid.as_entire_binding()]),
-            deform_layout,
-            geometries: Derived::default(),
+            geometries: Geometries::new(gpu),
             textures: Textures::default(),
             surfaces: Derived::default(),
             samplers: HashMap::default(),
@@ -104,8 +82,9 @@ impl AssetCache {
             return;
         }
         self.sweep();
-        for part in library.meshes().flat_map(|mesh| &mesh.parts) {
-            self.geometry(gpu, &part.primitive, warnings);
+        let parts = || library.meshes().flat_map(|mesh| &mesh.parts);
+        self.geometries.load(gpu, parts().map(|part| &part.primitive), warnings);
+        for part in parts() {
             let surface = &part.primitive.surface;
             let alpha_usage = AlphaUsage::of(Alpha::of(surface.alpha_mode), None);
             self.surface(
@@ -129,49 +108,6 @@ impl AssetCache {
             let is_held = |address: &usize| *address == 0 || self.textures.has_address(*address);
             variants.retain(|(addresses, ..), _| addresses.iter().all(is_held));
         }
-    }
-
-    /// `None`, with a warning, if it is more than the GPU can hold in one buffer.
-    pub fn geometry(
-        &mut self,
-        gpu: &Gpu,
-        primitive: &Arc<Primitive>,
-        warnings: &mut Warnings,
-    ) -> Option<Geometry> {
-        let made = self.geometries.get(primitive, || {
-            let deform = deform_words(primitive);
-            let lists = [&primitive.indices].into_iter().chain(primitive.levels.iter().map(|level| &level.indices));
-            let mut indices: Vec<u32> = Vec::new();
-            let levels = lists.map(|list| {
-                indices.extend(list);
-                (indices.len() - list.len()) as u32..indices.len() as u32
-            });
-            let levels = levels.collect();
-            let parts: [&[u8]; 4] = [
-                bytemuck::cast_slice(&primitive.vertices),
-                bytemuck::cast_slice(&primitive.details),
-                bytemuck::cast_slice(&indices),
-                bytemuck::cast_slice(&deform),
-            ];
-            let sizes = parts.map(|part| part.len() as u64);
-            if sizes.iter().any(|size| *size > gpu.limits.max_buffer_size) || sizes[3] > gpu.limits.max_storage_buffer_binding_size {
-                warnings.warn("gpu-limit", primitive.vertices.len() as u64, || {
-                    format!("a mesh part of {} vertices is too large for this GPU and is not drawn; split it", primitive.vertices.len())
-                });
-                return None;
-            }
-            self.uploaded += sizes.iter().sum::<u64>();
-            let deformed = || gpu.bind(&self.deform_layout, [buffer_with(gpu, "deform", parts[3], BufferUsages::STORAGE).as_entire_binding()]);
-            Some(Geometry {
-                vertices: buffer_with(gpu, "vertices", parts[0], BufferUsages::VERTEX),
-                details: buffer_with(gpu, "details", parts[1], BufferUsages::VERTEX),
-                indices: buffer_with(gpu, "indices", parts[2], BufferUsages::INDEX),
-                levels,
-                hull: Arc::default(),
-                deform: if deform.is_empty() { self.rigid.clone() } else { deformed() },
-            })
-        });
-        made.clone()
     }
 
     pub fn texture(
@@ -336,18 +272,4 @@ impl AssetCache {
         self.surfaces.get(surface, HashMap::default).insert(key, bindings.clone());
         bindings
     }
-}
-
-fn deform_words(primitive: &Primitive) -> Vec<u32> {
-    if primitive.influences.is_empty() && primitive.targets.is_empty() {
-        return Vec::new();
-    }
-    let vertices = primitive.vertices.len();
-    let counts = [vertices, primitive.influences.len() / vertices, primitive.targets.len(), 0];
-    let mut words = counts.map(|count| count as u32).to_vec();
-    words.extend_from_slice(bytemuck::cast_slice(&primitive.influences));
-    for target in &primitive.targets {
-        words.extend_from_slice(bytemuck::cast_slice(&target.deltas));
-    }
-    words
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod buffers;
 pub(crate) mod cache;
+pub(crate) mod geometry;
 pub(crate) mod instances;
 pub(crate) mod material;
 pub(crate) mod probes;

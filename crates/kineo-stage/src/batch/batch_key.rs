@@ -236,6 +236,18 @@ impl BatchKey {
         self.primitive.surface_in(self.state.variant)
     }
 
+    /// What it is drawn with, besides its State and its vertices.
+    pub fn binding(&self) -> Binding {
+        let Primitive { topology, colored, levels, influences, targets, .. } = &*self.primitive;
+        let deforms = !influences.is_empty() || !targets.is_empty();
+        Binding {
+            surface: Arc::as_ptr(self.surface()).addr(),
+            images: self.images,
+            shape: (*topology, *colored, levels.is_empty()),
+            deformed: deforms.then(|| Arc::as_ptr(&self.primitive).addr()),
+        }
+    }
+
     /// The same without its images, if it has some that make no difference to its shadow.
     pub(crate) fn as_caster(&self) -> Option<BatchKey> {
         let State { alpha, shader, transmits, .. } = self.state;
@@ -250,6 +262,18 @@ impl BatchKey {
             level.checked_sub(1).map_or(indices, |coarser| &levels[coarser as usize].indices);
         if *topology == Topology::Triangles { indices.len() / 3 } else { 0 }
     }
+}
+
+/// Keys that have one State and one Binding differ only in their vertices, so a GPU can draw them all
+/// with one command. It holds addresses, and so means something only while its key lives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Binding {
+    surface: usize,
+    images: Images,
+    /// The topology, and whether there are colours and levels of detail.
+    shape: (Topology, bool, bool),
+    /// The primitive, if it has joints or morph targets.
+    deformed: Option<usize>,
 }
 
 /// It starts with the address of the primitive, or with the hash of the text.

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use foldhash::HashMap;
 
-use crate::batch::batch_key::{BatchKey, BatchKeys, State};
+use crate::batch::batch_key::{BatchKey, BatchKeys, Binding, State};
 use crate::frame::Frame;
 
 /// This many keys may be kept, however few are used.
@@ -21,7 +21,7 @@ static GENERATIONS: AtomicU32 = AtomicU32::new(1);
 #[derive(Clone, Copy)]
 struct Traits {
     state: u32,
-    primitive: u32,
+    binding: u32,
     /// The last frame that used it.
     used_in: u64,
 }
@@ -39,9 +39,8 @@ pub struct KeyTable {
     states: BTreeMap<State, u32>,
     /// For each State, its place in their order.
     ranks: Vec<u32>,
-    /// By address.
-    primitives: HashMap<usize, u32>,
-    /// For each primitive, the first turn at which the view in hand drew it.
+    bindings: HashMap<Binding, u32>,
+    /// For each Binding, the first turn at which the view in hand drew it.
     first_turns: Vec<u32>,
     order: Vec<u128>,
 }
@@ -77,11 +76,10 @@ impl KeyTable {
     pub fn add(&mut self, key: &BatchKey) -> u32 {
         let number = self.keys.adopt(key);
         if number as usize == self.traits.len() {
-            let (states, primitives) = (self.states.len() as u32, self.primitives.len() as u32);
-            let address = std::sync::Arc::as_ptr(&key.primitive).addr();
+            let (states, bindings) = (self.states.len() as u32, self.bindings.len() as u32);
             self.traits.push(Traits {
                 state: *self.states.entry(key.state).or_insert(states),
-                primitive: *self.primitives.entry(address).or_insert(primitives),
+                binding: *self.bindings.entry(key.binding()).or_insert(bindings),
                 used_in: 0,
             });
         }
@@ -97,7 +95,7 @@ impl KeyTable {
     }
 
     /// Sorts one view's draws, whose keys `key_of` gives, so that those of one pipeline are side by
-    /// side, and among them those of one primitive. The order depends on no earlier frame.
+    /// side, and among them those of one Binding. The order depends on no earlier frame.
     pub fn sort(&mut self, draws: &mut [u32], key_of: impl Fn(u32) -> u32) {
         if self.ranks.len() != self.states.len() {
             self.ranks.resize(self.states.len(), 0);
@@ -106,11 +104,11 @@ impl KeyTable {
                 .zip(0..)
                 .for_each(|(state, rank)| self.ranks[*state as usize] = rank);
         }
-        self.first_turns.resize(self.primitives.len(), u32::MAX);
+        self.first_turns.resize(self.bindings.len(), u32::MAX);
         self.order.clear();
         for (turn, &draw) in (0..).zip(&*draws) {
-            let Traits { state, primitive, .. } = self.traits[key_of(draw) as usize];
-            let first = &mut self.first_turns[primitive as usize];
+            let Traits { state, binding, .. } = self.traits[key_of(draw) as usize];
+            let first = &mut self.first_turns[binding as usize];
             *first = turn.min(*first);
             let fields = [self.ranks[state as usize], *first, turn, draw];
             self.order.push(fields.into_iter().fold(0, |all, field| all << 32 | u128::from(field)));
@@ -118,7 +116,7 @@ impl KeyTable {
         self.order.sort_unstable();
         for (draw, sorted) in draws.iter_mut().zip(&self.order) {
             *draw = *sorted as u32;
-            self.first_turns[self.traits[key_of(*draw) as usize].primitive as usize] = u32::MAX;
+            self.first_turns[self.traits[key_of(*draw) as usize].binding as usize] = u32::MAX;
         }
     }
 

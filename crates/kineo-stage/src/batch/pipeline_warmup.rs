@@ -7,7 +7,7 @@ use kineo_assets::{Library, MeshAsset};
 use kineo_core::scene::draw::{self, Rare};
 use kineo_core::{Color, Material, Mesh, Node};
 
-use crate::batch::batch_key::{BatchKey, BatchKeys, Images, state};
+use crate::batch::batch_key::{BatchKey, Images, state};
 use crate::interpolate::SceneRef;
 
 /// The frames that are drawn before the first rehearsal, so that it delays neither the start nor a
@@ -34,21 +34,27 @@ impl PipelineWarmup {
 }
 
 /// Those of all that a Scene holds, in view or not, and of the loaded meshes. Then those that games
-/// mostly add later: what moves fades, and a built-in mesh glows.
+/// mostly add later: what moves fades, and a built-in mesh glows. One stands for all that differ only in
+/// their vertices.
 pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<BatchKey> {
-    let mut batch_keys = BatchKeys::default();
-    for batch_key in flat.uses.iter().flat_map(|used| &used.static_batch.writer.batch_keys.list) {
-        batch_keys.adopt(batch_key);
-    }
-    if flat.draw_count() == 0 && batch_keys.list.is_empty() {
+    let shared = || flat.uses.iter().flat_map(|used| &used.static_batch.writer.batch_keys.list);
+    if flat.draw_count() == 0 && shared().next().is_none() {
         return Vec::new();
     }
+    let (mut batch_keys, mut met) = (Vec::new(), foldhash::HashSet::default());
+    let mut keep = |key: &BatchKey| {
+        if met.insert((key.binding(), key.state, key.text.is_some())) {
+            batch_keys.push(key.clone());
+        }
+    };
+    shared().for_each(&mut keep);
     let mut add = |asset: &MeshAsset, rare: &Rare, alphas: &[f32]| {
         for (part, alpha) in asset.parts.iter().flat_map(|it| alphas.iter().map(move |a| (it, a))) {
             let mirrored = part.matrix.matrix3.determinant() < 0.0;
             let tint = Color::WHITE.with_alpha(*alpha);
             let state = state(part, 0, Some(rare), tint, mirrored, library);
-            batch_keys.number(&part.primitive, Images::of(&rare.material), state);
+            let (primitive, images) = (part.primitive.clone(), Images::of(&rare.material));
+            keep(&BatchKey { primitive, images, state, text: None });
         }
     };
     let plain = Rare::default();
@@ -70,7 +76,7 @@ pub fn batch_keys(SceneRef { tree, flat }: SceneRef, library: &Library) -> Vec<B
             library.mesh(mesh).inspect(|asset| add(asset, rare, &[1.0, 0.5]));
         }
     }
-    batch_keys.list
+    batch_keys
 }
 
 #[cfg(test)]

@@ -107,9 +107,13 @@ impl StaticNodes {
         if self.settling.is_empty() {
             return;
         }
-        let containers = self.touched.iter().filter_map(|slot| Some(graph.records.get(slot as usize)?.container));
+        let containers = self
+            .touched
+            .iter()
+            .filter_map(|slot| Some(graph.records.get(slot as usize)?.container));
         let due = self.settling.iter().take(SETTLED_AT_ONCE);
-        let due = Vec::from_iter(due.chain(containers.filter(|slot| self.settling.contains(*slot))));
+        let due =
+            Vec::from_iter(due.chain(containers.filter(|slot| self.settling.contains(*slot))));
         due.into_iter().for_each(|slot| self.touched.insert(slot));
     }
 

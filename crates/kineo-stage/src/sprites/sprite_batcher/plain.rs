@@ -8,13 +8,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x4};
 use glam::Vec2;
 use kineo_core::memory::prefetch::fetch_ahead;
-use kineo_core::scene2d::instances::resolved;
+use kineo_core::scene2d::instances::{Columns, columns, resolved};
 use kineo_core::scene2d::sprite::{Shape, are_plain_and_alike, rare, shape};
 use kineo_core::{Color, Instances2d, Node, Region, Sprite, Transform2d};
 
 use super::{QuadRun, SizedImage, SpriteBatcher, SpriteJob, StyleKey, depth, texels};
 use crate::interpolate::instances::PairedInstances;
-use crate::sprites::interpolate::{Movement, Parent};
+use crate::sprites::interpolate::{Movement, Parent, lerp};
 use crate::sprites::quad::Quad2d;
 use crate::sprites::view::{Pose2d, View2d};
 
@@ -35,8 +35,12 @@ struct Run<'a> {
 
 /// What is each Sprite's own.
 struct PlainSprite {
-    from: Transform2d,
-    to: Transform2d,
+    /// In this frame.
+    transform: Transform2d,
+    /// Where that turns +x.
+    right: Vec2,
+    /// How far it goes in the whole step.
+    step: Vec2,
     flip: (bool, bool),
     origin: Vec2,
     size: Option<Vec2>,
@@ -129,7 +133,9 @@ impl SpriteBatcher {
             let (flip, origin, size, region) =
                 (sprite.flip(), sprite.origin(), sprite.size(), sprite.region());
             let (to, tint) = (sprite.transform, sprite.tint);
-            self.add_plain(simd, &run, PlainSprite { from, to, flip, origin, size, region, tint });
+            let Movement { transform, step, .. } = Movement::within(run.parent, from, to, run.alpha);
+let right = transform.right();
+self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
             count += 1;
         }
         self.end_run(&run);
@@ -163,6 +169,22 @@ impl SpriteBatcher {
         let template = pair.now.template();
         let run = self.begin_run(job, template, job.parents[pair.flat.list as usize]);
         let (origin, size) = (template.origin(), template.size());
+        let (now, before, earlier) = (columns(pair.now), columns(pair.before), pair.before.template().transform);
+        let is_upright = |it: &Columns| it.rotation.is_empty() && it.scale.is_empty();
+        if is_upright(now) && is_upright(before) && earlier.with_pos(template.transform.pos) == template.transform {
+            // One turn and one scale serve them all.
+            let (turned, right, shift) = (template.transform, template.transform.right(), earlier.pos);
+            for at in share {
+                let copy = resolved(pair.now, at);
+                let (to, flip, region, tint) = (turned.with_pos(copy.transform.pos), copy.flip(), copy.region(), copy.tint);
+                let partner = pair.partner(at).filter(|_| !copy.cut());
+                let step = partner.map(|partner| shift + before.pos[partner]);
+                let (pos, step) = step.map_or((to.pos, Vec2::ZERO), |from| (lerp(from, to.pos, run.alpha), to.pos - from));
+                let transform = turned.with_pos(pos);
+                self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
+            }
+            return self.end_run(&run);
+        }
         for at in share {
             let copy = resolved(pair.now, at);
             let (to, flip, region, tint) = (copy.transform, copy.flip(), copy.region(), copy.tint);
@@ -170,7 +192,9 @@ impl SpriteBatcher {
                 Some(partner) => resolved(pair.before, partner).transform,
                 None => to,
             };
-            self.add_plain(simd, &run, PlainSprite { from, to, flip, origin, size, region, tint });
+            let Movement { transform, step, .. } = Movement::within(run.parent, from, to, run.alpha);
+let right = transform.right();
+self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
         }
         self.end_run(&run);
     }
@@ -192,8 +216,7 @@ impl SpriteBatcher {
 
     #[inline(always)]
     fn add_plain<S: Simd>(&mut self, simd: S, run: &Run, sprite: PlainSprite) {
-        let Movement { transform, step, .. } =
-            Movement::within(run.parent, sprite.from, sprite.to, run.alpha);
+        let PlainSprite { transform, right, step, .. } = sprite;
         let in_world = || run.parent.place.point(transform.pos);
         let parent = match run.view.is_snapped() {
             true => run.view.offset(run.parent.place, run.parent.anchor_of(in_world(), step)),
@@ -201,7 +224,7 @@ impl SpriteBatcher {
         };
         let size = sprite.size.unwrap_or_else(|| sprite.region.map_or(run.image.1, Region::size));
         let (min, max) = (-sprite.origin * size, (Vec2::ONE - sprite.origin) * size);
-        let (right, scale) = (transform.right(), transform.scale());
+        let scale = transform.scale();
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
         let (x, y) = (
             right * (scale.x * sign(sprite.flip.0)),
