@@ -71,7 +71,9 @@ impl Part {
             return Bounds::default();
         }
         let (morph, boxes) = (self.morph(posed), self.primitive.joint_bounds.iter());
-        with_rounding(around(boxes.map(|(joint, it)| (matrix_of(*joint as usize), widened(*it, morph)))))
+        with_rounding(around(
+            boxes.map(|(joint, it)| (matrix_of(*joint as usize), widened(*it, morph))),
+        ))
     }
 
     /// Each of its vertices, morphed and skinned, in the model's space.

@@ -43,9 +43,16 @@ pub fn around(boxes: impl Iterator<Item = (Affine3A, Bounds)>) -> Bounds {
     for (matrix, bounds) in boxes {
         let matrix = columns(&matrix);
         let sizes: [Lanes; 4] = from_fn(|column| from_fn(|at| matrix[column][at].abs()));
-        let (center, half) = (place(&matrix, bounds.center().into()), turn(&sizes, (bounds.size() * 0.5).into()));
-        min = from_fn(|at| if center[at] - half[at] < min[at] { center[at] - half[at] } else { min[at] });
-        max = from_fn(|at| if center[at] + half[at] > max[at] { center[at] + half[at] } else { max[at] });
+        let (center, half) =
+            (place(&matrix, bounds.center().into()), turn(&sizes, (bounds.size() * 0.5).into()));
+        min =
+            from_fn(
+                |at| if center[at] - half[at] < min[at] { center[at] - half[at] } else { min[at] },
+            );
+        max =
+            from_fn(
+                |at| if center[at] + half[at] > max[at] { center[at] + half[at] } else { max[at] },
+            );
     }
     Bounds { min: Vec3::from_slice(&min), max: Vec3::from_slice(&max) }
 }
@@ -61,7 +68,8 @@ mod tests {
     fn the_results_are_those_of_glam_to_the_bit() {
         let rng = &mut Rng::new(1);
         for _ in 0..1000 {
-            let [a, b, c] = from_fn(|_| Affine3A::from_cols_array(&from_fn(|_| rng.range(-9.0..9.0))));
+            let [a, b, c] =
+                from_fn(|_| Affine3A::from_cols_array(&from_fn(|_| rng.range(-9.0..9.0))));
             assert_eq!(product(&a, &b), a * b);
             let bounds = Bounds::around([c.x_axis.into(), c.y_axis.into()]).unwrap();
             let both = placed_box(&a, bounds).union(placed_box(&b, bounds));

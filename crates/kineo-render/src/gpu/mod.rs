@@ -175,7 +175,8 @@ impl Gpu {
                     | wgpu::Features::TEXTURE_COMPRESSION_BC
                     | wgpu::Features::TEXTURE_COMPRESSION_ETC2
                     | wgpu::Features::TEXTURE_COMPRESSION_ASTC
-                    | wgpu::Features::INDIRECT_FIRST_INSTANCE | wgpu::Features::TIMESTAMP_QUERY),
+                    | wgpu::Features::INDIRECT_FIRST_INSTANCE
+                    | wgpu::Features::TIMESTAMP_QUERY),
             required_limits: limits.clone(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()

@@ -9,7 +9,7 @@ use wgpu::util::DrawIndexedIndirectArgs;
 use crate::gpu::Gpu;
 use crate::passes::blending::{BlendDraw, BlendPlan, Layer};
 use crate::passes::context::FrameContext;
-use crate::passes::prepared::{PipelineMaker, Look, PreparedMeshes};
+use crate::passes::prepared::{Look, PipelineMaker, PreparedMeshes};
 use crate::pipelines::Pipelines;
 use crate::pipelines::key::{Lighting, MeshPass};
 use crate::pipelines::screen_inputs::ScreenGroups;
@@ -76,7 +76,10 @@ impl Meshes {
             lighting: Lighting::default(),
             prepared: PreparedMeshes::default(),
             merged: Vec::new(),
-            arguments: (Vec::new(), GrowableBuffer::new(gpu, "draws", wgpu::BufferUsages::INDIRECT)),
+            arguments: (
+                Vec::new(),
+                GrowableBuffer::new(gpu, "draws", wgpu::BufferUsages::INDIRECT),
+            ),
             plans: Vec::new(),
         }
     }
@@ -149,7 +152,8 @@ impl Meshes {
         let outlined = if self.prepared.has_outlines() { &frame.cameras[..] } else { &[] };
         for Batches { opaque, blended } in outlined.iter().map(|view| &view.batches) {
             for &Batch { batch_key, .. } in opaque.iter().chain(blended) {
-                if self.prepared.get(batch_key).is_some_and(|it| self.prepared.look(it).is_outlined) {
+                if self.prepared.get(batch_key).is_some_and(|it| self.prepared.look(it).is_outlined)
+                {
                     self.prepared.need(batch_key, MeshPass::Outline, Layer::Whole, maker);
                 }
             }
@@ -166,11 +170,19 @@ impl Meshes {
         }
         let cameras = frame.cameras.iter().map(|view| &view.batches);
         let views = cameras.chain(frame.shadows.iter().map(|view| &view.batches));
-        let mesh_of = |batch: &Batch| prepared.get(batch.batch_key).filter(|_| instances.holds(batch.entries.end));
+        let mesh_of = |batch: &Batch| {
+            prepared.get(batch.batch_key).filter(|_| instances.holds(batch.entries.end))
+        };
         let look_of = |batch: &Batch| mesh_of(batch).map(|mesh| mesh.look);
-        let runs = views.flat_map(|view| view.opaque.chunk_by(|a, b| look_of(a).is_some() && look_of(a) == look_of(b)));
+        let runs = views.flat_map(|view| {
+            view.opaque.chunk_by(|a, b| look_of(a).is_some() && look_of(a) == look_of(b))
+        });
         for run in runs.filter(|run| run.len() >= MERGED_FROM) {
-            merged.push(MergedDraws { start: run[0].entries.start, count: run.len(), first: arguments.len() });
+            merged.push(MergedDraws {
+                start: run[0].entries.start,
+                count: run.len(),
+                first: arguments.len(),
+            });
             arguments.extend(run.iter().filter_map(|batch| {
                 let indices = mesh_of(batch)?.indices(batch.level);
                 Some(DrawIndexedIndirectArgs {
@@ -196,9 +208,7 @@ impl Meshes {
 
     /// The indices that a Batch draws.
     pub fn indices(&self, batch: &Batch) -> Range<u32> {
-        self.prepared
-            .get(batch.batch_key)
-            .map_or(0..0, |mesh| mesh.indices(batch.level))
+        self.prepared.get(batch.batch_key).map_or(0..0, |mesh| mesh.indices(batch.level))
     }
 
     /// Whether a Batch's vertices may be outside its primitive's box.
@@ -274,14 +284,22 @@ impl Meshes {
         let mut draws = draws.peekable();
         let Some(start) = draws.peek().map(|(batch, _)| batch.entries.start) else { return 0 };
         let (mut bound_pipeline, mut bound_look, mut calls) = (None, None, 0);
-        let mut merged = self.merged[self.merged.partition_point(|it| it.start < start)..].iter().peekable();
+        let mut merged =
+            self.merged[self.merged.partition_point(|it| it.start < start)..].iter().peekable();
         encoder.set_vertex_buffer(0, self.instances.entries.buffer.slice(..));
         let mut draws = (0..).zip(draws);
         while let Some((index, (batch, layer))) = draws.next() {
             let run = merged.next_if(|it| it.start == batch.entries.start && indirect.is_none());
-            let mesh = self.prepared.get(batch.batch_key).filter(|_| self.instances.holds(batch.entries.end));
-            let Some((mesh, look)) = mesh.map(|mesh| (mesh, self.prepared.look(mesh))) else { continue };
-            let Some((pipeline, input)) = self.prepared.pipeline(look, pass, layer) else { continue };
+            let mesh = self
+                .prepared
+                .get(batch.batch_key)
+                .filter(|_| self.instances.holds(batch.entries.end));
+            let Some((mesh, look)) = mesh.map(|mesh| (mesh, self.prepared.look(mesh))) else {
+                continue;
+            };
+            let Some((pipeline, input)) = self.prepared.pipeline(look, pass, layer) else {
+                continue;
+            };
             if bound_pipeline.replace(pipeline) != Some(pipeline) {
                 encoder.set_pipeline(pipeline);
                 screen.set(encoder, *input);
@@ -293,7 +311,11 @@ impl Meshes {
                 encoder.set_vertex_buffer(0, entries.slice(offset..));
                 encoder.draw_indexed_indirect(arguments, first + index * ARGUMENTS);
             } else if let Some(&MergedDraws { count, first, .. }) = run {
-                encoder.multi_draw_indexed_indirect(&self.arguments.1.buffer, first as u64 * ARGUMENTS, count as u32);
+                encoder.multi_draw_indexed_indirect(
+                    &self.arguments.1.buffer,
+                    first as u64 * ARGUMENTS,
+                    count as u32,
+                );
                 draws.nth(count - 2);
                 calls += count - 1;
             } else {

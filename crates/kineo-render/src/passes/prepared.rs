@@ -107,7 +107,12 @@ impl PreparedMeshes {
         self.texts = texts;
     }
 
-    fn prepare(&mut self, context: &mut FrameContext, key: &BatchKey, library: &Library) -> Option<PreparedMesh> {
+    fn prepare(
+        &mut self,
+        context: &mut FrameContext,
+        key: &BatchKey,
+        library: &Library,
+    ) -> Option<PreparedMesh> {
         let Geometry { slab, levels, hull, .. } =
             context.cache.geometries.get(context.gpu, &key.primitive, context.warnings)?;
         let name = (key.binding(), key.state, slab);
@@ -153,19 +158,17 @@ impl PreparedMeshes {
 
     /// The pipeline that draws a Look in one way, if it has been needed.
     #[inline]
-    pub fn pipeline(
-        &self,
-        look: &Look,
-        pass: MeshPass,
-        layer: Layer,
-    ) -> Option<&MeshPipeline> {
+    pub fn pipeline(&self, look: &Look, pass: MeshPass, layer: Layer) -> Option<&MeshPipeline> {
         Some(&self.pipelines[look.pipelines[pass as usize][layer as usize]?.get() as usize - 1])
     }
 
     /// Makes sure that a key has its pipeline for one way of drawing it.
     #[inline]
     pub fn need(&mut self, key: u32, pass: MeshPass, layer: Layer, maker: &mut PipelineMaker) {
-        if self.get(key).is_some_and(|it| self.look(it).pipelines[pass as usize][layer as usize].is_none()) {
+        if self
+            .get(key)
+            .is_some_and(|it| self.look(it).pipelines[pass as usize][layer as usize].is_none())
+        {
             self.find_pipeline(key, pass, layer, maker);
         }
     }
@@ -186,7 +189,8 @@ impl PreparedMeshes {
             NonZeroU32::MIN.saturating_add(self.pipelines.len() as u32 - 1)
         });
         if let Some(mesh) = &self.meshes[number as usize] {
-            self.looks[mesh.look as usize].pipelines[pass as usize][layer as usize] = Some(pipeline);
+            self.looks[mesh.look as usize].pipelines[pass as usize][layer as usize] =
+                Some(pipeline);
         }
     }
 }

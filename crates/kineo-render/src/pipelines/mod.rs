@@ -99,8 +99,11 @@ impl Pipelines {
                 MeshPass::Color => &self.lit_view_layout,
                 _ => &self.unlit_view_layout,
             };
-            let groups =
-                [view, cache.material_layouts.get(gpu, key.features), &cache.geometries.deform_layout];
+            let groups = [
+                view,
+                cache.material_layouts.get(gpu, key.features),
+                &cache.geometries.deform_layout,
+            ];
             let groups: Vec<_> = groups.into_iter().chain(screen).map(Some).collect();
             let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: Some("mesh"),

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kineo_assets::{
-    Derived, Encoding, Filter, Library, Map, Sampler, ShaderInputs, Surface, Texture,
-    Wrap,
+    Derived, Encoding, Filter, Library, Map, Sampler, ShaderInputs, Surface, Texture, Wrap,
 };
 use kineo_core::Warnings;
 use kineo_core::scene::id::hash_name;

@@ -58,7 +58,9 @@ fn index_lists(primitive: &Primitive) -> impl Iterator<Item = &Vec<u32>> {
 /// The bytes that it takes in a slab.
 fn size_in_slab(primitive: &Primitive) -> usize {
     let indices = index_lists(primitive).map(|list| size_of_val(&list[..]));
-    size_of_val(&primitive.vertices[..]) + size_of_val(&primitive.details[..]) + indices.sum::<usize>()
+    size_of_val(&primitive.vertices[..])
+        + size_of_val(&primitive.details[..])
+        + indices.sum::<usize>()
 }
 
 impl Geometries {
@@ -78,11 +80,17 @@ impl Geometries {
         for geometry in self.by_primitive.values().flatten() {
             *used.entry(geometry.slab.clone()).or_default() += geometry.size;
         }
-        self.by_primitive.retain(|it| it.as_ref().is_none_or(|it| used[&it.slab] * 2 >= it.slab.size));
+        self.by_primitive
+            .retain(|it| it.as_ref().is_none_or(|it| used[&it.slab] * 2 >= it.slab.size));
     }
 
     /// Sends those that the GPU does not have yet.
-    pub fn load<'a>(&mut self, gpu: &Gpu, primitives: impl Iterator<Item = &'a Arc<Primitive>>, warnings: &mut Warnings) {
+    pub fn load<'a>(
+        &mut self,
+        gpu: &Gpu,
+        primitives: impl Iterator<Item = &'a Arc<Primitive>>,
+        warnings: &mut Warnings,
+    ) {
         let (mut met, mut together, mut size) = (HashSet::default(), Vec::new(), 0);
         for primitive in primitives {
             if self.by_primitive.find(primitive).is_some() || !met.insert(Arc::as_ptr(primitive)) {
@@ -105,7 +113,12 @@ impl Geometries {
     }
 
     /// `None`, with a warning, if it is more than the GPU can hold in one buffer.
-    pub fn get(&mut self, gpu: &Gpu, primitive: &Arc<Primitive>, warnings: &mut Warnings) -> Option<Geometry> {
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        primitive: &Arc<Primitive>,
+        warnings: &mut Warnings,
+    ) -> Option<Geometry> {
         if self.by_primitive.find(primitive).is_none() {
             self.send(gpu, &[primitive], warnings);
         }
@@ -158,7 +171,8 @@ impl Geometries {
         };
         for (primitive, levels) in primitives.iter().zip(all_levels) {
             let (slab, size) = (slab.clone(), size_in_slab(primitive));
-            self.by_primitive.get(primitive, || Some(Geometry { slab, levels, hull: Arc::default(), size }));
+            self.by_primitive
+                .get(primitive, || Some(Geometry { slab, levels, hull: Arc::default(), size }));
         }
     }
 }

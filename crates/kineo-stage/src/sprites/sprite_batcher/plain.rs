@@ -133,9 +133,14 @@ impl SpriteBatcher {
             let (flip, origin, size, region) =
                 (sprite.flip(), sprite.origin(), sprite.size(), sprite.region());
             let (to, tint) = (sprite.transform, sprite.tint);
-            let Movement { transform, step, .. } = Movement::within(run.parent, from, to, run.alpha);
-let right = transform.right();
-self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
+            let Movement { transform, step, .. } =
+                Movement::within(run.parent, from, to, run.alpha);
+            let right = transform.right();
+            self.add_plain(
+                simd,
+                &run,
+                PlainSprite { transform, right, step, flip, origin, size, region, tint },
+            );
             count += 1;
         }
         self.end_run(&run);
@@ -169,19 +174,31 @@ self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, s
         let template = pair.now.template();
         let run = self.begin_run(job, template, job.parents[pair.flat.list as usize]);
         let (origin, size) = (template.origin(), template.size());
-        let (now, before, earlier) = (columns(pair.now), columns(pair.before), pair.before.template().transform);
+        let (now, before, earlier) =
+            (columns(pair.now), columns(pair.before), pair.before.template().transform);
         let is_upright = |it: &Columns| it.rotation.is_empty() && it.scale.is_empty();
-        if is_upright(now) && is_upright(before) && earlier.with_pos(template.transform.pos) == template.transform {
+        if is_upright(now)
+            && is_upright(before)
+            && earlier.with_pos(template.transform.pos) == template.transform
+        {
             // One turn and one scale serve them all.
-            let (turned, right, shift) = (template.transform, template.transform.right(), earlier.pos);
+            let (turned, right, shift) =
+                (template.transform, template.transform.right(), earlier.pos);
             for at in share {
                 let copy = resolved(pair.now, at);
-                let (to, flip, region, tint) = (turned.with_pos(copy.transform.pos), copy.flip(), copy.region(), copy.tint);
+                let (to, flip, region, tint) =
+                    (turned.with_pos(copy.transform.pos), copy.flip(), copy.region(), copy.tint);
                 let partner = pair.partner(at).filter(|_| !copy.cut());
                 let step = partner.map(|partner| shift + before.pos[partner]);
-                let (pos, step) = step.map_or((to.pos, Vec2::ZERO), |from| (lerp(from, to.pos, run.alpha), to.pos - from));
+                let (pos, step) = step.map_or((to.pos, Vec2::ZERO), |from| {
+                    (lerp(from, to.pos, run.alpha), to.pos - from)
+                });
                 let transform = turned.with_pos(pos);
-                self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
+                self.add_plain(
+                    simd,
+                    &run,
+                    PlainSprite { transform, right, step, flip, origin, size, region, tint },
+                );
             }
             return self.end_run(&run);
         }
@@ -192,9 +209,14 @@ self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, s
                 Some(partner) => resolved(pair.before, partner).transform,
                 None => to,
             };
-            let Movement { transform, step, .. } = Movement::within(run.parent, from, to, run.alpha);
-let right = transform.right();
-self.add_plain(simd, &run, PlainSprite { transform, right, step, flip, origin, size, region, tint });
+            let Movement { transform, step, .. } =
+                Movement::within(run.parent, from, to, run.alpha);
+            let right = transform.right();
+            self.add_plain(
+                simd,
+                &run,
+                PlainSprite { transform, right, step, flip, origin, size, region, tint },
+            );
         }
         self.end_run(&run);
     }
