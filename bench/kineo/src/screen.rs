@@ -35,9 +35,22 @@ impl Screen {
         Ok(bytes)
     }
 
-    pub fn pixel(&mut self, (x, y): (u64, u64)) -> Result<u32> {
+    fn offset_of(&mut self, (x, y): (u64, u64)) -> Result<u64> {
         let mut field = |offset| self.word(offset).map(|it| u64::from(u32::from_be_bytes(it)));
         let (header, row, colors) = (field(0)?, field(48)?, field(76)?);
-        Ok(u32::from_ne_bytes(self.word(header + colors * 12 + y * row + x * 4)?) & 0xff_ffff)
+        Ok(header + colors * 12 + y * row + x * 4)
+    }
+
+    pub fn pixel(&mut self, place: (u64, u64)) -> Result<u32> {
+        let offset = self.offset_of(place)?;
+        Ok(u32::from_ne_bytes(self.word(offset)?) & 0xff_ffff)
+    }
+
+    /// The bytes of a row's first pixels.
+    pub fn row(&mut self, y: u64, width: usize) -> Result<Vec<u8>> {
+        let (offset, mut bytes) = (self.offset_of((0, y))?, vec![0; width * 4]);
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.file.read_exact(&mut bytes)?;
+        Ok(bytes)
     }
 }

@@ -25,6 +25,8 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
     let scenes = json("--json --scale 0.05");
     for (name, cubes) in [
         ("moving", 5e3),
+        ("moving-120", 5e3),
+        ("packed", 5e3),
         ("hierarchy", 5.5e3),
         ("static", 5e3),
         ("big", 5e4),
@@ -36,6 +38,9 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
         assert!((0.07..0.13).contains(&share), "{name}: {share}");
     }
     assert_eq!(scenes["sprites"]["kineo_visible"], 5_000);
+    assert_eq!(scenes["packed-sprites"]["kineo_visible"], 5_000);
+    assert_eq!(scenes["packed"]["kineo_visible"], scenes["moving"]["kineo_visible"]);
+    assert!((100..1000).contains(&scenes["varied"]["kineo_visible"].as_u64().unwrap()));
     assert_eq!(scenes["ui"]["kineo_visible"], 500);
     // A fox has two parts.
     assert_eq!(scenes["crowd"]["kineo_visible"], 100);
@@ -43,7 +48,7 @@ fn every_scene_runs_with_about_a_tenth_of_its_cubes_in_view() {
 
 #[test]
 fn mixed_has_every_entity_in_view() {
-    assert_eq!(json("mixed --run --scale 0.03125")["visible"], 1024);
+    assert_eq!(json("mixed --run --scale 0.03125")["visible"], 2048);
 }
 
 #[test]

@@ -13,6 +13,9 @@
 //! - `icon`: the game's icon.
 //! - `derived`: a cache, for other crates, of what they work out from an asset or a Shared.
 
+// What several readers share is unused if all of those are left out.
+#![cfg_attr(not(feature = "default"), allow(unused))]
+
 pub mod animation;
 mod derived;
 mod fault;
@@ -32,7 +35,9 @@ pub use formats::bitmap_font::Bitmaps;
 pub use formats::font::FontFile;
 pub use formats::ktx::Blocks;
 pub use formats::shader::{ShaderFile, ShaderInputs};
-pub use formats::sound::{Encoded, Samples, SoundFile, SoundStream};
+pub use formats::sound::SoundFile;
+#[cfg(feature = "sound")]
+pub use formats::sound::{Encoded, Samples, SoundStream};
 pub use formats::unsupported::Foreign;
 pub use library::decode::Format;
 pub use library::mesh_table::MeshTable;

@@ -1,19 +1,17 @@
 //! What the host sees of sound: it tells each Scene's, and chooses where the mix goes.
 
 use kineo_assets::Library;
+use kineo_assets::formats::readers::Reader;
 use kineo_core::{Play, Scene, Speaker, Warnings};
 use kira::backend::Renderer;
 
-use crate::backend;
 use crate::device::Device;
 use crate::panning::{Listener, is_paused};
 use crate::source::Pace;
 use crate::speaker_scan::SpeakerScan;
 use crate::validation::Checker;
 use crate::voice_pool::VoicePool;
-
-/// Samples a second of an off-line mix.
-pub const MIX_RATE: u32 = 48_000;
+use crate::{MIX_RATE, backend};
 
 enum Output {
     Device(Device),
@@ -31,6 +29,9 @@ impl Audio {
     /// Sound for the system's default device. That is opened in the background, so this does not
     /// wait; if there is none, a later call warns.
     pub fn on_device() -> Audio {
+        if Reader::Sound.is_missing() {
+            return Audio::default();
+        }
         let (voices, renderer) = VoicePool::new(MIX_RATE, Pace::Live);
         Audio { open: Some((voices, Output::Device(Device::start(renderer)))), ..Audio::default() }
     }

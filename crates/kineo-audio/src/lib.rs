@@ -16,21 +16,38 @@
 //!
 //! kira's own sounds are not used: they stream against the clock, so no two mixes would be alike.
 
+#[cfg_attr(not(feature = "sound"), path = "absent.rs")]
 mod audio;
+#[cfg(feature = "sound")]
 mod backend;
+#[cfg(feature = "sound")]
 mod device;
+#[cfg(feature = "sound")]
 mod effects;
+#[cfg(feature = "sound")]
 mod fade;
+#[cfg(feature = "sound")]
 mod limiter;
+#[cfg(feature = "sound")]
 mod panning;
+#[cfg(feature = "sound")]
 mod ramp;
+#[cfg(feature = "sound")]
 mod source;
+#[cfg(feature = "sound")]
 mod speaker_scan;
+#[cfg(feature = "sound")]
 mod validation;
+#[cfg(feature = "sound")]
 mod voice;
+#[cfg(feature = "sound")]
 mod voice_pool;
 mod wav;
 
-pub use audio::{Audio, MIX_RATE};
+pub use audio::Audio;
+#[cfg(feature = "sound")]
 pub use voice_pool::VOICES;
 pub use wav::wav;
+
+/// Samples a second of an off-line mix.
+pub const MIX_RATE: u32 = 48_000;

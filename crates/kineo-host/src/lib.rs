@@ -47,6 +47,6 @@ pub use platform::run;
 pub use platform::{play, with_main_stack};
 pub use run::exit_code;
 pub use run::flags::Flags;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "3d", not(target_family = "wasm")))]
 pub use run::{flags::light as light_file, results::bake};
 pub use simulation::program::{Build, Entry};

@@ -176,12 +176,14 @@ impl Passes {
         window: &TextureView,
     ) {
         let (gpu, Picture { frame, canvas, library, .. }) = (context.gpu, picture);
-        self.meshes.pipelines.sweep();
-        let has_prepass = |view: &CameraView| has_prepass(&self.effects, frame, view);
-        self.meshes.prepare(context, frame, library, samples, has_prepass);
-        self.sky.prepare(context, &frame.look);
+        if cfg!(feature = "3d") {
+            self.meshes.pipelines.sweep();
+            let has_prepass = |view: &CameraView| has_prepass(&self.effects, frame, view);
+            self.meshes.prepare(context, frame, library, samples, has_prepass);
+            self.sky.prepare(context, &frame.look);
+            self.shadows.draw_local(context, frame, &self.meshes);
+        }
         self.sprites.prepare(context, frame, library);
-        self.shadows.draw_local(context, frame, &self.meshes);
 
         let cameras = draw_order(gpu, frame, context.warnings);
         self.fit_targets(frame, &cameras, samples);
@@ -259,10 +261,19 @@ impl Passes {
     ) -> Option<TextureView> {
         let (gpu, meshes, targets) = (context.gpu, &self.meshes, self.targets[index].as_ref()?);
         let (needs, culler) = (self.effects.needs(frame, view), self.cullers.get_mut(index));
+        let has_sky = !matches!(frame.look.backdrop, Backdrop::None) && !view.camera.is_overlay();
+        if cfg!(not(feature = "3d")) {
+            if view.sees_3d() || has_sky {
+                context.warnings.warn("3d-off", 0, || {
+                    "the game is built without 3D, so that is not drawn; turn on kineo's feature `3d`"
+                        .into()
+                });
+            }
+            return None;
+        }
         if has_prepass(&self.effects, frame, view) {
             prepass::draw(context, frame, view, targets, meshes);
         }
-        let has_sky = !matches!(frame.look.backdrop, Backdrop::None) && !view.camera.is_overlay();
         if !view.sees_3d() && !needs.color && !has_sky {
             if let Some(culler) = culler {
                 *culler = None;

@@ -29,6 +29,7 @@ pages! {
     graph "docs/graph.md"
     indoor_light "docs/indoor-light.md"
     input "docs/input.md"
+    instances "docs/instances.md"
     interaction "docs/interaction.md"
     #[cfg(feature = "nav")]
     ldtk "docs/ldtk.md"

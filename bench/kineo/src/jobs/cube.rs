@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::bench::Bench;
-use crate::programs::{build, output, output_folder};
+use crate::programs::{build, output, output_folder, repository};
 use crate::report::{Report, figure, percent, verdict};
 use crate::screen::{Process, Screen};
 use crate::timing::Result;
 
 const MOST_MIB: f64 = 20.0;
+const MOST_SHIPPED_MIB: f64 = 10.0;
 /// The most time that kineo should take to its first frame, as a share of Bevy's.
 const START_AIM: f64 = 0.5;
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -41,8 +42,21 @@ fn start_ms(game: &Path) -> Result<[f64; 2]> {
     Err(format!("{} showed no cube; run it to see why", game.display()).into())
 }
 
+fn mib(file: &Path) -> Result<f64> {
+    Ok(file.metadata()?.len() as f64 / f64::from(1 << 20))
+}
+
+/// The size of the program that `kineo ship` makes, which has to show its cube too.
+fn shipped_mib() -> Result<f64> {
+    let mut ship = Command::new(build("../crates/kineo-cli", "kineo", None)?);
+    let places = output(ship.arg("ship").current_dir(repository().join("bench/cube")))?;
+    let places = String::from_utf8(places)?;
+    let game = Path::new(places.lines().next().unwrap_or_default()).join("cube");
+    start_ms(&game).and_then(|_| mib(&game))
+}
+
 pub fn run(bench: &mut Bench) -> Result<Report> {
-    let mut games = vec![build("kineo", "cube", None)?];
+    let mut games = vec![build("cube", "cube", None)?];
     if let Some(target) = &bench.bevy_target {
         games.push(build("bevy", "cube", Some(target))?);
     }
@@ -51,7 +65,7 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
     for (game, engine) in games.iter_mut().zip(["kineo", "bevy"]) {
         let stripped = output_folder()?.join(format!("cube-{engine}"));
         output(Command::new("strip").arg("-o").arg(&stripped).arg(&game))?;
-        figures.push([stripped.metadata()?.len() as f64 / f64::from(1 << 20), f64::MAX, f64::MAX]);
+        figures.push([mib(&stripped)?, f64::MAX, f64::MAX]);
         *game = stripped;
     }
     for _ in 0..bench.flags.runs {
@@ -77,5 +91,10 @@ pub fn run(bench: &mut Bench) -> Result<Report> {
         let cells = vec![what.into(), figure(ours), figure(theirs), percent(share), aim];
         report.add(key, json!({ "kineo": ours, "bevy": theirs }), cells);
     }
+    let ours = shipped_mib()?;
+    let aim = verdict(&format!("{MOST_SHIPPED_MIB} MiB"), ours < MOST_SHIPPED_MIB);
+    let what = "Size from `kineo ship`, MiB".into();
+    let cells = vec![what, figure(ours), figure(None), figure(None), aim];
+    report.add("shipped_mib", json!({ "kineo": ours }), cells);
     Ok(report)
 }

@@ -14,6 +14,7 @@ mod reload;
 mod rewind;
 mod spikes;
 mod tenth;
+mod window;
 
 use clap::ValueEnum;
 
@@ -32,6 +33,8 @@ pub enum Job {
     Tenth,
     /// Job: whole frames on the real device, with pictures; by default of moving, static, sprites and varied
     Gpu,
+    /// Job: sprites in a window, beside macroquad
+    Window,
     /// Job: the most entities that a game with a little of everything keeps at 60 frames a second
     Mixed,
     /// Job: a frame of a list of 100,000 rows as it scrolls, beside one of 100
@@ -52,7 +55,7 @@ pub enum Job {
     Reload,
     /// Every job above
     All,
-    /// Job: the one-cube game's release build from nothing
+    /// Job: the release builds from nothing of the one-cube game, and of a 2D one
     ColdBuild,
 }
 
@@ -63,6 +66,7 @@ impl Job {
             Job::Floor => floor::run,
             Job::Tenth => tenth::run,
             Job::Gpu => gpu::run,
+            Job::Window => window::run,
             Job::Mixed => mixed::run,
             Job::List => list::run,
             Job::Cube => cube::run,

@@ -3,8 +3,7 @@
 
 use std::io::Cursor;
 
-use image::codecs::{bmp::BmpDecoder, tga::TgaDecoder};
-use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::WebPDecoder};
+use image::codecs::png::PngDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, Limits};
 use kineo_core::AssetErrorKind;
@@ -12,7 +11,7 @@ use kineo_core::asset::limit::MAX_BYTES;
 
 use crate::fault::{Fault, Result};
 use crate::formats::ktx;
-use crate::formats::readers::{self, Reader};
+use crate::formats::readers::{Reader, built};
 use crate::formats::unsupported::Foreign;
 use crate::texture::mipmap::with_mipmaps;
 use crate::texture::{Encoding, Texture};
@@ -47,7 +46,7 @@ impl<'a> Picture<'a> {
         let orientation = Orientation::NoTransforms;
         if ktx::has_signature(bytes) {
             if Reader::Ktx.is_missing() {
-                return Err(readers::missing());
+                return Err(Reader::Ktx.refusal());
             }
             let decoder = Decoder::Ktx(ktx::File::open(bytes)?);
             return Picture { decoder, format: "KTX2", orientation, is_animated: false }
@@ -64,22 +63,30 @@ impl<'a> Picture<'a> {
                 limits.max_alloc = Some(3 * bytes.len() as u64 + MOST_PNG_EXTRAS);
                 let decoder = PngDecoder::with_limits(reader, limits);
                 is_animated = decoder.as_ref().is_ok_and(|it| it.is_apng().unwrap_or(false));
-                ("PNG", 8 * 1032, decoder.map(boxed))
+                ("PNG", 8 * 1032_u64, decoder.map(boxed))
             }
             _ if !is_photo(bytes) => return Err(unknown_format(bytes)),
-            _ if Reader::Photo.is_missing() => return Err(readers::missing()),
+            _ if Reader::Photo.is_missing() => return Err(Reader::Photo.refusal()),
             [0xff, 0xd8, ..] if !jpeg_ends(bytes) => {
                 return Err(Fault::malformed("the JPEG image is cut short"));
             }
-            [0xff, 0xd8, ..] => ("JPEG", 1024, JpegDecoder::new(reader).map(boxed)),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                let decoder = WebPDecoder::new(reader);
-                is_animated = decoder.as_ref().is_ok_and(WebPDecoder::has_animation);
+            [0xff, 0xd8, ..] => built!("jpeg", {
+                ("JPEG", 1024, image::codecs::jpeg::JpegDecoder::new(reader).map(boxed))
+            }),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => built!("webp", {
+                let decoder = image::codecs::webp::WebPDecoder::new(reader);
+                is_animated = decoder.as_ref().is_ok_and(|it| it.has_animation());
                 ("WebP", u64::MAX, decoder.map(boxed))
-            }
-            [b'B', b'M', ..] => ("BMP", 8192, BmpDecoder::new(reader).map(boxed)),
-            [b'#', b'?', ..] => ("HDR", 2048, HdrDecoder::new_nonstrict(reader).map(boxed)),
-            _ => ("TGA", 64, TgaDecoder::new(reader).map(boxed)),
+            }),
+            [b'B', b'M', ..] => built!("bmp", {
+                ("BMP", 8192, image::codecs::bmp::BmpDecoder::new(reader).map(boxed))
+            }),
+            [b'#', b'?', ..] => built!("hdr", {
+                ("HDR", 2048, image::codecs::hdr::HdrDecoder::new_nonstrict(reader).map(boxed))
+            }),
+            _ => built!("tga", {
+                ("TGA", 64, image::codecs::tga::TgaDecoder::new(reader).map(boxed))
+            }),
         };
         let decoder = decoder.map_err(|error| broken(format, &error))?;
         let (width, height) = decoder.dimensions();
@@ -149,7 +156,7 @@ impl<'a> Picture<'a> {
         let size = self.size();
         let mut decoded = match self.decoder {
             Decoder::Plain(decoder) => DynamicImage::from_decoder(decoder),
-            Decoder::Ktx(_) if Reader::Ktx.is_missing() => return Err(readers::missing()),
+            Decoder::Ktx(_) if Reader::Ktx.is_missing() => return Err(Reader::Ktx.refusal()),
             Decoder::Ktx(file) => return file.decode(name, encoding),
         };
         decoded.iter_mut().for_each(|pixels| pixels.apply_orientation(self.orientation));

@@ -7,7 +7,7 @@
 //! to the limits in `kineo_core::asset::limit`. Add its extensions to `Format` in
 //! `library::decode`, call it from there, and take it out of `unsupported`. Another image or sound
 //! encoding goes in `image_file` or `sound`, and a 3D format in `model`.
-//! A large one is also listed in `readers`.
+//! A large one is also listed in `readers`, and gets a feature.
 
 pub(crate) mod aseprite;
 pub mod baked_light;
@@ -15,6 +15,7 @@ pub(crate) mod bitmap_font;
 mod fbx;
 pub(crate) mod fluent;
 pub(crate) mod font;
+#[cfg(feature = "gltf")]
 mod gltf;
 pub(crate) mod image_file;
 pub(crate) mod json;
@@ -27,6 +28,7 @@ mod obj;
 pub mod readers;
 pub(crate) mod scene_file;
 pub(crate) mod shader;
+#[cfg_attr(not(feature = "sound"), path = "sound/absent.rs")]
 pub(crate) mod sound;
 pub mod text;
 pub(crate) mod tiled;

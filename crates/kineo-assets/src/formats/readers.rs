@@ -1,4 +1,5 @@
-//! The large readers, which a web build leaves out if none of the game's files needs them.
+//! The large readers. A build leaves one out if its feature is off, or if the game is shipped with no
+//! file that needs it.
 
 use crate::Format;
 use crate::fault::Fault;
@@ -28,15 +29,15 @@ pub enum Reader {
     Shader = 8,
     /// Tiled's maps and tilesets.
     Tiled = 16,
-    /// Ogg Vorbis and MP3.
-    LossySound = 32,
+    /// Ogg Vorbis.
+    Vorbis = 32,
     /// The painter of glyphs in COLR version 1.
     ColorFont = 64,
     /// What makes the levels of detail of a model, or of a mesh that the game makes.
     Simplifier = 128,
     /// Aseprite's files and sheets.
     Aseprite = 256,
-    /// LDtk's projects and Tiled's worlds.
+    /// Tiled's worlds.
     World = 512,
     /// Ogg Opus.
     Opus = 1024,
@@ -50,21 +51,67 @@ pub enum Reader {
     Obj = 16384,
     /// KTX2 and Basis Universal.
     Ktx = 32768,
+    /// MP3.
+    Mp3 = 1 << 16,
+    /// LDtk's projects.
+    Ldtk = 1 << 17,
+    /// WAV and FLAC, and what all sound files share.
+    Sound = 1 << 18,
 }
 
 impl Reader {
+    /// The feature of `kineo` that it needs, if that is off.
+    const fn lacks(self) -> Option<&'static str> {
+        macro_rules! unless {
+            ($feature:literal) => {
+                if cfg!(feature = $feature) { None } else { Some($feature) }
+            };
+        }
+        match self {
+            Reader::Model => unless!("gltf"),
+            Reader::Fbx => unless!("fbx"),
+            Reader::Obj => unless!("obj"),
+            Reader::Ktx => unless!("ktx2"),
+            Reader::Sound => unless!("sound"),
+            Reader::Vorbis => unless!("vorbis"),
+            Reader::Opus => unless!("opus"),
+            Reader::Mp3 => unless!("mp3"),
+            Reader::Aseprite => unless!("aseprite"),
+            Reader::Tiled | Reader::World => unless!("tiled"),
+            Reader::Ldtk => unless!("ldtk"),
+            _ => None,
+        }
+    }
+
     /// Test this right before each call of the reader, so that the linker can drop it.
     #[inline(always)]
     pub fn is_missing(self) -> bool {
-        BUILT & self as u32 == 0
+        BUILT & self as u32 == 0 || self.lacks().is_some()
+    }
+
+    /// For a file that needs it while it is missing.
+    pub(crate) fn refusal(self) -> Fault {
+        let unshipped = "this build cannot read its format, as the game was shipped with no such \
+                         file; put one among the game's assets, and ship it again";
+        self.lacks().map_or_else(|| Fault::unsupported(unshipped), feature_off)
     }
 }
 
-pub(crate) fn missing() -> Fault {
-    Fault::unsupported(
-        "this build cannot read its format, as the game was shipped with no such file; put one \
-         among the game's assets, and ship it again",
-    )
+/// The value of a block that names a feature's library. With the feature off, it returns the fault.
+macro_rules! built {
+    ($feature:literal, $block:block) => {
+        cfg_select! {
+            feature = $feature => { $block }
+            _ => { return Err($crate::formats::readers::feature_off($feature)) }
+        }
+    };
+}
+pub(crate) use built;
+
+pub(crate) fn feature_off(feature: &str) -> Fault {
+    Fault::unsupported(format!(
+        "the game is built without its format; turn on kineo's feature `{feature}`"
+    ))
 }
 
 /// The bits of the readers that a file of this name and these contents may need.
@@ -73,14 +120,16 @@ pub fn needed_by(name: &str, bytes: &[u8]) -> u32 {
         Format::Model => {
             super::model::reader_of(name) as u32 | Reader::Photo as u32 | Reader::Simplifier as u32
         }
-        Format::Sound if !is_plain_sound(bytes) => super::sound::readers_of(bytes),
+        Format::Sound if is_plain_sound(bytes) => Reader::Sound as u32,
+        #[cfg(feature = "sound")]
+        Format::Sound => Reader::Sound as u32 | super::sound::readers_of(bytes),
         Format::Font if bytes.windows(4).any(|tag| tag == b"COLR") => Reader::ColorFont as u32,
         Format::Font if super::bitmap_font::is_bmfont(name) => Reader::BitmapFont as u32,
         Format::Data if kineo_core::text::fluent::is_fluent(name) => Reader::Fluent as u32,
         Format::Shader => Reader::Shader as u32,
         Format::TiledMap | Format::Tileset => Reader::Tiled as u32,
         Format::TiledWorld => Reader::Tiled as u32 | Reader::World as u32,
-        Format::Ldtk => Reader::World as u32,
+        Format::Ldtk => Reader::Ldtk as u32,
         Format::Aseprite => Reader::Aseprite as u32,
         Format::Scene => Reader::Scene as u32,
         _ if Format::may_be_scene(name) && is_sheet(bytes) => Reader::Aseprite as u32,
@@ -112,34 +161,38 @@ mod tests {
 
     #[test]
     fn a_file_needs_the_readers_of_its_name_and_of_its_contents() {
+        use Reader::*;
         let png = b"\x89PNG\r\n";
-        for (name, bytes, bits) in [
-            ("hero.png", &png[..], 0),
-            ("step.wav", b"RIFF....WAVEfmt ....\x01\0", 0),
-            ("step.wav", b"RIFF....WAVEfmt ....\x55\0", 32),
-            ("tune.flac", b"fLaC", 0),
-            ("tune.flac", b"OggS", 32),
-            ("voice.opus", b"OggS....OpusHead", 1024),
-            ("both.ogg", b"OggS....OpusHead....\x01vorbis", 1056),
-            ("plain.ttf", b"....cmap", 0),
-            ("emoji.ttf", b"....COLR", 64),
-            ("hero.png", b"\xff\xd8\xff", 2),
-            ("sheet.dat", b"RIFF....WEBP", 2),
-            ("sky.hdr", b"#?RADIANCE", 2),
-            ("Ship.GLB", b"glTF", 131),
-            ("ship.glb", b"glTF....KHR_texture_basisu", 32899),
-            ("wall.ktx2", b"\xabKTX 20\xbb", 32768),
-            ("ship.fbx", b"", 8322),
-            ("ship.obj", b"", 16514),
-            ("town.scene", b"{}", 4),
-            ("lava.wgsl", b"", 8),
-            ("cave.tmx", b"<map>", 16),
-            ("land.world", b"{}", 528),
-            ("land.ldtk", b"{}", 512),
-            ("hero.ase", b"", 256),
-            ("hero.json", br#"{"frames": ["spriteSourceSize", "duration"], "meta": 0}"#, 256),
-            ("either.json", b"{}", 20),
+        let sheet = br#"{"frames": ["spriteSourceSize", "duration"], "meta": 0}"#;
+        for (name, bytes, readers) in [
+            ("hero.png", &png[..], &[][..]),
+            ("step.wav", b"RIFF....WAVEfmt ....\x01\0", &[Sound]),
+            ("step.wav", b"RIFF....WAVEfmt ....\x55\0", &[Sound, Mp3]),
+            ("tune.flac", b"fLaC", &[Sound]),
+            ("tune.flac", b"OggS....\x7fFLAC", &[Sound, Vorbis]),
+            ("tagged.ogg", b"ID3....OggS....\x01vorbis", &[Sound, Vorbis, Mp3]),
+            ("voice.opus", b"OggS....OpusHead", &[Sound, Opus]),
+            ("both.ogg", b"OggS....OpusHead....\x01vorbis", &[Sound, Opus, Vorbis]),
+            ("plain.ttf", b"....cmap", &[]),
+            ("emoji.ttf", b"....COLR", &[ColorFont]),
+            ("hero.png", b"\xff\xd8\xff", &[Photo]),
+            ("sheet.dat", b"RIFF....WEBP", &[Photo]),
+            ("sky.hdr", b"#?RADIANCE", &[Photo]),
+            ("Ship.GLB", b"glTF", &[Model, Photo, Simplifier]),
+            ("ship.glb", b"glTF....KHR_texture_basisu", &[Model, Photo, Simplifier, Ktx]),
+            ("wall.ktx2", b"\xabKTX 20\xbb", &[Ktx]),
+            ("ship.fbx", b"", &[Fbx, Photo, Simplifier]),
+            ("ship.obj", b"", &[Obj, Photo, Simplifier]),
+            ("town.scene", b"{}", &[Scene]),
+            ("lava.wgsl", b"", &[Shader]),
+            ("cave.tmx", b"<map>", &[Tiled]),
+            ("land.world", b"{}", &[Tiled, World]),
+            ("land.ldtk", b"{}", &[Ldtk]),
+            ("hero.ase", b"", &[Aseprite]),
+            ("hero.json", sheet, &[Aseprite]),
+            ("either.json", b"{}", &[Scene, Tiled]),
         ] {
+            let bits: u32 = readers.iter().map(|it| *it as u32).sum();
             assert_eq!(needed_by(name, bytes), bits, "{name}");
         }
     }

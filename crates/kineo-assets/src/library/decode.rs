@@ -3,22 +3,19 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use foldhash::HashMap;
+use kineo_core::Image;
 use kineo_core::asset::manifest::{Contents, Entry, image_info};
 use kineo_core::asset::{is_aseprite, split_layer};
-use kineo_core::audio::sound::sound_info;
 use kineo_core::game::command::Origin;
-use kineo_core::{Image, Sound};
 
 use crate::fault::{Fault, Flaws, Result};
 use crate::formats::font::FontFile;
 use crate::formats::image_file::Picture;
-use crate::formats::readers::{Reader, missing};
+use crate::formats::readers::{Reader, built};
 use crate::formats::shader::ShaderFile;
 use crate::formats::sound::SoundFile;
 use crate::formats::unsupported::Foreign;
-use crate::formats::{
-    aseprite, font, ldtk, map_files, model, scene_file, shader, sound, text, tiled,
-};
+use crate::formats::{aseprite, font, ldtk, map_files, model, scene_file, shader, text, tiled};
 use crate::formats::{baked_light, bitmap_font, fluent, lut};
 use crate::library::suggest;
 use crate::mesh::MeshAsset;
@@ -177,7 +174,7 @@ impl Decoder {
         };
         let shader = |text: &str| {
             if Reader::Shader.is_missing() {
-                return Err(missing());
+                return Err(Reader::Shader.refusal());
             }
             Ok(decoded(Content::Shader(Arc::new(shader::check(name, text)?)), Entry::Shader))
         };
@@ -223,7 +220,7 @@ impl Decoder {
             }
             Format::Font if bitmap_font::is_bmfont(name) => {
                 if Reader::BitmapFont.is_missing() {
-                    return Err(missing());
+                    return Err(Reader::BitmapFont.refusal());
                 }
                 decoded(Content::Font(Arc::new(bitmap_font::load(self, name, &path)?)), Entry::Font)
             }
@@ -239,21 +236,23 @@ impl Decoder {
                 let probes = baked_light::decode(&self.source.read(&path)?)?;
                 decoded(Content::Light(Arc::new(probes)), Entry::BakedLight)
             }
-            Format::Sound => {
-                let (file, flaws) = sound::decode(self.source.read(&path)?)?;
+            Format::Sound if Reader::Sound.is_missing() => return Err(Reader::Sound.refusal()),
+            Format::Sound => built!("sound", {
+                use kineo_core::{Sound, audio::sound::sound_info};
+                let (file, flaws) = crate::formats::sound::decode(self.source.read(&path)?)?;
                 let duration = (file.length as f64 / f64::from(file.rate)) as f32;
                 let entry = Entry::Sound(sound_info(Sound::named(name), duration));
                 Decoded { flaws, ..decoded(Content::Sound(Arc::new(file)), entry) }
-            }
+            }),
             Format::TiledMap | Format::Tileset if Reader::Tiled.is_missing() => {
-                return Err(missing());
+                return Err(Reader::Tiled.refusal());
             }
-            Format::Scene if Reader::Scene.is_missing() => return Err(missing()),
-            Format::Aseprite if Reader::Aseprite.is_missing() => return Err(missing()),
-            Format::TiledWorld if Reader::Tiled.is_missing() => return Err(missing()),
-            Format::TiledWorld | Format::Ldtk if Reader::World.is_missing() => {
-                return Err(missing());
+            Format::Scene if Reader::Scene.is_missing() => return Err(Reader::Scene.refusal()),
+            Format::Aseprite if Reader::Aseprite.is_missing() => {
+                return Err(Reader::Aseprite.refusal());
             }
+            Format::TiledWorld if Reader::World.is_missing() => return Err(Reader::World.refusal()),
+            Format::Ldtk if Reader::Ldtk.is_missing() => return Err(Reader::Ldtk.refusal()),
             Format::Aseprite => aseprite::load(self, name)?,
             Format::Ldtk => ldtk::load(self, &path)?,
             Format::TiledWorld => tiled::world(self, &path)?,
@@ -326,7 +325,10 @@ impl Decoder {
             return Ok((texture, slot.1));
         }
         let (bytes, sum) = self.source.read_with_sum(path)?;
-        if is_aseprite(path) && !Reader::Aseprite.is_missing() {
+        if is_aseprite(path) {
+            if Reader::Aseprite.is_missing() {
+                return Err(Reader::Aseprite.refusal());
+            }
             let texture = Arc::new(aseprite::first_frame(&bytes, path, encoding)?);
             *slot = (Arc::downgrade(&texture), ImageFile { sum, ..ImageFile::default() });
             return Ok((texture, slot.1));

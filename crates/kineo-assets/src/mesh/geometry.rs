@@ -116,7 +116,10 @@ impl Geometry {
             surface,
             variants: Vec::new(),
         };
-        Primitive { levels: crate::mesh::lod::generate(&whole), ..whole }
+        cfg_select! {
+            feature = "3d" => { Primitive { levels: crate::mesh::lod::generate(&whole), ..whole } }
+            _ => { whole }
+        }
     }
 
     fn joint_bounds(&self) -> Vec<(u32, Bounds)> {

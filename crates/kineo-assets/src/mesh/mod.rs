@@ -13,6 +13,7 @@ pub(crate) mod builtin;
 pub(crate) mod geometry;
 pub(crate) mod info;
 pub(crate) mod lanes;
+#[cfg(feature = "3d")]
 pub(crate) mod lod;
 pub(crate) mod pose_bounds;
 pub(crate) mod procedural;

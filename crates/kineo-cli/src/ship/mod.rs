@@ -1,7 +1,7 @@
 //! `kineo ship`: puts a release build and its assets in a folder and a zip.
 //!
-//! `target` builds the game, `contents` chooses its own files, and `notices` gathers the licences.
-//! `web`, `trim`, `order` and `windows` add what those platforms need, and `package` writes it all.
+//! `target` builds the game as `trim` says, `contents` chooses its own files, and `notices` gathers the
+//! licences. `web`, `order` and `windows` add what those platforms need, and `package` writes it all.
 
 mod contents;
 mod notices;
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// The platform to build for
     #[arg(long, value_enum, default_value = "native")]
     target: Target,
-    /// The cargo profile to build with [default: release; for the web, one that is also small]
+    /// The cargo profile to build with [default: one that is fast and small, with only the readers that the game's files need]
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
     /// The executable to ship, in a package that has several
@@ -87,11 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let Own { mut files, icon, left_out } = Own::of(&game, target)?;
     let profile = arguments.profile.as_deref().unwrap_or(target.default_profile());
     let mut packages = all_packages(&target.tuple()?)?;
-    let trim = if profile == trim::PROFILE {
-        Trim::of(&game, &files, &packages)?
-    } else {
-        Trim::default()
-    };
+    let trim = Trim::of(&game, profile, &files, &packages)?;
     let built = target.build(&game, profile, trim).map_err(|cause| {
         // The compiler's errors have been passed on already.
         if cause.starts_with("error") || cause.is_empty() {

@@ -44,7 +44,7 @@ impl Target {
     }
 
     pub fn default_profile(self) -> &'static str {
-        if self == Target::Web { trim::PROFILE } else { "release" }
+        if self == Target::Web { trim::WEB_PROFILE } else { trim::DESKTOP_PROFILE }
     }
 
     fn rustflags(self) -> Vec<String> {

@@ -1,25 +1,29 @@
-//! Makes a game's WebAssembly small, since a player waits for each byte.
+//! Makes a shipped game small: the profile that it is built with, and the readers that it gets.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
+use kineo_assets::Source;
 use kineo_assets::formats::readers::{self, Reader};
 
+use super::ASSETS_ZIP;
 use super::package::Files;
 use crate::cargo::{Game, Package};
 
-pub const PROFILE: &str = "web-release";
+pub const WEB_PROFILE: &str = "web-release";
+pub const DESKTOP_PROFILE: &str = "ship-release";
 
 /// Crates that go through every Node or body in every step. They and the game are optimised for speed.
 const HOT: [&str; 7] =
     ["kineo-stage", "kineo-nav", "kineo-physics", "parry2d", "parry3d", "rapier2d", "rapier3d"];
 
-/// Those that also work in every frame. All the rest is as small as it can be.
+/// Those that also work in every frame. On the web, where a player waits for each byte, they are
+/// optimised for size too, though less than the rest.
 const WARM: [&str; 7] =
     ["kineo-audio", "kineo-collide", "kineo-core", "kineo-render", "kineo-ui", "kira", "taffy"];
 
-/// Cargo's flags and variables for [`PROFILE`].
+/// Cargo's flags and variables for one of the two profiles.
 #[derive(Default)]
 pub struct Trim {
     pub flags: Vec<String>,
@@ -27,24 +31,42 @@ pub struct Trim {
 }
 
 impl Trim {
-    pub fn of(game: &Game, files: &Files, packages: &[Package]) -> Result<Trim, String> {
+    /// Any other profile is left as the game's Cargo.toml has it, with every reader.
+    pub fn of(
+        game: &Game,
+        profile: &str,
+        files: &Files,
+        packages: &[Package],
+    ) -> Result<Trim, String> {
+        let (warm, rest) = match profile {
+            WEB_PROFILE => ("'s'", "opt-level='z'"),
+            DESKTOP_PROFILE => ("3", "opt-level='s'"),
+            _ => return Ok(Trim::default()),
+        };
         let level = |package: &Package| match package.name.as_str() {
             name if name == game.package.name || HOT.contains(&name) => Some("3"),
-            name => WARM.contains(&name).then_some("'s'"),
+            name => WARM.contains(&name).then_some(warm),
         };
         let own = packages.iter().filter_map(|it| {
             Some(format!("package.'{}@{}'.opt-level={}", it.name, it.version, level(it)?))
         });
-        let all = ["inherits='release'", "lto='fat'", "codegen-units=1", "opt-level='z'"];
+        let all = ["inherits='release'", "lto='fat'", "codegen-units=1", rest];
         let flags = all
             .map(String::from)
             .into_iter()
             .chain(own)
-            .map(|it| format!("--config=profile.{PROFILE}.{it}"));
+            .map(|it| format!("--config=profile.{profile}.{it}"));
 
         let mut needed = 0;
         for (name, content) in files.iter().filter(|file| file.0.starts_with("assets/")) {
             needed |= readers::needed_by(name, &content.read()?);
+        }
+        if files.contains_key(ASSETS_ZIP) {
+            let zip = Source::open(&game.package.folder().join(ASSETS_ZIP))?;
+            for name in zip.names() {
+                let bytes = zip.file(&name).map_err(|it| format!("{ASSETS_ZIP}: {name}: {it}"))?;
+                needed |= readers::needed_by(&name, &bytes);
+            }
         }
         // `Asset::shader` and `Asset::mesh` take theirs from the game's code, or from an add-on's.
         let mut users = with_dependencies(&game.package, packages);

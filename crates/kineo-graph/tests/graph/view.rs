@@ -319,3 +319,24 @@ fn nodes_that_start_and_stop_moving_leave_the_large_shareds_as_they_are() {
     );
     assert_eq!(shown(&graph).len(), cubes.len());
 }
+
+#[test]
+fn a_crowd_that_stops_is_filed_as_static_a_part_at_a_time_and_is_shown_throughout() {
+    let mut graph = Graph::new(1);
+    let cube = Entity::default().with(MeshBehaviour::default());
+    let cubes = Vec::from_iter((0..5000).map(|_| spawn(&mut graph, cube.clone(), "")));
+    step(&mut graph);
+    graph.nodes();
+    cubes.iter().for_each(|cube| graph.set_pos(*cube, Vec3::X).unwrap());
+    let mut listed = Vec::new();
+    while listed.last() != Some(&0) {
+        step(&mut graph);
+        let nodes = graph.nodes();
+        listed.push(nodes.iter().filter(|node| matches!(node, Node::Draw(_))).count());
+        let all = leaves(&nodes, Pose::IDENTITY);
+        let is_moved = |it: &(Node, Pose)| matches!(&it.0, Node::Draw(draw) if draw.pos == Vec3::X);
+        assert!(all.len() == 5000 && all.iter().all(is_moved) && listed.len() < 500);
+    }
+    listed.dedup();
+    assert_eq!(listed, [5000, 3976, 2952, 1928, 904, 0]);
+}

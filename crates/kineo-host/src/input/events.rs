@@ -38,6 +38,7 @@ pub enum Event {
     /// The character that a key types without modifiers, in the player's layout.
     KeyName(Key, char),
     /// The brand of the pad in this slot.
+    #[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
     Brand(usize, PadBrand),
     /// The window's size in logical pixels.
     Size(Vec2),

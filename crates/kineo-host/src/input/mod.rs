@@ -6,6 +6,7 @@
 
 pub mod clipboard;
 pub mod events;
+#[cfg(any(feature = "gamepads", target_family = "wasm"))]
 pub mod pad_slots;
 pub mod pads;
 pub mod script;

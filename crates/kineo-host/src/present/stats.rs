@@ -56,6 +56,11 @@ impl Stats {
         self.render.draw_calls
     }
 
+    /// The commands that those took. Where the GPU can, draws of one look share a command.
+    pub fn draw_commands(&self) -> usize {
+        self.render.draw_calls.saturating_sub(self.render.merged_draws)
+    }
+
     /// The bytes sent to the GPU.
     pub fn uploaded_bytes(&self) -> u64 {
         self.render.uploaded
@@ -77,6 +82,7 @@ impl fmt::Display for Stats {
         writeln!(f, "Sprites and tiles in view: {}", self.sprites())?;
         writeln!(f, "shadow casters: {}", self.casters())?;
         writeln!(f, "draw calls: {}", self.draw_calls())?;
+        writeln!(f, "draw commands: {}", self.draw_commands())?;
         writeln!(f, "bytes uploaded: {}", self.uploaded_bytes())?;
         write!(f, "of them Shared: {}", self.shared_bytes())
     }

@@ -47,11 +47,11 @@ pub struct Flags {
     #[arg(long, value_name = "FILE.json")]
     pub dump_model: Option<PathBuf>,
     /// Bake the light of the last Scene's Shareds, Draws without an id, and Lights
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(all(feature = "3d", not(target_family = "wasm")))]
     #[arg(long, value_name = "FILE.light", conflicts_with = "explore", value_parser = PathBufValueParser::new().try_map(light))]
     pub bake: Option<PathBuf>,
     /// The distance between the light probes of --bake [default: about 1, by the size of the level]
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(all(feature = "3d", not(target_family = "wasm")))]
     #[arg(long, value_name = "UNITS", requires = "bake", value_parser = kineo_bake::parse_spacing)]
     pub bake_spacing: Option<f32>,
     /// The server for online play, such as ws://127.0.0.1:3536 [default: the game's]
@@ -85,7 +85,7 @@ fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
 }
 
 /// The name of a file for baked light.
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "3d", not(target_family = "wasm")))]
 pub fn light(path: PathBuf) -> Result<PathBuf, &'static str> {
     named_as(path, "light").ok_or("a game knows baked light by its name; end that with .light")
 }

@@ -46,7 +46,7 @@ pub fn check_outputs(host: &Host, flags: &Flags) -> Result<(), Error> {
         output::check(path, kind)?;
     }
     // It is an asset, which the run may well have read, and replaces only an earlier bake.
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(all(feature = "3d", not(target_family = "wasm")))]
     flags.bake.iter().try_for_each(|path| output::check(path, Kind::Light))?;
     Ok(())
 }
@@ -142,7 +142,7 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
         let size = flags.size.unwrap_or_else(|| host.present().settings(None).size);
         host.present().screenshot(1.0, size)?.save(path)?;
     }
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(all(feature = "3d", not(target_family = "wasm")))]
     if let Some(path) = &flags.bake {
         let simulation = &host.simulation;
         bake(&simulation.scene().nodes, &simulation.library, flags.bake_spacing, path)?;
@@ -155,7 +155,7 @@ fn write_results(host: &mut Host, flags: &Flags) -> Result<(), Error> {
 }
 
 /// Bakes the light of some Nodes to a file, and says what that holds.
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "3d", not(target_family = "wasm")))]
 pub fn bake(
     nodes: &[kineo_core::Node],
     library: &kineo_assets::Library,

@@ -308,7 +308,7 @@ impl<G: Game> Harness<G> {
     }
 
     /// Bakes the latest Scene's light to a `.light` file, as `--bake` does. It needs no GPU.
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(all(feature = "3d", not(target_family = "wasm")))]
     pub fn bake_light(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         crate::bake(&self.scene().nodes, &self.host.simulation.library, None, path.as_ref())
     }

@@ -170,6 +170,10 @@ pub struct Effects(Vec<Box<dyn Effect>>);
 impl Effects {
     /// The last that runs must draw to its output. The tone map always runs, and always does.
     pub fn new(gpu: &Gpu) -> Effects {
+        // The others work on what is drawn in 3D.
+        if cfg!(not(feature = "3d")) {
+            return Effects(vec![Box::new(tone_map::ToneMap::new(gpu))]);
+        }
         Effects(vec![
             Box::new(depth_of_field::DepthOfField::default()),
             Box::new(bloom::Bloom::default()),

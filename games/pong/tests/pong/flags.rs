@@ -349,3 +349,16 @@ fn exploring_a_sound_game_prints_no_script_and_writes_nothing() {
     assert!(ended.succeeds().is_empty() && folder.is_empty());
     folder.run("--explore 10 --record a.replay").fails(2, &["--record"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn stats_time_each_pass_on_the_gpu() {
+    let folder = Folder::new();
+    let game = kineo_probe::Desktop::run(&mut folder.command("--steps 120 --size 64x64 --stats"));
+    while !game.line().starts_with("pass on the GPU") {}
+    let rows = std::iter::repeat_with(|| game.line()).take_while(|line| !line.is_empty());
+    let most = |line: &str| line.split_whitespace().last().unwrap().parse::<f32>().unwrap();
+    let passes = Vec::from_iter(rows.map(|line| (line[..18].trim().to_owned(), most(&line))));
+    let (all, each) = passes.split_last().unwrap();
+    assert!(all.0 == "all" && all.1 > 0.0 && each.iter().any(|it| it.0 == "ui"), "{passes:?}");
+}

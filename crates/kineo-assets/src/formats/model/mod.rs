@@ -17,8 +17,8 @@ use kineo_core::asset::manifest::Entry;
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Clip, Mesh};
 
-use super::readers::{Reader, missing};
-use super::{fbx, gltf, obj};
+use super::readers::{Reader, built};
+use super::{fbx, obj};
 use crate::animation::retarget;
 use crate::fault::{Fault, Flaws, Result};
 use crate::library::decode::{Content, Decoded, Decoder, contents, extension};
@@ -43,7 +43,7 @@ pub(crate) fn load(
 ) -> Result<Decoded> {
     let own = read(decoder, name);
     if Reader::Model.is_missing() && Reader::Fbx.is_missing() && Reader::Obj.is_missing() {
-        return Err(own.err().unwrap_or_else(missing));
+        return Err(own.err().unwrap_or_else(|| reader_of(name).refusal()));
     }
     // All are tried before any fault counts, so that a browser asks for their files at once.
     let sources = Vec::from_iter(lenders.iter().map(|(file, _)| read(decoder, file)));
@@ -76,10 +76,12 @@ fn read(decoder: &Decoder, name: &str) -> Result<(MeshAsset, Flaws, Vec<u8>)> {
         Reader::Model | Reader::Obj if bytes.starts_with(fbx::MAGIC) => {
             Err(Fault::unsupported("it is in FBX format; give it the extension .fbx"))
         }
-        Reader::Model if !Reader::Model.is_missing() => gltf::load(decoder, &path, &bytes),
+        Reader::Model if !Reader::Model.is_missing() => {
+            built!("gltf", { super::gltf::load(decoder, &path, &bytes) })
+        }
         Reader::Fbx if !Reader::Fbx.is_missing() => fbx::load(decoder, &path, &bytes),
         Reader::Obj if !Reader::Obj.is_missing() => obj::load(decoder, &path, &bytes),
-        _ => Err(missing()),
+        reader => Err(reader.refusal()),
     }?;
     Ok((mesh, flaws, bytes))
 }

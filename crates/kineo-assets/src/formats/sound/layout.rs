@@ -10,12 +10,12 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
-use symphonia::default::formats::{FlacReader, OggReader};
+use symphonia::default::formats::FlacReader;
 
 use super::loops::Marks;
-use super::{foreign, mp3, ogg, opus, tags, wav};
+use super::{foreign, mp3, ogg, tags, wav};
 use crate::fault::{Fault, Result};
-use crate::formats::readers::{self, Reader};
+use crate::formats::readers::{Reader, built};
 
 /// How far into a file its sound may start, not counting tags.
 const MOST_JUNK: usize = 1 << 20;
@@ -89,17 +89,17 @@ impl Part {
         let options = Default::default();
         match self {
             Part::Wav(data) => Track::new(data.parameters(), data.packets(file)),
-            Part::Mp3(_) | Part::Ogg(_) if Reader::LossySound.is_missing() => {
-                Err(readers::missing())
-            }
+            Part::Mp3(_) if Reader::Mp3.is_missing() => Err(Reader::Mp3.refusal()),
             Part::Mp3(run) => Track::new(run.parameters(), run.packets(file)),
-            Part::Ogg(span) => {
+            Part::Ogg(_) if Reader::Vorbis.is_missing() => Err(Reader::Vorbis.refusal()),
+            Part::Ogg(span) => built!("vorbis", {
+                use symphonia::default::formats::OggReader;
                 let reader = OggReader::try_new(source(&file[span.clone()]), options);
                 // What an Ogg declares is the time of its end, and it need not start at 0.
                 Ok(Track { least_length: 0, ..Track::read(reader.map_err(fault)?)? })
-            }
-            Part::Opus(_) if Reader::Opus.is_missing() => Err(readers::missing()),
-            Part::Opus(span) => opus::open(&file[span.clone()]),
+            }),
+            Part::Opus(_) if Reader::Opus.is_missing() => Err(Reader::Opus.refusal()),
+            Part::Opus(span) => built!("opus", { super::opus::open(&file[span.clone()]) }),
             Part::Flac(span) => {
                 let reader = FlacReader::try_new(source(&file[span.clone()]), options);
                 Track::read(reader.map_err(fault)?)

@@ -11,6 +11,7 @@ mod layout;
 mod loops;
 mod mp3;
 mod ogg;
+#[cfg(feature = "opus")]
 mod opus;
 mod stream;
 mod tags;
@@ -53,13 +54,13 @@ pub enum Samples {
 /// The bits of the readers that a compressed sound may need.
 pub(crate) fn readers_of(bytes: &[u8]) -> u32 {
     let holds = |magic: &[u8]| bytes.windows(magic.len()).any(|it| it == magic);
-    match holds(opus::MAGIC) {
-        true if bytes.starts_with(b"OggS") && !ogg::CODECS.into_iter().any(holds) => {
-            Reader::Opus as u32
-        }
-        true => Reader::Opus as u32 | Reader::LossySound as u32,
-        false => Reader::LossySound as u32,
-    }
+    // An MP3 has no signature.
+    let needs = [
+        (Reader::Mp3, !bytes.starts_with(b"OggS")),
+        (Reader::Opus, holds(ogg::OPUS)),
+        (Reader::Vorbis, ogg::CODECS.into_iter().any(holds)),
+    ];
+    needs.into_iter().filter(|it| it.1).map(|it| it.0 as u32).sum()
 }
 
 /// Decodes a short sound. Of a long one it decodes the start, and only measures the rest.

@@ -7,14 +7,17 @@ use std::iter;
 use symphonia::core::checksum::Crc32;
 use symphonia::core::io::Monitor;
 
+use super::foreign;
 use super::layout::{Layout, Part, bytes_at};
-use super::{foreign, opus};
 use crate::fault::{Fault, Result};
 
 const MAGIC: &[u8] = b"OggS\0";
 
 /// What the first packets of the streams that symphonia reads begin with.
 pub const CODECS: [&[u8]; 2] = [b"\x01vorbis", b"\x7fFLAC"];
+
+/// What that of an Opus stream begins with.
+pub const OPUS: &[u8] = b"OpusHead";
 
 /// The bytes of a page before its table of segments.
 const HEADER: usize = 27;
@@ -114,7 +117,7 @@ pub fn layout(file: &[u8], mut at: usize) -> Result<Layout> {
             links.push(Link { start, end: at, foreign, is_opus: false, has_sound: false });
         }
         let link = links.last_mut().ok_or_else(|| Fault::malformed("it lacks its first page"))?;
-        let is_opus = page.body.starts_with(opus::MAGIC);
+        let is_opus = page.body.starts_with(OPUS);
         let is_read = is_opus || CODECS.iter().any(|it| page.body.starts_with(it));
         if page.is_first() && is_read && link.foreign.take().is_some() {
             link.is_opus = is_opus;

@@ -8,15 +8,12 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::registry::CodecRegistry;
 use symphonia::core::packet::Packet;
-use symphonia::default::codecs::{
-    AdpcmDecoder, FlacDecoder, MpaDecoder, PcmDecoder, VorbisDecoder,
-};
+use symphonia::default::codecs::{AdpcmDecoder, FlacDecoder, PcmDecoder};
 
 use super::convert::{Downmix, Resampler};
 use super::layout::{Packets, Part, Track, fault};
-use super::opus;
 use crate::fault::{Fault, Result};
-use crate::formats::readers::Reader;
+use crate::formats::readers::{Reader, built};
 
 /// How many samples are decoded before the first that is wanted, so that it comes out as it does
 /// from the start. Vorbis leans on one block before, and an MP3 of 8 kbit/s on 85 frames of 576.
@@ -51,9 +48,13 @@ static CODECS: LazyLock<CodecRegistry> = LazyLock::new(|| {
     codecs.register_audio_decoder::<AdpcmDecoder>();
     codecs.register_audio_decoder::<FlacDecoder>();
     codecs.register_audio_decoder::<PcmDecoder>();
-    if !Reader::LossySound.is_missing() {
-        codecs.register_audio_decoder::<MpaDecoder>();
-        codecs.register_audio_decoder::<VorbisDecoder>();
+    #[cfg(feature = "mp3")]
+    if !Reader::Mp3.is_missing() {
+        codecs.register_audio_decoder::<symphonia::default::codecs::MpaDecoder>();
+    }
+    #[cfg(feature = "vorbis")]
+    if !Reader::Vorbis.is_missing() {
+        codecs.register_audio_decoder::<symphonia::default::codecs::VorbisDecoder>();
     }
     codecs
 });
@@ -63,8 +64,10 @@ type Decoder = Box<dyn FnMut(&Packet, &mut Vec<f32>) -> Result<()> + Send>;
 
 fn decoder_for(parameters: &AudioCodecParameters) -> Result<Decoder> {
     if parameters.codec == CODEC_ID_OPUS && !Reader::Opus.is_missing() {
-        let mut decoder = opus::Decoder::new(parameters)?;
-        return Ok(Box::new(move |packet, interleaved| decoder.decode(packet, interleaved)));
+        built!("opus", {
+            let mut decoder = super::opus::Decoder::new(parameters)?;
+            return Ok(Box::new(move |packet, interleaved| decoder.decode(packet, interleaved)));
+        })
     }
     let mut decoder = CODECS.make_audio_decoder(parameters, &Default::default()).map_err(fault)?;
     Ok(Box::new(move |packet, interleaved| {

@@ -3,10 +3,10 @@
 use std::io::Read;
 
 use flate2::read::{GzDecoder, ZlibDecoder};
-use ruzstd::decoding::StreamingDecoder;
 
 use super::element::{Element, excerpt, whole};
 use crate::fault::{Fault, Result};
+use crate::formats::readers::built;
 use crate::formats::text::base64;
 
 #[derive(Clone, Copy)]
@@ -64,9 +64,10 @@ fn packed(data: &Element, text: &str, wanted: u64) -> Result<Vec<u32>> {
         None | Some(Compression::None) => Box::new(&packed[..]),
         Some(Compression::Gzip) => Box::new(GzDecoder::new(&packed[..])),
         Some(Compression::Zlib) => Box::new(ZlibDecoder::new(&packed[..])),
-        Some(Compression::Zstd) => {
-            Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?)
-        }
+        Some(Compression::Zstd) => built!("tiled", {
+            let stream = ruzstd::decoding::StreamingDecoder::new(&packed[..]);
+            Box::new(stream.map_err(|error| broken(&error))?)
+        }),
     };
     // In pieces, so that the bytes are not held beside the ids.
     let (mut stream, mut gids, mut piece) = (stream.take((wanted + 1) * 4), Vec::new(), Vec::new());

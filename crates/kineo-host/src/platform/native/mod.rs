@@ -1,6 +1,7 @@
 //! Linux, Windows and macOS.
 
 mod console;
+#[cfg_attr(not(feature = "gamepads"), path = "gamepads/absent.rs")]
 mod gamepads;
 pub(crate) mod launch;
 pub(crate) mod output;

@@ -4,6 +4,7 @@ pub(crate) mod blending;
 pub(crate) mod cameras;
 pub(crate) mod culling;
 pub(crate) mod filtering;
+pub(crate) mod instances;
 pub(crate) mod lighting;
 pub(crate) mod look;
 pub(crate) mod materials;

@@ -14,10 +14,8 @@ use symphonia::core::packet::Packet;
 use self::head::Head;
 use self::packets::{Demuxer, Timed};
 use super::layout::Track;
+use super::ogg::OPUS as MAGIC;
 use crate::fault::{Fault, Result};
-
-/// What a stream's first packet begins with.
-pub const MAGIC: &[u8] = b"OpusHead";
 
 /// Opus counts its samples at this rate, whatever the rate of its source was.
 const RATE: i32 = 48_000;

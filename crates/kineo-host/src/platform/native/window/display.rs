@@ -50,6 +50,10 @@ fn check_display() -> Result<(), Error> {
     if !wayland && !set("DISPLAY") {
         return Err(no_display("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)"));
     }
+    let wayland = wayland && cfg!(feature = "wayland");
+    if !wayland && !set("DISPLAY") {
+        return Err(no_display("the game is built without Wayland, and DISPLAY is not set"));
+    }
     if xkbcommon_dl::xkbcommon_option().is_none()
         || (!wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none())
     {

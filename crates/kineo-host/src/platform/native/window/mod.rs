@@ -8,6 +8,7 @@ mod icon;
 mod layout;
 mod pacing;
 mod pane;
+#[cfg_attr(not(feature = "screen-reader"), path = "no_screen_reader.rs")]
 mod screen_reader;
 pub mod tools;
 mod x11;

@@ -52,12 +52,12 @@ fn for_this_system(attributes: WindowAttributes, _: &ActiveEventLoop) -> WindowA
 }
 
 /// A Wayland desktop finds a window's name and icon by its app id. That is the program's file name,
-/// as winit has it on X11.
+/// as winit has it on X11. The two systems' `with_name` set the same field.
 #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
 fn for_this_system(attributes: WindowAttributes, event_loop: &ActiveEventLoop) -> WindowAttributes {
-    use winit::platform::wayland::{ActiveEventLoopExtWayland, WindowAttributesExtWayland};
+    use winit::platform::x11::{ActiveEventLoopExtX11, WindowAttributesExtX11};
     let program = std::env::current_exe().unwrap_or_default();
-    match program.file_name().filter(|_| event_loop.is_wayland()) {
+    match program.file_name().filter(|_| !event_loop.is_x11()) {
         Some(name) => attributes.with_name(name.to_string_lossy(), ""),
         None => attributes,
     }
