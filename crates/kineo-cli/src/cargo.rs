@@ -118,6 +118,8 @@ pub struct Built {
     pub file: PathBuf,
     /// The `kineo` crate that is in it, and that crate's features.
     pub engine: (PathBuf, Vec<String>),
+    /// The `kineo-api` crate that is in that.
+    pub api: PathBuf,
     /// The ids of all the packages that went into it, and of the macros that they use.
     pub packages: BTreeSet<String>,
 }
@@ -244,6 +246,8 @@ impl Built {
             self.file = file.unwrap_or(&self.file).clone();
         } else if target.name == "kineo" {
             self.engine = (filenames.into_iter().next().unwrap_or_default(), features);
+        } else if target.name == "kineo_api" {
+            self.api = filenames.into_iter().next().unwrap_or_default();
         }
         self.packages.insert(package_id);
     }

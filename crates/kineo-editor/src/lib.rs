@@ -27,7 +27,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use kineo_host::{Build, COMMAND_VARIABLE, EDIT_VARIABLE};
+use kineo_core::game::program::Build;
+use kineo_host::{COMMAND_VARIABLE, EDIT_VARIABLE};
 
 pub use self::driver::Driver;
 use self::editor::Setup;

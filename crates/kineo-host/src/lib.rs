@@ -49,4 +49,3 @@ pub use run::exit_code;
 pub use run::flags::Flags;
 #[cfg(all(feature = "3d", not(target_family = "wasm")))]
 pub use run::{flags::light as light_file, results::bake};
-pub use simulation::program::{Build, Entry};

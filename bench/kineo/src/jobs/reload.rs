@@ -14,8 +14,11 @@ use crate::screen::{Process, Screen};
 use crate::timing::Result;
 
 const EDITS: usize = 50;
-const MOST_MS: f64 = 2000.0;
 const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Each kind of edit, with the most milliseconds that it should take.
+const KINDS: [(&str, &str, f64); 2] =
+    [("number", "A number", 900.0), ("field", "A new field too", 1200.0)];
 
 /// A pixel of the floor, which the Sun lights.
 const FLOOR: (u64, u64) = (300, 400);
@@ -72,9 +75,7 @@ pub fn run(_: &mut Bench) -> Result<Report> {
         "From a save to the screen",
         &["Edit", "Times", "Median ms", "Worst ms", "Aim"],
     );
-    for ((key, what), mut times) in
-        [("number", "A number"), ("field", "A new field too")].into_iter().zip(times)
-    {
+    for ((key, what, most_ms), mut times) in KINDS.into_iter().zip(times) {
         times.sort_by(f64::total_cmp);
         let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
         let cells = vec![
@@ -82,7 +83,7 @@ pub fn run(_: &mut Bench) -> Result<Report> {
             times.len().to_string(),
             figure(median),
             figure(worst),
-            verdict("2 s", worst < MOST_MS),
+            verdict(&format!("{most_ms} ms"), median <= most_ms),
         ];
         report.add(key, json!({ "median_ms": median, "worst_ms": worst }), cells);
     }

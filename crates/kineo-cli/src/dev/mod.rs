@@ -17,7 +17,7 @@ use std::time::{Duration, SystemTime};
 use kineo_host::{COMMAND_VARIABLE, DEV_VARIABLE, DevMessage, EDIT_VARIABLE, STAND_IN_VARIABLE};
 
 pub use self::rustc::wrap as wrap_rustc;
-use self::rustc::{Call, MARK};
+use self::rustc::{Calls, MARK};
 use self::sources::{Change, Sources};
 use crate::cargo::{Built, Game, exit_code, rustc_print};
 
@@ -109,6 +109,7 @@ pub fn watch(game: &Game, role: Role, its_flags: &[OsString]) -> Result<ExitCode
         // The first build of the library is the slow one, so it does not wait for an edit.
         let _turn = take_turn(game);
         let _ = reloader.build_with_cargo(&mut sources);
+        reloader.calls.iter().for_each(Calls::warm_up);
     } else {
         say("this game has no src/lib.rs, so its assets reload but its code does not");
     }
@@ -171,7 +172,7 @@ struct Reloader<'a> {
     /// The library that the game was last sent, unless a build has failed since.
     sent: Option<(PathBuf, Option<SystemTime>)>,
     /// How cargo last compiled the library, unless it has had no need to since other things changed.
-    call: Option<Call>,
+    calls: Option<Calls>,
     copies: PathBuf,
     count: u32,
 }
@@ -191,7 +192,7 @@ impl<'a> Reloader<'a> {
             stdin: child.stdin.take(),
             engine,
             sent: None,
-            call: None,
+            calls: None,
             copies,
             count: 0,
         }
@@ -212,22 +213,22 @@ impl<'a> Reloader<'a> {
         let built =
             self.game.build(&flags, &note.as_deref().map_or(Vec::new(), rustc::noting_in), true);
         // A failed build does not tell which engine it used, so its call is not repeated.
-        self.call = None;
-        let Built { file, engine, .. } = built?;
-        sources.add_listed(&file.with_extension("d"), self.game.package.folder());
-        if engine.0 != self.engine.0 {
+        self.calls = None;
+        let built = built?;
+        sources.add_listed(&built.file.with_extension("d"), self.game.package.folder());
+        if built.engine.0 != self.engine.0 {
             return Err(OTHER_ENGINE.into());
         }
-        self.call = note.and_then(|note| Call::read(&note));
-        Ok(file)
+        self.calls = note.and_then(|note| Calls::read(&note, &built));
+        Ok(built.file)
     }
 
     fn build(&mut self, change: &Change, sources: &mut Sources) -> Result<PathBuf, String> {
-        let Some(call) = self.call.as_ref().filter(|_| change.is_in_src) else {
+        let Some(calls) = self.calls.as_mut().filter(|_| change.is_in_src) else {
             return self.build_with_cargo(sources);
         };
-        let (library, list) = call.repeat()?;
-        sources.add_listed(&list, &call.folder);
+        let (library, list) = calls.repeat()?;
+        sources.add_listed(&list, calls.folder());
         Ok(library)
     }
 

@@ -20,8 +20,9 @@ use indicatif::ProgressBar;
 use kineo_assets::{Format, Library, MeshAsset};
 use kineo_core::asset::split_node;
 use kineo_core::game::launch::parse_size;
+use kineo_core::game::program::Entry;
 use kineo_core::{Asset, Game, Launch, Mesh, Warnings};
-use kineo_host::{Entry, Error, ErrorKind, Flags, Host, Pace, play};
+use kineo_host::{Error, ErrorKind, Flags, Host, Pace, play};
 
 use self::exhibit::{Exhibit, Playback};
 use self::image::ImageViewer;

@@ -9,6 +9,10 @@ use tempfile::TempDir;
 
 use crate::kineo;
 
+fn target() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
+}
+
 /// A game that `kineo new` has made.
 struct Project(TempDir);
 
@@ -58,7 +62,7 @@ impl Project {
     fn command(&self, program: &str, words: &str) -> Command {
         let mut command = Command::new(program);
         command.args(words.split(' ')).current_dir(self.path("")).env("CARGO_NET_OFFLINE", "true");
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+        command.env("CARGO_TARGET_DIR", target());
         command
     }
 
@@ -179,6 +183,13 @@ fn survives_each_edit(project: &Project) {
     assert!(desktop.hear("the game panicked at src/lib.rs:").ends_with("boom"));
     fs::remove_file(desktop.hear("--replay ").rsplit_once("--replay ").unwrap().1).unwrap();
     assert_eq!(reload(&[(spoiler, "self.time += dt;")]), "1 true 3");
+
+    // So far the library has been linked without the host, whose crates it would name.
+    let library = fs::read(target().join("debug/deps/libtrial_game.so")).unwrap();
+    assert!(!library.windows(10).any(|it| it == b"kineo_host"));
+    let main = "pub fn main() { kineo::run::<Model>(); }\nconst JUMP";
+    assert_eq!(reload(&[("const JUMP", main)]), "1 true 3");
+    assert_eq!(reload(&[("pub fn main() { kineo::run::<Model>(); }\n", "")]), "1 true 3");
 
     await_color(&desktop, FLOOR, 1);
     let floor = project.path("assets/floor.png");

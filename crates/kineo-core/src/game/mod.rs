@@ -3,13 +3,14 @@
 //! `launch` has the settings that a game asks for, and `config` what it is told at the start.
 //! `command` has its requests to the host, `save` its saved games, `warning` the faults that the
 //! host reports, and `rng` random numbers that replay. A `payload` carries online play both ways.
-//! An `audit` has a game's own checks for the play tester.
+//! An `audit` has a game's own checks for the play tester, and a `program` is a game as the host holds it.
 
 pub mod audit;
 pub mod command;
 pub mod config;
 pub mod launch;
 pub mod payload;
+pub mod program;
 pub mod rng;
 pub mod save;
 pub mod warning;

@@ -10,8 +10,9 @@ use std::{fs, thread};
 
 use kineo_assets::Format;
 use kineo_core::Config;
+use kineo_core::game::program::Build;
 use kineo_host::platform::output::{self, Kind};
-use kineo_host::{Build, DEV_VARIABLE, EDIT_VARIABLE, STAND_IN_VARIABLE, tooling};
+use kineo_host::{DEV_VARIABLE, EDIT_VARIABLE, STAND_IN_VARIABLE, tooling};
 use tempfile::TempDir;
 
 use super::Project;

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::simulation::program::Build;
+use kineo_core::game::program::Build;
 
 /// A library that `kineo dev` has sent.
 pub struct GameLibrary(&'static libloading::Library);

@@ -3,11 +3,10 @@
 use std::cell::LazyCell;
 
 use kineo_core::Config;
+use kineo_core::game::program::{Build, Program};
 use kineo_core::serial::encoding::encode;
 use rmpv::Value;
 use serde_path_to_error::{Path, Segment};
-
-use crate::simulation::program::{Build, Program};
 
 /// The Model as `build` has it. A field that it has gained takes its serde default, or else its
 /// value in a fresh `init`.

@@ -1,13 +1,13 @@
 //! Holds a game still, moves it through its history, and swaps its code and assets.
 
 use kineo_core::Scene;
+use kineo_core::game::program::{Build, Program};
 
 use super::migrate::migrate;
 use crate::error::{Error, ErrorKind};
 use crate::host::Host;
 use crate::platform::tools::Due;
 use crate::run::crash;
-use crate::simulation::program::{Build, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

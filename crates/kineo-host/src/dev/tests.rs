@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use kineo_assets::{Library, Source};
+use kineo_core::game::program::{Build, Entry};
 use kineo_core::{Command, Config, Game, Input, Manifest, QueryResults, Scene};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,6 @@ use crate::input::events::{Event, Events};
 use crate::input::script::Script;
 use crate::platform::tools::Due;
 use crate::run::crash;
-use crate::simulation::program::{Build, Entry};
 
 /// A game whose Model is any value, and starts as its default.
 #[derive(Clone, Serialize, Deserialize)]

@@ -7,7 +7,8 @@ pub use super::watch::{AssetWatch, news};
 pub use crate::input::clipboard::SystemClipboard;
 pub use crate::platform::desktop::*;
 pub use crate::run::crash::catch;
-use crate::simulation::program::Build;
+use kineo_core::game::program::Build;
+
 use kineo_core::{Command, Config};
 
 /// The names in the Loads and Preloads of a game's `init`.

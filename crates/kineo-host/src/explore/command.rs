@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kineo_assets::FileCache;
+use kineo_core::game::program::Build;
 use kineo_core::scene::id::hash_name;
 use kineo_platform::{clock, console};
 
@@ -17,7 +18,6 @@ use crate::input::script::Script;
 use crate::platform::output::{self, Kind};
 use crate::platform::{make_folder, signals, workers};
 use crate::run::{self, flags::Flags};
-use crate::simulation::program::Build;
 
 /// How often the progress is shown in a terminal, and in a log.
 const INTERVALS: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(10)];

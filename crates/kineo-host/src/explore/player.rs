@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use glam::vec2;
 use kineo_assets::FileCache;
 use kineo_core::game::audit;
+use kineo_core::game::program::{Build, Program};
 use kineo_core::input::reads::{Controls, ReadLog};
 use kineo_core::serial::digest::Version;
 use kineo_core::serial::encoding::{check_alike, encode};
@@ -20,7 +21,6 @@ use crate::host::{Host, Pace, Start};
 use crate::input::events::Events;
 use crate::input::script::Script;
 use crate::input::script::reader::Devices;
-use crate::simulation::program::{Build, Program};
 use crate::timings::Pulse;
 
 pub type Check = Box<dyn Fn(&dyn Program, &mut Audit) + Send + Sync>;

@@ -12,6 +12,7 @@ mod start;
 
 use glam::vec2;
 use kineo_assets::Library;
+use kineo_core::game::program::Entry;
 use kineo_core::{Config, Input, Launch};
 use kineo_ui::Widgets;
 
@@ -26,7 +27,6 @@ use crate::input::{Sources, assemble};
 use crate::online;
 use crate::present::{Presentation, Presenter};
 use crate::replay::{Playback, Replay, Timeline};
-use crate::simulation::program::Entry;
 use crate::simulation::{Outside, Simulation};
 
 /// What decides when steps run.

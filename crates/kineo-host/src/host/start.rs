@@ -2,6 +2,7 @@
 
 use kineo_assets::Library;
 use kineo_core::game::launch::validate;
+use kineo_core::game::program::{Entry, Started};
 use kineo_core::{Config, Launch};
 
 use super::Pace;
@@ -11,7 +12,6 @@ use crate::replay::Replay;
 use crate::saves::Store;
 #[cfg(any(test, target_family = "wasm"))]
 use crate::simulation::commands::Attempts;
-use crate::simulation::program::{Entry, Started};
 
 pub struct Start {
     pub entry: Entry,

@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
+use kineo_core::game::program::Program;
 use kineo_core::{Input, QueryResults, Scene};
 use kineo_net::exchange::without_rollback;
 use kineo_net::smoothing::Smoother;
 
 use crate::simulation::Simulation;
-use crate::simulation::program::Program;
 
 #[derive(Default)]
 pub struct Smoothing {

@@ -122,11 +122,11 @@ impl Presentation<'_> {
 
 #[cfg(test)]
 mod tests {
+    use kineo_core::game::program::Entry;
     use kineo_core::{Command, Config, Game, Input, Launch, QueryResults, Scene, WindowSettings};
 
     use super::*;
     use crate::host::{Host, Pace};
-    use crate::simulation::program::Entry;
 
     /// Asks for another window at every other step.
     #[derive(Clone, serde::Serialize, serde::Deserialize)]

@@ -102,13 +102,13 @@ impl Presentation<'_> {
 mod tests {
     use glam::Vec2;
     use kineo_assets::Source;
+    use kineo_core::game::program::Entry;
     use kineo_core::{Command, Config, Game, Group, Input, QueryResults, Scene, Shared, Speaker};
 
     use super::*;
     use crate::host::Host;
     use crate::input::events::Events;
     use crate::input::script::Script;
-    use crate::simulation::program::Entry;
 
     /// Has Speakers that last for a step or two, and one that is gone for a step.
     #[derive(Clone, serde::Serialize, serde::Deserialize)]

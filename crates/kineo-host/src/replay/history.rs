@@ -137,11 +137,11 @@ impl History {
 mod tests {
     use glam::{Vec2, ivec2};
     use kineo_assets::Packs;
+    use kineo_core::game::program::Program;
     use kineo_core::{Command, Config, Game, Input, QueryResults, Scene, TileMap, Tileset};
     use serde::{Deserialize, Serialize};
 
     use super::*;
-    use crate::simulation::program::Program;
 
     #[derive(Clone, Serialize, Deserialize)]
     struct Farm(TileMap, Vec<u64>);

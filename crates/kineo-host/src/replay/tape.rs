@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{io, mem};
 
 use kineo_assets::{Files, Library};
+use kineo_core::game::program::Program;
 use kineo_core::input::change::{apply, between};
 use kineo_core::{Input, Warnings};
 
@@ -11,7 +12,6 @@ use super::format::{Block, Ending, Frame, HASHING, Header, opening, pack, unpack
 use crate::error::Error;
 use crate::platform::output::Kind;
 use crate::platform::{RecordingFile, SpillFile, output};
-use crate::simulation::program::Program;
 
 /// The steps in a Block, and so the most that a killed process loses.
 const BLOCK: usize = 32;

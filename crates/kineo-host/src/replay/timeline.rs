@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use kineo_core::game::program::Program;
 use kineo_core::input::change::{Change, apply, between};
 use kineo_core::{Config, Input, Warnings};
 
@@ -11,7 +12,6 @@ use super::tape::{Tape, warn_unhashable};
 use crate::diagnostics::Diagnostics;
 use crate::error::{Error, ErrorKind};
 use crate::simulation::Simulation;
-use crate::simulation::program::Program;
 use crate::timings::Phase;
 
 /// The default keeps nothing. Each `time` below is the seconds that shaders see, which a rewind

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, Once, PoisonError};
 
 use kineo_core::Config;
+use kineo_core::game::program::Entry;
 
 use crate::error::{Error, ErrorKind};
 use crate::platform::output;
 use crate::replay::{Header, Tape};
 use crate::run::flags::Flags;
-use crate::simulation::program::Entry;
 
 /// The messages and places of the latest panics. Only a hook is told the place, and it may run on
 /// another thread than the one that catches the panic.

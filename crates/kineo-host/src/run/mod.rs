@@ -12,6 +12,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use kineo_assets::{Library, Source};
+use kineo_core::game::program::Entry;
 use kineo_core::game::save::check_name;
 use kineo_core::{Config, Saves};
 use kineo_platform::{console, jobs};
@@ -24,7 +25,6 @@ use crate::platform;
 use crate::replay::Replay;
 use crate::run::flags::Flags;
 use crate::saves::Store;
-use crate::simulation::program::Entry;
 
 /// Prints a fault, if there is one, and gives the exit code that goes with it.
 pub fn exit_code(result: Result<(), impl Display>) -> ExitCode {

@@ -1,11 +1,11 @@
 //! Carries out a list of Commands, with those that its Loads lead to.
 
 use kineo_assets::Library;
+use kineo_core::game::program::Program;
 use kineo_core::scene::id::hash_name;
 use kineo_core::{Command, Warnings};
 
 use super::Outside;
-use super::program::Program;
 
 /// How many times in a row `after_load` may lead to another Load.
 const LONGEST_CHAIN: usize = 32;

@@ -5,7 +5,6 @@
 //! [`Snapshot`] always give the same Model, which replays and rewinding rely on.
 
 pub mod commands;
-pub mod program;
 #[cfg(test)]
 mod tests;
 
@@ -13,13 +12,13 @@ use std::sync::Arc;
 
 use kineo_assets::{Library, Packs};
 use kineo_collide::Collisions;
+use kineo_core::game::program::{Program, Started};
 use kineo_core::memory::vec_pool::{VecPool, lend};
 use kineo_core::scene2d::sprite::lettering::with_ruler;
 use kineo_core::{Command, Input, Line, QueryResults, Scene, Warnings};
 use kineo_ui::Ruler;
 
 use self::commands::Attempts;
-use self::program::{Program, Started};
 use crate::diagnostics::Diagnostics;
 use crate::timings::Phase;
 

@@ -3,11 +3,11 @@
 use std::any::Any;
 
 use glam::{Vec3, vec2, vec3};
+use kineo_core::game::program::Entry;
 use kineo_core::{Asset, Character, Collider, Config, Game, Hit, Manifest, Mesh, MeshData, Query};
 use kineo_core::{Rng, Shape};
 use serde::{Deserialize, Serialize};
 
-use super::program::Entry;
 use super::*;
 
 /// Walks on a floor that is loaded from step 20 to step 90, and keeps what a ray down finds.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kineo_assets::FileCache;
+use kineo_core::game::program::Build;
 use kineo_core::{Audit, Config, Game};
 
 use crate::error::Error;
@@ -13,7 +14,6 @@ use crate::explore::player::{Check, Subject};
 use crate::explore::report::Exploration;
 use crate::explore::search::{News, PATIENCE, Settings, explore};
 use crate::platform::workers;
-use crate::simulation::program::Build;
 
 /// Plays a game by itself to find its bugs, as `--explore` does. It needs no display and no GPU.
 pub struct Explorer<G> {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use glam::{Vec2, vec2};
 use kineo_assets::Library;
+use kineo_core::game::program::Entry;
 use kineo_core::{Bounds2d, Config, Game, Input, Play, Saves, Scene, Warning};
 use kineo_core::{Id, Rumble};
 use kineo_stage::inspect::{Frame, inspect};
@@ -19,7 +20,6 @@ use crate::present::picture::Picture;
 use crate::present::stats::Stats;
 use crate::replay::{Playback, Replay};
 use crate::run::assets;
-use crate::simulation::program::Entry;
 
 /// Runs a game in a test, through the same loop as a window does. It needs no display, and a GPU
 /// only for pictures.

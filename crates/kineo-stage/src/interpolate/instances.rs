@@ -17,6 +17,14 @@ pub struct PairedInstances<'a, T> {
     ids: &'a [Id],
 }
 
+impl<T> Clone for PairedInstances<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PairedInstances<'_, T> {}
+
 impl<T> PairedInstances<'_, T> {
     /// A copy's place in `before`.
     #[inline(always)]

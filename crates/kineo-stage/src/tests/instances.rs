@@ -31,7 +31,7 @@ fn copies(count: u32, step: u32) -> impl Iterator<Item = Instance> {
     })
 }
 
-fn copies_2d(count: u32, step: u32) -> impl Iterator<Item = Instance2d> {
+fn copies_2d(count: u32, step: u32, has_sheet: bool) -> impl Iterator<Item = Instance2d> {
     ids(count, step).into_iter().map(move |id| {
         let (rng, step) = (&mut Rng::new(id.into()), step as f32);
         let copy =
@@ -41,7 +41,7 @@ fn copies_2d(count: u32, step: u32) -> impl Iterator<Item = Instance2d> {
             1 => copy.with_scale(point(rng, 2.0).truncate() + step),
             2 => copy.with_tint(Color::gray(0.5).with_alpha(0.5)).with_flip(true, false),
             3 => copy.with_cut(true),
-            4 => copy.with_region(Region::new(id % 8, 0, 4, 6)),
+            4 if has_sheet => copy.with_region(Region::new(id % 8, 0, 4, 6)),
             _ => copy,
         }
     })
@@ -115,10 +115,11 @@ fn instances_2d_are_painted_as_the_sprites_that_they_stand_for() {
         Sprite::new(Id::NONE, SHEET).with_overlay(Color::WHITE),
     ];
     for (template, count) in templates.into_iter().zip([9000, 600, 600, 600]) {
-        let packed = |step: u32| {
-            Instances2d::new(template.clone().with_pos(Vec2::Y * step as f32))
-                .with_all(copies_2d(count, step))
-        };
+        let packed =
+            |step: u32| {
+                Instances2d::new(template.clone().with_pos(Vec2::Y * step as f32))
+                    .with_all(copies_2d(count, step, template.image == SHEET))
+            };
         for pixel_art in [false, true] {
             let scene = || {
                 Scene::new(Camera2d::default().with_pixel_art(pixel_art)).with(Sprite::default())

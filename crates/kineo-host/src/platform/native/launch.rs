@@ -4,6 +4,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use kineo_core::game::program::{Build, Entry};
+
 use super::stack::with_main_stack;
 use super::{console, signals, window};
 use crate::error::{Error, ErrorKind};
@@ -11,7 +13,6 @@ use crate::explore;
 use crate::host::Host;
 use crate::run::flags::Flags;
 use crate::run::{self, crash, headless, results};
-use crate::simulation::program::{Build, Entry};
 
 /// Reads the command line and runs a game as it says.
 pub fn run(build: Build) -> ExitCode {

@@ -4,6 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use glam::{Vec2, vec2};
+use kineo_core::game::program::Entry;
 use kineo_core::{Command, Config, Cursor, Input};
 use kineo_platform::clock;
 use kineo_render::Screen;
@@ -19,7 +20,6 @@ use crate::input::pad_slots::Slots;
 use crate::input::script::Script;
 use crate::run::flags::Flags;
 use crate::run::{self, crash, headless, results};
-use crate::simulation::program::Entry;
 use crate::timings::Phase;
 
 /// After this much of a frame's time on Preloads, no further asset is begun.

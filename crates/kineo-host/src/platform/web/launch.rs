@@ -4,12 +4,13 @@ use std::panic;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use kineo_core::game::program::Entry;
+
 use super::app::App;
 use super::{exports, page};
 use crate::error::{Error, ErrorKind};
 use crate::run::exit_code;
 use crate::run::flags::Flags;
-use crate::simulation::program::Entry;
 
 /// Returns at once. The page then runs the game, a frame at a time.
 pub fn run(entry: Entry) -> ExitCode {

@@ -2,11 +2,13 @@
 //! and a Style. Nearly all of a large 2D Scene is such runs. The quads are those of
 //! [`SpriteBatcher::sprite`], to the bit.
 
+use std::mem;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x4};
-use glam::Vec2;
+use glam::{Vec2, vec2};
+use kineo_core::memory::column::read;
 use kineo_core::memory::prefetch::fetch_ahead;
 use kineo_core::scene2d::instances::{Columns, columns, resolved};
 use kineo_core::scene2d::sprite::{Shape, are_plain_and_alike, rare, shape};
@@ -16,11 +18,14 @@ use super::{QuadRun, SizedImage, SpriteBatcher, SpriteJob, StyleKey, depth, texe
 use crate::interpolate::instances::PairedInstances;
 use crate::sprites::interpolate::{Movement, Parent, lerp};
 use crate::sprites::quad::Quad2d;
-use crate::sprites::view::{Pose2d, View2d};
+use crate::sprites::view::{Pose2d, Rect, View2d};
 
 /// What a run has in common.
+#[derive(Clone, Copy)]
 struct Run<'a> {
     view: &'a View2d,
+    /// The view's, held here so that it stays in registers.
+    rect: Rect,
     alpha: f32,
     parent: Parent,
     /// The parent's place among the view's offsets, unless the view snaps.
@@ -60,6 +65,90 @@ fn is_plain(sprite: &Sprite, job: &SpriteJob) -> bool {
 #[inline(always)]
 fn points<S: Simd>(simd: S, one: Vec2, other: Vec2) -> f32x4<S> {
     f32x4::simd_from(simd, [one.x, one.y, other.x, other.y])
+}
+
+/// A Sprite's corners, from its position: the bottom two, and the top two.
+#[derive(Clone, Copy)]
+struct Corners<S: Simd> {
+    bottom: f32x4<S>,
+    top: f32x4<S>,
+    has_area: bool,
+}
+
+impl<S: Simd> Corners<S> {
+    /// `right` is where the Sprite turns +x.
+    #[inline(always)]
+    fn of(simd: S, right: Vec2, scale: Vec2, flip: (bool, bool), origin: Vec2, size: Vec2) -> Self {
+        let (min, max) = (-origin * size, (Vec2::ONE - origin) * size);
+        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+        let (x, y) = (right * (scale.x * sign(flip.0)), right.perp() * (scale.y * sign(flip.1)));
+        let sides = points(simd, x, x) * f32x4::simd_from(simd, [min.x, min.x, max.x, max.x]);
+        let (up, has_area) = (points(simd, y, y), ((max - min) * scale).element_product() > 0.0);
+        Corners { bottom: sides + up * min.y, top: sides + up * max.y, has_area }
+    }
+
+    /// Where they are in the view, unless that does not see them.
+    #[inline(always)]
+    fn seen(self, simd: S, pos: Vec2, parent: Pose2d, rect: Rect) -> Option<[Vec2; 4]> {
+        let pos = points(simd, pos, pos);
+        let (mut bottom, mut top) = (pos + self.bottom, pos + self.top);
+        if parent.right != Vec2::X {
+            let (cosine, sine) = (parent.right.x, parent.right.y);
+            let sines = f32x4::simd_from(simd, [-sine, sine, -sine, sine]);
+            bottom = bottom * cosine
+                + f32x4::simd_from(simd, [bottom[1], bottom[0], bottom[3], bottom[2]]) * sines;
+            top = top * cosine + f32x4::simd_from(simd, [top[1], top[0], top[3], top[2]]) * sines;
+        }
+        let shift = points(simd, parent.pos, parent.pos);
+        let (bottom, top) = (shift + bottom, shift + top);
+        let reaches = bottom.max(top).simd_ge(points(simd, rect.min, rect.min)).to_bitmask();
+        let starts = bottom.min(top).simd_le(points(simd, rect.max, rect.max)).to_bitmask();
+        let touches = (reaches | reaches >> 2) & (starts | starts >> 2) & 3 == 3;
+        (touches && self.has_area).then(|| bytemuck::cast([bottom.to_array(), top.to_array()]))
+    }
+}
+
+/// Paints copies that differ from their template in neither turn nor scale, for a view that does not
+/// snap and a run that is not sorted. Those of one size and flip then share their Corners.
+#[inline(always)]
+fn upright_copies<S: Simd>(
+    simd: S,
+    Run { alpha, offset, image, rect, .. }: Run,
+    pair: PairedInstances<Instances2d>,
+    share: Range<usize>,
+    mut quads: Vec<Quad2d>,
+) -> Vec<Quad2d> {
+    let (template, now) = (pair.now.template().clone(), columns(pair.now));
+    let (places, tints, regions) = (&now.pos[..], &now.tint[..], &now.region[..]);
+    let (flips, cuts, old_places) = (&now.flip[..], &now.cut[..], &columns(pair.before).pos[..]);
+    let (transform, old_pos) = (template.transform, pair.before.template().transform.pos);
+    let corners_of = |(extent, flip): ([u32; 2], (bool, bool))| {
+        let size = template.size().unwrap_or(vec2(extent[0] as f32, extent[1] as f32));
+        let flip = (flip.0 != template.flip().0, flip.1 != template.flip().1);
+        Corners::of(simd, transform.right(), transform.scale(), flip, template.origin(), size)
+    };
+    let whole = template.region().map_or(texels(None, image), Region::to_array);
+    let mut kind = ([whole[2], whole[3]], (false, false));
+    let (mut corners, shared_tint, is_cut) = (corners_of(kind), template.tint, template.cut());
+    quads.reserve(share.len());
+    for (at, place) in share.clone().zip(&places[share]) {
+        let region = read(regions, at, None).map_or(whole, Region::to_array);
+        let own_kind = ([region[2], region[3]], read(flips, at, (false, false)));
+        if own_kind != kind {
+            (kind, corners) = (own_kind, corners_of(own_kind));
+        }
+        let to = transform.pos + *place;
+        let pos = match pair.partner(at).filter(|_| !(is_cut | read(cuts, at, false))) {
+            Some(partner) => lerp(old_pos + old_places[partner], to, alpha),
+            None => to,
+        };
+        if let Some(corners) = corners.seen(simd, pos, offset, rect) {
+            let (a, b) = (shared_tint, read(tints, at, Color::WHITE));
+            let tint = Color::rgba(a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a);
+            quads.push(Quad2d::new(corners, texels(Some(region), image), tint));
+        }
+    }
+    quads
 }
 
 impl SpriteBatcher {
@@ -180,26 +269,9 @@ impl SpriteBatcher {
         if is_upright(now)
             && is_upright(before)
             && earlier.with_pos(template.transform.pos) == template.transform
+            && !(run.y_sort || run.view.is_snapped())
         {
-            // One turn and one scale serve them all.
-            let (turned, right, shift) =
-                (template.transform, template.transform.right(), earlier.pos);
-            for at in share {
-                let copy = resolved(pair.now, at);
-                let (to, flip, region, tint) =
-                    (turned.with_pos(copy.transform.pos), copy.flip(), copy.region(), copy.tint);
-                let partner = pair.partner(at).filter(|_| !copy.cut());
-                let step = partner.map(|partner| shift + before.pos[partner]);
-                let (pos, step) = step.map_or((to.pos, Vec2::ZERO), |from| {
-                    (lerp(from, to.pos, run.alpha), to.pos - from)
-                });
-                let transform = turned.with_pos(pos);
-                self.add_plain(
-                    simd,
-                    &run,
-                    PlainSprite { transform, right, step, flip, origin, size, region, tint },
-                );
-            }
+            self.quads = upright_copies(simd, run, *pair, share, mem::take(&mut self.quads));
             return self.end_run(&run);
         }
         for at in share {
@@ -225,6 +297,7 @@ impl SpriteBatcher {
     fn begin_run<'a>(&mut self, job: &SpriteJob<'a>, first: &Sprite, parent: Parent) -> Run<'a> {
         Run {
             view: job.view_2d,
+            rect: job.view_2d.rect,
             alpha: job.context.alpha,
             parent,
             offset: job.view_2d.offset(parent.place, Vec2::ZERO),
@@ -245,35 +318,11 @@ impl SpriteBatcher {
             false => run.offset,
         };
         let size = sprite.size.unwrap_or_else(|| sprite.region.map_or(run.image.1, Region::size));
-        let (min, max) = (-sprite.origin * size, (Vec2::ONE - sprite.origin) * size);
-        let scale = transform.scale();
-        let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
-        let (x, y) = (
-            right * (scale.x * sign(sprite.flip.0)),
-            right.perp() * (scale.y * sign(sprite.flip.1)),
-        );
-
-        let sides = points(simd, x, x) * f32x4::simd_from(simd, [min.x, min.x, max.x, max.x]);
-        let (pos, up) = (points(simd, transform.pos, transform.pos), points(simd, y, y));
-        let (mut bottom, mut top) = (pos + (sides + up * min.y), pos + (sides + up * max.y));
-        if parent.right != Vec2::X {
-            let (cosine, sine) = (parent.right.x, parent.right.y);
-            let sines = f32x4::simd_from(simd, [-sine, sine, -sine, sine]);
-            bottom = bottom * cosine
-                + f32x4::simd_from(simd, [bottom[1], bottom[0], bottom[3], bottom[2]]) * sines;
-            top = top * cosine + f32x4::simd_from(simd, [top[1], top[0], top[3], top[2]]) * sines;
-        }
-        let shift = points(simd, parent.pos, parent.pos);
-        let (bottom, top, rect) = (shift + bottom, shift + top, run.view.rect);
-
-        let reaches = bottom.max(top).simd_ge(points(simd, rect.min, rect.min)).to_bitmask();
-        let starts = bottom.min(top).simd_le(points(simd, rect.max, rect.max)).to_bitmask();
-        let touches = (reaches | reaches >> 2) & (starts | starts >> 2) & 3 == 3;
-        if touches && ((max - min) * scale).element_product() > 0.0 {
+        let corners = Corners::of(simd, right, transform.scale(), sprite.flip, sprite.origin, size);
+        if let Some(corners) = corners.seen(simd, transform.pos, parent, run.rect) {
             if run.y_sort {
                 self.extend_run(depth(run.layer, Some(in_world().y)), run.style, self.quads.len());
             }
-            let corners = bytemuck::cast([bottom.to_array(), top.to_array()]);
             let region = texels(sprite.region.map(Region::to_array), run.image);
             self.quads.push(Quad2d::new(corners, region, sprite.tint));
         }

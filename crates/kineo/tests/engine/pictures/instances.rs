@@ -15,7 +15,9 @@ fn from_the_front() -> Scene {
 
 /// The channel that a pixel has far more of than of the others.
 fn hue(pixel: [u8; 4]) -> Option<usize> {
-    (0..3).find(|&at| (0..3).all(|other| other == at || pixel[at] / 2 > pixel[other].saturating_add(20)))
+    (0..3).find(|&at| {
+        (0..3).all(|other| other == at || pixel[at] / 2 > pixel[other].saturating_add(20))
+    })
 }
 
 fn unlit() -> Material {

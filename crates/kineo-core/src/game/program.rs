@@ -1,11 +1,12 @@
 //! A game with its type erased, so that the loop is compiled once, not with each edit of a game.
 
+#![allow(missing_docs, reason = "most of it is `Game`'s, which has them")]
+
 use std::any::{Any, type_name};
 
-use kineo_core::serial::digest::{Digest, Holding, Ledger, Version, digest_as};
-#[cfg(not(target_family = "wasm"))]
-use kineo_core::serial::encoding;
-use kineo_core::{Audit, Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
+use crate::serial::digest::{Digest, Holding, Ledger, Version, digest_as};
+use crate::serial::encoding;
+use crate::{Audit, Command, Config, Game, Input, Launch, Manifest, QueryResults, Scene};
 
 /// A Model, and the calls that take one.
 pub trait Program: Any + Send {
@@ -13,7 +14,6 @@ pub trait Program: Any + Send {
     fn loaded(&mut self, pack: &str, manifest: &Manifest);
     fn after_load(&mut self, pack: &str, manifest: &Manifest) -> Vec<Command>;
     fn view(&self) -> Scene;
-    #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no play tester"))]
     fn audit(&self, audit: &mut Audit);
     fn copy(&self) -> Box<dyn Program>;
     /// The Model for any format, so that a game compiles its `Serialize` once for them all.
@@ -68,10 +68,10 @@ pub type Started = (Box<dyn Program>, Vec<Command>);
 /// The two calls that come before there is a Model.
 #[derive(Clone, Copy)]
 pub struct Entry {
-    pub(crate) name: &'static str,
-    pub(crate) save_folder: Option<&'static str>,
-    pub(crate) launch: fn(&Config) -> Launch,
-    pub(crate) init: fn(&Config) -> Started,
+    pub name: &'static str,
+    pub save_folder: Option<&'static str>,
+    pub launch: fn(&Config) -> Launch,
+    pub init: fn(&Config) -> Started,
 }
 
 impl Entry {
@@ -93,18 +93,16 @@ type Read = fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Box<
 
 /// All of one build of a game, for the play tester and for the host that loads it as a library.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "dev"), allow(dead_code, reason = "only reloading reads it"))]
 pub struct Build {
-    pub(crate) entry: Entry,
-    pub(crate) read: Read,
+    pub entry: Entry,
+    pub read: Read,
     /// The library has a type register of its own.
-    pub(crate) check_register: fn() -> Result<(), String>,
+    pub check_register: fn() -> Result<(), String>,
 }
 
 impl Build {
     /// Reads a Model from its encoding.
-    #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<Box<dyn Program>, encoding::Fault> {
+    pub fn decode(&self, bytes: &[u8]) -> Result<Box<dyn Program>, encoding::Fault> {
         let mut program = None;
         encoding::read(bytes, &mut |from| (self.read)(from).map(|it| program = Some(it)))?;
         Ok(program.expect("a read that succeeds has taken a Model"))
@@ -115,7 +113,7 @@ impl Build {
         Build {
             entry: Entry::of::<G>(),
             read: |from| Ok(Box::new(erased_serde::deserialize::<G>(from)?)),
-            check_register: kineo_core::serial::register::check,
+            check_register: crate::serial::register::check,
         }
     }
 }
