@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use bytemuck::Pod;
+use kineo_platform::jobs::parallel;
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
@@ -75,7 +76,7 @@ impl GrowableBuffer {
         &self,
         FrameContext { gpu, encoder, counts, .. }: &mut FrameContext,
         offset: u64,
-        blocks: impl Iterator<Item = &'a [u8]> + Clone,
+        blocks: impl Iterator<Item = &'a [u8]> + Clone + Send,
     ) {
         let size = self.room_for(offset, blocks.clone());
         counts.uploaded += size;
@@ -94,7 +95,7 @@ impl GrowableBuffer {
         });
         // It fails only on a device that is lost or out of memory, which is reported by itself.
         let Ok(mut mapped) = staging.get_mapped_range_mut(..size) else { return };
-        lay_out(mapped.slice(..), blocks);
+        lay_out_together(mapped.slice(..), blocks);
         drop(mapped);
         staging.unmap();
         encoder.copy_buffer_to_buffer(&staging, 0, &self.buffer, offset, size);
@@ -124,12 +125,34 @@ fn with_margin(size: u64) -> u64 {
 
 /// Writes blocks end to end, as far as `staging` goes.
 fn lay_out<'a>(mut staging: wgpu::WriteOnly<[u8]>, blocks: impl Iterator<Item = &'a [u8]>) {
-    let mut at = 0;
     for block in blocks {
-        let length = block.len().min(staging.len() - at);
-        staging.slice(at..at + length).copy_from_slice(&block[..length]);
-        at += length;
+        let Some(mut place) = staging.split_off(..block.len()) else {
+            let rest = staging.len();
+            return staging.copy_from_slice(&block[..rest]);
+        };
+        place.copy_from_slice(block);
     }
+}
+
+/// As [`lay_out`], in pieces that any thread may take.
+fn lay_out_together<'a>(
+    staging: wgpu::WriteOnly<[u8]>,
+    mut blocks: impl Iterator<Item = &'a [u8]> + Clone + Send,
+) {
+    const PIECE: usize = 512 << 10;
+    let ((pieces, last), mut begun) = (staging.into_chunks::<PIECE>(), &[][..]);
+    let jobs = pieces.into_iter().map(|piece| {
+        let (job, mut ahead) = ((piece, [begun].into_iter().chain(blocks.clone())), PIECE);
+        while let Some(left @ 1..) = ahead.checked_sub(begun.len()) {
+            let Some(next) = blocks.next() else { return job };
+            (ahead, begun) = (left, next);
+        }
+        begun = &begun[ahead..];
+        job
+    });
+    let jobs = Vec::from_iter(jobs).into_iter();
+    parallel::each(jobs, |(piece, blocks)| lay_out(piece.into(), blocks));
+    lay_out(last, [begun].into_iter().chain(blocks));
 }
 
 const PAGE: usize = 256 << 10;
@@ -190,5 +213,20 @@ impl Scratch {
             used.clear();
         }
         written
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn blocks_of_any_sizes_are_laid_end_to_end_by_several_threads() {
+        let bytes = Vec::from_iter((0..3_000_000_u32).map(|at| (at % 251) as u8));
+        for (block, room) in [(1 << 19, 1 << 21), (1000, 3_000_000), (2_900_001, 2_999_990), (9, 5)]
+        {
+            let mut staging = vec![0; room];
+            let blocks = bytes.chunks(block).flat_map(|block| [block, &[]]);
+            super::lay_out_together((&mut staging[..]).into(), blocks);
+            assert!(staging == bytes[..room], "{block}");
+        }
     }
 }
