@@ -1,7 +1,8 @@
 //! The game's icon: for its window, its program file and its page.
 
+use image::codecs::png::PngDecoder;
 use image::imageops::{self, FilterType};
-use image::{ImageFormat, Rgba, Rgba32FImage, RgbaImage};
+use image::{DynamicImage, ImageDecoder, Limits, Rgba, Rgba32FImage, RgbaImage};
 use kineo_core::AssetErrorKind;
 
 use crate::source::Source;
@@ -20,7 +21,12 @@ impl Icon {
             Err(missing) if missing.kind == AssetErrorKind::NotFound => return Ok(None),
             read => read.map_err(|unread| fault(unread.cause))?,
         };
-        let image = image::load_from_memory_with_format(&bytes, ImageFormat::Png);
+        // `image::load_from_memory` would link the decoders of all formats.
+        let decoder = PngDecoder::with_limits(std::io::Cursor::new(bytes), Limits::default());
+        let image = decoder.and_then(|it| {
+            Limits::default().reserve(it.total_bytes())?;
+            DynamicImage::from_decoder(it)
+        });
         Ok(Some(Icon(image.map_err(|error| fault(error.to_string()))?.into_rgba8())))
     }
 

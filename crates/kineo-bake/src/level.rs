@@ -81,8 +81,9 @@ impl Level {
                 Node::Draw(draw) if is_shared || draw.id == Id::NONE => {
                     self.add_draw(draw, parent, library)?
                 }
-                Node::Instances(it) if is_shared || it.template().id == Id::NONE => {
-                    it.draws().try_for_each(|draw| self.add_draw(&draw, parent, library))?
+                Node::Instances(it) => {
+                    let mut still = it.draws().filter(|draw| is_shared || draw.id == Id::NONE);
+                    still.try_for_each(|draw| self.add_draw(&draw, parent, library))?
                 }
                 Node::Group(group) if is_shared || group.id == Id::NONE => {
                     let pose = parent.compose(Pose::new(group.pose().pos, unit(group.pose().rot)));

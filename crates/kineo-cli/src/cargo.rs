@@ -36,6 +36,7 @@ struct Named {
 struct Target {
     name: String,
     kind: Vec<String>,
+    src_path: PathBuf,
 }
 
 impl Target {
@@ -47,6 +48,12 @@ impl Target {
 impl Package {
     pub fn depends_on(&self, name: &str) -> bool {
         self.dependencies.iter().any(|it| it.name == name)
+    }
+
+    /// Whether the first source file of each of its targets is.
+    pub fn is_in_its_folder(&self) -> bool {
+        let is_inside = |rest: &Path| !rest.components().any(|it| it.as_os_str() == "..");
+        self.targets.iter().all(|it| it.src_path.strip_prefix(self.folder()).is_ok_and(is_inside))
     }
 
     pub fn folder(&self) -> &Path {

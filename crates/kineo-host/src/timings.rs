@@ -171,6 +171,8 @@ impl Timings {
         if !self.passes.is_empty() {
             text.push('\n');
             write_table(&mut text, "pass on the GPU", self.pass_summaries(usize::MAX));
+        } else if last_frame.is_some() {
+            text.push_str("\nThe GPU gave no times for its passes.\n");
         }
         if let Some(stats) = last_frame {
             let _ = writeln!(text, "\nThe last frame\n{stats}");

@@ -23,6 +23,24 @@ const HOT: [&str; 7] =
 const WARM: [&str; 7] =
     ["kineo-audio", "kineo-collide", "kineo-core", "kineo-render", "kineo-ui", "kira", "taffy"];
 
+/// On the desktop, these are optimised for speed as well.
+const WARM_ON_THE_DESKTOP: [&str; 4] = ["kineo-assets", "kineo-graph", "wgpu-core", "wgpu-hal"];
+
+/// How the names start of those that only talk to the desktop or read flags. They are as small as can be.
+const COLD: [&str; 11] = [
+    "accesskit",
+    "atspi",
+    "clap",
+    "gilrs",
+    "sctk",
+    "smithay",
+    "wayland",
+    "winit",
+    "x11",
+    "zbus",
+    "zvariant",
+];
+
 /// Cargo's flags and variables for one of the two profiles.
 #[derive(Default)]
 pub struct Trim {
@@ -45,7 +63,10 @@ impl Trim {
         };
         let level = |package: &Package| match package.name.as_str() {
             name if name == game.package.name || HOT.contains(&name) => Some("3"),
-            name => WARM.contains(&name).then_some(warm),
+            name if WARM.contains(&name) => Some(warm),
+            _ if profile == WEB_PROFILE => None,
+            name if WARM_ON_THE_DESKTOP.contains(&name) => Some(warm),
+            name => COLD.iter().any(|start| name.starts_with(start)).then_some("'z'"),
         };
         let own = packages.iter().filter_map(|it| {
             Some(format!("package.'{}@{}'.opt-level={}", it.name, it.version, level(it)?))
@@ -69,10 +90,9 @@ impl Trim {
             }
         }
         // `Asset::shader` and `Asset::mesh` take theirs from the game's code, or from an add-on's.
-        let mut users = with_dependencies(&game.package, packages);
-        users.retain(|it| it.depends_on("kineo"));
+        let users = users_of_kineo(with_dependencies(&game.package, packages));
         for (text, reader) in [("::shader", Reader::Shader), ("::mesh", Reader::Simplifier)] {
-            if users.iter().any(|it| mentions(it.folder(), text)) {
+            if users.iter().any(|it| !it.is_in_its_folder() || may_mention(it.folder(), text)) {
                 needed |= reader as u32;
             }
         }
@@ -93,16 +113,44 @@ fn with_dependencies<'a>(first: &'a Package, packages: &'a [Package]) -> Vec<&'a
     found
 }
 
-/// Whether any Rust file in or under a folder has this text.
-fn mentions(folder: &Path, text: &str) -> bool {
+/// Those of the packages that depend on kineo, however indirectly.
+fn users_of_kineo(mut left: Vec<&Package>) -> Vec<&Package> {
+    let mut found = Vec::from_iter(left.extract_if(.., |it| it.depends_on("kineo")));
+    let mut done = 0;
+    while let Some(&used) = found.get(done) {
+        found.extend(left.extract_if(.., |it| it.depends_on(&used.name)));
+        done += 1;
+    }
+    found
+}
+
+/// Whether any Rust file in or under a folder has this text, or may take in code from elsewhere.
+fn may_mention(folder: &Path, text: &str) -> bool {
     fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
         let path = entry.path();
-        match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            true => !path.join("CACHEDIR.TAG").exists() && mentions(&path, text),
-            false => {
-                path.extension().is_some_and(|it| it == "rs")
-                    && fs::read_to_string(path).is_ok_and(|it| it.contains(text))
-            }
+        if path.is_dir() {
+            let is_built = path.join("CACHEDIR.TAG").exists();
+            return !is_built && (path.is_symlink() || may_mention(&path, text));
         }
+        let has =
+            |source: String| [text, "include!(", "#[path"].iter().any(|it| source.contains(it));
+        path.extension().is_some_and(|it| it == "rs") && fs::read_to_string(path).is_ok_and(has)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn source_that_takes_in_other_source_may_mention_anything() {
+        let folder = tempfile::tempdir().unwrap();
+        for (source, may) in [
+            ("Asset::image(..); include_str!(..)", false),
+            ("Asset::shader(..)", true),
+            ("include!(concat!(env!(..)));", true),
+            ("#[path = ..] mod art;", true),
+        ] {
+            std::fs::write(folder.path().join("lib.rs"), source).unwrap();
+            assert_eq!(super::may_mention(folder.path(), "::shader"), may, "{source}");
+        }
+    }
 }

@@ -108,8 +108,7 @@ impl Instance {
 
 /// The instances, field by field. Each has a place in `pos`; the others are a
 /// [`column`](crate::memory::column).
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "each is a field of Instance")]
 pub struct Columns {
     pub id: Vec<Id>,
@@ -155,9 +154,39 @@ impl Columns {
 /// the fields that are set. The template gives the mesh, the Material and all the rest. Its id pairs
 /// these Instances with those of the last Scene, so with [`Id::NONE`] no copy is interpolated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Written", into = "Written")]
 pub struct Instances {
     template: Box<Draw>,
     columns: Box<Columns>,
+}
+
+/// The stored form, which does not follow the layout in memory.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Instances")]
+struct Written {
+    template: Draw,
+    instances: Vec<Instance>,
+}
+
+impl From<Instances> for Written {
+    fn from(packed: Instances) -> Written {
+        Written { instances: packed.iter().collect(), template: *packed.template }
+    }
+}
+
+impl From<Written> for Instances {
+    fn from(Written { template, instances }: Written) -> Instances {
+        Instances::new(template).with_all(instances)
+    }
+}
+
+impl Extend<Instance> for Instances {
+    #[inline]
+    fn extend<I: IntoIterator<Item = Instance>>(&mut self, instances: I) {
+        let (instances, columns) = (instances.into_iter(), &mut *self.columns);
+        columns.pos.reserve(instances.size_hint().0);
+        instances.for_each(|instance| columns.push(instance));
+    }
 }
 
 impl Instances {
@@ -176,10 +205,18 @@ impl Instances {
     /// Adds copies, reserving room for them at once.
     #[inline]
     pub fn with_all(mut self, instances: impl IntoIterator<Item = Instance>) -> Self {
-        let (instances, columns) = (instances.into_iter(), &mut *self.columns);
-        columns.pos.reserve(instances.size_hint().0);
-        instances.for_each(|instance| columns.push(instance));
+        self.extend(instances);
         self
+    }
+
+    /// How many copies there are.
+    pub fn len(&self) -> usize {
+        self.columns.pos.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.columns.pos.is_empty()
     }
 
     /// What each copy starts from.
@@ -190,12 +227,12 @@ impl Instances {
 
     /// The copies, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Instance> {
-        (0..self.columns.pos.len()).map(|at| self.columns.get(at))
+        (0..self.len()).map(|at| self.columns.get(at))
     }
 
     /// The Draw that each copy stands for, in order. Its id is `instance.id.in_scope(template.id)`.
     pub fn draws(&self) -> impl ExactSizeIterator<Item = Draw> {
-        (0..self.columns.pos.len()).map(|at| {
+        (0..self.len()).map(|at| {
             let mut draw = self.template().clone();
             place(self, at, &mut draw);
             draw.id = match self.template.id {
@@ -280,6 +317,21 @@ mod tests {
         assert_eq!([id.len(), rot.len(), tint.len()], [3, 0, 2]);
         let text = serde_json::to_string(&instances).unwrap();
         assert_eq!(serde_json::from_str::<Instances>(&text).unwrap(), instances);
+    }
+
+    #[test]
+    fn the_stored_form_is_the_template_and_a_list_of_copies() {
+        let stored = serde_json::json!({ "template": Draw::default(), "instances": [{}, {
+            "id": Id::from(4), "pos": [1.0, 0.0, 0.0], "rot": [0.0, 1.0, 0.0, 0.0],
+            "scale": [2.0, 2.0, 2.0], "tint": Color::BLACK, "clip": [Clip::named("Run"), 0.5], "cut": true,
+        }] });
+        let copy = (Instance::new(4).with_pos(Vec3::X).with_scale(Vec3::splat(2.0)).with_cut(true))
+            .with_rot(Quat::from_xyzw(0.0, 1.0, 0.0, 0.0))
+            .with_tint(Color::BLACK)
+            .with_clip("Run", 0.5);
+        let read: Instances = serde_json::from_value(stored.clone()).unwrap();
+        assert!(read.iter().eq([Instance::default(), copy]));
+        assert_eq!(serde_json::to_value(read).unwrap()["instances"][1], stored["instances"][1]);
     }
 
     #[test]

@@ -84,8 +84,7 @@ impl Instance2d {
         Instance2d { region: Some(region), ..self }
     }
 
-    /// Mirrors it about its origin, from how the template stands: `x` swaps left and right, and `y` top
-    /// and bottom. Default: neither.
+    /// Reverses the template's flip along the Sprite's own x, and along its y. Default: neither.
     #[inline]
     pub fn with_flip(self, x: bool, y: bool) -> Self {
         Instance2d { flip: (x, y), ..self }
@@ -118,8 +117,7 @@ impl Instance2d {
 
 /// The instances, field by field. Each has a place in `pos`; the others are a
 /// [`column`](crate::memory::column).
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[allow(missing_docs, reason = "each is a field of Instance2d")]
 pub struct Columns {
     pub id: Vec<Id>,
@@ -169,9 +167,39 @@ impl Columns {
 /// fields that are set. The template gives the image, the size, the layer and all the rest. Its id pairs
 /// these Instances2d with those of the last Scene, so with [`Id::NONE`] no copy is interpolated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Written", into = "Written")]
 pub struct Instances2d {
     template: Box<Sprite>,
     columns: Box<Columns>,
+}
+
+/// The stored form, which does not follow the layout in memory.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Instances2d")]
+struct Written {
+    template: Sprite,
+    instances: Vec<Instance2d>,
+}
+
+impl From<Instances2d> for Written {
+    fn from(packed: Instances2d) -> Written {
+        Written { instances: packed.iter().collect(), template: *packed.template }
+    }
+}
+
+impl From<Written> for Instances2d {
+    fn from(Written { template, instances }: Written) -> Instances2d {
+        Instances2d::new(template).with_all(instances)
+    }
+}
+
+impl Extend<Instance2d> for Instances2d {
+    #[inline]
+    fn extend<I: IntoIterator<Item = Instance2d>>(&mut self, instances: I) {
+        let (instances, columns) = (instances.into_iter(), &mut *self.columns);
+        columns.pos.reserve(instances.size_hint().0);
+        instances.for_each(|instance| columns.push(instance));
+    }
 }
 
 impl Instances2d {
@@ -190,10 +218,18 @@ impl Instances2d {
     /// Adds copies, reserving room for them at once.
     #[inline]
     pub fn with_all(mut self, instances: impl IntoIterator<Item = Instance2d>) -> Self {
-        let (instances, columns) = (instances.into_iter(), &mut *self.columns);
-        columns.pos.reserve(instances.size_hint().0);
-        instances.for_each(|instance| columns.push(instance));
+        self.extend(instances);
         self
+    }
+
+    /// How many copies there are.
+    pub fn len(&self) -> usize {
+        self.columns.pos.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.columns.pos.is_empty()
     }
 
     /// What each copy starts from.
@@ -204,12 +240,12 @@ impl Instances2d {
 
     /// The copies, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Instance2d> {
-        (0..self.columns.pos.len()).map(|at| self.columns.get(at))
+        (0..self.len()).map(|at| self.columns.get(at))
     }
 
     /// The Sprite that each copy stands for, in order. Its id is `instance.id.in_scope(template.id)`.
     pub fn sprites(&self) -> impl ExactSizeIterator<Item = Sprite> {
-        (0..self.columns.pos.len()).map(|at| {
+        (0..self.len()).map(|at| {
             let mut sprite = self.template().clone();
             place(self, at, &mut sprite);
             sprite.id = match self.template.id {
@@ -307,5 +343,8 @@ mod tests {
         assert_eq!(Vec::from_iter(instances.sprites()), [first, second]);
         let text = serde_json::to_string(&instances).unwrap();
         assert_eq!(serde_json::from_str::<Instances2d>(&text).unwrap(), instances);
+        let stored = &serde_json::to_value(instances).unwrap()["instances"][0];
+        let names = Vec::from_iter(stored.as_object().unwrap().keys());
+        assert_eq!(names, ["cut", "flip", "id", "region", "tint", "transform"]);
     }
 }

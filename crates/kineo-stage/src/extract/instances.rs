@@ -30,10 +30,12 @@ impl Extractor<'_, '_, '_> {
         let (template, columns) = (node.template(), instances::columns(node));
         let Some(reach) = self.reach(template, slot) else { return };
         let (mut last, mut times_are_finite) = (None, true);
-        for &(clip, time) in columns.clip.iter().flatten() {
+        for (at, (clip, time)) in
+            columns.clip.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?)))
+        {
             times_are_finite &= time.is_finite();
             if last.replace(clip) != Some(clip) {
-                let user = || format!("one of the Instances at {}", self.flat.path(slot));
+                let user = || format!("the instance at place {at} of {}", self.flat.path(slot));
                 self.checker.clips(template.mesh, &Animation::new(clip, 0.0), &user);
             }
         }
@@ -110,7 +112,9 @@ impl Extractor<'_, '_, '_> {
             broken_field.iter().flat_map(|of| (0..count).filter_map(|at| Some((at, of(at)?))));
         for (at, field) in fields {
             if broken.is_empty() {
-                let place = || format!("place {at} of {}", self.flat.path(slot));
+                let own = copies.ids.get(at).filter(|own| **own != Id::NONE);
+                let own = || own.map_or(String::new(), |own| format!(" ({own:?})"));
+                let place = || format!("place {at}{} of {}", own(), self.flat.path(slot));
                 self.checker.not_finite("instance", id, field, &place);
             }
             broken.push(at as u32);

@@ -55,9 +55,19 @@ impl Partners {
             *partner = previous.instances_of(self.lists.partners[now.list as usize]);
             let earlier = partner.map_or(0..0, |at| previous.instances[at].ids.clone());
             let (slot, ids) = (current.lists[now.list as usize].slot, now.ids.clone());
+            // One warning tells of a Node, however many of its copies repeat an id.
+            let mut first = None;
             pairing.pair(&previous.instance_ids[earlier], &mut instance_ids[ids], |at, id| {
-                warn("duplicate-instance-id", &format!("instance {at} of those"), id, slot)
+                first.get_or_insert((at, id));
             });
+            if let Some((at, id)) = first {
+                warn(
+                    "duplicate-instance-id",
+                    &format!("instance at place {at} of the Node"),
+                    id,
+                    slot,
+                )
+            }
         }
         (current.draw_ids, current.list_ids) = (draw_ids, list_ids);
         (current.plane.ids, current.instance_ids) = (sprite_ids, instance_ids);

@@ -167,11 +167,11 @@ fn a_copy_that_is_not_finite_is_left_out_and_named_and_is_no_partner() {
     assert_eq!((frame.views()[0].opaque().len(), frame.views()[0].sprites().len()), (1, 1));
     let said = Vec::from_iter(frame.warnings().iter().map(ToString::to_string));
     assert!(
-        said[0].contains("instance at place 1 of nodes[0]") && said[0].contains("its pos"),
+        said[0].contains("instance at place 1 (Id(1)) of nodes[0]") && said[0].contains("its pos"),
         "{said:?}"
     );
     assert!(
-        said[1].contains("place 0 of nodes[1]") && said[1].contains("its rotation"),
+        said[1].contains("place 0 (Id(0)) of nodes[1]") && said[1].contains("its rotation"),
         "{said:?}"
     );
     let frame = Frame::between(&scene(f32::INFINITY), &scene(2.0), 0.5);
@@ -182,7 +182,7 @@ fn a_copy_that_is_not_finite_is_left_out_and_named_and_is_no_partner() {
 fn repeated_ids_unknown_clips_and_stray_regions_are_warned_of() {
     let cubes =
         Instances::new(Draw::new(1, Mesh::CUBE)).with(Instance::new(5).with_clip("Run", 0.0));
-    let frame = still(&scene([cubes.clone().with(Instance::new(5)), cubes]));
+    let frame = still(&scene([cubes.clone().with_all([5, 6, 6].map(Instance::new)), cubes]));
     assert_eq!(codes(&frame), ["unknown-clip", "duplicate-template-id", "duplicate-instance-id"]);
     let stray = Instances2d::new(Sprite::new(1, SHEET))
         .with(Instance2d::new(1).with_region(Region::new(9, 0, 9, 9)));
