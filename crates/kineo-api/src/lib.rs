@@ -63,58 +63,71 @@ pub use {
     },
 };
 
-/// All that most games need, in one import.
-pub mod prelude {
-    #[doc(no_inline)]
-    pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3, vec4};
-    #[doc(no_inline)]
-    pub use crate::{
-        Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Audit, Behaviour, Blend,
-        Bloom, Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d, Camera2dBehaviour,
-        CameraBehaviour, Character, Character2d, Clip, ClipInfo, Collider, Collider2d,
-        Collider2dBehaviour, ColliderBehaviour, ColliderShape, ColliderShape2d, Colliders, Color,
-        Command, Config, Contact, Contact2d, ContainerKind, Cursor, Custom, CustomNode, DebugView,
-        Draw, Emitter, Emitter2d, Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour,
-        Fog, Font, Game, Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image,
-        ImageData, Input, Insets, Instance, Instance2d, InstanceId, Instances, Instances2d, Key,
-        Launch, Light, Light2d, Light2dBehaviour, LightBehaviour, LightKind, LightKind2d, Line,
-        LineCap, LineJoin, Manifest, MapLayer, MapObject, Material, Mesh, MeshBehaviour, MeshData,
-        MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad, PadButton, Part, Pass, Play, Pose,
-        PrefabBehaviour, Properties, Quality, Query, Query2d, QueryResults, Ray, Region, Rendering,
-        Rng, Role, Rumble, Saves, Scene, Shader, Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker,
-        SpeakerBehaviour, Sprite, SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Terrain,
-        Tile, TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap, Touch, Transform,
-        Transform2d, Ui, UiEvent, Update, View, WindowSettings, register_behaviour,
+/// Declares the prelude. `kineo` declares its own, as rustdoc would give each item of a re-exported
+/// one a second page.
+#[doc(hidden)]
+#[macro_export]
+#[allow(clippy::crate_in_macro_def, reason = "it names the items of the crate that calls it")]
+macro_rules! __prelude {
+    () => {
+        /// All that most games need, in one import.
+        pub mod prelude {
+            #[doc(no_inline)]
+            pub use crate::math::{IVec2, Quat, Vec2, Vec3, ivec2, vec2, vec3, vec4};
+            #[doc(no_inline)]
+            pub use crate::{
+                Actions, Align, AlphaMode, Anchor, Animation, Animator, Asset, Audit, Behaviour,
+                Blend, Bloom, Bounds, Bounds2d, Bus, Buses, Button, Camera, Camera2d,
+                Camera2dBehaviour, CameraBehaviour, Character, Character2d, Clip, ClipInfo,
+                Collider, Collider2d, Collider2dBehaviour, ColliderBehaviour, ColliderShape,
+                ColliderShape2d, Colliders, Color, Command, Config, Contact, Contact2d,
+                ContainerKind, Cursor, Custom, CustomNode, DebugView, Draw, Emitter, Emitter2d,
+                Emitter2dBehaviour, EmitterBehaviour, Entity, FlipbookBehaviour, Fog, Font, Game,
+                Graph, GraphError, Grid, Group, Handle, Hit, Hit2d, Hook, Id, Image, ImageData,
+                Input, Insets, Instance, Instance2d, InstanceId, Instances, Instances2d, Key,
+                Launch, Light, Light2d, Light2dBehaviour, LightBehaviour, LightKind, LightKind2d,
+                Line, LineCap, LineJoin, Manifest, MapLayer, MapObject, Material, Mesh,
+                MeshBehaviour, MeshData, MeshInfo, MouseButton, Node, NodeInfo, ObjectShape, Pad,
+                PadButton, Part, Pass, Play, Pose, PrefabBehaviour, Properties, Quality, Query,
+                Query2d, QueryResults, Ray, Region, Rendering, Rng, Role, Rumble, Saves, Scene,
+                Shader, Shape, Shape2d, Shared, Sky, Slot, Sound, Speaker, SpeakerBehaviour,
+                Sprite, SpriteBehaviour, SpriteClip, SpriteSheet, Stagger, Step, Terrain, Tile,
+                TileMap, TileMapBehaviour, TileShape, TiledMap, Tileset, ToneMap, Touch, Transform,
+                Transform2d, Ui, UiEvent, Update, View, WindowSettings, register_behaviour,
+            };
+            #[cfg(feature = "nav")]
+            #[doc(no_inline)]
+            pub use crate::{
+                Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink,
+                NavLink2d, NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
+            };
+            #[doc(no_inline)]
+            pub use crate::{
+                AmbientOcclusion, BakedLight, Billboard, ColorGrading, DepthOfField, DepthTest,
+                Outline, ScreenEffect, Vignette,
+            };
+            #[doc(no_inline)]
+            pub use crate::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
+            pub use crate::{Aseprite, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator};
+            #[cfg(feature = "physics")]
+            #[doc(no_inline)]
+            pub use crate::{
+                BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody,
+                RigidBody2d, RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
+            };
+            #[doc(no_inline)]
+            pub use crate::{
+                ButtonNames, Markup, PadBrand, Skin, Text, Theme, ThemePart, Translations, UiDrag,
+            };
+            pub use crate::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween};
+            #[cfg(feature = "net")]
+            #[doc(no_inline)]
+            pub use crate::{Match, Online, PeerState, Players, RoomStatus};
+        }
     };
-    #[cfg(feature = "nav")]
-    #[doc(no_inline)]
-    pub use crate::{
-        Agent, Agent2d, AgentStatus, Crowd, Crowd2d, FlowField, NavGrid, NavLink, NavLink2d,
-        NavMesh, NavMesh2d, NavPath, NavPath2d, NavSettings,
-    };
-    #[doc(no_inline)]
-    pub use crate::{
-        AmbientOcclusion, BakedLight, Billboard, ColorGrading, DepthOfField, DepthTest, Outline,
-        ScreenEffect, Vignette,
-    };
-    #[doc(no_inline)]
-    pub use crate::{AnimationLayer, JointOverride, LookAt, RootMotion, TwoBoneIk};
-    pub use crate::{Aseprite, IntGrid, MapWorld, SpriteAnimation, SpriteAnimator};
-    #[cfg(feature = "physics")]
-    #[doc(no_inline)]
-    pub use crate::{
-        BodyContact, BodyContact2d, Joint, Joint2d, Physics, Physics2d, RigidBody, RigidBody2d,
-        RigidBody2dBehaviour, RigidBodyBehaviour, Wheel, Wheel2d,
-    };
-    #[doc(no_inline)]
-    pub use crate::{
-        ButtonNames, Markup, PadBrand, Skin, Text, Theme, ThemePart, Translations, UiDrag,
-    };
-    pub use crate::{Cooldown, Ease, FollowCamera2d, Reverb, Shake, Timer, Tween};
-    #[cfg(feature = "net")]
-    #[doc(no_inline)]
-    pub use crate::{Match, Online, PeerState, Players, RoomStatus};
 }
+
+__prelude!();
 
 /// Names the Model in a game's `lib.rs`, so that `kineo dev` can reload the game's code.
 ///
@@ -126,13 +139,13 @@ macro_rules! reloadable {
         const _: fn(&$crate::Config) -> $crate::Launch = {
             #[cfg(kineo_reload)]
             #[unsafe(no_mangle)]
-            fn kineo_build() -> $crate::__Build {
-                $crate::__Build::of::<$game>()
+            fn kineo_build() -> $crate::__reload::Build {
+                $crate::__reload::Build::of::<$game>()
             }
             #[cfg(kineo_reload)]
             #[unsafe(no_mangle)]
-            fn kineo_types() -> $crate::__Types {
-                $crate::__Types::linked()
+            fn kineo_types() -> $crate::__reload::Types {
+                $crate::__reload::Types::linked()
             }
             <$game as $crate::Game>::launch
         };
@@ -141,4 +154,7 @@ macro_rules! reloadable {
 
 /// For [`reloadable!`] alone.
 #[doc(hidden)]
-pub use {kineo_core::game::program::Build as __Build, kineo_graph::editing::Types as __Types};
+pub mod __reload {
+    pub use kineo_core::game::program::Build;
+    pub use kineo_graph::editing::Types;
+}

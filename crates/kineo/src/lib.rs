@@ -45,6 +45,8 @@ pub use kineo_api::*;
 #[cfg(feature = "host")]
 pub use kineo_host::{Error, ErrorKind};
 
+kineo_api::__prelude!();
+
 /// Runs games and draws Scenes in tests, without a window.
 #[cfg(feature = "host")]
 pub mod testing {
