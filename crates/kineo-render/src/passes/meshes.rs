@@ -105,6 +105,9 @@ impl Meshes {
         self.lighting.local_lights |= frame.local_lights;
         self.lighting.local_shadows |= frame.local_shadows;
 
+        if self.pipelines.take_stood_in() {
+            self.prepared.forget_pipelines();
+        }
         self.prepared.follow(context, frame, library, self.lighting);
 
         self.merge_draws(context, frame);

@@ -87,8 +87,7 @@ impl PreparedMeshes {
             (self.generation, self.lighting) = (frame.key_generation, lighting);
             self.meshes.clear();
             self.look_numbers.clear();
-            self.pipelines.clear();
-            self.numbers.clear();
+            self.forget_pipelines();
             self.texts.clear();
         }
         self.texts.drain(..).for_each(|key| self.meshes[key as usize] = None);
@@ -105,6 +104,13 @@ impl PreparedMeshes {
             self.meshes[key as usize] = self.prepare(context, &self.key(frame, key), library);
         }
         self.texts = texts;
+    }
+
+    /// Has each pipeline asked for again when it is next needed.
+    pub fn forget_pipelines(&mut self) {
+        self.looks.iter_mut().for_each(|look| look.pipelines = Default::default());
+        self.pipelines.clear();
+        self.numbers.clear();
     }
 
     fn prepare(

@@ -86,6 +86,11 @@ impl Pipelines {
         self.programs.sweep();
     }
 
+    /// Whether any that it has given since the last call only stood in, and so must not be kept.
+    pub fn take_stood_in(&mut self) -> bool {
+        std::mem::take(&mut self.programs.has_stood_in)
+    }
+
     /// `shader` is what the key's shader has been loaded as, if it has.
     pub fn get(
         &mut self,

@@ -118,11 +118,19 @@ pub struct Programs<Key> {
     fallback: Option<Program<Key>>,
     /// `None` for a shader that the GPU has refused.
     custom: Derived<ShaderFile, Option<Program<Key>>>,
+    /// Set when a pipeline is given in the place of one that the GPU has yet to accept.
+    pub has_stood_in: bool,
 }
 
 impl<Key: PipelineKey> Programs<Key> {
     pub fn new(engine: Engine) -> Self {
-        Programs { engine, plain: None, fallback: None, custom: Derived::default() }
+        Programs {
+            engine,
+            plain: None,
+            fallback: None,
+            custom: Derived::default(),
+            has_stood_in: false,
+        }
     }
 
     /// Frees those of shaders that have been unloaded.
@@ -144,6 +152,7 @@ impl<Key: PipelineKey> Programs<Key> {
             Some(None) => Poll::Ready(None),
             None => Poll::Pending,
         };
+        self.has_stood_in |= shader.is_some() && custom.is_pending();
         let program = |functions: Option<&str>| Program::new(self.engine, functions, false);
         let stand_in = match custom {
             Poll::Ready(Some(pipeline)) => return pipeline,
